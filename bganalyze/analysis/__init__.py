@@ -1,0 +1,1 @@
+"""Rates plays, cube decisions and luck."""

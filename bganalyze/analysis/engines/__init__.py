@@ -1,0 +1,1 @@
+"""The sources of evaluations: two engines, and analysis stored in a file."""

@@ -1,0 +1,1 @@
+"""Finds files and runs jobs on them."""

@@ -1,0 +1,65 @@
+"""Faults of a record. (Bad play is a *mistake*, and belongs to the analysis.)"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bganalyze.diagnostics.codes import Code, Severity
+from bganalyze.rules.situation import Situation
+
+__all__ = ["Code", "Diagnostic", "InputError", "Severity", "Span", "counted", "excerpt", "found"]
+
+
+class Span(NamedTuple):
+    """A stretch of one line. Lines and columns count from 1."""
+
+    line: int
+    column: int
+    length: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    code: Code
+    severity: Severity
+    message: str
+    span: Span | None = None
+    game: int | None = None
+    move: int | None = None
+    situation: Situation | None = None  # the board that an illegal play was made on
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity is Severity.ERROR
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.span.column if self.span else None
+
+
+def found(code: Code, message: str, span: Span | None = None) -> Diagnostic:
+    """A diagnostic at its code's usual severity."""
+    return Diagnostic(code, code.severity, message, span)
+
+
+class InputError(ValueError):
+    """Input that cannot be used at all. The message is for the user."""
+
+    def __init__(
+        self, message: str, code: Code = Code.UNREADABLE_FILE, span: Span | None = None
+    ) -> None:
+        super().__init__(message)
+        self.diagnostic = found(code, message, span)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """`1 point`, `2 points`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def excerpt(text: str) -> str:
+    """A user's text in quotes, cut to a length that fits in a message."""
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'

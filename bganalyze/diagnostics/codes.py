@@ -1,0 +1,80 @@
+"""The one table of diagnostic codes. Codes are public: add to them, and never rename one."""
+
+from enum import StrEnum
+
+
+class Severity(StrEnum):
+    ERROR = "error"  # the record cannot be true, or breaks a rule
+    WARNING = "warning"  # irregular, but the result stands
+
+
+class Code(StrEnum):
+    # The file
+    UNREADABLE_FILE = "unreadable-file"
+    NOT_A_MATCH = "not-a-match"
+    TOO_LARGE = "too-large"
+    UNSUPPORTED_VARIANT = "unsupported-variant"
+    MISSING_LENGTH = "missing-length"
+    UNREADABLE = "unreadable"
+    STRAY_TEXT = "stray-text"
+    JOINED_ROWS = "joined-rows"
+    IMPOSSIBLE_POSITION = "impossible-position"
+    # Checker play
+    ILLEGAL_PLAY = "illegal-play"
+    FALSE_DANCE = "false-dance"
+    HIDDEN_PLAY = "hidden-play"
+    OPENING_DOUBLE = "opening-double"
+    OUT_OF_TURN = "out-of-turn"
+    DECLARED_ILLEGAL_PLAY = "declared-illegal-play"
+    OMITTED_PLAY = "omitted-play"
+    FALSE_HIT = "false-hit"
+    AMBIGUOUS_ROUTE = "ambiguous-route"
+    # The cube
+    DOUBLE_BEFORE_OPENING = "double-before-opening"
+    CRAWFORD_DOUBLE = "crawford-double"
+    DOUBLE_WITHOUT_CUBE = "double-without-cube"
+    CUBE_LIMIT = "cube-limit"
+    WRONG_CUBE_VALUE = "wrong-cube-value"
+    UNANSWERED_DOUBLE = "unanswered-double"
+    ANSWER_WITHOUT_DOUBLE = "answer-without-double"
+    ILLEGAL_BEAVER = "illegal-beaver"
+    DEAD_CUBE_DOUBLE = "dead-cube-double"
+    PASS_WITHOUT_DOUBLE = "pass-without-double"
+    # Results
+    WRONG_POINTS = "wrong-points"
+    WRONG_WINNER = "wrong-winner"
+    PLAY_AFTER_GAME = "play-after-game"
+    EXCESS_RESIGNATION = "excess-resignation"
+    RESULT_COLUMN = "result-column"
+    UNCLEAR_WINNER = "unclear-winner"
+    MISSING_RESULT = "missing-result"
+    # The match
+    WRONG_SCORE = "wrong-score"
+    WRONG_CRAWFORD = "wrong-crawford"
+    GAME_AFTER_MATCH = "game-after-match"
+    STARTS_MID_MATCH = "starts-mid-match"
+    UNFINISHED = "unfinished"
+    GAME_NUMBER = "game-number"
+    PLAYER_CHANGED = "player-changed"
+
+    @property
+    def severity(self) -> Severity:
+        return Severity.WARNING if self in _WARNINGS else Severity.ERROR
+
+    @property
+    def can_stand(self) -> bool:
+        """Whether this can really happen at the table, so that a ruling can let it stand."""
+        return self in _CAN_STAND
+
+
+_WARNINGS = frozenset({
+    Code.STRAY_TEXT, Code.JOINED_ROWS, Code.DECLARED_ILLEGAL_PLAY, Code.OMITTED_PLAY,
+    Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
+    Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.UNCLEAR_WINNER, Code.MISSING_RESULT,
+    Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
+})  # fmt: skip
+_CAN_STAND = frozenset({
+    Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,
+    Code.DOUBLE_BEFORE_OPENING, Code.CRAWFORD_DOUBLE, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,
+    Code.ILLEGAL_BEAVER, Code.WRONG_POINTS, Code.WRONG_SCORE,
+})  # fmt: skip

@@ -1,0 +1,1 @@
+"""Bytes to records and back. A reader never judges what it reads."""

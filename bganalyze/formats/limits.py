@@ -1,0 +1,20 @@
+"""The stated limits on input. Each is far above real use, and keeps a reader's memory bounded."""
+
+from bganalyze.diagnostics import Code, InputError, Span
+
+MB = 2**20
+FILE_BYTES = 32 * MB
+TRANSCRIPT_CHARACTERS = 5 * MB  # some 4,000 games
+LINE_CHARACTERS = 4_000
+LINES = 500_000
+SGF_VALUES = 1_000_000
+SGF_NESTING = 200
+JSON_VALUES = 2_000_000
+INFLATED_BYTES = 256 * MB  # some 50,000 turns of an .xg file
+MATCH_LENGTH = 9_999
+CUBE_VALUE = 2**40
+
+
+def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -> None:
+    if amount > limit:
+        raise InputError(f"{what} is over the limit of {limit:,}", Code.TOO_LARGE, span)

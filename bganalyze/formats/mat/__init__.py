@@ -1,0 +1,1 @@
+"""Jellyfish text transcripts (.mat, .txt)."""

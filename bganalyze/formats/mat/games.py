@@ -1,0 +1,144 @@
+"""Builds one game of the record from its lines and cells."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
+
+from lark import Token
+
+from bganalyze.diagnostics import Code, Diagnostic, excerpt, found
+from bganalyze.formats.mat.cells import read_cell, span_of
+from bganalyze.formats.mat.columns import Columns, indent
+from bganalyze.formats.mat.syntax import GameLine, ScoreLine, SetPosition, read_strictly
+from bganalyze.notation.xgid import read_board
+from bganalyze.record import (
+    Comment,
+    GameRecord,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Unreadable,
+)
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
+from bganalyze.rules.position import Variant
+
+
+def comment_text(token: Token) -> str:
+    return str(token[1:] if token[0] in ";#" else token).strip()
+
+
+class GameReader:
+    """Reads the games of one match. Faults of layout go to `diagnostics`."""
+
+    def __init__(self, lines: Sequence[str], columns: Columns) -> None:
+        self._lines = lines
+        self._columns = columns
+        self.diagnostics: list[Diagnostic] = []
+        self.ratings = ("", "")
+
+    def read(self, tokens: list[Token], expected_number: int) -> GameRecord:
+        game = GameRecord(expected_number, span_of(tokens[0]))
+        self._margin = indent(self._line(tokens[0]))
+        self._last_line = tokens[-1].line
+        for _, group in groupby(tokens, attrgetter("line")):
+            row = list(group)
+            comment = row.pop() if row[-1].type == "COMMENT" else None
+            if len(row) == 2 and row[0].type == row[1].type == "ROLL":
+                self._add(game, row[0], LEFT)
+                self._add(game, row[1], RIGHT)
+            elif row:
+                self._read_line(game, row)
+            if comment:
+                self._read_comment(game, comment)
+        _read_dummy_opening(game)
+        return game
+
+    def _line(self, token: Token) -> str:
+        return self._lines[(token.line or 1) - 1]
+
+    def _before(self, token: Token) -> str:
+        return self._line(token)[: (token.column or 1) - 1]
+
+    def _read_line(self, game: GameRecord, row: list[Token]) -> None:
+        if row[0].type in ("GAME_LINE", "SCORE_LINE"):
+            self._read_title(game, row[0])
+            return
+        for number, cells in enumerate(self._split_at_row_numbers(row)):
+            if number == 1:
+                message = "a second row starts on this line"
+                self.diagnostics.append(found(Code.JOINED_ROWS, message, span_of(cells[0])))
+            if len(cells) == 1:
+                self._add(game, cells[0], self._columns.seat(self._before(cells[0]), self._margin))
+            elif len(cells) == 2:
+                self._add(game, cells[0], LEFT)
+                self._add(game, cells[1], RIGHT)
+            else:
+                self._add_crowded_row(game, cells)
+
+    def _split_at_row_numbers(self, row: list[Token]) -> Iterator[list[Token]]:
+        start = 0
+        for index in range(1, len(row)):
+            gap = self._before(row[index])[(row[index - 1].end_column or 1) - 1 :]
+            if gap.strip() and len(row) > 2:
+                yield row[start:index]
+                start = index
+        yield row[start:]
+
+    def _add_crowded_row(self, game: GameRecord, cells: list[Token]) -> None:
+        """More than two cells: a typo has split one, or a result follows both players' cells."""
+        seat = LEFT
+        for cell in cells:
+            self._add(game, cell, None if cell is cells[-1] and cell.type != "ROLL" else seat)
+            if not (game.entries and isinstance(game.entries[-1], Unreadable)):
+                seat = other(seat)
+
+    def _add(self, game: GameRecord, token: Token, seat: Seat | None) -> None:
+        entry = read_cell(token, self._seat_by_turn(game, token) if seat is None else seat)
+        if isinstance(entry, Unreadable) and self._is_stray(game, token):
+            message = f"{excerpt(token)} belongs to no game; start a remark with a semicolon"
+            self.diagnostics.append(found(Code.STRAY_TEXT, message, entry.span))
+            game.comments.append(Comment(len(game.entries), str(token)))
+        elif seat is None and isinstance(entry, Result | Resignation):
+            game.entries.append(replace(entry, seat=None))
+        elif entry:
+            game.entries.append(entry)
+
+    def _is_stray(self, game: GameRecord, token: Token) -> bool:
+        has_ended = bool(game.entries) and isinstance(game.entries[-1], Result)
+        return has_ended and not self._before(token).rstrip().endswith(")")
+
+    def _seat_by_turn(self, game: GameRecord, token: Token) -> Seat:
+        """Where the layout is lost: only the first row of a game can leave its left cell empty."""
+        is_opening = not game.entries or isinstance(game.entries[-1], Setup)
+        return RIGHT if is_opening and token.line != self._last_line else LEFT
+
+    def _read_title(self, game: GameRecord, token: Token) -> None:
+        title = read_strictly(token.type.lower(), token.value)
+        if isinstance(title, GameLine):
+            game.number, game.crawford = title
+        elif isinstance(title, ScoreLine):
+            game.players, game.score, game.score_span = title.players, title.score, span_of(token)
+            game.crawford = game.crawford if title.crawford is None else title.crawford
+            self.ratings = title.ratings
+        else:
+            message = f"{excerpt(token)} is not a game number or a score line"
+            self.diagnostics.append(found(Code.UNREADABLE, message, span_of(token)))
+
+    def _read_comment(self, game: GameRecord, token: Token) -> None:
+        text = comment_text(token)
+        if not text.lower().startswith("set pos"):
+            game.comments.append(Comment(len(game.entries), text))
+        elif isinstance(setup := read_strictly("comment", text), SetPosition):
+            game.entries.append(Setup(read_board(setup.board), setup.cube, span_of(token)))
+        else:
+            reason = "a set position is 26 letters and dashes, then a slash and the cube"
+            game.entries.append(Unreadable(LEFT, text, reason, span_of(token), span_of(token)))
+
+
+def _read_dummy_opening(game: GameRecord) -> None:
+    """DailyGammon sets up Nackgammon with a dummy illegal play before the opening roll."""
+    first = game.entries[0] if game.entries else None
+    if isinstance(first, Roll) and first.declared == Variant.NACKGAMMON.start:
+        game.entries[0] = Setup(first.declared, span=first.span)

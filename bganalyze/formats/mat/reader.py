@@ -1,0 +1,113 @@
+"""Reads a transcript into records, one for each match in it."""
+
+from lark import Token
+
+from bganalyze.diagnostics import Code, InputError, Span, found
+from bganalyze.formats import limits
+from bganalyze.formats.mat.cells import span_of
+from bganalyze.formats.mat.columns import Columns
+from bganalyze.formats.mat.games import GameReader, comment_text
+from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, split_transcript
+from bganalyze.formats.tags import rules_from_tags, states_a_rule
+from bganalyze.record import Format, Record
+from bganalyze.rules.cube import SEATS
+from bganalyze.rules.score import Rules
+
+_GALAXY_MONEY_LENGTH = 16
+
+
+def read_mat(text: str) -> list[Record]:
+    lines = _lines_within_limits(text)
+    columns = Columns(text, lines)
+    records = []
+    heading: list[Token] = []
+    matches = split_transcript(text)
+    for index, match in enumerate(matches, 1):
+        heading += match.heading
+        # A length line with no game under it is a title, or the header of an empty file.
+        if match.games:
+            next_heading = _take_next_heading(match.games[-1]) if index < len(matches) else []
+            records.append(_read_match(match, heading, lines, columns))
+            heading = next_heading
+    if not records:
+        has_length = len(matches) > 1
+        missing = 'no "Game 1"' if has_length else 'no "7 point match" or "Game 1"'
+        raise InputError(f"this is not a match: it has {missing} line", Code.NOT_A_MATCH)
+    return records
+
+
+def _lines_within_limits(text: str) -> list[str]:
+    limits.refuse_above(limits.TRANSCRIPT_CHARACTERS, len(text), "the number of characters")
+    lines = text.split("\n")
+    longest = max(lines, key=len)
+    where = Span(lines.index(longest) + 1, 1)
+    limits.refuse_above(limits.LINE_CHARACTERS, len(longest), "the length of this line", where)
+    return lines
+
+
+def _take_next_heading(last_game: list[Token]) -> list[Token]:
+    """Remove the tags and titles that stand between a match's last cell and the next match."""
+    end = len(last_game)
+    while end > 1 and _could_be_heading(last_game[end - 1]):
+        end -= 1
+    # A remark directly under the last row is still about that row.
+    while end < len(last_game) and _is_attached(last_game[end], last_game[end - 1]):
+        end += 1
+    heading = last_game[end:]
+    del last_game[end:]
+    return heading
+
+
+def _could_be_heading(token: Token) -> bool:
+    return token.type == "COMMENT" or (token.type == "CELL" and not read_strictly("cell", token))
+
+
+def _is_attached(token: Token, previous: Token) -> bool:
+    tag = read_strictly("comment", comment_text(token))
+    is_tag = isinstance(tag, Tag) and tag.is_bracketed
+    return not is_tag and (token.line or 0) <= (previous.line or 0) + 1
+
+
+def _read_match(
+    match: MatchText, heading: list[Token], lines: list[str], columns: Columns
+) -> Record:
+    record = Record(format=Format.MAT, lines=lines)
+    for token in heading:
+        _read_heading_line(record, comment_text(token))
+    reader = GameReader(lines, columns)
+    for tokens in match.games:
+        record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
+    record.diagnostics = reader.diagnostics
+    # The Player 1 tag is the right column in some files, so the seats come from the score line.
+    named = (game.players for game in record.games if game.players)
+    record.players = next(named, None) or (record.tag("Player 1"), record.tag("Player 2"))
+    for seat in SEATS:
+        if reader.ratings[seat]:
+            record.tags.setdefault(f"Player {seat + 1} Elo", reader.ratings[seat])
+    record.rules = _read_rules(match, record)
+    return record
+
+
+def _read_heading_line(record: Record, text: str) -> None:
+    tag = read_strictly("comment", text)
+    if isinstance(tag, Tag) and (tag.is_bracketed or states_a_rule(tag.name)):
+        record.tags[tag.name] = tag.value
+    else:
+        record.comments.append(text)
+
+
+def _read_rules(match: MatchText, record: Record) -> Rules:
+    if match.length_line is None:
+        message = 'a line such as "7 point match" must come before the first game'
+        record.diagnostics.append(found(Code.MISSING_LENGTH, message, record.games[0].span))
+        return rules_from_tags(0, record.tags)
+    length = read_strictly("length_line", match.length_line.value)
+    if not isinstance(length, int):
+        length = limits.MATCH_LENGTH + 1
+    limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", span_of(match.length_line))
+    rules = rules_from_tags(length, record.tags)
+    # Backgammon Galaxy writes a money game as a one-game match to 16.
+    is_galaxy = "galaxy" in record.tag("Site").lower()
+    if is_galaxy and length == _GALAXY_MONEY_LENGTH and len(record.games) == 1:
+        return rules._replace(length=0, jacoby=True, point_cap=length)
+    return rules

@@ -1,0 +1,140 @@
+"""Runs grammars/mat.lark, and turns what its rules match into values."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
+from typing import Any, NamedTuple, TypeAlias
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from bganalyze.formats.mat.snowie import declared_roll
+from bganalyze.notation.grammar import load_grammar
+from bganalyze.record import Beaver, Double, Entry, Pass, Resignation, Result, Take
+from bganalyze.rules.cube import LEFT, RIGHT, Cube
+from bganalyze.rules.score import Score
+
+# Given `seat` and `span`, makes the entry that a cell's text stands for.
+EntryMaker: TypeAlias = Callable[..., Entry | None]
+
+
+class MatchText(NamedTuple):
+    length_line: Token | None
+    heading: list[Token]
+    games: list[list[Token]]
+
+
+class GameLine(NamedTuple):
+    number: int
+    crawford: bool | None
+
+
+class ScoreLine(NamedTuple):
+    players: tuple[str, str]
+    ratings: tuple[str, str]
+    score: Score
+    crawford: bool | None
+
+
+class Tag(NamedTuple):
+    name: str
+    value: str
+    is_bracketed: bool
+
+
+class SetPosition(NamedTuple):
+    board: str
+    cube: Cube
+
+
+def _number(parts: list[Token]) -> int | None:
+    return int(parts[0]) if parts else None
+
+
+def _crawford(marker: list[Any]) -> bool | None:
+    return "post" not in marker[0].lower() if marker else None
+
+
+class _Builder(Transformer[Token, Any]):
+    def transcript(self, parts: list[Any]) -> list[MatchText]:
+        matches = [part for part in parts if isinstance(part, MatchText)]
+        heading, *games = parts[: len(parts) - len(matches)]
+        return [MatchText(None, heading, games[0] if games else []), *matches]
+
+    def match(self, parts: list[Any]) -> MatchText:
+        length_line, heading, *games = parts
+        return MatchText(length_line, heading, games[0] if games else [])
+
+    heading = games = game = unnumbered_game = list
+
+    def double(self, parts: list[Token]) -> EntryMaker:
+        return partial(Double, value=_number(parts))
+
+    def beaver(self, parts: list[Token]) -> EntryMaker:
+        return partial(Beaver, value=_number(parts))
+
+    def take(self, _: list[Token]) -> EntryMaker:
+        return Take
+
+    def drop(self, _: list[Token]) -> EntryMaker:
+        return Pass
+
+    def result(self, parts: list[Token]) -> EntryMaker:
+        return partial(Result, points=int(parts[0]), ends_match=len(parts) > 1)
+
+    def resignation(self, _: list[Token]) -> EntryMaker:
+        return Resignation
+
+    def no_roll(self, _: list[Token]) -> EntryMaker:
+        return lambda seat, span: None
+
+    def snowie_record(self, parts: list[Token]) -> EntryMaker:
+        dice, *fields = parts
+        return partial(declared_roll, (int(dice[0]), int(dice[1])), [f[:-1] for f in fields])
+
+    def length_line(self, parts: list[Token]) -> int:
+        return _number(parts) or 0
+
+    def game_line(self, parts: list[Token]) -> GameLine:
+        return GameLine(int(parts[0]), _crawford(parts[1:]))
+
+    def score_line(self, parts: list[Token | None]) -> ScoreLine:
+        left, left_rating, left_score, right, right_rating, right_score = (
+            str(part or "").strip() for part in parts[:6]
+        )
+        return ScoreLine(
+            players=(left, right),
+            ratings=(left_rating.lstrip(", \t"), right_rating.lstrip(", \t")),
+            score=(int(left_score), int(right_score)),
+            crawford=_crawford(parts[6:]),
+        )
+
+    def tag(self, parts: list[Token]) -> Tag:
+        return Tag(parts[0].strip(), parts[1][1:-1], is_bracketed=True)
+
+    def setting(self, parts: list[Token]) -> Tag:
+        return Tag(parts[0].strip(), parts[1].strip(), is_bracketed=False)
+
+    def set_position(self, parts: list[Token]) -> SetPosition:
+        exponent = _number(parts[1:]) or 0
+        owner = None if exponent == 0 else LEFT if exponent < 0 else RIGHT
+        return SetPosition(str(parts[0]), Cube(2 ** abs(exponent), owner))
+
+
+@cache
+def _parser() -> Lark:
+    starts = ["transcript", "cell", "length_line", "game_line", "score_line", "comment"]
+    return load_grammar("mat", start=starts, transformer=_Builder())
+
+
+def split_transcript(text: str) -> list[MatchText]:
+    """Level 1. The first item is whatever comes before the first length line."""
+    matches: Any = _parser().parse(text, start="transcript")
+    return list(matches)
+
+
+@lru_cache(maxsize=4096)
+def read_strictly(rule: str, text: str) -> object:
+    """Level 2: the value of a line or cell under one rule, or None if it does not fit."""
+    try:
+        return _parser().parse(text, start=rule)
+    except UnexpectedInput:
+        return None

@@ -1,0 +1,1 @@
+"""Backgammon SGF, as GNU Backgammon writes it."""

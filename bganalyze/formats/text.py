@@ -1,0 +1,35 @@
+"""Bytes to text."""
+
+import re
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from bganalyze.diagnostics import InputError
+
+# Left to choose among all code pages, detection misreads Western names.
+_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# Spaces from web pages, the byte-order mark of a second file pasted on, and DOS's end-of-file.
+_ODD_BLANKS = re.compile("[\x0b\x0c\x1a\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u3000\ufeff]")
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    candidates = [encoding] if encoding else _USUAL_ENCODINGS
+    # Notation is nearly all digits and punctuation, so no amount of "mess" rules an encoding out.
+    best = from_bytes(
+        data, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False
+    ).best()
+    if best is None or "\0" in str(best):
+        expected = encoding or "UTF-8, UTF-16 or Windows-1252"
+        raise InputError(f"this is not text in {expected}; if it is text, name its --encoding")
+    return Decoded(str(best), best.encoding)
+
+
+def plain(text: str) -> str:
+    """The text with ordinary line ends and spaces. Every character keeps its line and column."""
+    return _ODD_BLANKS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))

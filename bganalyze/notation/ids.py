@@ -1,0 +1,24 @@
+"""Reads a position from either kind of ID."""
+
+import re
+
+from bganalyze.diagnostics import InputError
+from bganalyze.notation.gnu_id import read_gnu_id
+from bganalyze.notation.xgid import read_xgid
+from bganalyze.rules.situation import Situation
+
+
+def read_id(text: str) -> Situation:
+    """The situation that an XGID or a GNU ID describes, if it can occur in a game."""
+    text = re.sub(r"(?i)^gnubg ?id\s*[=:]?\s*", "", text.strip())
+    is_xgid = text.lower().startswith("xgid") or text.count(":") > 1
+    situation = read_xgid(text) if is_xgid else read_gnu_id(text)
+    rules, score = situation.rules, situation.score
+    if not situation.position.is_possible:
+        raise InputError("this position cannot occur: each side needs 1 to 15 checkers in play, "
+                         "on points of its own")
+    if rules.winner(score) is not None:
+        raise InputError(f"at {max(score)}-{min(score)} a match to {rules.length} is already over")
+    if situation.crawford and max(score) != rules.length - 1:
+        raise InputError("this ID marks the Crawford game, but nobody is one point from the match")
+    return situation

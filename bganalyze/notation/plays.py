@@ -1,0 +1,141 @@
+"""Plays as text, read with grammars/play.lark."""
+
+from collections import Counter
+from enum import StrEnum
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from bganalyze.notation.grammar import load_grammar
+from bganalyze.record import Blank
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Play, Step
+from bganalyze.rules.position import BAR, OFF, Position
+
+
+class Notation(StrEnum):
+    STANDARD = "standard"  # 24/13 bar/22 6/off(2)
+    NUMERIC = "numeric"  # 24/18 18/13 25/22 6/0 6/0
+
+
+class _Landing(NamedTuple):
+    point: int
+    hit: bool
+
+
+class _Repeat(NamedTuple):
+    times: int
+    hit: bool
+
+
+def _point(token: Token) -> int:
+    return BAR if token.type == "BAR" else OFF if token.type == "OFF" else int(token)
+
+
+class _PlayBuilder(Transformer[Token, Play | Blank]):
+    def landing(self, parts: list[Token]) -> _Landing:
+        return _Landing(_point(parts[0]), hit=len(parts) > 1)
+
+    def repeat(self, parts: list[Token]) -> _Repeat:
+        return _Repeat(int(parts[0]), hit=len(parts) > 1)
+
+    def route(self, parts: list[Token | _Landing | _Repeat]) -> Play:
+        repeat = parts[-1] if isinstance(parts[-1], _Repeat) else _Repeat(1, hit=False)
+        stops = [_Landing(_point(cast(Token, parts[0])), hit=False)]
+        stops += [part for part in parts if isinstance(part, _Landing)]
+        if repeat.hit:
+            stops[-1] = stops[-1]._replace(hit=True)
+        steps = [Step(start.point, end.point, end.hit) for start, end in pairwise(stops)]
+        # Some exporters write `0/0` for a die that could not be played.
+        return tuple(step for step in steps if step[:2] != (OFF, OFF)) * repeat.times
+
+    def play(self, routes: list[Play]) -> Play:
+        return tuple(step for route in routes for step in route)
+
+    def dance(self, _: list[Token]) -> Blank:
+        return Blank.DANCE
+
+    def hidden(self, _: list[Token]) -> Blank:
+        return Blank.HIDDEN
+
+
+@cache
+def _parser() -> Lark:
+    return load_grammar("play", start="play", transformer=_PlayBuilder())
+
+
+@lru_cache(maxsize=1024)
+def _read_whole(text: str) -> Play | Blank:
+    return cast(Play | Blank, _parser().parse(text))
+
+
+@lru_cache(maxsize=4096)
+def _read_word(word: str) -> Play | None:
+    try:
+        play = _parser().parse(word)
+    except UnexpectedInput:
+        return None
+    return play if isinstance(play, tuple) else None
+
+
+def read_play(text: str) -> Play | Blank:
+    """Read a play, or raise lark's `UnexpectedInput` at the character that is wrong."""
+    # An archive holds only a few hundred different steps, so each is parsed once.
+    play: Play = ()
+    for word in text.split():
+        steps = _read_word(word)
+        if steps is None:
+            return _read_whole(text)
+        play += steps
+    return play
+
+
+def write_dice(dice: Dice) -> str:
+    return f"{dice[0]}{dice[1]}"
+
+
+def point_name(point: int) -> str:
+    return "bar" if point == BAR else "off" if point == OFF else str(point)
+
+
+def write_step(step: Step, notation: Notation = Notation.STANDARD) -> str:
+    name = str if notation is Notation.NUMERIC else point_name
+    return f"{name(step.origin)}/{name(step.target)}{'*' if step.hit else ''}"
+
+
+def write_steps(play: Play, notation: Notation = Notation.STANDARD) -> str:
+    """The steps one by one, in their own order."""
+    return " ".join(write_step(step, notation) for step in play)
+
+
+def write_play(play: Play, notation: Notation = Notation.STANDARD) -> str:
+    """A legal play, given a step a die, in its canonical spelling."""
+    steps = sorted(play, reverse=True)
+    if notation is Notation.NUMERIC:
+        return write_steps(tuple(steps), notation)
+    # A checker's steps are joined, except where it stops to hit.
+    joined: list[Step] = []
+    for step in steps:
+        earlier = next((s for s in joined if s.target == step.origin and not s.hit), None)
+        if earlier:
+            joined[joined.index(earlier)] = step._replace(origin=earlier.origin)
+        else:
+            joined.append(step)
+    hits = {step[:2] for step in joined if step.hit}
+    return " ".join(
+        write_step(Step(*route, hit=route in hits)) + (f"({times})" if times > 1 else "")
+        for route, times in Counter(step[:2] for step in sorted(joined, reverse=True)).items()
+    )
+
+
+@lru_cache(maxsize=64)
+def _legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
+    return legal_plays(position, dice)
+
+
+def name_play(position: Position, dice: Dice, after: Position) -> str:
+    """The usual name of the legal play that reaches `after`."""
+    return write_play(_legal_plays(position, dice)[after]) or "cannot move"

@@ -1,0 +1,166 @@
+"""A match as it was written: claims, with their places in the file. Nothing here is checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple, TypeAlias
+
+from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.rules.cube import Cube, Seat
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.play import Play
+from bganalyze.rules.position import Position
+from bganalyze.rules.score import Rules, Score
+
+
+class Format(StrEnum):
+    MAT = "mat"
+    SGF = "sgf"
+    XG = "xg"
+    JSON = "json"
+
+
+class XgAnalysis(NamedTuple):
+    """The .xg records that hold one turn's analysis."""
+
+    cube: bytes | None
+    play: bytes | None
+
+
+# Analysis that a file carries, kept undecoded until it is asked for: SGF properties or .xg records.
+StoredAnalysis: TypeAlias = Mapping[str, Sequence[str]] | XgAnalysis
+
+
+class Blank(StrEnum):
+    """What a roll with no steps says about itself. A bare roll says neither."""
+
+    DANCE = "dance"  # "Cannot Move"
+    HIDDEN = "hidden"  # "????": rolled, but no play recorded
+
+
+@dataclass(slots=True)
+class Roll:
+    seat: Seat
+    dice: Dice
+    play: Play = ()
+    span: Span | None = None
+    blank: Blank | None = None
+    declared: Position | None = None  # the board after a play that the file itself calls illegal
+    analysis: StoredAnalysis | None = None
+
+
+@dataclass(slots=True)
+class Double:
+    seat: Seat
+    value: int | None = None
+    span: Span | None = None
+    analysis: StoredAnalysis | None = None
+
+
+@dataclass(slots=True)
+class Beaver:
+    """A beaver or, in answer to one, a raccoon."""
+
+    seat: Seat
+    value: int | None = None
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Take:
+    seat: Seat
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Pass:
+    seat: Seat
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Unreadable:
+    """A cell that is none of the others. `span` is the cell, and `fault` the part to blame."""
+
+    seat: Seat
+    text: str
+    reason: str
+    span: Span | None = None
+    fault: Span | None = None
+
+
+@dataclass(slots=True)
+class Resignation:
+    """Exporters put this in either column, so its seat is only a hint."""
+
+    seat: Seat | None
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Result:
+    """`Wins 2 points`. The seat is None where the layout no longer shows the column."""
+
+    seat: Seat | None
+    points: int
+    ends_match: bool = False
+    span: Span | None = None
+
+
+@dataclass(slots=True)
+class Setup:
+    """A set position, seen by the left player. None leaves the board or the cube as it was."""
+
+    position: Position | None = None
+    cube: Cube | None = None
+    span: Span | None = None
+
+
+# The moves of a game are what `--move` counts.
+WrittenMove: TypeAlias = Roll | Double | Beaver | Take | Pass | Unreadable
+Entry: TypeAlias = WrittenMove | Resignation | Result | Setup
+
+
+class Comment(NamedTuple):
+    after: int  # how many of the game's entries come before it
+    text: str
+
+
+@dataclass(slots=True)
+class GameRecord:
+    number: int
+    span: Span | None = None
+    players: tuple[str, str] | None = None
+    score: Score | None = None
+    score_span: Span | None = None
+    crawford: bool | None = None  # the file's own marker
+    entries: list[Entry] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+
+    @property
+    def result(self) -> Result | None:
+        return next((entry for entry in self.entries if type(entry) is Result), None)
+
+
+@dataclass(slots=True)
+class Record:
+    """One match or money session. An unreadable file is a record with nothing but a diagnostic."""
+
+    path: str = ""
+    format: Format | None = None
+    players: tuple[str, str] = ("", "")
+    rules: Rules = field(default_factory=Rules)
+    tags: dict[str, str] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list)
+    games: list[GameRecord] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    lines: Sequence[str] = ()  # the text that the spans point into
+
+    def tag(self, name: str) -> str:
+        """A tag's value, however the file spells its name. Empty if there is none."""
+        key = tag_key(name)
+        return next((value for tag, value in self.tags.items() if tag_key(tag) == key), "")
+
+
+def tag_key(name: str) -> str:
+    return name.replace(" ", "").lower()

@@ -1,0 +1,1 @@
+"""Finds the slip behind an error, and the edit that mends it."""

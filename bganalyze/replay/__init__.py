@@ -1,0 +1,1 @@
+"""Replays a record through the rules and rules on every claim in it."""

@@ -1,0 +1,97 @@
+"""Collects a game's diagnostics, and honours the comments that let an irregularity stand."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
+from bganalyze.record import Entry, GameRecord, Record, Result, Roll, Setup
+from bganalyze.replay.match import seat_name
+from bganalyze.rules.cube import LEFT, Seat
+from bganalyze.rules.situation import Situation
+
+STANDS = "stands"
+_RULING = re.compile(rf"{STANDS}\s*($|[:,.;(-])", re.IGNORECASE)
+_BOXED_RULING = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
+SCORE_LINE = -1  # the index of the "entry" before the first
+
+
+def boxed_rulings(record: Record) -> dict[int, set[int]]:
+    """The rows, by game number, that a remark such as "Game 2, Move 9: illegal play" declares."""
+    remarks = record.comments + [comment.text for game in record.games for comment in game.comments]
+    rows: dict[int, set[int]] = {}
+    for index, remark in enumerate(remarks):
+        # A box breaks its sentence over lines.
+        is_boxed = remark.startswith("|")
+        sentence = " ".join(remarks[index : index + 3]) if is_boxed else remark
+        if "illegal" in sentence.lower() and (place := _BOXED_RULING.search(remark)):
+            rows.setdefault(int(place[1]), set()).add(int(place[2]))
+    return rows
+
+
+def _entries_in_rows(entries: Sequence[Entry], rows: set[int]) -> Iterator[int]:
+    row = 0
+    for index, entry in enumerate(entries):
+        if not isinstance(entry, Setup):
+            row += entry.seat == LEFT or row == 0
+            if row in rows and isinstance(entry, Roll):
+                yield index
+
+
+def standing_entries(game: GameRecord, boxed_rows: set[int]) -> set[int]:
+    """A `stands` comment covers the row above it: the last entry of each player."""
+    covered = set(_entries_in_rows(game.entries, boxed_rows)) if boxed_rows else set()
+    for after, text in game.comments:
+        if _RULING.match(text):
+            covered.add(after - 1)
+            if after > 1 and _share_a_row(game.entries[after - 2], game.entries[after - 1]):
+                covered.add(after - 2)
+    return covered
+
+
+def _share_a_row(first: Entry, second: Entry) -> bool:
+    if isinstance(first, Setup) or isinstance(second, Setup):
+        return False
+    is_beside = bool(first.span and second.span and first.span.line == second.span.line)
+    return is_beside or (first.seat == LEFT != second.seat and not isinstance(second, Result))
+
+
+class Findings:
+    """The diagnostics of one game. The replayer keeps `entry` and `move` at the place it reads."""
+
+    def __init__(self, game: GameRecord, players: tuple[str, str], standing: set[int]) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.entry = SCORE_LINE
+        self.move: int | None = None
+        self._game = game
+        self._players = players
+        self._standing = standing
+
+    def name(self, seat: Seat) -> str:
+        return seat_name(self._players, seat)
+
+    def stands(self, code: Code) -> bool:
+        return code.can_stand and self.entry in self._standing
+
+    def report(
+        self,
+        code: Code,
+        message: str,
+        span: Span | None = None,
+        board: Situation | None = None,
+        may_stand: bool = True,
+    ) -> None:
+        severity = code.severity
+        if may_stand and self.stands(code):
+            severity, message = Severity.WARNING, f"{message} (it stands, by the comment)"
+        span = span or self._span()
+        number = self._game.number
+        self.diagnostics.append(Diagnostic(code, severity, message, span, number, self.move, board))
+
+    def _span(self) -> Span | None:
+        if self.entry == SCORE_LINE:
+            return self._game.score_span or self._game.span
+        return self._game.entries[self.entry].span
+
+    @property
+    def errors(self) -> int:
+        return sum(diagnostic.is_error for diagnostic in self.diagnostics)

@@ -1,0 +1,221 @@
+"""Replays one game, entry by entry, up to its result."""
+
+from bganalyze.diagnostics import Code, Span
+from bganalyze.notation.plays import write_dice
+from bganalyze.record import (
+    Beaver,
+    Double,
+    Entry,
+    GameRecord,
+    Pass,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Take,
+    Unreadable,
+)
+from bganalyze.replay.board import Board, Trust
+from bganalyze.replay.doubling import Doubling
+from bganalyze.replay.findings import Findings
+from bganalyze.replay.match import Ending, Move
+from bganalyze.rules.cube import LEFT, Cube, Seat, other
+from bganalyze.rules.dice import is_doublet
+from bganalyze.rules.position import OFF, Position, Variant
+from bganalyze.rules.score import Rules, Score
+from bganalyze.rules.situation import Situation
+
+_STARTS = {variant.start for variant in Variant}
+
+
+class Referee:
+    """Watches one game. After `watch`, its attributes say how the game stood when it stopped."""
+
+    def __init__(
+        self,
+        game: GameRecord,
+        rules: Rules,
+        score: Score,
+        crawford: bool,
+        cube: Cube,
+        findings: Findings,
+    ) -> None:
+        self.game, self.rules, self.score, self.crawford = game, rules, score, crawford
+        self.findings = findings
+        self.board = Board(rules.variant, findings, self._situation)
+        self.doubling = Doubling(cube, rules, score, crawford, findings)
+        self.moves: list[Move] = []
+        self.ending = Ending.UNFINISHED  # or played out, or passed: what the moves alone decide
+        self.winner: Seat | None = None
+        self.resignation: Resignation | None = None
+        self.result: Result | None = None
+        self.result_entry = len(game.entries) - 1
+        self._on_roll: Seat | None = None  # None while either player may be
+        self._has_opened = False
+        self._has_overrun = False
+
+    def watch(self) -> "Referee":
+        findings = self.findings
+        for index, entry in enumerate(self.game.entries):
+            findings.entry, findings.move = index, len(self.moves) + 1
+            if self.winner is not None or self.result:
+                self._after_the_end(entry)
+            elif type(entry) is Roll:
+                self._roll(entry)
+            else:
+                self._other(entry)
+        findings.entry, findings.move = self.result_entry, None
+        return self
+
+    def _situation(self, roll: Roll, position: Position) -> Situation:
+        cube = self.doubling.cube
+        return Situation(
+            position, roll.seat, cube, self.score, self.rules, self.crawford, roll.dice
+        )
+
+    def _next_entry(self) -> Entry | None:
+        following = self.game.entries[self.findings.entry + 1 : self.findings.entry + 2]
+        return following[0] if following else None
+
+    def _play_goes_on(self) -> bool:
+        return not isinstance(self._next_entry(), Result | Resignation | None)
+
+    def _roll(self, roll: Roll) -> None:
+        seat, board, doubling = roll.seat, self.board, self.doubling
+        if doubling.to_answer is not None:
+            doubling.go_on_without_answer()
+        if seat != self._on_roll:
+            self._check_turn(roll)
+        self._on_roll, self._has_opened = 1 - seat, True
+        before = board.seen_by(seat)
+        if before is None:
+            self.moves.append(Move(roll, None, doubling.cube))
+            return
+        after, is_legal = board.play(roll, before, not roll.play and not self._play_goes_on())
+        self.moves.append(Move(roll, before, doubling.cube, after, is_legal))
+        if after and after.mover[OFF] and after.is_won:
+            self.ending, self.winner = Ending.PLAYED_OUT, seat
+
+    def _check_turn(self, roll: Roll) -> None:
+        if not self._has_opened and is_doublet(roll.dice):
+            message = f"the opening roll is one die each, so it cannot be {write_dice(roll.dice)}"
+            self.board.fault(Code.OPENING_DOUBLE, message)
+        elif self._on_roll is not None:
+            name, skipped = self.findings.name(roll.seat), self.findings.name(self._on_roll)
+            message = f"{name} rolls out of turn: a turn by {skipped} is missing"
+            self.board.fault(Code.OUT_OF_TURN, message, span=self._row_with_the_gap(roll))
+
+    def _row_with_the_gap(self, roll: Roll) -> Span | None:
+        """A missing right cell is a fault of the row before."""
+        previous = self.moves[-1].written if self.moves else roll
+        return previous.span if previous.seat == roll.seat == LEFT else roll.span
+
+    def _other(self, entry: Entry) -> None:
+        match entry:
+            case Result():
+                self._note_result(entry)
+            case Resignation():
+                self.resignation = entry
+            case Setup():
+                self._set_up(entry)
+            case Unreadable():
+                self._unreadable(entry)
+            case Double() if entry.seat == self.doubling.to_answer and self.rules.is_money:
+                self._answer(Beaver(entry.seat, entry.value, entry.span))
+            case Double():
+                self._double(entry)
+            case Take() | Pass() | Beaver():
+                self._answer(entry)
+
+    def _note_result(self, result: Result) -> None:
+        self.result, self.result_entry = result, self.findings.entry
+
+    def _note_move(self, move: Double | Beaver | Take | Pass | Unreadable) -> None:
+        self.moves.append(Move(move, self.board.seen_by(move.seat), self.doubling.cube))
+
+    def _set_up(self, setup: Setup) -> None:
+        self.findings.move = None
+        if setup.position and (position := self.board.set(setup.position, LEFT)):
+            self._on_roll, self._has_opened = None, position not in _STARTS
+        if setup.cube:
+            self.doubling.cube = setup.cube
+
+    def _double(self, double: Double) -> None:
+        self.doubling.go_on_without_answer()
+        errors = len(self.findings.diagnostics)
+        self.doubling.double(double, self._has_opened, self._on_roll)
+        self._note_move(double)
+        is_faulty = len(self.findings.diagnostics) > errors
+        self._on_roll = None if is_faulty or not self._has_opened else double.seat
+
+    def _answer(self, answer: Take | Pass | Beaver) -> None:
+        doubling, name = self.doubling, self.findings.name(answer.seat)
+        if doubling.to_answer is None:
+            self._answer_to_nothing(answer)
+            return
+        seat = doubling.to_answer
+        # A written take after a beaver is only a courtesy, and may stand in either column.
+        if answer.seat != seat and not doubling.is_beavered and self._on_roll is not None:
+            self.findings.report(Code.OUT_OF_TURN, f"{name} cannot answer their own double")
+        self._note_move(answer)
+        if isinstance(answer, Pass):
+            self._pass(seat)
+        elif isinstance(answer, Beaver):
+            doubling.beaver(answer)
+        else:
+            doubling.take()
+
+    def _pass(self, seat: Seat) -> None:
+        self.doubling.withdraw()
+        self.ending, self.winner = Ending.PASSED, other(seat)
+
+    def _answer_to_nothing(self, answer: Take | Pass | Beaver) -> None:
+        name = self.findings.name(answer.seat)
+        if isinstance(answer, Pass) and not self._play_goes_on():
+            message = "this pass answers no double, so it is read as a resignation"
+            self.findings.report(Code.PASS_WITHOUT_DOUBLE, message)
+            self.resignation = Resignation(None, answer.span)
+            return
+        self.findings.report(Code.ANSWER_WITHOUT_DOUBLE, f"{name} answers, but nobody has doubled")
+        self._note_move(answer)
+        self.doubling.rival = self.doubling.cube.taken_by(answer.seat)
+        self._on_roll = None
+
+    def _unreadable(self, cell: Unreadable) -> None:
+        """Report the cell, then go on as if it were whatever its neighbours call for."""
+        self.findings.report(Code.UNREADABLE, cell.reason, cell.fault)
+        doubling, following = self.doubling, self._next_entry()
+        if not self._has_opened and self.game.score is None:
+            return  # the score line
+        self._note_move(cell)
+        if doubling.to_answer is not None and not doubling.is_beavered:
+            if self._play_goes_on() and not isinstance(following, Unreadable):
+                doubling.take()
+            else:
+                self._pass(doubling.to_answer)
+        elif isinstance(following, Take | Pass | Beaver):
+            doubling.double(Double(cell.seat), has_opened=True, on_roll=None)
+        elif following is not None:
+            doubling.take()
+            self.board.lose()
+            self._on_roll, self._has_opened = None, True
+
+    def _after_the_end(self, entry: Entry) -> None:
+        if isinstance(entry, Result) and not self.result:
+            self._note_result(entry)
+        elif isinstance(entry, Unreadable):
+            self.findings.report(Code.UNREADABLE, entry.reason, entry.fault)
+        elif self.board.trust is Trust.IN_DOUBT and self.ending is Ending.PLAYED_OUT:
+            # The board as written ran out of checkers too soon.
+            self.board.lose()
+            self.ending, self.winner = Ending.UNFINISHED, None
+        elif not isinstance(entry, Resignation) and not self._has_overrun:
+            self._has_overrun = True
+            self.findings.report(Code.PLAY_AFTER_GAME, f"the game is over: {self._how_it_ended()}")
+
+    def _how_it_ended(self) -> str:
+        if self.winner is None or self.result:
+            return "its result is already written"
+        if self.ending is Ending.PASSED:
+            return f"{self.findings.name(other(self.winner))} has passed"
+        return f"{self.findings.name(self.winner)} has borne off every checker"

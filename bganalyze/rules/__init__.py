@@ -1,0 +1,1 @@
+"""The rules of backgammon. Standard library only: no text, no I/O."""

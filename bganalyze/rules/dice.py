@@ -1,0 +1,25 @@
+"""Rolls of two dice."""
+
+from typing import TypeAlias
+
+Dice: TypeAlias = tuple[int, int]
+
+ROLLS: tuple[Dice, ...] = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
+
+
+def is_doublet(dice: Dice) -> bool:
+    return dice[0] == dice[1]
+
+
+def ways(dice: Dice) -> int:
+    """In how many of the 36 throws this roll comes up."""
+    return 1 if is_doublet(dice) else 2
+
+
+def high_first(dice: Dice) -> Dice:
+    return max(dice), min(dice)
+
+
+def dice_to_play(dice: Dice) -> tuple[int, ...]:
+    """A doublet is played four times."""
+    return dice * 2 if is_doublet(dice) else high_first(dice)

@@ -1,0 +1,107 @@
+"""Whether a written play is legal, and which position it reaches."""
+
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Play, as_written, false_hits, points_hit
+from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
+
+
+def readings(position: Position, dice: Dice, play: Play) -> list[Position]:
+    """The legal positions that a written play can mean. There are none if it is illegal.
+
+    Two plays are the same when they reach the same position. There are several readings only
+    when a step spans both dice and each of its routes hits a different blot.
+    """
+    after = plainly_legal(position, dice, play)
+    return [after] if after else generated_readings(position, dice, play)
+
+
+def generated_readings(position: Position, dice: Dice, play: Play) -> list[Position]:
+    """`readings` by its definition: look the written board up among all the legal ones."""
+    written = as_written(position, play)
+    if written is None or any(step.target >= step.origin for step in play):
+        return []
+    landed_on = points_hit(position, written)
+
+    def surprises(after: Position) -> tuple[int, int]:
+        # A starred step takes a route that hits; an unstarred one takes a route that does not.
+        return len(false_hits(position, after, play)), after.opponent[BAR]
+
+    routes = [
+        after
+        for after in legal_plays(position, dice)
+        if after.mover == written.mover and landed_on <= points_hit(position, after)
+    ]
+    fewest = min(map(surprises, routes), default=None)
+    return [after for after in routes if surprises(after) == fewest]
+
+
+def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None:
+    """The position after an ordinary legal play, found by making its steps. None means unsure.
+
+    This is the hot loop of `check`, some thirty times as fast as generating every play. It may
+    only accept: the generator decides whatever it leaves.
+    """
+    opponent = position.opponent
+    mover = bytearray(position.mover)
+    unplayed = [*dice, *dice] if dice[0] == dice[1] else [*dice]
+    # Rearmost first is a legal order if any is.
+    for origin, target, starred in sorted(play, reverse=True):
+        if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
+            return None
+        if target == OFF and rearmost(mover) > HOME:
+            return None
+        pips = origin - target
+        if pips in unplayed:
+            unplayed.remove(pips)
+        elif target == OFF and pips < max(unplayed) and rearmost(mover) == origin:
+            unplayed.remove(max(unplayed))
+        elif (starred and opponent[BAR - target] != 1) or not _spend_on_open_route(
+            mover, opponent, origin, target, unplayed
+        ):
+            return None
+        mover[origin] -= 1
+        mover[target] += 1
+        if target != OFF and (opposing := opponent[BAR - target]):
+            if opposing > 1:
+                return None
+            hit = bytearray(opponent)
+            hit[BAR - target] = 0
+            hit[BAR] += 1
+            opponent = bytes(hit)
+    if unplayed and not _cannot_go_on(mover, opponent, unplayed):
+        return None
+    return Position(bytes(mover), opponent)
+
+
+def _spend_on_open_route(
+    mover: bytearray, opponent: bytes, origin: int, target: int, unplayed: list[int]
+) -> bool:
+    """Take the dice for a step over several of them, if it has a route past no opposing checker."""
+    if target == OFF or mover[BAR] > 1 or len(unplayed) < 2:
+        return False
+    first, second = unplayed[:2]
+    pips = origin - target
+    if first != second:
+        used = 2
+        is_open = pips == first + second and not (
+            opponent[BAR - origin + first] and opponent[BAR - origin + second]
+        )
+    else:
+        used, spare = divmod(pips, first)
+        is_open = (
+            not spare
+            and 1 < used <= len(unplayed)
+            and not any(opponent[BAR - origin + first : BAR - target : first])
+        )
+    if is_open:
+        del unplayed[:used]
+    return is_open
+
+
+def _cannot_go_on(mover: bytearray, opponent: bytes, unplayed: list[int]) -> bool:
+    """The two plain reasons to leave a die: a checker is shut out, or the game is over."""
+    if mover[BAR]:
+        return all(opponent[die] > 1 for die in unplayed)
+    # With a blot in the home board, the rule to play both dice could force a hit on the way off.
+    return rearmost(mover) == OFF and 1 not in opponent[BAR - HOME : BAR]

@@ -1,0 +1,79 @@
+"""The terms of a match, and what a game is worth under them."""
+
+from enum import IntEnum
+from typing import NamedTuple, TypeAlias
+
+from bganalyze.rules.cube import LEFT, Cube, Seat
+from bganalyze.rules.position import BAR, HOME, OFF, Position, Variant, rearmost
+
+Score: TypeAlias = tuple[int, int]
+
+
+class Win(IntEnum):
+    """The size of a win, which multiplies the cube."""
+
+    SINGLE = 1
+    GAMMON = 2
+    BACKGAMMON = 3
+
+
+class Rules(NamedTuple):
+    """What the players agreed. Jacoby, beavers and automatic doubles count only for money."""
+
+    length: int = 0  # 0 is a money session
+    variant: Variant = Variant.BACKGAMMON
+    crawford: bool = True
+    jacoby: bool = False
+    beavers: bool | None = None  # None: not stated, so a beaver in the record implies it
+    auto_doubles: int = 0  # the most that one game may have
+    cube_limit: int | None = None
+    point_cap: int | None = None  # the most that one game of a money session can win
+
+    @property
+    def is_money(self) -> bool:
+        return self.length == 0
+
+    def away(self, score: Score, seat: Seat) -> int:
+        """The points a player still needs, or 0 for money."""
+        return 0 if self.is_money else self.length - score[seat]
+
+    def winner(self, score: Score) -> Seat | None:
+        return None if self.is_money or max(score) < self.length else score.index(max(score))
+
+    def capped(self, score: Score) -> Score:
+        if self.is_money:
+            return score
+        return min(score[0], self.length), min(score[1], self.length)
+
+    def is_match_point(self, score: Score) -> bool:
+        """Whether a player is one point from the match. The first such game is the Crawford game."""
+        return self.length > 1 and max(score) == self.length - 1
+
+    def is_dead(self, cube: Cube, score: Score, seat: Seat) -> bool:
+        """A cube is dead for a player who already wins the match with a single game."""
+        return not self.is_money and cube.value >= self.away(score, seat)
+
+    def is_at_limit(self, cube: Cube) -> bool:
+        return self.cube_limit is not None and cube.value * 2 > self.cube_limit
+
+    def counted(self, win: Win, cube: Cube) -> Win:
+        """Under the Jacoby rule, gammons count only once the cube has been turned."""
+        return Win.SINGLE if self.is_money and self.jacoby and cube.owner is None else win
+
+
+def added(score: Score, seat: Seat, points: int) -> Score:
+    return (score[0] + points, score[1]) if seat == LEFT else (score[0], score[1] + points)
+
+
+def size_of_win(position: Position) -> Win:
+    """What the mover wins by bearing off the last checker now."""
+    if position.opponent[OFF]:
+        return Win.SINGLE
+    return Win.BACKGAMMON if rearmost(position.opponent) >= BAR - HOME else Win.GAMMON
+
+
+def largest_possible_win(position: Position) -> Win:
+    """The most that the mover can still win, and so the most the opponent can resign."""
+    if position.has_contact and not position.opponent[OFF]:
+        return Win.BACKGAMMON
+    return size_of_win(position)

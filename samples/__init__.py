@@ -1,0 +1,1 @@
+"""Computer-played sample matches, installed as `bganalyze.samples`."""
