@@ -121,6 +121,10 @@ WrittenMove: TypeAlias = Roll | Double | Beaver | Take | Pass | Unreadable
 Entry: TypeAlias = WrittenMove | Resignation | Result | Setup
 
 
+# A comment that starts with this word records a ruling: the irregularity above it stands.
+STANDS = "stands"
+
+
 class Comment(NamedTuple):
     after: int  # how many of the game's entries come before it
     text: str
@@ -154,6 +158,7 @@ class Record:
     comments: list[str] = field(default_factory=list)
     games: list[GameRecord] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    has_variations: bool = False  # SGF side lines, which are not read
     lines: Sequence[str] = ()  # the text that the spans point into
 
     def tag(self, name: str) -> str:

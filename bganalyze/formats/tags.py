@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from bganalyze.diagnostics import Code, InputError, excerpt
-from bganalyze.record import tag_key
+from bganalyze.record import Record, tag_key
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
 
@@ -20,6 +20,7 @@ _SPELLINGS = {
     "beaver": ("beaver", "beavers", "beaverrule"),
     "autodoubles": ("autodoubles", "autodouble", "automaticdoubles"),
     "cubelimit": ("cubelimit",),
+    "pointcap": ("pointcap",),
 }
 _RULE_OF_TAG = {tag: rule for rule, tags in _SPELLINGS.items() for tag in tags}
 _VARIANT_TAGS = {
@@ -53,6 +54,7 @@ def rules_from_tags(length: int, tags: Mapping[str, str]) -> Rules:
             ANY_NUMBER_OF_AUTO_DOUBLES,
         ),
         cube_limit=_count(stated.get("cubelimit", "")),
+        point_cap=None if length else _count(stated.get("pointcap", "")),
     )
 
 
@@ -84,8 +86,19 @@ def tags_for_rules(rules: Rules) -> dict[str, str]:
             tags["Beaver"] = switch(rules.beavers)
         if rules.auto_doubles:
             tags["AutoDoubles"] = str(rules.auto_doubles)
+        if rules.point_cap:
+            tags["PointCap"] = str(rules.point_cap)
     else:
         tags["Crawford"] = switch(rules.crawford)
     if rules.cube_limit:
         tags["CubeLimit"] = str(rules.cube_limit)
     return tags
+
+
+def descriptive_tags(record: Record) -> dict[str, str]:
+    """The tags that say something other than the rules, each on one line."""
+    return {
+        tag: " ".join(value.splitlines())
+        for tag, value in record.tags.items()
+        if not states_a_rule(tag)
+    }

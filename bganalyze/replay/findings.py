@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
-from bganalyze.record import Entry, GameRecord, Record, Result, Roll, Setup
+from bganalyze.record import STANDS, Entry, GameRecord, Record, Result, Roll, Setup
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.situation import Situation
 
-STANDS = "stands"
 _RULING = re.compile(rf"{STANDS}\s*($|[:,.;(-])", re.IGNORECASE)
 _BOXED_RULING = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
 SCORE_LINE = -1  # the index of the "entry" before the first

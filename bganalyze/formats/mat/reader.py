@@ -1,5 +1,7 @@
 """Reads a transcript into records, one for each match in it."""
 
+import re
+
 from lark import Token
 
 from bganalyze.diagnostics import Code, InputError, Span, found
@@ -9,11 +11,12 @@ from bganalyze.formats.mat.columns import Columns
 from bganalyze.formats.mat.games import GameReader, comment_text
 from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, split_transcript
 from bganalyze.formats.tags import rules_from_tags, states_a_rule
-from bganalyze.record import Format, Record
+from bganalyze.record import Comment, Format, Record
 from bganalyze.rules.cube import SEATS
 from bganalyze.rules.score import Rules
 
 _GALAXY_MONEY_LENGTH = 16
+_PLACED_COMMENT = re.compile(r"\[Game (\d{1,9}), Move (\d{1,9}): (.*)\]", re.IGNORECASE)
 
 
 def read_mat(text: str) -> list[Record]:
@@ -78,6 +81,7 @@ def _read_match(
     for tokens in match.games:
         record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
     record.diagnostics = reader.diagnostics
+    _place_comments(record)
     # The Player 1 tag is the right column in some files, so the seats come from the score line.
     named = (game.players for game in record.games if game.players)
     record.players = next(named, None) or (record.tag("Player 1"), record.tag("Player 2"))
@@ -94,6 +98,20 @@ def _read_heading_line(record: Record, text: str) -> None:
         record.tags[tag.name] = tag.value
     else:
         record.comments.append(text)
+
+
+def _place_comments(record: Record) -> None:
+    """Move each `[Game 2, Move 9: text]` of the header to the move that it names."""
+    games = {game.number: game for game in reversed(record.games)}
+    general = []
+    for text in record.comments:
+        placed = _PLACED_COMMENT.fullmatch(text)
+        game = games.get(int(placed[1])) if placed else None
+        if placed and game and int(placed[2]) <= len(game.entries):
+            game.comments.append(Comment(int(placed[2]), placed[3]))
+        else:
+            general.append(text)
+    record.comments = general
 
 
 def _read_rules(match: MatchText, record: Record) -> Rules:

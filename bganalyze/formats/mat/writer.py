@@ -1,0 +1,160 @@
+"""Writes a tidied record as a transcript, in the layout that other programs read."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+from bganalyze.diagnostics import counted
+from bganalyze.formats.mat.snowie import snowie_fields
+from bganalyze.formats.tags import descriptive_tags, tags_for_rules
+from bganalyze.notation.plays import Notation, write_dice, write_play, write_steps
+from bganalyze.notation.xgid import write_board
+from bganalyze.record import (
+    Beaver,
+    Double,
+    Entry,
+    GameRecord,
+    Pass,
+    Record,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Take,
+    tag_key,
+)
+from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
+from bganalyze.rules.score import Rules
+
+_LEFT_COLUMN, _RIGHT_COLUMN = 5, 39
+_LONGEST_NAME, _LONGEST_COMMENT = 80, 900  # GNU Backgammon reads 1,024 bytes of a line
+
+
+def write_mat(record: Record, notation: Notation) -> str:
+    names = _names(record)
+    tags = descriptive_tags(record)
+    if not any(tag_key(tag) == "player1" for tag in tags):
+        tags |= {"Player 1": names[LEFT], "Player 2": names[RIGHT]}
+    tags |= tags_for_rules(_with_auto_doubles(record))
+    lines = [f'; [{tag} "{value[:_LONGEST_COMMENT]}"]' for tag, value in tags.items()]
+    lines += [f"; {piece}" for comment in record.comments for piece in _wrapped(comment)]
+    # GNU Backgammon stumbles over a comment inside a game, so the header names their places.
+    lines += [
+        f"; [Game {game.number}, Move {after}: {piece}]"
+        for game in record.games
+        for after, text in game.comments
+        for piece in _wrapped(text)
+    ]
+    lines += ["", f"{record.rules.length} point match"]
+    for game in record.games:
+        lines += ["", *_title(game, record, names), *_rows(game, record, notation)]
+    return "\n".join(line.rstrip() for line in lines) + "\n"
+
+
+def lost_in_mat(record: Record) -> Iterator[str]:
+    """What a transcript cannot hold."""
+    for name, written in zip(record.players, _names(record), strict=True):
+        if name != written:
+            yield f'the name "{name}" cannot stand in a score line, and is written "{written}"'
+    if any(_doubled_in_centre(entry) for game in record.games for entry in game.entries):
+        yield "a transcript does not mark automatic doubles; only the cube values show them"
+    if any(len(value) > _LONGEST_COMMENT for value in record.tags.values()):
+        yield f"tags are cut to {_LONGEST_COMMENT} characters"
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, _LONGEST_COMMENT)
+
+
+def _names(record: Record) -> list[str]:
+    """A colon ends a name, a comma starts a rating, and an empty name crashes GNU Backgammon."""
+    names = (re.sub(r":|,(?=[\s\d.]*$)|^[\s;#|]+|(?<=^\d)\)", " ", n) for n in record.players)
+    return [
+        " ".join(name.split())[:_LONGEST_NAME] or f"Player {seat + 1}"
+        for seat, name in zip(SEATS, names, strict=True)
+    ]
+
+
+def _doubled_in_centre(entry: Entry) -> int:
+    cube = entry.cube if isinstance(entry, Setup) else None
+    return cube.exponent if cube and cube.owner is None else 0
+
+
+def _with_auto_doubles(record: Record) -> Rules:
+    most = max((_doubled_in_centre(e) for game in record.games for e in game.entries), default=0)
+    return record.rules._replace(auto_doubles=max(most, record.rules.auto_doubles))
+
+
+def _two_columns(left: str, right: str) -> str:
+    return f"{left:<{_RIGHT_COLUMN - 2}}  {right}"
+
+
+def _title(game: GameRecord, record: Record, names: list[str]) -> list[str]:
+    score, marker = game.score or (0, 0), ""
+    # Anywhere else the Crawford game follows from the score.
+    if game is record.games[0] and record.rules.is_match_point(score) and record.rules.crawford:
+        marker = " (Crawford)" if game.crawford else " (post-Crawford)"
+    left, right = (f"{names[seat]} : {score[seat]}" for seat in SEATS)
+    return [f" Game {game.number}{marker}", _two_columns(f" {left}", right)]
+
+
+def _rows(game: GameRecord, record: Record, notation: Notation) -> list[str]:
+    lines: list[str] = []
+    row, last_seat, cube = 0, RIGHT, Cube()
+    for index, entry in enumerate(game.entries):
+        cube = _cube_after(entry, cube, game.entries[index - 1])
+        if isinstance(entry, Setup):
+            lines += _set_position(entry, record, is_first=index == 0)
+            last_seat = RIGHT
+        elif cell := _cell(index, cube, game, record, notation):
+            seat: Seat = entry.seat or LEFT
+            if seat == RIGHT and last_seat == LEFT:
+                lines[-1] = _two_columns(lines[-1], cell)
+            else:
+                row += not isinstance(entry, Result)
+                label = " " * _LEFT_COLUMN if isinstance(entry, Result) else f"{row:3}) "
+                lines.append(label + cell if seat == LEFT else _two_columns(label, cell))
+            last_seat = seat
+    return lines
+
+
+def _cube_after(entry: Entry, cube: Cube, previous: Entry) -> Cube:
+    if isinstance(entry, Setup):
+        return entry.cube or cube
+    if isinstance(entry, Take | Beaver):
+        return cube.taken_by(entry.seat if isinstance(previous, Double) else cube.owner or LEFT)
+    return cube
+
+
+def _set_position(setup: Setup, record: Record, is_first: bool) -> list[str]:
+    position, cube = setup.position or record.rules.variant.start, setup.cube or Cube()
+    if is_first and position == record.rules.variant.start and cube.owner is None:
+        return []
+    exponent = 0 if cube.owner is None else -cube.exponent if cube.owner == LEFT else cube.exponent
+    return [f"; Set Pos={write_board(position)}/{exponent}"]
+
+
+def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: Notation) -> str:
+    match entry := game.entries[index]:
+        case Roll(seat, dice, play) if entry.declared and not play and not entry.blank:
+            following = game.entries[index + 1] if index + 1 < len(game.entries) else None
+            next_dice = following.dice if isinstance(following, Roll) else (0, 0)
+            fields = snowie_fields(entry.declared, seat, cube, next_dice, game, record)
+            return f"{write_dice(dice)}: Illegal play ({fields})"
+        case Roll(_, dice, play):
+            spell = write_steps if entry.declared else write_play
+            return f"{write_dice(dice)}: {spell(play, notation)}"
+        case Double(_, value):
+            return f" Doubles => {value}"
+        case Beaver(_, value):
+            is_raccoon = isinstance(game.entries[index - 1], Beaver)
+            return f" {'Raccoons' if is_raccoon else 'Beavers'} => {value}"
+        case Take():
+            return " Takes"
+        case Pass():
+            return " Drops"
+        case Resignation() if index and isinstance(game.entries[index - 1], Double):
+            return " Resigns"
+        case Result(_, points, ends_match):
+            return f" Wins {counted(points, 'point').replace(',', '')}" + " and the match" * ends_match
+    return ""

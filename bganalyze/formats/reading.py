@@ -1,0 +1,45 @@
+"""Reads any supported file. The content decides the format, never the name."""
+
+import re
+
+from bganalyze.diagnostics import InputError
+from bganalyze.formats import limits
+from bganalyze.formats.text import decode, plain
+from bganalyze.formats.xg_archive import MAGIC
+from bganalyze.record import Record
+
+_SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
+_LOOKS_LIKE_A_MATCH = re.compile(
+    rb'\A.{0,3}\s*\{\s*"format": *"bganalyze-match"|\bGM\[6\]|^[ \t]*game 1[ \t]*\r?$',
+    re.IGNORECASE | re.MULTILINE,
+)
+OPENING_BYTES = 8192
+
+
+def looks_like_a_match(opening: bytes) -> bool:
+    """Whether a file that starts with these bytes is worth reading, whatever its name."""
+    return opening.startswith(MAGIC) or bool(_LOOKS_LIKE_A_MATCH.search(opening))
+
+
+def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
+    """Every match in a file. Raises `InputError` if there is none to read."""
+    limits.refuse_above(limits.FILE_BYTES, len(data), "the size of this file in bytes")
+    # Each reader is imported on first use: most runs need one, and start-up time matters.
+    if data.startswith(MAGIC):
+        from bganalyze.formats.xg import read_xg
+
+        return read_xg(data)
+    text = decode(data, encoding).text
+    if not text.strip():
+        raise InputError("this file is empty")
+    if text.lstrip().startswith("{"):
+        from bganalyze.formats.json import read_json
+
+        return read_json(text)
+    if _SGF_START.search(text, endpos=OPENING_BYTES):
+        from bganalyze.formats.sgf.reader import read_sgf
+
+        return read_sgf(plain(text))
+    from bganalyze.formats.mat.reader import read_mat
+
+    return read_mat(plain(text))

@@ -1,0 +1,127 @@
+"""Writes a tidied record as SGF."""
+
+import re
+from collections.abc import Iterator
+
+from bganalyze.formats.sgf.syntax import COLOURS, TAG_PROPERTIES, escape, letter_of
+from bganalyze.formats.tags import descriptive_tags, tags_for_rules
+from bganalyze.notation.plays import write_dice
+from bganalyze.record import (
+    Beaver,
+    Blank,
+    Double,
+    Entry,
+    GameRecord,
+    Pass,
+    Record,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Take,
+    tag_key,
+)
+from bganalyze.rules.cube import LEFT, SEATS, Seat, other
+from bganalyze.rules.position import BAR, Position, Variant
+from bganalyze.version import VERSION
+
+_VARIANTS = {
+    Variant.NACKGAMMON: "Nackgammon",
+    Variant.HYPERGAMMON_1: "Hypergammon1",
+    Variant.HYPERGAMMON_2: "Hypergammon2",
+    Variant.HYPERGAMMON: "Hypergammon3",
+}
+_WORDS = {Double: "double", Beaver: "double", Take: "take", Pass: "drop"}
+
+
+def write_sgf(record: Record) -> str:
+    return "".join(
+        "(" + "\n".join(_nodes(record, game, is_first=index == 0)) + ")\n"
+        for index, game in enumerate(record.games)
+    )
+
+
+def _property(name: str, value: str) -> str:
+    return f"{name}[{escape(value)}]" if value else ""
+
+
+def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
+    nodes = [_root(record, game) + (_heading(record) if is_first else "")]
+    remarks: dict[int, list[str]] = {}
+    for after, text in game.comments:
+        remarks.setdefault(after, []).append(text)
+    nodes[0] += _property("C", "\n".join(remarks.get(0, [])))
+    epilogue = []
+    for index, entry in enumerate(game.entries):
+        if isinstance(entry, Result | Resignation):
+            epilogue += remarks.get(index + 1, [])
+        else:
+            nodes += _entry_nodes(entry, _next_seat(game, index))
+            nodes[-1] += _property("C", "\n".join(remarks.get(index + 1, [])))
+    return nodes + ([";" + _property("C", "\n".join(epilogue))] if epilogue else [])
+
+
+def _root(record: Record, game: GameRecord) -> str:
+    rules, score, result = record.rules, game.score or (0, 0), game.result
+    words = {
+        "NoCube": rules.cube_limit == 1,
+        "Crawford": rules.crawford and not rules.is_money,
+        "CrawfordGame": game.crawford,
+        "Jacoby": rules.jacoby and rules.is_money,
+        _VARIANTS.get(rules.variant, ""): rules.variant in _VARIANTS,
+    }
+    resigned = "R" if any(isinstance(entry, Resignation) for entry in game.entries) else ""
+    return (
+        f";FF[4]GM[6]CA[UTF-8]AP[bganalyze:{VERSION}]"
+        f"MI[length:{rules.length}][game:{game.number - 1}][ws:{score[0]}][bs:{score[1]}]"
+        + _property("PW", record.players[0])
+        + _property("PB", record.players[1])
+        + _property("RU", ":".join(word for word, applies in words.items() if applies))
+        + (f"RE[{COLOURS[result.seat or LEFT]}+{result.points}{resigned}]" if result else "")
+    )
+
+
+def _heading(record: Record) -> str:
+    """The tags that SGF has a property for, and a game comment that holds the rest."""
+    own = {name: record.tag(tag) for name, tag in TAG_PROPERTIES.items()}
+    is_plain_date = re.fullmatch(r"\d{4}[.-]\d\d[.-]\d\d", own["DT"])
+    own["DT"] = own["DT"].replace(".", "-") if is_plain_date else ""
+    placed = {tag_key(TAG_PROPERTIES[name]) for name, value in own.items() if value}
+    tags = descriptive_tags(record) | tags_for_rules(record.rules)
+    lines = [f'[{tag} "{value}"]' for tag, value in tags.items() if tag_key(tag) not in placed]
+    own["GC"] = "\n".join(lines + record.comments)
+    return "".join(_property(name, value) for name, value in own.items())
+
+
+def _next_seat(game: GameRecord, index: int) -> Seat:
+    following = game.entries[index + 1] if index + 1 < len(game.entries) else None
+    return following.seat if isinstance(following, Roll | Double) else LEFT
+
+
+def _board_node(position: Position, on_roll: Seat) -> str:
+    """`position` is seen by the left player."""
+    sides = (
+        f"A{COLOURS[seat]}"
+        + "".join(f"[{letter_of(point, seat)}]" * side[point] for point in range(1, BAR + 1))
+        for seat, side in zip(SEATS, position, strict=True)
+    )
+    return f";PL[{COLOURS[on_roll]}]AE[a:y]" + "".join(sides)
+
+
+def _entry_nodes(entry: Entry, next_seat: Seat) -> Iterator[str]:
+    match entry:
+        case Roll(seat, dice) if entry.declared or entry.blank is Blank.HIDDEN:
+            yield f";PL[{COLOURS[seat]}]DI[{write_dice(dice)}]"
+            if after := entry.declared:
+                yield _board_node(after if seat == LEFT else after.flipped(), other(seat))
+        case Roll(seat, dice, play):
+            steps = "".join(letter_of(point, seat) for step in play for point in step[:2])
+            yield f";{COLOURS[seat]}[{write_dice(dice)}{steps}]"
+        case Double() | Beaver() | Take() | Pass():
+            yield f";{COLOURS[entry.seat]}[{_WORDS[type(entry)]}]"
+        case Setup(position, cube):
+            if position:
+                yield _board_node(position, next_seat)
+            if cube:
+                yield f";CV[{cube.value}]"
+                yield f";CP[{'c' if cube.owner is None else COLOURS[cube.owner].lower()}]"

@@ -1,0 +1,49 @@
+"""Writes tidied records in any format that can be written."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from bganalyze.notation.plays import Notation
+from bganalyze.record import Double, Record, Roll, XgAnalysis
+
+
+class Target(StrEnum):
+    MAT = "mat"
+    SGF = "sgf"
+    JSON = "json"
+
+
+def write_records(records: list[Record], target: Target, notation: Notation) -> str:
+    # Imported on first use, like the readers.
+    if target is Target.JSON:
+        from bganalyze.formats.json import write_json
+
+        return write_json(records)
+    if target is Target.SGF:
+        from bganalyze.formats.sgf.writer import write_sgf
+
+        return "".join(map(write_sgf, records))
+    from bganalyze.formats.mat.writer import write_mat
+
+    return "\n".join(write_mat(record, notation) for record in records)
+
+
+def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:
+    """What the original holds that the written file will not."""
+    from bganalyze.formats.mat.writer import lost_in_mat
+
+    entries = [e for game in original.games for e in game.entries if isinstance(e, Roll | Double)]
+    if any(_is_analysed(entry) for entry in entries):
+        yield "the analysis stored in the file is not carried over"
+    if original.has_variations:
+        yield "only the main line is carried over, not the variations"
+    if target is Target.MAT:
+        yield from lost_in_mat(tidied)
+    rolls = (e for game in tidied.games for e in game.entries if isinstance(e, Roll))
+    if target is Target.SGF and any(roll.declared and roll.play for roll in rolls):
+        yield "SGF keeps the board after an illegal play, not its steps"
+
+
+def _is_analysed(entry: Roll | Double) -> bool:
+    stored = entry.analysis or {}
+    return isinstance(stored, XgAnalysis) or "A" in stored or "DA" in stored

@@ -1,0 +1,251 @@
+"""Reads eXtreme Gammon's .xg and .xgp files. Its player 1 is the left seat.
+
+The match is a run of fixed-size records. The numbers here are byte offsets into one of them.
+"""
+
+import struct
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from enum import IntEnum
+
+from striprtf.striprtf import rtf_to_text
+
+from bganalyze.diagnostics import Code, InputError
+from bganalyze.formats import limits
+from bganalyze.formats.xg_archive import COMMENTS, MATCH, damaged, read_members
+from bganalyze.record import (
+    STANDS,
+    Beaver,
+    Blank,
+    Comment,
+    Double,
+    Entry,
+    Format,
+    GameRecord,
+    Pass,
+    Record,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Take,
+    XgAnalysis,
+)
+from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.play import Play, Step, points_hit
+from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
+from bganalyze.rules.score import Rules
+
+RECORD_SIZE = 2560
+_MONEY = 99999
+_VARIANTS = (Variant.BACKGAMMON, Variant.NACKGAMMON, Variant.HYPERGAMMON)
+_FIRST_UNICODE_VERSION = 24
+_DAY_ZERO = datetime(1899, 12, 30)
+_ILLEGAL = 2
+_RESIGNED, _SETTLED = 100, 1000
+_HIGHEST_EXPONENT = 40
+
+
+class _Kind(IntEnum):
+    MATCH = 0
+    GAME = 1
+    CUBE = 2
+    PLAY = 3
+    GAME_END = 4
+
+
+def integer(raw: bytes, offset: int) -> int:
+    return int.from_bytes(raw[offset : offset + 4], "little", signed=True)
+
+
+def board(raw: bytes, offset: int) -> Position:
+    """26 signed counts: the other player's bar, points 1 to 24, and this player's bar."""
+    counts = struct.unpack_from("<26b", raw, offset)
+    mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
+    opponent = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
+    mover[BAR], opponent[BAR] = abs(counts[BAR]), abs(counts[0])
+    return Position(side_with(mover), side_with(opponent))
+
+
+def _seat(raw: bytes, offset: int) -> Seat:
+    return LEFT if integer(raw, offset) > 0 else RIGHT
+
+
+def read_xg(data: bytes) -> list[Record]:
+    members = read_members(data)
+    stream = members[MATCH]
+    if not stream or len(stream) % RECORD_SIZE or stream[8] != _Kind.MATCH:
+        raise damaged("its records are incomplete")
+    reader = _Reader(stream[:RECORD_SIZE], members.get(COMMENTS, b""))
+    for start in range(RECORD_SIZE, len(stream), RECORD_SIZE):
+        reader.read(stream[start : start + RECORD_SIZE])
+    if not reader.record.games:
+        raise InputError("this .xg file holds no game", Code.NOT_A_MATCH)
+    return [reader.record]
+
+
+def _read_header(raw: bytes) -> Record:
+    def text(old_offset: int, offset: int) -> str:
+        if integer(raw, 552) < _FIRST_UNICODE_VERSION:
+            return raw[old_offset + 1 :][: raw[old_offset]].decode("cp1252", "replace")
+        return raw[offset : offset + 258].decode("utf-16-le", "replace").partition("\0")[0]
+
+    length, variant, limit = integer(raw, 92), integer(raw, 96), integer(raw, 612)
+    length = 0 if length == _MONEY else length
+    if length < 0:
+        raise damaged("its match length is negative")
+    limits.refuse_above(limits.MATCH_LENGTH, length, "the match length")
+    if variant not in range(len(_VARIANTS)):
+        message = "this variant is not backgammon, Nackgammon or Hypergammon"
+        raise InputError(message, Code.UNSUPPORTED_VARIANT)
+    tags = {"Event": text(136, 622), "Site": text(283, 1396), "Round": text(417, 1654)}
+    (days,) = struct.unpack_from("<d", raw, 128)
+    if 1 < days < 1e6:
+        date = _DAY_ZERO + timedelta(days)
+        tags |= {"EventDate": f"{date:%Y.%m.%d}", "EventTime": f"{date:%H.%M}"}
+    return Record(
+        format=Format.XG,
+        players=(text(9, 880), text(50, 1138)),
+        rules=Rules(
+            length,
+            _VARIANTS[variant],
+            crawford=bool(raw[100]),
+            jacoby=bool(raw[101]) and not length,
+            beavers=bool(raw[102]) and not length,
+            cube_limit=2**limit if 0 < limit <= _HIGHEST_EXPONENT else None,
+        ),
+        tags={tag: value for tag, value in tags.items() if value},
+    )
+
+
+class _Reader:
+    def __init__(self, header: bytes, comments: bytes) -> None:
+        self._comments = comments.decode("latin-1").split("\r\n")
+        self._cube_record: bytes | None = None
+        self._game_header = b""
+        self._is_set_up = False
+        self.record = _read_header(header)
+        self.record.comments = [*self._comment(header, 576), *self._comment(header, 580)]
+
+    def _comment(self, raw: bytes, offset: int) -> list[str]:
+        """The lines of the comment that a record points to. Each is RTF, and is given out once."""
+        index = integer(raw, offset)
+        if index not in range(len(self._comments)):
+            return []
+        rtf, self._comments[index] = self._comments[index], ""
+        text: str = rtf_to_text(rtf.replace("\x01\x02", "\r\n"), errors="replace")
+        return [line.strip() for line in text.splitlines() if line.strip()]
+
+    def _add(self, entries: list[Entry], remarks: list[str]) -> None:
+        game = self.record.games[-1]
+        game.entries += entries
+        game.comments += [Comment(len(game.entries), line) for line in remarks]
+
+    def read(self, raw: bytes) -> None:
+        kind = raw[8]
+        if kind == _Kind.GAME:
+            self._start_game(raw)
+        elif kind in (_Kind.CUBE, _Kind.PLAY, _Kind.GAME_END) and not self.record.games:
+            raise damaged("a move comes before the first game")
+        elif kind == _Kind.CUBE:
+            self._set_up(raw, board_at=36, cube_at=32)
+            entries = list(_cube_actions(raw))
+            self._cube_record = None if entries else raw
+            self._add(entries, self._comment(raw, 292))
+        elif kind == _Kind.PLAY:
+            self._set_up(raw, board_at=9, cube_at=108)
+            self._add([_roll(raw, self._cube_record)], self._comment(raw, 2524))
+            self._cube_record = None
+        elif kind == _Kind.GAME_END:
+            settled = [f"{STANDS}: settled"] if integer(raw, 32) >= _SETTLED else []
+            self._add(_result(raw), settled + self._comment(self._game_header, 60))
+
+    def _start_game(self, raw: bytes) -> None:
+        games, rules = self.record.games, self.record.rules
+        score = integer(raw, 12), integer(raw, 16)
+        if min(score) < 0:
+            raise damaged("a score is negative")
+        number = max(integer(raw, 48), 1)
+        is_marked = rules.crawford and not rules.is_money
+        games.append(GameRecord(number, score=score, crawford=bool(raw[20]) if is_marked else None))
+        self._game_header, self._cube_record, self._is_set_up = raw, None, False
+        self._add([], self._comment(raw, 56))
+
+    def _set_up(self, raw: bytes, board_at: int, cube_at: int) -> None:
+        """The first record of a game shows a set position or automatic doubles, if it has any."""
+        if self._is_set_up or not any(raw[board_at : board_at + 26]):
+            return
+        self._is_set_up = True
+        variant = self.record.rules.variant
+        position = board(raw, board_at).with_checkers(variant.checkers)
+        exponent = integer(raw, cube_at)
+        doubles = abs(exponent) or max(0, integer(self._game_header, 64))
+        if doubles > _HIGHEST_EXPONENT:
+            raise damaged("a cube value is impossible")
+        cube = Cube(2**doubles, _seat(raw, cube_at) if exponent else None)
+        if (position, cube) != (variant.start, Cube()):
+            self._add([Setup(position, cube)], [])
+
+
+def _cube_actions(raw: bytes) -> Iterator[Entry]:
+    if integer(raw, 16) != 1:
+        return
+    seat = _seat(raw, 12)
+    yield Double(seat, analysis=XgAnalysis(raw, None))
+    # The answers to the double, the beaver and the raccoon: 0 passes, 1 takes, 2 redoubles.
+    for offset in (20, 24, 28):
+        seat, answer = other(seat), integer(raw, offset)
+        if answer in (0, 1, 2):
+            yield (Pass, Take, Beaver)[answer](seat)
+        if answer != 2:
+            return
+
+
+def _roll(raw: bytes, cube_record: bytes | None) -> Roll:
+    seat, dice = _seat(raw, 64), (integer(raw, 100), integer(raw, 104))
+    if not all(1 <= die <= 6 for die in dice):
+        raise damaged(f"a roll is {dice[0]} and {dice[1]}")
+    roll = Roll(seat, dice, analysis=XgAnalysis(cube_record, raw))
+    points = struct.unpack_from("<8i", raw, 68)
+    if integer(raw, 2480) == _ILLEGAL:
+        roll.declared = board(raw, 35)  # its list of steps can be short
+    elif not any(points):
+        roll.blank = Blank.HIDDEN
+    else:
+        before = board(raw, 9) if seat == LEFT else board(raw, 9).flipped()
+        roll.play = _through_hits(_steps(points), points_hit(before, board(raw, 35)), dice)
+    return roll
+
+
+def _steps(points: tuple[int, ...]) -> Play:
+    """Pairs counted from 0. A negative origin ends the list, and a negative target is off."""
+    steps = []
+    for origin, target in zip(points[::2], points[1::2], strict=True):
+        if origin < 0:
+            break
+        if max(origin, target) >= BAR:
+            raise damaged("a play leaves the board")
+        steps.append(Step(origin + 1, max(target + 1, OFF)))
+    return tuple(steps)
+
+
+def _through_hits(play: Play, hits: set[int], dice: Dice) -> Play:
+    """Split each step over several dice where the stored board shows that it hit on the way."""
+    steps = list(play)
+    for point in sorted(hits - {step.target for step in play}, reverse=True):
+        for step in steps:
+            on_a_die = any((step.origin - point) % die == 0 for die in dice)
+            if step.target < point < step.origin and on_a_die:
+                steps.remove(step)
+                steps += [Step(step.origin, point), Step(point, step.target)]
+                break
+    return tuple(steps)
+
+
+def _result(raw: bytes) -> list[Entry]:
+    if not integer(raw, 24) or integer(raw, 28) <= 0:
+        return []
+    winner = _seat(raw, 24)
+    result = Result(winner, integer(raw, 28))
+    return [Resignation(other(winner)), result] if integer(raw, 32) >= _RESIGNED else [result]

@@ -1,0 +1,63 @@
+"""The container of an .xg file: a header, a thumbnail, zlib streams, their index and a trailer."""
+
+import struct
+import zlib
+
+from bganalyze.diagnostics import InputError
+from bganalyze.formats import limits
+
+MAGIC = b"RGMH"
+MATCH, COMMENTS = "temp.xg", "temp.xgc"
+
+_HEADER = struct.Struct("<8xI8xI")  # its own size, and the thumbnail's
+_TRAILER = struct.Struct("<I8xIII12x")  # CRC-32, size of the index and of the members, packed
+_INDEX_ENTRY = struct.Struct("<256p260xII4xB3x")  # name, packed size, start, stored unpacked
+
+
+def damaged(how: str) -> InputError:
+    return InputError(f"this .xg file is cut short or damaged: {how}")
+
+
+def read_members(data: bytes) -> dict[str, bytes]:
+    """The match records and, if there are any, the comments."""
+    if len(data) < _HEADER.size:
+        raise damaged("its header is incomplete")
+    body = data[sum(_HEADER.unpack_from(data)) :]
+    if len(body) >= _TRAILER.size:
+        checksum, index_size, members_size, is_packed = _TRAILER.unpack(body[-_TRAILER.size :])
+        archive = body[: -_TRAILER.size][-(members_size + index_size) :]
+        if index_size and zlib.crc32(archive) == checksum:
+            index = archive[members_size:]
+            return _indexed_members(archive, _inflate(index)[0] if is_packed & 0xFF else index)
+    # Some tools write the match stream alone, with no index after it.
+    records, rest = _inflate(body)
+    if rest:
+        raise damaged("its checksum is wrong")
+    return {MATCH: records}
+
+
+def _indexed_members(archive: bytes, index: bytes) -> dict[str, bytes]:
+    if len(index) % _INDEX_ENTRY.size:
+        raise damaged("its index is incomplete")
+    members = {}
+    for raw_name, size, start, is_stored in _INDEX_ENTRY.iter_unpack(index):
+        name = raw_name.decode("latin-1")
+        if name in (MATCH, COMMENTS) and name not in members:
+            packed = archive[start : start + size]
+            members[name] = packed if is_stored else _inflate(packed)[0]
+    if MATCH not in members:
+        raise damaged("it holds no match")
+    return members
+
+
+def _inflate(packed: bytes) -> tuple[bytes, bytes]:
+    """The first zlib stream, and whatever follows it."""
+    stream = zlib.decompressobj()
+    try:
+        inflated = stream.decompress(packed, limits.INFLATED_BYTES + 1)
+    except zlib.error:
+        raise damaged("it does not decompress") from None
+    limits.refuse_above(limits.INFLATED_BYTES, len(inflated), "the decompressed size in bytes")
+    if not stream.eof:
+        raise damaged("its data stops early")
+    return inflated, stream.unused_data

@@ -1,0 +1,96 @@
+"""Turns a valid match back into a record, with nothing left to an exporter's habit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bganalyze.record import (
+    Beaver,
+    Blank,
+    Comment,
+    Double,
+    Entry,
+    GameRecord,
+    Record,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Take,
+)
+from bganalyze.replay.match import Ending, Game, Match, Move
+from bganalyze.rules.cube import LEFT, Cube, other
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.score import Win
+
+
+def tidied(match: Match) -> Record:
+    """Plays are a step a die with their hits marked; cube values and results are in full."""
+    games = [_tidy_game(game, match) for game in match.games]
+    return replace(match.record, games=games, diagnostics=[], lines=())
+
+
+def _tidy_game(game: Game, match: Match) -> GameRecord:
+    entries: list[Entry] = []
+    places = [0]  # for each count of written entries, the count of tidied ones
+    moves = iter(enumerate(game.moves))
+    setups: list[Setup] = [Setup()] if game.moves and game.moves[0].cube != Cube() else []
+    for entry in game.written.entries:
+        if isinstance(entry, Setup):
+            setups.append(entry)
+        elif not isinstance(entry, Result | Resignation) and (found := next(moves, None)):
+            index, move = found
+            if setups:
+                entries.append(_setup_before(move))
+                setups = []
+            entries.append(_tidy_move(move))
+            if isinstance(move.written, Beaver) and not game.answer_to(index):
+                entries.append(Take(other(move.written.seat)))
+        places.append(-1 if isinstance(entry, Result) else len(entries))
+    entries += [*setups, *_ending(game, match)]
+    comments = [
+        Comment(places[after] if after < len(places) and places[after] >= 0 else len(entries), text)
+        for after, text in game.written.comments
+    ]
+    return GameRecord(
+        game.number,
+        score=game.start_score,
+        crawford=game.crawford,
+        entries=entries,
+        comments=comments,
+    )
+
+
+def _setup_before(move: Move) -> Setup:
+    position = move.before
+    if position and move.written.seat != LEFT:
+        position = position.flipped()
+    return Setup(position, move.cube)
+
+
+def _tidy_move(move: Move) -> Entry:
+    written = move.written
+    if isinstance(written, Double):
+        return Double(written.seat, move.cube.value * 2)
+    if isinstance(written, Beaver):
+        return Beaver(written.seat, move.cube.value * 4)
+    if not isinstance(written, Roll):
+        return written
+    if not move.before or not move.after:
+        return Roll(written.seat, written.dice, blank=Blank.HIDDEN)
+    if move.is_legal:
+        return Roll(written.seat, written.dice, legal_plays(move.before, written.dice)[move.after])
+    blank = None if written.play or written.declared else Blank.DANCE
+    return Roll(written.seat, written.dice, written.play, blank=blank, declared=move.after)
+
+
+def _ending(game: Game, match: Match) -> Iterator[Entry]:
+    if game.winner is None:
+        return
+    points = game.points
+    ends_match = game is match.games[-1] and match.winner is not None
+    if game.ending is Ending.RESIGNED:
+        yield Resignation(other(game.winner))
+        # Other programs read a resignation as 1, 2 or 3 times the cube.
+        if match.rules.winner(game.end_score) is not None:
+            points = next((game.cube * win for win in Win if game.cube * win >= points), points)
+    yield Result(game.winner, points, ends_match)
