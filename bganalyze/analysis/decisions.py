@@ -1,0 +1,201 @@
+"""Turns evaluations into decisions: what was done, what was right, and whether it counts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from bganalyze.analysis.equity_table import stakes, take_point
+from bganalyze.analysis.evaluation import (
+    DOUBLE_PASS,
+    NEGLIGIBLE,
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Evaluation,
+    allows_beavers,
+    best_take,
+)
+from bganalyze.analysis.turns import PlacedTurn
+from bganalyze.notation.plays import name_play
+from bganalyze.record import Beaver, Pass
+from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.position import HOME, Position, rearmost
+from bganalyze.rules.situation import Situation
+
+ERROR, BLUNDER = 0.02, 0.08
+_CLEAR_NO_DOUBLE = 0.2
+_HOPELESS = -0.9
+_OPENING_MOVES = 6
+
+
+class Kind(StrEnum):
+    CHECKER = "checker"
+    DOUBLE = "double"  # whether to double
+    ANSWER = "answer"
+
+
+class CubeError(StrEnum):
+    MISSED_DOUBLE = "missed-double"
+    MISSED_CASH = "missed-cash"
+    EARLY_DOUBLE = "early-double"
+    TOO_GOOD = "too-good"
+    WRONG_TAKE = "wrong-take"
+    WRONG_PASS = "wrong-pass"
+    MISSED_BEAVER = "missed-beaver"
+    WRONG_BEAVER = "wrong-beaver"
+
+
+class Phase(StrEnum):
+    OPENING = "opening"
+    MIDDLE_GAME = "middle-game"
+    LATE_CONTACT = "late-contact"  # one side has every checker home
+    RACE = "race"
+    BEAR_OFF = "bear-off"
+
+
+class CubeVerdict(NamedTuple):
+    """A cube decision with all that explains it. Equities are the doubler's."""
+
+    no_double: float
+    double_take: float
+    double_pass: float
+    answer: str  # take, pass or beaver
+    taker: Chances
+    take_point: float
+    plies: int
+
+    @property
+    def doubled(self) -> float:
+        return min(self.double_take, self.double_pass)
+
+    @property
+    def is_double(self) -> bool:
+        return self.doubled > self.no_double
+
+    @property
+    def right_action(self) -> str:
+        if self.is_double:
+            return f"double, {self.answer}"
+        return f"{'too good' if self.no_double > self.double_pass else 'no double'}, {self.answer}"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    game: int
+    move: int
+    line: int | None
+    seat: Seat
+    kind: Kind
+    situation: Situation  # for an answer, the doubler's
+    loss: float
+    counts: bool
+    cube: CubeVerdict | None = None
+    cube_action: str = ""
+    cube_error: CubeError | None = None
+    candidates: tuple[Candidate, ...] = ()
+    played: Position | None = None
+
+    @property
+    def made(self) -> str:
+        return self.name(self.played) if self.played else self.cube_action
+
+    @property
+    def best(self) -> str:
+        if self.cube is None:
+            return self.name(self.candidates[0].after) if self.candidates else self.made
+        if self.kind is Kind.ANSWER:
+            return self.cube.answer
+        return "double" if self.cube.is_double else "no double"
+
+    def name(self, after: Position) -> str:
+        position, dice = self.situation.position, self.situation.dice
+        return name_play(position, dice, after) if dice else ""
+
+    @property
+    def cost(self) -> float:
+        """The loss in match-winning chances, or in points for money."""
+        return self.loss * stakes(self.situation).per_equity
+
+    @property
+    def grade(self) -> str:
+        return "blunder" if self.loss >= BLUNDER else "error" if self.loss >= ERROR else ""
+
+    @property
+    def phase(self) -> Phase:
+        position = self.situation.position
+        if not position.has_contact:
+            return Phase.BEAR_OFF if rearmost(position.mover) <= HOME else Phase.RACE
+        if min(map(rearmost, position)) <= HOME:
+            return Phase.LATE_CONTACT
+        return Phase.OPENING if self.move <= _OPENING_MOVES else Phase.MIDDLE_GAME
+
+
+def cube_verdict(situation: Situation, cube: CubeEvaluation) -> CubeVerdict:
+    take = best_take(cube.double_take, allows_beavers(situation))
+    answer = "pass" if take > DOUBLE_PASS else "beaver" if take < cube.double_take else "take"
+    taker = cube.chances.flipped()
+    return CubeVerdict(
+        cube.no_double, take, DOUBLE_PASS, answer, taker, take_point(situation), cube.plies
+    )
+
+
+def judge_double(cube: CubeVerdict, doubled: bool) -> tuple[float, CubeError | None]:
+    """The opponent's actual answer never changes the doubler's loss."""
+    if doubled == cube.is_double:
+        return 0.0, None
+    if doubled:
+        error = CubeError.TOO_GOOD if cube.no_double > DOUBLE_PASS else CubeError.EARLY_DOUBLE
+    else:
+        error = CubeError.MISSED_CASH if cube.answer == "pass" else CubeError.MISSED_DOUBLE
+    return abs(cube.doubled - cube.no_double), error
+
+
+def no_double_counts(cube: CubeVerdict) -> bool:
+    """Not doubling is a decision only where doubling was worth a thought."""
+    gain = cube.doubled - cube.no_double
+    is_hopeless = max(cube.no_double, cube.double_take) < _HOPELESS
+    return gain >= NEGLIGIBLE or (-_CLEAR_NO_DOUBLE <= gain <= -NEGLIGIBLE and not is_hopeless)
+
+
+def judge_answer(cube: CubeVerdict, plain_take: float, answer: str) -> tuple[float, CubeError | None]:
+    equity = {"pass": DOUBLE_PASS, "take": plain_take, "beaver": 2 * plain_take}[answer]
+    if equity <= cube.doubled:
+        return 0.0, None
+    errors = {
+        "pass": CubeError.WRONG_PASS,
+        "take": CubeError.WRONG_TAKE if cube.answer == "pass" else CubeError.MISSED_BEAVER,
+        "beaver": CubeError.WRONG_BEAVER,
+    }
+    return equity - cube.doubled, errors[answer]
+
+
+def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decision]:
+    game, index, turn = placed
+    situation, seat = turn.situation, turn.situation.seat
+
+    def place(at: int) -> tuple[int, int, int | None]:
+        span = game.moves[at].written.span
+        return game.number, at + 1, span.line if span else None
+
+    if evaluation.cube:
+        cube, doubled = cube_verdict(situation, evaluation.cube), bool(turn.doubled)
+        loss, error = judge_double(cube, doubled)
+        yield Decision(
+            *place(index), seat, Kind.DOUBLE, situation._replace(dice=None), loss,
+            doubled or no_double_counts(cube), cube, "double" if doubled else "no double", error,
+        )  # fmt: skip
+        if doubled and (written := game.answer_to(index)):
+            answer = {Pass: "pass", Beaver: "beaver"}.get(type(written), "take")
+            loss, error = judge_answer(cube, evaluation.cube.double_take, answer)
+            counts = abs(cube.double_take - DOUBLE_PASS) >= NEGLIGIBLE or loss >= NEGLIGIBLE
+            yield Decision(
+                *place(index + 1), other(seat), Kind.ANSWER, situation, loss, counts, cube, answer,
+                error,
+            )  # fmt: skip
+    if play := evaluation.play:
+        loss = next((c.loss for c in play.candidates if c.after == turn.played), 0.0)
+        yield Decision(
+            *place(index), seat, Kind.CHECKER, situation, loss, play.is_choice or loss >= NEGLIGIBLE,
+            candidates=play.candidates, played=turn.played,
+        )  # fmt: skip

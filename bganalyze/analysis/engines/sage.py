@@ -1,0 +1,213 @@
+"""Open Sage (bgsage), through its extension module.
+
+Its public analyzer deepens every legal play and reloads the weights for each cube decision, which
+is some thirty times too slow for a batch. Contract tests hold these calls to its answers.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import bgbot_cpp as sage
+from bgsage.weights import bearoff_db_path, default_weights
+
+from bganalyze.analysis.equity_table import stakes
+from bganalyze.analysis.evaluation import (
+    DOUBLE_PASS,
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Evaluation,
+    Level,
+    PlayEvaluation,
+    Turn,
+    allows_beavers,
+    best_take,
+    play_evaluation,
+)
+from bganalyze.analysis.tiers import judge_cube, rank_plays
+from bganalyze.rules.cube import other
+from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
+from bganalyze.rules.position import BAR, CHECKERS, Position
+from bganalyze.rules.situation import Situation
+
+# One legal play as Sage ranks it: its board, equity and probs.
+_SagePlay = dict[str, Any]
+_ROUNDING = 1e-4
+
+
+def to_board(position: Position) -> list[int]:
+    """Sage's board: the opponent's bar, points 1-24 with the mover positive, the mover's bar."""
+    mover, opponent = position
+    points = [own - theirs for own, theirs in zip(mover[1:BAR], opponent[24:0:-1], strict=True)]
+    return [opponent[BAR], *points, mover[BAR]]
+
+
+def to_position(board: Sequence[int]) -> Position:
+    mover = [count if count > 0 else 0 for count in board[1:]]
+    opponent = [-count if count < 0 else 0 for count in board[24:0:-1]] + [board[0]]
+    return Position(
+        bytes([CHECKERS - sum(mover), *mover]), bytes([CHECKERS - sum(opponent), *opponent])
+    )
+
+
+def _owner(situation: Situation) -> Any:
+    owner = situation.cube.owner
+    if owner is None:
+        return sage.CubeOwner.CENTERED
+    return sage.CubeOwner.PLAYER if owner == situation.seat else sage.CubeOwner.OPPONENT
+
+
+def _score(situation: Situation) -> dict[str, Any]:
+    away, opponent_away = situation.away
+    return {
+        "cube_value": 1 if situation.rules.is_money else min(situation.cube.value, 64),
+        "away1": away,
+        "away2": opponent_away,
+        "is_crawford": situation.crawford,
+    }
+
+
+def _options(situation: Situation) -> dict[str, bool]:
+    rules = situation.rules
+    return {"jacoby": rules.is_money and rules.jacoby, "beaver": allows_beavers(situation)}
+
+
+def _is_cubeless(situation: Situation) -> bool:
+    """Sage knows no cube limit, so a money game that has reached one is rated without the cube."""
+    return situation.rules.is_money and situation.rules.is_at_limit(situation.cube)
+
+
+def _cubeless_equity(chances: Chances) -> float:
+    win, gammon, backgammon, lose_gammon, lose_backgammon = chances
+    return 2 * win - 1 + gammon + backgammon - lose_gammon - lose_backgammon
+
+
+class Sage:
+    def __init__(self) -> None:
+        weights = default_weights()
+        self._bearoff = sage.BearoffDB()
+        self._bearoff.load(bearoff_db_path())
+        nets = sage.create_strategy(
+            weights.strategy_type, weights.weight_paths_list, weights.hidden_sizes_list
+        )
+        self._net = sage.BearoffStrategy(nets, self._bearoff)
+
+    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
+        return [_TurnAnalysis(self, turn).evaluation(level) for turn in turns]
+
+    def ranked(self, situation: Situation, rolls: Sequence[Dice]) -> list[list[_SagePlay]]:
+        """For each roll, its plays at 1-ply, best first."""
+        job = {"board": to_board(situation.position), "cube_owner": _owner(situation)}
+        job |= _score(situation)
+        jobs = [{**job, "die1": high, "die2": low} for high, low in rolls]
+        results = sage.batch_checker_play(jobs, self._net, n_threads=1, **_options(situation))
+        rankings = [result["moves"] for result in results]
+        if _is_cubeless(situation):
+            for plays in rankings:
+                for play in plays:
+                    play["equity"] = play["cubeless_equity"]
+                plays.sort(key=lambda play: -play["equity"])
+        return rankings
+
+    def before_roll(
+        self, situation: Situation, plies: int, root: Position | None = None
+    ) -> tuple[float, Chances]:
+        """The mover's equity with the best cube action. `root` chooses among Sage's nets."""
+        result = sage.cubeful_probs_and_equity_nply(
+            to_board(situation.position),
+            _owner(situation),
+            self._net,
+            plies,
+            bearoff_db=self._bearoff,
+            root_board=to_board(root or situation.position),
+            **_score(situation),
+            **_options(situation),
+        )
+        chances = Chances(*result["probs"])
+        return (_cubeless_equity(chances) if _is_cubeless(situation) else result["equity"]), chances
+
+    def after_play(
+        self, situation: Situation, after: Position, plies: int
+    ) -> tuple[float, Chances]:
+        reply = situation._replace(position=after.flipped(), seat=other(situation.seat))
+        equity, chances = self.before_roll(reply, plies, root=situation.position)
+        return -equity, chances.flipped()
+
+    def first_look_at_cube(self, situation: Situation) -> CubeEvaluation:
+        position = situation.position
+        _, chances = self.before_roll(situation, 1)
+        efficiency = sage.cube_efficiency(chances, not position.has_contact, *position.pips)
+        no_double = sage.cube_decision_1ply(
+            chances,
+            owner=_owner(situation),
+            cube_x=efficiency,
+            jacoby=_options(situation)["jacoby"],
+            **_score(situation),
+        ).equity_nd
+        return CubeEvaluation(no_double, self.double_take(situation, 1), 1, chances)
+
+    def double_take(self, situation: Situation, plies: int) -> float:
+        taken = situation._replace(cube=situation.cube.taken_by(other(situation.seat)))
+        equity, _ = self.before_roll(taken, plies)
+        return stakes(situation).equity(stakes(taken).value(equity))
+
+
+class _TurnAnalysis:
+    """One turn. Its luck, play and cube decision share one ranking of all 21 rolls."""
+
+    def __init__(self, engine: Sage, turn: Turn) -> None:
+        self._engine, self._turn, self._situation = engine, turn, turn.situation
+
+    def evaluation(self, level: Level) -> Evaluation:
+        turn, dice = self._turn, self._situation.dice
+        return Evaluation(
+            cube=judge_cube(turn, level, self._cube) if turn.has_cube_decision else None,
+            play=self._play(dice, level) if dice and turn.ranks_plays else None,
+            luck=self._luck(dice) if dice else None,
+        )
+
+    @cached_property
+    def _plays(self) -> dict[Dice, list[_SagePlay]]:
+        return dict(zip(ROLLS, self._engine.ranked(self._situation, ROLLS), strict=True))
+
+    def _luck(self, dice: Dice) -> float:
+        rolls = [roll for roll in ROLLS if not (self._turn.is_opening and is_doublet(roll))]
+        total = sum(ways(roll) * self._plays[roll][0]["equity"] for roll in rolls)
+        return float(self._plays[high_first(dice)][0]["equity"] - total / sum(map(ways, rolls)))
+
+    def _play(self, dice: Dice, level: Level) -> PlayEvaluation:
+        plays, played = self._plays[high_first(dice)], self._turn.played
+        best, played_board = plays[0]["equity"], played and to_board(played)
+        first_look = [
+            Candidate(to_position(p["board"]), p["equity"], best - p["equity"], 1, Chances(*p["probs"]))
+            for rank, p in enumerate(plays)
+            if rank < 10 or p["board"] == played_board
+        ]
+        ranked = rank_plays(
+            first_look,
+            played,
+            level,
+            lambda after, plies: self._engine.after_play(self._situation, after, plies),
+        )
+        return play_evaluation(ranked, played, spread=best - plays[-1]["equity"])
+
+    def _cube(self, plies: int) -> CubeEvaluation:
+        engine, situation = self._engine, self._situation
+        if plies == 1:
+            return engine.first_look_at_cube(situation)
+        best, chances = engine.before_roll(situation, plies)
+        take = engine.double_take(situation, plies)
+        doubled = min(best_take(take, allows_beavers(situation)), DOUBLE_PASS)
+        # Sage gives only the better of doubling and not. Where that is the double, roll on by hand.
+        no_double = best if best > doubled + _ROUNDING else min(best, self._roll_on(plies))
+        return CubeEvaluation(no_double, take, plies, chances)
+
+    def _roll_on(self, plies: int) -> float:
+        def equity(play: _SagePlay) -> float:
+            if plies == 2:
+                return float(play["equity"])
+            after = to_position(play["board"])
+            return self._engine.after_play(self._situation, after, plies - 1)[0]
+
+        return sum(ways(roll) * equity(self._plays[roll][0]) for roll in ROLLS) / 36

@@ -1,0 +1,159 @@
+"""A rated match: every decision, every roll's luck, and each player's totals."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bganalyze.analysis.decisions import BLUNDER, ERROR, Decision, Kind, decisions_of
+from bganalyze.analysis.equity_table import match_chance, stakes
+from bganalyze.analysis.evaluation import Evaluation, Turn
+from bganalyze.analysis.method import Method
+from bganalyze.analysis.turns import LeftOut, PlacedTurn
+from bganalyze.replay.match import Game, Match
+from bganalyze.rules.cube import LEFT, SEATS, Seat, other
+from bganalyze.rules.score import Score
+
+PR_SCALE = 500
+
+
+class Luck(NamedTuple):
+    game: int
+    move: int
+    seat: Seat
+    equity: float
+    value: float  # in match-winning chances, or points for money
+
+
+class Rating(NamedTuple):
+    """One player in one match. A figure with nothing behind it is None, never zero."""
+
+    player: str
+    pr: float | None
+    checker_pr: float | None
+    cube_pr: float | None
+    decisions: int
+    checker_decisions: int
+    cube_decisions: int
+    equity_lost: float
+    errors: int  # blunders included
+    blunders: int
+    mwc_lost: float | None
+    points_lost: float | None
+    luck: float | None
+    luck_adjusted: float | None  # match-winning chances, or net points for money
+
+
+@dataclass(slots=True)
+class Review:
+    match: Match
+    method: Method
+    decisions: list[Decision]
+    luck: list[Luck]
+    left_out: list[LeftOut]
+    # After each rated play, by game and move: the left player's MWC, or net points for money.
+    course: dict[tuple[int, int], float]
+
+    @property
+    def is_complete(self) -> bool:
+        return self.match.valid and all(gap.is_harmless for gap in self.left_out)
+
+    @property
+    def ratings(self) -> list[Rating]:
+        """By seat. Empty if nothing could be rated."""
+        return [_rating(self, seat) for seat in SEATS] if self.decisions else []
+
+    @property
+    def mistakes(self) -> list[Decision]:
+        """Worst first."""
+        return sorted((d for d in self.decisions if d.loss >= ERROR), key=lambda d: -d.loss)
+
+
+def performance_rating(equity_lost: float, decisions: int) -> float | None:
+    return PR_SCALE * equity_lost / decisions if decisions else None
+
+
+def review_of(
+    match: Match,
+    method: Method,
+    answers: Sequence[tuple[PlacedTurn, Evaluation]],
+    left_out: list[LeftOut],
+) -> Review:
+    review = Review(match, method, [], [], list(left_out), {})
+    unanswered: Counter[int] = Counter()
+    for placed, evaluation in answers:
+        game, index, turn = placed
+        review.decisions += decisions_of(placed, evaluation)
+        unanswered[game.number] += _is_unanswered(turn, evaluation)
+        seat, at_stake = turn.situation.seat, stakes(turn.situation)
+        if evaluation.luck is not None:
+            value = evaluation.luck * at_stake.per_equity
+            review.luck.append(Luck(game.number, index + 1, seat, evaluation.luck, value))
+        for candidate in evaluation.play.candidates if evaluation.play else ():
+            if candidate.after == turn.played:
+                value = at_stake.value(candidate.equity)
+                review.course[game.number, index + 1] = _for_the_left(game, seat, value)
+    if method.is_stored and answers and not any(d.counts for d in review.decisions):
+        return Review(match, method, [], [], [LeftOut(None, 0, "the file holds no analysis")], {})
+    reason = "the file's analysis does not cover them" if method.is_stored else "the engine failed"
+    review.left_out += [LeftOut(game, n, reason) for game, n in unanswered.items() if n]
+    return review
+
+
+def _is_unanswered(turn: Turn, evaluation: Evaluation) -> bool:
+    # Programs store no cube analysis where a double is out of the question.
+    return (turn.ranks_plays and not evaluation.play) or bool(turn.doubled and not evaluation.cube)
+
+
+def _for_the_left(game: Game, seat: Seat, value: float) -> float:
+    if game.rules.is_money:
+        return game.start_score[0] - game.start_score[1] + (value if seat == LEFT else -value)
+    return value if seat == LEFT else 1 - value
+
+
+def _rating(review: Review, seat: Seat) -> Rating:
+    own = [d for d in review.decisions if d.seat == seat and d.counts]
+    checker = [d for d in own if d.kind is Kind.CHECKER]
+    cube = [d for d in own if d.kind is not Kind.CHECKER]
+
+    def pr(decisions: list[Decision]) -> float | None:
+        return performance_rating(sum(d.loss for d in decisions), len(decisions))
+
+    cost, is_money = sum(d.cost for d in own), review.match.rules.is_money
+    return Rating(
+        player=review.match.players[seat],
+        pr=pr(own),
+        checker_pr=pr(checker),
+        cube_pr=pr(cube),
+        decisions=len(own),
+        checker_decisions=len(checker),
+        cube_decisions=len(cube),
+        equity_lost=sum(d.loss for d in own),
+        errors=sum(d.loss >= ERROR for d in own),
+        blunders=sum(d.loss >= BLUNDER for d in own),
+        mwc_lost=None if is_money else cost,
+        points_lost=cost if is_money else None,
+        luck=sum(roll.equity for roll in review.luck if roll.seat == seat) if review.luck else None,
+        luck_adjusted=_luck_adjusted(review, seat),
+    )
+
+
+def _luck_adjusted(review: Review, seat: Seat) -> float | None:
+    """The result, less the player's luck and plus the opponent's. It needs every roll."""
+    if not review.luck or not review.is_complete:
+        return None
+    net_luck = sum(roll.value if roll.seat == seat else -roll.value for roll in review.luck)
+    return _result(review.match, seat) - net_luck
+
+
+def _result(match: Match, seat: Seat) -> float:
+    def net(score: Score) -> int:
+        return score[seat] - score[other(seat)]
+
+    if match.rules.is_money:
+        return net(match.score) - net(match.games[0].start_score)
+    if match.winner is not None:
+        return float(match.winner == seat)
+    away, opponent_away = (match.rules.away(match.score, each) for each in (seat, other(seat)))
+    is_post_crawford = match.rules.is_match_point(match.games[-1].start_score)
+    return match_chance(away, opponent_away, is_post_crawford)

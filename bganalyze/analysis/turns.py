@@ -1,0 +1,82 @@
+"""Picks the turns of a match that can be rated, and says what is left out."""
+
+from typing import NamedTuple
+
+from bganalyze.analysis.evaluation import Turn
+from bganalyze.analysis.method import why_unratable
+from bganalyze.diagnostics import counted
+from bganalyze.record import Beaver, Double, Pass, Roll
+from bganalyze.replay.match import Game, Match
+from bganalyze.rules.position import Variant
+from bganalyze.rules.situation import Situation
+
+_STARTS = {variant.start for variant in Variant}
+
+
+class PlacedTurn(NamedTuple):
+    game: Game
+    move_index: int
+    turn: Turn
+
+
+class LeftOut(NamedTuple):
+    game: int | None
+    moves: int
+    reason: str
+    is_harmless: bool = False  # there was no decision to rate
+
+    def __str__(self) -> str:
+        if self.game is None:
+            return self.reason
+        return f"game {self.game}: {counted(self.moves, 'move')} left out, because {self.reason}"
+
+
+def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
+    turns: list[PlacedTurn] = []
+    left_out: list[LeftOut] = []
+    moves = [move.written for game in match.games for move in game.moves]
+    has_beavers = any(isinstance(move, Beaver) for move in moves)
+    faulty = {(found.game, found.move) for found in match.diagnostics if found.is_error}
+    for game in match.games:
+        refusal = why_unratable(game.rules, game.start_score)
+        trusted = 0 if refusal else game.trusted_moves
+        if trusted < len(game.moves):
+            reason = refusal or "an error in the record leaves the positions unverified"
+            left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
+        illegal = 0
+        for index, move in enumerate(game.moves[:trusted]):
+            situation = game.situation(index)
+            is_faulty = (game.number, index + 1) in faulty
+            illegal += is_faulty or not move.is_legal
+            if situation and not is_faulty:
+                if has_beavers and game.rules.beavers is None:
+                    situation = situation._replace(rules=game.rules._replace(beavers=True))
+                if turn := turn_at(game, index, situation):
+                    turns.append(PlacedTurn(game, index, turn))
+        if illegal:
+            left_out.append(LeftOut(game.number, illegal, "an illegal move has no rating", True))
+    return turns, left_out
+
+
+def turn_at(game: Game, index: int, situation: Situation) -> Turn | None:
+    """The turn that starts at a move. An answer is rated with its double."""
+    move = game.moves[index]
+    written = move.written
+    is_opening = situation.position in _STARTS and index == 0
+    has_cube_decision = situation.may_double and not is_opening
+    if isinstance(written, Roll):
+        played = move.after if move.is_legal else None
+        return Turn(
+            situation,
+            has_cube_decision,
+            doubled=False,
+            played=played,
+            ranks_plays=played is not None,
+            is_opening=is_opening,
+            stored=written.analysis,
+        )
+    if isinstance(written, Double) and has_cube_decision:
+        answer = game.answer_to(index)
+        took = None if answer is None else not isinstance(answer, Pass)
+        return Turn(situation, True, doubled=True, took=took, stored=written.analysis)
+    return None

@@ -1,0 +1,35 @@
+"""Writes files whole or not at all, and over another only when asked."""
+
+import os
+import shutil
+from pathlib import Path
+
+from bganalyze.diagnostics import InputError
+
+
+def refuse_to_overwrite(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists; use --force to replace it")
+
+
+def save(path: Path, data: bytes, overwrite: bool = False) -> None:
+    if not overwrite:
+        refuse_to_overwrite(path)
+    target = Path(os.path.realpath(path))  # so that a link stays a link
+    if target.exists() and not target.is_file():
+        raise InputError(f"cannot write {path}: it is not an ordinary file")
+    draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None

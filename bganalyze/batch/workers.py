@@ -1,0 +1,131 @@
+"""Runs jobs in parallel, and gives their results in order as they come."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+# Enough to keep every worker busy, and few enough that memory does not grow with the batch.
+_JOBS_IN_FLIGHT_PER_WORKER = 4
+
+
+class Failure(NamedTuple):
+    """Stands in for the result of a job that raised, or killed its worker twice."""
+
+    reason: str
+
+
+def failure_of(error: BaseException) -> Failure:
+    if isinstance(error, BrokenExecutor):
+        return Failure("the worker process died")
+    return Failure(f"{type(error).__name__}: {error}")
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int = 1
+    scheduler: str | None = None
+
+    def run(
+        self, function: Callable[[Job], Result], jobs: Iterable[Job | None], may_fork: bool = False
+    ) -> Iterator[tuple[Job, Result | Failure] | None]:
+        """Each job with its result. A None among the jobs is a marker, and keeps its place."""
+        if self.count == 1 and not self.scheduler:
+            yield from (None if job is None else (job, _attempt(function, job)) for job in jobs)
+            return
+        with ExitStack() as stack:
+            queue = _Queue(self, function, may_fork, stack)
+            for job in jobs:
+                queue.add(job)
+                while queue.is_full or queue.has_result:
+                    yield queue.next_result()
+            while queue:
+                yield queue.next_result()
+
+
+def _attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
+    try:
+        return function(job)
+    except Exception as error:
+        return failure_of(error)
+
+
+class _Queue(Generic[Job, Result]):
+    """The jobs in flight. The executor starts with the first of them, so a cached run has none."""
+
+    def __init__(
+        self, workers: Workers, function: Callable[[Job], Result], may_fork: bool, stack: ExitStack
+    ) -> None:
+        self._workers, self._function = workers, function
+        self._may_fork, self._stack = may_fork, stack
+        self._executor: Executor | None = None
+        self._capacity = _JOBS_IN_FLIGHT_PER_WORKER
+        self._waiting: deque[tuple[Job, Future[Result]] | None] = deque()
+
+    def __len__(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self._waiting) > self._capacity
+
+    @property
+    def has_result(self) -> bool:
+        return bool(self._waiting) and (self._waiting[0] is None or self._waiting[0][1].done())
+
+    def add(self, job: Job | None) -> None:
+        self._waiting.append(None if job is None else (job, self._submit(job)))
+
+    def next_result(self) -> tuple[Job, Result | Failure] | None:
+        if (first := self._waiting.popleft()) is None:
+            return None
+        job, future = first
+        if isinstance(future.exception(), BrokenExecutor):
+            future = self._retry_alone(job)
+        error = future.exception()
+        return job, failure_of(error) if error else future.result()
+
+    def _submit(self, job: Job) -> Future[Result]:
+        if self._executor is None:
+            from bganalyze.batch.executors import dask_cluster, process_pool
+
+            count, scheduler = self._workers.count, self._workers.scheduler
+            pool = dask_cluster(scheduler) if scheduler else process_pool(count, self._may_fork)
+            self._executor, width = self._stack.enter_context(pool)
+            self._capacity = width * _JOBS_IN_FLIGHT_PER_WORKER
+        try:
+            return self._executor.submit(self._function, job)
+        except BrokenExecutor as error:
+            broken: Future[Result] = Future()
+            broken.set_exception(error)
+            return broken
+
+    def _restart(self) -> None:
+        self._stack.close()
+        self._executor = None
+
+    def _retry_alone(self, job: Job) -> Future[Result]:
+        """A dead worker fails every job in flight. Run alone, a job shows if it was the cause."""
+        self._restart()
+        future = self._submit(job)
+        if isinstance(future.exception(), BrokenExecutor):
+            self._restart()
+        self._waiting = deque(
+            entry and (entry if _has_succeeded(entry[1]) else (entry[0], self._submit(entry[0])))
+            for entry in self._waiting
+        )
+        return future
+
+
+def _has_succeeded(future: Future[Result]) -> bool:
+    return future.done() and not future.cancelled() and future.exception() is None
