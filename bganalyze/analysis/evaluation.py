@@ -15,6 +15,8 @@ from bganalyze.rules.situation import Situation
 DOUBLE_PASS = 1.0
 NEGLIGIBLE = 0.001
 PLAYS_KEPT = 5
+# Plays closer than this are no choice at all. It is the precision that eXtreme Gammon displays.
+_SAME_EQUITY = 0.0001
 
 
 class Level(StrEnum):
@@ -87,7 +89,7 @@ def play_evaluation(
 ) -> PlayEvaluation:
     """Keep the candidates worth showing. `spread` is from the best legal play to the worst."""
     kept = [c for rank, c in enumerate(candidates) if rank < PLAYS_KEPT or c.after == played]
-    return PlayEvaluation(tuple(kept), is_choice=spread >= NEGLIGIBLE)
+    return PlayEvaluation(tuple(kept), is_choice=spread >= _SAME_EQUITY)
 
 
 def best_take(double_take: float, allows_beavers: bool) -> float:

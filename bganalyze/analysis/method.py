@@ -1,7 +1,6 @@
 """Chooses an engine, and names the method behind a result."""
 
 from enum import StrEnum
-from functools import cache
 from importlib.util import find_spec
 from typing import NamedTuple
 
@@ -63,13 +62,12 @@ def choose_method(engine: EngineName | None, level: Level) -> Method:
     )
 
 
-@cache
 def load_engine(name: EngineName) -> Engine:
     """Engines are imported here, on first use, so that no other command pays for them."""
     if name is EngineName.SAGE:
-        from bganalyze.analysis.engines.sage import Sage
+        from bganalyze.analysis.engines.sage import shared_sage
 
-        return Sage()
+        return shared_sage()
     if name is EngineName.GNUBG:
         from bganalyze.analysis.engines.gnubg import Gnubg
 

@@ -33,13 +33,13 @@ class Tier(NamedTuple):
 
 
 PLAY_TIERS = {
-    Level.QUICK: (Tier(2, 0.02, top=3, within=0.04),),
-    Level.STANDARD: (Tier(2, 0.04, top=4, within=0.06), Tier(3, -0.03)),
+    Level.QUICK: (Tier(2, -0.01),),
+    Level.STANDARD: (Tier(2, 0.02, top=2, within=0.04), Tier(3, -0.06)),
     Level.DEEP: (Tier(2, 0.16, top=8, within=0.16), Tier(3, 0.04, top=4, within=0.04)),
 }
 CUBE_TIERS = {
-    Level.QUICK: (Tier(2, 0.08),),
-    Level.STANDARD: (Tier(2, 0.12), Tier(3, -0.03)),
+    Level.QUICK: (Tier(2, 0.03),),
+    Level.STANDARD: (Tier(2, 0.1), Tier(3, -0.03)),
     Level.DEEP: (Tier(2, 0.3), Tier(3, 0.08)),
 }
 # With no play made there is nothing to rate, and the ranking itself is what the user wants.

@@ -66,12 +66,31 @@ class Code(StrEnum):
         """Whether this can really happen at the table, so that a ruling can let it stand."""
         return self in _CAN_STAND
 
+    @property
+    def is_on_the_board(self) -> bool:
+        """Whether this stops the checkers from being followed, so its cause may lie earlier."""
+        return self in _ON_THE_BOARD
+
+    @property
+    def may_be_a_slip(self) -> bool:
+        """Whether `fix` looks for a repair."""
+        return self.severity is Severity.ERROR and self not in _BEYOND_REPAIR
+
 
 _WARNINGS = frozenset({
     Code.STRAY_TEXT, Code.JOINED_ROWS, Code.DECLARED_ILLEGAL_PLAY, Code.OMITTED_PLAY,
     Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
     Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.UNCLEAR_WINNER, Code.MISSING_RESULT,
     Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
+})  # fmt: skip
+_ON_THE_BOARD = frozenset({
+    Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.HIDDEN_PLAY, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,
+    Code.UNREADABLE, Code.PLAY_AFTER_GAME,
+})  # fmt: skip
+_BEYOND_REPAIR = frozenset({
+    Code.UNREADABLE_FILE, Code.NOT_A_MATCH, Code.TOO_LARGE, Code.UNSUPPORTED_VARIANT,
+    Code.MISSING_LENGTH, Code.IMPOSSIBLE_POSITION, Code.ILLEGAL_BEAVER, Code.WRONG_CRAWFORD,
+    Code.GAME_AFTER_MATCH,
 })  # fmt: skip
 _CAN_STAND = frozenset({
     Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,

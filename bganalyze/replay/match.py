@@ -47,7 +47,7 @@ class Game:
     crawford: bool
     moves: list[Move]
     outcome: Outcome
-    verified: bool  # whether every position could be followed to the end
+    verified: bool  # every position could be followed, and no move or result has an error
     trusted_moves: int  # how many of the first moves were surely made on the true board
 
     @property

@@ -69,13 +69,12 @@ class _Scorer:
         self.diagnostics += findings.diagnostics + referee.findings.diagnostics
         start = self.table
         self._add(outcome, written, referee)
-        is_verified = referee.board.trust is not Trust.LOST
+        is_verified = referee.board.trust is not Trust.LOST and not referee.findings.errors
         is_suspect = referee.board.is_broken_by_play
         trusted = 0 if is_suspect else sum(move.before is not None for move in referee.moves)
         end = self.rules.capped(self.total)
         self.games.append(
-            Game(written, self.rules, start, end, crawford, referee.moves, outcome, is_verified,
-                 trusted)
+            Game(written, self.rules, start, end, crawford, referee.moves, outcome, is_verified,                 trusted)
         )
 
     def _watch(self, index: int, crawford: bool) -> tuple[Referee, Outcome]:

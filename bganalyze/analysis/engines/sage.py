@@ -5,7 +5,7 @@ is some thirty times too slow for a batch. Contract tests hold these calls to it
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import bgbot_cpp as sage
@@ -33,7 +33,9 @@ from bganalyze.rules.situation import Situation
 
 # One legal play as Sage ranks it: its board, equity and probs.
 _SagePlay = dict[str, Any]
-_ROUNDING = 1e-4
+# How far a take valued alone can lie from the same take inside Sage's search of both cube actions.
+_SEARCH_NOISE = 0.02
+_PLAYS_LOOKED_AT = 10
 
 
 def to_board(position: Position) -> list[int]:
@@ -153,6 +155,12 @@ class Sage:
         return stakes(situation).equity(stakes(taken).value(equity))
 
 
+@cache
+def shared_sage() -> Sage:
+    """The weights take a tenth of a second to load, so a process loads them once."""
+    return Sage()
+
+
 class _TurnAnalysis:
     """One turn. Its luck, play and cube decision share one ranking of all 21 rolls."""
 
@@ -182,7 +190,7 @@ class _TurnAnalysis:
         first_look = [
             Candidate(to_position(p["board"]), p["equity"], best - p["equity"], 1, Chances(*p["probs"]))
             for rank, p in enumerate(plays)
-            if rank < 10 or p["board"] == played_board
+            if rank < _PLAYS_LOOKED_AT or p["board"] == played_board
         ]
         ranked = rank_plays(
             first_look,
@@ -199,9 +207,10 @@ class _TurnAnalysis:
         best, chances = engine.before_roll(situation, plies)
         take = engine.double_take(situation, plies)
         doubled = min(best_take(take, allows_beavers(situation)), DOUBLE_PASS)
-        # Sage gives only the better of doubling and not. Where that is the double, roll on by hand.
-        no_double = best if best > doubled + _ROUNDING else min(best, self._roll_on(plies))
-        return CubeEvaluation(no_double, take, plies, chances)
+        # Sage gives only the better of doubling and not. If that may be the double, roll on by hand.
+        if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(plies)) < doubled:
+            return CubeEvaluation(no_double, take, plies, chances)
+        return CubeEvaluation(best, take, plies, chances)
 
     def _roll_on(self, plies: int) -> float:
         def equity(play: _SagePlay) -> float:

@@ -1,0 +1,241 @@
+"""Finds the changes after which a broken game can be followed on the board to its end."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bganalyze.diagnostics import excerpt
+from bganalyze.record import Beaver, Double, Entry, Pass, Roll, Setup, Take, Unreadable
+from bganalyze.repair import likelihood, retypings
+from bganalyze.repair.change import Change, Slip, Splice
+from bganalyze.repair.dialect import Dialect
+from bganalyze.repair.retypings import Retyping
+from bganalyze.repair.trial import State, Trial, played
+from bganalyze.rules.cube import LEFT, RIGHT, other
+from bganalyze.rules.position import BAR, Position
+
+# A skipped or repeated turn, or a swapped row, shows within a few cells.
+_NEARBY = 6
+_PAIRS_FOR_A_MISSING_ROW = 20_000
+_MOVES = (Roll, Double, Beaver, Take, Pass, Unreadable)
+
+
+class Attempt(NamedTuple):
+    """A change, and how far the game gets with it."""
+
+    change: Change
+    entries: list[Entry]
+    states: list[State]
+    first_changed: int
+
+    @property
+    def entries_left(self) -> int:
+        return len(self.entries) + 1 - len(self.states)
+
+
+class BoardSearch:
+    """The single slips that could explain the first break in these entries."""
+
+    def __init__(
+        self,
+        game: int,
+        entries: list[Entry],
+        trial: Trial,
+        dialect: Dialect,
+        settled: Container[int] = (),
+    ) -> None:
+        """`settled` holds the ids of entries that an earlier change made, which stay as they are."""
+        self._settled = settled
+        self._game, self._entries, self._trial, self._dialect = game, entries, trial, dialect
+        self.states = trial.follow(entries)
+        self.break_at = len(self.states) - 1
+
+    def common_slips(self) -> Iterator[Attempt]:
+        for index, entry in enumerate(self._entries[: self.break_at + 1]):
+            if isinstance(entry, Roll) and id(entry) not in self._settled:
+                yield from self._retyped(index, entry, self._retypings(index, entry))
+        yield from self._unreadable()
+        yield from self._missing_cell()
+        for index in self._nearby():
+            yield from self._extra_cells(index)
+            yield from self._wrong_columns(index)
+
+    def rare_slips(self) -> Iterator[Attempt]:
+        """These try every roll in several places, so they wait until the others have failed."""
+        for index in self._nearby():
+            yield from self._skipped_turn(index)
+        for index in range(self.break_at + 1):
+            if self._follows_a_missing_row(index):
+                yield from self._missing_row(index)
+
+    def _nearby(self) -> list[int]:
+        indexes = range(max(0, self.break_at - _NEARBY), self.break_at + 1)
+        return [index for index in indexes if isinstance(self._entries[index], _MOVES)]
+
+    def _try(self, index: int, removed: int, new: Sequence[Entry]) -> tuple[list[Entry], list[State]] | None:
+        """The entries and states after a splice, if it gets the game past its break."""
+        entries = [*self._entries[:index], *new, *self._entries[index + removed :]]
+        states = self._trial.follow(entries, self.states[: index + 1])
+        gets_past = len(entries) - len(states) < len(self._entries) - len(self.states)
+        return (entries, states) if gets_past and len(states) > index + min(len(new), 1) else None
+
+    def _attempt(
+        self, index: int, removed: int, new: Sequence[Entry], cost: float, summary: str, reason: str
+    ) -> Iterator[Attempt]:
+        if tried := self._try(index, removed, new):
+            yield self._described(index, removed, new, tried, cost, summary, reason, {})
+
+    def _described(
+        self,
+        index: int,
+        removed: int,
+        new: Sequence[Entry],
+        tried: tuple[list[Entry], list[State]],
+        cost: float,
+        summary: str,
+        reason: str,
+        texts: dict[int, str],
+    ) -> Attempt:
+        here = self._entries[index]
+        splice = Splice(tuple(self._entries[index : index + removed]), tuple(new), here)
+        change = Change(self._game, cost, (Slip(here.span, summary, reason),), (splice,), texts)
+        return Attempt(change, *tried, index)
+
+    def _retypings(self, index: int, roll: Roll) -> Iterator[Retyping]:
+        state = self.states[index]
+        before = state.view(roll.seat)
+        if roll.declared or state.is_over:
+            return
+        if index == self.break_at:
+            text = self._dialect.text_of(roll)
+            yield from retypings.other_dice(roll, before, text)
+            yield from retypings.other_points(roll, before, text, self._dialect)
+        after = self.states[index + 1].position if index < self.break_at else None
+        yield from retypings.other_plays(roll, before, after)
+
+    def _retyped(
+        self, index: int, cell: Roll | Unreadable, options: Iterable[Retyping]
+    ) -> Iterator[Attempt]:
+        written = self._dialect.text_of(cell)
+        like = cell.play if isinstance(cell, Roll) else retypings.legible_steps(written)
+        for roll, text, cost, reason in options:
+            if tried := self._try(index, 1, [roll]):
+                text = text or self._dialect.cell(roll.dice, roll.play, like)
+                cost = cost or likelihood.garbled(written, text)
+                summary = f'{excerpt(written)} should be "{text}"'
+                yield self._described(index, 1, [roll], tried, cost, summary, reason, {id(roll): text})
+
+    def _unreadable(self) -> Iterator[Attempt]:
+        cell, state = self._entries[self.break_at], self.states[-1]
+        if isinstance(cell, Unreadable) and not state.is_over:
+            options = retypings.readings_of(cell, state.view(cell.seat))
+            yield from self._retyped(self.break_at, cell, options)
+
+    def _inserted(
+        self, index: int, turns: Sequence[Retyping], rest: Sequence[Entry] = (), extra: float = 0
+    ) -> Iterator[Attempt]:
+        """Put turns in before an entry. `rest` replaces as many of the entries from there on."""
+        new = [*(turn.roll for turn in turns), *rest]
+        if tried := self._try(index, len(rest), new):
+            texts = {id(t.roll): self._dialect.cell(t.roll.dice, t.roll.play) for t in turns}
+            summary = "insert " + " and ".join(f'"{text}"' for text in texts.values())
+            summary += ", and move the later cells to the other column" if rest else ""
+            cost = extra + sum(turn.cost for turn in turns)
+            reason = "a row is missing" if len(turns) > 1 else turns[0].reason
+            yield self._described(index, len(rest), new, tried, cost, summary, reason, texts)
+
+    def _missing_cell(self) -> Iterator[Attempt]:
+        entry, state = self._entries[self.break_at], self.states[-1]
+        if isinstance(entry, Roll | Double) and state.on_roll == other(entry.seat):
+            for turn in retypings.any_turn(other(entry.seat), state.view(other(entry.seat))):
+                yield from self._inserted(self.break_at, [turn])
+
+    def _swapped(self, start: int, stop: int | None = None) -> list[Entry]:
+        """Moves put in the other column. With no `stop`, all up to the game's result."""
+        moves = []
+        for entry in self._entries[start:stop]:
+            if not isinstance(entry, _MOVES):
+                break
+            moves.append(replace(entry, seat=other(entry.seat)))
+        return list(moves)
+
+    def _skipped_turn(self, index: int) -> Iterator[Attempt]:
+        entry, state = self._entries[index], self.states[index]
+        if isinstance(entry, Roll | Double) and not state.is_over:
+            rest = self._swapped(index)
+            for turn in retypings.any_turn(entry.seat, state.view(entry.seat)):
+                yield from self._inserted(index, [turn], rest, likelihood.SHIFTED_COLUMNS)
+
+    def _extra_cells(self, index: int) -> Iterator[Attempt]:
+        for count in (1, 2):
+            cells = self._entries[index : index + count]
+            if len(cells) < count or not all(isinstance(cell, _MOVES) for cell in cells):
+                return
+            texts = list(map(self._dialect.text_of, cells))
+            earlier = list(map(self._dialect.text_of, self._entries[max(0, index - 2) : index]))
+            is_repeat = all(text in earlier for text in texts)
+            cost = likelihood.REPEATED_CELL if is_repeat else likelihood.EXTRA_CELL * count
+            summary = "remove " + " and ".join(map(excerpt, texts))
+            reason = "it repeats what was just played" if is_repeat else "it does not belong"
+            yield from self._attempt(index, count, [], cost, summary, reason)
+            if count == 1 and is_repeat and (rest := self._swapped(index + 1)):
+                summary += ", and move the later cells to the other column"
+                cost += likelihood.SHIFTED_COLUMNS
+                yield from self._attempt(index, 1 + len(rest), rest, cost, summary, reason)
+
+    def _wrong_columns(self, index: int) -> Iterator[Attempt]:
+        text, reason = excerpt(self._dialect.text_of(self._entries[index])), "wrong column"
+        cost, pair = likelihood.WRONG_COLUMN, self._swapped(index, index + 2)
+        yield from self._attempt(index, 1, pair[:1], cost, f"move {text} to the other column", reason)
+        if len(pair) == 2:
+            yield from self._attempt(index, 2, pair[::-1], cost, f"swap {text} with the next cell", reason)
+        if len(rest := self._swapped(index)) > 1:
+            summary = f"move {text} and the later cells to the other column"
+            yield from self._attempt(index, len(rest), rest, cost + 2, summary, reason)
+
+    def _follows_a_missing_row(self, index: int) -> bool:
+        """Whether the row numbers jump by two just before this entry."""
+        lines, numbers = self._dialect.lines, []
+        for entry in self._entries[max(0, index - 1) : index + 1]:
+            label = entry.span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[entry.span.line - 1])
+            numbers.append(int(label[1]) if label and not isinstance(entry, Setup) else -1)
+        return len(numbers) == 2 and numbers[1] == numbers[0] + 2 and not self.states[index].is_over
+
+    def _missing_row(self, index: int) -> Iterator[Attempt]:
+        """Of the 200,000 or so possible rows, try those that leave each player the checkers needed."""
+        later, before = self._entries[index:], self.states[index].view(LEFT)
+        needs = [_checkers_needed(later, seat) for seat in (LEFT, RIGHT)]
+        lefts = _turns_that_provide(LEFT, before, needs[LEFT])
+        # The right player's turns depend a little on the left's, so list them for each kind of hit.
+        rights: dict[bytes, list[Retyping]] = {}
+        pairs = []
+        for left, after in lefts:
+            if after.opponent not in rights:
+                turns = _turns_that_provide(RIGHT, after.flipped(), needs[RIGHT])
+                rights[after.opponent] = [turn for turn, _ in turns]
+            pairs += [[left, right] for right in rights[after.opponent]]
+        for pair in pairs if len(pairs) <= _PAIRS_FOR_A_MISSING_ROW else ():
+            yield from self._inserted(index, pair)
+
+
+def _checkers_needed(entries: Sequence[Entry], seat: int) -> Counter[int]:
+    """The fewest checkers that a player must have on each point to make these later plays."""
+    needed: Counter[int] = Counter()
+    moved: Counter[int] = Counter()
+    for entry in entries:
+        if isinstance(entry, Roll) and entry.seat == seat:
+            moved.update(step.origin for step in entry.play if step.origin != BAR)
+            moved.subtract(step.target for step in entry.play)
+            needed |= moved
+    return needed
+
+
+def _turns_that_provide(
+    seat: int, before: Position, needed: Counter[int]
+) -> Iterator[tuple[Retyping, Position]]:
+    for turn in retypings.any_turn(seat, before):
+        after = played(before, turn.roll)
+        if after and all(after.mover[point] >= count for point, count in needed.items()):
+            yield turn, after

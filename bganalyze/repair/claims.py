@@ -1,0 +1,185 @@
+"""Changes for the faults that are not on the board: the cube, results and score lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bganalyze.diagnostics import Code, Diagnostic, counted, excerpt
+from bganalyze.record import Beaver, Double, Entry, Pass, Result, Take, Unreadable
+from bganalyze.repair import likelihood
+from bganalyze.repair.change import Change, Slip, Splice
+from bganalyze.repair.dialect import Dialect
+from bganalyze.replay.match import Ending, Match
+from bganalyze.replay.replayer import write_score
+from bganalyze.replay.scorelines import gain_by_next_line
+from bganalyze.rules.cube import other
+from bganalyze.rules.score import Score, Win
+
+_IMPOSSIBLE_DOUBLES = (
+    Code.CRAWFORD_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,
+    Code.OUT_OF_TURN,
+)  # fmt: skip
+
+
+class Claims:
+    """The candidates for one error. The caller replays each to see whether it helps."""
+
+    def __init__(self, match: Match, index: int, error: Diagnostic, dialect: Dialect) -> None:
+        self._match, self._index, self._error, self._dialect = match, index, error, dialect
+        self._game = match.games[index]
+        self._entries = self._game.written.entries
+
+    def changes(self) -> Iterator[Change]:
+        code, entry = self._error.code, self._entry_at_fault()
+        if code is Code.WRONG_SCORE:
+            yield from self._score_line()
+        elif isinstance(entry, Result):
+            yield from self._result(entry)
+        elif isinstance(entry, Unreadable):
+            yield from self._words(entry)
+        elif isinstance(entry, Double | Beaver):
+            yield from self._double(entry)
+        elif isinstance(entry, Take | Pass):
+            yield from self._answer(entry)
+        if code is Code.PLAY_AFTER_GAME:
+            for dropped in (e for e in self._entries if isinstance(e, Pass)):
+                take = Take(dropped.seat, dropped.span)
+                yield self._retyped(dropped, take, self._dialect.word("Takes"), "play goes on")
+
+    def _entry_at_fault(self) -> Entry | None:
+        error, moves = self._error, self._game.moves
+        if error.code in (Code.WRONG_POINTS, Code.WRONG_WINNER):
+            return self._game.written.result
+        if error.code is Code.UNANSWERED_DOUBLE:
+            earlier = (move.written for move in reversed(moves[: (error.move or len(moves) + 1) - 1]))
+            return next((move for move in earlier if isinstance(move, Double)), None)
+        if error.span:
+            line, column, _ = error.span
+            cells = ((entry, entry.span) for entry in self._entries if entry.span)
+            inside = (e for e, s in cells if s.line == line and 0 <= column - s.column < s.length)
+            return next(inside, None)
+        return moves[error.move - 1].written if error.move and error.move <= len(moves) else None
+
+    def _cube_at(self, entry: Entry) -> int:
+        cubes = (move.cube.value for move in self._game.moves if move.written is entry)
+        return next(cubes, self._game.cube)
+
+    def _following(self, entry: Entry) -> Entry | None:
+        index = next(index for index, each in enumerate(self._entries) if each is entry)
+        return self._entries[index + 1] if index + 1 < len(self._entries) else None
+
+    def _change(self, at: Entry, splice: Splice, cost: float, summary: str, reason: str) -> Change:
+        return Change(self._index, cost, (Slip(at.span, summary, reason),), (splice,))
+
+    def _retyped(self, old: Entry, new: Entry, text: str, reason: str, cost: float = 0) -> Change:
+        summary = f'{excerpt(self._dialect.text_of(old))} should be "{text}"'
+        change = self._change(old, Splice((old,), (new,)), cost or likelihood.WRONG_NUMBER, summary, reason)
+        return replace(change, texts={id(new): text})
+
+    def _inserted(self, at: Entry, new: Entry, before: Entry | None, usual: str) -> Change:
+        text = self._dialect.word(usual)
+        splice = Splice((), (new,), before)
+        change = self._change(at, splice, likelihood.MISSING_CELL, f'insert "{text}"', "a cell is missing")
+        return replace(change, texts={id(new): text})
+
+    def _removed(self, *cells: Entry) -> Change:
+        summary = "remove " + " and ".join(excerpt(self._dialect.text_of(cell)) for cell in cells)
+        return self._change(cells[0], Splice(cells, ()), likelihood.EXTRA_CELL, summary, self._error.message)
+
+    def _with_number(self, entry: Entry, number: int) -> str:
+        text = re.sub(r"\d+", str(number), self._dialect.text_of(entry), count=1)
+        # Some exporters never write the plural and others always do, so follow the other results.
+        lines = "\n".join(line for line in self._dialect.lines if "point" in line.lower())
+        if not re.search(r"(?i)wins +(1 +points|([2-9]|\d\d+) +point\b)", lines):
+            text = re.sub(r"(?i)(point)s?", rf"\1{self._dialect.word('s') * (number != 1)}", text)
+        return text
+
+    def _double(self, double: Double | Beaver) -> Iterator[Change]:
+        code, following = self._error.code, self._following(double)
+        if code is Code.WRONG_CUBE_VALUE:
+            value = self._cube_at(double) * (2 if isinstance(double, Double) else 4)
+            text = self._with_number(double, value)
+            yield self._retyped(double, replace(double, value=value), text, self._error.message)
+        elif code is Code.UNANSWERED_DOUBLE:
+            yield self._inserted(double, Take(other(double.seat)), following, "Takes")
+            yield self._inserted(double, Pass(other(double.seat)), following, "Drops")
+            yield self._removed(double)
+        elif code in _IMPOSSIBLE_DOUBLES and isinstance(following, Take):
+            yield self._removed(double, following)
+
+    def _answer(self, answer: Take | Pass) -> Iterator[Change]:
+        if self._error.code is Code.OUT_OF_TURN:
+            yield self._moved(answer, replace(answer, seat=other(answer.seat)))
+        else:
+            value = self._cube_at(answer) * 2
+            double = Double(other(answer.seat), value)
+            yield self._inserted(answer, double, answer, f"Doubles => {value}")
+            yield self._removed(answer)
+
+    def _moved(self, old: Entry, new: Entry) -> Change:
+        summary = f"move {excerpt(self._dialect.text_of(old))} to the other column"
+        splice = Splice((old,), (new,))
+        return self._change(old, splice, likelihood.WRONG_COLUMN, summary, self._error.message)
+
+    def _words(self, cell: Unreadable) -> Iterator[Change]:
+        """The cube actions and results that a garbled cell could be."""
+        seat, span, cube = cell.seat, cell.span, self._cube_at(cell)
+        options: list[tuple[Entry, str]] = [
+            (Take(seat, span), "Takes"),
+            (Pass(seat, span), "Drops"),
+            (Double(seat, cube * 2, span), f"Doubles => {cube * 2}"),
+        ]
+        if self._following(cell) is None:
+            ending = " and the match" * ("match" in cell.text.lower())
+            for points in (cube * win for win in Win):
+                text = f"Wins {counted(points, 'point')}{ending}"
+                options.append((Result(seat, points, bool(ending), span), text))
+        for entry, usual in options:
+            text = self._dialect.word(usual)
+            cost = likelihood.garbled(cell.text, text)
+            # Far from every word, it is a play.
+            if cost < likelihood.garbled(cell.text, "") - 2:
+                yield self._retyped(cell, entry, text, "the cell is garbled", cost)
+
+    def _result(self, result: Result) -> Iterator[Change]:
+        game = self._game
+        if self._error.code is Code.PLAY_AFTER_GAME:
+            yield self._removed(result)
+        elif game.winner is not None:
+            new = replace(result, seat=game.winner)
+            change = self._moved(result, new)
+            if self._error.code is Code.WRONG_POINTS:
+                new = replace(result, points=game.points)
+                text = self._with_number(result, game.points)
+                change = self._retyped(result, new, text, self._error.message)
+            yield replace(change, scores=self._true_scores(self._index + 1))
+
+    def _true_scores(self, first: int) -> dict[int, Score]:
+        """The run of score lines, from this game on, that carry one wrong number forward."""
+        games, scores = self._match.games, {}
+        for index in range(first, len(games)):
+            score = games[index - 1].end_score if index else (0, 0)
+            is_after_gap = index and games[index].number > games[index - 1].number + 1
+            if is_after_gap or games[index].written.score in (score, None):
+                break
+            scores[index] = score
+        return scores
+
+    def _score_line(self) -> Iterator[Change]:
+        index, games = self._index, self._match.games
+        if scores := self._true_scores(index):
+            written = self._game.written
+            summary = f"the score {write_score(written.score or (0, 0))} should be {write_score(scores[index])}"
+            summary += ", and the later lines follow" * (len(scores) > 1)
+            slip = Slip(written.score_span, summary, "it does not follow from the games before")
+            yield Change(index, likelihood.WRONG_NUMBER + (len(scores) > 1), (slip,), scores=scores)
+        # Only the score lines can tell what a resigned game was worth.
+        previous = games[index - 1]
+        gain = index and gain_by_next_line(self._match.record.games, index - 1, previous.start_score)
+        if gain and previous.ending is Ending.RESIGNED and (old := previous.written.result):
+            new = replace(old, seat=gain.seat, points=gain.points)
+            reason = "the next score line says so"
+            change = self._retyped(old, new, self._with_number(old, gain.points), reason)
+            change = change if old.seat == gain.seat else self._moved(old, new)
+            if old.seat == gain.seat or old.points == gain.points:
+                yield replace(change, game=index - 1, cost=change.cost + 0.5)

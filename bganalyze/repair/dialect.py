@@ -1,0 +1,71 @@
+"""Spells a new cell the way that the rest of its file would."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bganalyze.notation.plays import write_dice, write_play, write_steps
+from bganalyze.record import Entry, Record, Roll
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.play import Play, Step
+
+
+class Dialect(NamedTuple):
+    bar: str
+    off: str
+    dance: str
+    marks_hits: bool
+    collapses: bool
+    lines: Sequence[str]
+
+    def text_of(self, entry: Entry) -> str:
+        """An entry as the file has it. Only transcripts have cells, so others get a spelling."""
+        if entry.span and self.lines:
+            line, column, length = entry.span
+            return self.lines[line - 1][column - 1 :][:length]
+        if isinstance(entry, Roll):
+            return f"{write_dice(entry.dice)}: {write_steps(entry.play)}".strip()
+        return type(entry).__name__
+
+    def cell(self, dice: Dice, play: Play, like: Play = ()) -> str:
+        """A roll and its play. Steps that resemble those of `like` keep their places."""
+        text = write_play(play) if self.collapses else write_steps(_in_order_of(play, like))
+        text = text.replace("bar", self.bar).replace("off", self.off)
+        text = text if self.marks_hits else text.replace("*", "")
+        return f"{write_dice(dice)}: {text or self.dance}".strip()
+
+    def word(self, usual: str) -> str:
+        """A word such as `Takes`, in the file's letter case."""
+        rows = [line for line in self.lines if re.match(r"\s*game\s+\d", line, re.IGNORECASE)][:1]
+        if rows and rows[0].isupper():
+            return usual.upper()
+        return usual.lower() if rows and rows[0].islower() else usual
+
+
+def _in_order_of(play: Play, like: Play) -> Play:
+    def place(step: Step) -> int:
+        shared = [(step.origin == old.origin) + (step.target == old.target) for old in like]
+        return shared.index(max(shared)) if any(shared) else len(like)
+
+    return tuple(sorted(play, key=place))
+
+
+def dialect_of(record: Record, lines: Sequence[str]) -> Dialect:
+    blank = Dialect("bar", "off", "", True, False, lines)
+    rolls = [entry for game in record.games for entry in game.entries if isinstance(entry, Roll)]
+    text = "\n".join(blank.text_of(roll) for roll in rolls if not roll.declared)
+
+    def spelling(pattern: str, usual: str) -> str:
+        found = re.search(pattern, text, re.IGNORECASE)
+        return found[0] if found else usual
+
+    bar = spelling(r"\b(bar|25)(?=/)", "")
+    off = spelling(r"(?<=/)(off|0)\b", "off" if bar.isalpha() else "0")
+    return Dialect(
+        bar=bar or ("bar" if off.isalpha() else "25"),
+        off=off,
+        dance=spelling(r"can\S* move", ""),
+        marks_hits="*" in text,
+        collapses="(" in text,
+        lines=lines,
+    )

@@ -1,0 +1,118 @@
+"""Weighs the changes that mend a game by the whole game that each would make true."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from bganalyze.record import Entry, Pass, Resignation, Result, Roll
+from bganalyze.repair import likelihood
+from bganalyze.repair.board_search import Attempt
+from bganalyze.repair.change import Change
+from bganalyze.repair.likelihood import Judge
+from bganalyze.repair.trial import State
+from bganalyze.replay.match import Game
+from bganalyze.rules.cube import Cube
+from bganalyze.rules.dice import high_first
+from bganalyze.rules.play import false_hits, points_hit
+from bganalyze.rules.position import OFF, Position
+from bganalyze.rules.score import Rules
+from bganalyze.rules.situation import Situation
+
+_WEIGHED_IN_FULL = 16
+# A lead in the text that no judgement of the plays would overturn.
+_DECISIVE = 9.0
+
+
+class Ranking:
+    def __init__(self, game: Game, judge: Judge, marks_hits: bool) -> None:
+        self._game, self._judge, self._marks_hits = game, judge, marks_hits
+
+    def best_first(self, attempts: Iterable[Attempt]) -> list[Change]:
+        distinct = self.by_text(attempts)
+        is_open = len(distinct) > 1 and distinct[1].change.cost < distinct[0].change.cost + _DECISIVE
+        if is_open and self._judge.has_engine:
+            # The changed play alone thins the field. The survivors are then judged on every play.
+            first = min(attempt.first_changed for attempt in distinct)
+            distinct.sort(key=lambda attempt: attempt.change.cost + self._gain(attempt, distinct))
+            distinct = [
+                _dearer(attempt, self._surprise(attempt, first, None))
+                for attempt in distinct[:_WEIGHED_IN_FULL]
+            ]
+            distinct.sort(key=lambda attempt: attempt.change.cost)
+        return [self._with_board(attempt) for attempt in distinct[:_WEIGHED_IN_FULL]]
+
+    def by_text(self, attempts: Iterable[Attempt]) -> list[Attempt]:
+        """One attempt for each different game, cheapest first by the written evidence alone."""
+        cheapest: dict[object, Attempt] = {}
+        for attempt in sorted(attempts, key=lambda attempt: attempt.change.cost):
+            dice = tuple(high_first(e.dice) for e in attempt.entries if isinstance(e, Roll))
+            cheapest.setdefault((tuple(attempt.states), dice, attempt.change.stands is None), attempt)
+        weighed = (_dearer(attempt, self._oddities(attempt)) for attempt in cheapest.values())
+        return sorted(weighed, key=lambda attempt: attempt.change.cost)
+
+    def _oddities(self, attempt: Attempt) -> float:
+        cost = 0.0
+        for roll, before, after in _plays(attempt.entries, attempt.states):
+            hits = points_hit(before, after)
+            is_marked = any(step.hit for step in roll.play)
+            is_retyped = id(roll) in attempt.change.texts
+            is_unmarked = hits and self._marks_hits and not is_marked and not is_retyped
+            if is_unmarked or (is_marked and false_hits(before, after, roll.play)):
+                cost += likelihood.MISMARKED_HIT
+        if not attempt.entries_left and _stops_short(attempt.entries, attempt.states[-1]):
+            cost += likelihood.UNFINISHED_BEAR_OFF
+        return cost
+
+    def _gain(self, attempt: Attempt, rivals: Sequence[Attempt]) -> float:
+        """How much more surprising the new play is than the one that it replaces."""
+        index = attempt.first_changed
+        as_written = next((rival for rival in rivals if rival.first_changed > index), None)
+        old = self._surprise(as_written, index, index + 1) if as_written else likelihood.UNRATED_PLAY
+        return self._surprise(attempt, index, index + 1) - old
+
+    def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:
+        return sum(
+            self._judge.surprise(self._situation(roll, before, plain=True), after)
+            for roll, before, after in _plays(attempt.entries[:stop], attempt.states, start)
+        )
+
+    def _situation(self, roll: Roll, before: Position, plain: bool = False) -> Situation:
+        game = self._game
+        if plain:
+            # The cube may be part of the slip, and it seldom changes which plays are reasonable.
+            return Situation(before, roll.seat, Cube(), (0, 0), Rules(), dice=roll.dice)
+        cubes = (move.cube for move in game.moves if move.written.span == roll.span)
+        cube = next(cubes, Cube()) if roll.span else Cube()
+        return Situation(before, roll.seat, cube, game.start_score, game.rules, game.crawford, roll.dice)
+
+    def _with_board(self, attempt: Attempt) -> Change:
+        change, index = attempt.change, attempt.first_changed
+        roll = attempt.entries[index] if index < len(attempt.entries) else None
+        if not isinstance(roll, Roll) or (id(roll) not in change.texts and not change.stands):
+            return change
+        board = self._situation(roll, attempt.states[index].view(roll.seat))
+        return replace(change, slips=(change.slips[0]._replace(board=board), *change.slips[1:]))
+
+
+def _dearer(attempt: Attempt, extra: float) -> Attempt:
+    return attempt._replace(change=replace(attempt.change, cost=attempt.change.cost + extra))
+
+
+def _plays(
+    entries: Sequence[Entry], states: Sequence[State], start: int = 0
+) -> Iterator[tuple[Roll, Position, Position]]:
+    for index in range(start, min(len(entries), len(states) - 1)):
+        if isinstance(roll := entries[index], Roll) and roll.play:
+            yield roll, states[index].view(roll.seat), states[index + 1].position
+
+
+def _stops_short(entries: Sequence[Entry], end: State) -> bool:
+    """Whether the record reads as played out, though the board is not."""
+    if end.is_over or len(entries) < 2 or any(isinstance(e, Resignation | Pass) for e in entries[-3:]):
+        return False
+    last, result = entries[-2:]
+    return (
+        isinstance(last, Roll)
+        and isinstance(result, Result)
+        and result.seat in (last.seat, None)
+        and any(step.target == OFF for step in last.play)
+    )

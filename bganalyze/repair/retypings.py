@@ -1,0 +1,104 @@
+"""Every way that one cell could have been meant."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from lark import UnexpectedInput
+
+from bganalyze.notation.plays import point_name, read_play, write_dice
+from bganalyze.record import Roll, Unreadable
+from bganalyze.repair import likelihood
+from bganalyze.repair.dialect import Dialect
+from bganalyze.repair.trial import played
+from bganalyze.rules.cube import Seat
+from bganalyze.rules.dice import ROLLS, Dice
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Play, Step
+from bganalyze.rules.position import BAR, OFF, Position
+
+_NUMBER = re.compile(r"\d+|bar|off", re.IGNORECASE)
+_DICE_WIDTH = len("31:")
+_MOST_NUMBERS = 12
+
+
+class Retyping(NamedTuple):
+    roll: Roll
+    text: str | None  # None: spell it in the file's dialect, if it is ever needed
+    cost: float
+    reason: str
+
+
+def other_plays(roll: Roll, before: Position, after: Position | None) -> Iterator[Retyping]:
+    """The other legal plays of the same dice. `after` is None if the written play is illegal."""
+    plays = legal_plays(before, roll.dice)
+    reason = "this play is legal, but the game does not follow from it" if after else "another play"
+    for position, play in plays.items():
+        if position != after:
+            cost = likelihood.another_play(roll.play, play, len(plays), is_legal=after is not None)
+            yield Retyping(Roll(roll.seat, roll.dice, play, roll.span), None, cost, reason)
+
+
+def other_dice(roll: Roll, before: Position, text: str) -> Iterator[Retyping]:
+    for dice in ROLLS:
+        # A die that was typed right keeps its place.
+        dice = max((dice, (dice[1], dice[0])), key=lambda order: _dice_kept(order, roll.dice))
+        kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice)
+        if kept < 2 and played(before, retyped):
+            cost = likelihood.ONE_DIE if kept else likelihood.BOTH_DICE
+            reason = "one die is mistyped" if kept else "the dice are mistyped"
+            yield Retyping(retyped, write_dice(dice) + text[2:], cost, reason)
+
+
+def _dice_kept(dice: Dice, written: Dice) -> int:
+    return (dice[0] == written[0]) + (dice[1] == written[1])
+
+
+def other_points(roll: Roll, before: Position, text: str, dialect: Dialect) -> Iterator[Retyping]:
+    """The legal plays that differ from the cell's own text in one number."""
+    numbers = list(_NUMBER.finditer(text, _DICE_WIDTH))[:_MOST_NUMBERS]
+    names = {BAR: dialect.bar, OFF: dialect.off}
+    for number in numbers:
+        word = number[0].lower()
+        written = int(word) if word.isdecimal() else BAR if word == point_name(BAR) else OFF
+        for point in range(BAR + 1):
+            retyped = text[: number.start()] + names.get(point, str(point)) + text[number.end() :]
+            try:
+                play = read_play(retyped[_DICE_WIDTH:])
+            except UnexpectedInput:
+                continue
+            if isinstance(play, tuple) and play and _is_near_legal(play, roll.dice):
+                new = replace(roll, play=play)
+                if played(before, new):
+                    cost = likelihood.one_point(written, point, len(numbers))
+                    yield Retyping(new, retyped, cost, "one point is mistyped")
+
+
+def _is_near_legal(play: Play, dice: Dice) -> bool:
+    """A quick test that spares the generator most mistyped points."""
+    spans = {dice[0], dice[1], sum(dice), *([3 * dice[0], 4 * dice[0]] * (dice[0] == dice[1]))}
+    return all(step.target == OFF or step.origin - step.target in spans for step in play)
+
+
+def any_turn(seat: Seat, before: Position) -> Iterator[Retyping]:
+    for dice in ROLLS:
+        for play in legal_plays(before, dice).values():
+            cost = likelihood.MISSING_ROLL
+            yield Retyping(Roll(seat, dice, play), None, cost, "a turn is missing")
+
+
+def readings_of(cell: Unreadable, before: Position) -> Iterator[Retyping]:
+    """The rolls that an unreadable cell could be. Their cost is left to the caller."""
+    dice = re.match(r"([1-6])([1-6]):", cell.text)
+    for high, low in [(int(dice[1]), int(dice[2]))] if dice else ROLLS:
+        is_low_first = not dice and (cell.text.startswith(str(low)) or cell.text[1:2] == str(high))
+        order = (low, high) if is_low_first else (high, low)
+        for play in legal_plays(before, order).values():
+            yield Retyping(Roll(cell.seat, order, play, cell.span), None, 0, "the cell is garbled")
+
+
+def legible_steps(text: str) -> Play:
+    """What is left of the steps in a garbled cell, as a guide to their order."""
+    pairs = re.findall(r"(?:^|\s)([0-9]{0,2})[^\s/]*/([0-9]{0,2})", text)
+    return tuple(Step(int(origin or BAR), int(target or OFF)) for origin, target in pairs)

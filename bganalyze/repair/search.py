@@ -1,0 +1,224 @@
+"""Searches for the smallest changes that mend a match, and ranks them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from math import exp, prod
+
+from bganalyze.diagnostics import Code, Diagnostic, excerpt
+from bganalyze.formats.mat.reader import read_mat
+from bganalyze.formats.text import plain
+from bganalyze.record import Blank, Entry, Format, Resignation, Result, Roll
+from bganalyze.repair import likelihood
+from bganalyze.repair.board_search import Attempt, BoardSearch
+from bganalyze.repair.change import Change, Slip, changed
+from bganalyze.repair.claims import Claims
+from bganalyze.repair.dialect import dialect_of
+from bganalyze.repair.edits import Edit, edited, edits_for
+from bganalyze.repair.likelihood import Judge
+from bganalyze.repair.ranking import Ranking
+from bganalyze.repair.trial import Budget, OverBudgetError, Trial
+from bganalyze.replay.match import Game, Match
+from bganalyze.replay.replayer import replay
+
+BUDGET = 3_000_000  # moves tried for one match
+MOST_REPAIRS = 5
+_FIRST_SLIPS_TRIED = 12  # where one game has two
+_CHECKED_FOR_AN_ERROR = 8
+_LOOKS_ILLEGAL = 0.25
+
+
+@dataclass(frozen=True)
+class Repair:
+    slips: tuple[Slip, ...]
+    edits: Sequence[Edit]  # none for a format that has no lines to edit
+    confidence: float  # its share of the likelihood of all the repairs that were found
+    errors_left: int
+    lets_stand: bool
+
+    @property
+    def summary(self) -> str:
+        places = (f"line {slip.span.line}: " if slip.span else "" for slip in self.slips)
+        return "; ".join(at + slip.summary for at, slip in zip(places, self.slips, strict=True))
+
+    @property
+    def certainty(self) -> str:
+        return "very likely" if self.confidence >= 0.9 else "likely" if self.confidence >= 0.6 else "possible"
+
+
+@dataclass
+class Diagnosis:
+    repairs: list[Repair] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def diagnose(
+    match: Match, lines: Sequence[str] = (), place: int = 0, use_engine: bool = True, budget: int = BUDGET
+) -> Diagnosis:
+    """`lines` are the file's own text, and `place` says which match of the file this is."""
+    if match.valid or not match.is_readable:
+        return Diagnosis()
+    try:
+        return _Search(match, lines, place, Judge(use_engine), Budget(budget)).run()
+    except OverBudgetError:
+        return Diagnosis(notes=[f"the search gave up at its budget of {budget:,} moves tried"])
+
+
+def _errors(match: Match) -> list[Diagnostic]:
+    return [found for found in match.diagnostics if found.is_error]
+
+
+def _identity(error: Diagnostic) -> object:
+    return error.code, error.game, error.line or error.move
+
+
+class _Search:
+    """Takes the errors in order. Each is mended by its best change before the next is looked at."""
+
+    def __init__(self, match: Match, lines: Sequence[str], place: int, judge: Judge, budget: Budget) -> None:
+        self._match, self._place, self._judge, self._budget = match, place, judge, budget
+        self._is_transcript = match.record.format is Format.MAT
+        self._lines = (lines or match.record.lines) if self._is_transcript else ()
+        self._dialect = dialect_of(match.record, match.record.lines if self._is_transcript else ())
+        self._size = sum(len(game.moves) + 1 for game in match.games)
+        self._notes: list[str] = []
+
+    def run(self) -> Diagnosis:
+        match, choices, given_up = self._match, list[list[Change]](), set[object]()
+        while error := next((e for e in _errors(match) if _identity(e) not in given_up), None):
+            given_up.add(_identity(error))
+            if options := self._options(match, error):
+                choices.append(options)
+                match = self._replayed(match, options[0])
+            else:
+                place = f"line {error.line}" if error.line else f"game {error.game}"
+                self._notes.append(f"no repair found for {place}: {error.message}")
+        repairs = [self._repair(*mix) for mix in _mixes(choices)[:MOST_REPAIRS]]
+        errors = len(_errors(self._match))
+        return Diagnosis([repair for repair in repairs if repair.errors_left < errors], self._notes)
+
+    def _replayed(self, match: Match, change: Change) -> Match:
+        self._budget.spend(self._size)
+        return replay(changed(match.record, change))
+
+    def _options(self, match: Match, error: Diagnostic) -> list[Change]:
+        """The changes that really remove an error, likeliest first."""
+        index = _game_with(match, error)
+        if index is None:
+            return []
+        candidates = list(Claims(match, index, error, self._dialect).changes())
+        options = self._checked(match, error, candidates)
+        if error.code.is_on_the_board and not (options and error.code is Code.UNREADABLE):
+            options += self._checked(match, error, self._board_changes(match.games[index], index))
+        options.sort(key=lambda change: change.cost)
+        ruling = next((change for change in options if change.stands), None)
+        if ruling and _shares(options)[options.index(ruling)] >= _LOOKS_ILLEGAL:
+            place = f"line {error.line}" if error.line else f"game {error.game}"
+            self._notes.append(
+                f"{place} looks like a true illegal play that stood at the table: "
+                "the game follows from the board as written"
+            )
+        return options
+
+    def _checked(self, match: Match, error: Diagnostic, candidates: Sequence[Change]) -> list[Change]:
+        known = {_identity(found) for found in _errors(match)} - {_identity(error)}
+        options = []
+        for change in candidates:
+            after = {_identity(found) for found in _errors(self._replayed(match, change))}
+            if _identity(error) not in after:
+                cost = change.cost + likelihood.FURTHER_ERROR * len(after - known)
+                options.append(replace(change, cost=cost))
+            if len(options) == _CHECKED_FOR_AN_ERROR:
+                break
+        return options
+
+    def _board_changes(self, game: Game, index: int) -> list[Change]:
+        errors = {found.move for found in self._match.diagnostics if found.is_error and found.game == game.number}
+        standing = {
+            id(move.written)
+            for number, move in enumerate(game.moves, 1)
+            if not move.is_legal and move.after and number not in errors
+        }
+        trial = Trial(game.rules.variant, standing, self._budget)
+        entries = _without_unplayed_roll(game.written.entries)
+        search = BoardSearch(index, entries, trial, self._dialect)
+        if search.break_at == len(entries):
+            return []
+        ranking = Ranking(game, self._judge, self._dialect.marks_hits)
+        attempts = list(search.common_slips())
+        whole = _whole(attempts) or _whole(search.rare_slips())
+        whole = whole or list(self._second_slips(ranking.by_text(attempts), index, trial))
+        return ranking.best_first([*whole, *self._as_it_stood(search, entries, index, trial)])
+
+    def _second_slips(self, firsts: list[Attempt], index: int, trial: Trial) -> Iterator[Attempt]:
+        """The true first change gets as far as the second slip shows, and few others do."""
+        firsts.sort(key=lambda first: first.change.cost + first.entries_left)
+        for first in firsts[:_FIRST_SLIPS_TRIED]:
+            search = BoardSearch(index, first.entries, trial, self._dialect, first.change.texts)
+            for second in _whole(search.common_slips()):
+                earlier = min(first, second, key=lambda attempt: attempt.first_changed)
+                change = first.change.then(second.change)
+                change = replace(change, slips=change.slips[:: 1 if earlier is first else -1])
+                yield second._replace(change=change, first_changed=earlier.first_changed)
+
+    def _as_it_stood(
+        self, search: BoardSearch, entries: list[Entry], index: int, trial: Trial
+    ) -> Iterator[Attempt]:
+        roll, state = entries[search.break_at], search.states[-1]
+        if isinstance(roll, Roll) and state.on_roll in (roll.seat, None):
+            trial.standing.add(id(roll))
+            states = trial.follow(entries, search.states)
+            summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
+            slip = Slip(roll.span, summary, "an illegal play stands once the opponent has rolled")
+            change = Change(index, likelihood.ILLEGAL_AT_THE_TABLE, (slip,), stands=roll)
+            yield from _whole([Attempt(change, entries, states, search.break_at)])
+
+    def _repair(self, changes: list[Change], confidence: float) -> Repair:
+        """The edited text is read afresh, so a repair is only as good as the file it makes."""
+        record, edits = self._match.record, list[Edit]()
+        if self._is_transcript:
+            edits = edits_for(record, changes, self._lines)
+            text = plain("\n".join(edited(self._lines, edits)))
+            mended = replace(read_mat(text)[self._place], rules=record.rules)
+        else:
+            mended = record
+            for change in changes:
+                mended = changed(mended, change)
+        slips = tuple(slip for change in changes for slip in change.slips)
+        lets_stand = any(change.stands for change in changes)
+        return Repair(slips, edits, confidence, len(_errors(replay(mended))), lets_stand)
+
+
+def _game_with(match: Match, error: Diagnostic) -> int | None:
+    """The index of an error's game. Two games can have one number, so the line comes first."""
+    numbered = [index for index, game in enumerate(match.games) if game.number == error.game]
+    begun = [i for i in numbered if (span := match.games[i].written.span) and span.line <= (error.line or 0)]
+    return begun[-1] if begun else next(iter(numbered), None)
+
+
+def _without_unplayed_roll(entries: list[Entry]) -> list[Entry]:
+    """A last roll with no play fits any board."""
+    last = next((i for i in reversed(range(len(entries))) if not isinstance(entries[i], Result | Resignation)), 0)
+    roll = entries[last] if entries else None
+    is_unplayed = isinstance(roll, Roll) and not roll.play and roll.blank is not Blank.DANCE
+    return [*entries[:last], Resignation(None), *entries[last + 1 :]] if is_unplayed else entries
+
+
+def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:
+    return [attempt for attempt in attempts if not attempt.entries_left]
+
+
+def _shares(options: Sequence[Change]) -> list[float]:
+    weights = [exp(options[0].cost - change.cost) for change in options]
+    return [weight / sum(weights) for weight in weights]
+
+
+def _mixes(choices: list[list[Change]]) -> list[tuple[list[Change], float]]:
+    """The best change for every error, and then each runner-up in place of one of them."""
+    best = [options[0] for options in choices]
+    shares = [_shares(options) for options in choices]
+    confidence = prod(share[0] for share in shares)
+    mixes = [(best, confidence)] if choices else []
+    for at, options in enumerate(choices):
+        for change, share in list(zip(options, shares[at], strict=True))[1:]:
+            mixes.append(([*best[:at], change, *best[at + 1 :]], confidence * share / shares[at][0]))
+    return sorted(mixes, key=lambda mix: -mix[1])
