@@ -1,0 +1,110 @@
+"""The tables of rated play."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import pandas as pd
+
+from bganalyze.analysis.decisions import BLUNDER, ERROR, CubeError, Kind, Phase
+from bganalyze.analysis.review import PR_SCALE, Rating
+from bganalyze.reports.frames import ordered
+from bganalyze.reports.records import RecordTables
+from bganalyze.reports.rows import DecisionRow, RatedFacts
+
+_STANDARD_ERRORS_IN_95_PERCENT = 1.96
+
+
+class RatingTables:
+    """`rated` holds the analysis of matches that `records` counts, under the same indexes."""
+
+    def __init__(
+        self, records: RecordTables, rated: Mapping[int, RatedFacts], min_loss: float | None = None
+    ) -> None:
+        self._records, self._min_loss = records, min_loss
+        self._rated = [(records.counted[index].summary, facts) for index, facts in rated.items()]
+
+    def table(self, name: str) -> pd.DataFrame:
+        frame: pd.DataFrame = getattr(self, name.replace("-", "_"))()
+        return frame
+
+    @cached_property
+    def _decisions(self) -> pd.DataFrame:
+        rows = (
+            (match.path, self._records.player(match, row.seat), *row)
+            for match, facts in self._rated
+            for row in facts.decisions
+        )
+        frame = pd.DataFrame(rows, columns=["path", "player", *DecisionRow._fields])
+        return frame.drop(columns="seat").astype({"line": "Int64", "loss": float, "counted": bool})
+
+    @cached_property
+    def _counted(self) -> pd.DataFrame:
+        counted = self._decisions[self._decisions["counted"]]
+        return counted.assign(error=counted["loss"] >= ERROR, blunder=counted["loss"] >= BLUNDER)
+
+    def decisions(self) -> pd.DataFrame:
+        decisions = self._decisions
+        return decisions[decisions["loss"] >= (self._min_loss or 0)].reset_index(drop=True)
+
+    def mistakes(self) -> pd.DataFrame:
+        least = ERROR if self._min_loss is None else self._min_loss
+        losses = self._decisions["loss"]
+        mistakes = self._decisions[(losses >= least) & (losses > 0)].drop(columns=["counted", "luck"])
+        return mistakes.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
+
+    def _pooled(self, *keys: str) -> pd.DataFrame:
+        table = self._counted.groupby(list(keys)).agg(
+            pr=("loss", "mean"),
+            margin=("loss", "sem"),
+            decisions=("loss", "size"),
+            equity_lost=("loss", "sum"),
+            errors=("error", "sum"),
+            blunders=("blunder", "sum"),
+        )
+        margin = table["margin"] * PR_SCALE * _STANDARD_ERRORS_IN_95_PERCENT
+        return table.assign(pr=table["pr"] * PR_SCALE, margin=margin)
+
+    def ratings(self) -> pd.DataFrame:
+        table, counted = self._pooled("player"), self._counted
+        margin, is_checker = table.pop("margin"), counted["kind"] == Kind.CHECKER.value
+        table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
+        table.insert(2, "pr_high", table["pr"] + margin)
+        table.insert(3, "checker_pr", counted[is_checker].groupby("player")["loss"].mean() * PR_SCALE)
+        table.insert(4, "cube_pr", counted[~is_checker].groupby("player")["loss"].mean() * PR_SCALE)
+        by_match = self.match_ratings().groupby("player")
+        table["luck"] = by_match["luck"].sum(min_count=1)
+        table["matches"] = by_match.size()
+        return table.reset_index().sort_values(["pr", "player"], ignore_index=True)
+
+    def match_ratings(self) -> pd.DataFrame:
+        rows = [
+            (match.path, match.date and match.date.isoformat(), self._records.player(match, seat))
+            + rating[1:]
+            for match, facts in self._rated
+            for seat, rating in enumerate(facts.ratings)
+        ]
+        return pd.DataFrame(rows, columns=["path", "date", *Rating._fields]).astype({"luck": float})
+
+    def phases(self) -> pd.DataFrame:
+        table = self._pooled("player", "phase").drop(columns="margin").reset_index()
+        place = table["phase"].map({phase.value: rank for rank, phase in enumerate(Phase)})
+        return table.assign(place=place).sort_values(["player", "place"], ignore_index=True)[
+            table.columns
+        ]
+
+    def cube_errors(self) -> pd.DataFrame:
+        mistakes = self.mistakes()
+        errors = mistakes[mistakes["cube_error"].isin([error.value for error in CubeError])]
+        table = errors.groupby(["player", "cube_error"], as_index=False).agg(
+            count=("loss", "size"), equity_lost=("loss", "sum")
+        )
+        return ordered(table, ["equity_lost"], "player")
+
+    def left_out(self) -> pd.DataFrame:
+        rows = [
+            (match.path, gap.game, gap.moves, gap.reason)
+            for match, facts in self._rated
+            for gap in facts.left_out
+        ]
+        frame = pd.DataFrame(rows, columns=["path", "game", "moves", "reason"])
+        return frame.astype({"game": "Int64"})

@@ -1,0 +1,205 @@
+"""The tables that need no engine: faults, matches, games, players, the cube and the dice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import pandas as pd
+
+from bganalyze.batch.summary import Summary, find_copies
+from bganalyze.diagnostics import Severity
+from bganalyze.reports.dice_counts import DiceCounts
+from bganalyze.reports.frames import ordered
+from bganalyze.reports.rows import DoubleRow, Facts, GameRow
+from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.rules.score import Win
+from bganalyze.tournament.roster import Roster
+
+
+class RecordTables:
+    """A match that was saved twice has its faults listed twice, and counts once in all else."""
+
+    def __init__(self, facts: Sequence[Facts]) -> None:
+        self._facts = facts
+        self._copies = find_copies([each.summary for each in facts])
+        self._roster = Roster()
+        self.counted = {
+            index: each
+            for index, each in enumerate(facts)
+            if each.summary.is_readable and index not in self._copies
+        }
+
+    def table(self, name: str) -> pd.DataFrame:
+        frame: pd.DataFrame = getattr(self, name.replace("-", "_"))()
+        return frame
+
+    def player(self, summary: Summary, seat: Seat | None) -> str | None:
+        return None if seat is None else self._roster.name(summary.players[seat])
+
+    def _names(self, summary: Summary) -> tuple[str, str]:
+        return self._roster.pair(summary.players)
+
+    def diagnostics(self) -> pd.DataFrame:
+        return self._diagnostics
+
+    @cached_property
+    def _diagnostics(self) -> pd.DataFrame:
+        rows = [(each.summary.path, *found) for each in self._facts for found in each.findings]
+        columns = ["path", "line", "severity", "code", "message"]
+        return pd.DataFrame(rows, columns=columns).astype({"line": "Int64"})
+
+    def faults(self) -> pd.DataFrame:
+        groups = self._diagnostics.groupby(["code", "severity"], as_index=False)
+        table = groups.agg(count=("path", "size"), files=("path", "nunique"))
+        order = ["severity", "count", "code"]
+        return table.sort_values(order, ascending=[True, False, True], ignore_index=True)
+
+    def faults_by_file(self) -> pd.DataFrame:
+        found = self._diagnostics
+        is_error = found["severity"] == Severity.ERROR.value
+        table = (
+            found.assign(errors=is_error, warnings=~is_error)
+            .sort_values("warnings", kind="stable")
+            .groupby("path", as_index=False)
+            .agg(
+                errors=("errors", "sum"),
+                warnings=("warnings", "sum"),
+                line=("line", lambda lines: lines.iloc[0]),
+                first=("message", "first"),
+            )
+        )
+        return ordered(table, ["errors", "warnings"], "path")
+
+    def duplicates(self) -> pd.DataFrame:
+        paths = [each.summary.path for each in self._facts]
+        rows = [(paths[copy], paths[original]) for copy, original in self._copies.items()]
+        return pd.DataFrame(rows, columns=["path", "same_as"])
+
+    def matches(self) -> pd.DataFrame:
+        rows = [
+            (
+                match.path, match.date and match.date.isoformat(), *self._names(match), match.length,
+                *match.score, self.player(match, match.winner), match.games,
+                sum(not game.verified for game in each.games), match.valid,
+            )
+            for each in self.counted.values()
+            for match in [each.summary]
+        ]  # fmt: skip
+        columns = "path date left right length left_score right_score winner games unverified_games"
+        return pd.DataFrame(rows, columns=[*columns.split(), "valid"])
+
+    @cached_property
+    def _games(self) -> pd.DataFrame:
+        rows = [
+            (each.summary.path, *self._names(each.summary), *game)
+            for each in self.counted.values()
+            for game in each.games
+        ]
+        games = pd.DataFrame(rows, columns=["path", "left", "right", *GameRow._fields])
+        return games.astype({"verified": bool, "winner_seat": float, "late_doubler": float})
+
+    def games(self) -> pd.DataFrame:
+        games = self._games
+        winner = games["left"].where(games["winner_seat"] == 0, games["right"])
+        games = games.assign(winner_seat=winner.where(games["winner_seat"].notna()))
+        return games.rename(columns={"winner_seat": "winner"}).drop(columns="late_doubler")
+
+    @cached_property
+    def _seats(self) -> pd.DataFrame:
+        """Each game twice, once for each of its players."""
+        games = self._games
+        return pd.concat(
+            games.assign(
+                player=games[column],
+                won=games["verified"] & (games["winner_seat"] == seat),
+                lost=games["verified"] & (games["winner_seat"] == other(seat)),
+                late=games["verified"] & (games["late_doubler"] == seat),
+            )
+            for seat, column in zip(SEATS, ("left", "right"), strict=True)
+        )
+
+    def players(self) -> pd.DataFrame:
+        seats = self._seats
+        gammon, backgammon = (seats["multiplier"] == win for win in (Win.GAMMON, Win.BACKGAMMON))
+        tallies = {
+            "games": seats["verified"],
+            "games_won": seats["won"],
+            "points_won": seats["points"] * seats["won"],
+            "points_lost": seats["points"] * seats["lost"],
+            "gammons_won": seats["won"] & gammon,
+            "gammons_lost": seats["lost"] & gammon,
+            "backgammons_won": seats["won"] & backgammon,
+            "backgammons_lost": seats["lost"] & backgammon,
+            "unverified_games": ~seats["verified"],
+        }
+        table = pd.DataFrame(tallies).groupby(seats["player"]).sum()
+        outcomes = Counter(
+            (self.player(each.summary, seat), each.summary.valid, each.summary.winner == seat)
+            for each in self.counted.values()
+            for seat in SEATS
+        )
+
+        def matches(is_valid: bool, *results: bool) -> list[int]:
+            return [sum(outcomes[name, is_valid, won] for won in results) for name in table.index]
+
+        table.insert(0, "matches", matches(True, True, False))
+        table.insert(1, "matches_won", matches(True, True))
+        table["invalid_matches"] = matches(False, True, False)
+        return ordered(table.reset_index(), ["matches", "matches_won", "games"], "player")
+
+    @cached_property
+    def _doubles(self) -> pd.DataFrame:
+        rows = [
+            (index, match.path, match.length, names[row.seat], names[other(row.seat)], *row)
+            for index, each in self.counted.items()
+            for match, names in [(each.summary, self._names(each.summary))]
+            for row in each.doubles
+        ]
+        columns = ["match", "path", "length", "doubler", "taker", *DoubleRow._fields]
+        doubles = pd.DataFrame(rows, columns=columns)
+        counts = dict.fromkeys(("line", "doubler_pips", "taker_pips"), "Int64")
+        return doubles.astype(counts | {"verified": bool, "redouble": bool})
+
+    def cube_actions(self) -> pd.DataFrame:
+        doubles = self._doubles
+        first = ["path", "game", "move", "line", "doubler", "taker"]
+        rest = [column for column in doubles.columns if column not in (*first, "match", "seat")]
+        points = doubles["doubler_points"]
+        outcome = pd.Series("lost", index=doubles.index).mask(points > 0, "won").where(points.notna())
+        table = doubles[first + rest].assign(doubler_points=points.convert_dtypes())
+        table.insert(len(table.columns) - 2, "outcome", outcome)
+        return table
+
+    def cube(self) -> pd.DataFrame:
+        everything = self._doubles.astype({"doubler_points": float})
+        doubles = everything[everything["verified"]]
+        taken = doubles[doubles["answer"].isin(["take", "beaver"])]
+        table = pd.DataFrame(index=pd.Index(sorted(set(self._seats["player"])), name="player"))
+
+        def tally(rows: pd.DataFrame, player: str) -> "pd.Series[int]":
+            return rows[player].value_counts().reindex(table.index, fill_value=0)
+
+        def per_game(rows: pd.DataFrame, player: str) -> "pd.Series[float]":
+            once_a_game = rows.drop_duplicates(["match", "game", player])
+            return once_a_game.groupby(player)["doubler_points"].mean()
+
+        table["doubles"] = tally(doubles, "doubler")
+        table["redoubles"] = tally(doubles[doubles["redouble"]], "doubler")
+        table["takes"] = tally(taken, "taker")
+        table["passes"] = tally(doubles[doubles["answer"] == "pass"], "taker")
+        table["beavers"] = tally(doubles[doubles["answer"] == "beaver"], "taker")
+        table["take_rate"] = table["takes"] / (table["takes"] + table["passes"])
+        table["points_after_doubling"] = per_game(doubles, "doubler")
+        table["points_after_taking"] = 0 - per_game(taken, "taker")
+        table["slow_post_crawford"] = tally(self._seats[self._seats["late"]], "player")
+        table["unverified_doubles"] = tally(everything[~everything["verified"]], "doubler")
+        return ordered(table.reset_index(), ["doubles", "takes"], "player")
+
+    def dice(self) -> pd.DataFrame:
+        from bganalyze.reports.dice import dice_table  # SciPy is slow to load
+
+        by_player: dict[str, DiceCounts] = defaultdict(DiceCounts)
+        for each in self.counted.values():
+            for name, counts in zip(self._names(each.summary), each.dice, strict=True):
+                by_player[name] += counts
+        return dice_table(by_player)

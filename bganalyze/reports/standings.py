@@ -1,0 +1,109 @@
+"""The tables of a scored event."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.tournament.audit import Discrepancy, Result
+from bganalyze.tournament.fibs import START
+from bganalyze.tournament.ranking import Standing
+from bganalyze.tournament.rounds import round_key
+from bganalyze.tournament.scoring import ScoredEvent
+
+# An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
+_ROUND_ROBIN_SHARE = 0.75
+_MOST_ROUNDS = 40
+
+
+def standings_tables(scored: ScoredEvent) -> dict[str, pd.DataFrame]:
+    """The crosstable is empty unless the event is a round robin, and progress if it has no rounds."""
+    discrepancies = [(code.value, *rest) for code, *rest in scored.discrepancies]
+    return {
+        "standings": _standings(scored),
+        "crosstable": _crosstable(scored.standings, scored.results),
+        "progress": _progress(scored.standings, scored.results),
+        "results": _results(scored),
+        "discrepancies": pd.DataFrame(discrepancies, columns=Discrepancy._fields).astype(
+            {"row": "Int64"}
+        ),
+    }
+
+
+def _standings(scored: ScoredEvent) -> pd.DataFrame:
+    event, standings = scored.event, scored.standings
+    columns = ["rank", "player", "played", "wins", "losses", "points_for", "points_against"]
+    columns += ["net_points"] * any(standing.sessions for standing in standings)
+    columns += ["pr_points"] * event.pr_points + ["points"] + ["pr"] * event.needs_analysis
+    table = pd.DataFrame([[getattr(s, name) for name in columns] for s in standings], columns=columns)
+    for tie_break in event.tie_breaks:
+        table[tie_break.replace("-", "_")] = [s.tie_breaks[tie_break] for s in standings]
+    if event.fibs:
+        table["fibs"] = [round(scored.fibs.get(s.player, START), 2) for s in standings]
+    return table.convert_dtypes(convert_string=False)
+
+
+def _outcome(result: Result, seat: Seat) -> str:
+    """One player's side of a result, such as `W 7-3`."""
+    score = result.score
+    if score and result.is_money:
+        return f"net {score[seat] - score[other(seat)]:+}"
+    detail = f"{score[seat]}-{score[other(seat)]}" if score else "w/o" * result.is_walkover
+    return f"{'W' if result.winner == seat else 'L'} {detail}".strip()
+
+
+def _crosstable(standings: Sequence[Standing], results: Sequence[Result]) -> pd.DataFrame:
+    """A row a player, and a column for each opponent under that opponent's row number."""
+    cells = defaultdict(list)
+    for result in (result for result in results if all(result.players)):
+        for seat in SEATS:
+            cells[result.players[seat], result.players[other(seat)]].append(_outcome(result, seat))
+    names = [standing.player for standing in standings]
+    if len(names) < 3 or len(cells) < _ROUND_ROBIN_SHARE * len(names) * (len(names) - 1):
+        return pd.DataFrame(columns=["no", "player"])
+    rows = [
+        (number, name, *("x" if name == rival else ", ".join(cells[name, rival]) for rival in names))
+        for number, name in enumerate(names, 1)
+    ]
+    return pd.DataFrame(rows, columns=["no", "player", *(str(row[0]) for row in rows)])
+
+
+def _progress(standings: Sequence[Standing], results: Sequence[Result]) -> pd.DataFrame:
+    """A row a player, and for each round the result, the opponent and the wins so far."""
+    rounds = defaultdict(list)
+    for result in results:
+        if result.round:
+            rounds[round_key(result.round)].append(result)
+    table = pd.DataFrame([(s.rank, s.player) for s in standings], columns=["rank", "player"])
+    if not 1 < len(rounds) <= _MOST_ROUNDS:
+        return table.head(0)
+    wins: dict[str, int] = defaultdict(int)
+    for (is_named, number, _), played in sorted(rounds.items()):
+        cells = defaultdict(list)
+        for result in played:
+            for seat, name in zip(SEATS, result.players, strict=True):
+                wins[name] += result.winner == seat
+                opponent = result.players[other(seat)]
+                outcome = f"{_outcome(result, seat)} {opponent}" if opponent else "bye"
+                cells[name].append(f"{outcome} ({wins[name]})")
+        title = f"round {played[0].round if is_named else number}"
+        table[title] = [", ".join(cells[standing.player]) for standing in standings]
+    return table
+
+
+def _results(scored: ScoredEvent) -> pd.DataFrame:
+    rows = []
+    for result in sorted(scored.results, key=lambda result: round_key(result.round)):
+        rated = scored.ratings.get(result.log, ()) if result.log is not None else ()
+        rows.append((
+            result.round, result.date and result.date.isoformat(), *result.players,
+            *(result.score or (None, None)),
+            None if result.winner is None else result.players[result.winner], result.is_walkover,
+            *([rating.pr for rating in rated] or [None, None]),
+            result.origin.value, result.row, result.path,
+        ))  # fmt: skip
+    columns = "round date left right left_score right_score winner walkover left_pr right_pr source"
+    table = pd.DataFrame(rows, columns=[*columns.split(), "row", "path"])
+    table = table.astype(dict.fromkeys(("left_score", "right_score", "row"), "Int64"))
+    return table if scored.event.needs_analysis else table.drop(columns=["left_pr", "right_pr"])

@@ -1,0 +1,30 @@
+"""A finished table as plain values, for output that has no need of pandas."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+Cell: TypeAlias = str | int | float | bool | None
+
+
+class Table(NamedTuple):
+    name: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def records(self) -> list[dict[str, Cell]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+
+    def only(self, columns: Sequence[str]) -> "Table":
+        places = [self.columns.index(column) for column in columns if column in self.columns]
+        rows = [[row[place] for place in places] for row in self.rows]
+        return Table(self.name, [self.columns[place] for place in places], rows)
+
+
+# Every table of `report`, in the order shown.
+RECORD_TABLES = (
+    "faults", "faults-by-file", "diagnostics", "duplicates", "matches", "games", "players", "cube",
+    "cube-actions", "dice",
+)  # fmt: skip
+RATING_TABLES = (
+    "ratings", "match-ratings", "cube-errors", "phases", "mistakes", "decisions", "left-out",
+)  # fmt: skip

@@ -1,0 +1,141 @@
+"""Points, tie-breaks and places."""
+
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from math import inf
+
+from bganalyze.analysis.review import Rating, performance_rating
+from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.tournament.audit import Result
+from bganalyze.tournament.event import Event, TieBreak
+
+_PR_DECIMALS = 3
+
+
+@dataclass
+class Standing:
+    player: str
+    rank: int = 0
+    points: float = 0
+    wins: int = 0
+    losses: int = 0
+    points_for: int = 0
+    points_against: int = 0
+    sessions: int = 0
+    net_points: int = 0
+    pr_points: int = 0
+    equity_lost: float = 0
+    decisions: int = 0
+    met: list[str] = field(default_factory=list)
+    beaten: list[str] = field(default_factory=list)
+    tie_breaks: dict[TieBreak, float | None] = field(default_factory=dict)
+
+    @property
+    def played(self) -> int:
+        return self.wins + self.losses + self.sessions
+
+    @property
+    def pr(self) -> float | None:
+        return performance_rating(self.equity_lost, self.decisions)
+
+
+def lower_pr(ratings: Sequence[Rating]) -> list[Seat]:
+    """Who gets the PR point. A tie to three decimals gives it to both."""
+    prs = [round(rating.pr, _PR_DECIMALS) for rating in ratings if rating.pr is not None]
+    return [seat for seat in SEATS if prs[seat] == min(prs)] if len(prs) == len(SEATS) else []
+
+
+def rank(
+    results: Sequence[Result], event: Event, ratings: Mapping[int, Sequence[Rating]]
+) -> list[Standing]:
+    """`ratings` holds both players' ratings for each log that was rated in full."""
+    table: dict[str, Standing] = {}
+    for result in results:
+        rated = ratings.get(result.log, ()) if result.log is not None else ()
+        for seat, name in zip(SEATS, result.players, strict=True):
+            if name:
+                _credit(table.setdefault(name, Standing(name)), result, seat, rated, event)
+    groups = _split([sorted(table.values(), key=lambda s: s.player.casefold())], lambda s: s.points)
+    for tie_break in event.tie_breaks:
+        for group in groups:
+            for standing in group:
+                standing.tie_breaks[tie_break] = _tie_break(tie_break, standing, group, table)
+        groups = _split(groups, _merit(tie_break))
+    groups = _split(groups, lambda standing: standing.net_points)
+    ranked: list[Standing] = []
+    for group in groups:
+        for standing in group:
+            standing.rank = len(ranked) + 1
+        ranked += group
+    return ranked
+
+
+def _credit(
+    standing: Standing, result: Result, seat: Seat, rated: Sequence[Rating], event: Event
+) -> None:
+    opponent, score = result.players[other(seat)], result.score or (0, 0)
+    standing.points_for += score[seat]
+    standing.points_against += score[other(seat)]
+    if rated:
+        standing.equity_lost += rated[seat].equity_lost
+        standing.decisions += rated[seat].decisions
+    if result.is_money:
+        standing.sessions += 1
+        standing.net_points += score[seat] - score[other(seat)]
+        return
+    won = result.winner == seat
+    has_pr_point = event.pr_points and seat in lower_pr(rated)
+    standing.wins += won
+    standing.losses += not won
+    standing.pr_points += has_pr_point
+    standing.points = round(standing.wins * event.win_points + standing.pr_points, 6)
+    if opponent:
+        standing.met.append(opponent)
+        standing.beaten += [opponent] * won
+
+
+def _tie_break(
+    tie_break: TieBreak, standing: Standing, level: Sequence[Standing], table: Mapping[str, Standing]
+) -> float | None:
+    """`level` holds the players who are still tied with this one."""
+    opponents = sorted(table[name].points for name in standing.met)
+    match tie_break:
+        case TieBreak.HEAD_TO_HEAD:
+            if len(level) == 1 or not all(_has_met_all(each, level) for each in level):
+                return None
+            return sum(standing.beaten.count(rival.player) for rival in level)
+        case TieBreak.BUCHHOLZ:
+            return round(sum(opponents), 6)
+        case TieBreak.BUCHHOLZ_CUT:
+            return round(sum(opponents[1:]), 6)
+        case TieBreak.SONNEBORN_BERGER:
+            return round(sum(table[name].points for name in standing.beaten), 6)
+        case TieBreak.POINT_DIFFERENCE:
+            return standing.points_for - standing.points_against
+        case TieBreak.AVERAGE_PR:
+            return None if standing.pr is None else round(standing.pr, _PR_DECIMALS)
+
+
+def _has_met_all(standing: Standing, level: Sequence[Standing]) -> bool:
+    return all(rival is standing or rival.player in standing.met for rival in level)
+
+
+def _merit(tie_break: TieBreak) -> Callable[[Standing], float]:
+    def merit(standing: Standing) -> float:
+        value = standing.tie_breaks[tie_break]
+        if value is None:
+            return -inf
+        return -value if tie_break is TieBreak.AVERAGE_PR else value
+
+    return merit
+
+
+def _split(groups: list[list[Standing]], merit: Callable[[Standing], float]) -> list[list[Standing]]:
+    """Break each group of level players into smaller ones, best first."""
+    return [
+        list(level)
+        for group in groups
+        for _, level in groupby(sorted(group, key=merit, reverse=True), merit)
+    ]

@@ -1,0 +1,96 @@
+"""Scores an event from its logs and, if there is one, its results sheet."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from bganalyze.analysis.review import Rating
+from bganalyze.batch.sources import Source
+from bganalyze.batch.summary import Summary, find_copies
+from bganalyze.diagnostics import InputError
+from bganalyze.tournament.audit import Discrepancy, Result, audit
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.fibs import fibs_ratings
+from bganalyze.tournament.ranking import Standing, rank
+from bganalyze.tournament.roster import Roster, near_misses
+from bganalyze.tournament.sheet import Sheet, read_sheet
+
+# One match's PR differs between good engines by about this much.
+CLOSE_PR = 0.5
+
+# Given the places of some logs, both players' ratings for each that can be rated in full.
+Rater = Callable[[Sequence[int]], Mapping[int, Sequence[Rating]]]
+
+
+@dataclass
+class ScoredEvent:
+    event: Event
+    standings: list[Standing]
+    results: list[Result]
+    discrepancies: list[Discrepancy]
+    ratings: Mapping[int, Sequence[Rating]]
+    fibs: dict[str, float]
+    alias_suggestions: list[tuple[str, str]]
+    notes: list[str]
+
+
+def score_event(
+    summaries: Sequence[Summary],
+    event: Event,
+    sheet_source: Source | None = None,
+    encoding: str | None = None,
+    rate: Rater = lambda logs: {},
+) -> ScoredEvent:
+    roster = Roster(event.aliases)
+    copies = find_copies(summaries, roster.key)
+    logs = {
+        index: log._replace(players=roster.pair(log.players)) if log.is_readable else log
+        for index, log in enumerate(summaries)
+        if index not in copies
+    }
+    sheet = _read_sheet(sheet_source, event, roster, logs, encoding) if sheet_source else None
+    results, discrepancies = audit(logs, sheet.rows if sheet else None, event.length)
+    ratings = rate([r.log for r in results if r.log is not None]) if event.needs_analysis else {}
+    pairings = [log.players for log in logs.values() if log.is_readable]
+    pairings += [row.players for row in sheet.rows if all(row.players)] if sheet else []
+    notes = [
+        *(sheet.notes if sheet else []),
+        *(
+            f"{summaries[copy].path} is the same match as {summaries[original].path}, and counts once"
+            for copy, original in copies.items()
+        ),
+        *(_rating_notes(results, ratings, event) if event.needs_analysis else []),
+    ]
+    return ScoredEvent(
+        event,
+        rank(results, event, ratings),
+        results,
+        discrepancies,
+        ratings,
+        fibs_ratings(results) if event.fibs else {},
+        near_misses(pairings),
+        notes,
+    )
+
+
+def _read_sheet(
+    source: Source, event: Event, roster: Roster, logs: Mapping[int, Summary], encoding: str | None
+) -> Sheet:
+    dates = {log.date for log in logs.values() if log.date}
+    try:
+        return read_sheet(source.read(), event, roster, dates, encoding)
+    except InputError as error:
+        lines = (f"{source.path}: {line}" for line in str(error).splitlines())
+        raise InputError("\n".join(lines)) from None
+
+
+def _rating_notes(
+    results: Sequence[Result], ratings: Mapping[int, Sequence[Rating]], event: Event
+) -> Iterator[str]:
+    for result in results:
+        rated = ratings.get(result.log, ()) if result.log is not None else ()
+        prs = [rating.pr for rating in rated if rating.pr is not None]
+        match = " v ".join(result.players) + (f" ({result.path})" if result.path else "")
+        if len(prs) < 2 and not result.is_walkover:
+            yield f"{match} has no valid log that can be rated in full, so it gives no PR"
+        elif prs and event.pr_points and max(prs) - min(prs) < CLOSE_PR:
+            yield f"close call for the PR point in {match}: {prs[0]:.3f} against {prs[1]:.3f}"

@@ -1,0 +1,41 @@
+"""Reads a column of dates, in which 01/02/2026 could be either of two days."""
+
+import re
+from collections.abc import Collection, Sequence
+from datetime import date, datetime, timedelta
+
+from dateutil import parser
+
+_SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
+
+
+def readings(text: str) -> tuple[date, date] | None:
+    """The date if the day comes first, and if the month does. None if it is not a whole date."""
+    if re.fullmatch(r"[3-6][0-9]{4}", text):
+        serial = _SPREADSHEET_DAY_ZERO + timedelta(int(text))
+        return serial, serial
+    is_year_first = bool(re.match(r"\d{4}", text))
+    try:
+        # Two different defaults show up a part that the text leaves out.
+        day_first, again, month_first = (
+            parser.parse(text[:60], default, dayfirst=order and not is_year_first, ignoretz=True)
+            for default, order in (
+                (datetime(2000, 1, 1), True),
+                (datetime(2001, 3, 3), True),
+                (datetime(2000, 1, 1), False),
+            )
+        )
+    except (ValueError, ArithmeticError):
+        return None
+    return (day_first.date(), month_first.date()) if day_first == again else None
+
+
+def is_day_first(texts: Sequence[str], log_dates: Collection[date]) -> bool | None:
+    """The order that the column itself shows, or else the logs. None if neither does."""
+    leads = (re.match(r"(\d\d?)[-./ ](\d\d?)[-./ ]", text) for text in texts)
+    orders = {int(lead[1]) > 12 for lead in leads if lead and max(map(int, lead.groups())) > 12}
+    if len(orders) == 1:
+        return orders.pop()
+    dates = [both for text in set(texts) if (both := readings(text))]
+    votes = sum((first in log_dates) - (second in log_dates) for first, second in dates)
+    return votes > 0 if votes else None
