@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
-FOLDER = Path(os.environ["BGANALYZE_CORPUS"]).resolve() if os.environ.get("BGANALYZE_CORPUS") else None
+FOLDER = (
+    Path(os.environ["BGANALYZE_CORPUS"]).resolve() if os.environ.get("BGANALYZE_CORPUS") else None
+)
 
 needs_corpus = pytest.mark.skipif(FOLDER is None, reason="BGANALYZE_CORPUS is not set")
 

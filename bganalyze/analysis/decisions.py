@@ -158,7 +158,9 @@ def no_double_counts(cube: CubeVerdict) -> bool:
     return gain >= NEGLIGIBLE or (-_CLEAR_NO_DOUBLE <= gain <= -NEGLIGIBLE and not is_hopeless)
 
 
-def judge_answer(cube: CubeVerdict, plain_take: float, answer: str) -> tuple[float, CubeError | None]:
+def judge_answer(
+    cube: CubeVerdict, plain_take: float, answer: str
+) -> tuple[float, CubeError | None]:
     equity = {"pass": DOUBLE_PASS, "take": plain_take, "beaver": 2 * plain_take}[answer]
     if equity <= cube.doubled:
         return 0.0, None
@@ -179,7 +181,7 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decisio
         return game.number, at + 1, span.line if span else None
 
     if evaluation.cube:
-        cube, doubled = cube_verdict(situation, evaluation.cube), bool(turn.doubled)
+        cube, doubled = cube_verdict(situation, evaluation.cube), turn.doubled
         loss, error = judge_double(cube, doubled)
         yield Decision(
             *place(index), seat, Kind.DOUBLE, situation._replace(dice=None), loss,
@@ -195,7 +197,8 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decisio
             )  # fmt: skip
     if play := evaluation.play:
         loss = next((c.loss for c in play.candidates if c.after == turn.played), 0.0)
+        counts = play.is_choice or loss >= NEGLIGIBLE
         yield Decision(
-            *place(index), seat, Kind.CHECKER, situation, loss, play.is_choice or loss >= NEGLIGIBLE,
+            *place(index), seat, Kind.CHECKER, situation, loss, counts,
             candidates=play.candidates, played=turn.played,
         )  # fmt: skip

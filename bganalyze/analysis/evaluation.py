@@ -30,11 +30,12 @@ class Turn(NamedTuple):
 
     situation: Situation  # with no dice for a double
     has_cube_decision: bool
-    doubled: bool | None = None  # None: nobody has decided, so evaluate in full
+    doubled: bool = False
     took: bool | None = None
     played: Position | None = None
     ranks_plays: bool = False
     is_opening: bool = False
+    is_study: bool = False  # look deeply, however clear the decision
     stored: StoredAnalysis | None = None
 
 

@@ -15,6 +15,7 @@ from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 
 PR_SCALE = 500
+ENGINE_FAILED = "the engine failed"
 
 
 class Luck(NamedTuple):
@@ -65,8 +66,20 @@ class Review:
 
     @property
     def mistakes(self) -> list[Decision]:
-        """Worst first."""
-        return sorted((d for d in self.decisions if d.loss >= ERROR), key=lambda d: -d.loss)
+        """The errors and blunders, worst first."""
+        return self.worse_than(None)
+
+    def worse_than(self, min_loss: float | None) -> list[Decision]:
+        least = ERROR if min_loss is None else min_loss
+        return sorted(
+            (d for d in self.decisions if d.loss and d.loss >= least), key=lambda d: -d.loss
+        )
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether nothing could be rated, or the engine broke down."""
+        has_nothing = not self.decisions and bool(self.left_out or not self.match.valid)
+        return has_nothing or any(gap.reason.startswith(ENGINE_FAILED) for gap in self.left_out)
 
 
 def performance_rating(equity_lost: float, decisions: int) -> float | None:
@@ -95,7 +108,7 @@ def review_of(
                 review.course[game.number, index + 1] = _for_the_left(game, seat, value)
     if method.is_stored and answers and not any(d.counts for d in review.decisions):
         return Review(match, method, [], [], [LeftOut(None, 0, "the file holds no analysis")], {})
-    reason = "the file's analysis does not cover them" if method.is_stored else "the engine failed"
+    reason = "the file's analysis does not cover them" if method.is_stored else ENGINE_FAILED
     review.left_out += [LeftOut(game, n, reason) for game, n in unanswered.items() if n]
     return review
 

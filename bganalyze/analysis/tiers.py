@@ -42,26 +42,27 @@ CUBE_TIERS = {
     Level.STANDARD: (Tier(2, 0.1), Tier(3, -0.03)),
     Level.DEEP: (Tier(2, 0.3), Tier(3, 0.08)),
 }
-# With no play made there is nothing to rate, and the ranking itself is what the user wants.
+# In a study of one position, the ranking itself is what the user wants.
 _RANKING_TIERS = (Tier(2, inf, top=10, within=0.3), Tier(3, inf, top=5, within=0.3))
 
 
 def rank_plays(
     first_look: Sequence[Candidate],
-    played: Position | None,
+    turn: Turn,
     level: Level,
     look_deeper: Callable[[Position, int], tuple[float, Chances]],
 ) -> list[Candidate]:
     """Every play, deepest first and then best first. `first_look` is best first, at 1-ply."""
     ranked, set_aside = list(first_look), list[Candidate]()
-    tiers = PLAY_TIERS[level] if played else _RANKING_TIERS[: len(PLAY_TIERS[level])]
+    played, tiers = turn.played, PLAY_TIERS[level]
+    tiers = _RANKING_TIERS[: len(tiers)] if turn.is_study else tiers
     for tier in tiers:
-        if _lead(ranked, played) >= tier.lead:
+        if not turn.is_study and _lead(ranked, played) >= tier.lead:
             break
         close = [c.after for c in ranked[: tier.top] if c.loss <= tier.within]
         if played and played not in close:
             close.append(played)
-        if played and len(close) == 1:
+        if len(close) == 1 and not turn.is_study:
             break
         set_aside = [c for c in ranked if c.after not in close] + set_aside
         deeper = [(after, *look_deeper(after, tier.plies)) for after in close]
@@ -93,7 +94,7 @@ def judge_cube(turn: Turn, level: Level, look: Callable[[int], CubeEvaluation]) 
 
 def _cube_lead(turn: Turn, cube: CubeEvaluation) -> float:
     """By how much the less clear of the double and its answer was right."""
-    if turn.doubled is None:
+    if turn.is_study:
         return -inf
     take = best_take(cube.double_take, allows_beavers(turn.situation))
     gain = min(take, DOUBLE_PASS) - cube.no_double

@@ -69,7 +69,6 @@ def turn_at(game: Game, index: int, situation: Situation) -> Turn | None:
         return Turn(
             situation,
             has_cube_decision,
-            doubled=False,
             played=played,
             ranks_plays=played is not None,
             is_opening=is_opening,

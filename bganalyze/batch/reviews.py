@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bganalyze.analysis.cache import Cache, key_of
 from bganalyze.analysis.evaluation import Evaluation, Turn
 from bganalyze.analysis.method import Method, load_engine
-from bganalyze.analysis.review import Review, review_of
+from bganalyze.analysis.review import ENGINE_FAILED, Review, review_of
 from bganalyze.analysis.turns import LeftOut, PlacedTurn, ratable_turns
 from bganalyze.batch.workers import Failure, Workers
 from bganalyze.replay.match import Match
@@ -63,7 +63,7 @@ def each_review(
             continue
         job, result = finished
         if isinstance(result, Failure):
-            gap = LeftOut(None, 0, f"the engine failed: {result.reason}")
+            gap = LeftOut(None, 0, f"{ENGINE_FAILED}: {result.reason}")
             current.left_out += [gap] * (gap not in current.left_out)
         else:
             answers = dict(zip(job.turns, result, strict=True))

@@ -52,16 +52,17 @@ def _cannot_read(error: OSError) -> str:
     return f"cannot read this: {(error.strerror or str(error)).lower()}"
 
 
+def source_at(path: str) -> Source:
+    return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES + 1) if path == STDIN else None)
+
+
 def find_sources(paths: Iterable[str]) -> list[Source]:
     """Named files in the order given, and each folder's files in the order of their names."""
     sources: dict[str, Source] = {}
     for path in dict.fromkeys(paths):
-        if path == STDIN:
-            sources[path] = Source(path, sys.stdin.buffer.read(limits.FILE_BYTES + 1))
-        else:
-            is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some errors)
-            for source in _walk(path, set()) if is_folder else [Source(path)]:
-                sources.setdefault(os.path.normpath(source.path), source)
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some errors)
+        for source in _walk(path, set()) if is_folder else [source_at(path)]:
+            sources.setdefault(os.path.normpath(source.path), source)
     return list(sources.values())
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bganalyze.record import Double, Roll
 from bganalyze.replay.match import Match
-from bganalyze.rules.cube import LEFT, RIGHT, Seat
+from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat
 from bganalyze.rules.score import Score
 
 # Fewer rolls than this could recur by chance between two players who meet often.
@@ -38,7 +38,15 @@ class Summary(NamedTuple):
 
 def name_key(name: str) -> str:
     """Names that differ only in case, spacing or Unicode form are one player's."""
-    return "".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+    return "".join(
+        unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split()
+    )
+
+
+def seats_of(names: Sequence[str], players: tuple[str, str]) -> list[Seat]:
+    """The seats in which these players sit. No names at all means everyone."""
+    keys = set(map(name_key, names))
+    return [seat for seat in SEATS if not keys or name_key(players[seat]) in keys]
 
 
 def summary_of(match: Match) -> Summary:

@@ -15,8 +15,10 @@ def read_id(text: str) -> Situation:
     situation = read_xgid(text) if is_xgid else read_gnu_id(text)
     rules, score = situation.rules, situation.score
     if not situation.position.is_possible:
-        raise InputError("this position cannot occur: each side needs 1 to 15 checkers in play, "
-                         "on points of its own")
+        raise InputError(
+            "this position cannot occur: each side needs 1 to 15 checkers in play, "
+            "on points of its own"
+        )
     if rules.winner(score) is not None:
         raise InputError(f"at {max(score)}-{min(score)} a match to {rules.length} is already over")
     if situation.crawford and max(score) != rules.length - 1:

@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.notation.grammar import load_grammar
-from bganalyze.record import Blank
+from bganalyze.record import Beaver, Blank, Double, Pass, Roll, Take, WrittenMove
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Play, Step
@@ -139,3 +139,12 @@ def _legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
 def name_play(position: Position, dice: Dice, after: Position) -> str:
     """The usual name of the legal play that reaches `after`."""
     return write_play(_legal_plays(position, dice)[after]) or "cannot move"
+
+
+def describe_move(move: WrittenMove, play: Play) -> str:
+    """A move in a few words. `play` is a roll's steps, as the replay found them."""
+    if isinstance(move, Roll):
+        unmoved = "illegal play" if move.declared else "no play"
+        return f"{write_dice(move.dice)}: {write_play(play) or unmoved}"
+    words = {Double: "doubles", Beaver: "beavers", Take: "takes", Pass: "passes"}
+    return words.get(type(move), "(unreadable)")

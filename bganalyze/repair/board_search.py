@@ -46,7 +46,7 @@ class BoardSearch:
         dialect: Dialect,
         settled: Container[int] = (),
     ) -> None:
-        """`settled` holds the ids of entries that an earlier change made, which stay as they are."""
+        """`settled` holds the ids of the entries that an earlier change made. They stay."""
         self._settled = settled
         self._game, self._entries, self._trial, self._dialect = game, entries, trial, dialect
         self.states = trial.follow(entries)
@@ -74,7 +74,9 @@ class BoardSearch:
         indexes = range(max(0, self.break_at - _NEARBY), self.break_at + 1)
         return [index for index in indexes if isinstance(self._entries[index], _MOVES)]
 
-    def _try(self, index: int, removed: int, new: Sequence[Entry]) -> tuple[list[Entry], list[State]] | None:
+    def _try(
+        self, index: int, removed: int, new: Sequence[Entry]
+    ) -> tuple[list[Entry], list[State]] | None:
         """The entries and states after a splice, if it gets the game past its break."""
         entries = [*self._entries[:index], *new, *self._entries[index + removed :]]
         states = self._trial.follow(entries, self.states[: index + 1])
@@ -125,7 +127,9 @@ class BoardSearch:
                 text = text or self._dialect.cell(roll.dice, roll.play, like)
                 cost = cost or likelihood.garbled(written, text)
                 summary = f'{excerpt(written)} should be "{text}"'
-                yield self._described(index, 1, [roll], tried, cost, summary, reason, {id(roll): text})
+                yield self._described(
+                    index, 1, [roll], tried, cost, summary, reason, {id(roll): text}
+                )
 
     def _unreadable(self) -> Iterator[Attempt]:
         cell, state = self._entries[self.break_at], self.states[-1]
@@ -188,9 +192,13 @@ class BoardSearch:
     def _wrong_columns(self, index: int) -> Iterator[Attempt]:
         text, reason = excerpt(self._dialect.text_of(self._entries[index])), "wrong column"
         cost, pair = likelihood.WRONG_COLUMN, self._swapped(index, index + 2)
-        yield from self._attempt(index, 1, pair[:1], cost, f"move {text} to the other column", reason)
+        yield from self._attempt(
+            index, 1, pair[:1], cost, f"move {text} to the other column", reason
+        )
         if len(pair) == 2:
-            yield from self._attempt(index, 2, pair[::-1], cost, f"swap {text} with the next cell", reason)
+            yield from self._attempt(
+                index, 2, pair[::-1], cost, f"swap {text} with the next cell", reason
+            )
         if len(rest := self._swapped(index)) > 1:
             summary = f"move {text} and the later cells to the other column"
             yield from self._attempt(index, len(rest), rest, cost + 2, summary, reason)
@@ -199,12 +207,14 @@ class BoardSearch:
         """Whether the row numbers jump by two just before this entry."""
         lines, numbers = self._dialect.lines, []
         for entry in self._entries[max(0, index - 1) : index + 1]:
-            label = entry.span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[entry.span.line - 1])
+            label = (
+                entry.span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[entry.span.line - 1])
+            )
             numbers.append(int(label[1]) if label and not isinstance(entry, Setup) else -1)
         return len(numbers) == 2 and numbers[1] == numbers[0] + 2 and not self.states[index].is_over
 
     def _missing_row(self, index: int) -> Iterator[Attempt]:
-        """Of the 200,000 or so possible rows, try those that leave each player the checkers needed."""
+        """Of some 200,000 possible rows, try those that leave the checkers needed later."""
         later, before = self._entries[index:], self.states[index].view(LEFT)
         needs = [_checkers_needed(later, seat) for seat in (LEFT, RIGHT)]
         lefts = _turns_that_provide(LEFT, before, needs[LEFT])

@@ -27,6 +27,11 @@ class Slip(NamedTuple):
     summary: str
     reason: str
     board: Situation | None = None
+    game: int | None = None
+
+    @property
+    def described(self) -> str:
+        return f"{f'line {self.span.line}' if self.span else f'game {self.game}'}: {self.summary}"
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ class Claims:
         if error.code in (Code.WRONG_POINTS, Code.WRONG_WINNER):
             return self._game.written.result
         if error.code is Code.UNANSWERED_DOUBLE:
-            earlier = (move.written for move in reversed(moves[: (error.move or len(moves) + 1) - 1]))
+            earlier = (
+                move.written for move in reversed(moves[: (error.move or len(moves) + 1) - 1])
+            )
             return next((move for move in earlier if isinstance(move, Double)), None)
         if error.span:
             line, column, _ = error.span
@@ -73,18 +75,24 @@ class Claims:
 
     def _retyped(self, old: Entry, new: Entry, text: str, reason: str, cost: float = 0) -> Change:
         summary = f'{excerpt(self._dialect.text_of(old))} should be "{text}"'
-        change = self._change(old, Splice((old,), (new,)), cost or likelihood.WRONG_NUMBER, summary, reason)
+        change = self._change(
+            old, Splice((old,), (new,)), cost or likelihood.WRONG_NUMBER, summary, reason
+        )
         return replace(change, texts={id(new): text})
 
     def _inserted(self, at: Entry, new: Entry, before: Entry | None, usual: str) -> Change:
         text = self._dialect.word(usual)
         splice = Splice((), (new,), before)
-        change = self._change(at, splice, likelihood.MISSING_CELL, f'insert "{text}"', "a cell is missing")
+        change = self._change(
+            at, splice, likelihood.MISSING_CELL, f'insert "{text}"', "a cell is missing"
+        )
         return replace(change, texts={id(new): text})
 
     def _removed(self, *cells: Entry) -> Change:
         summary = "remove " + " and ".join(excerpt(self._dialect.text_of(cell)) for cell in cells)
-        return self._change(cells[0], Splice(cells, ()), likelihood.EXTRA_CELL, summary, self._error.message)
+        return self._change(
+            cells[0], Splice(cells, ()), likelihood.EXTRA_CELL, summary, self._error.message
+        )
 
     def _with_number(self, entry: Entry, number: int) -> str:
         text = re.sub(r"\d+", str(number), self._dialect.text_of(entry), count=1)
@@ -169,13 +177,16 @@ class Claims:
         index, games = self._index, self._match.games
         if scores := self._true_scores(index):
             written = self._game.written
-            summary = f"the score {write_score(written.score or (0, 0))} should be {write_score(scores[index])}"
+            wrong, right = write_score(written.score or (0, 0)), write_score(scores[index])
+            summary = f"the score {wrong} should be {right}"
             summary += ", and the later lines follow" * (len(scores) > 1)
             slip = Slip(written.score_span, summary, "it does not follow from the games before")
             yield Change(index, likelihood.WRONG_NUMBER + (len(scores) > 1), (slip,), scores=scores)
         # Only the score lines can tell what a resigned game was worth.
         previous = games[index - 1]
-        gain = index and gain_by_next_line(self._match.record.games, index - 1, previous.start_score)
+        gain = index and gain_by_next_line(
+            self._match.record.games, index - 1, previous.start_score
+        )
         if gain and previous.ending is Ending.RESIGNED and (old := previous.written.result):
             new = replace(old, seat=gain.seat, points=gain.points)
             reason = "the next score line says so"

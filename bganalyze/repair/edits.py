@@ -117,7 +117,9 @@ class _Layout:
 
     def _reused_line(self, row: list[Entry], number: int) -> str:
         line, old = self._lines[number - 1], self._on_line[number]
-        if [cell.span for cell in row] == [cell.span for cell in old] and all(map(self._is_in_place, row)):
+        if [cell.span for cell in row] == [cell.span for cell in old] and all(
+            map(self._is_in_place, row)
+        ):
             for cell in reversed(row):
                 line = _retyped(line, _span(cell), self._text(cell))
             return line

@@ -28,7 +28,9 @@ class Ranking:
 
     def best_first(self, attempts: Iterable[Attempt]) -> list[Change]:
         distinct = self.by_text(attempts)
-        is_open = len(distinct) > 1 and distinct[1].change.cost < distinct[0].change.cost + _DECISIVE
+        is_open = (
+            len(distinct) > 1 and distinct[1].change.cost < distinct[0].change.cost + _DECISIVE
+        )
         if is_open and self._judge.has_engine:
             # The changed play alone thins the field. The survivors are then judged on every play.
             first = min(attempt.first_changed for attempt in distinct)
@@ -45,7 +47,9 @@ class Ranking:
         cheapest: dict[object, Attempt] = {}
         for attempt in sorted(attempts, key=lambda attempt: attempt.change.cost):
             dice = tuple(high_first(e.dice) for e in attempt.entries if isinstance(e, Roll))
-            cheapest.setdefault((tuple(attempt.states), dice, attempt.change.stands is None), attempt)
+            cheapest.setdefault(
+                (tuple(attempt.states), dice, attempt.change.stands is None), attempt
+            )
         weighed = (_dearer(attempt, self._oddities(attempt)) for attempt in cheapest.values())
         return sorted(weighed, key=lambda attempt: attempt.change.cost)
 
@@ -66,7 +70,9 @@ class Ranking:
         """How much more surprising the new play is than the one that it replaces."""
         index = attempt.first_changed
         as_written = next((rival for rival in rivals if rival.first_changed > index), None)
-        old = self._surprise(as_written, index, index + 1) if as_written else likelihood.UNRATED_PLAY
+        old = (
+            self._surprise(as_written, index, index + 1) if as_written else likelihood.UNRATED_PLAY
+        )
         return self._surprise(attempt, index, index + 1) - old
 
     def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:
@@ -82,7 +88,9 @@ class Ranking:
             return Situation(before, roll.seat, Cube(), (0, 0), Rules(), dice=roll.dice)
         cubes = (move.cube for move in game.moves if move.written.span == roll.span)
         cube = next(cubes, Cube()) if roll.span else Cube()
-        return Situation(before, roll.seat, cube, game.start_score, game.rules, game.crawford, roll.dice)
+        return Situation(
+            before, roll.seat, cube, game.start_score, game.rules, game.crawford, roll.dice
+        )
 
     def _with_board(self, attempt: Attempt) -> Change:
         change, index = attempt.change, attempt.first_changed
@@ -107,7 +115,11 @@ def _plays(
 
 def _stops_short(entries: Sequence[Entry], end: State) -> bool:
     """Whether the record reads as played out, though the board is not."""
-    if end.is_over or len(entries) < 2 or any(isinstance(e, Resignation | Pass) for e in entries[-3:]):
+    if (
+        end.is_over
+        or len(entries) < 2
+        or any(isinstance(e, Resignation | Pass) for e in entries[-3:])
+    ):
         return False
     last, result = entries[-2:]
     return (

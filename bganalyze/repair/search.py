@@ -37,12 +37,17 @@ class Repair:
 
     @property
     def summary(self) -> str:
-        places = (f"line {slip.span.line}: " if slip.span else "" for slip in self.slips)
-        return "; ".join(at + slip.summary for at, slip in zip(places, self.slips, strict=True))
+        return "; ".join(slip.described for slip in self.slips)
 
     @property
     def certainty(self) -> str:
-        return "very likely" if self.confidence >= 0.9 else "likely" if self.confidence >= 0.6 else "possible"
+        return (
+            "very likely"
+            if self.confidence >= 0.9
+            else "likely"
+            if self.confidence >= 0.6
+            else "possible"
+        )
 
 
 @dataclass
@@ -52,7 +57,11 @@ class Diagnosis:
 
 
 def diagnose(
-    match: Match, lines: Sequence[str] = (), place: int = 0, use_engine: bool = True, budget: int = BUDGET
+    match: Match,
+    lines: Sequence[str] = (),
+    place: int = 0,
+    use_engine: bool = True,
+    budget: int = BUDGET,
 ) -> Diagnosis:
     """`lines` are the file's own text, and `place` says which match of the file this is."""
     if match.valid or not match.is_readable:
@@ -74,7 +83,9 @@ def _identity(error: Diagnostic) -> object:
 class _Search:
     """Takes the errors in order. Each is mended by its best change before the next is looked at."""
 
-    def __init__(self, match: Match, lines: Sequence[str], place: int, judge: Judge, budget: Budget) -> None:
+    def __init__(
+        self, match: Match, lines: Sequence[str], place: int, judge: Judge, budget: Budget
+    ) -> None:
         self._match, self._place, self._judge, self._budget = match, place, judge, budget
         self._is_transcript = match.record.format is Format.MAT
         self._lines = (lines or match.record.lines) if self._is_transcript else ()
@@ -119,7 +130,9 @@ class _Search:
             )
         return options
 
-    def _checked(self, match: Match, error: Diagnostic, candidates: Sequence[Change]) -> list[Change]:
+    def _checked(
+        self, match: Match, error: Diagnostic, candidates: Sequence[Change]
+    ) -> list[Change]:
         known = {_identity(found) for found in _errors(match)} - {_identity(error)}
         options = []
         for change in candidates:
@@ -132,7 +145,11 @@ class _Search:
         return options
 
     def _board_changes(self, game: Game, index: int) -> list[Change]:
-        errors = {found.move for found in self._match.diagnostics if found.is_error and found.game == game.number}
+        errors = {
+            found.move
+            for found in self._match.diagnostics
+            if found.is_error and found.game == game.number
+        }
         standing = {
             id(move.written)
             for number, move in enumerate(game.moves, 1)
@@ -183,7 +200,11 @@ class _Search:
             mended = record
             for change in changes:
                 mended = changed(mended, change)
-        slips = tuple(slip for change in changes for slip in change.slips)
+        slips = tuple(
+            slip._replace(game=record.games[change.game].number)
+            for change in changes
+            for slip in change.slips
+        )
         lets_stand = any(change.stands for change in changes)
         return Repair(slips, edits, confidence, len(_errors(replay(mended))), lets_stand)
 
@@ -191,13 +212,24 @@ class _Search:
 def _game_with(match: Match, error: Diagnostic) -> int | None:
     """The index of an error's game. Two games can have one number, so the line comes first."""
     numbered = [index for index, game in enumerate(match.games) if game.number == error.game]
-    begun = [i for i in numbered if (span := match.games[i].written.span) and span.line <= (error.line or 0)]
+    begun = [
+        i
+        for i in numbered
+        if (span := match.games[i].written.span) and span.line <= (error.line or 0)
+    ]
     return begun[-1] if begun else next(iter(numbered), None)
 
 
 def _without_unplayed_roll(entries: list[Entry]) -> list[Entry]:
     """A last roll with no play fits any board."""
-    last = next((i for i in reversed(range(len(entries))) if not isinstance(entries[i], Result | Resignation)), 0)
+    last = next(
+        (
+            i
+            for i in reversed(range(len(entries)))
+            if not isinstance(entries[i], Result | Resignation)
+        ),
+        0,
+    )
     roll = entries[last] if entries else None
     is_unplayed = isinstance(roll, Roll) and not roll.play and roll.blank is not Blank.DANCE
     return [*entries[:last], Resignation(None), *entries[last + 1 :]] if is_unplayed else entries
@@ -220,5 +252,7 @@ def _mixes(choices: list[list[Change]]) -> list[tuple[list[Change], float]]:
     mixes = [(best, confidence)] if choices else []
     for at, options in enumerate(choices):
         for change, share in list(zip(options, shares[at], strict=True))[1:]:
-            mixes.append(([*best[:at], change, *best[at + 1 :]], confidence * share / shares[at][0]))
+            mixes.append(
+                ([*best[:at], change, *best[at + 1 :]], confidence * share / shares[at][0])
+            )
     return sorted(mixes, key=lambda mix: -mix[1])

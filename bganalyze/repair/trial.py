@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bganalyze.record import Blank, Double, Entry, Pass, Resignation, Result, Roll, Setup, Unreadable
+from bganalyze.record import (
+    Blank,
+    Double,
+    Entry,
+    Pass,
+    Resignation,
+    Result,
+    Roll,
+    Setup,
+    Unreadable,
+)
 from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.dice import is_doublet
 from bganalyze.rules.legality import generated_readings, plainly_legal
@@ -88,7 +98,9 @@ class Trial:
             return None
         else:
             after = played(before, roll) if state.on_roll in (roll.seat, None) else None
-        return after and State(after, roll.seat, 1 - roll.seat, after.mover[OFF] > 0 and after.is_won)
+        return after and State(
+            after, roll.seat, 1 - roll.seat, after.mover[OFF] > 0 and after.is_won
+        )
 
 
 def played(before: Position, roll: Roll) -> Position | None:
@@ -97,7 +109,11 @@ def played(before: Position, roll: Roll) -> Position | None:
         return after
     if roll.play:
         is_possible = as_written(before, roll.play) is not None
-        return next(iter(generated_readings(before, roll.dice, roll.play)), None) if is_possible else None
+        return (
+            next(iter(generated_readings(before, roll.dice, roll.play)), None)
+            if is_possible
+            else None
+        )
     if not any(any(single_steps(before, die)) for die in roll.dice):
         return before
     plays = legal_plays(before, roll.dice)

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.record import Beaver, Double, GameRecord, Pass, Record, Roll, Take, WrittenMove
 from bganalyze.rules.cube import Cube, Seat, other
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Play
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules, Score, Win
 from bganalyze.rules.situation import Offer, Situation
@@ -28,6 +30,15 @@ class Move(NamedTuple):
     cube: Cube
     after: Position | None = None  # after a roll that was played
     is_legal: bool = True
+
+    @property
+    def steps(self) -> Play:
+        """A legal play as a step a die, with its hits marked. Any other, as it was written."""
+        if not isinstance(self.written, Roll):
+            return ()
+        if self.before and self.after and self.is_legal:
+            return legal_plays(self.before, self.written.dice)[self.after]
+        return self.written.play
 
 
 class Outcome(NamedTuple):

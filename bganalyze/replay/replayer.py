@@ -74,7 +74,17 @@ class _Scorer:
         trusted = 0 if is_suspect else sum(move.before is not None for move in referee.moves)
         end = self.rules.capped(self.total)
         self.games.append(
-            Game(written, self.rules, start, end, crawford, referee.moves, outcome, is_verified,                 trusted)
+            Game(
+                written,
+                self.rules,
+                start,
+                end,
+                crawford,
+                referee.moves,
+                outcome,
+                is_verified,
+                trusted,
+            )
         )
 
     def _watch(self, index: int, crawford: bool) -> tuple[Referee, Outcome]:

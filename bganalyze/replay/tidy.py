@@ -19,7 +19,6 @@ from bganalyze.record import (
 )
 from bganalyze.replay.match import Ending, Game, Match, Move
 from bganalyze.rules.cube import LEFT, Cube, other
-from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.score import Win
 
 
@@ -78,7 +77,7 @@ def _tidy_move(move: Move) -> Entry:
     if not move.before or not move.after:
         return Roll(written.seat, written.dice, blank=Blank.HIDDEN)
     if move.is_legal:
-        return Roll(written.seat, written.dice, legal_plays(move.before, written.dice)[move.after])
+        return Roll(written.seat, written.dice, move.steps)
     blank = None if written.play or written.declared else Blank.DANCE
     return Roll(written.seat, written.dice, written.play, blank=blank, declared=move.after)
 

@@ -49,7 +49,9 @@ class RatingTables:
     def mistakes(self) -> pd.DataFrame:
         least = ERROR if self._min_loss is None else self._min_loss
         losses = self._decisions["loss"]
-        mistakes = self._decisions[(losses >= least) & (losses > 0)].drop(columns=["counted", "luck"])
+        mistakes = self._decisions[(losses >= least) & (losses > 0)].drop(
+            columns=["counted", "luck"]
+        )
         return mistakes.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
 
     def _pooled(self, *keys: str) -> pd.DataFrame:
@@ -69,7 +71,9 @@ class RatingTables:
         margin, is_checker = table.pop("margin"), counted["kind"] == Kind.CHECKER.value
         table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
         table.insert(2, "pr_high", table["pr"] + margin)
-        table.insert(3, "checker_pr", counted[is_checker].groupby("player")["loss"].mean() * PR_SCALE)
+        table.insert(
+            3, "checker_pr", counted[is_checker].groupby("player")["loss"].mean() * PR_SCALE
+        )
         table.insert(4, "cube_pr", counted[~is_checker].groupby("player")["loss"].mean() * PR_SCALE)
         by_match = self.match_ratings().groupby("player")
         table["luck"] = by_match["luck"].sum(min_count=1)
@@ -78,8 +82,12 @@ class RatingTables:
 
     def match_ratings(self) -> pd.DataFrame:
         rows = [
-            (match.path, match.date and match.date.isoformat(), self._records.player(match, seat))
-            + rating[1:]
+            (
+                match.path,
+                match.date and match.date.isoformat(),
+                self._records.player(match, seat),
+                *rating[1:],
+            )
             for match, facts in self._rated
             for seat, rating in enumerate(facts.ratings)
         ]

@@ -78,8 +78,8 @@ class RecordTables:
     def matches(self) -> pd.DataFrame:
         rows = [
             (
-                match.path, match.date and match.date.isoformat(), *self._names(match), match.length,
-                *match.score, self.player(match, match.winner), match.games,
+                match.path, match.date and match.date.isoformat(), *self._names(match),
+                match.length, *match.score, self.player(match, match.winner), match.games,
                 sum(not game.verified for game in each.games), match.valid,
             )
             for each in self.counted.values()
@@ -165,7 +165,9 @@ class RecordTables:
         first = ["path", "game", "move", "line", "doubler", "taker"]
         rest = [column for column in doubles.columns if column not in (*first, "match", "seat")]
         points = doubles["doubler_points"]
-        outcome = pd.Series("lost", index=doubles.index).mask(points > 0, "won").where(points.notna())
+        outcome = (
+            pd.Series("lost", index=doubles.index).mask(points > 0, "won").where(points.notna())
+        )
         table = doubles[first + rest].assign(doubler_points=points.convert_dtypes())
         table.insert(len(table.columns) - 2, "outcome", outcome)
         return table

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from bganalyze.batch.summary import name_key
-from bganalyze.diagnostics import InputError, excerpt
 from bganalyze.reports.ratings import RatingTables
 from bganalyze.reports.records import RecordTables
 from bganalyze.reports.rows import Facts, RatedFacts
@@ -27,13 +26,6 @@ def build_tables(
     ratings = RatingTables(records, counted, min_loss)
     tables = {name: (records if name in RECORD_TABLES else ratings).table(name) for name in names}
     return {name: _about(table, players) for name, table in tables.items()} if players else tables
-
-
-def check_players(players: Sequence[str], facts: Sequence[Facts]) -> None:
-    known = {name_key(name) for each in facts for name in each.summary.players}
-    for player in players:
-        if name_key(player) not in known:
-            raise InputError(f"no match has a player named {excerpt(player)}")
 
 
 def _about(table: pd.DataFrame, players: Sequence[str]) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """Flattens a match into rows. Workers run this, so it does not import pandas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bganalyze.analysis.decisions import Decision, Kind
 from bganalyze.analysis.review import Rating, Review
 from bganalyze.analysis.turns import LeftOut
-from bganalyze.batch.summary import Summary, summary_of
+from bganalyze.batch.summary import Summary, find_copies, seats_of, summary_of
+from bganalyze.diagnostics import InputError, excerpt
 from bganalyze.notation.plays import write_dice
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import Beaver, Double, Pass, Roll, Take
@@ -117,14 +118,27 @@ def _double_rows(game: Game) -> Iterator[DoubleRow]:
         if isinstance(written, Double):
             seat, answer = written.seat, game.answer_to(index)
             won = game.points if game.winner == seat else -game.points
+            pips = position.pips if position else (None, None)
             yield DoubleRow(
                 game.number, index + 1, written.span.line if written.span else None, seat,
                 cube.value * 2, cube.owner is not None,
                 game.start_score[seat], game.start_score[other(seat)],
-                *(position.pips if position else (None, None)),
+                pips[0], pips[1],
                 {Take: "take", Pass: "pass", Beaver: "beaver"}[type(answer)] if answer else None,
                 None if game.winner is None else won, game.verified,
             )  # fmt: skip
+
+
+def matches_to_rate(facts: Sequence[Facts], players: Sequence[str]) -> set[int]:
+    """The places of the matches that count, and that these players are in."""
+    summaries = [each.summary for each in facts]
+    for player in players:
+        if not any(seats_of([player], summary.players) for summary in summaries):
+            raise InputError(f"no match has a player named {excerpt(player)}")
+    theirs = {
+        place for place, summary in enumerate(summaries) if seats_of(players, summary.players)
+    }
+    return theirs - find_copies(summaries).keys()
 
 
 def rated_facts_of(review: Review) -> RatedFacts:

@@ -18,7 +18,7 @@ _MOST_ROUNDS = 40
 
 
 def standings_tables(scored: ScoredEvent) -> dict[str, pd.DataFrame]:
-    """The crosstable is empty unless the event is a round robin, and progress if it has no rounds."""
+    """Only a round robin fills the crosstable, and only an event with rounds fills progress."""
     discrepancies = [(code.value, *rest) for code, *rest in scored.discrepancies]
     return {
         "standings": _standings(scored),
@@ -36,7 +36,9 @@ def _standings(scored: ScoredEvent) -> pd.DataFrame:
     columns = ["rank", "player", "played", "wins", "losses", "points_for", "points_against"]
     columns += ["net_points"] * any(standing.sessions for standing in standings)
     columns += ["pr_points"] * event.pr_points + ["points"] + ["pr"] * event.needs_analysis
-    table = pd.DataFrame([[getattr(s, name) for name in columns] for s in standings], columns=columns)
+    table = pd.DataFrame(
+        [[getattr(s, name) for name in columns] for s in standings], columns=columns
+    )
     for tie_break in event.tie_breaks:
         table[tie_break.replace("-", "_")] = [s.tie_breaks[tie_break] for s in standings]
     if event.fibs:
@@ -63,7 +65,11 @@ def _crosstable(standings: Sequence[Standing], results: Sequence[Result]) -> pd.
     if len(names) < 3 or len(cells) < _ROUND_ROBIN_SHARE * len(names) * (len(names) - 1):
         return pd.DataFrame(columns=["no", "player"])
     rows = [
-        (number, name, *("x" if name == rival else ", ".join(cells[name, rival]) for rival in names))
+        (
+            number,
+            name,
+            *("x" if name == rival else ", ".join(cells[name, rival]) for rival in names),
+        )
         for number, name in enumerate(names, 1)
     ]
     return pd.DataFrame(rows, columns=["no", "player", *(str(row[0]) for row in rows)])

@@ -10,6 +10,8 @@ class Table(NamedTuple):
     name: str
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    more_rows: int = 0  # that were cut off
+    is_ready_made: bool = False  # headings and figures are text already, after a column of labels
 
     def records(self) -> list[dict[str, Cell]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
@@ -17,7 +19,7 @@ class Table(NamedTuple):
     def only(self, columns: Sequence[str]) -> "Table":
         places = [self.columns.index(column) for column in columns if column in self.columns]
         rows = [[row[place] for place in places] for row in self.rows]
-        return Table(self.name, [self.columns[place] for place in places], rows)
+        return self._replace(columns=[self.columns[place] for place in places], rows=rows)
 
 
 # Every table of `report`, in the order shown.

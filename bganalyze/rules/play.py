@@ -43,6 +43,4 @@ def points_hit(before: Position, after: Position) -> set[int]:
 def false_hits(before: Position, after: Position, play: Play) -> list[Step]:
     """The steps marked as hits that hit nothing, on the way or at the end."""
     hit = points_hit(before, after)
-    return [
-        step for step in play if step.hit and hit.isdisjoint(range(step.target, step.origin))
-    ]
+    return [step for step in play if step.hit and hit.isdisjoint(range(step.target, step.origin))]

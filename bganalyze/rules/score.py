@@ -46,7 +46,7 @@ class Rules(NamedTuple):
         return min(score[0], self.length), min(score[1], self.length)
 
     def is_match_point(self, score: Score) -> bool:
-        """Whether a player is one point from the match. The first such game is the Crawford game."""
+        """Whether a player is one point from the match, as in and after the Crawford game."""
         return self.length > 1 and max(score) == self.length - 1
 
     def is_dead(self, cube: Cube, score: Score, seat: Seat) -> bool:

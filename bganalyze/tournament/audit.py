@@ -142,7 +142,9 @@ def _pair(logs: Mapping[int, Summary], rows: Sequence[SheetRow]) -> dict[int, in
                 continue
             indexes = candidates[frozenset(row.players), *values]
             for index in indexes:
-                if {"winner", "score"} <= set(evidence) or not is_another_meeting(traits, free[index]):
+                if {"winner", "score"} <= set(evidence) or not is_another_meeting(
+                    traits, free[index]
+                ):
                     paired[row.number] = index
                     indexes.remove(index)
                     del free[index]
@@ -163,7 +165,7 @@ def _about(
     code: DiscrepancyCode, message: str, row: SheetRow | None, log: Summary | None
 ) -> Discrepancy:
     match = row or log
-    place = ", ".join(filter(None, (row and f"sheet row {row.number}", log and log.path)))
+    place = ", ".join(([f"sheet row {row.number}"] if row else []) + ([log.path] if log else []))
     players = f" ({' v '.join(match.players)})" if match and any(match.players) else ""
     return Discrepancy(
         code, f"{place}{players}: {message}", row.number if row else None, log.path if log else None
@@ -172,7 +174,10 @@ def _about(
 
 def _fault_of(log: Summary) -> tuple[DiscrepancyCode, str] | None:
     if not log.valid:
-        return DiscrepancyCode.INVALID_LOG, f"the log has {counted(log.errors, 'error')}; {log.first_error}"
+        return (
+            DiscrepancyCode.INVALID_LOG,
+            f"the log has {counted(log.errors, 'error')}; {log.first_error}",
+        )
     if log.length and log.winner is None:
         message = f"the log stops at {write_score(log.score)} in a match to {log.length}"
         return DiscrepancyCode.UNFINISHED_LOG, message
@@ -259,9 +264,15 @@ def _disagreements(
         yield DiscrepancyCode.NO_RESULT, f"the sheet has no result, but the log ends {played}"
     elif row.winner not in (winner, None):
         claimed = _outcome(row.players, row.winner)
-        yield DiscrepancyCode.WRONG_WINNER, f"the sheet says {claimed} won, but the log ends {played}"
+        yield (
+            DiscrepancyCode.WRONG_WINNER,
+            f"the sheet says {claimed} won, but the log ends {played}",
+        )
     elif row.is_walkover and not is_forfeit:
-        yield DiscrepancyCode.PLAYED_WALKOVER, f"the sheet has a walkover, but the log ends {played}"
+        yield (
+            DiscrepancyCode.PLAYED_WALKOVER,
+            f"the sheet has a walkover, but the log ends {played}",
+        )
     elif row.score and not _is_same_score(row.score, score, length, log.length, winner):
         claimed = write_score(row.score)
         yield DiscrepancyCode.WRONG_SCORE, f"the sheet says {claimed}, but the log ends {played}"

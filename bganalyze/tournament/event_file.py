@@ -42,8 +42,8 @@ def read_event(data: bytes) -> Event:
     try:
         event = TypeAdapter(Event).validate_python(settings)
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        raise InputError(f"{'.'.join(map(str, error['loc']))}: {error['msg']}") from None
+        first = invalid.errors()[0]
+        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
     _check(event)
     return event
 
@@ -87,4 +87,6 @@ def _check(event: Event) -> None:
     for name, others in event.aliases.items():
         for spelling in (name, *others):
             if (owner := owners.setdefault(name_key(spelling), name)) != name:
-                raise InputError(f"aliases: {excerpt(spelling)} is given to both {owner} and {name}")
+                raise InputError(
+                    f"aliases: {excerpt(spelling)} is given to both {owner} and {name}"
+                )

@@ -48,7 +48,7 @@ def _worksheets(data: bytes) -> list[tuple[str | None, Grid]]:
             grids: list[tuple[str | None, Grid]] = []
             for sheet in workbook.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]
+                    sheet.reset_dimensions()
                     grids.append((sheet.title, _cells(sheet.iter_rows(values_only=True))))
             return grids
     except InputError:

@@ -1,6 +1,5 @@
 """Points, tie-breaks and places."""
 
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -97,7 +96,10 @@ def _credit(
 
 
 def _tie_break(
-    tie_break: TieBreak, standing: Standing, level: Sequence[Standing], table: Mapping[str, Standing]
+    tie_break: TieBreak,
+    standing: Standing,
+    level: Sequence[Standing],
+    table: Mapping[str, Standing],
 ) -> float | None:
     """`level` holds the players who are still tied with this one."""
     opponents = sorted(table[name].points for name in standing.met)
@@ -132,7 +134,9 @@ def _merit(tie_break: TieBreak) -> Callable[[Standing], float]:
     return merit
 
 
-def _split(groups: list[list[Standing]], merit: Callable[[Standing], float]) -> list[list[Standing]]:
+def _split(
+    groups: list[list[Standing]], merit: Callable[[Standing], float]
+) -> list[list[Standing]]:
     """Break each group of level players into smaller ones, best first."""
     return [
         list(level)

@@ -15,7 +15,9 @@ _STAGES = {
 def round_key(name: str) -> tuple[int, int, str]:
     """Equal for two spellings of one round, and ordered as the rounds are played."""
     word = name_key(name)
-    if number := re.fullmatch(r"(?:round|rnd|rd|r)?\.?#?([0-9]{1,6})(?:st|nd|rd|th|\.0*)?(?:round)?", word):
+    if number := re.fullmatch(
+        r"(?:round|rnd|rd|r)?\.?#?([0-9]{1,6})(?:st|nd|rd|th|\.0*)?(?:round)?", word
+    ):
         return 0, int(number[1]), ""
     if left := re.fullmatch(r"(?:last|roundof)([0-9]{1,6})", word):
         return 2, -int(left[1]), ""

@@ -55,7 +55,7 @@ def score_event(
     notes = [
         *(sheet.notes if sheet else []),
         *(
-            f"{summaries[copy].path} is the same match as {summaries[original].path}, and counts once"
+            f"{summaries[copy].path} is a copy of {summaries[original].path}, and counts once"
             for copy, original in copies.items()
         ),
         *(_rating_notes(results, ratings, event) if event.needs_analysis else []),

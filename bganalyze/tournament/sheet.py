@@ -105,7 +105,7 @@ class _RowReader:
                 round_name = next(cell for cell in row if cell)
             elif number <= start or not filled or filled == header:
                 continue
-            elif is_title or filled[0].startswith(("total", "#")) and "player2" not in cells:
+            elif is_title or (filled[0].startswith(("total", "#")) and "player2" not in cells):
                 self.notes.append(f"sheet row {number} is no match: {excerpt(' '.join(filled))}")
             elif cells.keys() - {"round", "length", "date", "note"}:
                 # A round is often written only once, above or beside its first match.
@@ -156,7 +156,10 @@ class _RowReader:
         return replace(row, winner=winner, score=score, is_walkover=is_walkover)
 
     def _seat_named(self, row: SheetRow, text: str) -> Seat | None:
-        keys = self._roster.key(text), self._roster.key(_FORFEIT.sub("", _WALKOVER.sub("", text)).strip(" ()"))
+        keys = (
+            self._roster.key(text),
+            self._roster.key(_FORFEIT.sub("", _WALKOVER.sub("", text)).strip(" ()")),
+        )
         return next((seat for seat in SEATS if self._roster.key(row.players[seat]) in keys), None)
 
     def _named_winner(self, row: SheetRow, cells: dict[str, str]) -> Seat | None:
@@ -177,9 +180,13 @@ class _RowReader:
                 return int(score[1]), int(score[2])
             is_word = _WALKOVER.search(text) or _FORFEIT.search(text) or text.lower() in _NOTHING
             if not is_word and self._seat_named(row, text) is None:
-                is_date = re.search(r"\d", text) and re.search(r"[-./]\w+[-./]|-[^\W\d]|[^\W\d]-", text)
+                is_date = re.search(r"\d", text) and re.search(
+                    r"[-./]\w+[-./]|-[^\W\d]|[^\W\d]-", text
+                )
                 hint = "; the spreadsheet has made it a date, so format the column as text"
-                raise InputError(f"the {key} {excerpt(text)} is not like 7-3{hint if is_date else ''}")
+                raise InputError(
+                    f"the {key} {excerpt(text)} is not like 7-3{hint if is_date else ''}"
+                )
         return None
 
 
@@ -238,4 +245,6 @@ def _with_dates(sheet: Sheet, texts: list[str], event: Event, log_dates: Collect
         rows.append(row)
     if doubts and event.fibs:
         raise InputError(doubts[0])
-    return Sheet(rows, sheet.notes + [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]])
+    return Sheet(
+        rows, sheet.notes + [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]]
+    )

@@ -18,7 +18,9 @@ def readings(text: str) -> tuple[date, date] | None:
     try:
         # Two different defaults show up a part that the text leaves out.
         day_first, again, month_first = (
-            parser.parse(text[:60], default, dayfirst=order and not is_year_first, ignoretz=True)
+            parser.parse(
+                text[:60], default=default, dayfirst=order and not is_year_first, ignoretz=True
+            )
             for default, order in (
                 (datetime(2000, 1, 1), True),
                 (datetime(2001, 3, 3), True),

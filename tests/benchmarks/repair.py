@@ -1,6 +1,6 @@
 """How often `fix` restores a match in which one slip was planted.
 
-    python -m tests.benchmarks.repair [--cases 200] [--seed 1] [--no-engine]
+python -m tests.benchmarks.repair [--cases 200] [--seed 1] [--no-engine]
 """
 
 import argparse

@@ -29,12 +29,11 @@ def find_gnubg() -> str | None:
 
 def run_gnubg(commands: Sequence[str], folder: Path, timeout: float) -> str:
     """Run commands in a folder, with none of the user's settings. It exits 0 whatever happens."""
-    (folder / "commands").write_text("\n".join(commands) + "\n", encoding="utf-8")
     return subprocess.run(
-        [find_gnubg() or "gnubg", "-t", "-q", "-r", "-c", "commands"],
+        [find_gnubg() or "gnubg", "-t", "-q", "-r"],
         cwd=folder,
         env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "HOME": str(folder)},
-        stdin=subprocess.DEVNULL,
+        input="\n".join(commands) + "\n",
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

@@ -188,13 +188,15 @@ class _TurnAnalysis:
         plays, played = self._plays[high_first(dice)], self._turn.played
         best, played_board = plays[0]["equity"], played and to_board(played)
         first_look = [
-            Candidate(to_position(p["board"]), p["equity"], best - p["equity"], 1, Chances(*p["probs"]))
+            Candidate(
+                to_position(p["board"]), p["equity"], best - p["equity"], 1, Chances(*p["probs"])
+            )
             for rank, p in enumerate(plays)
             if rank < _PLAYS_LOOKED_AT or p["board"] == played_board
         ]
         ranked = rank_plays(
             first_look,
-            played,
+            self._turn,
             level,
             lambda after, plies: self._engine.after_play(self._situation, after, plies),
         )
@@ -207,7 +209,7 @@ class _TurnAnalysis:
         best, chances = engine.before_roll(situation, plies)
         take = engine.double_take(situation, plies)
         doubled = min(best_take(take, allows_beavers(situation)), DOUBLE_PASS)
-        # Sage gives only the better of doubling and not. If that may be the double, roll on by hand.
+        # Sage values only the better action. If that may be the double, roll on by hand.
         if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(plies)) < doubled:
             return CubeEvaluation(no_double, take, plies, chances)
         return CubeEvaluation(best, take, plies, chances)

@@ -156,5 +156,7 @@ def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: No
         case Resignation() if index and isinstance(game.entries[index - 1], Double):
             return " Resigns"
         case Result(_, points, ends_match):
-            return f" Wins {counted(points, 'point').replace(',', '')}" + " and the match" * ends_match
+            return (
+                f" Wins {counted(points, 'point').replace(',', '')}" + " and the match" * ends_match
+            )
     return ""

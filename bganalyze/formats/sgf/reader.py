@@ -125,7 +125,8 @@ def _read_rules(root: Node, record: Record) -> Rules:
     variants = sorted(word for word in words if "gammon" in word)
     return rules._replace(
         variant=variant_named(variants[0]) if variants else rules.variant,
-        crawford=rules.crawford and (not states_rules or bool(words & {"crawford", "crawfordgame"})),
+        crawford=rules.crawford
+        and (not states_rules or bool(words & {"crawford", "crawfordgame"})),
         jacoby=rules.jacoby or "jacoby" in words,
         cube_limit=1 if "nocube" in words else rules.cube_limit,
     )

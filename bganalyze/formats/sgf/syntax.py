@@ -100,7 +100,7 @@ def read_trees(text: str) -> list[list[Node]]:
                 depth += 1 if token.type == "_OPEN" else -1
                 where = Span(token.line or 1, token.column or 1)
                 limits.refuse_above(limits.SGF_NESTING, depth, "the nesting of variations", where)
-        trees: Any = parser.feed_eof(token)
+        trees: Any = parser.feed_eof(token)  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         message = "this SGF file is cut short or damaged here"
         raise InputError(message, span=Span(max(1, error.line), max(1, error.column))) from None

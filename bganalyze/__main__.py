@@ -1,0 +1,6 @@
+"""`python -m bganalyze`."""
+
+from bganalyze.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""The library. `bganalyze` exports these names, and docs/library.md describes them."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from bganalyze.analysis.cache import Cache, default_path
+from bganalyze.analysis.decisions import Decision
+from bganalyze.analysis.evaluation import Level
+from bganalyze.analysis.method import EngineName, choose_method
+from bganalyze.analysis.review import Rating, Review
+from bganalyze.batch.matches import Reading
+from bganalyze.batch.reviews import each_review
+from bganalyze.batch.sources import Source, find_sources
+from bganalyze.batch.workers import Workers
+from bganalyze.diagnostics import Diagnostic, InputError
+from bganalyze.replay.match import Game, Match
+from bganalyze.reports.rows import facts_of, rated_facts_of
+from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = [
+    "Decision", "Diagnostic", "Game", "InputError", "Match", "Rating", "Reading", "Review",
+    "analyze", "read", "read_content", "tables",
+]  # fmt: skip
+
+
+def read(*paths: str | os.PathLike[str], reading: Reading | None = None) -> list[Match]:
+    """Read and replay every match in these files and folders.
+
+    Bad input never raises. It comes back as a match that is not `valid`, with its `diagnostics`.
+    """
+    sources = find_sources(os.fspath(path) for path in paths)
+    return [match for source in sources for match in (reading or Reading()).matches(source)]
+
+
+def read_content(
+    content: str | bytes, *, name: str = "", reading: Reading | None = None
+) -> list[Match]:
+    """Like `read`, for a file's content. `name` becomes each match's `path`."""
+    reading = reading or Reading()
+    if isinstance(content, str):
+        content, reading = content.encode(errors="replace"), replace(reading, encoding="utf-8")
+    return reading.matches(Source(name, content))
+
+
+def analyze(
+    matches: Iterable[Match],
+    *,
+    level: str = "standard",
+    engine: str | None = None,
+    jobs: int = 1,
+    cache: bool = True,
+) -> list[Review]:
+    """Rate the verified positions of each match. Raises `InputError` if the engine is missing.
+
+    With `jobs` above 1, call this from under `if __name__ == "__main__":`.
+    """
+    method = choose_method(EngineName(engine) if engine else None, Level(level))
+    path = default_path() if cache and not method.is_stored else None
+    with closing(Cache(path, warnings.warn)) as store:
+        return list(each_review(matches, method, store, Workers(jobs)))
+
+
+def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
+    """The tables of `bganalyze report`, by name. Reviews add the tables of rated play."""
+    from bganalyze.reports.report import build_tables
+
+    items = list(items)
+    facts = [facts_of(item.match if isinstance(item, Review) else item) for item in items]
+    rated = {i: rated_facts_of(item) for i, item in enumerate(items) if isinstance(item, Review)}
+    return build_tables(RECORD_TABLES + RATING_TABLES * bool(rated), facts, rated)

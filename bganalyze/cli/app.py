@@ -1,0 +1,81 @@
+"""Gathers the commands, and turns whatever stops one into a message and an exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+
+from bganalyze.cli import analyze, check, convert, fix, report, samples, score, show, standings
+from bganalyze.cli.console import complain
+from bganalyze.cli.options import with_groups
+from bganalyze.diagnostics import InputError
+from bganalyze.version import VERSION
+
+_COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_COMMANDS: tuple[Callable[..., None], ...] = (
+    check.check, score.score, report.report, analyze.analyze, fix.fix, standings.standings,
+    convert.convert, show.show, samples.samples,
+)  # fmt: skip
+
+app = typer.Typer(
+    name="bganalyze",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(f"bganalyze {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Validate, score, rate, repair and convert backgammon match records."""
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def guarded(**options: Any) -> None:
+        try:
+            try:
+                command(**options)
+            finally:
+                sys.stdout.flush()
+        except InputError as error:
+            complain(str(error))
+            raise typer.Exit(_COULD_NOT_RUN) from None
+        except KeyboardInterrupt:
+            complain("interrupted")
+            raise typer.Exit(_INTERRUPTED) from None
+        except OSError as error:
+            # Python flushes again as it exits, which would fail in the same way.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if isinstance(error, BrokenPipeError):
+                raise typer.Exit(_PIPE_CLOSED) from None
+            complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+            raise typer.Exit(_COULD_NOT_RUN) from None
+
+    return guarded
+
+
+for _command in _COMMANDS:
+    app.command()(_guarded(with_groups(_command)))
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    app(prog_name="bganalyze")

@@ -1,0 +1,102 @@
+"""`bganalyze check`."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from bganalyze.cli.console import finish, write, write_all
+from bganalyze.cli.options import Batch, format_option
+from bganalyze.diagnostics import Code, InputError, counted, excerpt
+from bganalyze.output import findings
+from bganalyze.output.entries import dumped, entry_stream, match_entry
+from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.replay.match import Match
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    CONCISE = "concise"
+    JSON = "json"
+    CSV = "csv"
+    JUNIT = "junit"
+
+
+def check(
+    batch: Batch,
+    format: Annotated[CheckFormat, format_option()] = CheckFormat.TEXT,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="CODE", help="Drop this code. Repeatable.")
+    ] = None,
+) -> None:
+    """Validate matches: every play, cube action, result and score line."""
+    paint = paint_for(sys.stdout)
+    present = partial(
+        _present, format=format, strict=strict, ignored=_codes(ignore or []), paint=paint
+    )
+    totals: Counter[str] = Counter()
+
+    def pieces() -> Iterator[str]:
+        for piece, counts in batch.by_match(present):
+            totals.update(counts)
+            yield piece
+
+    if format is CheckFormat.JSON:
+        write_all(entry_stream(pieces()))
+    else:
+        write(
+            {CheckFormat.CSV: findings.CSV_HEADER, CheckFormat.JUNIT: findings.JUNIT_START}.get(
+                format, ""
+            )
+        )
+        write_all(pieces())
+        closing = _closing_count(totals, len(batch.sources), paint)
+        write({CheckFormat.CSV: "", CheckFormat.JUNIT: findings.JUNIT_END}.get(format, closing))
+    finish(bool(totals["error"] or (strict and totals["warning"])))
+
+
+def _codes(options: list[str]) -> set[Code]:
+    names = [name.strip().lower() for option in options for name in option.split(",")]
+    for name in names:
+        if name not in list(Code):
+            raise InputError(
+                f"--ignore: there is no code {excerpt(name)}; the codes are {', '.join(Code)}"
+            )
+    return set(map(Code, names))
+
+
+def _present(
+    match: Match, format: CheckFormat, strict: bool, ignored: set[Code], paint: Paint
+) -> tuple[str, list[str]]:
+    """A match's output, and what it adds to the closing count."""
+    match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
+    counts = [found.severity.value for found in match.diagnostics]
+    counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
+    counts += ["fixable"] * any(d.is_error and d.code.may_be_a_slip for d in match.diagnostics)
+    match format:
+        case CheckFormat.TEXT:
+            return findings.in_full(match, paint), counts
+        case CheckFormat.CONCISE:
+            return findings.concise(match, paint), counts
+        case CheckFormat.JSON:
+            return dumped(match_entry(match)), counts
+        case CheckFormat.CSV:
+            return findings.as_csv(match), counts
+        case CheckFormat.JUNIT:
+            return findings.as_junit(match, strict), counts
+
+
+def _closing_count(totals: Counter[str], files: int, paint: Paint) -> str:
+    matches = counted(totals["valid"] + totals["invalid"], "match", "matches")
+    verdicts = f"{totals['valid']:,} valid, {totals['invalid']:,} invalid"
+    verdicts += f", {counted(totals['unreadable'], 'file')} unreadable" * bool(totals["unreadable"])
+    found = f"{counted(totals['error'], 'error')}, {counted(totals['warning'], 'warning')}"
+    line = f"Checked {matches} in {counted(files, 'file')}: {verdicts}. {found}."
+    fixable = counted(totals["fixable"], "match", "matches")
+    hint = f"`bganalyze fix` may find the slip in {fixable}.\n" if totals["fixable"] else ""
+    return f"{paint(line, 'bold', 'red' if totals['error'] else 'green')}\n{hint}"

@@ -1,0 +1,101 @@
+"""`bganalyze convert`."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from bganalyze.batch.saving import save
+from bganalyze.batch.sources import STDIN, Source
+from bganalyze.cli.console import chatter, complain, finish, warn, write
+from bganalyze.cli.options import Batch, Force
+from bganalyze.diagnostics import InputError, counted
+from bganalyze.formats.writing import Target, lost_in, write_records
+from bganalyze.notation.plays import Notation
+from bganalyze.output.findings import place_of
+from bganalyze.record import Record
+from bganalyze.replay.match import Match
+
+
+class _Converted(NamedTuple):
+    record: Record | None  # None if it has errors
+    messages: list[str]
+
+
+def convert(
+    batch: Batch,
+    to: Annotated[Target, typer.Option(case_sensitive=False, help="The format to write.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write DIR/<stem>.<format>, instead of printing."),
+    ] = None,
+    notation: Annotated[
+        Notation,
+        typer.Option(
+            case_sensitive=False, help="For mat: 24/13 bar/22 6/off(2), or a numeric step a die."
+        ),
+    ] = Notation.STANDARD,
+    force: Force = False,
+) -> None:
+    """Write valid matches in another format, or as clean text."""
+    printed: list[Record] = []
+    failures = 0
+    files = batch.by_file(partial(_convert, to))
+    for source, name, matches in zip(batch.sources, _names(batch.sources, to), files, strict=True):
+        records = [match.record for match in matches if match.record]
+        try:
+            if len(records) < len(matches):
+                raise InputError(
+                    "\n".join(m for match in matches if not match.record for m in match.messages)
+                )
+            if out:
+                save(
+                    out / name, write_records(records, to, notation).encode(errors="replace"), force
+                )
+        except InputError as error:
+            complain(str(error))
+            failures += 1
+            continue
+        printed += [] if out else records
+        renamed = [f"written as {name}, since another input has its name"] * (
+            bool(out) and Path(name).stem != _stem(source)
+        )
+        for message in dict.fromkeys([*(m for match in matches for m in match.messages), *renamed]):
+            warn(f"{source.path}: {message}")
+    write(write_records(printed, to, notation) if printed else "")
+    if out:
+        chatter(f"Wrote {counted(len(batch.sources) - failures, 'file')} to {out}")
+    finish(bool(failures))
+
+
+def _convert(target: Target, match: Match) -> _Converted:
+    from bganalyze.replay.tidy import tidied
+
+    if error := next((found for found in match.diagnostics if found.is_error), None):
+        advice = "; `bganalyze fix` may mend it" * error.code.may_be_a_slip
+        return _Converted(
+            None, [f"{place_of(match.path, error)}: not converted: {error.message}{advice}"]
+        )
+    record = tidied(match)
+    return _Converted(record, list(lost_in(target, match.record, record)))
+
+
+def _stem(source: Source) -> str:
+    return "stdin" if source.path == STDIN else Path(source.path).stem
+
+
+def _names(sources: Sequence[Source], target: Target) -> Iterator[str]:
+    """A name for each output. Of inputs that share a stem, the later ones get a number."""
+    stems = [_stem(source) for source in sources]
+    reserved = {stem.casefold() for stem in stems}
+    numbers: dict[str, Iterator[int]] = {}
+    for stem in stems:
+        if stem.casefold() in numbers:
+            numbered = (f"{stem}-{number}" for number in numbers[stem.casefold()])
+            yield f"{next(name for name in numbered if name.casefold() not in reserved)}.{target}"
+        else:
+            numbers[stem.casefold()] = count(2)
+            yield f"{stem}.{target}"

@@ -1,0 +1,43 @@
+"""`bganalyze score`."""
+
+import sys
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from bganalyze.cli.console import finish, write_all
+from bganalyze.cli.options import Batch, TextOrJson, format_option
+from bganalyze.output.entries import dumped, entry_stream, match_entry
+from bganalyze.output.scoresheet import score_line, scoresheet
+from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.replay.match import Match
+
+
+def score(
+    batch: Batch,
+    format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
+    games: Annotated[
+        bool | None,
+        typer.Option("--games/--no-games", help="A row for each game (usual for one file)."),
+    ] = None,
+) -> None:
+    """Recompute the score, and show where the file says something else."""
+    in_full = len(batch.sources) == 1 if games is None else games
+    present = partial(_present, format=format, in_full=in_full, paint=paint_for(sys.stdout))
+    verdicts: set[bool] = set()
+
+    def pieces() -> Iterator[str]:
+        for piece, is_valid in batch.by_match(present):
+            yield "\n" + piece if verdicts and in_full and format is TextOrJson.TEXT else piece
+            verdicts.add(is_valid)
+
+    write_all(entry_stream(pieces()) if format is TextOrJson.JSON else pieces())
+    finish(False in verdicts)
+
+
+def _present(match: Match, format: TextOrJson, in_full: bool, paint: Paint) -> tuple[str, bool]:
+    if format is TextOrJson.JSON:
+        return dumped(match_entry(match)), match.valid
+    return (scoresheet if in_full else score_line)(match, paint), match.valid

@@ -1,0 +1,143 @@
+"""`bganalyze show`."""
+
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bganalyze.analysis.evaluation import Level, Turn
+from bganalyze.analysis.method import EngineName, choose_method, load_engine, why_unratable
+from bganalyze.batch.sources import STDIN, source_at
+from bganalyze.cli.console import warn, write
+from bganalyze.cli.options import Destination, ReadingOptions, TextOrJson, format_option
+from bganalyze.diagnostics import InputError, counted
+from bganalyze.notation.plays import describe_move
+from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.record import Double, Roll, StoredAnalysis
+from bganalyze.replay.match import Match
+from bganalyze.rules.situation import Offer
+
+if TYPE_CHECKING:
+    from bganalyze.output.position import Opinion, Shown
+
+
+def show(
+    what: Annotated[
+        str, typer.Argument(metavar="FILE | ID", help="A match file, an XGID or a GNU ID.")
+    ],
+    reading: ReadingOptions,
+    destination: Destination,
+    game: Annotated[int | None, typer.Option(min=0, metavar="N", help="The game's number.")] = None,
+    move: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Counts both players' rolls and cube actions.")
+    ] = 1,
+    match: Annotated[int, typer.Option(min=1, metavar="N", help="If the file holds several.")] = 1,
+    analyze: Annotated[
+        bool, typer.Option("--analyze", help="Rank the plays, or judge the cube.")
+    ] = False,
+    level: Annotated[Level, typer.Option(case_sensitive=False, help="How deep.")] = Level.STANDARD,
+    engine: Annotated[
+        EngineName | None, typer.Option(case_sensitive=False, help="Usually sage.")
+    ] = None,
+    format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
+) -> None:
+    """Draw the position before a move of a file, or the one that an ID describes."""
+    from bganalyze.output.document import as_json
+    from bganalyze.output.position import position_entry, position_text
+
+    extension = destination.extension("svg", "json", "txt")
+    if _is_id(what):
+        shown, stored = _from_id(what), None
+    else:
+        shown, stored = _from_match(_match_in(what, match, reading), game, move)
+    opinion = _opinion(shown, stored, engine, level) if analyze else None
+    if extension == "svg":
+        from bganalyze.output.svg import board_file
+
+        text = board_file(shown.situation, shown.players)
+    elif (extension or format) == "json":
+        text = as_json(position_entry(shown, opinion))
+    else:
+        text = position_text(shown, opinion, Paint() if extension else paint_for(sys.stdout))
+    destination.save(text) if extension else write(text)
+    if extension == "svg" and opinion:
+        write(position_text(shown, opinion, paint_for(sys.stdout)))
+
+
+def _is_id(what: str) -> bool:
+    """Anything that is not a file and has no extension, since an ID never holds a full stop."""
+    return what != STDIN and not os.path.lexists(what) and not re.search(r"\.\w+$", what)
+
+
+def _match_in(path: str, number: int, options: ReadingOptions) -> Match:
+    matches = options.reading.matches(source_at(path))
+    if number > len(matches):
+        raise InputError(f"{path} holds only {counted(len(matches), 'match', 'matches')}")
+    return matches[number - 1]
+
+
+def _from_id(text: str) -> "Shown":
+    from bganalyze.notation.ids import read_id
+    from bganalyze.output.position import Shown
+
+    try:
+        return Shown(read_id(text), ("Player 1", "Player 2"))
+    except InputError as error:
+        raise InputError(f"this is neither a file nor a valid ID: {error}") from None
+
+
+def _from_match(
+    match: Match, number: int | None, move: int
+) -> tuple["Shown", StoredAnalysis | None]:
+    from bganalyze.output.position import Shown
+
+    if not match.is_readable:
+        raise InputError(f"{match.path}: {match.diagnostics[0].message}")
+    game = next((game for game in match.games if number in (game.number, None)), None)
+    if game is None:
+        first, last = match.games[0].number, match.games[-1].number
+        raise InputError(f"{match.path} has no game {number}; its games run from {first} to {last}")
+    if move > len(game.moves):
+        raise InputError(f"game {game.number} has only {counted(len(game.moves), 'move')}")
+    situation, made = game.situation(move - 1), game.moves[move - 1]
+    if situation is None:
+        raise InputError(
+            "an earlier error in this game leaves the position unknown; see `bganalyze check`"
+        )
+    if not game.verified:
+        warn(f"game {game.number} has an error, so this position may not be the true one")
+    line = f", line {made.written.span.line}" if made.written.span else ""
+    done = f"{match.name(made.written.seat)} {describe_move(made.written, made.steps)}"
+    caption = f"Game {game.number}, move {move}{line}: {done}"
+    decided = game.moves[move - 1 - situation.offer].written
+    stored = decided.analysis if isinstance(decided, Roll | Double) else None
+    return Shown(situation, match.players, caption, made.after if made.is_legal else None), stored
+
+
+def _opinion(
+    shown: "Shown", stored: StoredAnalysis | None, engine: EngineName | None, level: Level
+) -> "Opinion":
+    from bganalyze.analysis.decisions import cube_verdict
+    from bganalyze.output.position import Opinion
+
+    situation, method = shown.situation, choose_method(engine, level)
+    if reason := why_unratable(situation.rules, situation.score):
+        raise InputError(f"this position cannot be rated: {reason}")
+    if situation.offer > Offer.DOUBLE:
+        raise InputError("the answer to a beaver is not rated; show the double before it")
+    situation = situation._replace(offer=Offer.NONE)
+    is_rolled = situation.dice is not None
+    turn = Turn(
+        situation,
+        situation.may_double and not is_rolled,
+        played=shown.played,
+        ranks_plays=is_rolled,
+        is_study=True,
+        stored=stored,
+    )
+    [(cube, play, _)] = load_engine(method.engine).evaluate([turn], level)
+    if (turn.ranks_plays and not play) or (turn.has_cube_decision and not cube):
+        raise InputError("no analysis is stored for this position")
+    return Opinion(method, play.candidates if play else (), cube and cube_verdict(situation, cube))

@@ -1,0 +1,89 @@
+"""A position drawn in text, numbered from the mover's side."""
+
+from bganalyze.diagnostics import counted
+from bganalyze.notation.plays import write_dice
+from bganalyze.output.terminal import Paint, safe
+from bganalyze.replay.match import seat_name
+from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.position import BAR, OFF, Position, pip_count
+from bganalyze.rules.situation import Offer, Situation
+
+_HEIGHT = 5
+_TOP, _BOTTOM = range(13, 25), range(12, 0, -1)
+_MOVER, _OPPONENT = ("●", "yellow"), ("○", "cyan")
+_OFFERS = {Offer.DOUBLE: "doubles", Offer.BEAVER: "is beavered", Offer.RACCOON: "raccoons"}
+
+
+def draw_board(situation: Situation, players: tuple[str, str], paint: Paint) -> str:
+    position, seat = situation.position, situation.seat
+    top = [_row(position, _TOP, height, paint) for height in range(_HEIGHT)]
+    bottom = [_row(position, _BOTTOM, height, paint) for height in reversed(range(_HEIGHT))]
+    rows = [*top, f"│{' ' * 18}│{paint('bar', 'dim')}│{' ' * 18}│", *bottom]
+    captions = {
+        0: _name(players, other(seat), _OPPONENT, paint),
+        1: _standing(situation, other(seat), position.opponent),
+        4: terms(situation),
+        5: safe(cube_state(situation, players)),
+        9: f"{_name(players, seat, _MOVER, paint)} {paint(to_act(situation), 'bold')}",
+        10: _standing(situation, seat, position.mover),
+    }
+    rows = [f"{row}  {captions.get(index, '')}".rstrip() for index, row in enumerate(rows)]
+    edge = "─" * 18
+    return "\n".join([
+        paint(_numbers(_TOP), "dim"), f"┌{edge}┬───┬{edge}┐", *rows, f"└{edge}┴───┴{edge}┘",
+        paint(_numbers(_BOTTOM), "dim"),
+    ])  # fmt: skip
+
+
+def terms(situation: Situation) -> str:
+    rules = situation.rules
+    if not rules.is_money:
+        return f"Match to {rules.length}" + ", Crawford game" * situation.crawford
+    return "Money" + ", Jacoby" * rules.jacoby + ", beavers" * bool(rules.beavers)
+
+
+def cube_state(situation: Situation, players: tuple[str, str]) -> str:
+    value, owner = situation.cube
+    holder = "centred" if owner is None else f"owned by {seat_name(players, owner)}"
+    return f"Cube {value}, {holder}"
+
+
+def to_act(situation: Situation) -> str:
+    if situation.dice:
+        return f"to play {write_dice(situation.dice)}"
+    return _OFFERS.get(situation.offer, "on roll")
+
+
+def _name(players: tuple[str, str], seat: Seat, checker: tuple[str, str], paint: Paint) -> str:
+    return f"{paint(*checker)} {safe(seat_name(players, seat))}"
+
+
+def _standing(situation: Situation, seat: Seat, side: bytes) -> str:
+    off = f", {side[OFF]} off" if side[OFF] else ""
+    return f"  {counted(situation.score[seat], 'point')}, {counted(pip_count(side), 'pip')}{off}"
+
+
+def _numbers(points: range) -> str:
+    left, right = ("".join(f"{point:>2} " for point in half) for half in (points[:6], points[6:]))
+    return f" {left}     {right}".rstrip()
+
+
+def _row(position: Position, points: range, height: int, paint: Paint) -> str:
+    cells = [
+        _stack(position.mover[point], height, _MOVER, paint)
+        or _stack(position.opposing(point), height, _OPPONENT, paint)
+        or (paint(" · ", "dim") if height == 0 else "   ")
+        for point in points
+    ]
+    # A checker on the bar waits beside the board that it must enter.
+    side, checker = (position.mover, _MOVER) if points == _TOP else (position.opponent, _OPPONENT)
+    bar = _stack(side[BAR], _HEIGHT - 1 - height, checker, paint) or "   "
+    return f"│{''.join(cells[:6])}│{bar}│{''.join(cells[6:])}│"
+
+
+def _stack(count: int, height: int, checker: tuple[str, str], paint: Paint) -> str:
+    if count <= height:
+        return ""
+    symbol, colour = checker
+    is_counted = height == _HEIGHT - 1 and count > _HEIGHT
+    return paint(f"{count:>2} " if is_counted else f" {symbol} ", colour)

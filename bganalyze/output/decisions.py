@@ -1,0 +1,98 @@
+"""A decision or a ranking of plays, as tables and sentences that every format shares."""
+
+from collections.abc import Sequence
+
+from bganalyze.analysis.decisions import CubeVerdict, Decision
+from bganalyze.analysis.evaluation import Candidate
+from bganalyze.notation.plays import name_play, write_dice
+from bganalyze.output.entries import Entry
+from bganalyze.reports.table import Cell, Table
+from bganalyze.rules.position import Position
+from bganalyze.rules.situation import Situation
+
+_CUBE_VERBS = {
+    "double": "doubled", "no double": "did not double", "take": "took", "pass": "passed",
+    "beaver": "beavered",
+}  # fmt: skip
+
+
+def what_was_done(decision: Decision) -> str:
+    dice = decision.situation.dice
+    return f"played {write_dice(dice)}: {decision.made}" if dice else _CUBE_VERBS[decision.made]
+
+
+def judgement(decision: Decision) -> str:
+    """Such as `blunder (wrong pass), loses 0.120 or 2.1% of the match`."""
+    if not decision.grade:
+        return f"close, loses {decision.loss:.3f}" if round(decision.loss, 3) else "right"
+    kind = f" ({decision.cube_error.replace('-', ' ')})" if decision.cube_error else ""
+    cost = "" if decision.situation.rules.is_money else f" or {decision.cost:.1%} of the match"
+    return f"{decision.grade}{kind}, loses {decision.loss:.3f}{cost}"
+
+
+def _name(situation: Situation, after: Position) -> str:
+    return name_play(situation.position, situation.dice or (0, 0), after)
+
+
+def plays_table(
+    situation: Situation, candidates: Sequence[Candidate], played: Position | None = None
+) -> Table:
+    """Equities of different depths cannot be compared, so a loss is against the best at its own."""
+    rows: list[list[Cell]] = [
+        [
+            "played" if c.after == played else "best" if c is candidates[0] else "",
+            _name(situation, c.after),
+            c.equity,
+            c.loss,
+            f"{c.plies}-ply" if c.plies else "rollout",
+            *c.chances[:2],
+        ]
+        for c in candidates
+    ]
+    return Table(
+        "plays", ["", "play", "equity", "loss", "depth", "win_chance", "gammon_chance"], rows
+    )
+
+
+def cube_table(cube: CubeVerdict) -> Table:
+    right = "no double" if not cube.is_double else "double/pass" if cube.answer == "pass" else None
+    taken = "double/beaver" if cube.answer == "beaver" else "double/take"
+    equities = {
+        "no double": cube.no_double,
+        taken: cube.double_take,
+        "double/pass": cube.double_pass,
+    }
+    rows: list[list[Cell]] = [
+        ["best" if action == (right or taken) else "", action, equity]
+        for action, equity in equities.items()
+    ]
+    return Table("cube", ["", "action", "equity"], rows)
+
+
+def cube_reasons(cube: CubeVerdict, taker: str) -> list[str]:
+    win, gammon, _, lose_gammon, _ = cube.taker
+    return [
+        f"Right action: {cube.right_action}" + (f" ({cube.plies}-ply)." if cube.plies else "."),
+        f"{taker} wins {win:.1%}, with {gammon:.1%} gammons, and is gammoned {lose_gammon:.1%}.",
+        f"The take point is {cube.take_point:.1%}, before gammons and recubes.",
+    ]
+
+
+def candidate_entries(situation: Situation, candidates: Sequence[Candidate]) -> list[Entry]:
+    return [
+        {"play": _name(situation, c.after), "equity": c.equity, "loss": c.loss, "plies": c.plies}
+        | c.chances._asdict()
+        for c in candidates
+    ]
+
+
+def cube_entry(cube: CubeVerdict) -> Entry:
+    return {
+        "no_double": cube.no_double,
+        "double_take": cube.double_take,
+        "double_pass": cube.double_pass,
+        "right_action": cube.right_action,
+        "taker": cube.taker._asdict(),
+        "take_point": cube.take_point,
+        "plies": cube.plies,
+    }

@@ -1,0 +1,135 @@
+"""Self-contained HTML pages. The templates escape everything that is not marked as markup."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from functools import cache
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from bganalyze.analysis.review import performance_rating
+from bganalyze.notation.plays import read_play
+from bganalyze.notation.xgid import read_xgid
+from bganalyze.output import svg, tables
+from bganalyze.output.document import Document
+from bganalyze.output.terminal import safe
+from bganalyze.reports.table import Table
+from bganalyze.version import VERSION
+
+_ROWS_ON_A_PAGE = 2000
+_DIAGRAMS = 12
+_PLAYERS_CHARTED = 6
+# Tables of a row a game or a decision belong in a workbook.
+_NOT_ON_A_PAGE = ("games", "cube-actions", "decisions")
+
+
+def _printable(value: object) -> object:
+    return safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("bganalyze.output"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(svg=svg, tables=tables, version=VERSION, zip=zip)
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)
+
+
+class Trend(NamedTuple):
+    """One player's PR by date. Each point is its place across and up, in percent, and its label."""
+
+    player: str
+    points: list[tuple[float, float, str]]
+    first: str
+    last: str
+    ceiling: int
+
+
+def standings_page(document: Document) -> str:
+    return render("standings.html", document=document)
+
+
+def report_page(document: Document) -> str:
+    shown = [
+        table._replace(
+            rows=table.rows[:_ROWS_ON_A_PAGE], more_rows=max(0, len(table.rows) - _ROWS_ON_A_PAGE)
+        )
+        for table in document.tables
+        if table.rows and (table.name not in _NOT_ON_A_PAGE or len(document.tables) == 1)
+    ]
+    return render(
+        "report.html",
+        document=document._replace(tables=shown),
+        trends=_trends(document.table("match-ratings")),
+        error_bars=_error_bars(document.table("cube-errors")),
+        diagrams=_diagrams(document.table("mistakes")),
+    )
+
+
+def _trends(ratings: Table | None) -> list[Trend]:
+    days: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
+    for row in ratings.records() if ratings else ():
+        if row["date"] and row["decisions"]:
+            days[str(row["player"])][str(row["date"])].append(row)
+    busiest = sorted(days, key=lambda player: -len(days[player]))[:_PLAYERS_CHARTED]
+    series = {
+        player: {day: _pooled(rows) for day, rows in sorted(days[player].items())}
+        for player in busiest
+    }
+    ceiling = 5 + 5 * int(
+        max((pr for prs in series.values() for pr in prs.values()), default=0) // 5
+    )
+    return [_trend(player, prs, ceiling) for player, prs in series.items() if len(prs) > 1]
+
+
+def _pooled(rows: Sequence[Any]) -> float:
+    lost, decisions = (sum(row[column] for row in rows) for column in ("equity_lost", "decisions"))
+    return performance_rating(lost, decisions) or 0.0
+
+
+def _trend(player: str, prs: dict[str, float], ceiling: int) -> Trend:
+    first, *_, last = map(date.fromisoformat, prs)
+    points = [
+        (
+            100 * ((date.fromisoformat(day) - first) / (last - first)),
+            100 * pr / ceiling,
+            f"{day}: PR {pr:.2f}",
+        )
+        for day, pr in prs.items()
+    ]
+    return Trend(player, points, str(first), str(last), ceiling)
+
+
+def _error_bars(errors: Table | None) -> list[tuple[str, int, float]]:
+    """Each class of cube error with its count and equity lost, costliest first."""
+    totals: dict[str, list[Any]] = defaultdict(list)
+    for row in errors.records() if errors else ():
+        totals[str(row["cube_error"]).replace("-", " ")].append(row)
+    bars = (
+        (name, sum(row["count"] for row in rows), sum(row["equity_lost"] for row in rows))
+        for name, rows in totals.items()
+    )
+    return sorted(bars, key=lambda bar: -bar[2])
+
+
+def _diagrams(mistakes: Table | None) -> list[tuple[dict[str, Any], Markup]]:
+    diagrams = []
+    for row in mistakes._replace(rows=mistakes.rows[:_DIAGRAMS]).records() if mistakes else ():
+        play = read_play(str(row["made"])) if row["dice"] else ()
+        board = svg.inline_board(
+            read_xgid(str(row["xgid"])), play if isinstance(play, tuple) else ()
+        )
+        diagrams.append((row, board))
+    return diagrams

@@ -1,0 +1,57 @@
+"""Ranked repairs, as diffs and as JSON."""
+
+from bganalyze.diagnostics import counted
+from bganalyze.output.board import draw_board
+from bganalyze.output.entries import Entry, match_entry
+from bganalyze.output.findings import concise
+from bganalyze.output.terminal import Paint, indented, safe
+from bganalyze.repair.search import Diagnosis, Repair
+from bganalyze.replay.match import Match
+
+
+def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
+    parts = [concise(match, paint) + "".join(f"Note: {safe(note)}.\n" for note in diagnosis.notes)]
+    boards_shown = set()
+    for number, repair in enumerate(diagnosis.repairs, 1):
+        left = f", leaves {counted(repair.errors_left, 'error')}" if repair.errors_left else ""
+        odds = f"{min(repair.confidence, 0.99):.0%}" if repair.confidence >= 0.01 else "under 1%"
+        lines = [paint(f"Repair {number}: {repair.certainty} ({odds}){left}", "bold", "blue")]
+        for slip in repair.slips:
+            lines.append(f"  {safe(slip.described)} ({safe(slip.reason)})")
+        lines += _diff(match, repair, paint)
+        for board in (slip.board for slip in repair.slips if slip.board):
+            if board.position not in boards_shown:
+                boards_shown.add(board.position)
+                lines += ["", indented(draw_board(board, match.players, paint), 4)]
+        parts.append("\n".join(lines) + "\n")
+    return "\n".join(parts) + "\n"
+
+
+def _diff(match: Match, repair: Repair, paint: Paint) -> list[str]:
+    def shown(sign: str, number: int, line: str, colour: str) -> str:
+        return paint(f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}", colour)
+
+    lines = []
+    for number, new_lines in repair.edits:
+        old = match.record.lines[number - 1]
+        lines += [shown("-", number, old, "red")] * (old not in new_lines)
+        lines += [
+            shown(" ", number, new, "dim") if new == old else shown("+", number, new, "green")
+            for new in new_lines
+        ]
+    return lines
+
+
+def diagnosis_entry(match: Match, diagnosis: Diagnosis) -> Entry:
+    repairs = [
+        {
+            "summary": repair.summary,
+            "edits": [edit._asdict() for edit in repair.edits],
+            "reasons": [slip.reason for slip in repair.slips],
+            "confidence": round(repair.confidence, 4),
+            "errors_left": repair.errors_left,
+            "lets_stand": repair.lets_stand,
+        }
+        for repair in diagnosis.repairs
+    ]
+    return match_entry(match) | {"repairs": repairs, "notes": diagnosis.notes}

@@ -1,0 +1,117 @@
+"""The match review as a page: a board for every move, and the course of the match."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from bganalyze.analysis.decisions import Decision
+from bganalyze.analysis.review import Review
+from bganalyze.notation.plays import describe_move
+from bganalyze.notation.xgid import write_xgid
+from bganalyze.output import decisions, review, scoresheet
+from bganalyze.output.pages import render
+from bganalyze.replay.match import Game
+from bganalyze.rules.cube import Seat
+from bganalyze.rules.play import Play
+from bganalyze.rules.situation import Situation
+
+_BIG_ROLL = 0.5  # in equity
+
+
+class Frame(NamedTuple):
+    """One move of the match."""
+
+    number: int  # counted through the match, from 0
+    game: Game
+    move: int
+    seat: Seat
+    text: str
+    situation: Situation | None
+    play: Play
+    decisions: list[Decision]
+    luck: float | None
+    course: float | None
+
+    @property
+    def mistakes(self) -> list[Decision]:
+        return [decision for decision in self.decisions if decision.grade]
+
+    @property
+    def grade(self) -> str:
+        return max(self.mistakes, key=lambda mistake: mistake.loss).grade if self.mistakes else ""
+
+    @property
+    def is_big_roll(self) -> bool:
+        return self.luck is not None and abs(self.luck) >= _BIG_ROLL
+
+
+class Chart(NamedTuple):
+    """Places are in percent, from the top left."""
+
+    points: list[tuple[float, float, Frame]]
+    games: list[tuple[float, int]]
+    labels: tuple[str, str, str]
+
+
+class Section(NamedTuple):
+    review: Review
+    frames: list[Frame]
+    chart: Chart | None
+    mistakes: list[tuple[Decision, Frame]]
+    doubles: list[tuple[Decision, Frame]]
+
+
+def review_page(reviews: Sequence[tuple[Review, Sequence[Decision]]]) -> str:
+    """Each review comes with the mistakes to draw."""
+    return render(
+        "review.html",
+        sections=[_section(*each) for each in reviews],
+        words=decisions,
+        review_output=review,
+        scoresheet=scoresheet,
+        write_xgid=write_xgid,
+    )
+
+
+def _section(rated: Review, mistakes: Sequence[Decision]) -> Section:
+    frames = list(_frames(rated))
+    frame_of = {id(decision): frame for frame in frames for decision in frame.decisions}
+    drawn, doubles = (
+        [(decision, frame_of[id(decision)]) for decision in chosen]
+        for chosen in (mistakes, review.doubles_of(rated))
+    )
+    return Section(rated, frames, _chart(rated, frames), drawn, doubles)
+
+
+def _frames(rated: Review) -> Iterator[Frame]:
+    decided = defaultdict(list)
+    for decision in rated.decisions:
+        decided[decision.game, decision.move].append(decision)
+    luck = {(roll.game, roll.move): roll.equity for roll in rated.luck}
+    moves = ((game, index) for game in rated.match.games for index in range(len(game.moves)))
+    for number, (game, index) in enumerate(moves):
+        place, move = (game.number, index + 1), game.moves[index]
+        written, play = move.written, move.steps
+        yield Frame(
+            number, game, index + 1, written.seat, describe_move(written, play),
+            game.situation(index), play, decided[place], luck.get(place), rated.course.get(place),
+        )  # fmt: skip
+
+
+def _chart(rated: Review, frames: Sequence[Frame]) -> Chart | None:
+    values = [frame.course for frame in frames if frame.course is not None]
+    if len(values) < 2:
+        return None
+    low, high, labels = 0.0, 1.0, ("100%", "50%", "0%")
+    if rated.match.rules.is_money:
+        high = 1 + int(max(map(abs, values)))
+        low, labels = -high, (f"+{high}", "0", f"-{high}")
+    points, value = [], values[0]
+    for frame in frames:
+        value = value if frame.course is None else frame.course
+        points.append(
+            (100 * frame.number / (len(frames) - 1), 100 * (high - value) / (high - low), frame)
+        )
+    return Chart(
+        points, [(x, frame.game.number) for x, _, frame in points if frame.move == 1], labels
+    )

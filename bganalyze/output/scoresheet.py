@@ -1,0 +1,72 @@
+"""The recomputed score of a match, game by game or in a line."""
+
+from bganalyze.diagnostics import Code, counted
+from bganalyze.output.findings import concise, one_line
+from bganalyze.output.tables import text_table
+from bganalyze.output.terminal import Paint, safe
+from bganalyze.replay.match import Ending, Game, Match
+from bganalyze.replay.replayer import write_score
+from bganalyze.reports.table import Cell, Table
+from bganalyze.rules.cube import LEFT, RIGHT
+from bganalyze.rules.score import Win
+
+
+def headline(match: Match) -> str:
+    """`Ann 7-2 Bob, match to 7`."""
+    terms = f"match to {match.length}" if match.length else "money session"
+    return f"{match.name(LEFT)} {write_score(match.score)} {match.name(RIGHT)}, {terms}"
+
+
+def verdict(match: Match) -> str:
+    errors = sum(found.is_error for found in match.diagnostics)
+    if match.winner is not None:
+        result = f"won by {match.name(match.winner)}"
+    else:
+        result = "unfinished" if match.length else counted(len(match.games), "game")
+    return f"{result}; " + (f"the record has {counted(errors, 'error')}" if errors else "valid")
+
+
+def score_line(match: Match, paint: Paint) -> str:
+    if not match.is_readable:
+        return one_line(match.path, match.diagnostics[0], paint) + "\n"
+    status = paint(safe(verdict(match)), "green" if match.valid else "red")
+    return f"{paint(safe(match.path), 'bold')}: {safe(headline(match))}, {status}\n"
+
+
+def games_table(match: Match) -> Table:
+    columns = ["game", "winner", "ending", "cube", "points", "score", "notes"]
+    return Table("scoresheet", columns, [_game_row(match, game) for game in match.games])
+
+
+def scoresheet(match: Match, paint: Paint) -> str:
+    if not match.is_readable:
+        return score_line(match, paint)
+    parts = (
+        score_line(match, paint),
+        text_table(games_table(match), paint) + "\n",
+        concise(match, paint),
+    )
+    return "\n".join(filter(None, parts))
+
+
+def _game_row(match: Match, game: Game) -> list[Cell]:
+    win, score = game.outcome.win, write_score(game.end_score)
+    notes = "; ".join(["Crawford"] * game.crawford + _differences(match, game))
+    if game.winner is None:
+        return [game.number, None, Ending.UNFINISHED.value, str(game.cube), None, score, notes]
+    ending = game.ending.replace("-", " ") + (f", {win.name.lower()}" if win > Win.SINGLE else "")
+    worth = f"{game.cube} x {win:d}" if game.points == game.cube * win else str(game.cube)
+    return [game.number, match.name(game.winner), ending, worth, game.points, score, notes]
+
+
+def _differences(match: Match, game: Game) -> list[str]:
+    """Where the file claims something else, whether that is an error or an exporter's habit."""
+    written, result, notes = game.written, game.written.result, []
+    codes = {found.code for found in match.diagnostics if found.game == game.number}
+    if Code.WRONG_SCORE in codes and written.score:
+        notes.append(f"the file starts it at {write_score(written.score)}")
+    if result and result.seat not in (game.winner, None):
+        notes.append(f"the file gives it to {match.name(result.seat or LEFT)}")
+    if result and result.points != game.points:
+        notes.append(f"the file says {counted(result.points, 'point')}")
+    return notes + ["unverified"] * (not game.verified)

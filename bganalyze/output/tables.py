@@ -1,0 +1,126 @@
+"""Tables as aligned text, CSV and Markdown."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from bganalyze.output.terminal import Paint, safe, width
+from bganalyze.reports.table import Cell, Table
+
+_PERCENTAGES = {"take_rate", "mwc_lost", "win_chance", "gammon_chance"}
+_DECIMALS = {
+    "loss": 3, "equity_lost": 3, "no_double": 3, "double_take": 3, "equity": 3, "p_value": 4,
+    "p_corrected": 4, "left_pr": 3, "right_pr": 3, "average_pr": 3,
+}  # fmt: skip
+_CAPITALS = {"pr": "PR", "mwc": "MWC", "xgid": "XGID", "fibs": "FIBS", "crawford": "Crawford"}
+_TITLES = {
+    "faults": "Faults by code",
+    "duplicates": "Duplicates, counted once",
+    "cube": "Cube decisions by player",
+    "dice": "Dice tests",
+    "ratings": "Ratings, with 95% intervals",
+    "match-ratings": "Ratings by match",
+    "cube-errors": "Cube errors by class",
+    "phases": "Errors by phase of the game",
+    "mistakes": "Mistakes, worst first",
+    "left-out": "Left out of the ratings",
+    "progress": "Progress by round",
+    "results": "Results that count",
+}
+
+
+def title_of(table: Table) -> str:
+    return _TITLES.get(table.name) or table.name.replace("-", " ").capitalize()
+
+
+def heading_of(table: Table, column: str) -> str:
+    if table.is_ready_made or not re.fullmatch(r"[a-z_]+", column):
+        return safe(column)
+    return " ".join(_CAPITALS.get(word, word) for word in column.split("_"))
+
+
+def number_format(column: str) -> str:
+    """As a spreadsheet spells it."""
+    return "0.0%" if column in _PERCENTAGES else "0." + "0" * _DECIMALS.get(column, 2)
+
+
+def cell_text(column: str, value: Cell) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return (
+            f"{value:z.1%}" if column in _PERCENTAGES else f"{value:z.{_DECIMALS.get(column, 2)}f}"
+        )
+    return "" if value is None else safe(str(value))
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    return [
+        index > 0
+        if table.is_ready_made
+        else any(type(row[index]) in (int, float) for row in table.rows)
+        for index in range(len(table.columns))
+    ]
+
+
+def _texts(table: Table) -> list[list[str]]:
+    return [list(map(cell_text, table.columns, row)) for row in table.rows]
+
+
+def text_table(table: Table, paint: Paint) -> str:
+    rows, is_numeric = _texts(table), numeric_columns(table)
+    needed = [max((width(row[i]) for row in rows), default=0) for i in range(len(table.columns))]
+    headings = [
+        _folded(heading_of(table, c), room) for c, room in zip(table.columns, needed, strict=True)
+    ]
+    depth = max(map(len, headings))
+    header = list(zip(*([""] * (depth - len(h)) + h for h in headings), strict=True))
+    widths = [max(room, *map(width, lines)) for room, lines in zip(needed, headings, strict=True)]
+
+    def line(cells: Sequence[str]) -> str:
+        gaps = (" " * (room - width(cell)) for cell, room in zip(cells, widths, strict=True))
+        parts = zip(cells, gaps, is_numeric, strict=True)
+        return "  ".join(gap + cell if right else cell + gap for cell, gap, right in parts).rstrip()
+
+    rule = paint("  ".join("─" * room for room in widths), "dim")
+    return "\n".join([*(paint(line(cells), "bold") for cells in header), rule, *map(line, rows)])
+
+
+def _folded(heading: str, room: int) -> list[str]:
+    """A heading that is wider than its cells goes on two lines."""
+    words = heading.split(" ")
+    if len(heading) <= room or len(words) == 1:
+        return [heading]
+    folds = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
+    return min(folds, key=lambda lines: max(map(len, lines)))
+
+
+def csv_rows(rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _csv_cell(value: Cell) -> Cell:
+    if not isinstance(value, str):
+        return round(value, 6) if isinstance(value, float) else value
+    # The apostrophe tells a spreadsheet that this is text, and no formula.
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and len(value) > 1
+    return "'" * is_formula + safe(value)
+
+
+def csv_table(table: Table) -> str:
+    return csv_rows([table.columns, *table.rows])
+
+
+def markdown_text(text: str) -> str:
+    text = safe(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"([\\`*_\[\]|~#!$])", r"\\\1", text)
+
+
+def markdown_table(table: Table) -> str:
+    header = [markdown_text(heading_of(table, column)) for column in table.columns]
+    rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
+    rows = (map(markdown_text, row) for row in _texts(table))
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))

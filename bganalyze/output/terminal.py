@@ -1,0 +1,47 @@
+"""Text for a terminal: colour, and users' text made harmless."""
+
+import os
+import re
+import unicodedata
+from typing import NamedTuple, TextIO
+
+# Control characters, the marks that reorder a line, and what XML cannot hold.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+
+
+def safe(text: str) -> str:
+    """Characters that could command a terminal or break a document are spelled out."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def width(text: str) -> int:
+    """The columns that text takes up."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+class Paint(NamedTuple):
+    """Colours text, if colour is on."""
+
+    is_on: bool = False
+
+    def __call__(self, text: str, *styles: str) -> str:
+        if not self.is_on or not text or not styles:
+            return text
+        return f"\x1b[{';'.join(str(_CODES[style]) for style in styles)}m{text}\x1b[0m"
+
+
+def paint_for(stream: TextIO) -> Paint:
+    if os.environ.get("NO_COLOR"):
+        return Paint(False)
+    is_capable = stream.isatty() and os.environ.get("TERM") != "dumb"
+    return Paint(is_capable or bool(os.environ.get("FORCE_COLOR")))
+
+
+def indented(text: str, spaces: int) -> str:
+    return "\n".join(" " * spaces + line if line else "" for line in text.split("\n"))

@@ -1,0 +1,83 @@
+"""Has GNU Backgammon play the matches in samples/matches and samples/event against itself.
+
+    python -m tests.make_samples
+
+The players do not look ahead, and some noise is added, so that they make mistakes worth showing.
+"""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bganalyze.analysis.engines.gnubg import run_gnubg
+from tests.helpers import SAMPLES
+
+NOISE = {
+    "Amber": 0.01,
+    "Cobalt": 0.02,
+    "Indigo": 0.03,
+    "Olive": 0.015,
+    "Saffron": 0.04,
+    "Teal": 0.025,
+}
+ROUNDS = (
+    (("Amber", "Teal"), ("Cobalt", "Saffron"), ("Indigo", "Olive")),
+    (("Saffron", "Amber"), ("Teal", "Olive"), ("Cobalt", "Indigo")),
+    (("Amber", "Olive"), ("Indigo", "Saffron"), ("Teal", "Cobalt")),
+    (("Indigo", "Amber"), ("Olive", "Cobalt"), ("Saffron", "Teal")),
+    (("Amber", "Cobalt"), ("Teal", "Indigo"), ("Olive", "Saffron")),
+)
+
+
+def self_play(players, length, seed, suffix, games=1, settings=()):
+    """The exported text of one match, or of a money session of `games` games."""
+    commands = ["set display off", f"set seed {seed}", "set automatic roll on", *settings]
+    commands += [f"set defaultnames {players[0]} {players[1]}"]
+    for seat, name in enumerate(players):
+        commands += [f"set player {seat} gnubg", f"set player {seat} name {name}"]
+        commands += [
+            f"set player {seat} chequerplay evaluation plies 0",
+            f"set player {seat} chequerplay evaluation noise {NOISE[name]}",
+            f"set player {seat} cubedecision evaluation plies 0",
+        ]
+    if length:
+        commands += ["set automatic game on", f"new match {length}"]
+    else:
+        commands += ["set automatic game off", "new session", *["new game"] * (games - 1)]
+    commands += ["clear hint", "analyse match"] * (suffix == "sgf")
+    commands += ["export match mat out.mat", "save match out.sgf"]
+    with TemporaryDirectory() as folder:
+        run_gnubg(commands, Path(folder), timeout=120)
+        return (Path(folder) / f"out.{suffix}").read_text(encoding="utf-8")
+
+
+def transcript(players, length, seed, tags, **options):
+    text = self_play(players, length, seed, "mat", **options)
+    body = [line.rstrip() for line in text.splitlines() if not line.startswith(";")]
+    heading = [f'; [{tag} "{value}"]' for tag, value in tags.items()]
+    return "\n".join([*heading, "; Computer-played by GNU Backgammon", *body]).rstrip() + "\n"
+
+
+def main():
+    money = {"EventDate": "2026.03.17", "Jacoby": "On", "Beaver": "On"}
+    files = {
+        "matches/amber-cobalt.mat": transcript(
+            ("Amber", "Cobalt"), 7, 11, {"EventDate": "2026.03.03"}
+        ),
+        "matches/cobalt-indigo.mat": transcript(
+            ("Cobalt", "Indigo"), 3, 2, {"EventDate": "2026.03.10"}
+        ),
+        "matches/money.mat": transcript(("Indigo", "Amber"), 0, 3, money, games=3),
+        "matches/amber-indigo.sgf": self_play(("Amber", "Indigo"), 3, 4, "sgf"),
+    }
+    for number, pairs in enumerate(ROUNDS, 1):
+        for table, pair in enumerate(pairs):
+            tags = {"Event": "Colour Cup", "Round": number, "EventDate": f"2026.04.{number + 12}"}
+            name = f"event/round{number}-{'-'.join(pair).lower()}.mat"
+            files[name] = transcript(pair, 3, 10 * number + table + 100, tags)
+    for name, text in files.items():
+        (SAMPLES / name).parent.mkdir(exist_ok=True)
+        (SAMPLES / name).write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
