@@ -1,7 +1,14 @@
 """The command line."""
 
+import gc
+
+# A replay makes many small objects and few cycles. At Python's usual 700, collecting takes a
+# sixth of the time.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # Imported here so that a worker process, which imports this module too, need not load typer.
     from bganalyze.cli.app import run
 

@@ -40,10 +40,15 @@ class Referee:
         cube: Cube,
         findings: Findings,
     ) -> None:
-        self.game, self.rules, self.score, self.crawford = game, rules, score, crawford
+        self.game, self.rules, self.score = game, rules, score
         self.findings = findings
-        self.board = Board(rules.variant, findings, self._situation)
-        self.doubling = Doubling(cube, rules, score, crawford, findings)
+        self.doubling = doubling = Doubling(cube, rules, score, crawford, findings)
+
+        # Not a method: a cycle through `self` would leave every game to the garbage collector.
+        def situation(roll: Roll, position: Position) -> Situation:
+            return Situation(position, roll.seat, doubling.cube, score, rules, crawford, roll.dice)
+
+        self.board = Board(rules.variant, findings, situation)
         self.moves: list[Move] = []
         self.ending = Ending.UNFINISHED  # or played out, or passed: what the moves alone decide
         self.winner: Seat | None = None
@@ -67,12 +72,6 @@ class Referee:
         findings.entry, findings.move = self.result_entry, None
         return self
 
-    def _situation(self, roll: Roll, position: Position) -> Situation:
-        cube = self.doubling.cube
-        return Situation(
-            position, roll.seat, cube, self.score, self.rules, self.crawford, roll.dice
-        )
-
     def _next_entry(self) -> Entry | None:
         following = self.game.entries[self.findings.entry + 1 : self.findings.entry + 2]
         return following[0] if following else None
@@ -92,7 +91,7 @@ class Referee:
             self.moves.append(Move(roll, None, doubling.cube))
             return
         after, is_legal = board.play(roll, before, not roll.play and not self._play_goes_on())
-        self.moves.append(Move(roll, before, doubling.cube, after, is_legal))
+        self.moves.append(tuple.__new__(Move, (roll, before, doubling.cube, after, is_legal)))
         if after and after.mover[OFF] and after.is_won:
             self.ending, self.winner = Ending.PLAYED_OUT, seat
 

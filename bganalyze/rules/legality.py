@@ -71,7 +71,7 @@ def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None
             opponent = bytes(hit)
     if unplayed and not _cannot_go_on(mover, opponent, unplayed):
         return None
-    return Position(bytes(mover), opponent)
+    return tuple.__new__(Position, (bytes(mover), opponent))
 
 
 def _spend_on_open_route(

@@ -42,5 +42,10 @@ def points_hit(before: Position, after: Position) -> set[int]:
 
 def false_hits(before: Position, after: Position, play: Play) -> list[Step]:
     """The steps marked as hits that hit nothing, on the way or at the end."""
-    hit = points_hit(before, after)
-    return [step for step in play if step.hit and hit.isdisjoint(range(step.target, step.origin))]
+    old, new = before.opponent, after.opponent
+    return [step for step in play if step.hit and old[_passed(step)] == new[_passed(step)]]
+
+
+def _passed(step: Step) -> slice:
+    """The opponent's points that a step passes over or lands on."""
+    return slice(BAR - step.origin + 1, BAR - max(step.target, 1) + 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from lark import Token, UnexpectedInput
 
@@ -9,14 +10,38 @@ from bganalyze.diagnostics import Span, excerpt
 from bganalyze.formats.mat.syntax import read_strictly
 from bganalyze.notation.plays import read_play
 from bganalyze.record import Blank, Entry, Roll, Unreadable
-from bganalyze.rules.cube import Seat
+from bganalyze.rules.cube import LEFT, RIGHT, Seat
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.play import Play
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
 _DICE_WIDTH = len("31:")
+_new = tuple.__new__  # builds a NamedTuple in half the time
 
 
 def span_of(token: Token) -> Span:
     return Span(token.line or 1, token.column or 1, len(token))
+
+
+@lru_cache(maxsize=2**16)
+def _plain_roll(text: str) -> tuple[Dice, Play, Blank | None, int]:
+    """The dice and the play of a well-formed cell, and its length less the blanks after it."""
+    play = read_play(text[_DICE_WIDTH:])
+    dice, length = _DICE[text[:_DICE_WIDTH]], len(text.rstrip())
+    return (dice, (), play, length) if isinstance(play, Blank) else (dice, play, None, length)
+
+
+def read_plain_rows(token: Token) -> list[Roll]:
+    """The token starts at the end of the line above its first row."""
+    rolls = []
+    for number, row in enumerate(token.split("\n"), token.line or 1):
+        if (left := row.find(":") + 1 - _DICE_WIDTH) > 0:
+            right = row.rfind(":") + 1 - _DICE_WIDTH
+            dice, play, blank, length = _plain_roll(row[left:right])
+            rolls.append(Roll(LEFT, dice, play, _new(Span, (number, left + 1, length)), blank))
+            dice, play, blank, length = _plain_roll(row[right:])
+            rolls.append(Roll(RIGHT, dice, play, _new(Span, (number, right + 1, length)), blank))
+    return rolls
 
 
 def read_cell(token: Token, seat: Seat) -> Entry | None:

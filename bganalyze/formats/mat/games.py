@@ -8,7 +8,7 @@ from operator import attrgetter
 from lark import Token
 
 from bganalyze.diagnostics import Code, Diagnostic, excerpt, found
-from bganalyze.formats.mat.cells import read_cell, span_of
+from bganalyze.formats.mat.cells import read_cell, read_plain_rows, span_of
 from bganalyze.formats.mat.columns import Columns, indent
 from bganalyze.formats.mat.syntax import GameLine, ScoreLine, SetPosition, read_strictly
 from bganalyze.notation.xgid import read_board
@@ -41,14 +41,14 @@ class GameReader:
     def read(self, tokens: list[Token], expected_number: int) -> GameRecord:
         game = GameRecord(expected_number, span_of(tokens[0]))
         self._margin = indent(self._line(tokens[0]))
-        self._last_line = tokens[-1].line
-        for _, group in groupby(tokens, attrgetter("line")):
+        self._last_line = tokens[-1].end_line
+        for _, group in groupby(tokens, attrgetter("end_line")):
             row = list(group)
-            comment = row.pop() if row[-1].type == "COMMENT" else None
-            if len(row) == 2 and row[0].type == row[1].type == "ROLL":
-                self._add(game, row[0], LEFT)
-                self._add(game, row[1], RIGHT)
-            elif row:
+            if row[0].type == "PLAIN_ROWS":
+                game.entries += read_plain_rows(row[0])
+                continue
+            comment = row.pop() if row[-1].type in ("COMMENT", "TAG") else None
+            if row:
                 self._read_line(game, row)
             if comment:
                 self._read_comment(game, comment)

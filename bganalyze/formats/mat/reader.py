@@ -9,7 +9,7 @@ from bganalyze.formats import limits
 from bganalyze.formats.mat.cells import span_of
 from bganalyze.formats.mat.columns import Columns
 from bganalyze.formats.mat.games import GameReader, comment_text
-from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, split_transcript
+from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, read_tag, split_transcript
 from bganalyze.formats.tags import rules_from_tags, states_a_rule
 from bganalyze.record import Comment, Format, Record
 from bganalyze.rules.cube import SEATS
@@ -62,13 +62,12 @@ def _take_next_heading(last_game: list[Token]) -> list[Token]:
 
 
 def _could_be_heading(token: Token) -> bool:
-    return token.type == "COMMENT" or (token.type == "CELL" and not read_strictly("cell", token))
+    is_title = token.type == "CELL" and not read_strictly("cell", token)
+    return is_title or token.type in ("TAG", "COMMENT")
 
 
 def _is_attached(token: Token, previous: Token) -> bool:
-    tag = read_strictly("comment", comment_text(token))
-    is_tag = isinstance(tag, Tag) and tag.is_bracketed
-    return not is_tag and (token.line or 0) <= (previous.line or 0) + 1
+    return token.type != "TAG" and (token.line or 0) <= (previous.end_line or 0) + 1
 
 
 def _read_match(
@@ -76,7 +75,7 @@ def _read_match(
 ) -> Record:
     record = Record(format=Format.MAT, lines=lines)
     for token in heading:
-        _read_heading_line(record, comment_text(token))
+        _read_heading_line(record, token)
     reader = GameReader(lines, columns)
     for tokens in match.games:
         record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
@@ -92,12 +91,12 @@ def _read_match(
     return record
 
 
-def _read_heading_line(record: Record, text: str) -> None:
-    tag = read_strictly("comment", text)
-    if isinstance(tag, Tag) and (tag.is_bracketed or states_a_rule(tag.name)):
+def _read_heading_line(record: Record, token: Token) -> None:
+    tag = read_tag(token) if token.type == "TAG" else read_strictly("comment", comment_text(token))
+    if isinstance(tag, Tag) and (token.type == "TAG" or states_a_rule(tag.name)):
         record.tags[tag.name] = tag.value
     else:
-        record.comments.append(text)
+        record.comments.append(comment_text(token))
 
 
 def _place_comments(record: Record) -> None:

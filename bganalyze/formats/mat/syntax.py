@@ -37,7 +37,6 @@ class ScoreLine(NamedTuple):
 class Tag(NamedTuple):
     name: str
     value: str
-    is_bracketed: bool
 
 
 class SetPosition(NamedTuple):
@@ -63,7 +62,17 @@ class _Builder(Transformer[Token, Any]):
         length_line, heading, *games = parts
         return MatchText(length_line, heading, games[0] if games else [])
 
-    heading = games = game = unnumbered_game = list
+    heading = games = list
+
+    def game(self, parts: list[Token | list[Token]]) -> list[Token]:
+        return [token for part in parts for token in (part if isinstance(part, list) else [part])]
+
+    unnumbered_game = game
+
+    def body(self, parts: list[Any]) -> list[Token]:
+        tokens: list[Token] = parts[0] if len(parts) > 1 else []
+        tokens.append(parts[-1])
+        return tokens
 
     def double(self, parts: list[Token]) -> EntryMaker:
         return partial(Double, value=_number(parts))
@@ -107,11 +116,8 @@ class _Builder(Transformer[Token, Any]):
             crawford=_crawford(parts[6:]),
         )
 
-    def tag(self, parts: list[Token]) -> Tag:
-        return Tag(parts[0].strip(), parts[1][1:-1], is_bracketed=True)
-
     def setting(self, parts: list[Token]) -> Tag:
-        return Tag(parts[0].strip(), parts[1].strip(), is_bracketed=False)
+        return Tag(parts[0].strip(), parts[1].strip())
 
     def set_position(self, parts: list[Token]) -> SetPosition:
         exponent = _number(parts[1:]) or 0
@@ -123,6 +129,11 @@ class _Builder(Transformer[Token, Any]):
 def _parser() -> Lark:
     starts = ["transcript", "cell", "length_line", "game_line", "score_line", "comment"]
     return load_grammar("mat", start=starts, transformer=_Builder())
+
+
+def read_tag(token: Token) -> Tag:
+    name, _, value = token.replace("“", '"', 1).partition('"')
+    return Tag(name.lstrip(";[ \t").rstrip(), value[:-1].rstrip()[:-1])
 
 
 def split_transcript(text: str) -> list[MatchText]:
