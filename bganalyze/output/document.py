@@ -15,6 +15,7 @@ from bganalyze.output.tables import (
     title_of,
 )
 from bganalyze.output.terminal import Paint, safe, width
+from bganalyze.reports.dice_counts import UNLIKELY
 from bganalyze.reports.table import Table
 
 _OVERVIEW_ROWS = 12
@@ -44,10 +45,11 @@ class Document(NamedTuple):
 def overview(document: Document, rows: int = _OVERVIEW_ROWS) -> Document:
     """The part of a report that a person reads at one sitting, with a note of the rest."""
     shown = [table for table in document.tables if table.rows and table.name not in _DETAIL]
+    shown = [_notable_dice(table) if table.name == "dice" else table for table in shown]
     cut = [
         f"{table.name} ({counted(len(table.rows), 'row')})"
         for table in document.tables
-        if table.rows and (table.name in _DETAIL or len(table.rows) > rows)
+        if table.rows and (table.name in (*_DETAIL, "dice") or len(table.rows) > rows)
     ]
     tables = [
         table._replace(rows=table.rows[:rows], more_rows=max(0, len(table.rows) - rows)).only(
@@ -57,6 +59,12 @@ def overview(document: Document, rows: int = _OVERVIEW_ROWS) -> Document:
     ]
     notes = [f"Use --table NAME for the whole of: {', '.join(cut)}."] * bool(cut)
     return document._replace(tables=tables, notes=[*document.notes, *notes])
+
+
+def _notable_dice(table: Table) -> Table:
+    """The tests of everyone's rolls, which come first, and any other that raised a doubt."""
+    rows = [row for row in table.rows if row[0] == table.rows[0][0] or row[-1] == UNLIKELY]
+    return table._replace(rows=rows)
 
 
 def _more(table: Table) -> str:

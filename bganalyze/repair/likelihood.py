@@ -15,7 +15,7 @@ ONE_DIE = _COMMON_SLIP + log(10)
 BOTH_DICE = ONE_DIE + 4
 WRONG_NUMBER = 3.0  # in a cube value, a result or a score line
 EXTRA_CELL = 9.0
-REPEATED_CELL = 4.0
+REPEATED_CELL = 1.5  # a cell that is the same by chance would be rarer still
 MISSING_CELL = 4.0
 MISSING_ROLL = MISSING_CELL + log(21)
 WRONG_COLUMN = 5.0
@@ -23,7 +23,9 @@ SHIFTED_COLUMNS = 2.0  # on top of the turn that shifted them
 ILLEGAL_AT_THE_TABLE = 7.5
 MISMARKED_HIT = 3.5
 UNFINISHED_BEAR_OFF = 6.0  # the winner's last bear-off leaves checkers on the board
+ODD_SPELLING = 3.0  # the right position, by steps that are not those of the dice
 FURTHER_ERROR = 9.0
+UNKNOWN_SLIP = 11.0  # that the truth is none of the repairs found
 UNRATED_PLAY = 1.5  # an ordinary play, where the engine cannot say
 
 # A play's odds against the best fall off with its loss, and slowly: people do blunder.
@@ -43,8 +45,10 @@ def another_play(written: Play, true: Play, legal_plays: int, is_legal: bool) ->
     dropped, added = (old - new).total(), (new - old).total()
     if is_legal:
         return _COMMON_SLIP + log(legal_plays) + 0.2 * added
-    if not dropped or not added:  # steps were left out, or typed twice
-        return 4.5 + 0.3 * (dropped + added)
+    if not dropped:  # steps were left out
+        return 4.5 + 0.3 * added
+    if not added:  # steps were typed twice, or made up
+        return 3 + 2 * dropped
     return 4 + 3 * max(dropped, added)
 
 

@@ -35,10 +35,10 @@ class Ranking:
             # The changed play alone thins the field. The survivors are then judged on every play.
             first = min(attempt.first_changed for attempt in distinct)
             distinct.sort(key=lambda attempt: attempt.change.cost + self._gain(attempt, distinct))
-            distinct = [
-                _dearer(attempt, self._surprise(attempt, first, None))
-                for attempt in distinct[:_WEIGHED_IN_FULL]
-            ]
+            distinct = distinct[:_WEIGHED_IN_FULL]
+            surprises = [self._surprise(attempt, first, None) for attempt in distinct]
+            extras = (surprise - min(surprises) for surprise in surprises)
+            distinct = list(map(_dearer, distinct, extras))
             distinct.sort(key=lambda attempt: attempt.change.cost)
         return [self._with_board(attempt) for attempt in distinct[:_WEIGHED_IN_FULL]]
 
@@ -62,7 +62,8 @@ class Ranking:
             is_unmarked = hits and self._marks_hits and not is_marked and not is_retyped
             if is_unmarked or (is_marked and false_hits(before, after, roll.play)):
                 cost += likelihood.MISMARKED_HIT
-        if not attempt.entries_left and _stops_short(attempt.entries, attempt.states[-1]):
+        keeps_its_end = attempt.change.texts or attempt.first_changed < len(attempt.entries) - 1
+        if keeps_its_end and not attempt.entries_left and _stops_short(attempt.entries, attempt.states[-1]):
             cost += likelihood.UNFINISHED_BEAR_OFF
         return cost
 

@@ -47,6 +47,7 @@ def other_dice(roll: Roll, before: Position, text: str) -> Iterator[Retyping]:
         kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice)
         if kept < 2 and played(before, retyped):
             cost = likelihood.ONE_DIE if kept else likelihood.BOTH_DICE
+            cost += likelihood.ODD_SPELLING * (not _is_near_legal(roll.play, dice))
             reason = "one die is mistyped" if kept else "the dice are mistyped"
             yield Retyping(retyped, write_dice(dice) + text[2:], cost, reason)
 
@@ -76,7 +77,7 @@ def other_points(roll: Roll, before: Position, text: str, dialect: Dialect) -> I
 
 
 def _is_near_legal(play: Play, dice: Dice) -> bool:
-    """A quick test that spares the generator most mistyped points."""
+    """Whether each step is as long as some of the dice."""
     spans = {dice[0], dice[1], sum(dice), *([3 * dice[0], 4 * dice[0]] * (dice[0] == dice[1]))}
     return all(step.target == OFF or step.origin - step.target in spans for step in play)
 

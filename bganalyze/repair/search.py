@@ -7,7 +7,7 @@ from math import exp, prod
 from bganalyze.diagnostics import Code, Diagnostic, excerpt
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.text import plain
-from bganalyze.record import Blank, Entry, Format, Resignation, Result, Roll
+from bganalyze.record import Blank, Double, Entry, Format, Resignation, Result, Roll
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.change import Change, Slip, changed
@@ -25,13 +25,14 @@ MOST_REPAIRS = 5
 _FIRST_SLIPS_TRIED = 12  # where one game has two
 _CHECKED_FOR_AN_ERROR = 8
 _LOOKS_ILLEGAL = 0.25
+_COSTLIEST = 100.0
 
 
 @dataclass(frozen=True)
 class Repair:
     slips: tuple[Slip, ...]
     edits: Sequence[Edit]  # none for a format that has no lines to edit
-    confidence: float  # its share of the likelihood of all the repairs that were found
+    confidence: float  # the chance that this is what happened
     errors_left: int
     lets_stand: bool
 
@@ -181,7 +182,8 @@ class _Search:
         self, search: BoardSearch, entries: list[Entry], index: int, trial: Trial
     ) -> Iterator[Attempt]:
         roll, state = entries[search.break_at], search.states[-1]
-        if isinstance(roll, Roll) and state.on_roll in (roll.seat, None):
+        is_answered = any(isinstance(e, Roll | Double) for e in entries[search.break_at + 1 :])
+        if isinstance(roll, Roll) and is_answered and state.on_roll in (roll.seat, None):
             trial.standing.add(id(roll))
             states = trial.follow(entries, search.states)
             summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
@@ -240,8 +242,9 @@ def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:
 
 
 def _shares(options: Sequence[Change]) -> list[float]:
-    weights = [exp(options[0].cost - change.cost) for change in options]
-    return [weight / sum(weights) for weight in weights]
+    weights = [exp(-min(change.cost, _COSTLIEST)) for change in options]
+    total = sum(weights) + exp(-likelihood.UNKNOWN_SLIP)
+    return [weight / total for weight in weights]
 
 
 def _mixes(choices: list[list[Change]]) -> list[tuple[list[Change], float]]:

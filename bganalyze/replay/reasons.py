@@ -64,11 +64,11 @@ def _in_playing_order(play: Play, dice: Dice) -> list[Step]:
 
 
 def _board_objection(board: Position, step: Step) -> str | None:
+    if board.mover[BAR] and step.origin != BAR:
+        return "the checker on the bar must enter first"
     if not board.mover[step.origin]:
         where = "bar" if step.origin == BAR else f"{step.origin}-point"
         return f"there is no checker on the {where}"
-    if board.mover[BAR] and step.origin != BAR:
-        return "the checker on the bar must enter first"
     if step.target != OFF and board.opposing(step.target) > 1:
         return f"the {step.target}-point is blocked"
     if step.target == OFF:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtr, chdtrc, ndtr
 
-from bganalyze.reports.dice_counts import ROLL_CLASSES, DiceCounts
+from bganalyze.reports.dice_counts import FAIR, ROLL_CLASSES, TOO_FEW, UNLIKELY, DiceCounts
 
 EVERYONE = "(all players)"
 # With fair dice, this share of reports will flag some row.
@@ -32,8 +32,8 @@ def dice_table(by_player: Mapping[str, DiceCounts]) -> pd.DataFrame:
     table["p_corrected"] = _holm(table["p_value"].dropna())
     table["verdict"] = np.select(
         [table["p_value"].isna(), table["p_corrected"] < FALSE_ALARM_RATE],
-        ["too few rolls to tell", "unlikely with fair dice"],
-        "as fair dice would roll",
+        [TOO_FEW, UNLIKELY],
+        FAIR,
     )
     return table
 

@@ -10,6 +10,8 @@ from bganalyze.rules.dice import Dice, is_doublet
 from bganalyze.rules.position import BAR, HOME, Position
 
 ROLL_CLASSES = 4
+FAIR, UNLIKELY = "as fair dice would roll", "unlikely with fair dice"
+TOO_FEW = "too few rolls to tell"
 
 
 def roll_class(dice: Dice) -> int:

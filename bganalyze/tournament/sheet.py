@@ -33,7 +33,7 @@ class SheetRow:
     is_walkover: bool = False
     round: str = ""
     length: int | None = None
-    date: date | None = None
+    date: "date | None" = None
 
 
 @dataclass
