@@ -1,16 +1,21 @@
 """Small builders shared by the tests."""
 
+import io
 from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from openpyxl import Workbook
 
 from bganalyze.analysis.engines.gnubg import find_gnubg
 from bganalyze.analysis.method import has_sage
 from bganalyze.batch.matches import Reading
 from bganalyze.batch.sources import Source
+from bganalyze.formats.writing import Target, write_records
+from bganalyze.notation.plays import Notation
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import Roll
+from bganalyze.replay.tidy import tidied
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -69,3 +74,18 @@ def course(match):
         )
         for game in match.games
     ]
+
+
+def converted(match, target, notation=Notation.STANDARD):
+    return write_records([tidied(match)], Target(target), notation)
+
+
+def workbook(*sheets):
+    """The bytes of an .xlsx file with these rows."""
+    book, data = Workbook(write_only=True), io.BytesIO()
+    for number, rows in enumerate(sheets, 1):
+        sheet = book.create_sheet(f"Sheet{number}")
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return data.getvalue()

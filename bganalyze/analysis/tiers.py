@@ -34,7 +34,7 @@ class Tier(NamedTuple):
 
 PLAY_TIERS = {
     Level.QUICK: (Tier(2, -0.01),),
-    Level.STANDARD: (Tier(2, 0.02, top=2, within=0.04), Tier(3, -0.06)),
+    Level.STANDARD: (Tier(2, 0.02, top=2, within=0.04), Tier(3, -0.05)),
     Level.DEEP: (Tier(2, 0.16, top=8, within=0.16), Tier(3, 0.04, top=4, within=0.04)),
 }
 CUBE_TIERS = {

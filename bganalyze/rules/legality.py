@@ -6,18 +6,12 @@ from bganalyze.rules.play import Play, as_written, false_hits, points_hit
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
 
-def readings(position: Position, dice: Dice, play: Play) -> list[Position]:
+def generated_readings(position: Position, dice: Dice, play: Play) -> list[Position]:
     """The legal positions that a written play can mean. There are none if it is illegal.
 
     Two plays are the same when they reach the same position. There are several readings only
     when a step spans both dice and each of its routes hits a different blot.
     """
-    after = plainly_legal(position, dice, play)
-    return [after] if after else generated_readings(position, dice, play)
-
-
-def generated_readings(position: Position, dice: Dice, play: Play) -> list[Position]:
-    """`readings` by its definition: look the written board up among all the legal ones."""
     written = as_written(position, play)
     if written is None or any(step.target >= step.origin for step in play):
         return []

@@ -8,6 +8,7 @@ from operator import attrgetter
 from lark import Token
 
 from bganalyze.diagnostics import Code, Diagnostic, excerpt, found
+from bganalyze.formats import limits
 from bganalyze.formats.mat.cells import read_cell, read_plain_rows, span_of
 from bganalyze.formats.mat.columns import Columns, indent
 from bganalyze.formats.mat.syntax import GameLine, ScoreLine, SetPosition, read_strictly
@@ -30,13 +31,14 @@ def comment_text(token: Token) -> str:
 
 
 class GameReader:
-    """Reads the games of one match. Faults of layout go to `diagnostics`."""
+    """Reads the games of one file. Faults of layout go to `diagnostics`."""
 
     def __init__(self, lines: Sequence[str], columns: Columns) -> None:
         self._lines = lines
         self._columns = columns
         self.diagnostics: list[Diagnostic] = []
         self.ratings = ("", "")
+        self._unreadable = 0
 
     def read(self, tokens: list[Token], expected_number: int) -> GameRecord:
         game = GameRecord(expected_number, span_of(tokens[0]))
@@ -96,6 +98,10 @@ class GameReader:
 
     def _add(self, game: GameRecord, token: Token, seat: Seat | None) -> None:
         entry = read_cell(token, self._seat_by_turn(game, token) if seat is None else seat)
+        if isinstance(entry, Unreadable):
+            self._unreadable += 1
+            what = "the number of unreadable cells"
+            limits.refuse_above(limits.UNREADABLE_CELLS, self._unreadable, what, entry.span)
         if isinstance(entry, Unreadable) and self._is_stray(game, token):
             message = f"{excerpt(token)} belongs to no game; start a remark with a semicolon"
             self.diagnostics.append(found(Code.STRAY_TEXT, message, entry.span))

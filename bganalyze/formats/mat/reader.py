@@ -21,7 +21,7 @@ _PLACED_COMMENT = re.compile(r"\[Game (\d{1,9}), Move (\d{1,9}): (.*)\]", re.IGN
 
 def read_mat(text: str) -> list[Record]:
     lines = _lines_within_limits(text)
-    columns = Columns(text, lines)
+    reader = GameReader(lines, Columns(text, lines))
     records = []
     heading: list[Token] = []
     matches = split_transcript(text)
@@ -30,7 +30,7 @@ def read_mat(text: str) -> list[Record]:
         # A length line with no game under it is a title, or the header of an empty file.
         if match.games:
             next_heading = _take_next_heading(match.games[-1]) if index < len(matches) else []
-            records.append(_read_match(match, heading, lines, columns))
+            records.append(_read_match(match, heading, lines, reader))
             heading = next_heading
     if not records:
         has_length = len(matches) > 1
@@ -41,6 +41,7 @@ def read_mat(text: str) -> list[Record]:
 
 def _lines_within_limits(text: str) -> list[str]:
     limits.refuse_above(limits.TRANSCRIPT_CHARACTERS, len(text), "the number of characters")
+    limits.refuse_above(limits.LINES, text.count("\n"), "the number of lines")
     lines = text.split("\n")
     longest = max(lines, key=len)
     where = Span(lines.index(longest) + 1, 1)
@@ -71,15 +72,14 @@ def _is_attached(token: Token, previous: Token) -> bool:
 
 
 def _read_match(
-    match: MatchText, heading: list[Token], lines: list[str], columns: Columns
+    match: MatchText, heading: list[Token], lines: list[str], reader: GameReader
 ) -> Record:
     record = Record(format=Format.MAT, lines=lines)
     for token in heading:
         _read_heading_line(record, token)
-    reader = GameReader(lines, columns)
     for tokens in match.games:
         record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
-    record.diagnostics = reader.diagnostics
+    record.diagnostics, reader.diagnostics = reader.diagnostics, []
     _place_comments(record)
     # The Player 1 tag is the right column in some files, so the seats come from the score line.
     named = (game.players for game in record.games if game.players)

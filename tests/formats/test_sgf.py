@@ -1,0 +1,63 @@
+import pytest
+
+from bganalyze.rules.cube import Cube
+from tests.helpers import faults, match_of, matches_of
+
+MOVES = ";W[31hefe];B[42qusu];W[double];B[drop]"
+
+
+def tree(moves=MOVES, info="[length:0][game:0][ws:0][bs:0]", more="RE[W+1]"):
+    return f"(;FF[4]GM[6]AP[GNU Backgammon:1]MI{info}PW[Ann]PB[Bob]{more}\n{moves})\n"
+
+
+def test_white_is_the_left_seat():
+    match = match_of(tree())
+    assert (match.players, match.score, faults(match)) == (("Ann", "Bob"), (1, 0), [])
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_games_may_count_from_0_or_1(first):
+    games = (tree(info=f"[length:0][game:{first + n}][ws:{n}][bs:0]") for n in (0, 1))
+    assert [game.number for game in match_of("".join(games)).games] == [1, 2]
+
+
+def test_a_second_match_starts_where_the_count_does():
+    assert len(matches_of(tree() + tree())) == 2
+
+
+def test_only_the_main_line_is_read():
+    match = match_of(tree(";W[31hefe](;B[42qusu];W[double];B[drop])(;B[42aaaa])"))
+    assert (len(match.games[0].moves), faults(match), match.record.has_variations) == (4, [], True)
+
+
+def test_a_set_up_position_and_cube():
+    moves = ";PL[B]AE[a:y]AW[a][a]AB[x][w];CV[2];CP[b];B[21wzxz]"
+    [game] = match_of(tree(moves, more="RE[B+2]")).games
+    assert (game.moves[0].before.pips, game.moves[0].cube) == ((3, 2), Cube(2, 1))
+    assert (game.ending, game.points) == ("played-out", 2)
+
+
+def test_dice_without_a_play_before_a_resignation():
+    match = match_of(tree(";W[31hefe];PL[B]DI[33]", more="RE[W+2R]"))
+    assert (match.games[0].ending, match.score, faults(match)) == ("resigned", (2, 0), [])
+
+
+def test_a_missing_crawford_flag_is_a_wrong_claim():
+    first = tree(info="[length:2][game:0][ws:0][bs:0]", more="RU[Crawford]RE[W+1]")
+    second = tree(";W[31hefe]", "[length:2][game:1][ws:1][bs:0]", "RU[Crawford]RE[W+1R]")
+    assert faults(match_of(first + second)) == [("wrong-crawford", 3)]
+    assert faults(match_of(first + second.replace("Crawford", "Crawford:CrawfordGame"))) == []
+
+
+def test_a_bad_move_is_found_by_line_and_by_game_and_move():
+    [found] = match_of(tree(MOVES.replace("qusu", "qtsu"))).diagnostics
+    assert (found.code, found.line, found.column, found.game, found.move) == ("illegal-play", 2, 12, 1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("(;FF[4]GM[1]SZ[19];B[pd])", "another game"), (tree()[:-8], "cut short"), (tree(info="[length:x]"), "needs a number")],
+)  # fmt: skip
+def test_a_file_that_cannot_be_read_gets_one_message(text, message):
+    [found] = match_of(text).diagnostics
+    assert message in found.message

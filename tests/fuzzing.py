@@ -1,0 +1,150 @@
+"""Mutates sound input for each reader. No mutant may raise anything but an `InputError`.
+
+python -m tests.fuzzing SECONDS [READER...]
+"""
+
+import io
+import random
+import re
+import sys
+import time
+import traceback
+import zipfile
+from contextlib import suppress
+from functools import cache
+
+from bganalyze.analysis.engines.stored import Stored
+from bganalyze.analysis.turns import ratable_turns
+from bganalyze.batch.sources import Source
+from bganalyze.batch.summary import summary_of
+from bganalyze.diagnostics import InputError
+from bganalyze.formats.reading import read_records
+from bganalyze.notation.gnu_id import write_gnu_id
+from bganalyze.notation.ids import read_id
+from bganalyze.output import findings, scoresheet
+from bganalyze.output.position import Shown, position_text
+from bganalyze.output.terminal import Paint
+from bganalyze.repair.search import diagnose
+from bganalyze.replay.replayer import replay
+from bganalyze.reports.rows import facts_of
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.event_file import read_event
+from bganalyze.tournament.scoring import score_event
+from tests.formats import xg_files
+from tests.helpers import ROOT, SAMPLES, converted, errors, match_of, workbook
+
+_ODDITIES = [b"", b"0", b"-1", b"99", b"9" * 30, b"9" * 5000, b"\n", b" " * 30, b"\t", b"\xff", b"\0"]
+_ODDITIES += [text.encode() for text in "٣ ² ; ( ) [ ] \\ \" : / * , null ; stands".split()]
+
+
+def mutated(rng, data):
+    """Edits of bytes, words and lines, with material from the input itself."""
+    for _ in range(rng.choice((1, 1, 2, 5))):
+        pieces = re.findall(rng.choice((rb"(?s).", rb"\w+|\W", rb"[^\n]*\n?")), data) or [b""]
+        at, other = rng.randrange(len(pieces)), rng.choice(pieces)
+        pieces[at] = rng.choice((b"", other, other + pieces[at], rng.choice(_ODDITIES)))
+        data = b"".join(pieces[: at + 1] if rng.random() < 0.05 else pieces)
+    return data
+
+
+def use_match(data):
+    """All that the commands do with a file, short of running an engine."""
+    for match in map(replay, read_records(data)):
+        findings.in_full(match, Paint())
+        scoresheet.scoresheet(match, Paint())
+        facts_of(match)
+        Stored().evaluate([placed.turn for placed in ratable_turns(match)[0]], None)
+        diagnose(match, use_engine=False, budget=3000)
+        for target in ("mat", "sgf", "json") if match.valid else ():
+            again = match_of(converted(match, target))
+            assert (errors(again), again.score) == ([], match.score), target
+
+
+def use_id(data):
+    situation = read_id(data.decode(errors="replace"))
+    position_text(Shown(situation, ("Ann", "Bob")), None, Paint())
+    assert read_id(write_gnu_id(situation)).position == situation.position
+
+
+@cache
+def _logs():
+    return [summary_of(match_of(path)) for path in sorted((SAMPLES / "event").glob("*.mat"))]
+
+
+def use_sheet(data):
+    score_event(_logs(), Event(fibs=True), Source("sheet", data))
+
+
+def mutated_xg(rng, records):
+    if rng.random() < 0.1:
+        return mutated(rng, xg_files.archive(records))
+    records = bytearray(records)
+    for _ in range(rng.randint(1, 4)):
+        offset = rng.choice((rng.randrange(8, 232), rng.choice((292, 552, 612, 2312, 2480, 2524))))
+        records[rng.randrange(0, len(records), 2560) + offset] = rng.choice((0, 1, 2, 3, 127, 255))
+    return xg_files.archive(bytes(records), mutated(rng, rb"{\rtf1\ansi \u233? \'e9 a\par}"))
+
+
+def mutated_xlsx(rng, data):
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
+        chosen = rng.choice([*old.namelist(), *["xl/worksheets/sheet1.xml"] * 10])
+        for name in old.namelist():
+            new.writestr(name, mutated(rng, old.read(name)) if name == chosen else old.read(name))
+    return result.getvalue()
+
+
+@cache
+def readers():
+    """For each reader: its sound inputs, how to mutate one, and how to use the result."""
+    texts = [path.read_bytes() for path in sorted((SAMPLES / "broken").glob("*.mat"))]
+    texts += [(SAMPLES / "matches/money.mat").read_bytes()] * 4
+    stored = (ROOT / "tests/formats/version-1.json").read_bytes()
+    valid = [match for match in map(match_of, [*texts, stored]) if match.valid]
+    analysed = (SAMPLES / "matches/amber-indigo.sgf").read_bytes().split(b"\n")[:5]
+    sheet = (SAMPLES / "event/results.csv").read_bytes()
+    other_sheet = b"Winner;Loser;Score;Date;Length\nAmber;Teal;3-0;13/04/2026;3\nOlive;bye\nTeal;Olive;w/o\n"
+    ids = [b"XGID=-A-Bb-DBB---bBa---bcbbaA-A:1:1:-1:52:4:0:0:7:8", b"4O3CgAXgZ8wMIA:cAlmAQAACAAE"]
+    return {
+        "text": (texts, mutated, use_match),
+        "sgf": ([converted(m, "sgf").encode() for m in valid] + [b"\n".join(analysed) + b")"] * 4, mutated, use_match),
+        "json": ([converted(m, "json").encode() for m in valid[:-5]] + [stored] * 8, mutated, use_match),
+        "xg": ([xg_files.raccoon_records()], mutated_xg, use_match),
+        "id": (ids, mutated, use_id),
+        "csv": ([sheet, other_sheet], mutated, use_sheet),
+        "xlsx": ([workbook([line.split(",") for line in sheet.decode().splitlines()])], mutated_xlsx, use_sheet),
+        "event": ([(SAMPLES / "event/event.toml").read_bytes()], mutated, read_event),
+    }
+
+
+def mutant(reader, seed):
+    rng, (inputs, mutate, _) = random.Random(seed), readers()[reader]
+    return mutate(rng, rng.choice(inputs))
+
+
+def try_mutant(reader, seed):
+    """Whether the reader accepted it."""
+    with suppress(InputError):
+        readers()[reader][2](mutant(reader, seed))
+        return True
+    return False
+
+
+def main():
+    for reader in sys.argv[2:] or readers():
+        seed, seen, slowest = 1000, set(), 0
+        deadline = time.monotonic() + float(sys.argv[1])
+        while (start := time.monotonic()) < deadline:
+            try:
+                try_mutant(reader, seed := seed + 1)
+            except Exception as error:
+                place = traceback.extract_tb(error.__traceback__)[-1]
+                if (fault := (place.filename, place.lineno, repr(error)[:40])) not in seen:
+                    seen.add(fault)
+                    print(f"{reader} seed {seed}: {fault}", flush=True)
+            slowest = max(slowest, time.monotonic() - start)
+        print(f"{reader}: {seed - 1000} mutants, {len(seen)} faults, slowest {slowest:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
