@@ -33,8 +33,20 @@ from bganalyze.tournament.scoring import score_event
 from tests.formats import xg_files
 from tests.helpers import ROOT, SAMPLES, converted, errors, match_of, workbook
 
-_ODDITIES = [b"", b"0", b"-1", b"99", b"9" * 30, b"9" * 5000, b"\n", b" " * 30, b"\t", b"\xff", b"\0"]
-_ODDITIES += [text.encode() for text in "٣ ² ; ( ) [ ] \\ \" : / * , null ; stands".split()]
+_ODDITIES = [
+    b"",
+    b"0",
+    b"-1",
+    b"99",
+    b"9" * 30,
+    b"9" * 5000,
+    b"\n",
+    b" " * 30,
+    b"\t",
+    b"\xff",
+    b"\0",
+]
+_ODDITIES += [text.encode() for text in '٣ ² ; ( ) [ ] \\ " : / * , null ; stands'.split()]
 
 
 def mutated(rng, data):
@@ -103,16 +115,30 @@ def readers():
     valid = [match for match in map(match_of, [*texts, stored]) if match.valid]
     analysed = (SAMPLES / "matches/amber-indigo.sgf").read_bytes().split(b"\n")[:5]
     sheet = (SAMPLES / "event/results.csv").read_bytes()
-    other_sheet = b"Winner;Loser;Score;Date;Length\nAmber;Teal;3-0;13/04/2026;3\nOlive;bye\nTeal;Olive;w/o\n"
+    other_sheet = (
+        b"Winner;Loser;Score;Date;Length\nAmber;Teal;3-0;13/04/2026;3\nOlive;bye\nTeal;Olive;w/o\n"
+    )
     ids = [b"XGID=-A-Bb-DBB---bBa---bcbbaA-A:1:1:-1:52:4:0:0:7:8", b"4O3CgAXgZ8wMIA:cAlmAQAACAAE"]
     return {
         "text": (texts, mutated, use_match),
-        "sgf": ([converted(m, "sgf").encode() for m in valid] + [b"\n".join(analysed) + b")"] * 4, mutated, use_match),
-        "json": ([converted(m, "json").encode() for m in valid[:-5]] + [stored] * 8, mutated, use_match),
+        "sgf": (
+            [converted(m, "sgf").encode() for m in valid] + [b"\n".join(analysed) + b")"] * 4,
+            mutated,
+            use_match,
+        ),
+        "json": (
+            [converted(m, "json").encode() for m in valid[:-5]] + [stored] * 8,
+            mutated,
+            use_match,
+        ),
         "xg": ([xg_files.raccoon_records()], mutated_xg, use_match),
         "id": (ids, mutated, use_id),
         "csv": ([sheet, other_sheet], mutated, use_sheet),
-        "xlsx": ([workbook([line.split(",") for line in sheet.decode().splitlines()])], mutated_xlsx, use_sheet),
+        "xlsx": (
+            [workbook([line.split(",") for line in sheet.decode().splitlines()])],
+            mutated_xlsx,
+            use_sheet,
+        ),
         "event": ([(SAMPLES / "event/event.toml").read_bytes()], mutated, read_event),
     }
 

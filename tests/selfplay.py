@@ -27,7 +27,13 @@ def random_game(rng, rules, score, is_crawford, doubling):
     entries, seat, cube, owner = [], rng.randrange(2), 1, None
     for _, dice, play, after in random_turns(rng, rules.variant):
         is_live = not rules.length or score[seat] + cube < rules.length
-        if entries and owner != 1 - seat and is_live and not is_crawford and rng.random() < doubling:
+        if (
+            entries
+            and owner != 1 - seat
+            and is_live
+            and not is_crawford
+            and rng.random() < doubling
+        ):
             entries.append(Double(seat, cube * 2))
             if rng.random() < 0.4:
                 return [*entries, Pass(1 - seat), Result(seat, cube)]

@@ -63,7 +63,11 @@ class Ranking:
             if is_unmarked or (is_marked and false_hits(before, after, roll.play)):
                 cost += likelihood.MISMARKED_HIT
         keeps_its_end = attempt.change.texts or attempt.first_changed < len(attempt.entries) - 1
-        if keeps_its_end and not attempt.entries_left and _stops_short(attempt.entries, attempt.states[-1]):
+        if (
+            keeps_its_end
+            and not attempt.entries_left
+            and _stops_short(attempt.entries, attempt.states[-1])
+        ):
             cost += likelihood.UNFINISHED_BEAR_OFF
         return cost
 

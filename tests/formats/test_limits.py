@@ -9,7 +9,9 @@ from tests.helpers import SAMPLES, faults, match_of
 
 def bomb():
     packer = zlib.compressobj(1)
-    chunks = [packer.compress(bytes(limits.MB)) for _ in range(limits.INFLATED_BYTES // limits.MB + 1)]
+    chunks = [
+        packer.compress(bytes(limits.MB)) for _ in range(limits.INFLATED_BYTES // limits.MB + 1)
+    ]
     return xg_files.archive(b"")[:8232] + b"".join(chunks) + packer.flush()
 
 

@@ -115,12 +115,17 @@ def test_a_mistyped_score_line_is_one_error():
 def test_several_matches_in_one_file_keep_their_own_tags():
     first, second = (f'Table {n}\n; [Round "{n}"]\n{CLEAN}\n' for n in (1, 2))
     matches = matches_of(first + second)
-    assert [(match.record.tag("round"), faults(match)) for match in matches] == [("1", []), ("2", [])]
+    assert [(match.record.tag("round"), faults(match)) for match in matches] == [
+        ("1", []),
+        ("2", []),
+    ]
 
 
 def test_a_set_position_gives_upper_case_and_a_negative_cube_to_the_left():
     position = "-BB-------------------cb--"
-    match = match_of(transcript(game(f"; Set Pos={position}/-1\n66: 2/off(2) 1/off(2) |\n      Wins 2 points")))
+    match = match_of(
+        transcript(game(f"; Set Pos={position}/-1\n66: 2/off(2) 1/off(2) |\n      Wins 2 points"))
+    )
     [move] = match.games[0].moves
     assert (write_board(move.before), move.cube, faults(match)) == (position, Cube(2, 0), [])
 
@@ -162,7 +167,9 @@ def test_tags_that_state_rules(tags, rule, value):
 
 
 def test_a_galaxy_match_to_16_with_one_game_is_a_jacoby_money_game():
-    rules = match_of(transcript(game(CASHED), length=16, tags='; [Site "BackgammonGalaxy"]\n')).rules
+    rules = match_of(
+        transcript(game(CASHED), length=16, tags='; [Site "BackgammonGalaxy"]\n')
+    ).rules
     assert (rules.length, rules.jacoby, rules.point_cap) == (0, True, 16)
 
 

@@ -51,7 +51,10 @@ def test_tags_comments_and_rulings_survive(target):
     text = (SAMPLES / "broken/illegal-play.mat").read_text().replace("6/4\n", "6/4\n; stands\n")
     text = '; [Event "Cup [A] \\ B"]\n; [Video "https://example.org/a"]\n' + text + "; Game over]\n"
     again = through(match_of(text), target)
-    assert (again.record.tag("Event"), again.record.tag("Video")) == ("Cup [A] \\ B", "https://example.org/a")
+    assert (again.record.tag("Event"), again.record.tag("Video")) == (
+        "Cup [A] \\ B",
+        "https://example.org/a",
+    )
     assert again.record.comments == ["The second play needs a 3."]
     assert again.record.games[0].comments == [(2, "stands"), (5, "Game over]")]
     assert (errors(again), course(again)) == ([], course(match_of(text)))
@@ -66,9 +69,16 @@ def test_formatting_twice_changes_nothing(notation):
 
 def test_a_match_stored_in_version_1_still_opens():
     match = match_of(Path(__file__).with_name("version-1.json"))
-    assert (match.players, match.score, match.record.tag("Event")) == (("Ann", "Bob"), (4, 1), "Club")
+    assert (match.players, match.score, match.record.tag("Event")) == (
+        ("Ann", "Bob"),
+        (4, 1),
+        "Club",
+    )
     assert [found.code for found in match.diagnostics] == ["declared-illegal-play"]
-    assert [(game.ending, len(game.moves)) for game in match.games] == [("resigned", 6), ("passed", 3)]
+    assert [(game.ending, len(game.moves)) for game in match.games] == [
+        ("resigned", 6),
+        ("passed", 3),
+    ]
     assert match.record.games[0].comments == [(1, "the book play")]
 
 
@@ -76,14 +86,24 @@ def test_a_match_stored_in_version_1_still_opens():
 @pytest.mark.parametrize(("target", "command"), [("mat", "import mat"), ("sgf", "load match")])
 def test_gnubg_opens_what_we_write_and_we_read_what_it_saves(tmp_path, target, command):
     rng = random.Random(5)
-    beavers = random_rules(rng)._replace(length=0, beavers=True, variant=match_of(SAMPLES / "matches/money.mat").rules.variant)
+    beavers = random_rules(rng)._replace(
+        length=0, beavers=True, variant=match_of(SAMPLES / "matches/money.mat").rules.variant
+    )
     matches = [match_of(path) for path in sorted((SAMPLES / "matches").iterdir())]
-    matches += [match_of("; a remark\n" + as_text(random_record(rng, beavers)[0]) + "; another") for _ in range(4)]
+    matches += [
+        match_of("; a remark\n" + as_text(random_record(rng, beavers)[0]) + "; another")
+        for _ in range(4)
+    ]
     matches += map(match_of, corpus.valid_files()[::40] if corpus.FOLDER else [])
     for match in matches:
         (tmp_path / "in").write_text(converted(match, target), encoding="utf-8")
         jacoby = "on" if match.rules.jacoby else "off"
-        commands = ["set display off", "set confirm save off", f"set jacoby {jacoby}", "set beavers 3"]
+        commands = [
+            "set display off",
+            "set confirm save off",
+            f"set jacoby {jacoby}",
+            "set beavers 3",
+        ]
         said = run_gnubg([*commands, f"{command} in", "save match out.sgf"], tmp_path, timeout=60)
         assert not re.search(r"(?i)warning|unrecogni|invalid|illegal|error", said), said
         theirs = match_of(tmp_path / "out.sgf")
@@ -97,7 +117,12 @@ def test_we_read_gnubgs_own_beavers_and_raccoon(tmp_path, command):
     moves += ["resign gammon", "accept", "new game", "1 3", "8/5 6/5", "double", "beaver", "take"]
     moves += ["set dice 6 5", "24/13", "set dice 6 1", "resign 1", "accept"]
     settings = ["set player 0 human", "set beavers 3", "set automatic roll off", "set rng manual"]
-    run_gnubg([*settings, "set automatic game off", "new session", *moves, f"{command} out"], tmp_path, 60)
+    run_gnubg(
+        [*settings, "set automatic game off", "new session", *moves, f"{command} out"], tmp_path, 60
+    )
     match = match_of(tmp_path / "out")
-    assert (match.diagnostics, [(game.cube, game.points) for game in match.games]) == ([], [(8, 16), (4, 4)])
+    assert (match.diagnostics, [(game.cube, game.points) for game in match.games]) == (
+        [],
+        [(8, 16), (4, 4)],
+    )
     assert sum(isinstance(move.written, Beaver) for move in match.games[0].moves) == 2

@@ -51,7 +51,13 @@ def test_a_missing_crawford_flag_is_a_wrong_claim():
 
 def test_a_bad_move_is_found_by_line_and_by_game_and_move():
     [found] = match_of(tree(MOVES.replace("qusu", "qtsu"))).diagnostics
-    assert (found.code, found.line, found.column, found.game, found.move) == ("illegal-play", 2, 12, 1, 2)
+    assert (found.code, found.line, found.column, found.game, found.move) == (
+        "illegal-play",
+        2,
+        12,
+        1,
+        2,
+    )
 
 
 @pytest.mark.parametrize(

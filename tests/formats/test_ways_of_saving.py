@@ -64,7 +64,17 @@ def test_the_ruling_is_that_of_the_clean_file(target, way):
 
 
 @corpus.needs_corpus
-@pytest.mark.parametrize("way", ["trimmed", "squeezed", "tab stops", "a tab for the wide gap", "a tab for every gap", "upper case"])
+@pytest.mark.parametrize(
+    "way",
+    [
+        "trimmed",
+        "squeezed",
+        "tab stops",
+        "a tab for the wide gap",
+        "a tab for every gap",
+        "upper case",
+    ],
+)
 def test_real_files_keep_their_ruling_or_say_that_the_winner_is_unclear(way):
     for path in corpus.valid_files()[::5]:
         clean = match_of(path)

@@ -15,7 +15,9 @@ def test_a_money_session_with_a_raccoon_and_a_comment():
 
 
 def test_a_finding_gives_game_and_move():
-    records = xg_files.raccoon_records().replace(xg_files.opening_play(0), xg_files.opening_play() * 2)
+    records = xg_files.raccoon_records().replace(
+        xg_files.opening_play(0), xg_files.opening_play() * 2
+    )
     found = match_of(xg_files.archive(records)).diagnostics[0]
     assert (found.code, found.line, found.game, found.move) == ("out-of-turn", None, 1, 2)
 

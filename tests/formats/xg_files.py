@@ -37,7 +37,9 @@ def archive(records, comments=b""):
         index += struct.pack("<256p256xIIII4x", name.encode(), *sizes)
         members += packed
     body = members + zlib.compress(index)
-    trailer = struct.pack("<6I12x", zlib.crc32(body), 2, 1, len(body) - len(members), len(members), 1)
+    trailer = struct.pack(
+        "<6I12x", zlib.crc32(body), 2, 1, len(body) - len(members), len(members), 1
+    )
     return struct.pack("<4sIIqI", b"RGMH", 1, 8232, 0, 0).ljust(8232, b"\0") + body + trailer
 
 

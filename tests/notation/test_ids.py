@@ -66,7 +66,9 @@ def test_ids_agree_with_gnubg_on_corpus_positions(tmp_path):
     rng, situations = random.Random(1), []
     for path in rng.sample(corpus.valid_files(), 120):
         game = rng.choice(match_of(path).games)
-        rolls = filter(lambda s: s.dice and s.seat == 1, map(game.situation, range(len(game.moves))))
+        rolls = filter(
+            lambda s: s.dice and s.seat == 1, map(game.situation, range(len(game.moves)))
+        )
         # It swaps the players of an XGID whose top player is on roll, so those are left out.
         situations += list(rolls)[::4]
     commands = ["set player 0 human", "set confirm new off", "set display off"]
@@ -75,4 +77,6 @@ def test_ids_agree_with_gnubg_on_corpus_positions(tmp_path):
     answers = run_gnubg(commands, tmp_path, timeout=120)
     shown = re.findall(r"(?s)GNU Backgammon 1.*?Position ID: (\S+)\s+Match ID +: (\S+)", answers)
     assert len(situations) > 400
-    assert [":".join(ids) for ids in shown[-len(situations) :]] == list(map(write_gnu_id, situations))
+    assert [":".join(ids) for ids in shown[-len(situations) :]] == list(
+        map(write_gnu_id, situations)
+    )

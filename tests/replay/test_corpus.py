@@ -29,7 +29,11 @@ def test_faulty_files_are_faulted_on_the_expected_line(verdict, findings):
 
 @cache
 def valid_matches():
-    real = [path for path in corpus.valid_files()[::6] if path.stat().st_size < 30_000] if corpus.FOLDER else []
+    real = (
+        [path for path in corpus.valid_files()[::6] if path.stat().st_size < 30_000]
+        if corpus.FOLDER
+        else []
+    )
     return [match_of(path) for path in (*sorted(SAMPLES.glob("[me]*/*.mat")), *real)]
 
 

@@ -14,7 +14,9 @@ RIGHT_GETS = OPENING + " | Wins {} points"
 
 def last_roll(loser, points, cube=0):
     """Ann bears off her last checker. `loser` is Bob's side of the board, from her 13-point on."""
-    return game(f"; Set Pos={loser[0]}A-{loser[1]}{'-' * 9}{loser[2]}{'-' * 9}{loser[3]}--/{cube}\n21: 1/off |\n      Wins {points} points")
+    return game(
+        f"; Set Pos={loser[0]}A-{loser[1]}{'-' * 9}{loser[2]}{'-' * 9}{loser[3]}--/{cube}\n21: 1/off |\n      Wins {points} points"
+    )
 
 
 SINGLE, GAMMON, ON_THE_BAR, IN_HER_HOME = "---n", "--an", "a--n", "-a-n"
@@ -26,7 +28,9 @@ def test_each_code_has_a_sample_that_gives_it_alone(code):
     assert [found.code for found in match_of(path).diagnostics] == [code]
 
 
-@pytest.mark.parametrize(("loser", "points"), [(SINGLE, 2), (GAMMON, 4), (ON_THE_BAR, 6), (IN_HER_HOME, 6)])
+@pytest.mark.parametrize(
+    ("loser", "points"), [(SINGLE, 2), (GAMMON, 4), (ON_THE_BAR, 6), (IN_HER_HOME, 6)]
+)
 def test_a_win_is_the_cube_times_its_size(loser, points):
     match = match_of(transcript(last_roll(loser, points, cube=1)))
     assert (match.score, faults(match)) == ((points, 0), [])
@@ -35,7 +39,9 @@ def test_a_win_is_the_cube_times_its_size(loser, points):
 def test_wrong_points_are_recomputed_and_explained():
     match = match_of(transcript(last_roll(GAMMON, 2, cube=1)))
     assert match.score == (4, 0)
-    assert [d.message for d in match.diagnostics] == ["a gammon with the cube on 2 is worth 4, not 2"]
+    assert [d.message for d in match.diagnostics] == [
+        "a gammon with the cube on 2 is worth 4, not 2"
+    ]
 
 
 @pytest.mark.parametrize(("cube", "points"), [(0, 1), (1, 4)])
@@ -47,9 +53,15 @@ def test_jacoby_is_for_money_only():
     assert match_of(transcript(last_roll(GAMMON, 2), length=2), jacoby=True).score == (2, 0)
 
 
-@pytest.mark.parametrize(("written", "is_valid"), [(6, True), (5, True), (3, True), (4, False), (7, False)])
+@pytest.mark.parametrize(
+    ("written", "is_valid"), [(6, True), (5, True), (3, True), (4, False), (7, False)]
+)
 def test_points_may_be_cut_to_the_length_or_to_what_was_needed(written, is_valid):
-    last = last_roll(ON_THE_BAR, written, cube=1).replace("Game 1", "Game 2").replace("Ann : 0", "Ann : 2")
+    last = (
+        last_roll(ON_THE_BAR, written, cube=1)
+        .replace("Game 1", "Game 2")
+        .replace("Ann : 0", "Ann : 2")
+    )
     match = match_of(transcript(game(LEFT_GETS.format(2)), last, length=5))
     assert (match.valid, match.score, match.games[1].points) == (is_valid, (5, 0), 6)
 
@@ -65,7 +77,11 @@ def test_any_other_resignation_is_one_two_or_three_times_the_cube():
 
 
 def test_the_cube_has_no_ceiling_at_64():
-    rows = "; Set Pos=-b----E-C---eE---c-e----B-/-6\n" + OPENING + "Doubles => 128 | Takes\n      Wins 384 points"
+    rows = (
+        "; Set Pos=-b----E-C---eE---c-e----B-/-6\n"
+        + OPENING
+        + "Doubles => 128 | Takes\n      Wins 384 points"
+    )
     assert (match := match_of(transcript(game(rows)))).score == (384, 0)
     assert match.valid
 
@@ -93,7 +109,11 @@ def test_a_beaver_is_an_error_where_beavers_are_off():
 def test_automatic_doubles_are_inferred_only_when_they_are_on():
     text = transcript(game(OPENING + "Doubles => 8 | Drops\n      Wins 4 points"))
     assert faults(match_of(text, auto_doubles=2)) == []
-    assert faults(match_of(text, auto_doubles=1)) == faults(match_of(text)) == [("wrong-cube-value", 5)]
+    assert (
+        faults(match_of(text, auto_doubles=1))
+        == faults(match_of(text))
+        == [("wrong-cube-value", 5)]
+    )
 
 
 def crawford_flags(*games, **options):
@@ -102,7 +122,11 @@ def crawford_flags(*games, **options):
 
 
 def test_the_crawford_game_happens_once():
-    games = game(LEFT_GETS.format(2)), game(RIGHT_GETS.format(1), 2, (2, 0)), game(RIGHT_CASHES, 3, (2, 1))
+    games = (
+        game(LEFT_GETS.format(2)),
+        game(RIGHT_GETS.format(1), 2, (2, 0)),
+        game(RIGHT_CASHES, 3, (2, 1)),
+    )
     assert crawford_flags(*games, length=3) == ([False, True, False], [])
 
 
@@ -151,16 +175,28 @@ def test_a_wrong_result_that_the_players_carried_on_with_is_one_error():
 
 def test_a_result_in_the_wrong_column_is_a_warning_if_the_next_score_agrees():
     first = game(OPENING + "Doubles => 2 | Drops\n | Wins 1 point")
-    assert faults(match_of(transcript(first, game(LEFT_CASHES, 2, (1, 0))))) == [("result-column", 6)]
+    assert faults(match_of(transcript(first, game(LEFT_CASHES, 2, (1, 0))))) == [
+        ("result-column", 6)
+    ]
 
 
-BROKEN_TWICE = "31: 8/5 6/5 | 42: 8/5 6/4\n{}65: 24/13 | 21: 4/2 4/3\nDoubles => 2 | Drops\n      Wins 1 point"
+BROKEN_TWICE = (
+    "31: 8/5 6/5 | 42: 8/5 6/4\n{}65: 24/13 | 21: 4/2 4/3\nDoubles => 2 | Drops\n      Wins 1 point"
+)
 
 
 def test_a_game_that_breaks_again_is_unverified_but_scored_and_the_next_is_checked():
-    match = match_of(transcript(game(BROKEN_TWICE.format("")), game("33: 8/5(2) 6/3(2) |\n | Wins 1 point", 2, (1, 0))))
+    match = match_of(
+        transcript(
+            game(BROKEN_TWICE.format("")), game("33: 8/5(2) 6/3(2) |\n | Wins 1 point", 2, (1, 0))
+        )
+    )
     assert faults(match) == [("illegal-play", 4), ("opening-double", 11)]
-    assert (match.score, match.games[0].verified, match.games[0].trusted_moves) == ((1, 1), False, 0)
+    assert (match.score, match.games[0].verified, match.games[0].trusted_moves) == (
+        (1, 1),
+        False,
+        0,
+    )
 
 
 @pytest.mark.parametrize("comment", ["; stands", "; Stands: the director ruled", "# stands."])

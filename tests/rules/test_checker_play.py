@@ -63,7 +63,9 @@ def test_a_blot_is_hit_without_a_star():
     assert after.opponent[BAR] == 1
 
 
-@pytest.mark.parametrize(("text", "hits"), [("24/13", set()), ("24/13*", {18}), ("24/18*/13", {18})])
+@pytest.mark.parametrize(
+    ("text", "hits"), [("24/13", set()), ("24/13*", {18}), ("24/18*/13", {18})]
+)
 def test_only_a_starred_step_takes_the_route_that_hits(text, hits):
     before = board("------------------a--b--A-")
     [after] = generated_readings(before, (6, 5), read_play(text))
@@ -77,7 +79,8 @@ def test_plays_are_compared_by_position_not_by_text():
 
 
 @pytest.mark.parametrize(
-    ("variant", "pips"), [(Variant.BACKGAMMON, 167), (Variant.NACKGAMMON, 194), (Variant.HYPERGAMMON, 69)]
+    ("variant", "pips"),
+    [(Variant.BACKGAMMON, 167), (Variant.NACKGAMMON, 194), (Variant.HYPERGAMMON, 69)],
 )
 def test_starting_pip_counts(variant, pips):
     assert variant.start.pips == (pips, pips)
