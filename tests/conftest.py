@@ -1,19 +1,9 @@
 import json
 
 import pytest
-from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from bganalyze.cli.app import app
-
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

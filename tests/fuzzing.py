@@ -34,19 +34,9 @@ from tests.formats import xg_files
 from tests.helpers import ROOT, SAMPLES, converted, errors, match_of, workbook
 
 _ODDITIES = [
-    b"",
-    b"0",
-    b"-1",
-    b"99",
-    b"9" * 30,
-    b"9" * 5000,
-    b"\n",
-    b" " * 30,
-    b"\t",
-    b"\xff",
-    b"\0",
+    *(b"", b"0", b"-1", b"99", b"9" * 30, b"9" * 5000, b"\n", b" " * 30, b"\t", b"\xff", b"\0"),
+    *(text.encode() for text in (*'٣²;()[]\\":/*,', "null", "; stands")),
 ]
-_ODDITIES += [text.encode() for text in '٣ ² ; ( ) [ ] \\ " : / * , null ; stands'.split()]
 
 
 def mutated(rng, data):

@@ -7,10 +7,8 @@ from bganalyze.analysis.method import why_unratable
 from bganalyze.diagnostics import counted
 from bganalyze.record import Beaver, Double, Pass, Roll
 from bganalyze.replay.match import Game, Match
-from bganalyze.rules.position import Variant
+from bganalyze.rules.position import STARTS
 from bganalyze.rules.situation import Situation
-
-_STARTS = {variant.start for variant in Variant}
 
 
 class PlacedTurn(NamedTuple):
@@ -62,7 +60,7 @@ def turn_at(game: Game, index: int, situation: Situation) -> Turn | None:
     """The turn that starts at a move. An answer is rated with its double."""
     move = game.moves[index]
     written = move.written
-    is_opening = situation.position in _STARTS and index == 0
+    is_opening = situation.position in STARTS and index == 0
     has_cube_decision = situation.may_double and not is_opening
     if isinstance(written, Roll):
         played = move.after if move.is_legal else None

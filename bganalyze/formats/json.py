@@ -22,8 +22,8 @@ FORMAT, VERSION = "bganalyze-match", 1
 _Seat = Annotated[int, Field(ge=0, le=1)]
 _Die = Annotated[int, Field(ge=1, le=6)]
 _Point = Annotated[int, Field(ge=0, le=25)]
-_Count = Annotated[int, Field(ge=0, le=limits.CUBE_VALUE)]
-_Positive = Annotated[int, Field(ge=1, le=limits.CUBE_VALUE)]
+_Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
+_Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 _Board = Annotated[str, Field(pattern=r"^[-a-pA-P]{26}$")]
 _CUBE_ACTIONS = {
     "double": record.Double, "beaver": record.Beaver, "take": record.Take, "pass": record.Pass,

@@ -15,7 +15,7 @@ INFLATED_BYTES = 256 * MB  # some 50,000 turns of an .xg file
 SHEET_ROWS = 200_000
 SHEET_CELLS = 2_000_000
 MATCH_LENGTH = 9_999
-CUBE_VALUE = 2**40
+NUMBER = 999_999_999  # a cube value, a score or a game's points
 
 
 def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -> None:

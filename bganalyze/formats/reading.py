@@ -8,7 +8,8 @@ from bganalyze.formats.text import decode, plain
 from bganalyze.formats.xg_archive import MAGIC
 from bganalyze.record import Record
 
-_SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
+# Not inside a transcript's comment, which may quote anything.
+_SGF_START = re.compile(r"^(?![ \t]*[;#]).*?\(\s*;\s*[A-Za-z]+\s*\[", re.MULTILINE)
 _LOOKS_LIKE_A_MATCH = re.compile(
     rb'\A.{0,3}\s*\{\s*"format": *"bganalyze-match"|\bGM\[6\]|^[ \t]*game 1[ \t]*\r?$',
     re.IGNORECASE | re.MULTILINE,
@@ -29,7 +30,7 @@ def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
         from bganalyze.formats.xg import read_xg
 
         return read_xg(data)
-    text = decode(data, encoding).text
+    text = plain(decode(data, encoding).text)
     if not text.strip():
         raise InputError("this file is empty")
     if text.lstrip().startswith("{"):
@@ -39,7 +40,7 @@ def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
     if _SGF_START.search(text, endpos=OPENING_BYTES):
         from bganalyze.formats.sgf.reader import read_sgf
 
-        return read_sgf(plain(text))
+        return read_sgf(text)
     from bganalyze.formats.mat.reader import read_mat
 
-    return read_mat(plain(text))
+    return read_mat(text)

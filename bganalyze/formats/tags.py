@@ -10,6 +10,7 @@ from bganalyze.rules.score import Rules
 
 ANY_NUMBER_OF_AUTO_DOUBLES = 6
 
+_LONGEST_NAME = 60
 _SWITCHES = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(
     ("off", "false", "no", "0"), False
 )
@@ -93,6 +94,12 @@ def tags_for_rules(rules: Rules) -> dict[str, str]:
     if rules.cube_limit:
         tags["CubeLimit"] = str(rules.cube_limit)
     return tags
+
+
+def tag_line(name: str, value: str) -> str:
+    """`[Name "value"]`, less whatever the name of a tag cannot hold."""
+    name = " ".join(re.findall(r"\w[\w/-]*", name))[:_LONGEST_NAME] or "Tag"
+    return f'[{name} "{value}"]'
 
 
 def descriptive_tags(record: Record) -> dict[str, str]:

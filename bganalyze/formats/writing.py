@@ -22,10 +22,15 @@ def write_records(records: list[Record], target: Target, notation: Notation) -> 
     if target is Target.SGF:
         from bganalyze.formats.sgf.writer import write_sgf
 
-        return "".join(map(write_sgf, records))
+        return _without_nul("".join(map(write_sgf, records)))
     from bganalyze.formats.mat.writer import write_mat
 
-    return "\n".join(write_mat(record, notation) for record in records)
+    return _without_nul("\n".join(write_mat(record, notation) for record in records))
+
+
+def _without_nul(text: str) -> str:
+    """One NUL, from a name or a comment, would make the whole file binary."""
+    return text.replace("\0", "\ufffd")
 
 
 def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:

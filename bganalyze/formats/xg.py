@@ -44,7 +44,7 @@ _FIRST_UNICODE_VERSION = 24
 _DAY_ZERO = datetime(1899, 12, 30)
 _ILLEGAL = 2
 _RESIGNED, _SETTLED = 100, 1000
-_HIGHEST_EXPONENT = 40
+_HIGHEST_EXPONENT = 24
 
 
 class _Kind(IntEnum):
@@ -134,8 +134,7 @@ class _Reader:
         if index not in range(len(self._comments)):
             return []
         rtf, self._comments[index] = self._comments[index], ""
-        text: str = rtf_to_text(rtf.replace("\x01\x02", "\r\n"), errors="replace")
-        return [line.strip() for line in text.splitlines() if line.strip()]
+        return [line.strip() for line in _rtf_text(rtf).splitlines() if line.strip()]
 
     def _add(self, entries: list[Entry], remarks: list[str]) -> None:
         game = self.record.games[-1]
@@ -164,9 +163,9 @@ class _Reader:
     def _start_game(self, raw: bytes) -> None:
         games, rules = self.record.games, self.record.rules
         score = integer(raw, 12), integer(raw, 16)
-        if min(score) < 0:
-            raise damaged("a score is negative")
         number = max(integer(raw, 48), 1)
+        if min(score) < 0 or max(*score, number) > limits.NUMBER:
+            raise damaged("a score or a game number is impossible")
         is_marked = rules.crawford and not rules.is_money
         games.append(GameRecord(number, score=score, crawford=bool(raw[20]) if is_marked else None))
         self._game_header, self._cube_record, self._is_set_up = raw, None, False
@@ -186,6 +185,15 @@ class _Reader:
         cube = Cube(2**doubles, _seat(raw, cube_at) if exponent else None)
         if (position, cube) != (variant.start, Cube()):
             self._add([Setup(position, cube)], [])
+
+
+def _rtf_text(rtf: str) -> str:
+    try:
+        text: str = rtf_to_text(rtf.replace("\x01\x02", "\r\n"), errors="replace")
+    except (ValueError, OverflowError, LookupError):
+        raise damaged("a comment is not rich text") from None
+    # RTF spells a character outside the basic plane as two halves.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _cube_actions(raw: bytes) -> Iterator[Entry]:
@@ -246,6 +254,7 @@ def _through_hits(play: Play, hits: set[int], dice: Dice) -> Play:
 def _result(raw: bytes) -> list[Entry]:
     if not integer(raw, 24) or integer(raw, 28) <= 0:
         return []
+    limits.refuse_above(limits.NUMBER, integer(raw, 28), "the number of points")
     winner = _seat(raw, 24)
     result = Result(winner, integer(raw, 28))
     return [Resignation(other(winner)), result] if integer(raw, 32) >= _RESIGNED else [result]

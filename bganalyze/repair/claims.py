@@ -60,7 +60,8 @@ class Claims:
             cells = ((entry, entry.span) for entry in self._entries if entry.span)
             inside = (e for e, s in cells if s.line == line and 0 <= column - s.column < s.length)
             return next(inside, None)
-        return moves[error.move - 1].written if error.move and error.move <= len(moves) else None
+        written = moves[error.move - 1].written if error.move and error.move <= len(moves) else None
+        return next((entry for entry in self._entries if entry is written), None)
 
     def _cube_at(self, entry: Entry) -> int:
         cubes = (move.cube.value for move in self._game.moves if move.written is entry)

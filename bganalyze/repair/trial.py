@@ -19,9 +19,7 @@ from bganalyze.rules.dice import is_doublet
 from bganalyze.rules.legality import generated_readings, plainly_legal
 from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.play import as_written
-from bganalyze.rules.position import OFF, Position, Variant
-
-_STARTS = {variant.start for variant in Variant}
+from bganalyze.rules.position import OFF, STARTS, Position, Variant
 
 
 class OverBudgetError(Exception):
@@ -94,7 +92,7 @@ class Trial:
             after: Position | None = roll.declared.with_checkers(self._checkers)
         elif id(roll) in self.standing:
             after = as_written(before, roll.play)
-        elif state.on_roll is None and before in _STARTS and is_doublet(roll.dice):
+        elif state.on_roll is None and before in STARTS and is_doublet(roll.dice):
             return None
         else:
             after = played(before, roll) if state.on_roll in (roll.seat, None) else None

@@ -21,11 +21,9 @@ from bganalyze.replay.findings import Findings
 from bganalyze.replay.match import Ending, Move
 from bganalyze.rules.cube import LEFT, Cube, Seat, other
 from bganalyze.rules.dice import is_doublet
-from bganalyze.rules.position import OFF, Position, Variant
+from bganalyze.rules.position import OFF, STARTS, Position
 from bganalyze.rules.score import Rules, Score
 from bganalyze.rules.situation import Situation
-
-_STARTS = {variant.start for variant in Variant}
 
 
 class Referee:
@@ -77,7 +75,11 @@ class Referee:
         return following[0] if following else None
 
     def _play_goes_on(self) -> bool:
-        return not isinstance(self._next_entry(), Result | Resignation | None)
+        """A resignation with more moves after it was declined."""
+        entries = self.game.entries
+        later = (entries[index] for index in range(self.findings.entry + 1, len(entries)))
+        following = next((entry for entry in later if not isinstance(entry, Resignation)), None)
+        return not isinstance(following, Result | None)
 
     def _roll(self, roll: Roll) -> None:
         seat, board, doubling = roll.seat, self.board, self.doubling
@@ -135,7 +137,7 @@ class Referee:
     def _set_up(self, setup: Setup) -> None:
         self.findings.move = None
         if setup.position and (position := self.board.set(setup.position, LEFT)):
-            self._on_roll, self._has_opened = None, position not in _STARTS
+            self._on_roll, self._has_opened = None, position not in STARTS
         if setup.cube:
             self.doubling.cube = setup.cube
 
@@ -182,10 +184,12 @@ class Referee:
 
     def _unreadable(self, cell: Unreadable) -> None:
         """Report the cell, then go on as if it were whatever its neighbours call for."""
-        self.findings.report(Code.UNREADABLE, cell.reason, cell.fault)
+        is_score_line = not self._has_opened and self.game.score is None
+        if not (is_score_line and self.findings.errors):  # its two halves are one fault
+            self.findings.report(Code.UNREADABLE, cell.reason, cell.fault)
+        if is_score_line:
+            return
         doubling, following = self.doubling, self._next_entry()
-        if not self._has_opened and self.game.score is None:
-            return  # the score line
         self._note_move(cell)
         if doubling.to_answer is not None and not doubling.is_beavered:
             if self._play_goes_on() and not isinstance(following, Unreadable):

@@ -9,7 +9,7 @@ from bganalyze.replay.board import Trust
 from bganalyze.replay.game import Referee
 from bganalyze.replay.match import Ending, Outcome
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, other
-from bganalyze.rules.position import OFF
+from bganalyze.rules.position import OFF, Position
 from bganalyze.rules.score import Win, largest_possible_win, size_of_win
 
 
@@ -216,9 +216,17 @@ def _infer_winner(game: Referee, result: Result, gain: Gain | None) -> Seat:
         return possible[0]
     position = game.board.seen_by(LEFT)
     leader = RIGHT if position and position.pips[RIGHT] < position.pips[LEFT] else LEFT
+    if position and _is_lost_race(position):
+        return leader
     game.findings.report(
         Code.UNCLEAR_WINNER,
         "the file has lost the indent that shows whose win this is; "
         f"read as {game.findings.name(leader)}'s, who leads the race",
     )
     return leader
+
+
+def _is_lost_race(position: Position) -> bool:
+    """Nobody resigns this far ahead: a quarter of the race and a roll, with no contact left."""
+    ahead, behind = sorted(position.pips)
+    return not position.has_contact and behind >= 1.25 * ahead + 8

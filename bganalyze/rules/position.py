@@ -80,7 +80,7 @@ class Variant(StrEnum):
 
     @property
     def start(self) -> Position:
-        return _STARTS[self]
+        return _START_OF[self]
 
 
 _LAYOUTS = {
@@ -90,7 +90,8 @@ _LAYOUTS = {
     Variant.HYPERGAMMON_2: {24: 1, 23: 1},
     Variant.HYPERGAMMON: {24: 1, 23: 1, 22: 1},
 }
-_STARTS = {
+_START_OF = {
     variant: Position(side_with(layout, checkers=0), side_with(layout, checkers=0))
     for variant, layout in _LAYOUTS.items()
 }
+STARTS = frozenset(_START_OF.values())

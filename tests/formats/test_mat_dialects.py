@@ -27,7 +27,7 @@ CLEAN = transcript(game(CASHED))
         (" ann : 0       : 0", ("ann", "")),
         (" Zoë : 0    Wins Takes : 0", ("Zoë", "Wins Takes")),
         (" #1fan : 0    a:b : 0", ("#1fan", "a:b")),
-        (" Game 7 : 0 A very long name indeed, longer than the column : 0", ("Game 7", "A very long name indeed, longer than the column")),
+        (" Game 7 : 0 " + "Long" * 12 + " : 0", ("Game 7", "Long" * 12)),
     ],
 )  # fmt: skip
 def test_score_lines(line, players):
@@ -94,7 +94,11 @@ def test_ways_to_resign(ending):
 
 
 def test_one_typo_costs_one_cell():
-    rows = "31: 8/5 6/5 | 42: 8/4 6/x\n6S: 24/13 | 61: 13/7 8/7\nDoubles => 2 | Dorps\n      Wins 1 point"
+    rows = """
+        31: 8/5 6/5  | 42: 8/4 6/x
+        6S: 24/13    | 61: 13/7 8/7
+        Doubles => 2 | Dorps
+              Wins 1 point"""
     match = match_of(transcript(game(rows)))
     places = [(found.code, found.line, found.column) for found in match.diagnostics]
     assert places == [("unreadable", 4, 42), ("unreadable", 5, 6), ("unreadable", 6, 34)]
@@ -131,7 +135,8 @@ def test_a_set_position_gives_upper_case_and_a_negative_cube_to_the_left():
 
 
 def snowie_record(bar_of_mover, points, bar_of_opponent):
-    return f"Illegal play (0;0;0;1;1;Ann Lee;Bob;0;0;0;1;0;{bar_of_mover};{points};{bar_of_opponent};6;5;)"
+    board = f"{bar_of_mover};{points};{bar_of_opponent}"
+    return f"Illegal play (0;0;0;1;1;Ann Lee;Bob;0;0;0;1;0;{board};6;5;)"
 
 
 def test_a_snowie_record_gives_the_board_after_the_play():

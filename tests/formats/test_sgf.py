@@ -62,8 +62,12 @@ def test_a_bad_move_is_found_by_line_and_by_game_and_move():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("(;FF[4]GM[1]SZ[19];B[pd])", "another game"), (tree()[:-8], "cut short"), (tree(info="[length:x]"), "needs a number")],
-)  # fmt: skip
+    [
+        ("(;FF[4]GM[1]SZ[19];B[pd])", "another game"),
+        (tree()[:-8], "cut short"),
+        (tree(info="[length:x]"), "needs a number"),
+    ],
+)
 def test_a_file_that_cannot_be_read_gets_one_message(text, message):
     [found] = match_of(text).diagnostics
     assert message in found.message

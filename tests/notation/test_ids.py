@@ -15,11 +15,23 @@ from tests.helpers import match_of, needs_gnubg
 
 START = "-b----E-C---eE---c-e----B-"
 PUBLISHED = [
-    ("XGID=----abF-B--BbB-Bacbd----A-:0:0:1:41:1:0:0:11:10", "4O3CgAXgZ8wMIA:cAlmAQAACAAE", (154, 158)),
-    ("XGID=-b----E-C--AeD---bAdb---A-:0:0:1:52:0:0:3:0:10", "sGfwATDgc+RBIA:cIkKAAAAAAAA", (159, 163)),
-    ("XGID=-A-Bb-DBB---bBa---bcbbaA-A:0:0:-1:00:4:0:0:0:8", "GW+DAUi03ZABBg:MAEAAAAAIAAE", (132, 135)),
+    (
+        "XGID=----abF-B--BbB-Bacbd----A-:0:0:1:41:1:0:0:11:10",
+        "4O3CgAXgZ8wMIA:cAlmAQAACAAE",
+        (154, 158),
+    ),
+    (
+        "XGID=-b----E-C--AeD---bAdb---A-:0:0:1:52:0:0:3:0:10",
+        "sGfwATDgc+RBIA:cIkKAAAAAAAA",
+        (159, 163),
+    ),
+    (
+        "XGID=-A-Bb-DBB---bBa---bcbbaA-A:0:0:-1:00:4:0:0:0:8",
+        "GW+DAUi03ZABBg:MAEAAAAAIAAE",
+        (132, 135),
+    ),
     (f"XGID={START}:0:0:1:00:0:0:0:0:10", "4HPwATDgc/ABMA:cAkAAAAAAAAE", (167, 167)),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("xgid", "gnu_id", "pips"), PUBLISHED)

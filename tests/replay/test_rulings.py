@@ -14,9 +14,8 @@ RIGHT_GETS = OPENING + " | Wins {} points"
 
 def last_roll(loser, points, cube=0):
     """Ann bears off her last checker. `loser` is Bob's side of the board, from her 13-point on."""
-    return game(
-        f"; Set Pos={loser[0]}A-{loser[1]}{'-' * 9}{loser[2]}{'-' * 9}{loser[3]}--/{cube}\n21: 1/off |\n      Wins {points} points"
-    )
+    position = f"{loser[0]}A-{loser[1]}{'-' * 9}{loser[2]}{'-' * 9}{loser[3]}--"
+    return game(f"; Set Pos={position}/{cube}\n21: 1/off |\n      Wins {points} points")
 
 
 SINGLE, GAMMON, ON_THE_BAR, IN_HER_HOME = "---n", "--an", "a--n", "-a-n"
@@ -224,14 +223,38 @@ def test_a_remark_that_only_starts_with_the_word_is_no_ruling():
         (None, "21: 7/5 6/5", "21 cannot play 7/5: there is no checker on the 7-point"),
         (None, "21: 6/8 6/5", "21 cannot play 6/8: it moves backwards"),
         (None, "65: 13/7 13/7", "65 cannot play 13/7: the 6 is already played"),
-        (None, "65: 6/off 13/8", "65 cannot play 6/off: the checker on the 24-point is not home yet"),
-        ("------B---------------b--A", "21: 6/4 6/5", "21 cannot play 6/4: the checker on the bar must enter first"),
-        ("------------------bb----A-", "65: 24/13", "65 cannot play 24/13: the 18-point and the 19-point on the way are blocked"),
-        ("-Nb----------A------------", "65: 13/8", "65 cannot play 13/8: only one die can be played, so the larger: 13/7"),
-        ("-M--b---------A---b---A---", "64: 14/8", "64 cannot play 14/8: more of the roll can be played, as in 22/12"),
-        ("--B--B----------------b---", "65: 2/off(2)", "65 cannot play 2/off: a 5 must be played from the 5-point first"),
+        (
+            None,
+            "65: 6/off 13/8",
+            "65 cannot play 6/off: the checker on the 24-point is not home yet",
+        ),
+        (
+            "------B---------------b--A",
+            "21: 6/4 6/5",
+            "21 cannot play 6/4: the checker on the bar must enter first",
+        ),
+        (
+            "------------------bb----A-",
+            "65: 24/13",
+            "65 cannot play 24/13: the 18-point and the 19-point on the way are blocked",
+        ),
+        (
+            "-Nb----------A------------",
+            "65: 13/8",
+            "65 cannot play 13/8: only one die can be played, so the larger: 13/7",
+        ),
+        (
+            "-M--b---------A---b---A---",
+            "64: 14/8",
+            "64 cannot play 14/8: more of the roll can be played, as in 22/12",
+        ),
+        (
+            "--B--B----------------b---",
+            "65: 2/off(2)",
+            "65 cannot play 2/off: a 5 must be played from the 5-point first",
+        ),
     ],
-)  # fmt: skip
+)
 def test_why_a_play_is_illegal(board, cell, message):
     setup = f"; Set Pos={board}/0\n" if board else ""
     assert match_of(transcript(game(f"{setup}{cell} |"))).diagnostics[0].message == message

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from bganalyze.diagnostics import counted
 from bganalyze.formats.mat.snowie import snowie_fields
-from bganalyze.formats.tags import descriptive_tags, tags_for_rules
+from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.notation.plays import Notation, write_dice, write_play, write_steps
 from bganalyze.notation.xgid import write_board
 from bganalyze.record import (
@@ -26,7 +26,7 @@ from bganalyze.record import (
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
 from bganalyze.rules.score import Rules
 
-_LEFT_COLUMN, _RIGHT_COLUMN = 5, 39
+_LEFT_COLUMN, _RIGHT_COLUMN, _SHORTEST_ROW = 5, 39, 16
 _LONGEST_NAME, _LONGEST_COMMENT = 80, 900  # GNU Backgammon reads 1,024 bytes of a line
 
 
@@ -36,7 +36,7 @@ def write_mat(record: Record, notation: Notation) -> str:
     if not any(tag_key(tag) == "player1" for tag in tags):
         tags |= {"Player 1": names[LEFT], "Player 2": names[RIGHT]}
     tags |= tags_for_rules(_with_auto_doubles(record))
-    lines = [f'; [{tag} "{value[:_LONGEST_COMMENT]}"]' for tag, value in tags.items()]
+    lines = [f"; {tag_line(tag, value[:_LONGEST_COMMENT])}" for tag, value in tags.items()]
     lines += [f"; {piece}" for comment in record.comments for piece in _wrapped(comment)]
     # GNU Backgammon stumbles over a comment inside a game, so the header names their places.
     lines += [
@@ -48,7 +48,7 @@ def write_mat(record: Record, notation: Notation) -> str:
     lines += ["", f"{record.rules.length} point match"]
     for game in record.games:
         lines += ["", *_title(game, record, names), *_rows(game, record, notation)]
-    return "\n".join(line.rstrip() for line in lines) + "\n"
+    return "\n".join(map(_trimmed, lines)) + "\n"
 
 
 def lost_in_mat(record: Record) -> Iterator[str]:
@@ -60,6 +60,12 @@ def lost_in_mat(record: Record) -> Iterator[str]:
         yield "a transcript does not mark automatic doubles; only the cube values show them"
     if any(len(value) > _LONGEST_COMMENT for value in record.tags.values()):
         yield f"tags are cut to {_LONGEST_COMMENT} characters"
+
+
+def _trimmed(line: str) -> str:
+    """In a very short row, GNU Backgammon finds the right cell of the row before. So pad it."""
+    line = line.rstrip()
+    return line.ljust(_SHORTEST_ROW) if re.match(r" *\d+\)", line) else line
 
 
 def _wrapped(text: str) -> list[str]:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from bganalyze.formats.sgf.syntax import COLOURS, TAG_PROPERTIES, escape, letter_of
-from bganalyze.formats.tags import descriptive_tags, tags_for_rules
+from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.notation.plays import write_dice
 from bganalyze.record import (
     Beaver,
@@ -35,9 +37,12 @@ _WORDS = {Double: "double", Beaver: "double", Take: "take", Pass: "drop"}
 
 
 def write_sgf(record: Record) -> str:
+    # A game whose number does not rise would be read as the start of another match.
+    numbers = accumulate((game.number for game in record.games), lambda last, n: max(last + 1, n))
+    games = (replace(game, number=n) for game, n in zip(record.games, numbers, strict=True))
     return "".join(
         "(" + "\n".join(_nodes(record, game, is_first=index == 0)) + ")\n"
-        for index, game in enumerate(record.games)
+        for index, game in enumerate(games)
     )
 
 
@@ -73,7 +78,7 @@ def _root(record: Record, game: GameRecord) -> str:
     resigned = "R" if any(isinstance(entry, Resignation) for entry in game.entries) else ""
     return (
         f";FF[4]GM[6]CA[UTF-8]AP[bganalyze:{VERSION}]"
-        f"MI[length:{rules.length}][game:{game.number - 1}][ws:{score[0]}][bs:{score[1]}]"
+        f"MI[length:{rules.length}][game:{max(game.number, 1) - 1}][ws:{score[0]}][bs:{score[1]}]"
         + _property("PW", record.players[0])
         + _property("PB", record.players[1])
         + _property("RU", ":".join(word for word, applies in words.items() if applies))
@@ -88,7 +93,7 @@ def _heading(record: Record) -> str:
     own["DT"] = own["DT"].replace(".", "-") if is_plain_date else ""
     placed = {tag_key(TAG_PROPERTIES[name]) for name, value in own.items() if value}
     tags = descriptive_tags(record) | tags_for_rules(record.rules)
-    lines = [f'[{tag} "{value}"]' for tag, value in tags.items() if tag_key(tag) not in placed]
+    lines = [tag_line(tag, value) for tag, value in tags.items() if tag_key(tag) not in placed]
     own["GC"] = "\n".join(lines + record.comments)
     return "".join(_property(name, value) for name, value in own.items())
 
