@@ -43,7 +43,7 @@ def self_play(players, length, seed, suffix, games=1, settings=()):
         commands += ["set automatic game on", f"new match {length}"]
     else:
         commands += ["set automatic game off", "new session", *["new game"] * (games - 1)]
-    commands += ["clear hint", "analyse match"] * (suffix == "sgf")
+    commands += ["set matchinfo date 2026-03-24", "clear hint", "analyse match"] * (suffix == "sgf")
     commands += ["export match mat out.mat", "save match out.sgf"]
     with TemporaryDirectory() as folder:
         run_gnubg(commands, Path(folder), timeout=120)

@@ -20,6 +20,8 @@ from bganalyze.analysis.turns import PlacedTurn
 from bganalyze.notation.plays import name_play
 from bganalyze.record import Beaver, Pass
 from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Play
 from bganalyze.rules.position import HOME, Position, rearmost
 from bganalyze.rules.situation import Situation
 
@@ -107,6 +109,14 @@ class Decision:
         if self.kind is Kind.ANSWER:
             return self.cube.answer
         return "double" if self.cube.is_double else "no double"
+
+    @property
+    def best_play(self) -> Play:
+        """The steps of the best checker play. There are none in a cube decision."""
+        position, dice = self.situation.position, self.situation.dice
+        if not dice or not self.candidates:
+            return ()
+        return legal_plays(position, dice)[self.candidates[0].after]
 
     def name(self, after: Position) -> str:
         position, dice = self.situation.position, self.situation.dice

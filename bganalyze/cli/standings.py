@@ -113,7 +113,7 @@ def _document(scored: "ScoredEvent", method: Method | None) -> "Document":
         counted(len(scored.results), "result"),
         counted(len(scored.discrepancies), "discrepancy", "discrepancies"),
     )
-    lead = [f"{event.name}{': ' if event.name else ''}{', '.join(counts)}."]
+    lead = [f"{', '.join(counts)}."]
     lead += [f"Ties are broken by {', then '.join(event.tie_breaks)}."] * bool(event.tie_breaks)
     lead += [f"Rated by {method}."] * bool(method)
     suggestions = [

@@ -72,7 +72,7 @@ def _more(table: Table) -> str:
 
 
 def as_text(document: Document, paint: Paint) -> str:
-    parts = ["\n".join(map(safe, document.lead))]
+    parts = ["\n".join([paint(safe(document.title), "bold"), *map(safe, document.lead)])]
     for table in document.tables:
         body = text_table(table, paint) if table.rows else "None."
         parts.append(

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from bganalyze.analysis.decisions import Kind
 from bganalyze.analysis.review import performance_rating
 from bganalyze.notation.plays import read_play
 from bganalyze.notation.xgid import read_xgid
@@ -16,6 +17,8 @@ from bganalyze.output import svg, tables
 from bganalyze.output.document import Document
 from bganalyze.output.terminal import safe
 from bganalyze.reports.table import Table
+from bganalyze.rules.play import Play
+from bganalyze.rules.situation import Offer
 from bganalyze.version import VERSION
 
 _ROWS_ON_A_PAGE = 2000
@@ -23,6 +26,7 @@ _DIAGRAMS = 12
 _PLAYERS_CHARTED = 6
 # Tables of a row a game or a decision belong in a workbook.
 _NOT_ON_A_PAGE = ("games", "cube-actions", "decisions")
+_LAST_ON_A_PAGE = ("dice", "matches", "diagnostics", "duplicates", "left-out", "results")
 
 
 def _printable(value: object) -> object:
@@ -57,8 +61,13 @@ class Trend(NamedTuple):
     ceiling: int
 
 
+def _in_order(tables: Sequence[Table]) -> list[Table]:
+    """Summaries come before the long lists behind them."""
+    return sorted(tables, key=lambda table: table.name in _LAST_ON_A_PAGE)
+
+
 def standings_page(document: Document) -> str:
-    return render("standings.html", document=document)
+    return render("standings.html", document=document._replace(tables=_in_order(document.tables)))
 
 
 def report_page(document: Document) -> str:
@@ -66,7 +75,7 @@ def report_page(document: Document) -> str:
         table._replace(
             rows=table.rows[:_ROWS_ON_A_PAGE], more_rows=max(0, len(table.rows) - _ROWS_ON_A_PAGE)
         )
-        for table in document.tables
+        for table in _in_order(document.tables)
         if table.rows and (table.name not in _NOT_ON_A_PAGE or len(document.tables) == 1)
     ]
     return render(
@@ -125,11 +134,14 @@ def _error_bars(errors: Table | None) -> list[tuple[str, int, float]]:
 
 
 def _diagrams(mistakes: Table | None) -> list[tuple[dict[str, Any], Markup]]:
-    diagrams = []
-    for row in mistakes._replace(rows=mistakes.rows[:_DIAGRAMS]).records() if mistakes else ():
-        play = read_play(str(row["made"])) if row["dice"] else ()
-        board = svg.inline_board(
-            read_xgid(str(row["xgid"])), play if isinstance(play, tuple) else ()
-        )
-        diagrams.append((row, board))
-    return diagrams
+    rows = mistakes._replace(rows=mistakes.rows[:_DIAGRAMS]).records() if mistakes else []
+    return [(row, _diagram(row)) for row in rows]
+
+
+def _diagram(row: dict[str, Any]) -> Markup:
+    def steps(column: str) -> Play:
+        play = read_play(row[column]) if row["dice"] else ()
+        return play if isinstance(play, tuple) else ()
+
+    situation = read_xgid(row["xgid"])._replace(offer=Offer(row["kind"] == Kind.ANSWER))
+    return svg.inline_board(situation, steps("made"), better=steps("best"))

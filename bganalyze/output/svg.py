@@ -23,6 +23,7 @@ _TOP, _MIDDLE, _BOTTOM = 24, 220, 416
 WIDTH, HEIGHT = 624, 440
 # By seat. They differ in lightness, so they tell apart without colour.
 _FILLS, _INKS = ("#2b2b33", "#fbf7ec"), ("#fff", "#111")
+_ARROWS = {"made": ("#1266d6", "none"), "best": ("#00801f", "9 6")}  # colour and dashes
 _PIP_PLACES = {
     1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8],
 }  # fmt: skip
@@ -68,10 +69,11 @@ def shapes() -> Markup:
     parts.append(
         '<rect id="cube" x="-19" y="-19" width="38" height="38" rx="5" fill="#fff" stroke="#111"/>'
     )
-    parts.append(
-        '<marker id="tip" viewBox="0 0 6 6" refX="4" refY="3" markerWidth="4" markerHeight="4" '
-        'orient="auto"><path d="M0 0L6 3L0 6z" fill="#1266d6"/></marker>'
-    )
+    parts += [
+        f'<marker id="{name}" viewBox="0 0 6 6" refX="4" refY="3" markerWidth="4" markerHeight="4" '
+        f'orient="auto"><path d="M0 0L6 3L0 6z" fill="{colour}"/></marker>'
+        for name, (colour, _) in _ARROWS.items()
+    ]
     return Markup(f"<defs>{''.join(parts)}</defs>")
 
 
@@ -103,13 +105,16 @@ def _side(side: bytes, is_bottom: bool, seat: Seat) -> Iterator[str]:
                 yield f'<text x="{x}" y="{y + 6}" fill="{_INKS[seat]}">{count}</text>'
 
 
-def _arrows(side: bytes, play: Play, is_bottom: bool) -> Iterator[str]:
-    counts = Counter(dict(enumerate(side)))
+def _arrows(kind: str, side: bytes, play: Play, is_bottom: bool) -> str:
+    counts, paths = Counter(dict(enumerate(side))), ""
     for origin, target, _ in sorted(play, reverse=True):
         counts[target] += 1
         start, end = (_checker(point, counts[point], is_bottom) for point in (origin, target))
         counts[origin] -= 1
-        yield f'<path d="M{start[0]} {start[1]}L{end[0]} {end[1]}"/>'
+        paths += f'<path d="M{start[0]} {start[1]}L{end[0]} {end[1]}"/>'
+    colour, dashes = _ARROWS[kind]
+    style = f'stroke="{colour}" stroke-width="4" stroke-dasharray="{dashes}"'
+    return paths and f'<g {style} marker-end="url(#{kind})">{paths}</g>'
 
 
 def _cube(situation: Situation, bottom: Seat) -> str:
@@ -122,36 +127,37 @@ def _cube(situation: Situation, bottom: Seat) -> str:
     return f'<use href="#cube" x="{x}" y="{y}"/><text x="{x}" y="{y + 6}">{value}</text>'
 
 
-def _drawing(situation: Situation, play: Play, bottom: Seat) -> str:
+def _drawing(situation: Situation, bottom: Seat, play: Play = (), better: Play = ()) -> str:
     seat, (mover, opponent) = situation.seat, situation.position
     is_bottom = seat == bottom
     dice = "".join(
         f'<use href="#d{die}" x="{430 + 44 * index}" y="{_MIDDLE}"/>'
         for index, die in enumerate(situation.dice or ())
     )
-    arrows = "".join(_arrows(mover, play, is_bottom))
     waiting = "".join(_side(opponent, not is_bottom, other(seat)))
     moving = "".join(_side(mover, is_bottom, seat))
-    style = 'stroke="#1266d6" stroke-width="4" marker-end="url(#tip)"'
     return (
         f'<use href="#board"/><use href="#{"near" if is_bottom else "far"}"/>'
         f'<g fill="{_FILLS[other(seat)]}">{waiting}</g>'
         f'<g fill="{_FILLS[seat]}" color="{_INKS[seat]}">{moving}{dice}</g>'
         + _cube(situation, bottom)
-        + (f"<g {style}>{arrows}</g>" if arrows else "")
+        + _arrows("made", mover, play, is_bottom)
+        + _arrows("best", mover, better, is_bottom)
     )
 
 
-def inline_board(situation: Situation, play: Play = (), bottom: Seat | None = None) -> Markup:
+def inline_board(
+    situation: Situation, play: Play = (), bottom: Seat | None = None, better: Play = ()
+) -> Markup:
     """A board for a page that holds `shapes()`. The mover is at the bottom unless it is given."""
-    drawing = _drawing(situation, play, situation.seat if bottom is None else bottom)
+    drawing = _drawing(situation, situation.seat if bottom is None else bottom, play, better)
     return Markup(
         f'<svg class="board" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="board">'
         f"{drawing}</svg>"
     )
 
 
-def board_file(situation: Situation, players: tuple[str, str], play: Play = ()) -> str:
+def board_file(situation: Situation, players: tuple[str, str]) -> str:
     """A whole SVG document, with the players named above and below the board."""
     seat, margin = situation.seat, 34
 
@@ -177,7 +183,7 @@ def board_file(situation: Situation, players: tuple[str, str], play: Play = ()) 
         last=height - 14,
         shapes=shapes(),
         top=caption(other(seat), situation.position.opponent, 23, ""),
-        board=Markup(_drawing(situation, play, seat)),
+        board=Markup(_drawing(situation, seat)),
         bottom=caption(
             seat, situation.position.mover, HEIGHT + margin + 24, f" {to_act(situation)}"
         ),

@@ -13,7 +13,9 @@ _DECIMALS = {
     "loss": 3, "equity_lost": 3, "no_double": 3, "double_take": 3, "equity": 3, "p_value": 4,
     "p_corrected": 4, "left_pr": 3, "right_pr": 3, "average_pr": 3,
 }  # fmt: skip
-_CAPITALS = {"pr": "PR", "mwc": "MWC", "xgid": "XGID", "fibs": "FIBS", "crawford": "Crawford"}
+_CAPITALS = {word: word.upper() for word in ("pr", "mwc", "xgid", "fibs")} | {
+    name: name.title() for name in ("crawford", "buchholz", "sonneborn", "berger")
+}
 _TITLES = {
     "faults": "Faults by code",
     "duplicates": "Duplicates, counted once",
