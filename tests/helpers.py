@@ -1,6 +1,9 @@
 """Small builders shared by the tests."""
 
 import io
+import subprocess
+import sys
+import time
 from pathlib import Path
 from textwrap import dedent
 
@@ -19,6 +22,7 @@ from bganalyze.replay.tidy import tidied
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
+SHORT_MATCH = SAMPLES / "event/round1-cobalt-saffron.mat"  # one game, won 3-0 by Cobalt
 
 needs_gnubg = pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
 needs_sage = pytest.mark.skipif(not has_sage(), reason="bgsage has no wheel for this platform")
@@ -89,3 +93,28 @@ def workbook(*sheets):
             sheet.append(row)
     book.save(data)
     return data.getvalue()
+
+
+def start(*arguments, **options):
+    """The real command, as a process of its own."""
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
+    return subprocess.Popen([sys.executable, "-m", "bganalyze", *map(str, arguments)], **options)
+
+
+def finished(process):
+    """The exit code, stdout and stderr."""
+    output = process.communicate(timeout=120)
+    return process.returncode, *output
+
+
+def wait_until(is_ready):
+    deadline = time.monotonic() + 60
+    while not is_ready():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path

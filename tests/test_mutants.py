@@ -16,6 +16,7 @@ def test_damaged_input_is_read_or_refused_but_never_raises(reader):
         pytest.param("json", 2710, id="a declined resignation after a roll with no play"),
         pytest.param("json", 2731, id="a beaver written as a double, with a wrong value"),
         pytest.param("sgf", 117, id="a tag with an endless name"),
+        pytest.param("sgf", 5442, id="a line break in a name, in an illegal-play record"),
         pytest.param("xg", 20, id="a NUL in a comment"),
         pytest.param("xg", 1033, id="an impossible character in a comment"),
         pytest.param("xg", 6891, id="a score of ten digits"),

@@ -121,7 +121,7 @@ class _Layout:
             map(self._is_in_place, row)
         ):
             for cell in reversed(row):
-                line = _retyped(line, _span(cell), self._text(cell))
+                line = _retyped(line, _span(cell), self._text(cell), self._right_column)
             return line
         label = _ROW_NUMBER.match(line)
         return self._laid_out(label[0] if label else " " * 4, row) + self._tail(number)
@@ -140,11 +140,12 @@ class _Layout:
         return line
 
 
-def _retyped(line: str, span: Span, text: str) -> str:
+def _retyped(line: str, span: Span, text: str, usual_column: int) -> str:
     """Put new text in a cell, and keep whatever follows in its column if there is room."""
     head, tail = line[: span.column - 1], line[span.column - 1 + span.length :]
     gap = len(tail) - len(tail.lstrip(" "))
-    if gap and tail.strip():
+    was_pushed_by_the_slip = len(head + text) + gap == usual_column
+    if gap and tail.strip() and not was_pushed_by_the_slip:
         tail = " " * max(1, gap + span.length - len(text)) + tail[gap:]
     return head + text + tail
 

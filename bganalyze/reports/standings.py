@@ -43,7 +43,7 @@ def _standings(scored: ScoredEvent) -> pd.DataFrame:
         table[tie_break.replace("-", "_")] = [s.tie_breaks[tie_break] for s in standings]
     if event.fibs:
         table["fibs"] = [round(scored.fibs.get(s.player, START), 2) for s in standings]
-    return table.convert_dtypes(convert_string=False)
+    return table.convert_dtypes()
 
 
 def _outcome(result: Result, seat: Seat) -> str:

@@ -37,7 +37,7 @@ def snowie_fields(
     board = after.flipped()
     fields = (
         *(record.rules.length, int(record.rules.jacoby), 0, 1, seat),
-        *(record.players[each].replace(";", ",") for each in order),
+        *(" ".join(record.players[each][:80].replace(";", ",").split()) for each in order),
         int(bool(game.crawford)),
         *(score[each] for each in order),
         *(cube.value, 0 if cube.owner is None else -1 if cube.owner == seat else 1),

@@ -1,0 +1,111 @@
+import sqlite3
+from contextlib import closing
+
+from bganalyze.analysis.cache import Cache, default_path
+from bganalyze.analysis.evaluation import (
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Evaluation,
+    PlayEvaluation,
+)
+from bganalyze.rules.position import Variant
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until, write
+
+CHANCES = Chances(0.5, 0.2, 0.01, 0.1, 0.0)
+EVALUATION = Evaluation(
+    CubeEvaluation(0.4, 0.3, 2, CHANCES),
+    PlayEvaluation((Candidate(Variant.BACKGAMMON.start, 0.1, 0.0, 3, CHANCES),), True),
+    -0.25,
+)
+
+
+def sql(*statements):
+    default_path().parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(default_path())) as connection, connection:
+        return [connection.execute(statement).fetchall() for statement in statements][-1]
+
+
+def use_cache():
+    """What a cache gives back of what it was just given, and its warnings."""
+    warnings = []
+    with closing(Cache(default_path(), warnings.append)) as cache:
+        cache.put([(b"new", EVALUATION)])
+        return cache.get([b"new", b"old"]), warnings
+
+
+def test_a_cache_of_version_1_still_opens():
+    side = "0000000000000500030000000005000000000000000000000200"
+    chances = "[0.5,0.2,0.01,0.1,0.0]"
+    value = f'[[0.4,0.3,2,{chances}],[[["{side * 2}",0.1,0.0,3,{chances}]],true],-0.25]'
+    sql(
+        "PRAGMA user_version = 1",
+        "CREATE TABLE evaluations (key BLOB PRIMARY KEY, value TEXT)",
+        f"INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '{value}')",
+    )
+    assert use_cache() == ({b"new": EVALUATION, b"old": EVALUATION}, [])
+
+
+def test_a_cache_from_a_newer_release_is_left_alone():
+    sql("PRAGMA user_version = 99")
+    found, [warning] = use_cache()
+    assert (found, "newer release" in warning, sql("PRAGMA user_version")) == ({}, True, [(99,)])
+
+
+def test_a_corrupt_cache_is_set_aside_and_begun_again():
+    write(default_path(), b"not a database" * 100)
+    found, [warning] = use_cache()
+    assert (found, "damaged" in warning) == ({b"new": EVALUATION}, True)
+    assert default_path().with_suffix(".damaged").read_bytes().startswith(b"not a database")
+
+
+def test_a_damaged_row_is_a_miss():
+    use_cache()
+    sql("INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '[1')")
+    assert use_cache() == ({b"new": EVALUATION}, [])
+
+
+def test_a_read_only_cache_is_still_read(monkeypatch):
+    use_cache()
+    connect = sqlite3.connect  # file modes do not bind root, so open it as they would leave it
+    monkeypatch.setattr(
+        sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True)
+    )
+    found, [warning] = use_cache()
+    assert (found, "cannot write" in warning) == ({b"new": EVALUATION}, True)
+
+
+@needs_sage
+def test_an_analysis_goes_on_where_there_can_be_no_cache(run):
+    write(default_path().parent, "a file where the folder should be")
+    result = run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")
+    assert (result.exit_code, "going on without it" in result.stderr) == (0, True)
+
+
+@needs_sage
+def test_a_second_run_asks_the_engine_nothing_unless_the_level_differs(run, monkeypatch):
+    first = run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")
+    monkeypatch.setattr("bganalyze.batch.reviews.load_engine", lambda name: 1 / 0)
+    assert run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1").stdout == first.stdout
+    deep = run("analyze", SHORT_MATCH, "--level=deep", "--jobs=1")
+    assert (deep.exit_code, "the engine failed" in deep.stdout) == (1, True)
+
+
+@needs_sage
+def test_two_runs_at_once_share_the_cache():
+    runs = [start("analyze", SHORT_MATCH, "--level=quick", "--jobs=1") for _ in range(2)]
+    first, second = map(finished, runs)
+    assert first == second == (0, first[1], "")
+
+
+@needs_sage
+def test_a_killed_run_keeps_the_work_that_it_had_done():
+    use_cache()
+    process = start("analyze", SAMPLES / "event", "--jobs=1")
+    try:
+        wait_until(lambda: sql("SELECT count(*) FROM evaluations") > [(1,)])
+    finally:
+        process.kill()
+    assert finished(process)[0] != 0
+    assert sql("PRAGMA integrity_check") == [("ok",)]
+    assert sql("SELECT count(*) FROM evaluations") > [(10,)]

@@ -1,0 +1,34 @@
+from tests.helpers import SAMPLES, SHORT_MATCH, course, match_of, write
+
+
+def test_two_inputs_never_share_an_output(run, tmp_path):
+    inputs = {
+        "a/x.mat": SHORT_MATCH,
+        "b/X.txt": SAMPLES / "matches/money.mat",
+        "x-2.mat": SHORT_MATCH,
+    }
+    for name, sample in inputs.items():
+        write(tmp_path / "in" / name, sample.read_bytes())
+    result = run("convert", tmp_path / "in", "--to", "sgf", "--out", tmp_path / "out")
+    assert (result.exit_code, "written as X-3.sgf" in result.stderr) == (0, True)
+    for name, sample in zip(("x.sgf", "X-3.sgf", "x-2.sgf"), inputs.values(), strict=True):
+        assert course(match_of(tmp_path / "out" / name)) == course(match_of(sample))
+
+
+def test_a_file_is_formatted_in_place_only_when_asked(run, tmp_path):
+    path = write(tmp_path / "x.mat", SHORT_MATCH.read_bytes())
+    command = "convert", path, "--to", "mat", "--out", tmp_path
+    assert (run(*command).exit_code, path.read_bytes()) == (1, SHORT_MATCH.read_bytes())
+    assert (run(*command, "--force").exit_code, "24/22(2)" in path.read_text()) == (0, True)
+
+
+def test_a_record_with_errors_is_not_converted_and_the_rest_are(run, tmp_path):
+    broken = SAMPLES / "broken/wrong-points.mat"
+    result = run("convert", broken, SHORT_MATCH, "--to", "json", "--out", tmp_path / "out")
+    assert (result.exit_code, "not converted" in result.stderr) == (1, True)
+    assert [path.stem for path in (tmp_path / "out").iterdir()] == [SHORT_MATCH.stem]
+
+
+def test_what_is_lost_is_said(run):
+    result = run("convert", SAMPLES / "matches/amber-indigo.sgf", "--to", "mat")
+    assert (match_of(result.stdout).score, "analysis" in result.stderr) == ((3, 1), True)

@@ -1,0 +1,62 @@
+import os
+import pty
+from contextlib import suppress
+
+import pytest
+
+from tests.helpers import SHORT_MATCH, finished, start, write
+
+TEXT = SHORT_MATCH.read_text().replace("Cobalt", "Zoë")
+ROW = TEXT.split("\n")[10]
+SLIPPED = TEXT.replace(ROW, ROW.replace("/", "/x", 1))
+
+
+def test_nothing_changes_unless_a_repair_is_chosen(run, tmp_path):
+    path = write(tmp_path / "a.mat", SLIPPED)
+    result = run("fix", path)
+    assert (result.exit_code, f"11 + {ROW}" in result.stdout) == (1, True)
+    assert (path.read_text(), list(tmp_path.iterdir())) == (SLIPPED, [path])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_repair_gives_back_the_very_bytes_and_keeps_a_backup(run, tmp_path, encoding, line_end):
+    slipped, true = (text.replace("\n", line_end).encode(encoding) for text in (SLIPPED, TEXT))
+    path, older = write(tmp_path / "a.mat", slipped), write(tmp_path / "a.mat.bak", "older")
+    assert run("fix", path, "--apply", 1).exit_code == 0
+    assert (path.read_bytes(), (tmp_path / "a.mat.1.bak").read_bytes()) == (true, slipped)
+    assert older.read_text() == "older"
+
+
+def test_the_json_edits_apply_to_the_original_lines(run_json, tmp_path):
+    [entry] = run_json("fix", write(tmp_path / "a.mat", SLIPPED))["matches"]
+    assert entry["repairs"][0]["edits"] == [{"line": 11, "lines": [ROW]}]
+
+
+def test_only_the_broken_match_of_a_file_is_touched(run, tmp_path):
+    path = write(tmp_path / "a.mat", f"{TEXT}\n{SLIPPED}")
+    assert (run("fix", path, "--apply", 1).exit_code, path.read_text()) == (0, f"{TEXT}\n{TEXT}")
+
+
+def test_a_repair_that_is_not_on_offer_changes_nothing(run, tmp_path):
+    path = write(tmp_path / "a.mat", SLIPPED)
+    result = run("fix", path, "--apply", 9)
+    assert (result.exit_code, "no repair 9" in result.stderr) == (1, True)
+    assert path.read_text() == SLIPPED
+
+
+@pytest.mark.parametrize(("typed", "code", "text"), [("x\n1\n", 0, TEXT), ("\n", 1, SLIPPED)])
+def test_a_terminal_gets_a_prompt(tmp_path, typed, code, text):
+    path = write(tmp_path / "a.mat", SLIPPED)
+    keyboard, terminal = pty.openpty()
+    process = start("fix", path, stdin=terminal, stdout=terminal)
+    os.close(terminal)
+    os.write(keyboard, typed.encode())
+    with os.fdopen(keyboard, "rb", 0) as screen, suppress(OSError):  # raised once it is closed
+        list(screen)
+    assert (finished(process)[0], path.read_text()) == (code, text)
+
+
+def test_check_points_to_fix(run, tmp_path):
+    assert "bganalyze fix" in run("check", write(tmp_path / "a.mat", SLIPPED)).stdout
+    assert "bganalyze fix" not in run("check", SHORT_MATCH).stdout

@@ -1,0 +1,25 @@
+from tests.helpers import SAMPLES
+
+MATCH = SAMPLES / "matches/amber-cobalt.mat"
+
+
+def test_a_move_of_a_file_and_both_of_its_ids_show_one_position(run_json):
+    shown = run_json("show", MATCH, "--game", 1, "--move", 3)
+    assert (shown["pips"], shown["plays"]) == ([167, 162], ["bar/23 bar/22"])
+    for name in ("xgid", "gnu_id"):
+        assert run_json("show", shown[name]) == shown
+
+
+def test_the_board_is_numbered_from_the_movers_side(run):
+    assert run("show", "XGID=-b----E-C---eE---c-e----B-:0:0:-1:65:0:0:0:7:10").stdout.startswith(
+        """\
+ 13 14 15 16 17 18      19 20 21 22 23 24
+┌──────────────────┬───┬──────────────────┐
+│ ●  ·  ·  ·  ○  · │   │ ○  ·  ·  ·  ·  ● │  ○ Player 2
+"""
+    )
+
+
+def test_stored_analysis_is_shown_with_no_engine(run):
+    result = run("show", SAMPLES / "matches/amber-indigo.sgf", "--analyze", "--engine=stored")
+    assert (result.exit_code, "3-ply" in result.stdout) == (0, True)

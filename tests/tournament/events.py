@@ -1,0 +1,48 @@
+"""Logs and sheets made up for a test."""
+
+from datetime import date
+from itertools import count
+
+from bganalyze.batch.sources import Source
+from bganalyze.batch.summary import Summary
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.scoring import score_event
+
+_SERIALS = count()
+
+
+def log(left, score, right, round="", length=7, day=None, errors=0):
+    points = tuple(map(int, score.split("-")))
+    serial = next(_SERIALS)
+    return Summary(
+        path=f"{serial}.mat",
+        is_readable=True,
+        players=(left, right),
+        length=length,
+        score=points,
+        winner=points.index(length) if length and length in points else None,
+        games=5,
+        errors=errors,
+        first_error="a fault" * bool(errors),
+        round=str(round),
+        date=day and date(2026, 1, day),
+        rolls=100,
+        fingerprints=(b"left %d" % serial, b"right %d" % serial),
+    )
+
+
+def logs(*results, **options):
+    return [log(*result.split(), **options) for result in results]
+
+
+def scored(summaries, sheet=None, rate=lambda logs: {}, **event):
+    data = sheet.encode() if isinstance(sheet, str) else sheet
+    return score_event(summaries, Event(**event), data and Source("sheet", data), None, rate)
+
+
+def places(event):
+    return [(standing.rank, standing.player) for standing in event.standings]
+
+
+def discrepancies(event):
+    return [(found.code.value, found.row) for found in event.discrepancies]

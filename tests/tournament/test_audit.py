@@ -1,0 +1,100 @@
+import random
+from collections import Counter
+from dataclasses import replace
+
+from bganalyze.formats.mat.writer import write_mat
+from bganalyze.notation.plays import Notation
+from bganalyze.replay.tidy import tidied
+from bganalyze.rules.score import Rules
+from bganalyze.tournament.audit import DiscrepancyCode
+from tests.helpers import SHORT_MATCH, converted, match_of, write
+from tests.selfplay import as_text, random_record
+from tests.tournament.events import discrepancies, log, logs, places, scored
+
+HEADER = "Round,Player 1,Player 2,Score 1,Score 2,Length\n"
+
+
+def test_in_a_64_player_event_each_planted_discrepancy_is_reported_once(run_json, tmp_path):
+    rng, players = random.Random(1), [f"Player {number}" for number in range(64)]
+    rows, expected, faults = [], [], list(DiscrepancyCode) * 2
+    for number in range(96):
+        if number % 32 == 0:
+            rng.shuffle(players)
+        names, round = players[number % 32 * 2 :][:2], number // 32 + 1
+        record, score = random_record(rng, Rules(3), tuple(names), doubling=0.3)
+        record.tags["Round"] = str(round)
+        text, cells, length = as_text(record), list(score), 3
+        winner = score.index(3)
+        fault = faults.pop() if faults and number % 4 == 0 else None
+        match fault:
+            case "wrong-winner":
+                cells.reverse()
+            case "wrong-score":
+                cells[1 - winner] = (cells[1 - winner] + 1) % 3
+            case "wrong-length":
+                cells[winner] = length = 5
+            case "invalid-log":
+                text = text.replace("/", "/x", 1)
+            case "unfinished-log":
+                text = text[: text.rindex("  2)")]
+            case "no-result":
+                cells = ["", ""]
+            case "played-walkover":
+                cells = ["w/o", ""] if winner == 0 else ["", "w/o"]
+            case None:
+                cells[winner] += rng.randrange(3)  # 5-2 is 3-2
+        order = rng.choice((1, -1))
+        row = ",".join(map(str, [round, *names[::order], *cells[::order], length]))
+        rows += [row] * {"unlisted-log": 0, "duplicate-row": 2}.get(fault, 1)
+        path = None if fault == "missing-log" else str(write(tmp_path / f"{number}.mat", text))
+        place = None if fault == "unlisted-log" else len(rows) + 1
+        expected += [(fault, place, None if fault == "duplicate-row" else path)] * bool(fault)
+    sheet = write(tmp_path / "results.csv", HEADER + "\n".join(rows))
+    output = run_json("standings", tmp_path, "--results", sheet)
+    found = [(each["code"], each["row"], each["path"]) for each in output["discrepancies"]]
+    assert (faults, Counter(found)) == ([], Counter(expected))
+    assert [each["played"] for each in output["standings"]] == [3] * 64
+    assert list(output["progress"][0])[2:] == ["round 1", "round 2", "round 3"]
+
+
+def test_two_meetings_pair_by_their_results_in_either_seat_order():
+    sheet = "Player 1,Player 2,Score\nB,A,7-3\nB,A,2-9\n"
+    assert discrepancies(scored(logs("A 7-2 B", "A 3-7 B"), sheet)) == []
+
+
+def test_two_meetings_pair_by_round_where_a_result_is_wrong():
+    results = [log("A", "7-2", "B", round=2), log("A", "7-3", "B", round="Round 1")]
+    event = scored(results, HEADER + "1,A,B,7,3,7\n2,A,B,7,4,7\n")
+    assert [(d.code, d.row, d.path) for d in event.discrepancies] == [
+        ("wrong-score", 3, results[0].path)
+    ]
+
+
+def test_a_valid_log_outranks_the_sheet_and_the_sheet_outranks_an_invalid_log():
+    results = [log("A", "7-2", "B"), log("C", "7-2", "D", errors=1)]
+    event = scored(results, HEADER + "1,A,B,2,7,7\n1,C,D,2,7,7\n")
+    assert [(r.players[r.winner], r.origin) for r in event.results] == [
+        ("A", "log"),
+        ("D", "sheet"),
+    ]
+
+
+def test_walkovers_forfeits_and_byes_need_no_log():
+    sheet = HEADER + "1,A,B,w/o,\n1,C,D,ff,\n1,E,bye,,\n"
+    event = scored(logs("C 3-1 D"), sheet)
+    assert discrepancies(event) == []
+    assert [player for rank, player in places(event) if rank == 1] == ["A", "D", "E"]
+
+
+def test_a_match_saved_in_another_format_or_with_seats_swapped_counts_once(run_json, tmp_path):
+    match = match_of(SHORT_MATCH)
+    swapped = tidied(match)
+    swapped.players = swapped.players[::-1]
+    for game in swapped.games:
+        game.entries = [replace(entry, seat=1 - entry.seat) for entry in game.entries]
+    write(tmp_path / "a.mat", SHORT_MATCH.read_bytes())
+    write(tmp_path / "b.sgf", converted(match, "sgf"))
+    write(tmp_path / "c.txt", write_mat(swapped, Notation.STANDARD).upper())
+    assert [row["played"] for row in run_json("standings", tmp_path)["standings"]] == [1, 1]
+    tables = run_json("report", tmp_path)["tables"]
+    assert (len(tables["matches"]), len(tables["duplicates"])) == (1, 2)
