@@ -8,8 +8,7 @@ from bganalyze.formats.text import decode, plain
 from bganalyze.formats.xg_archive import MAGIC
 from bganalyze.record import Record
 
-# Not inside a transcript's comment, which may quote anything.
-_SGF_START = re.compile(r"^(?![ \t]*[;#]).*?\(\s*;\s*[A-Za-z]+\s*\[", re.MULTILINE)
+_SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 _LOOKS_LIKE_A_MATCH = re.compile(
     rb'\A.{0,3}\s*\{\s*"format": *"bganalyze-match"|\bGM\[6\]|^[ \t]*game 1[ \t]*\r?$',
     re.IGNORECASE | re.MULTILINE,
@@ -20,6 +19,13 @@ OPENING_BYTES = 8192
 def looks_like_a_match(opening: bytes) -> bool:
     """Whether a file that starts with these bytes is worth reading, whatever its name."""
     return opening.startswith(MAGIC) or bool(_LOOKS_LIKE_A_MATCH.search(opening))
+
+
+def _is_sgf(text: str) -> bool:
+    if not (tree := _SGF_START.search(text, endpos=OPENING_BYTES)):
+        return False
+    before = text[: tree.start()].rpartition("\n")[2]
+    return not before.lstrip().startswith((";", "#"))  # a transcript's comment may quote anything
 
 
 def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
@@ -37,7 +43,7 @@ def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
         from bganalyze.formats.json import read_json
 
         return read_json(text)
-    if _SGF_START.search(text, endpos=OPENING_BYTES):
+    if _is_sgf(text):
         from bganalyze.formats.sgf.reader import read_sgf
 
         return read_sgf(text)

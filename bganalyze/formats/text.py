@@ -1,6 +1,7 @@
 """Bytes to text."""
 
 import re
+from math import inf
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
@@ -20,10 +21,17 @@ class Decoded(NamedTuple):
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     candidates = [encoding] if encoding else _USUAL_ENCODINGS
-    # Notation is nearly all digits and punctuation, so no amount of "mess" rules an encoding out.
-    best = from_bytes(
-        data, cp_isolation=candidates, threshold=float("inf"), preemptive_behaviour=False
-    ).best()
+    # Notation is too unlike prose to judge by its looks: any encoding that fits the bytes will do,
+    # and bytes that fit UTF-8 are UTF-8.
+    fitting = from_bytes(
+        data,
+        steps=1,
+        chunk_size=4,
+        threshold=inf,
+        cp_isolation=candidates,
+        preemptive_behaviour=False,
+    )
+    best = min(fitting, key=lambda fit: fit.encoding != "utf_8", default=None)
     if best is None or "\0" in str(best):
         expected = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise InputError(f"this is not text in {expected}; if it is text, name its --encoding")

@@ -5,14 +5,15 @@ from enum import Enum, auto
 
 from bganalyze.diagnostics import Code, Span
 from bganalyze.notation.plays import name_play, write_dice, write_step
-from bganalyze.record import Blank, Roll
+from bganalyze.record import Blank, Entry, Roll
 from bganalyze.replay.findings import Findings
+from bganalyze.replay.match import Move
 from bganalyze.replay.reasons import a_legal_play, why_illegal
-from bganalyze.rules.cube import LEFT, Seat
+from bganalyze.rules.cube import LEFT, Cube, Seat
 from bganalyze.rules.legality import generated_readings, plainly_legal
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import as_written, false_hits
-from bganalyze.rules.position import Position, Variant
+from bganalyze.rules.position import OFF, Position, Variant
 from bganalyze.rules.situation import Situation
 
 
@@ -73,6 +74,23 @@ class Board:
         elif self._findings.entry != self._faulty_entry:
             self.lose()
 
+    def plain_turns(self, entries: list[Entry], start: int, seat: Seat, cube: Cube) -> list[Move]:
+        """Play the run of turns from `start` on that call for no ruling. Nearly all are such."""
+        moves: list[Move] = []
+        if (before := self.seen_by(seat)) is None:
+            return moves
+        for index in range(start, len(entries)):
+            roll = entries[index]
+            if type(roll) is not Roll or roll.seat != seat or roll.declared:
+                break
+            after = plainly_legal(before, roll.dice, roll.play)
+            if after is None or after.mover[OFF] == self._checkers:
+                break
+            moves.append(tuple.__new__(Move, (roll, before, cube, after, True)))
+            before, seat = after.flipped(), 1 - seat
+        self._position, self._seen_by = before, seat
+        return moves
+
     def play(self, roll: Roll, before: Position, is_last: bool) -> tuple[Position | None, bool]:
         """Make the play. Gives the board after it, if it was played, and whether it was legal."""
         after = None if roll.declared else plainly_legal(before, roll.dice, roll.play)
@@ -86,10 +104,7 @@ class Board:
             after, is_legal = self._blank(roll, before, is_last)
         if after:
             self._position, self._seen_by = after, roll.seat
-            for step in roll.play:
-                if step[2]:
-                    self._check_stars(roll, before, after, is_legal)
-                    break
+            self._check_stars(roll, before, after, is_legal)
         return after, is_legal
 
     def _declared(self, roll: Roll, declared: Position) -> Position | None:

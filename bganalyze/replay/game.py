@@ -21,7 +21,7 @@ from bganalyze.replay.findings import Findings
 from bganalyze.replay.match import Ending, Move
 from bganalyze.rules.cube import LEFT, Cube, Seat, other
 from bganalyze.rules.dice import is_doublet
-from bganalyze.rules.position import OFF, STARTS, Position
+from bganalyze.rules.position import STARTS, Position
 from bganalyze.rules.score import Rules, Score
 from bganalyze.rules.situation import Situation
 
@@ -58,17 +58,28 @@ class Referee:
         self._has_overrun = False
 
     def watch(self) -> "Referee":
-        findings = self.findings
-        for index, entry in enumerate(self.game.entries):
+        findings, entries, index = self.findings, self.game.entries, 0
+        while index < len(entries):
+            entry = entries[index]
             findings.entry, findings.move = index, len(self.moves) + 1
+            index += 1
             if self.winner is not None or self.result:
                 self._after_the_end(entry)
             elif type(entry) is Roll:
                 self._roll(entry)
+                index += self._plain_turns(index, other(entry.seat))
             else:
                 self._other(entry)
         findings.entry, findings.move = self.result_entry, None
         return self
+
+    def _plain_turns(self, start: int, seat: Seat) -> int:
+        if self.winner is not None:
+            return 0
+        moves = self.board.plain_turns(self.game.entries, start, seat, self.doubling.cube)
+        self.moves += moves
+        self._on_roll = other(moves[-1].written.seat) if moves else seat
+        return len(moves)
 
     def _next_entry(self) -> Entry | None:
         following = self.game.entries[self.findings.entry + 1 : self.findings.entry + 2]
@@ -87,14 +98,14 @@ class Referee:
             doubling.go_on_without_answer()
         if seat != self._on_roll:
             self._check_turn(roll)
-        self._on_roll, self._has_opened = 1 - seat, True
+        self._on_roll, self._has_opened = other(seat), True
         before = board.seen_by(seat)
         if before is None:
             self.moves.append(Move(roll, None, doubling.cube))
             return
         after, is_legal = board.play(roll, before, not roll.play and not self._play_goes_on())
-        self.moves.append(tuple.__new__(Move, (roll, before, doubling.cube, after, is_legal)))
-        if after and after.mover[OFF] and after.is_won:
+        self.moves.append(Move(roll, before, doubling.cube, after, is_legal))
+        if after and after.is_won:
             self.ending, self.winner = Ending.PLAYED_OUT, seat
 
     def _check_turn(self, roll: Roll) -> None:

@@ -34,7 +34,7 @@ def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None
     """The position after an ordinary legal play, found by making its steps. None means unsure.
 
     This is the hot loop of `check`, some thirty times as fast as generating every play. It may
-    only accept: the generator decides whatever it leaves.
+    only accept, and only a play whose stars are true: the generator decides whatever it leaves.
     """
     opponent = position.opponent
     mover = bytearray(position.mover)
@@ -43,16 +43,16 @@ def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None
     for origin, target, starred in sorted(play, reverse=True):
         if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
             return None
-        if target == OFF and rearmost(mover) > HOME:
+        if target == OFF and (starred or rearmost(mover) > HOME):
+            return None
+        if starred and position.opponent[BAR - target] != 1:
             return None
         pips = origin - target
         if pips in unplayed:
             unplayed.remove(pips)
         elif target == OFF and pips < max(unplayed) and rearmost(mover) == origin:
             unplayed.remove(max(unplayed))
-        elif (starred and opponent[BAR - target] != 1) or not _spend_on_open_route(
-            mover, opponent, origin, target, unplayed
-        ):
+        elif not _spend_on_open_route(mover, opponent, origin, target, unplayed):
             return None
         mover[origin] -= 1
         mover[target] += 1

@@ -85,3 +85,9 @@ def test_real_files_keep_their_ruling_or_say_that_the_winner_is_unclear(way):
 def test_another_encoding_can_be_named():
     text = (SAMPLES / "matches/money.mat").read_text().replace("Indigo", "Индиго")
     assert match_of(text.encode("cp1251"), encoding="cp1251").players[0] == "Индиго"
+
+
+@pytest.mark.parametrize("name", ["🎲", "★★★", "Дима", "山田"])
+def test_utf_8_is_never_taken_for_windows_1252(name):
+    text = (SAMPLES / "matches/money.mat").read_text().replace("Indigo", name)
+    assert match_of(f"{name}\n{text}").players[0] == name

@@ -11,7 +11,13 @@ from bganalyze.diagnostics import Code, Diagnostic, excerpt, found
 from bganalyze.formats import limits
 from bganalyze.formats.mat.cells import read_cell, read_plain_rows, span_of
 from bganalyze.formats.mat.columns import Columns, indent
-from bganalyze.formats.mat.syntax import GameLine, ScoreLine, SetPosition, read_strictly
+from bganalyze.formats.mat.syntax import (
+    GameLine,
+    ScoreLine,
+    SetPosition,
+    read_score_line,
+    read_strictly,
+)
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import (
     Comment,
@@ -121,7 +127,8 @@ class GameReader:
         return RIGHT if is_opening and token.line != self._last_line else LEFT
 
     def _read_title(self, game: GameRecord, token: Token) -> None:
-        title = read_strictly(token.type.lower(), token.value)
+        is_game_line = token.type == "GAME_LINE"
+        title = read_strictly("game_line", token.value) if is_game_line else read_score_line(token)
         if isinstance(title, GameLine):
             game.number, game.crawford = title
         elif isinstance(title, ScoreLine):

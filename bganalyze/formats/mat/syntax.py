@@ -1,5 +1,6 @@
 """Runs grammars/mat.lark, and turns what its rules match into values."""
 
+import re
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +15,9 @@ from bganalyze.rules.score import Score
 
 # Given `seat` and `span`, makes the entry that a cell's text stands for.
 EntryMaker: TypeAlias = Callable[..., Entry | None]
+
+
+_SCORE = re.compile(r":[ \t]*([0-9]{1,9})(?!\S)")
 
 
 class MatchText(NamedTuple):
@@ -140,6 +144,16 @@ def split_transcript(text: str) -> list[MatchText]:
     """Level 1. The first item is whatever comes before the first length line."""
     matches: Any = _parser().parse(text, start="transcript")
     return list(matches)
+
+
+def read_score_line(text: str) -> object:
+    """The lines of one match differ only in their scores, so the rest is parsed just once."""
+    pieces = _SCORE.split(text)
+    if len(pieces) != 5:
+        return read_strictly("score_line", text)
+    line = read_strictly("score_line", " : 0 ".join(map(str.strip, pieces[::2])).strip())
+    score = int(pieces[1]), int(pieces[3])
+    return line._replace(score=score) if isinstance(line, ScoreLine) else None
 
 
 @lru_cache(maxsize=4096)
