@@ -1,5 +1,6 @@
 """The command line."""
 
+import atexit
 import gc
 
 # A replay makes many small objects and few cycles. At Python's usual 700, collecting takes a
@@ -9,6 +10,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
 
 def main() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python searches every object for cycles, only to exit
     # Imported here so that a worker process, which imports this module too, need not load typer.
     from bganalyze.cli.app import run
 
