@@ -1,7 +1,7 @@
 """Diagnoses the matches in a file, and applies the repairs that were chosen."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -31,8 +31,18 @@ def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnos
     matches = reading.matches(source)
     is_editable = any(match.record.format is Format.MAT and not match.valid for match in matches)
     lines = Transcript(source.read(), reading.encoding).lines if is_editable else []
-    diagnoses = [diagnose(match, lines, place, use_engine) for place, match in enumerate(matches)]
-    return Diagnosed(source, list(zip(matches, diagnoses, strict=True)))
+    pairs = zip(matches, _parts(matches), strict=True)
+    return Diagnosed(source, [(m, diagnose(m, lines, part, use_engine)) for m, part in pairs])
+
+
+def _parts(matches: Sequence[Match]) -> Iterator[slice]:
+    """Each match's lines, with the game before it, so that checking a repair reads no more."""
+
+    def start_of(place: int, game: int) -> int | None:
+        span = 0 <= place < len(matches) and matches[place].record.games[game].span
+        return span.line - 1 if span else None
+
+    return (slice(start_of(n - 1, -1), start_of(n + 1, 0)) for n in range(len(matches)))
 
 
 def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -> Applied:

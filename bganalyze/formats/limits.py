@@ -16,6 +16,8 @@ SHEET_ROWS = 200_000
 SHEET_CELLS = 2_000_000
 MATCH_LENGTH = 9_999
 NUMBER = 999_999_999  # a cube value, a score or a game's points
+ENTRIES = 5_000  # rolls, cube actions and the like in one game
+DOUBLES = 28  # in one game, with beavers: a backgammon on that cube is still within NUMBER
 
 
 def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -> None:

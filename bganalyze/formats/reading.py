@@ -6,7 +6,7 @@ from bganalyze.diagnostics import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.text import decode, plain
 from bganalyze.formats.xg_archive import MAGIC
-from bganalyze.record import Record
+from bganalyze.record import Beaver, Double, GameRecord, Record
 
 _SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 _LOOKS_LIKE_A_MATCH = re.compile(
@@ -31,6 +31,20 @@ def _is_sgf(text: str) -> bool:
 def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
     """Every match in a file. Raises `InputError` if there is none to read."""
     limits.refuse_above(limits.FILE_BYTES, len(data), "the size of this file in bytes")
+    records = _read(data, encoding)
+    for game in (game for record in records for game in record.games):
+        _refuse_an_endless_game(game)
+    return records
+
+
+def _refuse_an_endless_game(game: GameRecord) -> None:
+    kinds = list(map(type, game.entries))
+    doubles, where = kinds.count(Double) + kinds.count(Beaver), f"in game {game.number}"
+    limits.refuse_above(limits.ENTRIES, len(kinds), f"the number of moves {where}", game.span)
+    limits.refuse_above(limits.DOUBLES, doubles, f"the number of doubles {where}", game.span)
+
+
+def _read(data: bytes, encoding: str | None) -> list[Record]:
     # Each reader is imported on first use: most runs need one, and start-up time matters.
     if data.startswith(MAGIC):
         from bganalyze.formats.xg import read_xg

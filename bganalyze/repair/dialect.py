@@ -36,10 +36,8 @@ class Dialect(NamedTuple):
 
     def word(self, usual: str) -> str:
         """A word such as `Takes`, in the file's letter case."""
-        rows = [line for line in self.lines if re.match(r"\s*game\s+\d", line, re.IGNORECASE)][:1]
-        if rows and rows[0].isupper():
-            return usual.upper()
-        return usual.lower() if rows and rows[0].islower() else usual
+        title = next((line for line in self.lines if re.match(r"(?i)\s*game\s+\d", line)), "")
+        return usual.upper() if title.isupper() else usual.lower() if title.islower() else usual
 
 
 def _in_order_of(play: Play, like: Play) -> Play:

@@ -13,6 +13,7 @@ from bganalyze.rules.score import Score
 
 _ROW_NUMBER = re.compile(r"\s*[\d*][\w*]{0,3}[).]")
 _USUAL_RIGHT_COLUMN = 33
+WHOLE_FILE = slice(None)
 
 
 class Edit(NamedTuple):
@@ -150,6 +151,6 @@ def _retyped(line: str, span: Span, text: str, usual_column: int) -> str:
     return head + text + tail
 
 
-def edited(lines: Sequence[str], edits: Sequence[Edit]) -> list[str]:
-    replaced = dict(edits)
-    return [new for number, line in enumerate(lines, 1) for new in replaced.get(number, (line,))]
+def edited(lines: Sequence[str], edits: Sequence[Edit], part: slice = WHOLE_FILE) -> list[str]:
+    replaced, indexes = dict(edits), range(len(lines))[part]
+    return [new for index in indexes for new in replaced.get(index + 1, (lines[index],))]

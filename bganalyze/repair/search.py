@@ -13,7 +13,7 @@ from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.change import Change, Slip, changed
 from bganalyze.repair.claims import Claims
 from bganalyze.repair.dialect import dialect_of
-from bganalyze.repair.edits import Edit, edited, edits_for
+from bganalyze.repair.edits import WHOLE_FILE, Edit, edited, edits_for
 from bganalyze.repair.likelihood import Judge
 from bganalyze.repair.ranking import Ranking
 from bganalyze.repair.trial import Budget, OverBudgetError, Trial
@@ -60,15 +60,15 @@ class Diagnosis:
 def diagnose(
     match: Match,
     lines: Sequence[str] = (),
-    place: int = 0,
+    part: slice = WHOLE_FILE,
     use_engine: bool = True,
     budget: int = BUDGET,
 ) -> Diagnosis:
-    """`lines` are the file's own text, and `place` says which match of the file this is."""
+    """`lines` are the file's own text, and this match is the last one in that `part` of them."""
     if match.valid or not match.is_readable:
         return Diagnosis()
     try:
-        return _Search(match, lines, place, Judge(use_engine), Budget(budget)).run()
+        return _Search(match, lines, part, Judge(use_engine), Budget(budget)).run()
     except OverBudgetError:
         return Diagnosis(notes=[f"the search gave up at its budget of {budget:,} moves tried"])
 
@@ -85,19 +85,20 @@ class _Search:
     """Takes the errors in order. Each is mended by its best change before the next is looked at."""
 
     def __init__(
-        self, match: Match, lines: Sequence[str], place: int, judge: Judge, budget: Budget
+        self, match: Match, lines: Sequence[str], part: slice, judge: Judge, budget: Budget
     ) -> None:
-        self._match, self._place, self._judge, self._budget = match, place, judge, budget
+        self._match, self._part, self._judge, self._budget = match, part, judge, budget
         self._is_transcript = match.record.format is Format.MAT
         self._lines = (lines or match.record.lines) if self._is_transcript else ()
         self._dialect = dialect_of(match.record, match.record.lines if self._is_transcript else ())
-        self._size = sum(len(game.moves) + 1 for game in match.games)
+        self._size = sum(len(game.entries) + 1 for game in match.record.games)
         self._notes: list[str] = []
 
     def run(self) -> Diagnosis:
         match, choices, given_up = self._match, list[list[Change]](), set[object]()
         while error := next((e for e in _errors(match) if _identity(e) not in given_up), None):
             given_up.add(_identity(error))
+            self._budget.spend(len(match.diagnostics))
             if options := self._options(match, error):
                 choices.append(options)
                 match = self._replayed(match, options[0])
@@ -196,8 +197,8 @@ class _Search:
         record, edits = self._match.record, list[Edit]()
         if self._is_transcript:
             edits = edits_for(record, changes, self._lines)
-            text = plain("\n".join(edited(self._lines, edits)))
-            mended = replace(read_mat(text)[self._place], rules=record.rules)
+            text = plain("\n".join(edited(self._lines, edits, self._part)))
+            mended = replace(read_mat(text)[-1], rules=record.rules)
         else:
             mended = record
             for change in changes:

@@ -1,4 +1,4 @@
-"""The costliest input that we know of on each side of each limit, under a 2 GB memory cap.
+"""Costly input on each side of each limit, under a 2 GB memory cap.
 
 python -m tests.benchmarks.limits
 """
@@ -16,18 +16,23 @@ from tests.formats.test_limits import bomb
 from tests.helpers import SHORT_MATCH, write
 
 GAME = "0 point match\n Game 1\n Ann : 0     Bob : 0\n"
-OPENING = "  1) 31: 8/5 6/5     42: 8/4 6/4\n"
 SGF = "(;FF[4]GM[6]"
 JSON = (
     '{"format": "bganalyze-match", "version": 1, "matches": [{"players": ["a", "b"], '
-    '"rules": {"length": 0}, "games": [{"number": 1, "entries": [%s]}]}]}'
+    '"rules": {"length": 0}, "games": [%s]}]}'
 )
+TAKES = ",".join(['{"type":"take","seat":0}'] * limits.ENTRIES)
+JSON_GAME = f'{{"number": 1, "entries": [{TAKES}]}}'
 ROWS = limits.LINES - 10
 
 
+def longest_games(row, games):
+    return GAME + " Game 2\n".join([row * (limits.ENTRIES // 2)] * games)
+
+
 def xg_of_plays():
-    plays = xg_files.opening_play() * (limits.INFLATED_BYTES // 2560 - 2)
-    records = xg_files.money_header() + xg_files.record(1, {48: 1}) + plays
+    game = xg_files.record(1, {48: 1}) + xg_files.opening_play() * limits.ENTRIES
+    records = xg_files.money_header() + game * (limits.INFLATED_BYTES // len(game))
     return xg_files.archive(b"")[:8232] + zlib.compress(records, 1)
 
 
@@ -36,20 +41,19 @@ INPUTS = {
     "past: line length": lambda: GAME + "13/8 " * 900_000,
     "past: SGF nesting": lambda: SGF * 400_000,
     "past: decompressed size": bomb,
-    "within: many matches": lambda: SHORT_MATCH.read_text() * 3000,
+    "within: many matches": lambda: SHORT_MATCH.read_text() * 2000,
     "within: many games": lambda: GAME + " Game 2\n" * ROWS,
     "within: many score lines": lambda: GAME + "".join(f"a:{n} b:0\n" for n in range(ROWS)),
-    "within: many doubles": lambda: GAME + OPENING + " 2) Doubles   Takes\n" * ROWS,
-    "within: many beavers": lambda: GAME + OPENING + " 2) Doubles   Beavers\n" * ROWS,
-    "within: many resignations": lambda: GAME + " 2) 31:     Resigns\n" * ROWS,
-    "within: many rulings": lambda: GAME + " 2) 11:     22:\n; stands\n" * (ROWS // 2),
+    "within: many takes": lambda: longest_games(" 2) Takes   Takes\n", 79),
+    "within: many resignations": lambda: longest_games(" 2) 31:     Resigns\n", 79),
+    "within: a game of rulings": lambda: longest_games(" 2) 11:     22:\n; stands\n", 1),
     "within: long plays": lambda: GAME + f"  1) 31: {'8/5 ' * 990}\n" * 1200,
-    "within: long rows": lambda: GAME + f"{'31: ' * 990}\n" * 1200,
+    "within: long rows": lambda: (GAME + f"{'31: ' * 990}\n" * 5) * 240,
     "within: colons": lambda: GAME + f"; {'a:1 ' * 990}\n{'a:1 ' * 70}\n" * 1100,
     "within: blanks": lambda: GAME + f"{' ' * 3990}\n" * 1300,
-    "within: SGF nodes": lambda: SGF + ";W[31hefe]" * (limits.SGF_VALUES // 2 - 9) + ")",
+    "within: SGF nodes": lambda: f"{SGF}{';W[31hefe]' * limits.ENTRIES})" * 99,
     "within: SGF games": lambda: f"{SGF})" * (limits.SGF_VALUES // 3),
-    "within: JSON entries": lambda: JSON % ",".join(['{"type":"take","seat":0}'] * 990_000),
+    "within: JSON entries": lambda: JSON % ",".join([JSON_GAME] * 198),
     "within: .xg records": xg_of_plays,
 }
 

@@ -33,9 +33,10 @@ def test_the_json_edits_apply_to_the_original_lines(run_json, tmp_path):
     assert entry["repairs"][0]["edits"] == [{"line": 11, "lines": [ROW]}]
 
 
-def test_only_the_broken_match_of_a_file_is_touched(run, tmp_path):
-    path = write(tmp_path / "a.mat", f"{TEXT}\n{SLIPPED}")
-    assert (run("fix", path, "--apply", 1).exit_code, path.read_text()) == (0, f"{TEXT}\n{TEXT}")
+def test_only_the_broken_matches_of_a_file_are_touched(run, tmp_path):
+    path = write(tmp_path / "a.mat", "\n".join([SLIPPED, TEXT, SLIPPED, TEXT, SLIPPED]))
+    assert run("fix", path, "--apply", 1).exit_code == 0
+    assert path.read_text() == "\n".join([TEXT] * 5)
 
 
 def test_a_repair_that_is_not_on_offer_changes_nothing(run, tmp_path):

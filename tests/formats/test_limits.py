@@ -4,7 +4,7 @@ import pytest
 
 from bganalyze.formats import limits
 from tests.formats import xg_files
-from tests.helpers import SAMPLES, faults, match_of
+from tests.helpers import SAMPLES, faults, game, match_of, transcript
 
 
 def bomb():
@@ -13,6 +13,11 @@ def bomb():
         packer.compress(bytes(limits.MB)) for _ in range(limits.INFLATED_BYTES // limits.MB + 1)
     ]
     return xg_files.archive(b"")[:8232] + b"".join(chunks) + packer.flush()
+
+
+def redoubled(times):
+    rows = ["31: 8/5 6/5 | Doubles", *["Beavers | Beavers"] * ((times - 1) // 2)]
+    return transcript(game("\n".join([*rows, "Beavers |"] if times % 2 == 0 else rows)))
 
 
 @pytest.mark.parametrize(
@@ -26,12 +31,19 @@ def bomb():
         (lambda: "(;GM[6]" + ";" * limits.SGF_VALUES + ")", "nodes and values"),
         (lambda: '{"a": [' + "0," * (limits.JSON_VALUES + 1), "JSON values"),
         (bomb, "decompressed size"),
+        (lambda: transcript(game("31: | 31:\n" * limits.ENTRIES)), "number of moves"),
+        (lambda: redoubled(limits.DOUBLES + 1), "number of doubles"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_input_past_a_limit_is_refused(content, message):
     [found] = match_of(content()).diagnostics
     assert (found.code, message in found.message) == ("too-large", True)
+
+
+def test_the_cube_can_turn_as_often_as_the_limit_says():
+    match = match_of(redoubled(limits.DOUBLES))
+    assert (match.valid, match.games[0].moves[-1].cube.value) == (True, 2 ** (limits.DOUBLES - 2))
 
 
 @pytest.mark.parametrize(
