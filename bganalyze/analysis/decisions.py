@@ -20,7 +20,7 @@ from bganalyze.analysis.turns import PlacedTurn
 from bganalyze.notation.plays import name_play
 from bganalyze.record import Beaver, Pass
 from bganalyze.rules.cube import Seat, other
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Play
 from bganalyze.rules.position import HOME, Position, rearmost
 from bganalyze.rules.situation import Situation
@@ -116,7 +116,7 @@ class Decision:
         position, dice = self.situation.position, self.situation.dice
         if not dice or not self.candidates:
             return ()
-        return legal_plays(position, dice)[self.candidates[0].after]
+        return play_reaching(position, dice, self.candidates[0].after)
 
     def name(self, after: Position) -> str:
         position, dice = self.situation.position, self.situation.dice

@@ -11,7 +11,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from bganalyze.notation.grammar import load_grammar
 from bganalyze.record import Beaver, Blank, Double, Pass, Roll, Take, WrittenMove
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Play, Step
 from bganalyze.rules.position import BAR, OFF, Position
 
@@ -131,14 +131,9 @@ def write_play(play: Play, notation: Notation = Notation.STANDARD) -> str:
     )
 
 
-@lru_cache(maxsize=64)
-def _legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
-    return legal_plays(position, dice)
-
-
 def name_play(position: Position, dice: Dice, after: Position) -> str:
     """The usual name of the legal play that reaches `after`."""
-    return write_play(_legal_plays(position, dice)[after]) or "cannot move"
+    return write_play(play_reaching(position, dice, after)) or "cannot move"
 
 
 def describe_move(move: WrittenMove, play: Play) -> str:

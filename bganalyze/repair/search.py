@@ -42,13 +42,9 @@ class Repair:
 
     @property
     def certainty(self) -> str:
-        return (
-            "very likely"
-            if self.confidence >= 0.9
-            else "likely"
-            if self.confidence >= 0.6
-            else "possible"
-        )
+        if self.confidence >= 0.9:
+            return "very likely"
+        return "likely" if self.confidence >= 0.6 else "possible"
 
 
 @dataclass

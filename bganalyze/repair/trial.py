@@ -21,6 +21,8 @@ from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.play import as_written
 from bganalyze.rules.position import OFF, STARTS, Position, Variant
 
+_COPIES_A_MOVE = 200  # copying so many entries for a trial takes as long as trying one
+
 
 class OverBudgetError(Exception):
     pass
@@ -70,7 +72,7 @@ class Trial:
             if state is None:
                 break
             states.append(state)
-        self._budget.spend(len(states) - len(known) + 1)
+        self._budget.spend(len(states) - len(known) + 1 + len(entries) // _COPIES_A_MOVE)
         return states
 
     def _after(self, entry: Entry, state: State) -> State | None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.record import Beaver, Double, GameRecord, Pass, Record, Roll, Take, WrittenMove
 from bganalyze.rules.cube import Cube, Seat, other
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Play
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules, Score, Win
@@ -37,7 +37,7 @@ class Move(NamedTuple):
         if not isinstance(self.written, Roll):
             return ()
         if self.before and self.after and self.is_legal:
-            return legal_plays(self.before, self.written.dice)[self.after]
+            return play_reaching(self.before, self.written.dice, self.after)
         return self.written.play
 
 

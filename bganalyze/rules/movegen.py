@@ -1,6 +1,7 @@
 """Every legal play of a roll. This is the definition of legal checker play."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from bganalyze.rules.dice import Dice, dice_to_play, is_doublet
 from bganalyze.rules.play import Play, Step
@@ -24,6 +25,24 @@ def legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
         for after, play in low_first.items():
             plays.setdefault(after, play)
     return plays
+
+
+def play_reaching(position: Position, dice: Dice, after: Position) -> Play:
+    """`legal_plays(position, dice)[after]`, mostly without generating the other plays."""
+    order = dice_to_play(dice)
+    routes = chain(_routes(position, order, after), _routes(position, order[::-1], after))
+    return next(routes, None) or legal_plays(position, dice)[after]
+
+
+def _routes(position: Position, order: tuple[int, ...], goal: Position) -> Iterator[Play]:
+    """The ways to reach the goal with all these dice, in this order."""
+    if not order:
+        yield from [()] if position == goal else []
+        return
+    for step, after in single_steps(position, order[0]):
+        # No checker moves backwards, so the goal cannot have more of them this far back.
+        if sum(after.mover[step.origin :]) >= sum(goal.mover[step.origin :]):
+            yield from ((step, *rest) for rest in _routes(after, order[1:], goal))
 
 
 def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[dict[Position, Play], int]:

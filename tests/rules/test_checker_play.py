@@ -6,7 +6,7 @@ import pytest
 from bganalyze.notation.plays import read_play, write_play
 from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.legality import generated_readings, plainly_legal
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.movegen import legal_plays, play_reaching
 from bganalyze.rules.play import Step, points_hit
 from bganalyze.rules.position import BAR, Variant
 from tests.helpers import board, needs_sage
@@ -95,6 +95,12 @@ def test_the_generator_agrees_with_sage_on_ten_thousand_positions():
     for position, dice, _, _ in islice(turns(seed=1), 10_000):
         theirs = bgsage.possible_moves(to_board(position), *dice) or [to_board(position)]
         assert sorted(map(to_board, legal_plays(position, dice))) == sorted(map(list, theirs))
+
+
+def test_the_play_that_reaches_a_position_is_the_generators():
+    for position, dice, _, _ in islice(turns(seed=4), 1000):
+        for after, play in legal_plays(position, dice).items():
+            assert play_reaching(position, dice, after) == play
 
 
 def test_the_fast_check_accepts_only_what_the_generator_does():
