@@ -91,10 +91,12 @@ class Unreadable:
 
 @dataclass(slots=True)
 class Resignation:
-    """Exporters put this in either column, so its seat is only a hint."""
+    """Exporters put this in either column, so its seat counts only where no result says more."""
 
     seat: Seat | None
     span: Span | None = None
+    points: int | None = None
+    ends_match: bool = False  # the whole match is given up, or lost on time
 
 
 @dataclass(slots=True)
@@ -144,6 +146,10 @@ class GameRecord:
     @property
     def result(self) -> Result | None:
         return next((entry for entry in self.entries if type(entry) is Result), None)
+
+    @property
+    def claims_the_match(self) -> bool:
+        return any(isinstance(e, Result | Resignation) and e.ends_match for e in self.entries)
 
 
 @dataclass(slots=True)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from bganalyze.analysis.evaluation import Turn
 from bganalyze.analysis.method import why_unratable
-from bganalyze.diagnostics import counted
 from bganalyze.record import Beaver, Double, Pass, Roll
 from bganalyze.replay.match import Game, Match
 from bganalyze.rules.position import STARTS
 from bganalyze.rules.situation import Situation
+from bganalyze.words import counted
 
 
 class PlacedTurn(NamedTuple):

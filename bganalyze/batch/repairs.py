@@ -39,7 +39,8 @@ def _parts(matches: Sequence[Match]) -> Iterator[slice]:
     """Each match's lines, with the game before it, so that checking a repair reads no more."""
 
     def start_of(place: int, game: int) -> int | None:
-        span = 0 <= place < len(matches) and matches[place].record.games[game].span
+        games = matches[place].record.games if 0 <= place < len(matches) else []
+        span = games and games[game].span
         return span.line - 1 if span else None
 
     return (slice(start_of(n - 1, -1), start_of(n + 1, 0)) for n in range(len(matches)))

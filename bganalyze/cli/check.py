@@ -11,11 +11,12 @@ import typer
 
 from bganalyze.cli.console import finish, write, write_all
 from bganalyze.cli.options import Batch, format_option
-from bganalyze.diagnostics import Code, InputError, counted, excerpt
+from bganalyze.diagnostics import Code, InputError
 from bganalyze.output import findings
 from bganalyze.output.entries import dumped, entry_stream, match_entry
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.replay.match import Match
+from bganalyze.words import counted, excerpt
 
 
 class CheckFormat(StrEnum):

@@ -12,12 +12,13 @@ from bganalyze.batch.saving import save
 from bganalyze.batch.sources import STDIN, Source
 from bganalyze.cli.console import chatter, complain, finish, warn, write
 from bganalyze.cli.options import Batch, Force
-from bganalyze.diagnostics import InputError, counted
+from bganalyze.diagnostics import InputError
 from bganalyze.formats.writing import Target, lost_in, write_records
 from bganalyze.notation.plays import Notation
 from bganalyze.output.findings import place_of
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
+from bganalyze.words import counted
 
 
 class _Converted(NamedTuple):

@@ -12,10 +12,11 @@ import typer
 from bganalyze.batch.workers import Failure
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import Batch, TextOrJson, format_option
-from bganalyze.diagnostics import InputError, counted
+from bganalyze.diagnostics import InputError
 from bganalyze.output.entries import Entry, dumped, entry_stream
 from bganalyze.output.findings import concise
 from bganalyze.output.terminal import paint_for, safe
+from bganalyze.words import counted
 
 if TYPE_CHECKING:
     from bganalyze.batch.repairs import Applied, Diagnosed

@@ -16,8 +16,9 @@ from bganalyze.cli.options import (
     TableFormat,
     format_option,
 )
-from bganalyze.diagnostics import InputError, counted, excerpt
+from bganalyze.diagnostics import InputError
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
+from bganalyze.words import counted, excerpt
 
 if TYPE_CHECKING:
     from bganalyze.output.document import Document

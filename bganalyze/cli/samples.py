@@ -8,8 +8,8 @@ import typer
 from bganalyze.batch.saving import refuse_to_overwrite, save
 from bganalyze.cli.console import write
 from bganalyze.cli.options import Force
-from bganalyze.diagnostics import counted
 from bganalyze.output.terminal import safe
+from bganalyze.words import counted
 
 
 def samples(

@@ -12,12 +12,13 @@ from bganalyze.analysis.method import EngineName, choose_method, load_engine, wh
 from bganalyze.batch.sources import STDIN, source_at
 from bganalyze.cli.console import warn, write
 from bganalyze.cli.options import Destination, ReadingOptions, TextOrJson, format_option
-from bganalyze.diagnostics import InputError, counted
+from bganalyze.diagnostics import InputError
 from bganalyze.notation.plays import describe_move
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.record import Double, Roll, StoredAnalysis
 from bganalyze.replay.match import Match
 from bganalyze.rules.situation import Offer
+from bganalyze.words import counted
 
 if TYPE_CHECKING:
     from bganalyze.output.position import Opinion, Shown

@@ -10,7 +10,8 @@ from bganalyze.analysis.method import Method, choose_method
 from bganalyze.batch.sources import Source
 from bganalyze.cli.console import finish
 from bganalyze.cli.options import Batch, Destination, EngineOptions, TableFormat, format_option
-from bganalyze.diagnostics import InputError, counted, excerpt
+from bganalyze.diagnostics import InputError
+from bganalyze.words import counted, excerpt
 
 if TYPE_CHECKING:
     from bganalyze.analysis.review import Rating

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bganalyze.diagnostics.codes import Code, Severity
 from bganalyze.rules.situation import Situation
 
-__all__ = ["Code", "Diagnostic", "InputError", "Severity", "Span", "counted", "excerpt", "found"]
+__all__ = ["Code", "Diagnostic", "InputError", "Severity", "Span", "found"]
 
 
 class Span(NamedTuple):
@@ -53,13 +53,3 @@ class InputError(ValueError):
     ) -> None:
         super().__init__(message)
         self.diagnostic = found(code, message, span)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """`1 point`, `2 points`."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def excerpt(text: str) -> str:
-    """A user's text in quotes, cut to a length that fits in a message."""
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from bganalyze.diagnostics import Code, InputError, excerpt
+from bganalyze.diagnostics import Code, InputError
 from bganalyze.record import Record, tag_key
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
+from bganalyze.words import excerpt
 
 ANY_NUMBER_OF_AUTO_DOUBLES = 6
 

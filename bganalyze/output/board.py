@@ -1,12 +1,12 @@
 """A position drawn in text, numbered from the mover's side."""
 
-from bganalyze.diagnostics import counted
 from bganalyze.notation.plays import write_dice
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.position import BAR, OFF, Position, pip_count
 from bganalyze.rules.situation import Offer, Situation
+from bganalyze.words import counted
 
 _HEIGHT = 5
 _TOP, _BOTTOM = range(13, 25), range(12, 0, -1)

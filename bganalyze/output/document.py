@@ -5,7 +5,6 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bganalyze.diagnostics import counted
 from bganalyze.output.entries import SCHEMA
 from bganalyze.output.tables import (
     markdown_table,
@@ -17,6 +16,7 @@ from bganalyze.output.tables import (
 from bganalyze.output.terminal import Paint, safe, width
 from bganalyze.reports.dice_counts import UNLIKELY
 from bganalyze.reports.table import Table
+from bganalyze.words import counted
 
 _OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header

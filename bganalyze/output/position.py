@@ -6,7 +6,6 @@ from typing import NamedTuple
 from bganalyze.analysis.decisions import CubeVerdict
 from bganalyze.analysis.evaluation import Candidate
 from bganalyze.analysis.method import Method
-from bganalyze.diagnostics import counted
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.plays import write_play
 from bganalyze.notation.xgid import write_xgid
@@ -21,6 +20,7 @@ from bganalyze.rules.cube import other
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import Position
 from bganalyze.rules.situation import Situation
+from bganalyze.words import counted
 
 _TEXT_WIDTH = 80
 

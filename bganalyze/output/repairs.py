@@ -1,12 +1,12 @@
 """Ranked repairs, as diffs and as JSON."""
 
-from bganalyze.diagnostics import counted
 from bganalyze.output.board import draw_board
 from bganalyze.output.entries import Entry, match_entry
 from bganalyze.output.findings import concise
 from bganalyze.output.terminal import Paint, indented, safe
 from bganalyze.repair.search import Diagnosis, Repair
 from bganalyze.replay.match import Match
+from bganalyze.words import counted
 
 
 def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:

@@ -1,14 +1,14 @@
 """The recomputed score of a match, game by game or in a line."""
 
-from bganalyze.diagnostics import Code, counted
+from bganalyze.diagnostics import Code
 from bganalyze.output.findings import concise, one_line
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.replay.match import Ending, Game, Match
-from bganalyze.replay.replayer import write_score
 from bganalyze.reports.table import Cell, Table
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Win
+from bganalyze.words import counted, write_score
 
 
 def headline(match: Match) -> str:

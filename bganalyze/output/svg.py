@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from bganalyze.diagnostics import counted
 from bganalyze.output.board import cube_state, terms, to_act
 from bganalyze.output.terminal import safe
 from bganalyze.replay.match import seat_name
@@ -16,6 +15,7 @@ from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.play import Play
 from bganalyze.rules.position import BAR, OFF, pip_count
 from bganalyze.rules.situation import Offer, Situation
+from bganalyze.words import counted
 
 _POINT, _CHECKER, _STACK = 40, 34, 5
 _LEFT, _BAR_X, _TRAY_X, _CUBE_X = 52, 312, 598, 26

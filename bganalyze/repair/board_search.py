@@ -6,7 +6,6 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bganalyze.diagnostics import excerpt
 from bganalyze.record import Beaver, Double, Entry, Pass, Roll, Setup, Take, Unreadable
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.change import Change, Slip, Splice
@@ -15,6 +14,7 @@ from bganalyze.repair.retypings import Retyping
 from bganalyze.repair.trial import State, Trial, played
 from bganalyze.rules.cube import LEFT, RIGHT, other
 from bganalyze.rules.position import BAR, Position
+from bganalyze.words import excerpt
 
 # A skipped or repeated turn, or a swapped row, shows within a few cells.
 _NEARBY = 6

@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bganalyze.diagnostics import Code, Diagnostic, counted, excerpt
+from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.record import Beaver, Double, Entry, Pass, Result, Take, Unreadable
 from bganalyze.repair import likelihood
 from bganalyze.repair.change import Change, Slip, Splice
 from bganalyze.repair.dialect import Dialect
 from bganalyze.replay.match import Ending, Match
-from bganalyze.replay.replayer import write_score
 from bganalyze.replay.scorelines import gain_by_next_line
 from bganalyze.rules.cube import other
 from bganalyze.rules.score import Score, Win
+from bganalyze.words import counted, excerpt, write_score
 
 _IMPOSSIBLE_DOUBLES = (
     Code.CRAWFORD_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import exp, prod
 
-from bganalyze.diagnostics import Code, Diagnostic, excerpt
+from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.text import plain
 from bganalyze.record import Blank, Double, Entry, Format, Resignation, Result, Roll
@@ -19,6 +19,7 @@ from bganalyze.repair.ranking import Ranking
 from bganalyze.repair.trial import Budget, OverBudgetError, Trial
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
+from bganalyze.words import excerpt
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5

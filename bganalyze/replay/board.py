@@ -44,10 +44,11 @@ class Board:
             return None
         return self._position if seat == self._seen_by else self._position.flipped()
 
-    def set(self, position: Position, seat: Seat) -> Position | None:
+    def set(self, position: Position, seat: Seat, may_be_won: bool = False) -> Position | None:
         """Take the board from the file, if it is one that can occur."""
         position = position.with_checkers(self._checkers)
-        if not position.is_possible or max(map(sum, position)) > self._checkers:
+        is_won = may_be_won and position.is_won and not position.flipped().is_won
+        if not (position.is_possible or is_won) or max(map(sum, position)) > self._checkers:
             message = (
                 f"this position cannot occur: each side needs 1 to {self._checkers} checkers "
                 "in play, on points of its own"
@@ -108,7 +109,7 @@ class Board:
         return after, is_legal
 
     def _declared(self, roll: Roll, declared: Position) -> Position | None:
-        after = self.set(declared, roll.seat)
+        after = self.set(declared, roll.seat, may_be_won=True)
         if after:
             message = f"the file marks this {write_dice(roll.dice)} as an illegal play that stood"
             self._findings.report(Code.DECLARED_ILLEGAL_PLAY, message)

@@ -25,17 +25,15 @@ class Doubling:
         self._rules = rules
         self._score = score
         self._is_barred = crawford
+        self._is_limited = True
         self._findings = findings
 
     def double(self, double: Double, has_opened: bool, on_roll: Seat | None) -> None:
         seat = double.seat
-        if self.rival and self._fits(self.rival, double) and not self._fits(self.cube, double):
-            self.cube, self.rival = self.rival, None
+        self._follow_the_record(double)
         self._offer(double, self.rival.taken_by(other(seat)) if self.rival else None)
         if objection := self._objection(seat, has_opened, on_roll):
-            self._findings.report(*objection)
-            self._rival_if_taken = self.cube
-            self._is_barred = False  # a redouble in the Crawford game is the same fault
+            self._object(*objection)
         elif self._check_value(double) and self._rules.is_dead(self.cube, self._score, seat):
             message = (
                 f"the cube is dead: {self._findings.name(seat)} already wins the match "
@@ -47,13 +45,16 @@ class Doubling:
         """The taker redoubles at once and keeps the cube, even through a raccoon."""
         is_first = isinstance(self._offered, Double)
         self.take()
+        self._follow_the_record(beaver)
         self._offer(beaver, None)
-        if self._rules.is_money and self._rules.beavers is not False:
-            self._check_value(beaver)
-        elif is_first:
+        if not self._rules.is_money or self._rules.beavers is False:
             terms = "in this session" if self._rules.is_money else "in a match"
-            self._findings.report(Code.ILLEGAL_BEAVER, f"there are no beavers {terms}")
-            self._rival_if_taken = self.cube
+            if is_first:
+                self._object(Code.ILLEGAL_BEAVER, f"there are no beavers {terms}")
+        elif self._is_at_limit:
+            self._object(*self._past_the_limit(beaver.seat, "beaver"))
+        else:
+            self._check_value(beaver)
 
     def take(self) -> None:
         if self.to_answer is not None:
@@ -84,9 +85,24 @@ class Doubling:
         self._offered, self.to_answer = offer, other(offer.seat)
         self._rival_if_taken = rival_if_taken
 
-    @staticmethod
-    def _fits(cube: Cube, double: Double) -> bool:
-        return cube.is_available_to(double.seat) and double.value in (None, cube.value * 2)
+    def _follow_the_record(self, offer: Double | Beaver) -> None:
+        if self.rival and _fits(self.rival, offer) and not _fits(self.cube, offer):
+            self.cube, self.rival = self.rival, None
+
+    def _object(self, code: Code, message: str) -> None:
+        self._findings.report(code, message)
+        self._rival_if_taken = self.cube
+        # A redouble in the Crawford game, or further past the limit, is the same fault.
+        self._is_barred = False
+        self._is_limited &= code is not Code.CUBE_LIMIT
+
+    @property
+    def _is_at_limit(self) -> bool:
+        return self._is_limited and self._rules.is_at_limit(self.cube)
+
+    def _past_the_limit(self, seat: Seat, verb: str) -> tuple[Code, str]:
+        name, limit = self._findings.name(seat), self._rules.cube_limit
+        return Code.CUBE_LIMIT, f"{name} cannot {verb}: the cube is limited to {limit}"
 
     def _objection(
         self, seat: Seat, has_opened: bool, on_roll: Seat | None
@@ -98,9 +114,8 @@ class Doubling:
             return Code.DOUBLE_BEFORE_OPENING, f"{name} cannot double before the opening roll"
         if not self.cube.is_available_to(seat):
             return Code.DOUBLE_WITHOUT_CUBE, f"{name} cannot double: {opponent} owns the cube"
-        if self._rules.is_at_limit(self.cube):
-            limit = self._rules.cube_limit
-            return Code.CUBE_LIMIT, f"{name} cannot double: the cube is limited to {limit}"
+        if self._is_at_limit:
+            return self._past_the_limit(seat, "double")
         if on_roll == other(seat):
             return Code.OUT_OF_TURN, f"{name} cannot double: it is {opponent}'s turn"
         return None
@@ -115,3 +130,8 @@ class Doubling:
             self._rival_if_taken = Cube(offer.value, self.to_answer)
             self.rival = Cube(max(1, offer.value // 2), self.cube.owner)
         return False
+
+
+def _fits(cube: Cube, offer: Double | Beaver) -> bool:
+    may_turn = isinstance(offer, Beaver) or cube.is_available_to(offer.seat)
+    return may_turn and offer.value in (None, cube.value * 2)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
 from bganalyze.record import STANDS, Entry, GameRecord, Record, Result, Roll, Setup
@@ -10,20 +11,21 @@ from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.situation import Situation
 
 _RULING = re.compile(rf"{STANDS}\s*($|[:,.;(-])", re.IGNORECASE)
-_BOXED_RULING = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
+_PLACE = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
+_ILLEGAL = re.compile(r"(?<!\bno )(?<!\bnot )(?<!\bnot an )illegal", re.IGNORECASE)
 SCORE_LINE = -1  # the index of the "entry" before the first
 
 
 def boxed_rulings(record: Record) -> dict[int, set[int]]:
-    """The rows, by game number, that a remark such as "Game 2, Move 9: illegal play" declares."""
+    """The rows, by game number, that a boxed "Game 2, Move 9: illegal play" declares."""
     remarks = record.comments + [comment.text for game in record.games for comment in game.comments]
     rows: dict[int, set[int]] = {}
-    for index, remark in enumerate(remarks):
-        # A box breaks its sentence over lines.
-        is_boxed = remark.startswith("|")
-        sentence = " ".join(remarks[index : index + 3]) if is_boxed else remark
-        if "illegal" in sentence.lower() and (place := _BOXED_RULING.search(remark)):
-            rows.setdefault(int(place[1]), set()).add(int(place[2]))
+    for is_box, lines in groupby(remarks, lambda remark: remark.startswith("|")):
+        # A box breaks its sentences over lines, and may hold a remark on each of several moves.
+        before, *parts = _PLACE.split(" ".join(lines).replace("|", " ") if is_box else "")
+        for game, row, remark in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            if _ILLEGAL.search(before + remark if len(parts) == 3 else remark):
+                rows.setdefault(int(game), set()).add(int(row))
     return rows
 
 

@@ -132,12 +132,17 @@ class Referee:
                 self._set_up(entry)
             case Unreadable():
                 self._unreadable(entry)
-            case Double() if entry.seat == self.doubling.to_answer and self.rules.is_money:
+            case Double() if entry.seat == self.doubling.to_answer and self._may_be_a_beaver:
                 self._answer(Beaver(entry.seat, entry.value, entry.span))
             case Double():
                 self._double(entry)
             case Take() | Pass() | Beaver():
                 self._answer(entry)
+
+    @property
+    def _may_be_a_beaver(self) -> bool:
+        """A double in answer to a double. After a faulty one, it is just the next double."""
+        return self.rules.is_money or (self._on_roll is not None and not self.doubling.is_beavered)
 
     def _note_result(self, result: Result) -> None:
         self.result, self.result_entry = result, self.findings.entry
@@ -151,6 +156,11 @@ class Referee:
             self._on_roll, self._has_opened = None, position not in STARTS
         if setup.cube:
             self.doubling.cube = setup.cube
+        value, owner = self.doubling.cube
+        is_complete = not isinstance(self._next_entry(), Setup)
+        if is_complete and value > 1 and owner is None and not self.rules.is_money:
+            message = f"this position cannot occur: in a match, a cube on {value} has an owner"
+            self.findings.report(Code.IMPOSSIBLE_POSITION, message)
 
     def _double(self, double: Double) -> None:
         self.doubling.go_on_without_answer()
@@ -167,7 +177,8 @@ class Referee:
             return
         seat = doubling.to_answer
         # A written take after a beaver is only a courtesy, and may stand in either column.
-        if answer.seat != seat and not doubling.is_beavered and self._on_roll is not None:
+        is_courtesy = doubling.is_beavered and isinstance(answer, Take)
+        if answer.seat != seat and not is_courtesy and self._on_roll is not None:
             self.findings.report(Code.OUT_OF_TURN, f"{name} cannot answer their own double")
         self._note_move(answer)
         if isinstance(answer, Pass):

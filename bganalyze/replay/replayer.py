@@ -1,6 +1,6 @@
 """Replays a whole match, keeping the score."""
 
-from bganalyze.diagnostics import Code, Diagnostic, Span, counted
+from bganalyze.diagnostics import Code, Diagnostic, Span
 from bganalyze.record import Double, GameRecord, Record
 from bganalyze.replay.board import Trust
 from bganalyze.replay.findings import SCORE_LINE, Findings, boxed_rulings, standing_entries
@@ -8,17 +8,34 @@ from bganalyze.replay.game import Referee
 from bganalyze.replay.match import Ending, Game, Match, Outcome, seat_name
 from bganalyze.replay.result import settle
 from bganalyze.replay.scorelines import as_written_after, gain_by_next_line, is_carried
-from bganalyze.rules.cube import Cube, Seat
+from bganalyze.rules.cube import Seat
 from bganalyze.rules.score import Rules, Score, added
+from bganalyze.words import counted, write_score
 
 
 def replay(record: Record) -> Match:
     """Rebuild every position, rule on every move, and recompute the score."""
-    return _Scorer(record).run()
+    match = _Scorer(record).run()
+    if not _has_a_disputed_last_line(match):
+        return match
+    return min(match, _Scorer(record, trusts_last_line=True).run(), key=_implausibility)
 
 
-def write_score(score: Score) -> str:
-    return f"{score[0]}-{score[1]}"
+def _has_a_disputed_last_line(match: Match) -> bool:
+    """The last score line contradicts a resigned game, and no later line says which is wrong.
+
+    The last game itself often does: it fits only one of the two scores.
+    """
+    if match.valid or len(match.games) < 2:
+        return False
+    resigned, last = match.games[-2:]
+    is_open = resigned.ending is Ending.RESIGNED and not resigned.written.claims_the_match
+    return is_open and last.written.score not in (None, last.start_score)
+
+
+def _implausibility(match: Match) -> tuple[int, bool, int]:
+    plays_on = any(found.code is Code.GAME_AFTER_MATCH for found in match.diagnostics)
+    return sum(found.is_error for found in match.diagnostics), plays_on, len(match.diagnostics)
 
 
 class _Scorer:
@@ -28,8 +45,9 @@ class _Scorer:
     the Crawford game and when play should have stopped.
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, trusts_last_line: bool = False) -> None:
         self.record = record
+        self._trusts_last_line = trusts_last_line
         self.rules: Rules = record.rules
         self.total: Score = (0, 0)
         self.table: Score = (0, 0)
@@ -72,18 +90,17 @@ class _Scorer:
         is_verified = referee.board.trust is not Trust.LOST and not referee.findings.errors
         is_suspect = referee.board.is_broken_by_play
         trusted = 0 if is_suspect else sum(move.before is not None for move in referee.moves)
-        end = self.rules.capped(self.total)
         self.games.append(
             Game(
-                written,
-                self.rules,
-                start,
-                end,
-                crawford,
-                referee.moves,
-                outcome,
-                is_verified,
-                trusted,
+                written=written,
+                rules=self.rules,
+                start_score=start,
+                end_score=self.rules.capped(self.total),
+                crawford=crawford,
+                moves=referee.moves,
+                outcome=outcome,
+                verified=is_verified,
+                trusted_moves=trusted,
             )
         )
 
@@ -91,10 +108,12 @@ class _Scorer:
         """Automatic doubles are not written, so take the opening cube that fits the record best."""
         games, rules = self.record.games, self.rules
         gain = gain_by_next_line(games, index, self.table)
+        if gain and self._trusts_last_line and index + 2 == len(games):
+            gain = gain._replace(is_confirmed=True)
         attempts = []
-        for doubles in range(1 + rules.auto_doubles * rules.is_money):
+        for cube in rules.opening_cubes:
             findings = self._findings(games[index])
-            referee = Referee(games[index], rules, self.table, crawford, Cube(2**doubles), findings)
+            referee = Referee(games[index], rules, self.table, crawford, cube, findings)
             attempts.append((referee, settle(referee.watch(), gain, index + 1 == len(games))))
             if not findings.diagnostics:
                 break
@@ -157,11 +176,13 @@ class _Scorer:
         game, rules, score = self.record.games[index], self.rules, self.table
         is_crawford = rules.crawford and rules.is_match_point(score) and not self._has_had_crawford
         is_first_seen = index == 0 or game.number > self.record.games[index - 1].number + 1
-        if is_crawford and is_first_seen and min(score) > 0:
+        if is_crawford and is_first_seen:
             # The Crawford game may be among those that the record lacks.
             has_double = any(isinstance(entry, Double) for entry in game.entries)
-            could_be = min(score) < max(score) and not has_double
-            is_crawford = could_be if game.crawford is None else game.crawford
+            seems_so = min(score) == 0 or not has_double
+            is_crawford = min(score) < max(score) and (
+                seems_so if game.crawford is None else game.crawford
+            )
         self._has_had_crawford |= rules.is_match_point(score)
         if game.crawford not in (None, is_crawford) and rules.length != 1:
             claim = "is" if is_crawford else "is not"
@@ -171,14 +192,13 @@ class _Scorer:
 
     def _rule_on_early_end(self, last: Game) -> Seat | None:
         """Warn of a record that stops before its end. Gives the winner of a forfeit."""
-        result = last.written.result
         is_over = self.rules.winner(self.table) is not None
         if is_over or (self.rules.is_money and last.ending is not Ending.UNFINISHED):
             return None
         findings = self._findings(last.written)
         findings.entry = max(SCORE_LINE, len(last.written.entries) - 1)
         place = f"at {write_score(self.total)} in a match to {self.rules.length}"
-        is_forfeit = result and result.ends_match and last.ending is Ending.RESIGNED
+        is_forfeit = last.written.claims_the_match and last.ending is Ending.RESIGNED
         if self.rules.is_money:
             message = "the last game has no result"
         elif is_forfeit and last.winner is not None:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bganalyze.diagnostics import Code, counted
-from bganalyze.record import Result, Roll, Unreadable
+from bganalyze.diagnostics import Code
+from bganalyze.record import Double, Result, Roll, Unreadable
 from bganalyze.replay.board import Trust
 from bganalyze.replay.game import Referee
 from bganalyze.replay.match import Ending, Outcome
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, other
 from bganalyze.rules.position import OFF, Position
 from bganalyze.rules.score import Win, largest_possible_win, size_of_win
+from bganalyze.words import counted
 
 
 class Gain(NamedTuple):
@@ -30,11 +31,12 @@ def settle(game: Referee, gain: Gain | None, is_last: bool) -> Outcome:
     doubling = game.doubling
     if doubling.is_beavered:
         doubling.take()
-    if game.result is None:
-        return _settle_without_result(game, gain, is_last)
-    if doubling.to_answer is not None and not game.resignation:
+    stops_here = is_last and game.result is None
+    if doubling.to_answer is not None and not game.resignation and not stops_here:
         doubling.report_unanswered(doubling.to_answer)
         doubling.rival = doubling.cube.taken_by(doubling.to_answer)
+    if game.result is None:
+        return _settle_without_result(game, gain, is_last)
     return _settle_resigned(game, game.result, gain)
 
 
@@ -132,14 +134,19 @@ def _why_wrong_points(game: Referee, outcome: Outcome, written: int) -> str:
 
 def _settle_without_result(game: Referee, gain: Gain | None, is_last: bool) -> Outcome:
     outcome = gain and _resignation(game, gain.seat, gain.points)
-    is_mistyped = bool(game.moves) and isinstance(game.moves[-1].written, Unreadable)
-    if not is_last and not is_mistyped:
+    evidence, resigned, cube = "next score line", game.resignation, game.doubling.cube.value
+    if not outcome and resigned and resigned.seat is not None and resigned.points is None:
+        outcome, evidence = _resignation(game, other(resigned.seat), cube), "resignation"
+    # A garbled last cell, or a double with no answer, is already an error.
+    last = game.moves[-1].written if game.moves else None
+    is_reported = isinstance(last, Unreadable | Double) and game.findings.errors
+    if (outcome or not is_last) and not is_reported:
         message = "this game has no result"
-        if gain and outcome:
-            name, points = game.findings.name(gain.seat), counted(gain.points, "point")
-            message += f"; by the next score line, {name} won {points}"
+        if outcome and outcome.winner is not None:
+            name, points = game.findings.name(outcome.winner), counted(outcome.points, "point")
+            message += f"; by the {evidence}, {name} won {points}"
         game.findings.report(Code.MISSING_RESULT, message)
-    return outcome or Outcome(Ending.UNFINISHED, game.doubling.cube.value)
+    return outcome or Outcome(Ending.UNFINISHED, cube)
 
 
 def _resignation(game: Referee, winner: Seat, points: int) -> Outcome | None:
@@ -174,6 +181,8 @@ def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcom
         code = Code.WRONG_POINTS if gain.seat == winner else Code.WRONG_WINNER
         findings.report(code, f"the later score lines give {name} {counted(gain.points, 'point')}")
         return scored
+    if outcome and (given := _resigned_instead(game, outcome, gain)):
+        return given
     if outcome is None:
         single, gammon, backgammon = (cube.value * win for win in Win)
         findings.report(
@@ -193,6 +202,21 @@ def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcom
             f"but could lose no more than {counted(cube.value * most, 'point')}",
         )
     return outcome
+
+
+def _resigned_instead(game: Referee, won: Outcome, gain: Gain | None) -> Outcome | None:
+    """`Losses 2 point` repeats the result. Where the two differ, the next score line decides."""
+    resigned, winner = game.resignation, won.winner
+    if resigned is None or resigned.points is None or winner is None:
+        return None
+    given, needed = _resignation(game, winner, resigned.points), _needed(game, winner)
+    if given and min(given.points, needed or given.points) == min(won.points, needed or won.points):
+        return None
+    loser, points = game.findings.name(other(winner)), counted(resigned.points, "point")
+    message = f"{loser} resigns {points}, but the result says {won.points}"
+    is_result_sound = given is None or (gain is not None and gain.points == won.points)
+    game.findings.report(Code.WRONG_POINTS, message, resigned.span if is_result_sound else None)
+    return won if is_result_sound else given
 
 
 def _infer_winner(game: Referee, result: Result, gain: Gain | None) -> Seat:

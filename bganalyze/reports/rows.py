@@ -7,13 +7,14 @@ from bganalyze.analysis.decisions import Decision, Kind
 from bganalyze.analysis.review import Rating, Review
 from bganalyze.analysis.turns import LeftOut
 from bganalyze.batch.summary import Summary, find_copies, seats_of, summary_of
-from bganalyze.diagnostics import InputError, excerpt
+from bganalyze.diagnostics import InputError
 from bganalyze.notation.plays import write_dice
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import Beaver, Double, Pass, Roll, Take
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.dice_counts import DiceCounts, count_dice
 from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.words import excerpt
 
 
 class GameRow(NamedTuple):

@@ -56,6 +56,12 @@ class Rules(NamedTuple):
     def is_at_limit(self, cube: Cube) -> bool:
         return self.cube_limit is not None and cube.value * 2 > self.cube_limit
 
+    @property
+    def opening_cubes(self) -> list[Cube]:
+        """What automatic doubles can make of the cube before the first move."""
+        values = [2**doubles for doubles in range(1 + (self.auto_doubles if self.is_money else 0))]
+        return [Cube(value) for value in values if value <= (self.cube_limit or value)]
+
     def counted(self, win: Win, cube: Cube) -> Win:
         """Under the Jacoby rule, gammons count only once the cube has been turned."""
         return Win.SINGLE if self.is_money and self.jacoby and cube.owner is None else win

@@ -8,12 +8,11 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bganalyze.batch.summary import Summary
-from bganalyze.diagnostics import counted
-from bganalyze.replay.replayer import write_score
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Rules, Score
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.sheet import SheetRow
+from bganalyze.words import counted, write_score
 
 
 class DiscrepancyCode(StrEnum):

@@ -12,9 +12,10 @@ from pydantic import TypeAdapter, ValidationError
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import EngineName
 from bganalyze.batch.summary import name_key
-from bganalyze.diagnostics import InputError, excerpt
+from bganalyze.diagnostics import InputError
 from bganalyze.formats.text import decode, plain
 from bganalyze.tournament.event import Event, TieBreak
+from bganalyze.words import excerpt
 
 VERSION = 1
 _KEYS = ["version", *(field.name for field in fields(Event))]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from bganalyze.batch.summary import name_key
-from bganalyze.diagnostics import InputError, excerpt
+from bganalyze.diagnostics import InputError
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.event import Event
@@ -14,6 +14,7 @@ from bganalyze.tournament.grid import Grid, read_grids
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet_columns import Columns, read_header
 from bganalyze.tournament.sheet_dates import is_day_first, readings
+from bganalyze.words import excerpt
 
 _NUMBER = r"'?([0-9]{1,4})(?:[.,]0+)?"
 _SCORE = re.compile(rf"{_NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{_NUMBER}")

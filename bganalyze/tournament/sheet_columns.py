@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bganalyze.diagnostics import InputError, excerpt
+from bganalyze.diagnostics import InputError
+from bganalyze.words import excerpt
 
 # Which column holds each of: player1, player2, score1, score2, score, result, winner, loser,
 # round, length, date and note.

@@ -27,6 +27,8 @@ CLEAN = transcript(game(CASHED))
         (" ann : 0       : 0", ("ann", "")),
         (" Zoë : 0    Wins Takes : 0", ("Zoë", "Wins Takes")),
         (" #1fan : 0    a:b : 0", ("#1fan", "a:b")),
+        (" Ann Crawford : 0    Crawford : 0", ("Ann Crawford", "Crawford")),
+        (" Ann with the very long name : 0Bob : 0", ("Ann with the very long name", "Bob")),
         (" Game 7 : 0 " + "Long" * 12 + " : 0", ("Game 7", "Long" * 12)),
     ],
 )  # fmt: skip
@@ -191,3 +193,53 @@ def test_plain_rows_read_as_they_would_one_cell_at_a_time():
 
     assert "PLAIN_ROWS" in kinds(text) - kinds(remarked)
     assert rolls(text) == rolls(remarked)
+
+
+@pytest.mark.parametrize("line", ["Gmae 1", "Game one", "Game 1.", "Game #1", "Game 1 of 3", ""])
+@pytest.mark.parametrize("before", ["", CLEAN])
+def test_a_first_game_is_checked_whatever_became_of_its_game_line(line, before):
+    text = CLEAN.replace("Game 1", line).replace("8/4 6/4", "8/4 6/3")
+    match = matches_of(before + text)[-1]
+    assert (match.players, [code for code, _ in faults(match)]) == (
+        ("Ann", "Bob"),
+        ["illegal-play"],
+    )
+
+
+def test_rows_with_no_game_line_and_no_score_line_are_still_a_game():
+    first, _, _, *rows = CLEAN.split("\n")
+    assert course(match_of("\n".join([first, *rows]))) == course(match_of(CLEAN))
+
+
+def test_a_title_that_looks_like_a_score_line_is_a_title():
+    match = match_of(
+        "Table: 4   Round: 2\n12: 30/11 start\n" + CLEAN.replace("match\n", "match\nA: 1 B: 2\n")
+    )
+    assert (match.players, len(match.games)) == (("Ann", "Bob"), 1)
+
+
+@pytest.mark.parametrize(
+    ("plain", "marked"),
+    [
+        ("Game 1", "Game 1, Crawford"),
+        ("Game 1", "Game 1: Crawford game"),
+        ("Game 1", "Game 1 *Crawford*"),
+        ("Game 1", "Game 1\n (Crawford game)"),
+        ("Ann : 0", "Ann : 0 (Crawford)"),
+        ("Bob : 0", "Bob : 0 [Crawford]"),
+        ("Bob : 0", "Bob : 0\n Crawford"),
+    ],
+)
+def test_a_crawford_marker_is_a_claim_wherever_it_stands(plain, marked):
+    match = match_of(CLEAN.replace(plain, marked))
+    assert (match.players, faults(match)) == (("Ann", "Bob"), [("wrong-crawford", 2)])
+
+
+def test_a_match_of_another_variant_does_not_cost_the_others():
+    matches = matches_of(CLEAN + '\n; [Variation "LongGammon"]\n' + CLEAN + "\n" + CLEAN)
+    assert [faults(match) for match in matches] == [[], [("unsupported-variant", 10)], []]
+
+
+def test_a_set_position_with_an_absurd_cube_is_unreadable():
+    text = transcript(game("; Set Pos=-b----E-C---eE---c-e----B-/40\n" + CASHED))
+    assert faults(match_of(text)) == [("unreadable", 4)]

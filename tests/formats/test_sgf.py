@@ -71,3 +71,33 @@ def test_a_bad_move_is_found_by_line_and_by_game_and_move():
 def test_a_file_that_cannot_be_read_gets_one_message(text, message):
     [found] = match_of(text).diagnostics
     assert message in found.message
+
+
+def test_dice_that_were_set_before_the_board_belong_to_the_play_after_it():
+    moves = ";PL[B]DI[65];PL[B]DI[21];CP[b];CV[2];PL[B]AE[a:y]AW[a][a]AB[x][w];B[21wzxz]"
+    match = match_of(tree(moves, "[length:2][game:0][ws:0][bs:0]", "RE[B+2]"))
+    assert (len(match.games[0].moves), match.score, faults(match)) == (1, (0, 2), [])
+
+
+def test_a_match_has_no_doubled_cube_in_the_centre():
+    match = match_of(tree(";CV[4];W[31hefe]", "[length:4][game:0][ws:0][bs:0]", "RE[W+4R]"))
+    assert faults(match) == [("impossible-position", 2)]
+
+
+@pytest.mark.parametrize(("result", "winner"), [("B+T", 1), ("B+Forfeit", 1), ("B+R", None)])
+def test_a_result_with_no_points_still_names_the_winner(result, winner):
+    match = match_of(tree(";W[31hefe]", "[length:5][game:0][ws:0][bs:0]", f"RE[{result}]"))
+    assert (match.valid, match.games[0].winner, match.winner) == (True, 1, winner)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("length:0", "length:9"), ("PB[Bob]", "PB[Cid]")], ids=["length", "players"]
+)
+def test_a_second_match_that_starts_midway_is_told_by_its_terms(old, new):
+    second = tree(info="[length:0][game:4][ws:3][bs:2]").replace(old, new)
+    assert [match.valid for match in matches_of(tree() + second)] == [True, True]
+
+
+def test_other_names_in_the_next_game_are_noticed():
+    second = tree(info="[length:0][game:1][ws:1][bs:0]").replace("Bob", "Cid")
+    assert faults(match_of(tree() + second)) == [("player-changed", 3)]

@@ -3,7 +3,7 @@
 import pytest
 
 from bganalyze.diagnostics import Code
-from tests.helpers import SAMPLES, errors, faults, game, match_of, transcript
+from tests.helpers import SAMPLES, converted, errors, faults, game, match_of, transcript
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 LEFT_CASHES = OPENING + "Doubles => 2 | Drops\n      Wins 1 point"
@@ -263,3 +263,91 @@ def test_why_a_play_is_illegal(board, cell, message):
 def test_a_star_repeated_on_the_second_checker_is_a_habit():
     rows = "; Set Pos=-a----B---------------b---/0\n55: 6/1* 6/1* 1/off(2) |\n      Wins 1 point"
     assert faults(match_of(transcript(game(rows)))) == []
+
+
+def test_a_marker_settles_crawford_even_against_a_trailer_with_no_points():
+    marked = game(RIGHT_CASHES, 1, (6, 0)).replace("Game 1", "Game 1 (post-Crawford)")
+    assert crawford_flags(marked, length=7) == ([False], [])
+
+
+def test_double_match_point_is_never_the_crawford_game():
+    marked = game(LEFT_GETS.format(1), 9, (6, 6)).replace("Game 9", "Game 9 (Crawford)")
+    assert crawford_flags(marked, length=7) == ([False], [("wrong-crawford", 2)])
+
+
+@pytest.mark.parametrize(
+    ("first", "line", "last", "fault"),
+    [
+        (3, 2, 1, ("wrong-points", 5)),  # as written, the match would be over
+        (1, 2, 1, ("wrong-points", 5)),  # as written, it would never end
+        (2, 1, 1, ("wrong-score", 8)),
+    ],
+)
+def test_the_last_game_tells_whether_its_score_line_or_the_result_before_is_wrong(
+    first, line, last, fault
+):
+    games = game(LEFT_GETS.format(first)), game(LEFT_GETS.format(last), 2, (line, 0))
+    match = match_of(transcript(*games, length=3))
+    assert (faults(match), match.score) == ([fault], (3, 0))
+
+
+@pytest.mark.parametrize(("line", "fault"), [(1, 6), (2, 5)])
+def test_losses_must_agree_with_the_result(line, fault):
+    first = game(OPENING + " | Losses 1 point\n      Wins 2 point")
+    match = match_of(transcript(first, game(LEFT_CASHES, 2, (line, 0))))
+    assert (faults(match), match.score) == ([("wrong-points", fault)], (line + 1, 0))
+
+
+@pytest.mark.parametrize(
+    ("rows", "terms", "fault"),
+    [
+        ("Doubles => 2 | Beavers => 4\n65: 24/13 |", {"tags": '; [CubeLimit "2"]\n'}, "cube-limit"),
+        ("Doubles => 2 | Beavers => 4\n | Raccoons => 8\n65: 24/13 |", {}, "out-of-turn"),
+        ("Doubles => 4 | Beavers => 8\n65: 24/13 |", {}, "wrong-cube-value"),
+        ("Doubles => 2 | Doubles => 4\nTakes |\n65: 24/13 |", {"length": 8}, "illegal-beaver"),
+        (
+            "Doubles => 2 | Takes\n65: 24/13 | Doubles => 4\nTakes |",
+            {"tags": '; [CubeLimit "1"]\n'},
+            "cube-limit",
+        ),
+    ],
+)
+def test_one_fault_in_an_exchange_of_doubles_is_one_error(rows, terms, fault):
+    match = match_of(transcript(game(f"{OPENING}{rows}\n | Wins 8 points"), **terms))
+    assert [code for code, _ in errors(match)] == [fault]
+
+
+def test_automatic_doubles_keep_within_the_cube_limit():
+    text = transcript(game(LEFT_GETS.format(12)), tags='; [CubeLimit "2"]\n')
+    assert errors(match_of(text, auto_doubles=3)) == [("wrong-points", 6)]
+
+
+def test_a_game_cannot_stop_at_a_double_if_the_match_goes_on():
+    games = game(OPENING + "Doubles => 2 |"), game(LEFT_CASHES, 2, (1, 0))
+    assert faults(match_of(transcript(*games))) == [("unanswered-double", 5)]
+
+
+@pytest.mark.parametrize("ending", ["Resigns Match | Wins 1 point", "Resigns match |"])
+@pytest.mark.parametrize("target", ["mat", "sgf", "json"])
+def test_a_resigned_match_keeps_its_winner_in_every_format(ending, target):
+    match = match_of(transcript(game(OPENING + ending), length=7))
+    assert (match.valid, match.winner, match_of(converted(match, target)).winner) == (True, 1, 1)
+
+
+@pytest.mark.parametrize("target", ["mat", "sgf", "json"])
+def test_an_illegal_play_that_stood_may_end_the_game(target):
+    rows = "; Set Pos=------A---------------b---/0\n21: 6/off |\n; stands\n      Wins 1 point"
+    copy = match_of(converted(match_of(transcript(game(rows))), target))
+    assert (copy.valid, copy.games[0].ending) == (True, "played-out")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "; Game 1, Move 1 looks illegal to me\n",
+        "; | Game 1, Move 1 is not illegal |\n",
+        "; | Game 1, Move 1: slow play |\n; | Game 2, Move 1: illegal play |\n",
+    ],
+)
+def test_other_remarks_about_a_move_declare_nothing(remark):
+    assert not match_of(remark + (SAMPLES / "broken/illegal-play.mat").read_text()).valid

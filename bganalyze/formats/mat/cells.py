@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from lark import Token, UnexpectedInput
 
-from bganalyze.diagnostics import Span, excerpt
+from bganalyze.diagnostics import Span
 from bganalyze.formats.mat.syntax import read_strictly
 from bganalyze.notation.plays import read_play
 from bganalyze.record import Blank, Entry, Roll, Unreadable
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Play
+from bganalyze.words import excerpt
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
 _DICE_WIDTH = len("31:")

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from lark import Token
 
-from bganalyze.diagnostics import Code, Diagnostic, excerpt, found
+from bganalyze.diagnostics import Code, Diagnostic, found
 from bganalyze.formats import limits
 from bganalyze.formats.mat.cells import read_cell, read_plain_rows, span_of
 from bganalyze.formats.mat.columns import Columns, indent
@@ -30,6 +30,7 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.position import Variant
+from bganalyze.words import excerpt
 
 
 def comment_text(token: Token) -> str:
@@ -73,6 +74,11 @@ class GameReader:
         if row[0].type in ("GAME_LINE", "SCORE_LINE"):
             self._read_title(game, row[0])
             return
+        if not game.entries and row[0].type == "CELL" and len(row) == 1:
+            marker = read_strictly("marker_line", row[0].value)
+            if isinstance(marker, bool):
+                game.crawford = marker
+                return
         for number, cells in enumerate(self._split_at_row_numbers(row)):
             if number == 1:
                 message = "a second row starts on this line"

@@ -1,6 +1,7 @@
 """Reads a transcript into records, one for each match in it."""
 
 import re
+from dataclasses import replace
 
 from lark import Token
 
@@ -87,7 +88,11 @@ def _read_match(
     for seat in SEATS:
         if reader.ratings[seat]:
             record.tags.setdefault(f"Player {seat + 1} Elo", reader.ratings[seat])
-    record.rules = _read_rules(match, record)
+    try:
+        record.rules = _read_rules(match, record)
+    except InputError as error:  # the file's other matches can still be read
+        where = error.diagnostic.span or record.games[0].span
+        return Record(diagnostics=[replace(error.diagnostic, span=where)], lines=lines)
     return record
 
 

@@ -52,8 +52,8 @@ def _number(parts: list[Token]) -> int | None:
     return int(parts[0]) if parts else None
 
 
-def _crawford(marker: list[Any]) -> bool | None:
-    return "post" not in marker[0].lower() if marker else None
+def _crawford(markers: list[Any]) -> bool | None:
+    return next(("post" not in marker.lower() for marker in markers if marker), None)
 
 
 class _Builder(Transformer[Token, Any]):
@@ -72,6 +72,10 @@ class _Builder(Transformer[Token, Any]):
         return [token for part in parts for token in (part if isinstance(part, list) else [part])]
 
     unnumbered_game = game
+
+    def unannounced_game(self, parts: list[Any]) -> list[Token]:
+        parts[0].type = parts[0].type.removeprefix("FIRST_")
+        return self.game(parts)
 
     def body(self, parts: list[Any]) -> list[Token]:
         tokens: list[Token] = parts[0] if len(parts) > 1 else []
@@ -93,8 +97,14 @@ class _Builder(Transformer[Token, Any]):
     def result(self, parts: list[Token]) -> EntryMaker:
         return partial(Result, points=int(parts[0]), ends_match=len(parts) > 1)
 
-    def resignation(self, _: list[Token]) -> EntryMaker:
-        return Resignation
+    def losses(self, parts: list[Token]) -> EntryMaker:
+        return partial(Resignation, points=int(parts[0]), ends_match=len(parts) > 1)
+
+    def resignation(self, parts: list[Token]) -> EntryMaker:
+        words = parts[0].lower().split()
+        if words[0] == "resigned":  # OpenGammon puts this in the winner's column
+            return lambda seat, span: Resignation(None, span, ends_match="match" in words)
+        return partial(Resignation, ends_match="match" in words)
 
     def no_roll(self, _: list[Token]) -> EntryMaker:
         return lambda seat, span: None
@@ -110,15 +120,17 @@ class _Builder(Transformer[Token, Any]):
         return GameLine(int(parts[0]), _crawford(parts[1:]))
 
     def score_line(self, parts: list[Token | None]) -> ScoreLine:
-        left, left_rating, left_score, right, right_rating, right_score = (
-            str(part or "").strip() for part in parts[:6]
+        left, left_rating, left_score, marker, right, right_rating, right_score, *markers = (
+            str(part or "").strip() for part in parts
         )
         return ScoreLine(
             players=(left, right),
             ratings=(left_rating.lstrip(", \t"), right_rating.lstrip(", \t")),
             score=(int(left_score), int(right_score)),
-            crawford=_crawford(parts[6:]),
+            crawford=_crawford([marker, *markers]),
         )
+
+    marker_line = staticmethod(_crawford)
 
     def setting(self, parts: list[Token]) -> Tag:
         return Tag(parts[0].strip(), parts[1].strip())
@@ -131,8 +143,8 @@ class _Builder(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    starts = ["transcript", "cell", "length_line", "game_line", "score_line", "comment"]
-    return load_grammar("mat", start=starts, transformer=_Builder())
+    lines = ["length_line", "game_line", "score_line", "marker_line", "comment"]
+    return load_grammar("mat", start=["transcript", "cell", *lines], transformer=_Builder())
 
 
 def read_tag(token: Token) -> Tag:

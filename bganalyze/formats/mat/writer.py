@@ -4,7 +4,6 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from bganalyze.diagnostics import counted
 from bganalyze.formats.mat.snowie import snowie_fields
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.notation.plays import Notation, write_dice, write_play, write_steps
@@ -25,6 +24,7 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
 from bganalyze.rules.score import Rules
+from bganalyze.words import counted
 
 _LEFT_COLUMN, _RIGHT_COLUMN, _SHORTEST_ROW = 5, 39, 16
 _LONGEST_NAME, _LONGEST_COMMENT = 80, 900  # GNU Backgammon reads 1,024 bytes of a line

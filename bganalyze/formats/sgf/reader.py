@@ -2,7 +2,7 @@
 
 import re
 
-from bganalyze.diagnostics import Code, InputError, excerpt
+from bganalyze.diagnostics import Code, InputError
 from bganalyze.formats import limits
 from bganalyze.formats.sgf.syntax import (
     COLOURS,
@@ -35,6 +35,7 @@ from bganalyze.record import (
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, is_cube_value
 from bganalyze.rules.position import Position, side_with
 from bganalyze.rules.score import Rules
+from bganalyze.words import excerpt
 
 _BACKGAMMON = "6"
 _OWNERS = {"w": LEFT, "b": RIGHT, "c": None, "n": None}
@@ -59,7 +60,7 @@ def _match_info(root: Node) -> dict[str, int]:
     info = {}
     for value in root.properties.get("MI", []):
         key, _, number = (part.strip() for part in value.lower().partition(":"))
-        if key in ("length", "game", "ws", "bs"):
+        if key in ("length", "game", "ws", "bs", "forfeit"):
             if not re.fullmatch(r"[0-9]{1,9}", number):
                 raise InputError(f"MI needs a number in {excerpt(value)}", span=root.span)
             info[key] = int(number)
@@ -68,8 +69,18 @@ def _match_info(root: Node) -> dict[str, int]:
 
 def _starts_a_match(root: Node, previous: Node) -> bool:
     info, before = _match_info(root), _match_info(previous)
-    restarts = "game" in info and info["game"] <= min(1, before.get("game", 0))
-    return restarts and not info.get("ws") and not info.get("bs")
+    number, last = info.get("game"), before.get("game", 0)
+    if info.get("length", before.get("length")) != before.get("length"):
+        return True
+    names, names_before = _players(root), _players(previous)
+    if names and names_before and names != names_before and number != last + 1:
+        return True
+    return number is not None and number <= min(1, last) and not (info.get("ws") or info.get("bs"))
+
+
+def _players(root: Node) -> tuple[str, str] | None:
+    names = root.value("PW"), root.value("PB")
+    return names if any(names) else None
 
 
 def _rule_words(root: Node) -> set[str]:
@@ -78,7 +89,7 @@ def _rule_words(root: Node) -> set[str]:
 
 def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
     root = trees[0][0]
-    record = Record(format=Format.SGF, players=(root.value("PW"), root.value("PB")), lines=lines)
+    record = Record(format=Format.SGF, players=_players(root) or ("", ""), lines=lines)
     record.has_variations = any(node.is_fork for tree in trees for node in tree)
     _read_heading(root, record)
     record.rules = _read_rules(root, record)
@@ -92,7 +103,7 @@ def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
     for index, tree in enumerate(trees):
         info = _match_info(tree[0])
         number = info["game"] + (not counts_from_one) if "game" in info else index + 1
-        game = GameRecord(number, tree[0].span)
+        game = GameRecord(number, tree[0].span, _players(tree[0]))
         if "ws" in info and "bs" in info:
             game.score = info["ws"], info["bs"]
         if marks_crawford:
@@ -166,13 +177,23 @@ def _unplayed_roll(game: GameRecord) -> Roll | None:
     return last if isinstance(last, Roll) and last.blank is Blank.HIDDEN else None
 
 
+def _forget_set_dice(game: GameRecord, seat: Seat) -> None:
+    """Dice that were set give way to the roll that is made, by either side in a set position."""
+    is_set_position = any(isinstance(entry, Setup) for entry in game.entries[-2:])
+    if (waiting := _unplayed_roll(game)) and (waiting.seat == seat or is_set_position):
+        game.entries.pop()
+
+
+def _add_setup(game: GameRecord, setup: Setup) -> None:
+    """GNU Backgammon writes the dice of a set position first, and its board and cube after."""
+    game.entries.insert(len(game.entries) - bool(_unplayed_roll(game)), setup)
+
+
 def _add_move(game: GameRecord, node: Node, seat: Seat) -> None:
     value, entries = node.value(COLOURS[seat]), game.entries
     move = read_move(value)
+    _forget_set_dice(game, seat)
     if isinstance(move, WrittenRoll):
-        # Dice that were set, and are now played, are one roll.
-        if (waiting := _unplayed_roll(game)) and waiting.seat == seat:
-            entries.pop()
         play = play_of(move.letters, seat)
         entries.append(Roll(seat, move.dice, play, node.span, analysis=node.properties))
     elif move == "double" and entries and isinstance(entries[-1], Double | Beaver):
@@ -189,6 +210,7 @@ def _add_unplayed_roll(game: GameRecord, node: Node) -> None:
     roll, colour = read_move(node.value("DI")), node.value("PL").upper()
     if isinstance(roll, WrittenRoll) and colour in tuple(COLOURS):
         seat = COLOURS.index(colour)
+        _forget_set_dice(game, seat)
         unplayed = Roll(seat, roll.dice, (), node.span, Blank.HIDDEN, analysis=node.properties)
         game.entries.append(unplayed)
     else:
@@ -207,11 +229,11 @@ def _add_position(game: GameRecord, node: Node) -> None:
         for seat, side in enumerate(letters)
     )
     position = Position(*sides)
-    # Dice and then a new board, with no play between: that is how an illegal play is kept.
-    if roll := _unplayed_roll(game):
+    # Dice, and then a new board with the other player on roll: that is how an illegal play is kept.
+    if (roll := _unplayed_roll(game)) and node.value("PL").upper() != COLOURS[roll.seat]:
         roll.blank, roll.declared = None, position if roll.seat == LEFT else position.flipped()
     else:
-        game.entries.append(Setup(position, span=node.span))
+        _add_setup(game, Setup(position, span=node.span))
 
 
 def _add_cube(game: GameRecord, node: Node, cube: Cube) -> Cube:
@@ -222,7 +244,7 @@ def _add_cube(game: GameRecord, node: Node, cube: Cube) -> Cube:
         game.entries.append(_unreadable(node, LEFT, f"{value} {owner}".strip(), "a cube"))
         return cube
     cube = Cube(int(value), _OWNERS[owner] if owner else cube.owner)
-    game.entries.append(Setup(cube=cube, span=node.span))
+    _add_setup(game, Setup(cube=cube, span=node.span))
     return cube
 
 
@@ -231,6 +253,9 @@ def _read_result(root: Node) -> list[Entry]:
     if not result:
         return []
     winner = COLOURS.index(result[1])
-    resignation: list[Entry] = [Resignation(1 - winner, root.span)] if result[3] else []
+    # `T` is a loss on time and `F` a forfeit. Both give up the match.
+    ends_match = result[3] in ("T", "F") or bool(_match_info(root).get("forfeit"))
+    resigned = Resignation(1 - winner, root.span, ends_match=ends_match)
+    resignation: list[Entry] = [resigned] if result[3] else []
     points: list[Entry] = [Result(winner, int(result[2]), span=root.span)] if result[2] else []
     return resignation + points

@@ -68,6 +68,7 @@ def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
 
 def _root(record: Record, game: GameRecord) -> str:
     rules, score, result = record.rules, game.score or (0, 0), game.result
+    winner = (result and result.seat) or LEFT
     words = {
         "NoCube": rules.cube_limit == 1,
         "Crawford": rules.crawford and not rules.is_money,
@@ -76,13 +77,16 @@ def _root(record: Record, game: GameRecord) -> str:
         _VARIANTS.get(rules.variant, ""): rules.variant in _VARIANTS,
     }
     resigned = "R" if any(isinstance(entry, Resignation) for entry in game.entries) else ""
+    # GNU Backgammon needs `R` in the result, so a forfeit is noted beside the score.
+    is_forfeit = result and result.ends_match and result.points < rules.away(score, winner)
     return (
         f";FF[4]GM[6]CA[UTF-8]AP[bganalyze:{VERSION}]"
         f"MI[length:{rules.length}][game:{max(game.number, 1) - 1}][ws:{score[0]}][bs:{score[1]}]"
+        + ("[forfeit:1]" if is_forfeit else "")
         + _property("PW", record.players[0])
         + _property("PB", record.players[1])
         + _property("RU", ":".join(word for word, applies in words.items() if applies))
-        + (f"RE[{COLOURS[result.seat or LEFT]}+{result.points}{resigned}]" if result else "")
+        + (f"RE[{COLOURS[winner]}+{result.points}{resigned}]" if result else "")
     )
 
 
@@ -109,6 +113,7 @@ def _board_node(position: Position, on_roll: Seat) -> str:
         f"A{COLOURS[seat]}"
         + "".join(f"[{letter_of(point, seat)}]" * side[point] for point in range(1, BAR + 1))
         for seat, side in zip(SEATS, position, strict=True)
+        if any(side[1:])
     )
     return f";PL[{COLOURS[on_roll]}]AE[a:y]" + "".join(sides)
 
