@@ -57,10 +57,16 @@ def analyze(
     jobs: int = 1,
     cache: bool = True,
 ) -> list[Review]:
-    """Rate the verified positions of each match. Raises `InputError` if the engine is missing.
+    """Rate the verified positions of each match.
 
+    Raises `InputError` for a missing engine or an unknown option.
     With `jobs` above 1, call this from under `if __name__ == "__main__":`.
     """
+    if level not in list(Level) or engine not in (None, *EngineName) or jobs < 1:
+        raise InputError(
+            f"the levels are {', '.join(Level)}, the engines are {', '.join(EngineName)}, "
+            "and jobs must be 1 or more"
+        )
     method = choose_method(EngineName(engine) if engine else None, Level(level))
     path = default_path() if cache and not method.is_stored else None
     with closing(Cache(path, warnings.warn)) as store:
@@ -74,4 +80,4 @@ def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     items = list(items)
     facts = [facts_of(item.match if isinstance(item, Review) else item) for item in items]
     rated = {i: rated_facts_of(item) for i, item in enumerate(items) if isinstance(item, Review)}
-    return build_tables(RECORD_TABLES + RATING_TABLES * bool(rated), facts, rated)
+    return build_tables(RECORD_TABLES + (RATING_TABLES if rated else ()), facts, rated)

@@ -164,8 +164,16 @@ class Record:
     comments: list[str] = field(default_factory=list)
     games: list[GameRecord] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    length_span: Span | None = None
     has_variations: bool = False  # SGF side lines, which are not read
     lines: Sequence[str] = ()  # the text that the spans point into
+
+    @property
+    def has_analysis(self) -> bool:
+        games = self.games if self.format in (Format.SGF, Format.XG) else []
+        entries = (entry for game in games for entry in game.entries)
+        stored = (entry.analysis or {} for entry in entries if isinstance(entry, Roll | Double))
+        return any(isinstance(each, XgAnalysis) or "A" in each or "DA" in each for each in stored)
 
     def tag(self, name: str) -> str:
         """A tag's value, however the file spells its name. Empty if there is none."""

@@ -1,8 +1,10 @@
 """Turns evaluations into decisions: what was done, what was right, and whether it counts."""
 
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 from bganalyze.analysis.equity_table import stakes, take_point
@@ -16,7 +18,7 @@ from bganalyze.analysis.evaluation import (
     allows_beavers,
     best_take,
 )
-from bganalyze.analysis.turns import PlacedTurn
+from bganalyze.analysis.turns import Place, PlacedTurn
 from bganalyze.notation.plays import name_play
 from bganalyze.record import Beaver, Pass
 from bganalyze.rules.cube import Seat, other
@@ -82,21 +84,28 @@ class CubeVerdict(NamedTuple):
         return f"{'too good' if self.no_double > self.double_pass else 'no double'}, {self.answer}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Decision:
+    place: Place
     game: int
-    move: int
     line: int | None
     seat: Seat
     kind: Kind
     situation: Situation  # for an answer, the doubler's
     loss: float
-    counts: bool
+    counted: bool
     cube: CubeVerdict | None = None
     cube_action: str = ""
     cube_error: CubeError | None = None
     candidates: tuple[Candidate, ...] = ()
     played: Position | None = None
+
+    def __repr__(self) -> str:
+        return f"<Decision game {self.game}, move {self.move}: {self.made}, loss {self.loss:.3f}>"
+
+    @property
+    def move(self) -> int:
+        return self.place.move
 
     @property
     def made(self) -> str:
@@ -128,8 +137,8 @@ class Decision:
         return self.loss * stakes(self.situation).per_equity
 
     @property
-    def grade(self) -> str:
-        return "blunder" if self.loss >= BLUNDER else "error" if self.loss >= ERROR else ""
+    def grade(self) -> str | None:
+        return "blunder" if self.loss >= BLUNDER else "error" if self.loss >= ERROR else None
 
     @property
     def phase(self) -> Phase:
@@ -139,6 +148,11 @@ class Decision:
         if min(map(rearmost, position)) <= HOME:
             return Phase.LATE_CONTACT
         return Phase.OPENING if self.move <= _OPENING_MOVES else Phase.MIDDLE_GAME
+
+
+def least_mistake(min_loss: float | None) -> float:
+    """The smallest loss that is listed as a mistake. A right decision never is."""
+    return ERROR if min_loss is None else max(min_loss, sys.float_info.min)
 
 
 def cube_verdict(situation: Situation, cube: CubeEvaluation) -> CubeVerdict:
@@ -184,31 +198,47 @@ def judge_answer(
 
 def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decision]:
     game, index, turn = placed
-    situation, seat = turn.situation, turn.situation.seat
 
-    def place(at: int) -> tuple[int, int, int | None]:
-        span = game.moves[at].written.span
-        return game.number, at + 1, span.line if span else None
+    def decision_at(at: int) -> partial[Decision]:
+        span, seat = game.moves[at].written.span, turn.situation.seat
+        return partial(
+            Decision,
+            place=Place(game.index, at + 1),
+            game=game.number,
+            line=span.line if span else None,
+            seat=seat if at == index else other(seat),
+            situation=turn.situation,
+        )
 
     if evaluation.cube:
-        cube, doubled = cube_verdict(situation, evaluation.cube), turn.doubled
-        loss, error = judge_double(cube, doubled)
-        yield Decision(
-            *place(index), seat, Kind.DOUBLE, situation._replace(dice=None), loss,
-            doubled or no_double_counts(cube), cube, "double" if doubled else "no double", error,
-        )  # fmt: skip
-        if doubled and (written := game.answer_to(index)):
+        cube = cube_verdict(turn.situation, evaluation.cube)
+        loss, error = judge_double(cube, turn.doubled)
+        yield decision_at(index)(
+            kind=Kind.DOUBLE,
+            situation=turn.situation._replace(dice=None),
+            loss=loss,
+            counted=turn.doubled or no_double_counts(cube),
+            cube=cube,
+            cube_action="double" if turn.doubled else "no double",
+            cube_error=error,
+        )
+        if turn.doubled and (written := game.answer_to(index)):
             answer = {Pass: "pass", Beaver: "beaver"}.get(type(written), "take")
             loss, error = judge_answer(cube, evaluation.cube.double_take, answer)
-            counts = abs(cube.double_take - DOUBLE_PASS) >= NEGLIGIBLE or loss >= NEGLIGIBLE
-            yield Decision(
-                *place(index + 1), other(seat), Kind.ANSWER, situation, loss, counts, cube, answer,
-                error,
-            )  # fmt: skip
+            yield decision_at(index + 1)(
+                kind=Kind.ANSWER,
+                loss=loss,
+                counted=max(abs(cube.double_take - DOUBLE_PASS), loss) >= NEGLIGIBLE,
+                cube=cube,
+                cube_action=answer,
+                cube_error=error,
+            )
     if play := evaluation.play:
         loss = next((c.loss for c in play.candidates if c.after == turn.played), 0.0)
-        counts = play.is_choice or loss >= NEGLIGIBLE
-        yield Decision(
-            *place(index), seat, Kind.CHECKER, situation, loss, counts,
-            candidates=play.candidates, played=turn.played,
-        )  # fmt: skip
+        yield decision_at(index)(
+            kind=Kind.CHECKER,
+            loss=loss,
+            counted=play.is_choice or loss >= NEGLIGIBLE,
+            candidates=play.candidates,
+            played=turn.played,
+        )

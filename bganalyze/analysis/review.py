@@ -5,28 +5,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bganalyze.analysis.decisions import BLUNDER, ERROR, Decision, Kind, decisions_of
+from bganalyze.analysis.decisions import BLUNDER, ERROR, Decision, Kind, decisions_of, least_mistake
 from bganalyze.analysis.equity_table import match_chance, stakes
 from bganalyze.analysis.evaluation import Evaluation, Turn
 from bganalyze.analysis.method import Method
-from bganalyze.analysis.turns import LeftOut, PlacedTurn
+from bganalyze.analysis.turns import LeftOut, Place, PlacedTurn
 from bganalyze.replay.match import Game, Match
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.score import Score
+from bganalyze.words import counted
 
 PR_SCALE = 500
 ENGINE_FAILED = "the engine failed"
 
 
 class Luck(NamedTuple):
-    game: int
-    move: int
     seat: Seat
     equity: float
     value: float  # in match-winning chances, or points for money
 
 
-class Rating(NamedTuple):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rating:
     """One player in one match. A figure with nothing behind it is None, never zero."""
 
     player: str
@@ -45,15 +45,18 @@ class Rating(NamedTuple):
     luck_adjusted: float | None  # match-winning chances, or net points for money
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Review:
     match: Match
     method: Method
     decisions: list[Decision]
-    luck: list[Luck]
+    luck: dict[Place, Luck]
     left_out: list[LeftOut]
-    # After each rated play, by game and move: the left player's MWC, or net points for money.
-    course: dict[tuple[int, int], float]
+    # After each rated play: the left player's MWC, or net points for money.
+    course: dict[Place, float]
+
+    def __repr__(self) -> str:
+        return f"<Review of {self.match.path!r}: {counted(len(self.decisions), 'decision')}>"
 
     @property
     def is_complete(self) -> bool:
@@ -70,16 +73,14 @@ class Review:
         return self.worse_than(None)
 
     def worse_than(self, min_loss: float | None) -> list[Decision]:
-        least = ERROR if min_loss is None else min_loss
-        return sorted(
-            (d for d in self.decisions if d.loss and d.loss >= least), key=lambda d: -d.loss
-        )
+        least = least_mistake(min_loss)
+        return sorted((d for d in self.decisions if d.loss >= least), key=lambda d: -d.loss)
 
     @property
     def has_failed(self) -> bool:
         """Whether nothing could be rated, or the engine broke down."""
         has_nothing = not self.decisions and bool(self.left_out or not self.match.valid)
-        return has_nothing or any(gap.reason.startswith(ENGINE_FAILED) for gap in self.left_out)
+        return has_nothing or any(gap.is_breakdown for gap in self.left_out)
 
 
 def performance_rating(equity_lost: float, decisions: int) -> float | None:
@@ -92,24 +93,29 @@ def review_of(
     answers: Sequence[tuple[PlacedTurn, Evaluation]],
     left_out: list[LeftOut],
 ) -> Review:
-    review = Review(match, method, [], [], list(left_out), {})
+    review = Review(match, method, [], {}, list(left_out), {})
     unanswered: Counter[int] = Counter()
     for placed, evaluation in answers:
         game, index, turn = placed
+        place = Place(game.index, index + 1)
         review.decisions += decisions_of(placed, evaluation)
         unanswered[game.number] += _is_unanswered(turn, evaluation)
         seat, at_stake = turn.situation.seat, stakes(turn.situation)
         if evaluation.luck is not None:
             value = evaluation.luck * at_stake.per_equity
-            review.luck.append(Luck(game.number, index + 1, seat, evaluation.luck, value))
+            review.luck[place] = Luck(seat, evaluation.luck, value)
         for candidate in evaluation.play.candidates if evaluation.play else ():
             if candidate.after == turn.played:
                 value = at_stake.value(candidate.equity)
-                review.course[game.number, index + 1] = _for_the_left(game, seat, value)
-    if method.is_stored and answers and not any(d.counts for d in review.decisions):
-        return Review(match, method, [], [], [LeftOut(None, 0, "the file holds no analysis")], {})
+                review.course[place] = _for_the_left(game, seat, value)
+    if method.is_stored and answers and not any(d.counted for d in review.decisions):
+        return Review(match, method, [], {}, [LeftOut(None, 0, "the file holds no analysis")], {})
     reason = "the file's analysis does not cover them" if method.is_stored else ENGINE_FAILED
-    review.left_out += [LeftOut(game, n, reason) for game, n in unanswered.items() if n]
+    review.left_out += [
+        LeftOut(game, moves, reason, is_breakdown=not method.is_stored)
+        for game, moves in unanswered.items()
+        if moves
+    ]
     return review
 
 
@@ -125,7 +131,7 @@ def _for_the_left(game: Game, seat: Seat, value: float) -> float:
 
 
 def _rating(review: Review, seat: Seat) -> Rating:
-    own = [d for d in review.decisions if d.seat == seat and d.counts]
+    own = [d for d in review.decisions if d.seat == seat and d.counted]
     checker = [d for d in own if d.kind is Kind.CHECKER]
     cube = [d for d in own if d.kind is not Kind.CHECKER]
 
@@ -133,6 +139,7 @@ def _rating(review: Review, seat: Seat) -> Rating:
         return performance_rating(sum(d.loss for d in decisions), len(decisions))
 
     cost, is_money = sum(d.cost for d in own), review.match.rules.is_money
+    luck = sum(roll.equity for roll in review.luck.values() if roll.seat == seat)
     return Rating(
         player=review.match.players[seat],
         pr=pr(own),
@@ -146,7 +153,7 @@ def _rating(review: Review, seat: Seat) -> Rating:
         blunders=sum(d.loss >= BLUNDER for d in own),
         mwc_lost=None if is_money else cost,
         points_lost=cost if is_money else None,
-        luck=sum(roll.equity for roll in review.luck if roll.seat == seat) if review.luck else None,
+        luck=luck if review.luck else None,
         luck_adjusted=_luck_adjusted(review, seat),
     )
 
@@ -155,7 +162,8 @@ def _luck_adjusted(review: Review, seat: Seat) -> float | None:
     """The result, less the player's luck and plus the opponent's. It needs every roll."""
     if not review.luck or not review.is_complete:
         return None
-    net_luck = sum(roll.value if roll.seat == seat else -roll.value for roll in review.luck)
+    rolls = review.luck.values()
+    net_luck = sum(roll.value if roll.seat == seat else -roll.value for roll in rolls)
     return _result(review.match, seat) - net_luck
 
 

@@ -11,6 +11,11 @@ from bganalyze.rules.situation import Situation
 from bganalyze.words import counted
 
 
+class Place(NamedTuple):
+    game_index: int
+    move: int  # counted from 1
+
+
 class PlacedTurn(NamedTuple):
     game: Game
     move_index: int
@@ -22,6 +27,7 @@ class LeftOut(NamedTuple):
     moves: int
     reason: str
     is_harmless: bool = False  # there was no decision to rate
+    is_breakdown: bool = False  # of the engine
 
     def __str__(self) -> str:
         if self.game is None:
@@ -34,7 +40,6 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
     left_out: list[LeftOut] = []
     moves = [move.written for game in match.games for move in game.moves]
     has_beavers = any(isinstance(move, Beaver) for move in moves)
-    faulty = {(found.game, found.move) for found in match.diagnostics if found.is_error}
     for game in match.games:
         refusal = why_unratable(game.rules, game.start_score)
         trusted = 0 if refusal else game.trusted_moves
@@ -44,7 +49,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
         illegal = 0
         for index, move in enumerate(game.moves[:trusted]):
             situation = game.situation(index)
-            is_faulty = (game.number, index + 1) in faulty
+            is_faulty = index + 1 in game.faulty_moves
             illegal += is_faulty or not move.is_legal
             if situation and not is_faulty:
                 if has_beavers and game.rules.beavers is None:
@@ -52,7 +57,8 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                 if turn := turn_at(game, index, situation):
                     turns.append(PlacedTurn(game, index, turn))
         if illegal:
-            left_out.append(LeftOut(game.number, illegal, "an illegal move has no rating", True))
+            reason = "an illegal move has no rating"
+            left_out.append(LeftOut(game.number, illegal, reason, is_harmless=True))
     return turns, left_out
 
 

@@ -1,5 +1,6 @@
 """Reads and replays the matches in many files. A bad file never stops the rest."""
 
+import codecs
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,10 +10,10 @@ from bganalyze.batch.sources import Source
 from bganalyze.batch.workers import Failure, Workers, failure_of
 from bganalyze.diagnostics import InputError
 from bganalyze.formats.reading import read_records
+from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
-from bganalyze.rules.position import Variant
 
 T = TypeVar("T")
 
@@ -28,7 +29,16 @@ class Reading:
     jacoby: bool | None = None
     beavers: bool | None = None
     auto_doubles: int | None = None
-    variant: Variant | None = None
+    variant: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"there is no encoding named {self.encoding}") from None
+        if not 0 <= (self.auto_doubles or 0) <= ANY_NUMBER_OF_AUTO_DOUBLES:
+            raise InputError(f"a game has 0 to {ANY_NUMBER_OF_AUTO_DOUBLES} automatic doubles")
+        variant_named(self.variant or "")
 
     def records(self, source: Source) -> list[Record]:
         try:
@@ -42,7 +52,7 @@ class Reading:
                 jacoby=_either(self.jacoby, rules.jacoby),
                 beavers=_either(self.beavers, rules.beavers),
                 auto_doubles=_either(self.auto_doubles, rules.auto_doubles),
-                variant=_either(self.variant, rules.variant),
+                variant=variant_named(self.variant) if self.variant else rules.variant,
             )
         return records
 

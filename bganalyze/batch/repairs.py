@@ -62,6 +62,6 @@ def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -
     mended = Transcript(original, reading.encoding).with_edits(edits)
     names = (f"{path.name}{f'.{number}' if number else ''}{BACKUP_SUFFIX}" for number in count())
     backup = next(name for name in map(path.with_name, names) if not os.path.lexists(name))
-    save(backup, original)
+    save(backup, original, like=path)
     save(path, mended, overwrite=True)
     return Applied(backup, reading.matches(Source(source.path)))

@@ -63,8 +63,9 @@ def each_review(
             continue
         job, result = finished
         if isinstance(result, Failure):
-            gap = LeftOut(None, 0, f"{ENGINE_FAILED}: {result.reason}")
-            current.left_out += [gap] * (gap not in current.left_out)
+            gap = LeftOut(None, 0, f"{ENGINE_FAILED}: {result.reason}", is_breakdown=True)
+            if gap not in current.left_out:
+                current.left_out.append(gap)
         else:
             answers = dict(zip(job.turns, result, strict=True))
             current.known |= answers

@@ -12,7 +12,8 @@ def refuse_to_overwrite(path: Path) -> None:
         raise InputError(f"{path} already exists; use --force to replace it")
 
 
-def save(path: Path, data: bytes, overwrite: bool = False) -> None:
+def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = None) -> None:
+    """The file gets the permissions of the one that it replaces, or that it is `like`."""
     if not overwrite:
         refuse_to_overwrite(path)
     target = Path(os.path.realpath(path))  # so that a link stays a link
@@ -26,8 +27,8 @@ def save(path: Path, data: bytes, overwrite: bool = False) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
+            if like or target.exists():
+                shutil.copymode(like or target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -23,18 +23,18 @@ class Source(NamedTuple):
 
     path: str
     data: bytes | None = None
-    problem: str | None = None
+    problem: InputError | None = None
 
     def read(self) -> bytes:
         if self.problem:
-            raise InputError(self.problem)
+            raise self.problem
         return read_file(self.path) if self.data is None else self.data
 
     def loaded(self) -> "Source":
         try:
             return self._replace(data=self.read())
         except InputError as error:
-            return self._replace(problem=str(error))
+            return self._replace(problem=error.with_traceback(None))
 
 
 def read_file(path: str) -> bytes:
@@ -45,15 +45,18 @@ def read_file(path: str) -> bytes:
             # A pipe has no size. One byte past the limit is enough for the reader to refuse it.
             return file.read(-1 if stat.S_ISREG(status.st_mode) else limits.FILE_BYTES + 1)
     except OSError as error:
-        raise InputError(_cannot_read(error)) from None
+        raise _cannot_read(error) from None
 
 
-def _cannot_read(error: OSError) -> str:
-    return f"cannot read this: {(error.strerror or str(error)).lower()}"
+def _cannot_read(error: OSError) -> InputError:
+    return InputError(f"cannot read this: {(error.strerror or str(error)).lower()}")
 
 
 def source_at(path: str) -> Source:
-    return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES + 1) if path == STDIN else None)
+    """A pipe can be read only once, so it is read now."""
+    if path == STDIN:
+        return Source(path, sys.stdin.buffer.read(limits.FILE_BYTES + 1))
+    return Source(path) if os.path.isfile(path) else Source(path).loaded()  # noqa: PTH113
 
 
 def find_sources(paths: Iterable[str]) -> list[Source]:

@@ -2,14 +2,14 @@
 
 import hashlib
 import re
-import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
+from bganalyze.batch.names import name_key, refuse_strangers, seats_of
 from bganalyze.record import Double, Roll
 from bganalyze.replay.match import Match
-from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat
+from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.score import Score
 
 # Fewer rolls than this could recur by chance between two players who meet often.
@@ -29,24 +29,12 @@ class Summary(NamedTuple):
     round: str
     date: date | None
     rolls: int
+    has_analysis: bool
     fingerprints: tuple[bytes, bytes]  # of the dice and doubles, as seen from each seat
 
     @property
     def valid(self) -> bool:
         return not self.errors
-
-
-def name_key(name: str) -> str:
-    """Names that differ only in case, spacing or Unicode form are one player's."""
-    return "".join(
-        unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split()
-    )
-
-
-def seats_of(names: Sequence[str], players: tuple[str, str]) -> list[Seat]:
-    """The seats in which these players sit. No names at all means everyone."""
-    keys = set(map(name_key, names))
-    return [seat for seat in SEATS if not keys or name_key(players[seat]) in keys]
 
 
 def summary_of(match: Match) -> Summary:
@@ -57,7 +45,7 @@ def summary_of(match: Match) -> Summary:
         (move.seat, max(move.dice) * 6 + min(move.dice) if isinstance(move, Roll) else 0)
         for game in match.games
         for move in game.written.entries
-        if isinstance(move, Double) or (isinstance(move, Roll) and move.play)
+        if isinstance(move, Double) or (isinstance(move, Roll) and (move.play or move.declared))
     ]
 
     def fingerprint(seat: Seat) -> bytes:
@@ -78,6 +66,7 @@ def summary_of(match: Match) -> Summary:
         round=match.record.tag("Round").strip(),
         date=_date(match.record.tag("EventDate") or match.record.tag("Date")),
         rolls=len(moves),
+        has_analysis=match.record.has_analysis,
         fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
     )
 
@@ -91,13 +80,23 @@ def _date(text: str) -> date | None:
         return None
 
 
+def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:
+    """The places of the matches that these players are in, or may be in if unreadable."""
+    refuse_strangers(players, (name for summary in summaries for name in summary.players))
+    return {
+        place
+        for place, summary in enumerate(summaries)
+        if seats_of(players, summary.players) or not summary.is_readable
+    }
+
+
 def find_copies(
     summaries: Sequence[Summary], player_key: Callable[[str], str] = name_key
 ) -> dict[int, int]:
-    """For each match that is a copy, the index of the one that counts: the first valid copy."""
+    """For each match that is a copy, the index of the one that counts."""
     originals: dict[object, int] = {}
     copies = {}
-    for index in _valid_first(summaries):
+    for index in _best_first(summaries):
         summary = summaries[index]
         sides = sorted(zip(map(player_key, summary.players), summary.fingerprints, strict=True))
         occasion = None if summary.rolls >= _ROLLS_THAT_IDENTIFY else (summary.round, summary.date)
@@ -107,6 +106,7 @@ def find_copies(
     return dict(sorted(copies.items()))
 
 
-def _valid_first(summaries: Sequence[Summary]) -> Iterator[int]:
+def _best_first(summaries: Sequence[Summary]) -> list[int]:
+    """Of two copies, a valid one is the better, and then one that holds its analysis."""
     readable = (index for index, summary in enumerate(summaries) if summary.is_readable)
-    yield from sorted(readable, key=lambda index: not summaries[index].valid)
+    return sorted(readable, key=lambda i: (not summaries[i].valid, not summaries[i].has_analysis))

@@ -1,31 +1,26 @@
 """`bganalyze analyze`."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import Method, choose_method
-from bganalyze.cli.console import finish, warn, write_all
-from bganalyze.cli.options import (
-    Batch,
-    Destination,
-    EngineOptions,
-    MinLoss,
-    Players,
-    TextOrJson,
-    format_option,
-)
+from bganalyze.cli.console import finish, warn
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import Batch, EngineOptions, MinLoss, Players, TableFormat, format_option
 from bganalyze.output.entries import dumped, entry_stream
-from bganalyze.output.terminal import Paint, paint_for
 
 if TYPE_CHECKING:
-    from bganalyze.analysis.decisions import Decision
-    from bganalyze.analysis.review import Review
+    from bganalyze.output.document import Document
+    from bganalyze.output.review import Listing
 
 _MISTAKES_IN_TEXT = 5
+_ROWS_IN_MARKDOWN = 50
+_TABLES = (
+    "matches", "ratings", "match-ratings", "mistakes", "decisions", "diagnostics", "left-out",
+)  # fmt: skip
 
 
 def analyze(
@@ -40,89 +35,66 @@ def analyze(
     ] = None,
     player: Players = None,
     min_loss: MinLoss = None,
-    format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
+    format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
-    from bganalyze.batch.summary import seats_of
-    from bganalyze.cli.delivery import chosen_format
+    from bganalyze.batch.names import seats_of
+    from bganalyze.batch.summary import matches_with, summary_of
+    from bganalyze.cli.delivery import deliver
     from bganalyze.cli.rating import reviews
-    from bganalyze.output.review import review_entry, review_text
+    from bganalyze.output.review import Listing, review_entry, review_text
 
-    extension = chosen_format(destination, format)
+    extension, players = destination.table_extension(format), player or []
     method = choose_method(engine.engine, engine.level or Level.STANDARD)
+    wanted = matches_with(players, list(batch.by_match(summary_of))) if players else None
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top
-    failures, seats_found = [], set()
+    failures = []
 
-    def rated() -> Iterator[tuple["Review", list["Decision"]]]:
-        for _, review in reviews(batch, method, engine.no_cache):
+    def listings() -> Iterator[Listing]:
+        for _, review in reviews(batch, method, engine.no_cache, wanted):
             if review.has_failed:
                 failures.append(review.match.path)
-            seats = seats_of(player or [], review.match.players)
-            seats_found.update(seats)
-            yield review, [d for d in review.worse_than(min_loss) if d.seat in seats][:top]
+            seats = seats_of(players, review.match.players)
+            mistakes = [each for each in review.worse_than(min_loss) if each.seat in seats]
+            yield Listing(review, mistakes[:top], len(mistakes))
 
-    paint = Paint() if destination.output else paint_for(sys.stdout)
     if extension == "json":
-        _put(entry_stream(dumped(review_entry(*each)) for each in rated()), destination)
+        destination.put(entry_stream(dumped(review_entry(each)) for each in listings()))
     elif extension == "txt":
-        _put((review_text(*each, paint) for each in rated()), destination)
+        destination.put(review_text(each, destination.paint) for each in listings())
     elif extension == "html":
         from bganalyze.output.review_page import review_page
 
-        destination.save(review_page(list(rated())))
+        destination.save(review_page(list(listings())))
     else:
-        _save_tables(
-            [review for review, _ in rated()],
-            method,
-            extension,
-            destination,
-            player or [],
-            min_loss,
-        )
-    for path in failures if destination.output else ():
-        warn(f"{path} could not be analysed; {destination.output} says why")
-    if not seats_found:
-        warn("no match has a player of that name")
+        document = _document(list(listings()), method, extension, players, min_loss, top)
+        deliver(document, extension, destination)
+    for path in failures if destination.output or extension == "csv" else ():
+        warn(f"{path} could not be analysed; `bganalyze analyze` on it alone says why")
     finish(bool(failures))
 
 
-def _put(pieces: Iterable[str], destination: Destination) -> None:
-    if destination.output:
-        destination.save("".join(pieces))
-    else:
-        write_all(pieces)
-
-
-def _save_tables(
-    reviews: Sequence["Review"],
+def _document(
+    listings: Sequence["Listing"],
     method: Method,
     extension: str,
-    destination: Destination,
     players: Sequence[str],
     min_loss: float | None,
-) -> None:
-    from bganalyze.cli.delivery import deliver
+    top: int | None,
+) -> "Document":
     from bganalyze.output.document import Document, overview
     from bganalyze.reports.frames import plain_table
     from bganalyze.reports.report import build_tables
     from bganalyze.reports.rows import facts_of, rated_facts_of
 
-    names = [
-        "matches",
-        "ratings",
-        "match-ratings",
-        "mistakes",
-        "decisions",
-        "diagnostics",
-        "left-out",
-    ]
-    facts = [facts_of(review.match) for review in reviews]
-    rated = dict(enumerate(map(rated_facts_of, reviews)))
-    frames = build_tables(
-        ["mistakes"] if extension == "csv" else names, facts, rated, players, min_loss
-    )
+    facts = [facts_of(each.review.match) for each in listings]
+    rated = {place: rated_facts_of(each.review) for place, each in enumerate(listings)}
+    names = ["mistakes"] if extension == "csv" else _TABLES
+    frames = build_tables(names, facts, rated, players, min_loss)
+    if top is not None:
+        frames["mistakes"] = frames["mistakes"].groupby("path").head(top)
     tables = [plain_table(*named) for named in frames.items()]
     document = Document("Match review", [f"Rated by {method}."], tables)
     if extension == "md":
-        document = overview(document, rows=50)._replace(notes=())
-    deliver(document, extension, destination, json=dict, page=str)
+        return overview(document, _ROWS_IN_MARKDOWN)._replace(notes=())
+    return document

@@ -11,7 +11,7 @@ import typer
 
 from bganalyze.cli import analyze, check, convert, fix, report, samples, score, show, standings
 from bganalyze.cli.console import complain
-from bganalyze.cli.options import with_groups
+from bganalyze.cli.groups import with_groups
 from bganalyze.diagnostics import InputError
 from bganalyze.version import VERSION
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -49,15 +50,13 @@ def check(
 
     if format is CheckFormat.JSON:
         write_all(entry_stream(pieces()))
+    elif format is CheckFormat.CSV:
+        write_all(chain([findings.CSV_HEADER], pieces()))
+    elif format is CheckFormat.JUNIT:
+        write_all(chain([findings.JUNIT_START], pieces(), [findings.JUNIT_END]))
     else:
-        write(
-            {CheckFormat.CSV: findings.CSV_HEADER, CheckFormat.JUNIT: findings.JUNIT_START}.get(
-                format, ""
-            )
-        )
         write_all(pieces())
-        closing = _closing_count(totals, len(batch.sources), paint)
-        write({CheckFormat.CSV: "", CheckFormat.JUNIT: findings.JUNIT_END}.get(format, closing))
+        write(_closing_count(totals, len(batch.sources), paint))
     finish(bool(totals["error"] or (strict and totals["warning"])))
 
 
@@ -78,7 +77,8 @@ def _present(
     match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
     counts = [found.severity.value for found in match.diagnostics]
     counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
-    counts += ["fixable"] * any(d.is_error and d.code.may_be_a_slip for d in match.diagnostics)
+    if any(found.is_error and found.code.may_be_a_slip for found in match.diagnostics):
+        counts.append("fixable")
     match format:
         case CheckFormat.TEXT:
             return findings.in_full(match, paint), counts
@@ -95,7 +95,8 @@ def _present(
 def _closing_count(totals: Counter[str], files: int, paint: Paint) -> str:
     matches = counted(totals["valid"] + totals["invalid"], "match", "matches")
     verdicts = f"{totals['valid']:,} valid, {totals['invalid']:,} invalid"
-    verdicts += f", {counted(totals['unreadable'], 'file')} unreadable" * bool(totals["unreadable"])
+    if totals["unreadable"]:
+        verdicts += f", {counted(totals['unreadable'], 'file')} unreadable"
     found = f"{counted(totals['error'], 'error')}, {counted(totals['warning'], 'warning')}"
     line = f"Checked {matches} in {counted(files, 'file')}: {verdicts}. {found}."
     fixable = counted(totals["fixable"], "match", "matches")

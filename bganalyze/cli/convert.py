@@ -1,5 +1,6 @@
 """`bganalyze convert`."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import count
@@ -16,6 +17,7 @@ from bganalyze.diagnostics import InputError
 from bganalyze.formats.writing import Target, lost_in, write_records
 from bganalyze.notation.plays import Notation
 from bganalyze.output.findings import place_of
+from bganalyze.output.terminal import safe
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
 from bganalyze.words import counted
@@ -42,41 +44,46 @@ def convert(
     force: Force = False,
 ) -> None:
     """Write valid matches in another format, or as clean text."""
+    if out and out.suffix.lower() == f".{to}" and not out.is_dir():
+        raise InputError(f"--out names a folder; for one file, redirect the output: > {out}")
     printed: list[Record] = []
     failures = 0
     files = batch.by_file(partial(_convert, to))
     for source, name, matches in zip(batch.sources, _names(batch.sources, to), files, strict=True):
-        records = [match.record for match in matches if match.record]
         try:
-            if len(records) < len(matches):
-                raise InputError(
-                    "\n".join(m for match in matches if not match.record for m in match.messages)
-                )
+            records = _all_valid(matches)
             if out:
-                save(
-                    out / name, write_records(records, to, notation).encode(errors="replace"), force
-                )
+                text = write_records(records, to, notation)
+                save(out / name, text.encode(errors="replace"), force)
+            else:
+                printed += records
         except InputError as error:
             complain(str(error))
             failures += 1
             continue
-        printed += [] if out else records
-        renamed = [f"written as {name}, since another input has its name"] * (
-            bool(out) and Path(name).stem != _stem(source)
-        )
-        for message in dict.fromkeys([*(m for match in matches for m in match.messages), *renamed]):
+        for message in dict.fromkeys(message for match in matches for message in match.messages):
             warn(f"{source.path}: {message}")
-    write(write_records(printed, to, notation) if printed else "")
+        if out and Path(name).stem != _stem(source):
+            warn(f"{source.path}: written as {name}, since another input has its name")
+    if printed:
+        text = write_records(printed, to, notation)
+        write("\n".join(map(safe, text.split("\n"))) if sys.stdout.isatty() else text)
     if out:
         chatter(f"Wrote {counted(len(batch.sources) - failures, 'file')} to {out}")
     finish(bool(failures))
+
+
+def _all_valid(matches: Sequence[_Converted]) -> list[Record]:
+    if refusals := [message for match in matches if not match.record for message in match.messages]:
+        raise InputError("\n".join(refusals))
+    return [match.record for match in matches if match.record]
 
 
 def _convert(target: Target, match: Match) -> _Converted:
     from bganalyze.replay.tidy import tidied
 
     if error := next((found for found in match.diagnostics if found.is_error), None):
-        advice = "; `bganalyze fix` may mend it" * error.code.may_be_a_slip
+        advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_slip else ""
         return _Converted(
             None, [f"{place_of(match.path, error)}: not converted: {error.message}{advice}"]
         )

@@ -1,45 +1,19 @@
 """Prints or saves a document of tables, in the format asked for."""
 
-import sys
-from collections.abc import Callable, Mapping
-from typing import Any
-
-from bganalyze.cli.console import write
-from bganalyze.cli.options import Destination, TableFormat
-from bganalyze.output.document import Document, as_json, as_markdown, as_text, as_workbook
+from bganalyze.cli.destination import Destination
+from bganalyze.output.document import Document, as_markdown, as_text, as_workbook
 from bganalyze.output.tables import csv_table
-from bganalyze.output.terminal import Paint, paint_for
-
-_EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 
 
-def chosen_format(destination: Destination, format: str) -> str:
-    """As an extension: that of --output, or else the one that --format stands for."""
-    printed = _EXTENSIONS.get(TableFormat(format), format)
-    return destination.extension("html", "xlsx", "md", "csv", "json", "txt") or printed
-
-
-def deliver(
-    document: Document,
-    extension: str,
-    destination: Destination,
-    json: Callable[[], Mapping[str, Any]],
-    page: Callable[[Document], str],
-) -> None:
-    paint = Paint() if destination.output else paint_for(sys.stdout)
+def deliver(document: Document, extension: str, destination: Destination) -> None:
+    """Any format but JSON and HTML, which each command lays out in its own way."""
     if extension == "xlsx":
         destination.save(as_workbook(document))
-        return
-    renderers: dict[str, Callable[[], str]] = {
-        "txt": lambda: as_text(document, paint),
-        "md": lambda: as_markdown(document),
-        "csv": lambda: csv_table(document.tables[0]),
-        "json": lambda: as_json(json()),
-        "html": lambda: page(document),
-    }
-    text = renderers[extension]()
-    if destination.output:
+    elif extension == "csv":
+        text = csv_table(document.tables[0])
         # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
-        destination.save("\ufeff" + text if extension == "csv" and not text.isascii() else text)
+        destination.put(["\ufeff" if destination.output and not text.isascii() else "", text])
+    elif extension == "md":
+        destination.put([as_markdown(document)])
     else:
-        write(text)
+        destination.put([as_text(document, destination.paint)])

@@ -95,16 +95,24 @@ class _Session:
     def _choose(self, path: str, diagnosis: "Diagnosis") -> "Repair | None":
         repairs, number = diagnosis.repairs, self._apply
         if number is None and self._can_ask and any(repair.edits for repair in repairs):
-            answer = None
-            while answer not in ("", *map(str, range(1, len(repairs) + 1))):
-                question = f"Make which repair? (1-{len(repairs)}, or Enter for none)"
-                answer = typer.prompt(question, default="", show_default=False).strip()
-            number = int(answer) if answer else None
+            number = self._ask(path, diagnosis)
         if number and len(repairs) < number and repairs:
             complain(
                 f"{path}: there is no repair {number}, only {len(repairs)}; nothing was changed"
             )
         return repairs[number - 1] if number and number <= len(repairs) else None
+
+    def _ask(self, path: str, diagnosis: "Diagnosis") -> int | None:
+        from bganalyze.output.repairs import menu
+
+        write(menu(path, diagnosis))
+        numbers = [str(number) for number in range(1, len(diagnosis.repairs) + 1)]
+        question = f"Make which repair? ({', '.join(numbers)}; Enter for none; q to stop asking)"
+        answer = None
+        while answer not in ("", "q", *numbers):
+            answer = typer.prompt(question, default="", show_default=False).strip().lower()
+        self._can_ask = answer != "q"
+        return int(answer) if answer in numbers else None
 
     def _make(self, file: "Diagnosed", repairs: list["Repair"]) -> "Applied | None":
         from bganalyze.batch.repairs import apply_repairs
@@ -115,11 +123,11 @@ class _Session:
             complain(f"{file.source.path}: {error}")
             return None
         if self._is_text:
-            state = "It is now valid" if all(m.valid for m in applied.matches) else "Errors remain"
-            write(
-                safe(f"Repaired {file.source.path}; the original is {applied.backup}. {state}.")
-                + "\n"
-            )
+            is_valid = all(match.valid for match in applied.matches)
+            verb = "Repaired" if is_valid else "Edited"
+            state = "It is now valid" if is_valid else "Errors remain"
+            done = f"{verb} {file.source.path}; the original is {applied.backup}. {state}."
+            write(f"{safe(done)}\n")
             write_all(concise(match, self._paint) for match in applied.matches)
         return applied
 

@@ -1,12 +1,10 @@
 """The options that several commands share, each declared once."""
 
-import codecs
-import inspect
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, wraps
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -15,38 +13,14 @@ import typer
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import EngineName
 from bganalyze.batch.matches import Reading, each_match
-from bganalyze.batch.saving import refuse_to_overwrite, save
 from bganalyze.batch.sources import Source, find_sources
 from bganalyze.batch.workers import Workers, available_cores
-from bganalyze.cli.console import chatter
 from bganalyze.diagnostics import InputError
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
 from bganalyze.replay.match import Match
 from bganalyze.rules.position import Variant
 
 T = TypeVar("T")
-
-
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take a dataclass of options as one parameter. Typer sees them spread out."""
-    own = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
-    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
-
-    @wraps(command)
-    def spread(**options: Any) -> None:
-        for name, group in groups.items():
-            options[name] = group(**{field: options.pop(field) for field in fields[name]})
-        command(**options)
-
-    flat = [p for p in own if p.name not in groups] + [
-        p for f in fields.values() for p in f.values()
-    ]
-    spread.__annotations__ = {p.name: p.annotation for p in flat}
-    spread.__dict__["__signature__"] = inspect.Signature(
-        [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
-    )
-    return spread
 
 
 class TextOrJson(StrEnum):
@@ -110,12 +84,8 @@ class ReadingOptions:
 
     @cached_property
     def reading(self) -> Reading:
-        try:
-            encoding = self.encoding and codecs.lookup(self.encoding).name
-        except LookupError:
-            raise InputError(f"--encoding: there is no encoding named {self.encoding}") from None
         return Reading(
-            encoding=encoding,
+            encoding=self.encoding,
             jacoby=self.jacoby,
             beavers=self.beavers,
             auto_doubles=self.auto_doubles,
@@ -185,34 +155,3 @@ class EngineOptions:
             "--no-cache", rich_help_panel="Analysis", help="Neither read nor keep results."
         ),
     ] = False
-
-
-@dataclass(kw_only=True)
-class Destination:
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write a file, in the format of its extension."
-        ),
-    ] = None
-    force: Force = False
-
-    def extension(self, *allowed: str) -> str | None:
-        """The format of the output file. Asked before the work, so that a refusal costs nothing."""
-        if self.output is None:
-            return None
-        extension = self.output.suffix.lower().removeprefix(".")
-        extension = {"htm": "html", "markdown": "md"}.get(extension, extension)
-        if extension not in allowed:
-            raise InputError(f"--output must end in one of .{', .'.join(allowed)}")
-        if not self.force:
-            refuse_to_overwrite(self.output)
-        return extension
-
-    def save(self, content: str | bytes) -> None:
-        if self.output:
-            data = (
-                content.encode(errors="backslashreplace") if isinstance(content, str) else content
-            )
-            save(self.output, data, overwrite=self.force)
-            chatter(f"Wrote {self.output}")

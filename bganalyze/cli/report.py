@@ -7,15 +7,8 @@ import typer
 
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import Method, choose_method
-from bganalyze.cli.options import (
-    Batch,
-    Destination,
-    EngineOptions,
-    MinLoss,
-    Players,
-    TableFormat,
-    format_option,
-)
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import Batch, EngineOptions, MinLoss, Players, TableFormat, format_option
 from bganalyze.diagnostics import InputError
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
 from bganalyze.words import counted, excerpt
@@ -43,11 +36,11 @@ def report(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Sum up many matches: faults, results, players, cube decisions, dice and mistakes."""
-    from bganalyze.cli.delivery import chosen_format, deliver
-    from bganalyze.output.document import overview
+    from bganalyze.cli.delivery import deliver
+    from bganalyze.output.document import as_json, overview
     from bganalyze.output.review import method_entry
 
-    extension = chosen_format(destination, format)
+    extension = destination.table_extension(format)
     names = _table_names(table or [], analyze)
     if extension == "csv" and len(names) > 1:
         raise InputError(f"CSV holds one table; choose it with --table: {', '.join(names)}")
@@ -55,26 +48,20 @@ def report(
         raise InputError("--engine, --level and --min-loss need --analyze")
     method = choose_method(engine.engine, engine.level or Level.STANDARD) if analyze else None
     whole = _document(batch, names, method, engine.no_cache, player or [], min_loss)
-    deliver(
-        overview(whole) if extension in ("txt", "md") and not table else whole,
-        extension,
-        destination,
-        json=lambda: (
-            {"tables": {each.name: each.records() for each in whole.tables}}
-            | ({"analysis": method_entry(method)} if method else {})
-        ),
-        page=_page,
-    )
+    if extension == "json":
+        tables = {"tables": {each.name: each.records() for each in whole.tables}}
+        destination.put([as_json(tables | ({"analysis": method_entry(method)} if method else {}))])
+    elif extension == "html":
+        from bganalyze.output.pages import report_page
 
-
-def _page(document: "Document") -> str:
-    from bganalyze.output.pages import report_page
-
-    return report_page(document)
+        destination.save(report_page(whole))
+    else:
+        is_overview = extension in ("txt", "md") and not table
+        deliver(overview(whole) if is_overview else whole, extension, destination)
 
 
 def _table_names(asked: Sequence[str], analyze: bool) -> Sequence[str]:
-    available = RECORD_TABLES + RATING_TABLES * analyze
+    available = RECORD_TABLES + (RATING_TABLES if analyze else ())
     names = list(dict.fromkeys(name.lower().replace("_", "-") for name in asked))
     for name in names:
         if name in RATING_TABLES and not analyze:
@@ -118,5 +105,6 @@ def _lead(facts: Sequence["Facts"]) -> str:
     matches = [each.summary for each in facts if each.summary.is_readable]
     valid, unreadable = sum(match.valid for match in matches), len(facts) - len(matches)
     verdicts = f"{valid:,} valid, {len(matches) - valid:,} invalid"
-    verdicts += f", and {counted(unreadable, 'unreadable file')}" * bool(unreadable)
+    if unreadable:
+        verdicts += f", and {counted(unreadable, 'unreadable file')}"
     return f"{counted(len(matches), 'match', 'matches')}: {verdicts}."

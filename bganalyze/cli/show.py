@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.analysis.evaluation import Level, Turn
-from bganalyze.analysis.method import EngineName, choose_method, load_engine, why_unratable
+from bganalyze.analysis.evaluation import Level
+from bganalyze.analysis.method import EngineName, choose_method
 from bganalyze.batch.sources import STDIN, source_at
 from bganalyze.cli.console import warn, write
-from bganalyze.cli.options import Destination, ReadingOptions, TextOrJson, format_option
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
 from bganalyze.diagnostics import InputError
 from bganalyze.notation.plays import describe_move
-from bganalyze.output.terminal import Paint, paint_for
-from bganalyze.record import Double, Roll, StoredAnalysis
+from bganalyze.output.terminal import paint_for
+from bganalyze.record import Double, Roll
 from bganalyze.replay.match import Match
-from bganalyze.rules.situation import Offer
 from bganalyze.words import counted
 
 if TYPE_CHECKING:
-    from bganalyze.output.position import Opinion, Shown
+    from bganalyze.output.position import Shown
 
 
 def show(
@@ -45,15 +45,17 @@ def show(
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Draw the position before a move of a file, or the one that an ID describes."""
+    from bganalyze.analysis.study import study
     from bganalyze.output.document import as_json
     from bganalyze.output.position import position_entry, position_text
 
     extension = destination.extension("svg", "json", "txt")
     if _is_id(what):
-        shown, stored = _from_id(what), None
+        shown = _from_id(what)
     else:
-        shown, stored = _from_match(_match_in(what, match, reading), game, move)
-    opinion = _opinion(shown, stored, engine, level) if analyze else None
+        shown = _from_match(_match_in(what, match, reading), game, move)
+    method = choose_method(engine, level) if analyze else None
+    opinion = method and study(shown.situation, method, shown.played, shown.stored)
     if extension == "svg":
         from bganalyze.output.svg import board_file
 
@@ -61,8 +63,8 @@ def show(
     elif (extension or format) == "json":
         text = as_json(position_entry(shown, opinion))
     else:
-        text = position_text(shown, opinion, Paint() if extension else paint_for(sys.stdout))
-    destination.save(text) if extension else write(text)
+        text = position_text(shown, opinion, destination.paint)
+    destination.put([text])
     if extension == "svg" and opinion:
         write(position_text(shown, opinion, paint_for(sys.stdout)))
 
@@ -89,9 +91,7 @@ def _from_id(text: str) -> "Shown":
         raise InputError(f"this is neither a file nor a valid ID: {error}") from None
 
 
-def _from_match(
-    match: Match, number: int | None, move: int
-) -> tuple["Shown", StoredAnalysis | None]:
+def _from_match(match: Match, number: int | None, move: int) -> "Shown":
     from bganalyze.output.position import Shown
 
     if not match.is_readable:
@@ -114,31 +114,4 @@ def _from_match(
     caption = f"Game {game.number}, move {move}{line}: {done}"
     decided = game.moves[move - 1 - situation.offer].written
     stored = decided.analysis if isinstance(decided, Roll | Double) else None
-    return Shown(situation, match.players, caption, made.after if made.is_legal else None), stored
-
-
-def _opinion(
-    shown: "Shown", stored: StoredAnalysis | None, engine: EngineName | None, level: Level
-) -> "Opinion":
-    from bganalyze.analysis.decisions import cube_verdict
-    from bganalyze.output.position import Opinion
-
-    situation, method = shown.situation, choose_method(engine, level)
-    if reason := why_unratable(situation.rules, situation.score):
-        raise InputError(f"this position cannot be rated: {reason}")
-    if situation.offer > Offer.DOUBLE:
-        raise InputError("the answer to a beaver is not rated; show the double before it")
-    situation = situation._replace(offer=Offer.NONE)
-    is_rolled = situation.dice is not None
-    turn = Turn(
-        situation,
-        situation.may_double and not is_rolled,
-        played=shown.played,
-        ranks_plays=is_rolled,
-        is_study=True,
-        stored=stored,
-    )
-    [(cube, play, _)] = load_engine(method.engine).evaluate([turn], level)
-    if (turn.ranks_plays and not play) or (turn.has_cube_decision and not cube):
-        raise InputError("no analysis is stored for this position")
-    return Opinion(method, play.candidates if play else (), cube and cube_verdict(situation, cube))
+    return Shown(situation, match.players, caption, made.after if made.is_legal else None, stored)

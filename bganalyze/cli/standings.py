@@ -1,23 +1,22 @@
 """`bganalyze standings`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.analysis.method import Method, choose_method
+from bganalyze.analysis.method import choose_method
 from bganalyze.batch.sources import Source
 from bganalyze.cli.console import finish
-from bganalyze.cli.options import Batch, Destination, EngineOptions, TableFormat, format_option
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import Batch, EngineOptions, TableFormat, format_option
 from bganalyze.diagnostics import InputError
-from bganalyze.words import counted, excerpt
+from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
-    from bganalyze.analysis.review import Rating
-    from bganalyze.output.document import Document
     from bganalyze.tournament.event import Event
-    from bganalyze.tournament.scoring import ScoredEvent
+    from bganalyze.tournament.ranking import RatingsByLog
 
 _TABLES = ("standings", "crosstable", "progress", "results", "discrepancies")
 
@@ -41,10 +40,11 @@ def standings(
 ) -> None:
     """Score an event from its logs, and list where its results sheet disagrees."""
     from bganalyze.batch.summary import summary_of
-    from bganalyze.cli.delivery import chosen_format, deliver
+    from bganalyze.cli.delivery import deliver
+    from bganalyze.output.document import as_json
     from bganalyze.tournament.scoring import score_event
 
-    extension = chosen_format(destination, format)
+    extension = destination.table_extension(format)
     if table and table not in _TABLES:
         raise InputError(f"there is no table {excerpt(table)}; the tables are {', '.join(_TABLES)}")
     terms = _event(event, engine, fibs)
@@ -56,7 +56,7 @@ def standings(
     if results:
         batch.leave_out(results)
 
-    def rate(logs: Sequence[int]) -> Mapping[int, Sequence["Rating"]]:
+    def rate(logs: Sequence[int]) -> "RatingsByLog":
         from bganalyze.cli.rating import reviews
 
         rated = reviews(batch, method, engine.no_cache, set(logs)) if method else ()
@@ -66,7 +66,10 @@ def standings(
     scored = score_event(
         list(batch.by_match(summary_of)), terms, sheet, batch.reading.encoding, rate
     )
-    whole = _document(scored, method)
+    # pandas comes last: its threads would stop the workers being forked.
+    from bganalyze.output.standings import event_document, event_entry
+
+    whole = event_document(scored, method)
     shown = [
         t
         for t in whole.tables
@@ -74,13 +77,14 @@ def standings(
     ]
     if extension == "txt":
         shown = [t.only(["code", "message"]) if t.name == "discrepancies" else t for t in shown]
-    deliver(
-        whole._replace(tables=shown),
-        extension,
-        destination,
-        lambda: _json(whole, scored, method),
-        _page,
-    )
+    if extension == "json":
+        destination.put([as_json(event_entry(whole, scored, method))])
+    elif extension == "html":
+        from bganalyze.output.pages import standings_page
+
+        destination.save(standings_page(whole._replace(tables=shown)))
+    else:
+        deliver(whole._replace(tables=shown), extension, destination)
     finish(bool(scored.discrepancies))
 
 
@@ -101,41 +105,3 @@ def _event(path: str | None, engine: EngineOptions, fibs: bool) -> "Event":
         engine=engine.engine or event.engine,
         level=engine.level or event.level,
     )
-
-
-def _document(scored: "ScoredEvent", method: Method | None) -> "Document":
-    from bganalyze.output.document import Document
-    from bganalyze.reports.frames import plain_table
-    from bganalyze.reports.standings import standings_tables
-
-    event = scored.event
-    counts = (
-        counted(len(scored.standings), "player"),
-        counted(len(scored.results), "result"),
-        counted(len(scored.discrepancies), "discrepancy", "discrepancies"),
-    )
-    lead = [f"{', '.join(counts)}."]
-    lead += [f"Ties are broken by {', then '.join(event.tie_breaks)}."] * bool(event.tie_breaks)
-    lead += [f"Rated by {method}."] * bool(method)
-    suggestions = [
-        f'"{first}" and "{second}" may be one player; if so, add an alias to the event file'
-        for first, second in scored.alias_suggestions
-    ]
-    tables = [plain_table(*named) for named in standings_tables(scored).items()]
-    return Document(event.name or "Standings", lead, tables, suggestions + scored.notes)
-
-
-def _json(document: "Document", scored: "ScoredEvent", method: Method | None) -> dict[str, Any]:
-    from bganalyze.output.review import method_entry
-
-    return {table.name: table.records() for table in document.tables} | {
-        "alias_suggestions": scored.alias_suggestions,
-        "notes": scored.notes,
-        "analysis": method_entry(method) if method else None,
-    }
-
-
-def _page(document: "Document") -> str:
-    from bganalyze.output.pages import standings_page
-
-    return standings_page(document)

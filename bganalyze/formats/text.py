@@ -1,7 +1,7 @@
 """Bytes to text."""
 
+import codecs
 import re
-from math import inf
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
@@ -20,18 +20,13 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
-    candidates = [encoding] if encoding else _USUAL_ENCODINGS
-    # Notation is too unlike prose to judge by its looks: any encoding that fits the bytes will do,
-    # and bytes that fit UTF-8 are UTF-8.
-    fitting = from_bytes(
-        data,
-        steps=1,
-        chunk_size=4,
-        threshold=inf,
-        cp_isolation=candidates,
-        preemptive_behaviour=False,
-    )
-    best = min(fitting, key=lambda fit: fit.encoding != "utf_8", default=None)
+    named = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
+    candidates = [named] if named else _USUAL_ENCODINGS
+    # Notation is too unlike prose to judge by its looks. Given no sample to judge, the library
+    # takes the first encoding that fits the bytes, and it tries UTF-8 first.
+    best = from_bytes(
+        data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
+    ).best()
     if best is None or "\0" in str(best):
         expected = encoding or "UTF-8, UTF-16 or Windows-1252"
         raise InputError(f"this is not text in {expected}; if it is text, name its --encoding")

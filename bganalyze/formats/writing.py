@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 
 from bganalyze.notation.plays import Notation
-from bganalyze.record import Double, Record, Roll, XgAnalysis
+from bganalyze.record import Record, Roll
 
 
 class Target(StrEnum):
@@ -37,8 +37,7 @@ def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:
     """What the original holds that the written file will not."""
     from bganalyze.formats.mat.writer import lost_in_mat
 
-    entries = [e for game in original.games for e in game.entries if isinstance(e, Roll | Double)]
-    if any(_is_analysed(entry) for entry in entries):
+    if original.has_analysis:
         yield "the analysis stored in the file is not carried over"
     if original.has_variations:
         yield "only the main line is carried over, not the variations"
@@ -47,8 +46,3 @@ def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:
     rolls = (e for game in tidied.games for e in game.entries if isinstance(e, Roll))
     if target is Target.SGF and any(roll.declared and roll.play for roll in rolls):
         yield "SGF keeps the board after an illegal play, not its steps"
-
-
-def _is_analysed(entry: Roll | Double) -> bool:
-    stored = entry.analysis or {}
-    return isinstance(stored, XgAnalysis) or "A" in stored or "DA" in stored

@@ -38,8 +38,8 @@ def draw_board(situation: Situation, players: tuple[str, str], paint: Paint) -> 
 def terms(situation: Situation) -> str:
     rules = situation.rules
     if not rules.is_money:
-        return f"Match to {rules.length}" + ", Crawford game" * situation.crawford
-    return "Money" + ", Jacoby" * rules.jacoby + ", beavers" * bool(rules.beavers)
+        return f"Match to {rules.length}" + (", Crawford game" if situation.crawford else "")
+    return "Money" + (", Jacoby" if rules.jacoby else "") + (", beavers" if rules.beavers else "")
 
 
 def cube_state(situation: Situation, players: tuple[str, str]) -> str:

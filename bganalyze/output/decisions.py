@@ -6,6 +6,8 @@ from bganalyze.analysis.decisions import CubeVerdict, Decision
 from bganalyze.analysis.evaluation import Candidate
 from bganalyze.notation.plays import name_play, write_dice
 from bganalyze.output.entries import Entry
+from bganalyze.output.tables import text_table
+from bganalyze.output.terminal import Paint
 from bganalyze.reports.table import Cell, Table
 from bganalyze.rules.position import Position
 from bganalyze.rules.situation import Situation
@@ -37,7 +39,6 @@ def _name(situation: Situation, after: Position) -> str:
 def plays_table(
     situation: Situation, candidates: Sequence[Candidate], played: Position | None = None
 ) -> Table:
-    """Equities of different depths cannot be compared, so a loss is against the best at its own."""
     rows: list[list[Cell]] = [
         [
             "played" if c.after == played else "best" if c is candidates[0] else "",
@@ -52,6 +53,18 @@ def plays_table(
     return Table(
         "plays", ["", "play", "equity", "loss", "depth", "win_chance", "gammon_chance"], rows
     )
+
+
+def depth_note(candidates: Sequence[Candidate]) -> str:
+    is_mixed = len({candidate.plies for candidate in candidates}) > 1
+    return "Each loss is against the best play at the same depth." if is_mixed else ""
+
+
+def plays_text(
+    situation: Situation, candidates: Sequence[Candidate], played: Position | None, paint: Paint
+) -> str:
+    table = text_table(plays_table(situation, candidates, played), paint)
+    return f"{table}\n{paint(depth_note(candidates), 'dim')}".rstrip("\n")
 
 
 def cube_table(cube: CubeVerdict) -> Table:

@@ -3,6 +3,7 @@
 import io
 import json
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from bganalyze.output.entries import SCHEMA
@@ -26,7 +27,7 @@ _OVERVIEW_COLUMNS = {
     "matches": "path left right length left_score right_score winner valid",
     "players": "player matches matches_won games games_won points_won points_lost gammons_won "
     "gammons_lost unverified_games invalid_matches",
-    "dice": "player test observed expected p_corrected verdict",
+    "dice": "player test observed expected counting p_corrected verdict",
     "mistakes": "path line game move player dice made best loss cube_error",
 }
 _DETAIL = ("diagnostics", "games", "cube-actions", "match-ratings", "decisions")
@@ -57,7 +58,7 @@ def overview(document: Document, rows: int = _OVERVIEW_ROWS) -> Document:
         )
         for table in shown
     ]
-    notes = [f"Use --table NAME for the whole of: {', '.join(cut)}."] * bool(cut)
+    notes = [f"Use --table NAME for the whole of: {', '.join(cut)}."] if cut else []
     return document._replace(tables=tables, notes=[*document.notes, *notes])
 
 
@@ -116,6 +117,8 @@ def _fill(sheet: Any, table: Table) -> None:
     from openpyxl.utils import get_column_letter
 
     def cell(column: str, value: Any) -> Any:
+        if column == "date" and value and value != column:
+            return date.fromisoformat(value)
         if not isinstance(value, str | float):
             return value
         made = WriteOnlyCell(sheet, safe(value) if isinstance(value, str) else value)

@@ -50,8 +50,9 @@ def in_full(match: Match, paint: Paint) -> str:
 
 def _marked(line: str, span: Span, colour: str, paint: Paint) -> str:
     start, end = span.column - 1, span.column - 1 + min(span.length, _CONTEXT)
-    before = "..." * (start > _CONTEXT) + line[max(0, start - _CONTEXT) : start]
-    after = line[end : end + _CONTEXT].rstrip() + "..." * (len(line.rstrip()) > end + _CONTEXT)
+    before, after = line[:start], line[end:].rstrip()
+    before = f"...{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
+    after = f"{after[:_CONTEXT]}..." if len(after) > _CONTEXT else after
     before, cell, after = (safe(part.expandtabs()) for part in (before, line[start:end], after))
     gutter, blank = (paint(f"{label:>5} |", "blue") for label in (span.line, ""))
     mark = " " * width(before) + paint("^" * max(1, width(cell)), "bold", colour)

@@ -1,6 +1,5 @@
 """Self-contained HTML pages. The templates escape everything that is not marked as markup."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
 from functools import cache
@@ -10,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from bganalyze.analysis.decisions import Kind
-from bganalyze.analysis.review import performance_rating
 from bganalyze.notation.plays import read_play
 from bganalyze.notation.xgid import read_xgid
 from bganalyze.output import svg, tables
 from bganalyze.output.document import Document
 from bganalyze.output.terminal import safe
+from bganalyze.reports.charts import cube_error_totals, pr_by_date
 from bganalyze.reports.table import Table
 from bganalyze.rules.play import Play
 from bganalyze.rules.situation import Offer
@@ -23,7 +22,6 @@ from bganalyze.version import VERSION
 
 _ROWS_ON_A_PAGE = 2000
 _DIAGRAMS = 12
-_PLAYERS_CHARTED = 6
 # Tables of a row a game or a decision belong in a workbook.
 _NOT_ON_A_PAGE = ("games", "cube-actions", "decisions")
 _LAST_ON_A_PAGE = ("dice", "matches", "diagnostics", "duplicates", "left-out", "results")
@@ -82,30 +80,15 @@ def report_page(document: Document) -> str:
         "report.html",
         document=document._replace(tables=shown),
         trends=_trends(document.table("match-ratings")),
-        error_bars=_error_bars(document.table("cube-errors")),
+        error_bars=cube_error_totals(errors) if (errors := document.table("cube-errors")) else [],
         diagrams=_diagrams(document.table("mistakes")),
     )
 
 
 def _trends(ratings: Table | None) -> list[Trend]:
-    days: dict[str, dict[str, list[Any]]] = defaultdict(lambda: defaultdict(list))
-    for row in ratings.records() if ratings else ():
-        if row["date"] and row["decisions"]:
-            days[str(row["player"])][str(row["date"])].append(row)
-    busiest = sorted(days, key=lambda player: -len(days[player]))[:_PLAYERS_CHARTED]
-    series = {
-        player: {day: _pooled(rows) for day, rows in sorted(days[player].items())}
-        for player in busiest
-    }
-    ceiling = 5 + 5 * int(
-        max((pr for prs in series.values() for pr in prs.values()), default=0) // 5
-    )
-    return [_trend(player, prs, ceiling) for player, prs in series.items() if len(prs) > 1]
-
-
-def _pooled(rows: Sequence[Any]) -> float:
-    lost, decisions = (sum(row[column] for row in rows) for column in ("equity_lost", "decisions"))
-    return performance_rating(lost, decisions) or 0.0
+    series = pr_by_date(ratings) if ratings else {}
+    highest = max((pr for prs in series.values() for pr in prs.values()), default=0)
+    return [_trend(player, prs, 5 + 5 * int(highest // 5)) for player, prs in series.items()]
 
 
 def _trend(player: str, prs: dict[str, float], ceiling: int) -> Trend:
@@ -119,18 +102,6 @@ def _trend(player: str, prs: dict[str, float], ceiling: int) -> Trend:
         for day, pr in prs.items()
     ]
     return Trend(player, points, str(first), str(last), ceiling)
-
-
-def _error_bars(errors: Table | None) -> list[tuple[str, int, float]]:
-    """Each class of cube error with its count and equity lost, costliest first."""
-    totals: dict[str, list[Any]] = defaultdict(list)
-    for row in errors.records() if errors else ():
-        totals[str(row["cube_error"]).replace("-", " ")].append(row)
-    bars = (
-        (name, sum(row["count"] for row in rows), sum(row["equity_lost"] for row in rows))
-        for name, rows in totals.items()
-    )
-    return sorted(bars, key=lambda bar: -bar[2])
 
 
 def _diagrams(mistakes: Table | None) -> list[tuple[dict[str, Any], Markup]]:

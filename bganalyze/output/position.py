@@ -3,9 +3,7 @@
 import textwrap
 from typing import NamedTuple
 
-from bganalyze.analysis.decisions import CubeVerdict
-from bganalyze.analysis.evaluation import Candidate
-from bganalyze.analysis.method import Method
+from bganalyze.analysis.study import Opinion
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.plays import write_play
 from bganalyze.notation.xgid import write_xgid
@@ -15,6 +13,7 @@ from bganalyze.output.entries import Entry
 from bganalyze.output.review import method_entry
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
+from bganalyze.record import StoredAnalysis
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import other
 from bganalyze.rules.movegen import legal_plays
@@ -30,12 +29,7 @@ class Shown(NamedTuple):
     players: tuple[str, str]
     caption: str = ""  # where in a file this is, and what was done there
     played: Position | None = None
-
-
-class Opinion(NamedTuple):
-    method: Method
-    candidates: tuple[Candidate, ...]
-    cube: CubeVerdict | None
+    stored: StoredAnalysis | None = None
 
 
 def _plays(situation: Situation) -> list[str]:
@@ -63,11 +57,7 @@ def position_text(shown: Shown, opinion: Opinion | None, paint: Paint) -> str:
         )
     if opinion:
         if opinion.candidates:
-            parts.append(
-                text_table(
-                    decisions.plays_table(situation, opinion.candidates, shown.played), paint
-                )
-            )
+            parts.append(decisions.plays_text(situation, opinion.candidates, shown.played, paint))
         if opinion.cube:
             taker = safe(seat_name(shown.players, other(situation.seat)))
             table = text_table(decisions.cube_table(opinion.cube), paint)

@@ -13,9 +13,7 @@ def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
     parts = [concise(match, paint) + "".join(f"Note: {safe(note)}.\n" for note in diagnosis.notes)]
     boards_shown = set()
     for number, repair in enumerate(diagnosis.repairs, 1):
-        left = f", leaves {counted(repair.errors_left, 'error')}" if repair.errors_left else ""
-        odds = f"{min(repair.confidence, 0.99):.0%}" if repair.confidence >= 0.01 else "under 1%"
-        lines = [paint(f"Repair {number}: {repair.certainty} ({odds}){left}", "bold", "blue")]
+        lines = [paint(_title(number, repair), "bold", "blue")]
         for slip in repair.slips:
             lines.append(f"  {safe(slip.described)} ({safe(slip.reason)})")
         lines += _diff(match, repair, paint)
@@ -27,6 +25,19 @@ def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
     return "\n".join(parts) + "\n"
 
 
+def _title(number: int, repair: Repair) -> str:
+    left = f", leaves {counted(repair.errors_left, 'error')}" if repair.errors_left else ""
+    odds = f"{min(repair.confidence, 0.99):.0%}" if repair.confidence >= 0.01 else "under 1%"
+    return f"Repair {number}: {repair.certainty} ({odds}){left}"
+
+
+def menu(path: str, diagnosis: Diagnosis) -> str:
+    """A line a repair, since the boards push the best ones off the screen."""
+    repairs = enumerate(diagnosis.repairs, 1)
+    lines = [path, *(f"  {_title(number, repair)}: {repair.summary}" for number, repair in repairs)]
+    return "".join(f"{safe(line)}\n" for line in lines)
+
+
 def _diff(match: Match, repair: Repair, paint: Paint) -> list[str]:
     def shown(sign: str, number: int, line: str, colour: str) -> str:
         return paint(f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}", colour)
@@ -34,7 +45,8 @@ def _diff(match: Match, repair: Repair, paint: Paint) -> list[str]:
     lines = []
     for number, new_lines in repair.edits:
         old = match.record.lines[number - 1]
-        lines += [shown("-", number, old, "red")] * (old not in new_lines)
+        if old not in new_lines:
+            lines.append(shown("-", number, old, "red"))
         lines += [
             shown(" ", number, new, "dim") if new == old else shown("+", number, new, "green")
             for new in new_lines

@@ -1,6 +1,8 @@
 """A rated match, as text and as JSON."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
+from typing import NamedTuple
 
 from bganalyze.analysis.decisions import Decision, Kind
 from bganalyze.analysis.method import COUNTING_RULE, Method
@@ -32,6 +34,14 @@ _RATING_ROWS = {
 }
 
 
+class Listing(NamedTuple):
+    """A review, and the mistakes to show of the `total` that the user's filters leave."""
+
+    review: Review
+    mistakes: Sequence[Decision]
+    total: int
+
+
 def ratings_table(review: Review) -> Table:
     """A column for each player. The cells are ready-made text, each row having its own unit."""
     ratings, match = review.ratings, review.match
@@ -53,6 +63,11 @@ def doubles_of(review: Review) -> list[Decision]:
     return [d for d in review.decisions if d.cube and d.made != "no double"]
 
 
+def cube_decisions_of(review: Review) -> list[Decision]:
+    """Every double and every answer, and the doubles that were missed."""
+    return [d for d in review.decisions if d.cube and (d.made != "no double" or d.grade)]
+
+
 def board_of(decision: Decision) -> Situation:
     return decision.situation._replace(offer=Offer(decision.kind is Kind.ANSWER))
 
@@ -62,7 +77,8 @@ def place_of(decision: Decision) -> str:
     return f"Game {decision.game}, move {decision.move}{line}"
 
 
-def review_text(review: Review, mistakes: Sequence[Decision], paint: Paint) -> str:
+def review_text(listing: Listing, paint: Paint) -> str:
+    review, mistakes, total = listing
     match = review.match
     if not match.is_readable:
         return score_line(match, paint) + "\n"
@@ -72,13 +88,11 @@ def review_text(review: Review, mistakes: Sequence[Decision], paint: Paint) -> s
     )
     if review.ratings:
         parts.append(text_table(ratings_table(review), paint))
-    if doubles := doubles_of(review):
+    if doubles := cube_decisions_of(review):
         title = paint("Cube decisions", "bold", "blue")
         parts.append(f"{title}\n{text_table(_doubles(match, doubles), paint)}")
     if mistakes:
-        parts.append(
-            paint(f"Worst mistakes ({len(mistakes)} of {len(review.mistakes)})", "bold", "blue")
-        )
+        parts.append(paint(f"Worst mistakes ({len(mistakes)} of {total})", "bold", "blue"))
         parts += [_mistake(match, mistake, paint) for mistake in mistakes]
     return "\n\n".join(parts) + "\n\n"
 
@@ -105,9 +119,7 @@ def _mistake(match: Match, mistake: Decision, paint: Paint) -> str:
         reasons = decisions.cube_reasons(mistake.cube, safe(match.name(other(situation.seat))))
         detail = "\n".join([text_table(decisions.cube_table(mistake.cube), paint), *reasons])
     else:
-        detail = text_table(
-            decisions.plays_table(situation, mistake.candidates, mistake.played), paint
-        )
+        detail = decisions.plays_text(situation, mistake.candidates, mistake.played, paint)
     board = draw_board(board_of(mistake), match.players, paint)
     body = f"{board}\n{paint(write_xgid(situation), 'dim')}\n\n{detail}"
     return f"{paint(done, 'bold')}\n{judgement}\n\n{indented(body, 4)}"
@@ -122,15 +134,16 @@ def method_entry(method: Method) -> Entry:
     }
 
 
-def review_entry(review: Review, mistakes: Sequence[Decision]) -> Entry:
+def review_entry(listing: Listing) -> Entry:
+    review, mistakes, _ = listing
     return match_entry(review.match) | {
         "analysis": method_entry(review.method),
-        "ratings": [rating._asdict() for rating in review.ratings],
+        "ratings": [asdict(rating) for rating in review.ratings],
         "left_out": [
             {"game": g.game, "moves": g.moves, "reason": g.reason} for g in review.left_out
         ],
         "mistakes": [_decision_entry(review.match, mistake) for mistake in mistakes],
-        "cube_decisions": [_decision_entry(review.match, double) for double in doubles_of(review)],
+        "doubles": [_decision_entry(review.match, double) for double in doubles_of(review)],
     }
 
 
@@ -145,7 +158,7 @@ def _decision_entry(match: Match, decision: Decision) -> Entry:
         "made": decision.made,
         "best": decision.best,
         "loss": decision.loss,
-        "grade": decision.grade or None,
+        "grade": decision.grade,
         "cube_error": decision.cube_error,
         "xgid": write_xgid(decision.situation),
         "plays": decisions.candidate_entries(decision.situation, decision.candidates),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bganalyze.analysis.decisions import Decision
 from bganalyze.analysis.review import Review
+from bganalyze.analysis.turns import Place
 from bganalyze.notation.plays import describe_move
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions, review, scoresheet
@@ -33,12 +34,9 @@ class Frame(NamedTuple):
     course: float | None
 
     @property
-    def mistakes(self) -> list[Decision]:
-        return [decision for decision in self.decisions if decision.grade]
-
-    @property
     def grade(self) -> str:
-        return max(self.mistakes, key=lambda mistake: mistake.loss).grade if self.mistakes else ""
+        worst = max(self.decisions, key=lambda decision: decision.loss, default=None)
+        return (worst and worst.grade) or ""
 
     @property
     def is_big_roll(self) -> bool:
@@ -61,11 +59,10 @@ class Section(NamedTuple):
     doubles: list[tuple[Decision, Frame]]
 
 
-def review_page(reviews: Sequence[tuple[Review, Sequence[Decision]]]) -> str:
-    """Each review comes with the mistakes to draw."""
+def review_page(listings: Sequence[review.Listing]) -> str:
     return render(
         "review.html",
-        sections=[_section(*each) for each in reviews],
+        sections=[_section(each.review, each.mistakes) for each in listings],
         words=decisions,
         review_output=review,
         scoresheet=scoresheet,
@@ -86,16 +83,24 @@ def _section(rated: Review, mistakes: Sequence[Decision]) -> Section:
 def _frames(rated: Review) -> Iterator[Frame]:
     decided = defaultdict(list)
     for decision in rated.decisions:
-        decided[decision.game, decision.move].append(decision)
-    luck = {(roll.game, roll.move): roll.equity for roll in rated.luck}
+        decided[decision.place].append(decision)
+    luck = {place: roll.equity for place, roll in rated.luck.items()}
     moves = ((game, index) for game in rated.match.games for index in range(len(game.moves)))
     for number, (game, index) in enumerate(moves):
-        place, move = (game.number, index + 1), game.moves[index]
+        place, move = Place(game.index, index + 1), game.moves[index]
         written, play = move.written, move.steps
         yield Frame(
-            number, game, index + 1, written.seat, describe_move(written, play),
-            game.situation(index), play, decided[place], luck.get(place), rated.course.get(place),
-        )  # fmt: skip
+            number=number,
+            game=game,
+            move=place.move,
+            seat=written.seat,
+            text=describe_move(written, play),
+            situation=game.situation(index),
+            play=play,
+            decisions=decided[place],
+            luck=luck.get(place),
+            course=rated.course.get(place),
+        )
 
 
 def _chart(rated: Review, frames: Sequence[Frame]) -> Chart | None:

@@ -1,5 +1,7 @@
 """The recomputed score of a match, game by game or in a line."""
 
+from collections.abc import Iterator
+
 from bganalyze.diagnostics import Code
 from bganalyze.output.findings import concise, one_line
 from bganalyze.output.tables import text_table
@@ -51,7 +53,7 @@ def scoresheet(match: Match, paint: Paint) -> str:
 
 def _game_row(match: Match, game: Game) -> list[Cell]:
     win, score = game.outcome.win, write_score(game.end_score)
-    notes = "; ".join(["Crawford"] * game.crawford + _differences(match, game))
+    notes = "; ".join(_notes(match, game))
     if game.winner is None:
         return [game.number, None, Ending.UNFINISHED.value, str(game.cube), None, score, notes]
     ending = game.ending.replace("-", " ") + (f", {win.name.lower()}" if win > Win.SINGLE else "")
@@ -59,14 +61,17 @@ def _game_row(match: Match, game: Game) -> list[Cell]:
     return [game.number, match.name(game.winner), ending, worth, game.points, score, notes]
 
 
-def _differences(match: Match, game: Game) -> list[str]:
-    """Where the file claims something else, whether that is an error or an exporter's habit."""
-    written, result, notes = game.written, game.written.result, []
+def _notes(match: Match, game: Game) -> Iterator[str]:
+    """Mostly where the file claims something else, whether by an error or an exporter's habit."""
+    written, result = game.written, game.written.result
+    if game.crawford:
+        yield "Crawford"
     codes = {found.code for found in match.diagnostics if found.game == game.number}
     if Code.WRONG_SCORE in codes and written.score:
-        notes.append(f"the file starts it at {write_score(written.score)}")
+        yield f"the file starts it at {write_score(written.score)}"
     if result and result.seat not in (game.winner, None):
-        notes.append(f"the file gives it to {match.name(result.seat or LEFT)}")
+        yield f"the file gives it to {match.name(result.seat or LEFT)}"
     if result and result.points != game.points:
-        notes.append(f"the file says {counted(result.points, 'point')}")
-    return notes + ["unverified"] * (not game.verified)
+        yield f"the file says {counted(result.points, 'point')}"
+    if not game.verified:
+        yield "unverified"

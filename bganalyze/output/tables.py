@@ -4,14 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from bganalyze.output.terminal import Paint, safe, width
 from bganalyze.reports.table import Cell, Table
 
+_GAP = "  "
+_NARROW = 80
 _PERCENTAGES = {"take_rate", "mwc_lost", "win_chance", "gammon_chance"}
 _DECIMALS = {
     "loss": 3, "equity_lost": 3, "no_double": 3, "double_take": 3, "equity": 3, "p_value": 4,
-    "p_corrected": 4, "left_pr": 3, "right_pr": 3, "average_pr": 3,
+    "p_corrected": 4, "left_pr": 3, "right_pr": 3, "average_pr": 3, "expected": 1,
 }  # fmt: skip
 _CAPITALS = {word: word.upper() for word in ("pr", "mwc", "xgid", "fibs")} | {
     name: name.title() for name in ("crawford", "buchholz", "sonneborn", "berger")
@@ -70,23 +73,56 @@ def _texts(table: Table) -> list[list[str]]:
     return [list(map(cell_text, table.columns, row)) for row in table.rows]
 
 
+class _Column(NamedTuple):
+    heading: list[str]
+    cells: list[str]
+    is_numeric: bool
+    room: int
+
+
 def text_table(table: Table, paint: Paint) -> str:
-    rows, is_numeric = _texts(table), numeric_columns(table)
-    needed = [max((width(row[i]) for row in rows), default=0) for i in range(len(table.columns))]
-    headings = [
-        _folded(heading_of(table, c), room) for c, room in zip(table.columns, needed, strict=True)
-    ]
-    depth = max(map(len, headings))
-    header = list(zip(*([""] * (depth - len(h)) + h for h in headings), strict=True))
-    widths = [max(room, *map(width, lines)) for room, lines in zip(needed, headings, strict=True)]
+    """A table too wide for the terminal goes on in blocks, each led by the rows' names."""
+    columns = _text_columns(table, may_fold=False)
+    if _span(columns) > _NARROW:
+        columns = _text_columns(table, may_fold=True)
+    names = table.columns[:2]
+    label = columns[names.index("player") if "player" in names else 0]
+    blocks = [columns[:2]]
+    for column in columns[2:]:
+        if _span([*blocks[-1], column]) > paint.columns:
+            blocks.append([label])
+        blocks[-1].append(column)
+    return "\n\n".join(_block(block, paint) for block in blocks)
 
+
+def _text_columns(table: Table, may_fold: bool) -> list[_Column]:
+    rows, columns = _texts(table), []
+    for index, is_numeric in enumerate(numeric_columns(table)):
+        cells, title = [row[index] for row in rows], heading_of(table, table.columns[index])
+        needed = max(map(width, cells), default=0)
+        heading = _folded(title, needed) if may_fold else [title]
+        columns.append(_Column(heading, cells, is_numeric, max(needed, *map(width, heading))))
+    return columns
+
+
+def _span(columns: Sequence[_Column]) -> int:
+    return sum(column.room + len(_GAP) for column in columns) - len(_GAP)
+
+
+def _block(columns: Sequence[_Column], paint: Paint) -> str:
     def line(cells: Sequence[str]) -> str:
-        gaps = (" " * (room - width(cell)) for cell, room in zip(cells, widths, strict=True))
-        parts = zip(cells, gaps, is_numeric, strict=True)
-        return "  ".join(gap + cell if right else cell + gap for cell, gap, right in parts).rstrip()
+        return _GAP.join(map(_aligned, cells, columns)).rstrip()
 
-    rule = paint("  ".join("─" * room for room in widths), "dim")
+    depth = max(len(column.heading) for column in columns)
+    header = zip(*([""] * (depth - len(c.heading)) + c.heading for c in columns), strict=True)
+    rule = paint(_GAP.join("─" * c.room for c in columns)[: paint.columns], "dim")
+    rows = zip(*(column.cells for column in columns), strict=True)
     return "\n".join([*(paint(line(cells), "bold") for cells in header), rule, *map(line, rows)])
+
+
+def _aligned(cell: str, column: _Column) -> str:
+    padding = " " * (column.room - width(cell))
+    return padding + cell if column.is_numeric else cell + padding
 
 
 def _folded(heading: str, room: int) -> list[str]:
@@ -109,7 +145,7 @@ def _csv_cell(value: Cell) -> Cell:
         return round(value, 6) if isinstance(value, float) else value
     # The apostrophe tells a spreadsheet that this is text, and no formula.
     is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and len(value) > 1
-    return "'" * is_formula + safe(value)
+    return safe(f"'{value}" if is_formula else value)
 
 
 def csv_table(table: Table) -> str:

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import sys
 import unicodedata
 from typing import NamedTuple, TextIO
 
@@ -26,9 +28,10 @@ def width(text: str) -> int:
 
 
 class Paint(NamedTuple):
-    """Colours text, if colour is on."""
+    """Colours text, if colour is on. A file or a pipe has room for any number of `columns`."""
 
     is_on: bool = False
+    columns: int = sys.maxsize
 
     def __call__(self, text: str, *styles: str) -> str:
         if not self.is_on or not text or not styles:
@@ -37,10 +40,9 @@ class Paint(NamedTuple):
 
 
 def paint_for(stream: TextIO) -> Paint:
-    if os.environ.get("NO_COLOR"):
-        return Paint(False)
     is_capable = stream.isatty() and os.environ.get("TERM") != "dumb"
-    return Paint(is_capable or bool(os.environ.get("FORCE_COLOR")))
+    is_on = (is_capable or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
+    return Paint(is_on, shutil.get_terminal_size().columns) if stream.isatty() else Paint(is_on)
 
 
 def indented(text: str, spaces: int) -> str:

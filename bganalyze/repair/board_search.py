@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from bganalyze.record import Beaver, Double, Entry, Pass, Roll, Setup, Take, Unreadable
@@ -34,6 +35,14 @@ class Attempt(NamedTuple):
     def entries_left(self) -> int:
         return len(self.entries) + 1 - len(self.states)
 
+    def described(
+        self, cost: float, summary: str, reason: str, texts: dict[int, str] | None = None
+    ) -> "Attempt":
+        here = self.change.splices[0].anchor
+        slips = (Slip(here.span if here else None, summary, reason),)
+        change = replace(self.change, cost=cost, slips=slips, texts=texts or {})
+        return self._replace(change=change)
+
 
 class BoardSearch:
     """The single slips that could explain the first break in these entries."""
@@ -61,6 +70,7 @@ class BoardSearch:
         for index in self._nearby():
             yield from self._extra_cells(index)
             yield from self._wrong_columns(index)
+            yield from self._swapped_rows(index)
 
     def rare_slips(self) -> Iterator[Attempt]:
         """These try every roll in several places, so they wait until the others have failed."""
@@ -74,36 +84,22 @@ class BoardSearch:
         indexes = range(max(0, self.break_at - _NEARBY), self.break_at + 1)
         return [index for index in indexes if isinstance(self._entries[index], _MOVES)]
 
-    def _try(
-        self, index: int, removed: int, new: Sequence[Entry]
-    ) -> tuple[list[Entry], list[State]] | None:
-        """The entries and states after a splice, if it gets the game past its break."""
+    def _try(self, index: int, removed: int, new: Sequence[Entry]) -> Attempt | None:
+        """A splice, if it gets the game past its break. Few do, so it is described only then."""
         entries = [*self._entries[:index], *new, *self._entries[index + removed :]]
         states = self._trial.follow(entries, self.states[: index + 1])
         gets_past = len(entries) - len(states) < len(self._entries) - len(self.states)
-        return (entries, states) if gets_past and len(states) > index + min(len(new), 1) else None
+        if not gets_past or len(states) <= index + min(len(new), 1):
+            return None
+        old = self._entries[index : index + removed]
+        splice = Splice(tuple(old), tuple(new), self._entries[index])
+        return Attempt(Change(self._game, 0, (), (splice,)), entries, states, index)
 
     def _attempt(
         self, index: int, removed: int, new: Sequence[Entry], cost: float, summary: str, reason: str
     ) -> Iterator[Attempt]:
-        if tried := self._try(index, removed, new):
-            yield self._described(index, removed, new, tried, cost, summary, reason, {})
-
-    def _described(
-        self,
-        index: int,
-        removed: int,
-        new: Sequence[Entry],
-        tried: tuple[list[Entry], list[State]],
-        cost: float,
-        summary: str,
-        reason: str,
-        texts: dict[int, str],
-    ) -> Attempt:
-        here = self._entries[index]
-        splice = Splice(tuple(self._entries[index : index + removed]), tuple(new), here)
-        change = Change(self._game, cost, (Slip(here.span, summary, reason),), (splice,), texts)
-        return Attempt(change, *tried, index)
+        if attempt := self._try(index, removed, new):
+            yield attempt.described(cost, summary, reason)
 
     def _retypings(self, index: int, roll: Roll) -> Iterator[Retyping]:
         state = self.states[index]
@@ -127,14 +123,13 @@ class BoardSearch:
                 text = text or self._dialect.cell(roll.dice, roll.play, like)
                 cost = cost or likelihood.garbled(written, text)
                 summary = f'{excerpt(written)} should be "{text}"'
-                yield self._described(
-                    index, 1, [roll], tried, cost, summary, reason, {id(roll): text}
-                )
+                yield tried.described(cost, summary, reason, {id(roll): text})
 
     def _unreadable(self) -> Iterator[Attempt]:
         cell, state = self._entries[self.break_at], self.states[-1]
         if isinstance(cell, Unreadable) and not state.is_over:
-            options = retypings.readings_of(cell, state.view(cell.seat))
+            before = state.view(cell.seat)
+            options = chain(retypings.other_marks(cell), retypings.readings_of(cell, before))
             yield from self._retyped(self.break_at, cell, options)
 
     def _inserted(
@@ -148,7 +143,7 @@ class BoardSearch:
             summary += ", and move the later cells to the other column" if rest else ""
             cost = extra + sum(turn.cost for turn in turns)
             reason = "a row is missing" if len(turns) > 1 else turns[0].reason
-            yield self._described(index, len(rest), new, tried, cost, summary, reason, texts)
+            yield tried.described(cost, summary, reason, texts)
 
     def _missing_cell(self) -> Iterator[Attempt]:
         entry, state = self._entries[self.break_at], self.states[-1]
@@ -182,7 +177,7 @@ class BoardSearch:
             is_repeat = all(text in earlier for text in texts)
             cost = likelihood.REPEATED_CELL if is_repeat else likelihood.EXTRA_CELL * count
             summary = "remove " + " and ".join(map(excerpt, texts))
-            reason = "it repeats what was just played" if is_repeat else "it does not belong"
+            reason = "a repeat of what was just played" if is_repeat else "no part of this game"
             yield from self._attempt(index, count, [], cost, summary, reason)
             if count == 1 and is_repeat and (rest := self._swapped(index + 1)):
                 summary += ", and move the later cells to the other column"
@@ -203,14 +198,24 @@ class BoardSearch:
             summary = f"move {text} and the later cells to the other column"
             yield from self._attempt(index, len(rest), rest, cost + 2, summary, reason)
 
+    def _swapped_rows(self, index: int) -> Iterator[Attempt]:
+        cells = self._entries[index : index + 4]
+        if [cell.seat for cell in cells if isinstance(cell, _MOVES)] == [LEFT, RIGHT] * 2:
+            numbers = [self._row_number(cell) for cell in cells[::2]]
+            is_shown = numbers[0] == numbers[1] + 1
+            cost = likelihood.SWAPPED_ROWS if is_shown else likelihood.SWAPPED_ROWS * 3
+            summary, reason = "swap this row with the next", "two rows are out of order"
+            yield from self._attempt(index, 4, cells[2:] + cells[:2], cost, summary, reason)
+
+    def _row_number(self, entry: Entry) -> int:
+        """As the transcript labels the entry's line, or -1."""
+        lines, span = self._dialect.lines, entry.span
+        label = span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[span.line - 1])
+        return int(label[1]) if label and not isinstance(entry, Setup) else -1
+
     def _follows_a_missing_row(self, index: int) -> bool:
         """Whether the row numbers jump by two just before this entry."""
-        lines, numbers = self._dialect.lines, []
-        for entry in self._entries[max(0, index - 1) : index + 1]:
-            label = (
-                entry.span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[entry.span.line - 1])
-            )
-            numbers.append(int(label[1]) if label and not isinstance(entry, Setup) else -1)
+        numbers = list(map(self._row_number, self._entries[max(0, index - 1) : index + 1]))
         return len(numbers) == 2 and numbers[1] == numbers[0] + 2 and not self.states[index].is_over
 
     def _missing_row(self, index: int) -> Iterator[Attempt]:

@@ -43,6 +43,7 @@ class Change:
     texts: dict[int, str] = field(default_factory=dict)  # of new cells, by the id of their entry
     scores: dict[int, Score] = field(default_factory=dict)  # new score lines, by game index
     stands: Entry | None = None  # gets a comment that lets it stand
+    length: int | None = None  # of the match
 
     def then(self, second: "Change") -> "Change":
         return Change(
@@ -79,4 +80,5 @@ def changed(record: Record, change: Change) -> Record:
     if id(change.stands) in places:
         comments.append(Comment(places[id(change.stands)], STANDS))
     games[change.game] = replace(game, entries=entries, comments=comments)
-    return replace(record, games=games)
+    rules = record.rules._replace(length=change.length or record.rules.length)
+    return replace(record, games=games, rules=rules)

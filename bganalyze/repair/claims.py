@@ -19,6 +19,8 @@ _IMPOSSIBLE_DOUBLES = (
     Code.CRAWFORD_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,
     Code.OUT_OF_TURN,
 )  # fmt: skip
+_SIGNS_OF_A_WRONG_LENGTH = (Code.GAME_AFTER_MATCH, Code.CRAWFORD_DOUBLE, Code.WRONG_POINTS)
+_LENGTHS_TRIED = 8
 
 
 class Claims:
@@ -31,6 +33,8 @@ class Claims:
 
     def changes(self) -> Iterator[Change]:
         code, entry = self._error.code, self._entry_at_fault()
+        if code in _SIGNS_OF_A_WRONG_LENGTH:
+            yield from self._length()
         if code is Code.WRONG_SCORE:
             yield from self._score_line()
         elif isinstance(entry, Result):
@@ -100,7 +104,8 @@ class Claims:
         # Some exporters never write the plural and others always do, so follow the other results.
         lines = "\n".join(line for line in self._dialect.lines if "point" in line.lower())
         if not re.search(r"(?i)wins +(1 +points|([2-9]|\d\d+) +point\b)", lines):
-            text = re.sub(r"(?i)(point)s?", rf"\1{self._dialect.word('s') * (number != 1)}", text)
+            plural = "" if number == 1 else self._dialect.word("s")
+            text = re.sub(r"(?i)(point)s?", rf"\1{plural}", text)
         return text
 
     def _double(self, double: Double | Beaver) -> Iterator[Change]:
@@ -139,7 +144,7 @@ class Claims:
             (Double(seat, cube * 2, span), f"Doubles => {cube * 2}"),
         ]
         if self._following(cell) is None:
-            ending = " and the match" * ("match" in cell.text.lower())
+            ending = " and the match" if "match" in cell.text.lower() else ""
             for points in (cube * win for win in Win):
                 text = f"Wins {counted(points, 'point')}{ending}"
                 options.append((Result(seat, points, bool(ending), span), text))
@@ -163,6 +168,19 @@ class Claims:
                 change = self._retyped(result, new, text, self._error.message)
             yield replace(change, scores=self._true_scores(self._index + 1))
 
+    def _length(self) -> Iterator[Change]:
+        """Play that goes on past the written length: the lengths that the last game would end."""
+        record, last = self._match.record, self._match.games[-1].written
+        result, score = last.result, last.score
+        if not result or not score or max(score) < record.rules.length or record.rules.is_money:
+            return
+        reached = result.points + (max(score) if result.seat is None else score[result.seat])
+        for length in range(max(score) + 1, reached + 1)[:_LENGTHS_TRIED]:
+            summary = f"the match length {record.rules.length} should be {length}"
+            slip = Slip(record.length_span, summary, "play goes on until a player has that many")
+            cost = likelihood.WRONG_NUMBER + (0 if length % 2 else likelihood.EVEN_LENGTH)
+            yield Change(self._index, cost, (slip,), length=length)
+
     def _true_scores(self, first: int) -> dict[int, Score]:
         """The run of score lines, from this game on, that carry one wrong number forward."""
         games, scores = self._match.games, {}
@@ -180,7 +198,7 @@ class Claims:
             written = self._game.written
             wrong, right = write_score(written.score or (0, 0)), write_score(scores[index])
             summary = f"the score {wrong} should be {right}"
-            summary += ", and the later lines follow" * (len(scores) > 1)
+            summary += ", and the later lines follow" if len(scores) > 1 else ""
             slip = Slip(written.score_span, summary, "it does not follow from the games before")
             yield Change(index, likelihood.WRONG_NUMBER + (len(scores) > 1), (slip,), scores=scores)
         # Only the score lines can tell what a resigned game was worth.

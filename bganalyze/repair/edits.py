@@ -36,6 +36,9 @@ def edits_for(record: Record, changes: Sequence[Change], lines: Sequence[str]) -
         if old.score_span and new.score and new.score != old.score:
             number = old.score_span.line
             new_lines[number] = [_with_score(lines[number - 1], new.score)]
+    if record.length_span and mended.rules.length != record.rules.length:
+        number = record.length_span.line
+        new_lines[number] = [re.sub(r"\d+", str(mended.rules.length), lines[number - 1], count=1)]
     for span in (change.stands.span for change in changes if change.stands):
         if span:
             new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {STANDS}")

@@ -1,24 +1,24 @@
-"""How likely a slip is, and how likely a play is. Costs are -ln of a probability, so they add."""
+"""How likely a slip is. Costs are -ln of a probability, so they add."""
 
 from collections import Counter
 from difflib import SequenceMatcher
 from math import log
 
-from bganalyze.analysis.method import has_sage
 from bganalyze.rules.play import Play
-from bganalyze.rules.position import CHECKERS, Position
-from bganalyze.rules.situation import Situation
 
 # The three common slips are taken to be equally likely: a die, a point, and a whole play.
 _COMMON_SLIP = log(3)
 ONE_DIE = _COMMON_SLIP + log(10)
 BOTH_DICE = ONE_DIE + 4
+WRONG_MARK = 2.5
 WRONG_NUMBER = 3.0  # in a cube value, a result or a score line
+EVEN_LENGTH = 2.0  # on top of a wrong number: most matches are to an odd one
 EXTRA_CELL = 9.0
 REPEATED_CELL = 1.5  # a cell that is the same by chance would be rarer still
 MISSING_CELL = 4.0
 MISSING_ROLL = MISSING_CELL + log(21)
 WRONG_COLUMN = 5.0
+SWAPPED_ROWS = 3.0
 SHIFTED_COLUMNS = 2.0  # on top of the turn that shifted them
 ILLEGAL_AT_THE_TABLE = 7.5
 MISMARKED_HIT = 3.5
@@ -26,11 +26,6 @@ UNFINISHED_BEAR_OFF = 6.0  # the winner's last bear-off leaves checkers on the b
 ODD_SPELLING = 3.0  # the right position, by steps that are not those of the dice
 FURTHER_ERROR = 9.0
 UNKNOWN_SLIP = 11.0  # that the truth is none of the repairs found
-UNRATED_PLAY = 1.5  # an ordinary play, where the engine cannot say
-
-# A play's odds against the best fall off with its loss, and slowly: people do blunder.
-_TYPICAL_LOSS = 0.06
-_FALL_OFF = 3.5
 
 
 def one_point(written: int, true: int, numbers: int) -> float:
@@ -56,27 +51,3 @@ def garbled(written: str, true: str) -> float:
     """An unreadable cell, by how many characters it takes to mend."""
     blocks = SequenceMatcher(None, written.lower()[:60], true.lower(), autojunk=False).get_opcodes()
     return 2 + 1.5 * sum(max(i2 - i1, j2 - j1) for op, i1, i2, j1, j2 in blocks if op != "equal")
-
-
-class Judge:
-    """Says how surprising it is that a person made a play. With no engine, none is."""
-
-    def __init__(self, use_engine: bool) -> None:
-        self.has_engine = use_engine and has_sage()
-        self._known: dict[Situation, dict[tuple[int, ...], float]] = {}
-
-    def surprise(self, situation: Situation, after: Position) -> float:
-        if not self.has_engine or sum(after.mover) != CHECKERS or situation.dice is None:
-            return UNRATED_PLAY
-        from bganalyze.analysis.engines.sage import shared_sage, to_board
-
-        if situation not in self._known:
-            [plays] = shared_sage().ranked(situation, [situation.dice])
-            best = plays[0]["equity"]
-            odds = [(1 + (best - play["equity"]) / _TYPICAL_LOSS) ** -_FALL_OFF for play in plays]
-            total = sum(odds)
-            self._known[situation] = {
-                tuple(play["board"]): log(total / each)
-                for play, each in zip(plays, odds, strict=True)
-            }
-        return self._known[situation].get(tuple(to_board(after)), UNRATED_PLAY)

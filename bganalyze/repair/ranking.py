@@ -7,7 +7,7 @@ from bganalyze.record import Entry, Pass, Resignation, Result, Roll
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt
 from bganalyze.repair.change import Change
-from bganalyze.repair.likelihood import Judge
+from bganalyze.repair.judge import UNRATED_PLAY, Judge
 from bganalyze.repair.trial import State
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import Cube
@@ -75,9 +75,7 @@ class Ranking:
         """How much more surprising the new play is than the one that it replaces."""
         index = attempt.first_changed
         as_written = next((rival for rival in rivals if rival.first_changed > index), None)
-        old = (
-            self._surprise(as_written, index, index + 1) if as_written else likelihood.UNRATED_PLAY
-        )
+        old = self._surprise(as_written, index, index + 1) if as_written else UNRATED_PLAY
         return self._surprise(attempt, index, index + 1) - old
 
     def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:

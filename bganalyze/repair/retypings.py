@@ -3,23 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from lark import UnexpectedInput
 
+from bganalyze.formats.mat.cells import DICE_WIDTH
 from bganalyze.notation.plays import point_name, read_play, write_dice
 from bganalyze.record import Roll, Unreadable
 from bganalyze.repair import likelihood
 from bganalyze.repair.dialect import Dialect
 from bganalyze.repair.trial import played
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.dice import ROLLS, Dice
+from bganalyze.rules.dice import ROLLS, Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Play, Step
 from bganalyze.rules.position import BAR, OFF, Position
 
 _NUMBER = re.compile(r"\d+|bar|off", re.IGNORECASE)
-_DICE_WIDTH = len("31:")
+_OTHER_SLASH = re.compile(r"(?<=\w)[-.,\\|](?=\w)")
+_LONGEST_CELL = 60
 _MOST_NUMBERS = 12
 
 
@@ -58,27 +61,31 @@ def _dice_kept(dice: Dice, written: Dice) -> int:
 
 def other_points(roll: Roll, before: Position, text: str, dialect: Dialect) -> Iterator[Retyping]:
     """The legal plays that differ from the cell's own text in one number."""
-    numbers = list(_NUMBER.finditer(text, _DICE_WIDTH))[:_MOST_NUMBERS]
+    numbers = list(_NUMBER.finditer(text, DICE_WIDTH))[:_MOST_NUMBERS]
     names = {BAR: dialect.bar, OFF: dialect.off}
     for number in numbers:
         word = number[0].lower()
         written = int(word) if word.isdecimal() else BAR if word == point_name(BAR) else OFF
         for point in range(BAR + 1):
             retyped = text[: number.start()] + names.get(point, str(point)) + text[number.end() :]
-            try:
-                play = read_play(retyped[_DICE_WIDTH:])
-            except UnexpectedInput:
-                continue
-            if isinstance(play, tuple) and play and _is_near_legal(play, roll.dice):
+            if (play := _play_in(retyped)) and _is_near_legal(play, roll.dice):
                 new = replace(roll, play=play)
                 if played(before, new):
                     cost = likelihood.one_point(written, point, len(numbers))
                     yield Retyping(new, retyped, cost, "one point is mistyped")
 
 
+def _play_in(cell: str) -> Play:
+    try:
+        play = read_play(cell[DICE_WIDTH:])
+    except UnexpectedInput:
+        return ()
+    return play if isinstance(play, tuple) else ()
+
+
 def _is_near_legal(play: Play, dice: Dice) -> bool:
     """Whether each step is as long as some of the dice."""
-    spans = {dice[0], dice[1], sum(dice), *([3 * dice[0], 4 * dice[0]] * (dice[0] == dice[1]))}
+    spans = {*dice, *accumulate(dice_to_play(dice))}
     return all(step.target == OFF or step.origin - step.target in spans for step in play)
 
 
@@ -87,6 +94,22 @@ def any_turn(seat: Seat, before: Position) -> Iterator[Retyping]:
         for play in legal_plays(before, dice).values():
             cost = likelihood.MISSING_ROLL
             yield Retyping(Roll(seat, dice, play), None, cost, "a turn is missing")
+
+
+def other_marks(cell: Unreadable) -> Iterator[Retyping]:
+    """The rolls whose numbers are all there, with a slash, a space or the colon wrong or lost."""
+    text = cell.text[:_LONGEST_CELL]
+    texts = [
+        text[:at] + mark + text[at + is_replaced :]
+        for at in range(len(text))
+        for is_replaced in ((False,) if text[at].isalnum() else (False, True))
+        for mark in ("/", " ", ":", "")
+    ]
+    for mended in dict.fromkeys([*texts, _OTHER_SLASH.sub("/", text)]):
+        dice = re.match(r"([1-6])([1-6]):", mended)
+        if dice and (play := _play_in(mended)):
+            roll = Roll(cell.seat, (int(dice[1]), int(dice[2])), play, cell.span)
+            yield Retyping(roll, mended, likelihood.WRONG_MARK, "a mark is mistyped")
 
 
 def readings_of(cell: Unreadable, before: Position) -> Iterator[Retyping]:

@@ -7,14 +7,14 @@ from math import exp, prod
 from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.text import plain
-from bganalyze.record import Blank, Double, Entry, Format, Resignation, Result, Roll
+from bganalyze.record import STANDS, Blank, Double, Entry, Format, Resignation, Result, Roll
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.change import Change, Slip, changed
 from bganalyze.repair.claims import Claims
 from bganalyze.repair.dialect import dialect_of
 from bganalyze.repair.edits import WHOLE_FILE, Edit, edited, edits_for
-from bganalyze.repair.likelihood import Judge
+from bganalyze.repair.judge import Judge
 from bganalyze.repair.ranking import Ranking
 from bganalyze.repair.trial import Budget, OverBudgetError, Trial
 from bganalyze.replay.match import Game, Match
@@ -74,6 +74,10 @@ def _errors(match: Match) -> list[Diagnostic]:
     return [found for found in match.diagnostics if found.is_error]
 
 
+def _place(error: Diagnostic) -> str:
+    return f"line {error.line}" if error.line else f"game {error.game}"
+
+
 def _identity(error: Diagnostic) -> object:
     return error.code, error.game, error.line or error.move
 
@@ -100,11 +104,16 @@ class _Search:
                 choices.append(options)
                 match = self._replayed(match, options[0])
             else:
-                place = f"line {error.line}" if error.line else f"game {error.game}"
-                self._notes.append(f"no repair found for {place}: {error.message}")
+                self._notes.append(self._no_repair(error))
         repairs = [self._repair(*mix) for mix in _mixes(choices)[:MOST_REPAIRS]]
         errors = len(_errors(self._match))
         return Diagnosis([repair for repair in repairs if repair.errors_left < errors], self._notes)
+
+    def _no_repair(self, error: Diagnostic) -> str:
+        note = f"no repair found for {_place(error)}: {error.message}"
+        if self._is_transcript and error.code.can_stand:
+            note += f'. If it happened so at the table, put "; {STANDS}" under that line'
+        return note
 
     def _replayed(self, match: Match, change: Change) -> Match:
         self._budget.spend(self._size)
@@ -122,9 +131,8 @@ class _Search:
         options.sort(key=lambda change: change.cost)
         ruling = next((change for change in options if change.stands), None)
         if ruling and _shares(options)[options.index(ruling)] >= _LOOKS_ILLEGAL:
-            place = f"line {error.line}" if error.line else f"game {error.game}"
             self._notes.append(
-                f"{place} looks like a true illegal play that stood at the table: "
+                f"{_place(error)} looks like a true illegal play that stood at the table: "
                 "the game follows from the board as written"
             )
         return options
@@ -144,15 +152,10 @@ class _Search:
         return options
 
     def _board_changes(self, game: Game, index: int) -> list[Change]:
-        errors = {
-            found.move
-            for found in self._match.diagnostics
-            if found.is_error and found.game == game.number
-        }
         standing = {
             id(move.written)
             for number, move in enumerate(game.moves, 1)
-            if not move.is_legal and move.after and number not in errors
+            if not move.is_legal and move.after and number not in game.faulty_moves
         }
         trial = Trial(game.rules.variant, standing, self._budget)
         entries = _without_unplayed_roll(game.written.entries)
@@ -195,7 +198,10 @@ class _Search:
         if self._is_transcript:
             edits = edits_for(record, changes, self._lines)
             text = plain("\n".join(edited(self._lines, edits, self._part)))
-            mended = replace(read_mat(text)[-1], rules=record.rules)
+            mended = read_mat(text)[-1]
+            # The user's options still override the file's other rules.
+            length = record.rules.length and mended.rules.length
+            mended.rules = record.rules._replace(length=length)
         else:
             mended = record
             for change in changes:

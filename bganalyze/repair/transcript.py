@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Sequence
 
+from bganalyze.diagnostics import InputError
 from bganalyze.formats.text import decode
 from bganalyze.repair.edits import Edit
 
@@ -14,10 +15,14 @@ class Transcript:
         if self._encoding == "utf_16":
             self._encoding = "utf_16_be" if data.startswith(codecs.BOM_UTF16_BE) else "utf_16_le"
         self._byte_order_mark = data.removesuffix(text.encode(self._encoding))
+        # Some code pages spell one character in two ways, and writing would keep only one.
+        self._is_exact = self._byte_order_mark != data
         pieces = re.split(r"(\r\n|\r|\n)", text)
         self.lines, self._line_ends = pieces[::2], [*pieces[1::2], ""]
 
     def with_edits(self, edits: Sequence[Edit]) -> bytes:
+        if not self._is_exact:
+            raise InputError(f"saving it as {self._encoding} would change other text; use UTF-8")
         replaced, usual_end = dict(edits), self._line_ends[0] or "\n"
         text = "".join(
             (end or usual_end).join(new) + end

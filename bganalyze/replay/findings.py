@@ -94,5 +94,9 @@ class Findings:
         return self._game.entries[self.entry].span
 
     @property
+    def faulty_moves(self) -> set[int]:
+        return {found.move for found in self.diagnostics if found.is_error and found.move}
+
+    @property
     def errors(self) -> int:
         return sum(diagnostic.is_error for diagnostic in self.diagnostics)

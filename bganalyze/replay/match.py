@@ -13,6 +13,7 @@ from bganalyze.rules.play import Play
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules, Score, Win
 from bganalyze.rules.situation import Offer, Situation
+from bganalyze.words import write_score
 
 
 class Ending(StrEnum):
@@ -49,8 +50,9 @@ class Outcome(NamedTuple):
     win: Win = Win.SINGLE
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Game:
+    index: int  # its place in the match; a file can give two games one number
     written: GameRecord
     rules: Rules
     start_score: Score  # as the players had it, which decides Crawford and dead cubes
@@ -60,6 +62,10 @@ class Game:
     outcome: Outcome
     verified: bool  # every position could be followed, and no move or result has an error
     trusted_moves: int  # how many of the first moves were surely made on the true board
+    faulty_moves: set[int]  # those with an error, counted from 1
+
+    def __repr__(self) -> str:
+        return f"<Game {self.number}: {self.ending}, {write_score(self.end_score)}>"
 
     @property
     def number(self) -> int:
@@ -112,7 +118,7 @@ class Game:
         return ((move, move.written) for move in self.moves if isinstance(move.written, Roll))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, repr=False)
 class Match:
     """A replayed match or money session. `players`, `score` and `winner` go by seat, left first."""
 
@@ -122,6 +128,10 @@ class Match:
     diagnostics: list[Diagnostic]
     score: Score
     winner: Seat | None
+
+    def __repr__(self) -> str:
+        verdict = "valid" if self.valid else "invalid"
+        return f"<Match {self.path!r}: {self.players}, {write_score(self.score)}, {verdict}>"
 
     @property
     def path(self) -> str:
@@ -137,7 +147,7 @@ class Match:
 
     @property
     def valid(self) -> bool:
-        return not any(diagnostic.is_error for diagnostic in self.diagnostics)
+        return self.is_readable and not any(diagnostic.is_error for diagnostic in self.diagnostics)
 
     @property
     def is_readable(self) -> bool:

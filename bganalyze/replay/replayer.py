@@ -92,6 +92,7 @@ class _Scorer:
         trusted = 0 if is_suspect else sum(move.before is not None for move in referee.moves)
         self.games.append(
             Game(
+                index=index,
                 written=written,
                 rules=self.rules,
                 start_score=start,
@@ -101,6 +102,7 @@ class _Scorer:
                 outcome=outcome,
                 verified=is_verified,
                 trusted_moves=trusted,
+                faulty_moves=referee.findings.faulty_moves,
             )
         )
 

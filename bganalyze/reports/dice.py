@@ -19,8 +19,9 @@ _FEWEST_EXPECTED = 5  # in every cell, for the chi-squared and normal approximat
 class _Test(NamedTuple):
     test: str
     sample: int
-    observed: str
-    expected: str
+    observed: int
+    expected: float
+    counting: str
     p_value: float | None  # None if the sample is too small
 
 
@@ -49,12 +50,14 @@ def _tests(counts: DiceCounts) -> Iterator[_Test]:
 
 
 def _faces(counts: DiceCounts) -> _Test:
+    """Shown as the face that is furthest from its share; tested on all six."""
     each = sum(counts.faces) / 6
     p_value = None
     if each >= _FEWEST_EXPECTED:
         p_value = chdtrc(5, sum((seen - each) ** 2 / each for seen in counts.faces))
-    seen = " ".join(map(str, counts.faces))
-    return _Test("faces", sum(counts.faces), seen, f"{each:.1f} each", p_value)
+    furthest = max(counts.faces, key=lambda seen: abs(seen - each))
+    counting = f"{counts.faces.index(furthest) + 1}s, of {' '.join(map(str, counts.faces))}"
+    return _Test("faces", sum(counts.faces), furthest, each, counting, p_value)
 
 
 def _doublets(counts: DiceCounts) -> _Test:
@@ -63,7 +66,7 @@ def _doublets(counts: DiceCounts) -> _Test:
     if rolls / 6 >= _FEWEST_EXPECTED:
         as_few, as_many = bdtr(seen, rolls, 1 / 6), bdtr(rolls - seen, rolls, 5 / 6)
         p_value = min(1.0, 2 * min(as_few, as_many))
-    return _Test("doubles", rolls, str(seen), f"{rolls / 6:.1f}", p_value)
+    return _Test("doubles", rolls, seen, rolls / 6, "doubles", p_value)
 
 
 def _entering(counts: DiceCounts) -> _Test:
@@ -71,7 +74,7 @@ def _entering(counts: DiceCounts) -> _Test:
     if counts.entry_variance >= _FEWEST_EXPECTED:
         distance = max(0.0, abs(counts.entries - expected) - 0.5)
         p_value = 2 * ndtr(-distance / sqrt(counts.entry_variance))
-    return _Test("entering", counts.tries_to_enter, str(counts.entries), f"{expected:.1f}", p_value)
+    return _Test("entering", counts.tries_to_enter, counts.entries, expected, "entries", p_value)
 
 
 def _dependence(counts: DiceCounts) -> _Test:
@@ -81,5 +84,5 @@ def _dependence(counts: DiceCounts) -> _Test:
     p_value = None
     if expected.min() >= _FEWEST_EXPECTED:
         p_value = chdtrc((ROLL_CLASSES - 1) ** 2, ((seen - expected) ** 2 / expected).sum())
-    repeats = f"{seen.trace()} alike", f"{expected.trace():.1f} alike"
-    return _Test("dependence", int(seen.sum()), *repeats, p_value)
+    alike = int(seen.trace()), float(expected.trace())
+    return _Test("dependence", int(seen.sum()), *alike, "rolls like the last", p_value)

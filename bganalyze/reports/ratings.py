@@ -1,11 +1,12 @@
 """The tables of rated play."""
 
 from collections.abc import Mapping
+from dataclasses import astuple, fields
 from functools import cached_property
 
 import pandas as pd
 
-from bganalyze.analysis.decisions import BLUNDER, ERROR, CubeError, Kind, Phase
+from bganalyze.analysis.decisions import BLUNDER, ERROR, CubeError, Kind, Phase, least_mistake
 from bganalyze.analysis.review import PR_SCALE, Rating
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.records import RecordTables
@@ -47,11 +48,8 @@ class RatingTables:
         return decisions[decisions["loss"] >= (self._min_loss or 0)].reset_index(drop=True)
 
     def mistakes(self) -> pd.DataFrame:
-        least = ERROR if self._min_loss is None else self._min_loss
-        losses = self._decisions["loss"]
-        mistakes = self._decisions[(losses >= least) & (losses > 0)].drop(
-            columns=["counted", "luck"]
-        )
+        is_mistake = self._decisions["loss"] >= least_mistake(self._min_loss)
+        mistakes = self._decisions[is_mistake].drop(columns=["counted", "luck"])
         return mistakes.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
 
     def _pooled(self, *keys: str) -> pd.DataFrame:
@@ -86,12 +84,13 @@ class RatingTables:
                 match.path,
                 match.date and match.date.isoformat(),
                 self._records.player(match, seat),
-                *rating[1:],
+                *astuple(rating)[1:],
             )
             for match, facts in self._rated
             for seat, rating in enumerate(facts.ratings)
         ]
-        return pd.DataFrame(rows, columns=["path", "date", *Rating._fields]).astype({"luck": float})
+        columns = ["path", "date", *(field.name for field in fields(Rating))]
+        return pd.DataFrame(rows, columns=columns).astype({"luck": float})
 
     def phases(self) -> pd.DataFrame:
         table = self._pooled("player", "phase").drop(columns="margin").reset_index()

@@ -34,7 +34,7 @@ class RecordTables:
         return frame
 
     def player(self, summary: Summary, seat: Seat | None) -> str | None:
-        return None if seat is None else self._roster.name(summary.players[seat])
+        return None if seat is None else self._names(summary)[seat]
 
     def _names(self, summary: Summary) -> tuple[str, str]:
         return self._roster.pair(summary.players)

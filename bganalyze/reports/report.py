@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from bganalyze.batch.summary import name_key
+from bganalyze.batch.names import name_key
 from bganalyze.reports.ratings import RatingTables
 from bganalyze.reports.records import RecordTables
 from bganalyze.reports.rows import Facts, RatedFacts

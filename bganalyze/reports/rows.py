@@ -1,20 +1,18 @@
 """Flattens a match into rows. Workers run this, so it does not import pandas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bganalyze.analysis.decisions import Decision, Kind
-from bganalyze.analysis.review import Rating, Review
+from bganalyze.analysis.review import Luck, Rating, Review
 from bganalyze.analysis.turns import LeftOut
-from bganalyze.batch.summary import Summary, find_copies, seats_of, summary_of
-from bganalyze.diagnostics import InputError
+from bganalyze.batch.summary import Summary, find_copies, matches_with, summary_of
 from bganalyze.notation.plays import write_dice
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import Beaver, Double, Pass, Roll, Take
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.dice_counts import DiceCounts, count_dice
-from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.words import excerpt
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 
 
 class GameRow(NamedTuple):
@@ -58,7 +56,7 @@ class DecisionRow(NamedTuple):
     made: str
     best: str
     loss: float
-    grade: str
+    grade: str | None
     cube_error: str | None
     counted: bool
     mwc_lost: float | None
@@ -90,16 +88,30 @@ def facts_of(match: Match) -> Facts:
         summary_of(match),
         [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
         [_game_row(game) for game in match.games],
-        [row for game in match.games for row in _double_rows(game)],
-        (count_dice(sound, SEATS[0]), count_dice(sound, SEATS[1])),
+        [
+            _double_row(game, index)
+            for game in match.games
+            for index, move in enumerate(game.moves)
+            if isinstance(move.written, Double)
+        ],
+        (count_dice(sound, LEFT), count_dice(sound, RIGHT)),
     )
 
 
 def _game_row(game: Game) -> GameRow:
     return GameRow(
-        game.number, *game.start_score, game.crawford, game.winner, game.ending.value, game.cube,
-        int(game.outcome.win), game.points, game.verified, _late_doubler(game),
-    )  # fmt: skip
+        game=game.number,
+        left_before=game.start_score[LEFT],
+        right_before=game.start_score[RIGHT],
+        crawford=game.crawford,
+        winner_seat=game.winner,
+        ending=game.ending.value,
+        cube=game.cube,
+        multiplier=int(game.outcome.win),
+        points=game.points,
+        verified=game.verified,
+        late_doubler=_late_doubler(game),
+    )
 
 
 def _late_doubler(game: Game) -> Seat | None:
@@ -114,41 +126,39 @@ def _late_doubler(game: Game) -> Seat | None:
     return trailer if is_late else None
 
 
-def _double_rows(game: Game) -> Iterator[DoubleRow]:
-    for index, (written, position, cube, _, _) in enumerate(game.moves):
-        if isinstance(written, Double):
-            seat, answer = written.seat, game.answer_to(index)
-            won = game.points if game.winner == seat else -game.points
-            pips = position.pips if position else (None, None)
-            yield DoubleRow(
-                game.number, index + 1, written.span.line if written.span else None, seat,
-                cube.value * 2, cube.owner is not None,
-                game.start_score[seat], game.start_score[other(seat)],
-                pips[0], pips[1],
-                {Take: "take", Pass: "pass", Beaver: "beaver"}[type(answer)] if answer else None,
-                None if game.winner is None else won, game.verified,
-            )  # fmt: skip
+def _double_row(game: Game, index: int) -> DoubleRow:
+    double, position, cube, _, _ = game.moves[index]
+    seat, answer = double.seat, game.answer_to(index)
+    won = game.points if game.winner == seat else -game.points
+    return DoubleRow(
+        game=game.number,
+        move=index + 1,
+        line=double.span.line if double.span else None,
+        seat=seat,
+        value=cube.value * 2,
+        redouble=cube.owner is not None,
+        doubler_score=game.start_score[seat],
+        taker_score=game.start_score[other(seat)],
+        doubler_pips=position.pips[0] if position else None,
+        taker_pips=position.pips[1] if position else None,
+        answer={Take: "take", Pass: "pass", Beaver: "beaver"}[type(answer)] if answer else None,
+        doubler_points=None if game.winner is None else won,
+        verified=game.verified,
+    )
 
 
 def matches_to_rate(facts: Sequence[Facts], players: Sequence[str]) -> set[int]:
     """The places of the matches that count, and that these players are in."""
     summaries = [each.summary for each in facts]
-    for player in players:
-        if not any(seats_of([player], summary.players) for summary in summaries):
-            raise InputError(f"no match has a player named {excerpt(player)}")
-    theirs = {
-        place for place, summary in enumerate(summaries) if seats_of(players, summary.players)
-    }
-    return theirs - find_copies(summaries).keys()
+    return matches_with(players, summaries) - find_copies(summaries).keys()
 
 
 def rated_facts_of(review: Review) -> RatedFacts:
-    luck = {(roll.game, roll.move): roll.equity for roll in review.luck}
-    rows = [decision_row(d, luck.get((d.game, d.move))) for d in review.decisions]
+    rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
     return RatedFacts(review.ratings, rows, review.left_out)
 
 
-def decision_row(decision: Decision, luck: float | None = None) -> DecisionRow:
+def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
     situation, cube = decision.situation, decision.cube
     return DecisionRow(
         game=decision.game,
@@ -163,9 +173,9 @@ def decision_row(decision: Decision, luck: float | None = None) -> DecisionRow:
         loss=decision.loss,
         grade=decision.grade,
         cube_error=decision.cube_error.value if decision.cube_error else None,
-        counted=decision.counts,
+        counted=decision.counted,
         mwc_lost=None if situation.rules.is_money else decision.cost,
-        luck=luck if decision.kind is Kind.CHECKER else None,
+        luck=luck.equity if luck and decision.kind is Kind.CHECKER else None,
         no_double=cube.no_double if cube else None,
         double_take=cube.double_take if cube else None,
         xgid=write_xgid(situation),

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.audit import Discrepancy, Result
+from bganalyze.tournament.audit import Discrepancy
 from bganalyze.tournament.fibs import START
 from bganalyze.tournament.ranking import Standing
+from bganalyze.tournament.result import Result
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.scoring import ScoredEvent
 
@@ -33,9 +34,13 @@ def standings_tables(scored: ScoredEvent) -> dict[str, pd.DataFrame]:
 
 def _standings(scored: ScoredEvent) -> pd.DataFrame:
     event, standings = scored.event, scored.standings
-    columns = ["rank", "player", "played", "wins", "losses", "points_for", "points_against"]
-    columns += ["net_points"] * any(standing.sessions for standing in standings)
-    columns += ["pr_points"] * event.pr_points + ["points"] + ["pr"] * event.needs_analysis
+    optional = {
+        "net_points": any(standing.sessions for standing in standings),
+        "pr_points": event.pr_points,
+        "average_pr": event.needs_analysis,
+    }
+    columns = ["rank", "player", "points", "played", "wins", "losses", "points_for"]
+    columns += ["points_against", *(name for name, applies in optional.items() if applies)]
     table = pd.DataFrame(
         [[getattr(s, name) for name in columns] for s in standings], columns=columns
     )
@@ -51,8 +56,10 @@ def _outcome(result: Result, seat: Seat) -> str:
     score = result.score
     if score and result.is_money:
         return f"net {score[seat] - score[other(seat)]:+}"
-    detail = f"{score[seat]}-{score[other(seat)]}" if score else "w/o" * result.is_walkover
-    return f"{'W' if result.winner == seat else 'L'} {detail}".strip()
+    letter = "W" if result.winner == seat else "L"
+    if score:
+        return f"{letter} {score[seat]}-{score[other(seat)]}"
+    return f"{letter} w/o" if result.is_walkover else letter
 
 
 def _crosstable(standings: Sequence[Standing], results: Sequence[Result]) -> pd.DataFrame:
@@ -79,10 +86,9 @@ def _progress(standings: Sequence[Standing], results: Sequence[Result]) -> pd.Da
     """A row a player, and for each round the result, the opponent and the wins so far."""
     rounds = defaultdict(list)
     for result in results:
-        if result.round:
-            rounds[round_key(result.round)].append(result)
+        rounds[round_key(result.round)].append(result)
     table = pd.DataFrame([(s.rank, s.player) for s in standings], columns=["rank", "player"])
-    if not 1 < len(rounds) <= _MOST_ROUNDS:
+    if not 1 < len(rounds.keys() - {round_key("")}) <= _MOST_ROUNDS:
         return table.head(0)
     wins: dict[str, int] = defaultdict(int)
     for (is_named, number, _), played in sorted(rounds.items()):
@@ -93,7 +99,8 @@ def _progress(standings: Sequence[Standing], results: Sequence[Result]) -> pd.Da
                 opponent = result.players[other(seat)]
                 outcome = f"{_outcome(result, seat)} {opponent}" if opponent else "bye"
                 cells[name].append(f"{outcome} ({wins[name]})")
-        title = f"round {played[0].round if is_named else number}"
+        written = played[0].round
+        title = f"round {written if is_named else number}" if written else "no round"
         table[title] = [", ".join(cells[standing.player]) for standing in standings]
     return table
 
@@ -101,7 +108,7 @@ def _progress(standings: Sequence[Standing], results: Sequence[Result]) -> pd.Da
 def _results(scored: ScoredEvent) -> pd.DataFrame:
     rows = []
     for result in sorted(scored.results, key=lambda result: round_key(result.round)):
-        rated = scored.ratings.get(result.log, ()) if result.log is not None else ()
+        rated = scored.ratings.get(result.log, ())
         rows.append((
             result.round, result.date and result.date.isoformat(), *result.players,
             *(result.score or (None, None)),

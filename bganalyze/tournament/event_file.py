@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import EngineName
-from bganalyze.batch.summary import name_key
+from bganalyze.batch.names import name_key
 from bganalyze.diagnostics import InputError
 from bganalyze.formats.text import decode, plain
 from bganalyze.tournament.event import Event, TieBreak

@@ -6,7 +6,7 @@ from datetime import date
 from math import sqrt
 
 from bganalyze.rules.cube import other
-from bganalyze.tournament.audit import Result
+from bganalyze.tournament.result import Result
 from bganalyze.tournament.rounds import round_key
 
 START = 1500.0

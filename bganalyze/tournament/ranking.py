@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import inf
+from typing import TypeAlias
 
 from bganalyze.analysis.review import Rating, performance_rating
 from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.audit import Result
 from bganalyze.tournament.event import Event, TieBreak
+from bganalyze.tournament.result import Result
 
 _PR_DECIMALS = 3
+
+# Both players' ratings, for each log that was rated in full. No result without a log has any.
+RatingsByLog: TypeAlias = Mapping[int | None, Sequence[Rating]]
 
 
 @dataclass
@@ -36,8 +40,9 @@ class Standing:
         return self.wins + self.losses + self.sessions
 
     @property
-    def pr(self) -> float | None:
-        return performance_rating(self.equity_lost, self.decisions)
+    def average_pr(self) -> float | None:
+        pr = performance_rating(self.equity_lost, self.decisions)
+        return None if pr is None else round(pr, _PR_DECIMALS)
 
 
 def lower_pr(ratings: Sequence[Rating]) -> list[Seat]:
@@ -46,13 +51,10 @@ def lower_pr(ratings: Sequence[Rating]) -> list[Seat]:
     return [seat for seat in SEATS if prs[seat] == min(prs)] if len(prs) == len(SEATS) else []
 
 
-def rank(
-    results: Sequence[Result], event: Event, ratings: Mapping[int, Sequence[Rating]]
-) -> list[Standing]:
-    """`ratings` holds both players' ratings for each log that was rated in full."""
+def rank(results: Sequence[Result], event: Event, ratings: RatingsByLog) -> list[Standing]:
     table: dict[str, Standing] = {}
     for result in results:
-        rated = ratings.get(result.log, ()) if result.log is not None else ()
+        rated = ratings.get(result.log, ())
         for seat, name in zip(SEATS, result.players, strict=True):
             if name:
                 _credit(table.setdefault(name, Standing(name)), result, seat, rated, event)
@@ -92,7 +94,8 @@ def _credit(
     standing.points = round(standing.wins * event.win_points + standing.pr_points, 6)
     if opponent:
         standing.met.append(opponent)
-        standing.beaten += [opponent] * won
+    if opponent and won:
+        standing.beaten.append(opponent)
 
 
 def _tie_break(
@@ -117,7 +120,7 @@ def _tie_break(
         case TieBreak.POINT_DIFFERENCE:
             return standing.points_for - standing.points_against
         case TieBreak.AVERAGE_PR:
-            return None if standing.pr is None else round(standing.pr, _PR_DECIMALS)
+            return standing.average_pr
 
 
 def _has_met_all(standing: Standing, level: Sequence[Standing]) -> bool:

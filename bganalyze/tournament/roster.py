@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from bganalyze.batch.summary import name_key
+from bganalyze.batch.names import name_key
 
 UNNAMED = "(unnamed)"
 _SHORTEST_NAME_WITH_A_TYPO = 4
@@ -32,7 +32,9 @@ class Roster:
         return name_key(self._names.get(name_key(spelling), spelling or UNNAMED))
 
     def pair(self, spellings: tuple[str, str]) -> tuple[str, str]:
-        return self.name(spellings[0]), self.name(spellings[1])
+        """Nobody plays themselves, so one name in both seats is two players."""
+        left, right = map(self.name, spellings)
+        return left, f"{right} (right)" if left == right else right
 
 
 def near_misses(pairings: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -52,12 +54,17 @@ def near_misses(pairings: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _numbers(name: str) -> list[str]:
-    return re.findall(r"\d+", name)
+    return re.findall(r"\d+", _without_club(name))
+
+
+def _without_club(name: str) -> str:
+    return name.partition("@")[0] or name
 
 
 def _loose_forms(name: str) -> Iterator[str]:
     """Forms that survive accents, punctuation, word order, an initial, or one wrong letter."""
-    letters = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    marked = unicodedata.normalize("NFKD", _without_club(name))
+    letters = (letter for letter in marked if not unicodedata.combining(letter))
     words = re.findall(r"[^\W_]+", "".join(letters).casefold())
     joined = "".join(words)
     yield joined

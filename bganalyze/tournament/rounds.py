@@ -2,7 +2,7 @@
 
 import re
 
-from bganalyze.batch.summary import name_key
+from bganalyze.batch.names import name_key
 
 # Knock-out rounds by the number of players left.
 _STAGES = {
@@ -15,6 +15,8 @@ _STAGES = {
 def round_key(name: str) -> tuple[int, int, str]:
     """Equal for two spellings of one round, and ordered as the rounds are played."""
     word = name_key(name)
+    if not word:
+        return 3, 0, ""
     if number := re.fullmatch(
         r"(?:round|rnd|rd|r)?\.?#?([0-9]{1,6})(?:st|nd|rd|th|\.0*)?(?:round)?", word
     ):

@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from bganalyze.analysis.review import Rating
 from bganalyze.batch.sources import Source
 from bganalyze.batch.summary import Summary, find_copies
 from bganalyze.diagnostics import InputError
-from bganalyze.tournament.audit import Discrepancy, Result, audit
+from bganalyze.tournament.audit import Discrepancy, audit
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.fibs import fibs_ratings
-from bganalyze.tournament.ranking import Standing, rank
+from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
+from bganalyze.tournament.result import Result
 from bganalyze.tournament.roster import Roster, near_misses
 from bganalyze.tournament.sheet import Sheet, read_sheet
 
 # One match's PR differs between good engines by about this much.
 CLOSE_PR = 0.5
 
-# Given the places of some logs, both players' ratings for each that can be rated in full.
-Rater = Callable[[Sequence[int]], Mapping[int, Sequence[Rating]]]
+# Rates the logs at these places.
+Rater = Callable[[Sequence[int]], RatingsByLog]
 
 
 @dataclass
@@ -27,7 +27,7 @@ class ScoredEvent:
     standings: list[Standing]
     results: list[Result]
     discrepancies: list[Discrepancy]
-    ratings: Mapping[int, Sequence[Rating]]
+    ratings: RatingsByLog
     fibs: dict[str, float]
     alias_suggestions: list[tuple[str, str]]
     notes: list[str]
@@ -83,11 +83,9 @@ def _read_sheet(
         raise InputError("\n".join(lines)) from None
 
 
-def _rating_notes(
-    results: Sequence[Result], ratings: Mapping[int, Sequence[Rating]], event: Event
-) -> Iterator[str]:
+def _rating_notes(results: Sequence[Result], ratings: RatingsByLog, event: Event) -> Iterator[str]:
     for result in results:
-        rated = ratings.get(result.log, ()) if result.log is not None else ()
+        rated = ratings.get(result.log, ())
         prs = [rating.pr for rating in rated if rating.pr is not None]
         match = " v ".join(result.players) + (f" ({result.path})" if result.path else "")
         if len(prs) < 2 and not result.is_walkover:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 
-from bganalyze.batch.summary import name_key
+from bganalyze.batch.names import name_key
 from bganalyze.diagnostics import InputError
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
@@ -19,7 +19,9 @@ from bganalyze.words import excerpt
 _NUMBER = r"'?([0-9]{1,4})(?:[.,]0+)?"
 _SCORE = re.compile(rf"{_NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{_NUMBER}")
 _WALKOVER = re.compile(r"\b(w[/.]?o\b\.?|walk[- ]?over\b)", re.IGNORECASE)
-_FORFEIT = re.compile(r"\b(f/?f|forfeit(ed|s)?|default(ed)?|no[- ]?show)\b", re.IGNORECASE)
+_FORFEIT = re.compile(
+    r"(?<!\bno )\b(f/?f|forfeit(ed|s)?|defaulted|default(?! +\w)|no[- ]?show)\b", re.IGNORECASE
+)
 _NOTHING = {"", "-", "\u2013", "\u2014", "?", "tbd", "n/a", "no", "false", "vs", "v"}
 _ROWS_TO_FIND_THE_HEADER = 100
 _PROBLEMS_SHOWN = 10
@@ -35,6 +37,10 @@ class SheetRow:
     round: str = ""
     length: int | None = None
     date: "date | None" = None
+
+    @property
+    def expects_a_log(self) -> bool:
+        return not self.is_walkover and (self.winner is not None or self.score is not None)
 
 
 @dataclass
@@ -131,7 +137,12 @@ class _RowReader:
         return self._with_result(replace(row, players=players), cells)
 
     def _with_result(self, row: SheetRow, cells: dict[str, str]) -> SheetRow:
-        about_result = [text for key, text in cells.items() if not key.startswith("player")]
+        # A name such as Li Wo is no mark of a walkover.
+        about_result = [
+            text
+            for key, text in cells.items()
+            if key not in ("player1", "player2", "round") and not self._is_a_name(row, text)
+        ]
         is_walkover = cells.get("walkover", "").lower() not in (*_NOTHING, "0", "n") or any(
             _WALKOVER.search(text) or _FORFEIT.search(text) for text in about_result
         )
@@ -156,9 +167,13 @@ class _RowReader:
         score = None if is_walkover or (score == (0, 0) and winner is None) else score
         return replace(row, winner=winner, score=score, is_walkover=is_walkover)
 
+    def _is_a_name(self, row: SheetRow, text: str) -> bool:
+        return self._roster.key(text) in map(self._roster.key, row.players)
+
     def _seat_named(self, row: SheetRow, text: str) -> Seat | None:
         keys = (
             self._roster.key(text),
+            self._roster.key(text.partition("(")[0]),
             self._roster.key(_FORFEIT.sub("", _WALKOVER.sub("", text)).strip(" ()")),
         )
         return next((seat for seat in SEATS if self._roster.key(row.players[seat]) in keys), None)

@@ -94,3 +94,8 @@ def test_the_shell_completes_a_command(run, monkeypatch):
     for name, value in (words | {"_BGANALYZE_COMPLETE": "complete_bash"}).items():
         monkeypatch.setenv(name, value)
     assert run().stdout.split() == ["standings"]
+
+
+def test_ignoring_its_code_does_not_make_an_unreadable_file_valid(run_json):
+    arguments = SAMPLES / "broken/not-a-match.txt", "--ignore", "not-a-match"
+    assert not run_json("check", *arguments)["matches"][0]["valid"]

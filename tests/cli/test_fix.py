@@ -61,3 +61,18 @@ def test_a_terminal_gets_a_prompt(tmp_path, typed, code, text):
 def test_check_points_to_fix(run, tmp_path):
     assert "bganalyze fix" in run("check", write(tmp_path / "a.mat", SLIPPED)).stdout
     assert "bganalyze fix" not in run("check", SHORT_MATCH).stdout
+
+
+def test_a_backup_is_as_private_as_its_file(run, tmp_path):
+    path = write(tmp_path / "a.mat", SLIPPED)
+    path.chmod(0o600)
+    run("fix", path, "--apply", 1)
+    assert (tmp_path / "a.mat.bak").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_that_would_not_be_saved_byte_for_byte_is_left_alone(run, tmp_path):
+    # Code page 932 has two spellings of this character, and Python writes the other.
+    data = SLIPPED.encode().replace("Zoë".encode(), b"\xfb\xfc")
+    path = write(tmp_path / "a.mat", data)
+    result = run("fix", path, "--apply", 1, "--encoding", "cp932")
+    assert ("would change other text" in result.stderr, path.read_bytes()) == (True, data)

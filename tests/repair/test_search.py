@@ -133,3 +133,22 @@ def test_real_files_with_a_repeated_cell_and_a_true_illegal_play():
     )
     assert "remove" in repeated.repairs[0].summary
     assert any("true illegal play" in note for note in stood.notes)
+
+
+def test_two_rows_out_of_order():
+    line = cell(1, 7).line
+    text = with_lines(lambda lines: lines.insert(line, lines.pop(line - 1)))
+    assert place(text) == 1
+
+
+@pytest.mark.parametrize(("mark", "count"), [(".", 1), ("", 1), ("-", 1), ("-", 4)])
+def test_a_mistyped_slash_is_mended_in_place(mark, count):
+    written = planting.text_at(TRUE, cell(1, 3))
+    broken = match_of(retyped(TEXT, cell(1, 3), written.replace("/", mark, count)))
+    best = diagnose(broken).repairs[0]
+    assert (best.summary.endswith(f'"{written}"'), best.certainty) == (True, "very likely")
+
+
+def test_a_mistyped_match_length():
+    broken = match_of(TEXT.replace(f"{TRUE.length} point match", "3 point match"))
+    assert course(mended(broken, diagnose(broken).repairs[0])) == course(TRUE)

@@ -27,6 +27,7 @@ def log(left, score, right, round="", length=7, day=None, errors=0):
         round=str(round),
         date=day and date(2026, 1, day),
         rolls=100,
+        has_analysis=False,
         fingerprints=(b"left %d" % serial, b"right %d" % serial),
     )
 

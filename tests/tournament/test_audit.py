@@ -5,6 +5,7 @@ from dataclasses import replace
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.notation.plays import Notation
 from bganalyze.replay.tidy import tidied
+from bganalyze.reports.standings import standings_tables
 from bganalyze.rules.score import Rules
 from bganalyze.tournament.audit import DiscrepancyCode
 from tests.helpers import SHORT_MATCH, converted, match_of, write
@@ -98,3 +99,17 @@ def test_a_match_saved_in_another_format_or_with_seats_swapped_counts_once(run_j
     assert [row["played"] for row in run_json("standings", tmp_path)["standings"]] == [1, 1]
     tables = run_json("report", tmp_path)["tables"]
     assert (len(tables["matches"]), len(tables["duplicates"])) == (1, 2)
+
+
+def test_a_curled_apostrophe_is_the_same_name_and_a_club_suffix_may_be():
+    event = scored(logs("O'Brien 7-3 Ann", "O\u2019Brien 7-1 Ann@Club7"))
+    assert (places(event)[0], event.alias_suggestions) == ((1, "O'Brien"), [("Ann", "Ann@Club7")])
+
+
+def test_one_name_in_both_seats_is_two_players():
+    assert places(scored(logs("bot 7-3 bot"))) == [(1, "bot"), (2, "bot (right)")]
+
+
+def test_progress_keeps_a_result_that_has_no_round():
+    event = scored([log("A", "7-0", "B", 1), log("A", "7-1", "B", 2), log("A", "7-2", "B")])
+    assert standings_tables(event)["progress"]["no round"][0] == "W 7-2 B (3)"

@@ -1,3 +1,5 @@
+from dataclasses import fields, replace
+
 import pytest
 
 from bganalyze.analysis.review import Rating
@@ -54,8 +56,8 @@ def test_three_who_beat_each_other_stay_level():
 
 def rated(*losses):
     """Ratings with these losses over 100 decisions, so that PR is five times the loss."""
-    blank = Rating(*[0] * len(Rating._fields))
-    return [blank._replace(pr=5 * loss, equity_lost=loss, decisions=100) for loss in losses]
+    blank = Rating(**{field.name: 0 for field in fields(Rating)})
+    return [replace(blank, pr=5 * loss, equity_lost=loss, decisions=100) for loss in losses]
 
 
 def test_average_pr_pools_the_decisions_and_the_lower_wins():

@@ -159,3 +159,12 @@ def test_an_event_file_of_version_1_still_opens():
 def test_a_bad_event_file_is_refused_with_its_key(text, message):
     with pytest.raises(InputError, match=message):
         read_event(text.encode())
+
+
+@pytest.mark.parametrize(
+    ("note", "is_walkover"),
+    [("default clock settings", False), ("no forfeit", False), ("won by default", True)],
+)
+def test_a_name_or_a_passing_word_is_no_mark_of_a_walkover(note, is_walkover):
+    [row] = read(f"Player 1,Player 2,Winner,Notes\nBob,Li Wo,Li Wo,{note}\n").rows
+    assert (row.winner, row.is_walkover) == (1, is_walkover)

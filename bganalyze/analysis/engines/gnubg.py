@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from bganalyze.analysis.engines.stored import stored_evaluation
 from bganalyze.analysis.evaluation import Evaluation, Level, Turn, allows_beavers
+from bganalyze.diagnostics import InputError
 from bganalyze.formats.sgf.reader import read_sgf
 from bganalyze.formats.sgf.writer import write_sgf
 from bganalyze.record import Double, Entry, GameRecord, Record, Roll, Setup, Take
@@ -44,8 +45,11 @@ def run_gnubg(commands: Sequence[str], folder: Path, timeout: float) -> str:
 
 
 def gnubg_version() -> str:
-    with TemporaryDirectory() as folder:
-        banner = run_gnubg(["show version"], Path(folder), _SECONDS_FOR_A_TURN)
+    try:
+        with TemporaryDirectory() as folder:
+            banner = run_gnubg(["show version"], Path(folder), _SECONDS_FOR_A_TURN)
+    except (subprocess.SubprocessError, OSError) as error:
+        raise InputError(f"GNU Backgammon is installed, but does not run: {error}") from None
     version = re.search(r"GNU Backgammon (\S+)", banner)
     return version[1] if version else "unknown"
 

@@ -16,7 +16,7 @@ from bganalyze.rules.play import Play
 from bganalyze.words import excerpt
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
-_DICE_WIDTH = len("31:")
+DICE_WIDTH = len("31:")
 _new = tuple.__new__  # builds a NamedTuple in half the time
 
 
@@ -27,8 +27,8 @@ def span_of(token: Token) -> Span:
 @lru_cache(maxsize=2**16)
 def _plain_roll(text: str) -> tuple[Dice, Play, Blank | None, int]:
     """The dice and the play of a well-formed cell, and its length less the blanks after it."""
-    play = read_play(text[_DICE_WIDTH:])
-    dice, length = _DICE[text[:_DICE_WIDTH]], len(text.rstrip())
+    play = read_play(text[DICE_WIDTH:])
+    dice, length = _DICE[text[:DICE_WIDTH]], len(text.rstrip())
     return (dice, (), play, length) if isinstance(play, Blank) else (dice, play, None, length)
 
 
@@ -36,8 +36,8 @@ def read_plain_rows(token: Token) -> list[Roll]:
     """The token starts at the end of the line above its first row."""
     rolls = []
     for number, row in enumerate(token.split("\n"), token.line or 1):
-        if (left := row.find(":") + 1 - _DICE_WIDTH) > 0:
-            right = row.rfind(":") + 1 - _DICE_WIDTH
+        if (left := row.find(":") + 1 - DICE_WIDTH) > 0:
+            right = row.rfind(":") + 1 - DICE_WIDTH
             dice, play, blank, length = _plain_roll(row[left:right])
             rolls.append(Roll(LEFT, dice, play, _new(Span, (number, left + 1, length)), blank))
             dice, play, blank, length = _plain_roll(row[right:])
@@ -52,13 +52,13 @@ def read_cell(token: Token, seat: Seat) -> Entry | None:
     fault_at = None
     if token.type == "ROLL":
         try:
-            play = read_play(text[_DICE_WIDTH:])
+            play = read_play(text[DICE_WIDTH:])
         except UnexpectedInput as error:
-            fault_at = _DICE_WIDTH + (error.pos_in_stream or 0)
+            fault_at = DICE_WIDTH + (error.pos_in_stream or 0)
         else:
             if isinstance(play, Blank):
-                return Roll(seat, _DICE[text[:_DICE_WIDTH]], (), span, play)
-            return Roll(seat, _DICE[text[:_DICE_WIDTH]], play, span)
+                return Roll(seat, _DICE[text[:DICE_WIDTH]], (), span, play)
+            return Roll(seat, _DICE[text[:DICE_WIDTH]], play, span)
     make: Callable[..., Entry | None] | object = read_strictly("cell", text)
     if callable(make):
         entry: Entry | None = make(seat=seat, span=span)

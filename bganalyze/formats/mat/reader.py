@@ -123,10 +123,11 @@ def _read_rules(match: MatchText, record: Record) -> Rules:
         message = 'a line such as "7 point match" must come before the first game'
         record.diagnostics.append(found(Code.MISSING_LENGTH, message, record.games[0].span))
         return rules_from_tags(0, record.tags)
+    record.length_span = span_of(match.length_line)
     length = read_strictly("length_line", match.length_line.value)
     if not isinstance(length, int):
         length = limits.MATCH_LENGTH + 1
-    limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", span_of(match.length_line))
+    limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", record.length_span)
     rules = rules_from_tags(length, record.tags)
     # Backgammon Galaxy writes a money game as a one-game match to 16.
     is_galaxy = "galaxy" in record.tag("Site").lower()

@@ -162,7 +162,6 @@ def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: No
         case Resignation() if index and isinstance(game.entries[index - 1], Double):
             return " Resigns"
         case Result(_, points, ends_match):
-            return (
-                f" Wins {counted(points, 'point').replace(',', '')}" + " and the match" * ends_match
-            )
+            won = f" Wins {counted(points, 'point').replace(',', '')}"
+            return f"{won} and the match" if ends_match else won
     return ""

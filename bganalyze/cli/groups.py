@@ -1,0 +1,29 @@
+"""Lets a command take a dataclass of options as one parameter."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import wraps
+from typing import Any
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer must see it, with each dataclass's fields spread out as options."""
+    own = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def spread(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = group(**{field: options.pop(field) for field in fields[name]})
+        command(**options)
+
+    flat = [p for p in own if p.name not in groups] + [
+        p for f in fields.values() for p in f.values()
+    ]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    spread.__dict__["__signature__"] = inspect.Signature(
+        [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
+    )
+    return spread

@@ -1,0 +1,37 @@
+"""How likely a person is to make a play, as a cost that adds to those of the slips."""
+
+from math import log
+
+from bganalyze.analysis.method import has_sage
+from bganalyze.rules.position import CHECKERS, Position
+from bganalyze.rules.situation import Situation
+
+UNRATED_PLAY = 1.5  # an ordinary play, where the engine cannot say
+
+# A play's odds against the best fall off with its loss, and slowly: people do blunder.
+_TYPICAL_LOSS = 0.06
+_FALL_OFF = 3.5
+
+
+class Judge:
+    """Says how surprising it is that a person made a play. With no engine, none is."""
+
+    def __init__(self, use_engine: bool) -> None:
+        self.has_engine = use_engine and has_sage()
+        self._known: dict[Situation, dict[tuple[int, ...], float]] = {}
+
+    def surprise(self, situation: Situation, after: Position) -> float:
+        if not self.has_engine or sum(after.mover) != CHECKERS or situation.dice is None:
+            return UNRATED_PLAY
+        from bganalyze.analysis.engines.sage import shared_sage, to_board
+
+        if situation not in self._known:
+            [plays] = shared_sage().ranked(situation, [situation.dice])
+            best = plays[0]["equity"]
+            odds = [(1 + (best - play["equity"]) / _TYPICAL_LOSS) ** -_FALL_OFF for play in plays]
+            total = sum(odds)
+            self._known[situation] = {
+                tuple(play["board"]): log(total / each)
+                for play, each in zip(plays, odds, strict=True)
+            }
+        return self._known[situation].get(tuple(to_board(after)), UNRATED_PLAY)

@@ -1,0 +1,36 @@
+"""The figures behind a report's charts."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from bganalyze.analysis.review import PR_SCALE
+from bganalyze.reports.table import Table
+
+_PLAYERS_CHARTED = 6
+
+
+class Bar(NamedTuple):
+    label: str
+    errors: int
+    equity_lost: float
+
+
+def pr_by_date(match_ratings: Table) -> dict[str, dict[str, float]]:
+    """Each day's pooled PR, for the players who were rated on the most days, and on two or more."""
+    rated = pd.DataFrame(match_ratings.records()).query("decisions > 0")
+    days = rated.groupby(["player", "date"], as_index=False)[["equity_lost", "decisions"]].sum()
+    days["pr"] = PR_SCALE * days["equity_lost"] / days["decisions"]
+    series = {
+        str(player): dict(zip(own["date"], own["pr"], strict=True))
+        for player, own in days.groupby("player")
+        if len(own) > 1
+    }
+    return dict(sorted(series.items(), key=lambda each: -len(each[1]))[:_PLAYERS_CHARTED])
+
+
+def cube_error_totals(cube_errors: Table) -> list[Bar]:
+    """Each class of cube error over all players, costliest first."""
+    classes = pd.DataFrame(cube_errors.records()).groupby("cube_error", as_index=False)
+    totals = classes[["count", "equity_lost"]].sum().sort_values("equity_lost", ascending=False)
+    return [Bar(*row) for row in totals.itertuples(index=False)]

@@ -1,0 +1,64 @@
+"""Finds the log of each row of a results sheet."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+
+from bganalyze.batch.summary import Summary
+from bganalyze.tournament.rounds import round_key
+from bganalyze.tournament.sheet import SheetRow
+
+# When two players meet more than once, the best evidence pairs first.
+_EVIDENCE = (
+    ("round", "date", "winner", "score"), ("round", "winner", "score"), ("round", "date"),
+    ("round", "winner"), ("round",), ("date", "winner", "score"), ("winner", "score"), ("date",),
+    ("winner",), ("score",), (),
+)  # fmt: skip
+
+
+def claim_of(row: SheetRow) -> Hashable:
+    """Equal for two rows that report the same thing."""
+    return frozenset(row.players), *_traits(row).values()
+
+
+def _traits(match: Summary | SheetRow) -> dict[str, Hashable]:
+    return {
+        "round": round_key(match.round) if match.round else None,
+        "date": match.date,
+        "winner": None if match.winner is None else match.players[match.winner],
+        # The winner's score says only that the match was won: 9-2 and 7-2 are the same result.
+        "score": min(match.score) if match.score else None,
+    }
+
+
+def pair(logs: Mapping[int, Summary], rows: Sequence[SheetRow]) -> dict[int, int]:
+    """The log of each row that has one, by row number."""
+    paired: dict[int, int] = {}
+    free = {index: _traits(log) for index, log in logs.items() if log.is_readable}
+    waiting = [(row, _traits(row)) for row in rows]
+    sheet_rounds = {traits["round"] for _, traits in waiting} - {None}
+
+    def is_another_meeting(row: dict[str, Hashable], log: dict[str, Hashable]) -> bool:
+        return row["round"] not in (None, log["round"]) and log["round"] in sheet_rounds
+
+    def attempt(evidence: tuple[str, ...], is_eligible: Callable[[SheetRow], bool]) -> None:
+        is_same_result = {"winner", "score"} <= set(evidence)
+        candidates = defaultdict(list)
+        for index, traits in free.items():
+            candidates[frozenset(logs[index].players), *map(traits.get, evidence)].append(index)
+        for row, traits in waiting:
+            values = [traits[name] for name in evidence]
+            if row.number in paired or None in values or not is_eligible(row):
+                continue
+            indexes = candidates[frozenset(row.players), *values]
+            for index in indexes:
+                if is_same_result or not is_another_meeting(traits, free[index]):
+                    paired[row.number] = index
+                    indexes.remove(index)
+                    del free[index]
+                    break
+
+    # A walkover or an empty fixture expects no log, so it takes only one that nothing else claims.
+    for is_eligible in (lambda row: row.expects_a_log, lambda row: True):
+        for evidence in _EVIDENCE if rows else ():
+            attempt(evidence, is_eligible)
+    return paired

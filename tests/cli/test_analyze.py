@@ -1,0 +1,42 @@
+import os
+
+from tests import corpus
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, write
+
+pytestmark = needs_sage
+
+MATCH = SAMPLES / "matches/cobalt-indigo.mat"
+QUICK = ("--level", "quick", "--jobs", 1)
+
+
+def test_top_holds_in_a_table_too(run):
+    assert len(run("analyze", MATCH, *QUICK, "--top", 2, "-f", "csv").stdout.splitlines()) == 3
+
+
+def test_an_unknown_player_is_refused_before_any_work(run):
+    result = run("analyze", MATCH, "--player", "Cobolt")
+    assert (result.exit_code, 'did you mean "Cobalt"' in result.stderr) == (2, True)
+
+
+def test_two_games_with_one_number_keep_their_own_luck(run_json, tmp_path):
+    renumbered = write(tmp_path / "a.mat", MATCH.read_text().replace("Game 2", "Game 1"))
+    reports = (run_json("report", path, "--analyze", *QUICK) for path in (MATCH, renumbered))
+    true, read = ([row["luck"] for row in each["tables"]["decisions"]] for each in reports)
+    assert read == true
+
+
+def test_a_pipe_is_read_once_for_both_the_check_and_the_analysis():
+    source, sink = os.pipe()
+    os.write(sink, SHORT_MATCH.read_bytes())
+    os.close(sink)
+    arguments = f"/dev/fd/{source}", "--analyze", *QUICK, "--table", "ratings"
+    _, output, _ = finished(start("report", *arguments, pass_fds=[source]))
+    os.close(source)
+    assert "Cobalt" in output
+
+
+@corpus.needs_corpus
+def test_of_two_copies_the_one_with_analysis_is_rated(run_json):
+    copies = (corpus.FOLDER / f"paired/3wnk.{suffix}" for suffix in ("mat", "xg"))
+    tables = run_json("report", *copies, "--analyze", "--engine", "stored")["tables"]
+    assert (len(tables["duplicates"]), len(tables["ratings"])) == (1, 2)
