@@ -24,12 +24,17 @@ _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _WIDEST_COLUMN = 60
 # The columns that fit a terminal or a forum post, for tables that have more.
 _OVERVIEW_COLUMNS = {
-    "matches": "path left right length left_score right_score winner valid",
+    "matches": "path left right length left_score right_score valid",
     "players": "player matches matches_won games games_won points_won points_lost gammons_won "
     "gammons_lost unverified_games invalid_matches",
-    "dice": "player test observed expected counting p_corrected verdict",
-    "mistakes": "path line game move player dice made best loss cube_error",
+    "dice": "player test observed expected p_corrected verdict",
+    "mistakes": "player dice made best loss cube_error path line game move",
+    "ratings": "player pr pr_low pr_high checker_pr cube_pr decisions errors blunders luck",
 }
+_SHOWN_ONLY_IF_ANY = (
+    "unverified_games", "invalid_matches", "unverified_doubles", "beavers", "slow_post_crawford",
+    "cube_error",
+)  # fmt: skip
 _DETAIL = ("diagnostics", "games", "cube-actions", "match-ratings", "decisions")
 
 
@@ -52,14 +57,16 @@ def overview(document: Document, rows: int = _OVERVIEW_ROWS) -> Document:
         for table in document.tables
         if table.rows and (table.name in (*_DETAIL, "dice") or len(table.rows) > rows)
     ]
-    tables = [
-        table._replace(rows=table.rows[:rows], more_rows=max(0, len(table.rows) - rows)).only(
-            _OVERVIEW_COLUMNS.get(table.name, "").split() or table.columns
-        )
-        for table in shown
-    ]
-    notes = [f"Use --table NAME for the whole of: {', '.join(cut)}."] if cut else []
+    tables = [_narrowed(table.head(rows)) for table in shown]
+    notes = [f"--table NAME gives a table in full. Not all shown: {', '.join(cut)}."] if cut else []
     return document._replace(tables=tables, notes=[*document.notes, *notes])
+
+
+def _narrowed(table: Table) -> Table:
+    columns = _OVERVIEW_COLUMNS.get(table.name, "").split() or table.columns
+    rows = table.records()
+    empty = {name for name in _SHOWN_ONLY_IF_ANY if not any(row.get(name) for row in rows)}
+    return table.only([name for name in columns if name not in empty])
 
 
 def _notable_dice(table: Table) -> Table:

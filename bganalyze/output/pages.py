@@ -70,9 +70,7 @@ def standings_page(document: Document) -> str:
 
 def report_page(document: Document) -> str:
     shown = [
-        table._replace(
-            rows=table.rows[:_ROWS_ON_A_PAGE], more_rows=max(0, len(table.rows) - _ROWS_ON_A_PAGE)
-        )
+        table.head(_ROWS_ON_A_PAGE)
         for table in _in_order(document.tables)
         if table.rows and (table.name not in _NOT_ON_A_PAGE or len(document.tables) == 1)
     ]
@@ -105,7 +103,7 @@ def _trend(player: str, prs: dict[str, float], ceiling: int) -> Trend:
 
 
 def _diagrams(mistakes: Table | None) -> list[tuple[dict[str, Any], Markup]]:
-    rows = mistakes._replace(rows=mistakes.rows[:_DIAGRAMS]).records() if mistakes else []
+    rows = mistakes.head(_DIAGRAMS).records() if mistakes else []
     return [(row, _diagram(row)) for row in rows]
 
 

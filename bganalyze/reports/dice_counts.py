@@ -10,7 +10,7 @@ from bganalyze.rules.dice import Dice, is_doublet
 from bganalyze.rules.position import BAR, HOME, Position
 
 ROLL_CLASSES = 4
-FAIR, UNLIKELY = "as fair dice would roll", "unlikely with fair dice"
+FAIR, UNLIKELY = "like fair dice", "unlikely with fair dice"
 TOO_FEW = "too few rolls to tell"
 
 

@@ -16,6 +16,9 @@ class Table(NamedTuple):
     def records(self) -> list[dict[str, Cell]]:
         return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
 
+    def head(self, rows: int) -> "Table":
+        return self._replace(rows=self.rows[:rows], more_rows=max(0, len(self.rows) - rows))
+
     def only(self, columns: Sequence[str]) -> "Table":
         places = [self.columns.index(column) for column in columns if column in self.columns]
         rows = [[row[place] for place in places] for row in self.rows]

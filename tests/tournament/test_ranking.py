@@ -65,7 +65,7 @@ def test_average_pr_pools_the_decisions_and_the_lower_wins():
     event = scored(
         logs("A 7-0 B", "B 7-0 A"), rate=lambda _: ratings, tie_breaks=[TieBreak.AVERAGE_PR]
     )
-    assert [(s.player, s.pr) for s in event.standings] == [("B", 3.0), ("A", 7.5)]
+    assert [(s.player, s.average_pr) for s in event.standings] == [("B", 3.0), ("A", 7.5)]
 
 
 def test_pr_points_go_to_the_lower_pr_to_both_in_a_tie_and_to_nobody_without_a_valid_log():
