@@ -77,7 +77,9 @@ def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     """The tables of `bganalyze report`, by name. Reviews add the tables of rated play."""
     from bganalyze.reports.report import build_tables
 
-    items = list(items)
+    given = list(items)
+    reviewed = {id(item.match) for item in given if isinstance(item, Review)}
+    items = [item for item in given if id(item) not in reviewed]
     facts = [facts_of(item.match if isinstance(item, Review) else item) for item in items]
     rated = {i: rated_facts_of(item) for i, item in enumerate(items) if isinstance(item, Review)}
     return build_tables(RECORD_TABLES + (RATING_TABLES if rated else ()), facts, rated)

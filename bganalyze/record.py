@@ -10,7 +10,7 @@ from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Play
 from bganalyze.rules.position import Position
-from bganalyze.rules.score import Rules, Score
+from bganalyze.rules.score import Rules, Score, Win
 
 
 class Format(StrEnum):
@@ -91,11 +91,12 @@ class Unreadable:
 
 @dataclass(slots=True)
 class Resignation:
-    """Exporters put this in either column, so its seat counts only where no result says more."""
+    """Its seat is None where the file does not show who resigned."""
 
     seat: Seat | None
     span: Span | None = None
     points: int | None = None
+    win: Win | None = None
     ends_match: bool = False  # the whole match is given up, or lost on time
 
 

@@ -1,6 +1,24 @@
 import pytest
 
 from tests import fuzzing
+from tests.helpers import SAMPLES, converted, game, match_of, transcript
+
+OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
+WON = game(OPENING + "      Wins 1 point")
+DECLARED = converted(match_of(SAMPLES / "broken/declared-illegal-play.mat"), "sgf")
+ONCE_RAISED = {
+    "two games with one number": (transcript(WON, " Game 1\n      Wins 1 point\n Game 1\n"), True),
+    "a declined resignation after a roll with no play": (
+        transcript(game("31: 8/5 6/5 | 42:\nResigns |\n65: 24/13 |")),
+        False,
+    ),
+    "a beaver written as a double, with a wrong value": (
+        transcript(game(OPENING + "Doubles => 2 | Doubles => 8\nTakes |\n65: 24/13 |")),
+        False,
+    ),
+    "a tag with an endless name": (DECLARED.replace("[Jacoby", "[" + "x" * 5000), True),
+    "a line break in a name, in an illegal-play record": (DECLARED.replace("Ann", "\nAnn"), True),
+}
 
 
 @pytest.mark.parametrize("reader", ["text", "sgf", "json", "xg", "id", "csv", "xlsx", "event"])
@@ -9,18 +27,20 @@ def test_damaged_input_is_read_or_refused_but_never_raises(reader):
     assert set(accepted) == {True, False}
 
 
+@pytest.mark.parametrize("case", ONCE_RAISED)
+def test_input_that_once_raised(case):
+    text, is_valid = ONCE_RAISED[case]
+    fuzzing.use_match(text.encode())
+    assert match_of(text).valid == is_valid
+
+
 @pytest.mark.parametrize(
-    ("reader", "seed"),
+    ("seed", "is_read"),
     [
-        pytest.param("text", 1148, id="two games with one number, written as SGF"),
-        pytest.param("json", 2710, id="a declined resignation after a roll with no play"),
-        pytest.param("json", 2731, id="a beaver written as a double, with a wrong value"),
-        pytest.param("sgf", 117, id="a tag with an endless name"),
-        pytest.param("sgf", 5442, id="a line break in a name, in an illegal-play record"),
-        pytest.param("xg", 20, id="a NUL in a comment"),
-        pytest.param("xg", 1033, id="an impossible character in a comment"),
-        pytest.param("xg", 6891, id="a score of ten digits"),
+        pytest.param(20, True, id="a NUL in a comment"),
+        pytest.param(1033, False, id="an impossible character in a comment"),
+        pytest.param(6891, False, id="a score of ten digits"),
     ],
 )
-def test_mutants_that_once_raised(reader, seed):
-    assert fuzzing.try_mutant(reader, seed) == (seed not in (1033, 6891))
+def test_xg_mutants_that_once_raised(seed, is_read):
+    assert fuzzing.try_mutant("xg", seed) == is_read

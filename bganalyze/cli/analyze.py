@@ -1,6 +1,8 @@
 """`bganalyze analyze`."""
 
+import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
     from bganalyze.output.review import Listing
 
 _MISTAKES_IN_TEXT = 5
-_ROWS_IN_MARKDOWN = 50
 _TABLES = (
     "matches", "ratings", "match-ratings", "mistakes", "decisions", "diagnostics", "left-out",
 )  # fmt: skip
@@ -67,9 +68,9 @@ def analyze(
 
         destination.save(review_page(list(listings())))
     else:
-        document = _document(list(listings()), method, extension, players, min_loss, top)
+        document = _document(list(listings()), method, extension, players, min_loss)
         deliver(document, extension, destination)
-    for path in failures if destination.output or extension == "csv" else ():
+    for path in failures if destination.output or extension in ("csv", "md") else ():
         warn(f"{path} could not be analysed; `bganalyze analyze` on it alone says why")
     finish(bool(failures))
 
@@ -80,7 +81,6 @@ def _document(
     extension: str,
     players: Sequence[str],
     min_loss: float | None,
-    top: int | None,
 ) -> "Document":
     from bganalyze.output.document import Document, overview
     from bganalyze.reports.frames import plain_table
@@ -91,10 +91,10 @@ def _document(
     rated = {place: rated_facts_of(each.review) for place, each in enumerate(listings)}
     names = ["mistakes"] if extension == "csv" else _TABLES
     frames = build_tables(names, facts, rated, players, min_loss)
-    if top is not None:
-        frames["mistakes"] = frames["mistakes"].groupby("path").head(top)
+    listed = (replace(each.review, decisions=list(each.mistakes)) for each in listings)
+    frames |= build_tables(["mistakes"], facts, dict(enumerate(map(rated_facts_of, listed))), (), 0)
     tables = [plain_table(*named) for named in frames.items()]
     document = Document("Match review", [f"Rated by {method}."], tables)
     if extension == "md":
-        return overview(document, _ROWS_IN_MARKDOWN)._replace(notes=())
+        return overview(document, rows=sys.maxsize)._replace(notes=())
     return document

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -78,4 +79,6 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    app(prog_name="bganalyze")
+    # An XGID without its prefix mostly starts with a dash, and would be taken for an option.
+    arguments = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
+    app(arguments, prog_name="bganalyze")

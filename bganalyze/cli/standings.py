@@ -45,6 +45,7 @@ def standings(
     from bganalyze.tournament.scoring import score_event
 
     extension = destination.table_extension(format)
+    table = table and table.lower()
     if table and table not in _TABLES:
         raise InputError(f"there is no table {excerpt(table)}; the tables are {', '.join(_TABLES)}")
     terms = _event(event, engine, fibs)

@@ -52,6 +52,7 @@ class Code(StrEnum):
     WRONG_SCORE = "wrong-score"
     WRONG_CRAWFORD = "wrong-crawford"
     GAME_AFTER_MATCH = "game-after-match"
+    FALSE_MATCH_END = "false-match-end"
     STARTS_MID_MATCH = "starts-mid-match"
     UNFINISHED = "unfinished"
     GAME_NUMBER = "game-number"
@@ -82,6 +83,7 @@ _WARNINGS = frozenset({
     Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
     Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.UNCLEAR_WINNER, Code.MISSING_RESULT,
     Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
+    Code.FALSE_MATCH_END,
 })  # fmt: skip
 _ON_THE_BOARD = frozenset({
     Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.HIDDEN_PLAY, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,

@@ -28,7 +28,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
     ).best()
     if best is None or "\0" in str(best):
-        expected = encoding or "UTF-8, UTF-16 or Windows-1252"
+        expected = encoding or "UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
         raise InputError(f"this is not text in {expected}; if it is text, name its --encoding")
     return Decoded(str(best), best.encoding)
 

@@ -7,10 +7,15 @@ from bganalyze.notation.gnu_id import read_gnu_id
 from bganalyze.notation.xgid import read_xgid
 from bganalyze.rules.situation import Situation
 
+_POSITION_LABEL = re.compile(
+    r"^(gnu|gnubg|(gnu backgammon +)?position) ?id\b\s*[=:]?\s*", re.IGNORECASE
+)
+_MATCH_LABEL = re.compile(r"\s+match id\s*:?\s*", re.IGNORECASE)
+
 
 def read_id(text: str) -> Situation:
     """The situation that an XGID or a GNU ID describes, if it can occur in a game."""
-    text = re.sub(r"(?i)^gnubg ?id\s*[=:]?\s*", "", text.strip())
+    text = _MATCH_LABEL.sub(":", _POSITION_LABEL.sub("", text.strip()))
     is_xgid = text.lower().startswith("xgid") or text.count(":") > 1
     situation = read_xgid(text) if is_xgid else read_gnu_id(text)
     rules, score = situation.rules, situation.score

@@ -45,6 +45,10 @@ class Claims:
             yield from self._double(entry)
         elif isinstance(entry, Take | Pass):
             yield from self._answer(entry)
+        last = self._game.moves[-1].written if self._game.moves else None
+        if code is Code.WRONG_POINTS and isinstance(last, Take):
+            passed = Pass(last.seat, last.span)
+            yield self._retyped(last, passed, self._dialect.word("Drops"), "the game ends there")
         if code is Code.PLAY_AFTER_GAME:
             for dropped in (e for e in self._entries if isinstance(e, Pass)):
                 take = Take(dropped.seat, dropped.span)

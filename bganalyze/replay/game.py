@@ -127,7 +127,7 @@ class Referee:
             case Result():
                 self._note_result(entry)
             case Resignation():
-                self.resignation = entry
+                self.resignation = None if self._play_goes_on() else entry
             case Setup():
                 self._set_up(entry)
             case Unreadable():
@@ -237,6 +237,21 @@ class Referee:
         elif not isinstance(entry, Resignation) and not self._has_overrun:
             self._has_overrun = True
             self.findings.report(Code.PLAY_AFTER_GAME, f"the game is over: {self._how_it_ended()}")
+            if isinstance(entry, Roll) and self.winner is not None and self._was_really_taken():
+                self._resume(other(self.winner))
+                self._roll(entry)
+
+    def _was_really_taken(self) -> bool:
+        """Nobody plays on after a pass, so whole turns after one make it a slip for a take."""
+        later = self.game.entries[self.findings.entry :]
+        rolls = sum(isinstance(entry, Roll) for entry in later)
+        return self.ending is Ending.PASSED and not self.result and rolls > 1
+
+    def _resume(self, taker: Seat) -> None:
+        doubling = self.doubling
+        doubling.cube, doubling.rival = doubling.cube.taken_by(taker), doubling.cube
+        self.ending, self.winner = Ending.UNFINISHED, None
+        self.board.is_broken_by_play = True
 
     def _how_it_ended(self) -> str:
         if self.winner is None or self.result:

@@ -84,9 +84,10 @@ class _Scorer:
         self._check_score_line(index, findings)
         crawford = self._is_crawford(index, findings)
         referee, outcome = self._watch(index, crawford)
-        self.diagnostics += findings.diagnostics + referee.findings.diagnostics
         start = self.table
         self._add(outcome, written, referee)
+        self._check_claim_to_the_match(index, referee)
+        self.diagnostics += findings.diagnostics + referee.findings.diagnostics
         is_verified = referee.board.trust is not Trust.LOST and not referee.findings.errors
         is_suspect = referee.board.is_broken_by_play
         trusted = 0 if is_suspect else sum(move.before is not None for move in referee.moves)
@@ -129,6 +130,14 @@ class _Scorer:
             self.table = added(self.table, outcome.winner, outcome.points)
             if self.rules.winner(self.total) is None:
                 self.total = added(self.total, outcome.winner, outcome.points)
+
+    def _check_claim_to_the_match(self, index: int, referee: Referee) -> None:
+        """In the last game it may be a forfeit, and OpenGammon writes it in money games."""
+        result, findings, rules = referee.result, referee.findings, self.rules
+        goes_on = index + 1 < len(self.record.games) and rules.winner(self.table) is None
+        if result and result.ends_match and goes_on and not rules.is_money and not findings.errors:
+            message = f"the match is not over: the score is {write_score(self.table)}"
+            findings.report(Code.FALSE_MATCH_END, message)
 
     def _check_players(self, game: GameRecord, findings: Findings) -> None:
         players = self.record.players

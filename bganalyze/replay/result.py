@@ -135,16 +135,17 @@ def _why_wrong_points(game: Referee, outcome: Outcome, written: int) -> str:
 def _settle_without_result(game: Referee, gain: Gain | None, is_last: bool) -> Outcome:
     outcome = gain and _resignation(game, gain.seat, gain.points)
     evidence, resigned, cube = "next score line", game.resignation, game.doubling.cube.value
-    if not outcome and resigned and resigned.seat is not None and resigned.points is None:
-        outcome, evidence = _resignation(game, other(resigned.seat), cube), "resignation"
+    if not outcome and resigned and resigned.seat is not None:
+        points = _points_resigned(game) or cube
+        outcome, evidence = _resignation(game, other(resigned.seat), points), "resignation"
     # A garbled last cell, or a double with no answer, is already an error.
     last = game.moves[-1].written if game.moves else None
     is_reported = isinstance(last, Unreadable | Double) and game.findings.errors
     if (outcome or not is_last) and not is_reported:
         message = "this game has no result"
         if outcome and outcome.winner is not None:
-            name, points = game.findings.name(outcome.winner), counted(outcome.points, "point")
-            message += f"; by the {evidence}, {name} won {points}"
+            name, won = game.findings.name(outcome.winner), counted(outcome.points, "point")
+            message += f"; by the {evidence}, {name} won {won}"
         game.findings.report(Code.MISSING_RESULT, message)
     return outcome or Outcome(Ending.UNFINISHED, cube)
 
@@ -173,6 +174,8 @@ def _most(game: Referee, winner: Seat, cube: Cube) -> Win:
 def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcome:
     findings, cube = game.findings, game.doubling.cube
     winner = _infer_winner(game, result, gain) if result.seat is None else result.seat
+    if game.resignation and game.resignation.seat == winner and not (gain and gain.seat == winner):
+        winner = _rule_on_resigners_win(game, winner, gain)
     outcome = _resignation(game, winner, result.points)
     scored = gain and _resignation(game, gain.seat, gain.points)
     # The board cannot tell which of two numbers is wrong, but the later score lines can.
@@ -204,15 +207,33 @@ def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcom
     return outcome
 
 
+def _rule_on_resigners_win(game: Referee, resigner: Seat, gain: Gain | None) -> Seat:
+    """The result is in the column of the player who resigned. Gives the winner."""
+    name = game.findings.name(resigner)
+    # `Losses` is always the loser's, but too few exporters write `Resigns` to be sure of it.
+    if gain or (game.resignation and game.resignation.points):
+        game.findings.report(Code.WRONG_WINNER, f"{name} resigned this game, and so did not win it")
+        return other(resigner)
+    game.findings.report(Code.UNCLEAR_WINNER, f"{name} both resigns and wins; read as a win")
+    return resigner
+
+
+def _points_resigned(game: Referee) -> int | None:
+    resigned = game.resignation
+    if resigned and resigned.win:
+        return game.doubling.cube.value * game.rules.counted(resigned.win, game.doubling.cube)
+    return resigned.points if resigned else None
+
+
 def _resigned_instead(game: Referee, won: Outcome, gain: Gain | None) -> Outcome | None:
     """`Losses 2 point` repeats the result. Where the two differ, the next score line decides."""
-    resigned, winner = game.resignation, won.winner
-    if resigned is None or resigned.points is None or winner is None:
+    resigned, winner, stated = game.resignation, won.winner, _points_resigned(game)
+    if resigned is None or stated is None or winner is None or game.findings.errors:
         return None
-    given, needed = _resignation(game, winner, resigned.points), _needed(game, winner)
+    given, needed = _resignation(game, winner, stated), _needed(game, winner)
     if given and min(given.points, needed or given.points) == min(won.points, needed or won.points):
         return None
-    loser, points = game.findings.name(other(winner)), counted(resigned.points, "point")
+    loser, points = game.findings.name(other(winner)), counted(stated, "point")
     message = f"{loser} resigns {points}, but the result says {won.points}"
     is_result_sound = given is None or (gain is not None and gain.points == won.points)
     game.findings.report(Code.WRONG_POINTS, message, resigned.span if is_result_sound else None)

@@ -66,7 +66,8 @@ def _about(
 ) -> Discrepancy:
     match = row or log
     place = ", ".join(([f"sheet row {row.number}"] if row else []) + ([log.path] if log else []))
-    players = f" ({' v '.join(match.players)})" if match and any(match.players) else ""
+    names = " v ".join(filter(None, match.players)) if match else ""
+    players = f" ({names})" if names else ""
     return Discrepancy(
         code, f"{place}{players}: {message}", row.number if row else None, log.path if log else None
     )

@@ -59,12 +59,12 @@ def rank(results: Sequence[Result], event: Event, ratings: RatingsByLog) -> list
             if name:
                 _credit(table.setdefault(name, Standing(name)), result, seat, rated, event)
     groups = _split([sorted(table.values(), key=lambda s: s.player.casefold())], lambda s: s.points)
+    groups = _split(groups, lambda standing: standing.net_points)
     for tie_break in event.tie_breaks:
         for group in groups:
             for standing in group:
                 standing.tie_breaks[tie_break] = _tie_break(tie_break, standing, group, table)
         groups = _split(groups, _merit(tie_break))
-    groups = _split(groups, lambda standing: standing.net_points)
     ranked: list[Standing] = []
     for group in groups:
         for standing in group:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 from bganalyze.batch.names import name_key
 from bganalyze.diagnostics import InputError
@@ -14,13 +15,13 @@ from bganalyze.tournament.grid import Grid, read_grids
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet_columns import Columns, read_header
 from bganalyze.tournament.sheet_dates import is_day_first, readings
+from bganalyze.tournament.sheet_walkovers import FORFEIT, WALKOVER, Walkover, unmarked, walkover_in
 from bganalyze.words import excerpt
 
 _NUMBER = r"'?([0-9]{1,4})(?:[.,]0+)?"
 _SCORE = re.compile(rf"{_NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{_NUMBER}")
-_WALKOVER = re.compile(r"\b(w[/.]?o\b\.?|walk[- ]?over\b)", re.IGNORECASE)
-_FORFEIT = re.compile(
-    r"(?<!\bno )\b(f/?f|forfeit(ed|s)?|defaulted|default(?! +\w)|no[- ]?show)\b", re.IGNORECASE
+_ROUND_TITLE = re.compile(
+    r"round (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))", re.IGNORECASE
 )
 _NOTHING = {"", "-", "\u2013", "\u2014", "?", "tbd", "n/a", "no", "false", "vs", "v"}
 _ROWS_TO_FIND_THE_HEADER = 100
@@ -108,8 +109,8 @@ class _RowReader:
             filled = [cell.lower() for cell in row if cell]
             cells = {key: row[at] for key, at in self._columns.items() if at < len(row) and row[at]}
             is_title = len(filled) == 1 and not cells.keys() >= {"player1", "player2"}
-            if is_title and re.match(r"round \w+$|(semi|quarter)?[- ]?finals?$", filled[0]):
-                round_name = next(cell for cell in row if cell)
+            if is_title and (title := _ROUND_TITLE.match(next(cell for cell in row if cell))):
+                round_name = title[0]
             elif number <= start or not filled or filled == header:
                 continue
             elif is_title or (filled[0].startswith(("total", "#")) and "player2" not in cells):
@@ -137,46 +138,57 @@ class _RowReader:
         return self._with_result(replace(row, players=players), cells)
 
     def _with_result(self, row: SheetRow, cells: dict[str, str]) -> SheetRow:
-        # A name such as Li Wo is no mark of a walkover.
-        about_result = [
-            text
-            for key, text in cells.items()
-            if key not in ("player1", "player2", "round") and not self._is_a_name(row, text)
-        ]
-        is_walkover = cells.get("walkover", "").lower() not in (*_NOTHING, "0", "n") or any(
-            _WALKOVER.search(text) or _FORFEIT.search(text) for text in about_result
-        )
-        score, winner = None, self._named_winner(row, cells)
-        if "score1" in cells or "score2" in cells:
-            score, marked = _two_scores(cells.get("score1", ""), cells.get("score2", ""))
-            winner = marked if winner is None else winner
-            is_walkover |= marked is not None and "+" in (cells.get("score1"), cells.get("score2"))
-        elif "winner_score" in cells and winner is not None:
-            score, _ = _two_scores(cells["winner_score"], cells.get("loser_score", ""))
-            score = score and (score if winner == LEFT else (score[1], score[0]))
-        elif score := self._one_score(row, cells):
-            is_winner_first = not self._scores_go_by_seat and score[0] > score[1]
-            score = (score[1], score[0]) if winner == RIGHT and is_winner_first else score
+        winner = self._named_winner(row, cells)
+        score, marked = self._score(row, cells, winner)
+        winner = marked if winner is None else winner
+        walkovers = list(self._walkovers(row, cells, has_score=score not in (None, (0, 0))))
+        for given in (each.winner for each in walkovers if each.winner is not None):
+            if winner == other(given):
+                raise InputError(f"{row.players[winner]} is the winner, but gave up the match")
+            winner = given
         if score and score[0] != score[1]:
             leader = score.index(max(score))
-            if winner == other(leader) and not is_walkover:
+            if winner == other(leader) and not walkovers:
                 raise InputError(f"{row.players[winner]} is the winner, but has the lower score")
             winner = leader if winner is None else winner
-        if is_walkover and winner is None and not _is_double_forfeit(cells):
+        if walkovers and winner is None and not _is_double_forfeit(cells):
             raise InputError("this is a walkover or a forfeit, but it does not say who won")
-        score = None if is_walkover or (score == (0, 0) and winner is None) else score
-        return replace(row, winner=winner, score=score, is_walkover=is_walkover)
+        score = None if walkovers or (score == (0, 0) and winner is None) else score
+        return replace(row, winner=winner, score=score, is_walkover=bool(walkovers))
 
-    def _is_a_name(self, row: SheetRow, text: str) -> bool:
-        return self._roster.key(text) in map(self._roster.key, row.players)
+    def _score(
+        self, row: SheetRow, cells: dict[str, str], winner: Seat | None
+    ) -> tuple[Score | None, Seat | None]:
+        """The score by seat, or else the winner that the score cells mark."""
+        if "score1" in cells or "score2" in cells:
+            return _two_scores(cells.get("score1", ""), cells.get("score2", ""))
+        if "winner_score" in cells and winner is not None:
+            score, _ = _two_scores(cells["winner_score"], cells.get("loser_score", ""))
+            is_winner_first = True
+        else:
+            score = self._one_score(row, cells)
+            is_winner_first = not self._scores_go_by_seat and bool(score and score[0] > score[1])
+        return (score[::-1] if score and winner == RIGHT and is_winner_first else score), None
+
+    def _walkovers(
+        self, row: SheetRow, cells: dict[str, str], has_score: bool
+    ) -> Iterator[Walkover]:
+        is_ticked = cells.get("walkover", "").lower() not in (*_NOTHING, "0", "n")
+        if is_ticked or "+" in (cells.get("score1"), cells.get("score2")):
+            yield Walkover(None)
+        for key in sorted(cells.keys() - {"player1", "player2", "round", "date", "length"}):
+            if walkover := walkover_in(cells[key], partial(self._seat_of, row), has_score):
+                # These two columns say who won, whatever word stands beside the name.
+                yield Walkover(None) if key in ("winner", "loser") else walkover
+
+    def _seat_of(self, row: SheetRow, name: str) -> Seat | None:
+        keys = [self._roster.key(player) for player in row.players]
+        return keys.index(key) if (key := self._roster.key(name)) in keys else None
 
     def _seat_named(self, row: SheetRow, text: str) -> Seat | None:
-        keys = (
-            self._roster.key(text),
-            self._roster.key(text.partition("(")[0]),
-            self._roster.key(_FORFEIT.sub("", _WALKOVER.sub("", text)).strip(" ()")),
-        )
-        return next((seat for seat in SEATS if self._roster.key(row.players[seat]) in keys), None)
+        names = text, text.partition("(")[0], unmarked(text).strip(" ()")
+        seats = (self._seat_of(row, name) for name in names)
+        return next((seat for seat in seats if seat is not None), None)
 
     def _named_winner(self, row: SheetRow, cells: dict[str, str]) -> Seat | None:
         text = cells.get("winner", "")
@@ -184,7 +196,7 @@ class _RowReader:
             return seat
         if text.lower() in _NOTHING:
             text = cells.get("result", "")
-            return self._seat_named(row, text) if text and not _FORFEIT.search(text) else None
+            return self._seat_named(row, text) if text and not FORFEIT.search(text) else None
         if number := re.fullmatch(r"(?:p|player)? ?([12])", text.lower()):
             return int(number[1]) - 1
         raise InputError(f"the winner {excerpt(text)} is neither {' nor '.join(row.players)}")
@@ -192,9 +204,9 @@ class _RowReader:
     def _one_score(self, row: SheetRow, cells: dict[str, str]) -> Score | None:
         for key in ("score", "result"):
             text = cells.get(key, "")
-            if score := _SCORE.fullmatch(_FORFEIT.sub("", _WALKOVER.sub("", text)).strip(' ()="')):
+            if score := _SCORE.fullmatch(unmarked(text).strip(' ()="')):
                 return int(score[1]), int(score[2])
-            is_word = _WALKOVER.search(text) or _FORFEIT.search(text) or text.lower() in _NOTHING
+            is_word = WALKOVER.search(text) or FORFEIT.search(text) or text.lower() in _NOTHING
             if not is_word and self._seat_named(row, text) is None:
                 is_date = re.search(r"\d", text) and re.search(
                     r"[-./]\w+[-./]|-[^\W\d]|[^\W\d]-", text
@@ -215,9 +227,9 @@ def _two_scores(first: str, second: str) -> tuple[Score | None, Seat | None]:
         return (int(both[1]), int(both[2])), None
     winners = set()
     for seat, text, number in zip(SEATS, (first, second), numbers, strict=True):
-        if text.lower() in ("w", "win", "won", "+") or _WALKOVER.fullmatch(text):
+        if text.lower() in ("w", "win", "won", "+") or WALKOVER.fullmatch(text):
             winners.add(seat)
-        elif text.lower() in ("l", "loss", "lost") or _FORFEIT.fullmatch(text):
+        elif text.lower() in ("l", "loss", "lost") or FORFEIT.fullmatch(text):
             winners.add(other(seat))
         elif not number and text.lower() not in _NOTHING:
             raise InputError(f"the score {excerpt(text)} is not a whole number")
@@ -227,7 +239,7 @@ def _two_scores(first: str, second: str) -> tuple[Score | None, Seat | None]:
 
 
 def _is_double_forfeit(cells: dict[str, str]) -> bool:
-    both_marked = all(_FORFEIT.fullmatch(cells.get(key, "")) for key in ("score1", "score2"))
+    both_marked = all(FORFEIT.fullmatch(cells.get(key, "")) for key in ("score1", "score2"))
     return both_marked or any("double forfeit" in text.lower() for text in cells.values())
 
 

@@ -9,8 +9,9 @@ MATCH = SAMPLES / "matches/cobalt-indigo.mat"
 QUICK = ("--level", "quick", "--jobs", 1)
 
 
-def test_top_holds_in_a_table_too(run):
-    assert len(run("analyze", MATCH, *QUICK, "--top", 2, "-f", "csv").stdout.splitlines()) == 3
+def test_top_holds_for_each_match_in_a_table_too(run, tmp_path):
+    both = write(tmp_path / "a.mat", MATCH.read_text() + SHORT_MATCH.read_text())
+    assert len(run("analyze", both, *QUICK, "--top", 1, "-f", "csv").stdout.splitlines()) == 3
 
 
 def test_an_unknown_player_is_refused_before_any_work(run):

@@ -1,4 +1,6 @@
-from tests.helpers import SAMPLES
+import pytest
+
+from tests.helpers import SAMPLES, finished, start
 
 MATCH = SAMPLES / "matches/amber-cobalt.mat"
 
@@ -23,3 +25,16 @@ def test_the_board_is_numbered_from_the_movers_side(run):
 def test_stored_analysis_is_shown_with_no_engine(run):
     result = run("show", SAMPLES / "matches/amber-indigo.sgf", "--analyze", "--engine=stored")
     assert (result.exit_code, "3-ply" in result.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10",
+        "GNU ID: 4HPwATDgc/ABMA:cAkAAAAAAAAA",
+        "Position ID: 4HPwATDgc/ABMA Match ID: cAkAAAAAAAAA",
+    ],
+)
+def test_an_id_as_people_paste_it(pasted):
+    _, output, _ = finished(start("show", pasted))
+    assert "XGID=-b----E-C---eE---c-e----B-:0:0:1:00" in output

@@ -243,3 +243,15 @@ def test_a_match_of_another_variant_does_not_cost_the_others():
 def test_a_set_position_with_an_absurd_cube_is_unreadable():
     text = transcript(game("; Set Pos=-b----E-C---eE---c-e----B-/40\n" + CASHED))
     assert faults(match_of(text)) == [("unreadable", 4)]
+
+
+@pytest.mark.parametrize("footer", ["Started: 19:30  Ended: 21:15", "Final score: Ann: 1  Bob: 0"])
+def test_a_footer_that_looks_like_a_score_line_starts_no_game(footer):
+    match = match_of(f"{CLEAN}\n{footer}\n")
+    assert (len(match.games), faults(match)) == (1, [("stray-text", 8)])
+
+
+@pytest.mark.parametrize("rule", ['; [Jacoby "On"]\n', "\n;Jacobi rule: True\n"])
+def test_a_rule_straight_after_one_match_belongs_to_the_next(rule):
+    matches = matches_of(CLEAN.rstrip() + rule + CLEAN)
+    assert [(faults(match), match.rules.jacoby) for match in matches] == [([], False), ([], True)]

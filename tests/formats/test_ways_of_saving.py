@@ -45,6 +45,8 @@ TRANSCRIPT = NOTATION | {
     "tab stops": each_line(unexpand),
     "a tab for the wide gap": lambda text: re.sub(r" {8,}", "\t", text),
     "a tab for every gap": lambda text: re.sub(r" {2,}", "\t", text),
+    "a tab for every long gap": lambda text: re.sub(r" {3,}", "\t", text),
+    "a tab for two spaces": lambda text: text.replace("  ", "\t"),
     "squeezed": lambda text: re.sub(r" +", " ", text),
 }
 WAYS = {Target.MAT: TRANSCRIPT, Target.SGF: NOTATION, Target.JSON: ANY_TEXT}
@@ -72,6 +74,7 @@ def test_the_ruling_is_that_of_the_clean_file(target, way):
         "tab stops",
         "a tab for the wide gap",
         "a tab for every gap",
+        "a tab for every long gap",
         "upper case",
     ],
 )

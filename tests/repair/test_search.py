@@ -152,3 +152,10 @@ def test_a_mistyped_slash_is_mended_in_place(mark, count):
 def test_a_mistyped_match_length():
     broken = match_of(TEXT.replace(f"{TRUE.length} point match", "3 point match"))
     assert course(mended(broken, diagnose(broken).repairs[0])) == course(TRUE)
+
+
+def test_a_take_typed_for_a_pass():
+    broken = match_of(
+        (SAMPLES / "broken/false-match-end.mat").read_text().replace("Drops", "Takes")
+    )
+    assert diagnose(broken).repairs[0].summary == 'line 6: "Takes" should be "Drops"'

@@ -351,3 +351,33 @@ def test_an_illegal_play_that_stood_may_end_the_game(target):
 )
 def test_other_remarks_about_a_move_declare_nothing(remark):
     assert not match_of(remark + (SAMPLES / "broken/illegal-play.mat").read_text()).valid
+
+
+@pytest.mark.parametrize(
+    ("word", "fault", "winner"),
+    [("Losses 1 point", "wrong-winner", 0), ("Resigns", "unclear-winner", 1)],
+)
+def test_a_win_in_the_column_of_the_player_who_resigned(word, fault, winner):
+    match = match_of(transcript(game(f"31: 8/5 6/5 | {word}\n | Wins 1 point"), length=1))
+    assert (faults(match), match.winner) == ([(fault, 5)], winner)
+
+
+def test_losses_at_the_margin_is_either_players():
+    assert (
+        faults(match_of(transcript(game(OPENING + " Losses 1 point\n\n      Wins 1 point")))) == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("result", "fault"),
+    [("Wins 2 points", []), ("Wins 1 point", ["wrong-points"]), ("", ["missing-result"])],
+)
+def test_a_resignation_that_names_its_size(result, fault):
+    match = match_of(transcript(game(f"{OPENING}Resigns gammon | {result}")))
+    assert ([code for code, _ in faults(match)], match.score) == (fault, (0, 2))
+
+
+def test_a_pass_typed_for_a_take_is_one_error():
+    rows = OPENING + "Doubles => 2 | Drops\n65: 24/13 | 65: 24/13\n | Wins 2 points"
+    match = match_of(transcript(game(rows)))
+    assert (faults(match), match.score) == ([("play-after-game", 6)], (0, 2))

@@ -102,3 +102,11 @@ def test_case_spacing_and_unicode_form_are_one_player_and_a_near_miss_is_only_su
         ("Bob", 0),
     ]
     assert event.alias_suggestions == [("Zoe Lee", "Zoë Lee")]
+
+
+def test_net_points_come_before_a_tie_break():
+    sessions = logs("A 5-0 B", "A 9-1 C", "C 1-0 B", length=0)
+    event = scored(
+        sessions, rate=lambda logs: {0: rated(2.0, 1.0)}, tie_breaks=[TieBreak.AVERAGE_PR]
+    )
+    assert places(event) == [(1, "A"), (2, "B"), (3, "C")]

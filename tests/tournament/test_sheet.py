@@ -168,3 +168,24 @@ def test_a_bad_event_file_is_refused_with_its_key(text, message):
 def test_a_name_or_a_passing_word_is_no_mark_of_a_walkover(note, is_walkover):
     [row] = read(f"Player 1,Player 2,Winner,Notes\nBob,Li Wo,Li Wo,{note}\n").rows
     assert (row.winner, row.is_walkover) == (1, is_walkover)
+
+
+@pytest.mark.parametrize(
+    ("note", "winner", "is_walkover"),
+    [
+        ("Bob forfeited", 1, True),
+        ("walkover to Ann", 1, True),
+        ("Bob wins by forfeit", 0, True),
+        ("(ff)", 0, True),
+        ("played w/o clock", 0, False),
+        ("not forfeited", 0, False),
+    ],
+)
+def test_a_note_beside_a_score(note, winner, is_walkover):
+    [row] = read(f"Player 1,Player 2,Score,Notes\nBob,Ann,2-0,{note}\n").rows
+    assert (row.winner, row.is_walkover) == (winner, is_walkover)
+
+
+def test_a_round_title_may_say_more():
+    sheet = "Player 1,Player 2,Score\nRound 1\nA,B,7-0\nRound 2 (replayed)\nA,C,7-0\n"
+    assert [row.round for row in read(sheet).rows] == ["Round 1", "Round 2"]

@@ -28,7 +28,7 @@ class Columns:
         """The seat of a cell that follows `before`, in a game indented by `margin`."""
         row_number = before.rstrip()
         gap = before[len(row_number) :] if row_number else before.removeprefix(margin)
-        width = len(before.expandtabs()) - len((row_number or margin).expandtabs())
+        width = self._width(before) - self._width(row_number or margin)
         if width >= (_WIDE_AFTER_ROW_NUMBER if row_number else _WIDE_AFTER_MARGIN):
             return RIGHT
         if "\t" in before and gap in ("", "\t"):
@@ -43,6 +43,14 @@ class Columns:
         has_narrow_gaps = self._has_narrow_gaps if is_numbered else self._has_narrow_indents
         return RIGHT if has_narrow_gaps else None
 
+    def _width(self, text: str) -> int:
+        return len(text.expandtabs(self._tab_size)) if "\t" in text else len(text)
+
+    @cached_property
+    def _tab_size(self) -> int:
+        """No gap is wider than some 50 columns, so a long run of tabs shows that each is narrow."""
+        return 2 if "\t" * 13 in self._text else 4 if "\t" * 7 in self._text else 8
+
     def _has(self, pattern: str) -> bool:
         return bool(re.search(pattern, self._text))
 
@@ -56,7 +64,7 @@ class Columns:
 
     @cached_property
     def _has_narrow_indents(self) -> bool:
-        return self._has(r"\n {2,}\S")
+        return self._has(r"\n {2,}(?i:win)")
 
     @cached_property
     def _tabs_open_the_left_column(self) -> bool:

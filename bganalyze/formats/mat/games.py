@@ -120,6 +120,8 @@ class GameReader:
             game.comments.append(Comment(len(game.entries), str(token)))
         elif seat is None and isinstance(entry, Result | Resignation):
             game.entries.append(replace(entry, seat=None))
+        elif isinstance(entry, Resignation) and not self._before(token).strip():
+            game.entries.append(replace(entry, seat=None))  # Galaxy's margin is for either player
         elif entry:
             game.entries.append(entry)
 

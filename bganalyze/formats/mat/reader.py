@@ -30,6 +30,7 @@ def read_mat(text: str) -> list[Record]:
         heading += match.heading
         # A length line with no game under it is a title, or the header of an empty file.
         if match.games:
+            match = match._replace(games=_without_footers(match.games))
             next_heading = _take_next_heading(match.games[-1]) if index < len(matches) else []
             records.append(_read_match(match, heading, lines, reader))
             heading = next_heading
@@ -48,6 +49,17 @@ def _lines_within_limits(text: str) -> list[str]:
     where = Span(lines.index(longest) + 1, 1)
     limits.refuse_above(limits.LINE_CHARACTERS, len(longest), "the length of this line", where)
     return lines
+
+
+def _without_footers(games: list[list[Token]]) -> list[list[Token]]:
+    """`Started: 19:30  Ended: 21:15` looks like a score line, but no game follows it."""
+    kept = games[:1]
+    for first, *rest in games[1:]:
+        if first.type == "SCORE_LINE" and all(map(_could_be_heading, rest)):
+            kept[-1] += [Token.new_borrow_pos("CELL", first.value, first), *rest]
+        else:
+            kept.append([first, *rest])
+    return kept
 
 
 def _take_next_heading(last_game: list[Token]) -> list[Token]:
@@ -69,7 +81,16 @@ def _could_be_heading(token: Token) -> bool:
 
 
 def _is_attached(token: Token, previous: Token) -> bool:
-    return token.type != "TAG" and (token.line or 0) <= (previous.end_line or 0) + 1
+    is_next_line = (token.line or 0) <= (previous.end_line or 0) + 1
+    return is_next_line and not _tag_in(token)
+
+
+def _tag_in(token: Token) -> Tag | None:
+    """A tag, or a comment such as `;Jacobi rule: True` that states a rule."""
+    if token.type == "TAG":
+        return read_tag(token)
+    setting = read_strictly("comment", comment_text(token))
+    return setting if isinstance(setting, Tag) and states_a_rule(setting.name) else None
 
 
 def _read_match(
@@ -97,8 +118,7 @@ def _read_match(
 
 
 def _read_heading_line(record: Record, token: Token) -> None:
-    tag = read_tag(token) if token.type == "TAG" else read_strictly("comment", comment_text(token))
-    if isinstance(tag, Tag) and (token.type == "TAG" or states_a_rule(tag.name)):
+    if tag := _tag_in(token):
         record.tags[tag.name] = tag.value
     else:
         record.comments.append(comment_text(token))

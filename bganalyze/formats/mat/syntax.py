@@ -11,12 +11,13 @@ from bganalyze.formats.mat.snowie import declared_roll
 from bganalyze.notation.grammar import load_grammar
 from bganalyze.record import Beaver, Double, Entry, Pass, Resignation, Result, Take
 from bganalyze.rules.cube import LEFT, RIGHT, Cube
-from bganalyze.rules.score import Score
+from bganalyze.rules.score import Score, Win
 
 # Given `seat` and `span`, makes the entry that a cell's text stands for.
 EntryMaker: TypeAlias = Callable[..., Entry | None]
 
 
+_SIZES = {win.name.lower(): win for win in Win} | {"normal": Win.SINGLE}
 _SCORE = re.compile(r":[ \t]*([0-9]{1,9})(?!\S)")
 
 
@@ -101,10 +102,15 @@ class _Builder(Transformer[Token, Any]):
         return partial(Resignation, points=int(parts[0]), ends_match=len(parts) > 1)
 
     def resignation(self, parts: list[Token]) -> EntryMaker:
-        words = parts[0].lower().split()
-        if words[0] == "resigned":  # OpenGammon puts this in the winner's column
-            return lambda seat, span: Resignation(None, span, ends_match="match" in words)
-        return partial(Resignation, ends_match="match" in words)
+        verb, size, *_ = [part.lower() for part in parts] + [""]
+        make = partial(
+            Resignation,
+            points=int(size) if size.isdecimal() else None,
+            win=_SIZES.get(size),
+            ends_match=size == "match",
+        )
+        # OpenGammon puts `Resigned` in the winner's column.
+        return (lambda seat, span: make(None, span)) if verb == "resigned" else make
 
     def no_roll(self, _: list[Token]) -> EntryMaker:
         return lambda seat, span: None
