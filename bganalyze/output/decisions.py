@@ -12,6 +12,7 @@ from bganalyze.reports.table import Cell, Table
 from bganalyze.rules.position import Position
 from bganalyze.rules.situation import Situation
 
+DEPTH_NOTE = "Each loss is against the best play at the same depth."
 _CUBE_VERBS = {
     "double": "doubled", "no double": "did not double", "take": "took", "pass": "passed",
     "beaver": "beavered",
@@ -55,16 +56,12 @@ def plays_table(
     )
 
 
-def depth_note(candidates: Sequence[Candidate]) -> str:
-    is_mixed = len({candidate.plies for candidate in candidates}) > 1
-    return "Each loss is against the best play at the same depth." if is_mixed else ""
-
-
 def plays_text(
     situation: Situation, candidates: Sequence[Candidate], played: Position | None, paint: Paint
 ) -> str:
     table = text_table(plays_table(situation, candidates, played), paint)
-    return f"{table}\n{paint(depth_note(candidates), 'dim')}".rstrip("\n")
+    is_mixed = len({candidate.plies for candidate in candidates}) > 1
+    return f"{table}\n{paint(DEPTH_NOTE, 'dim')}" if is_mixed else table
 
 
 def cube_table(cube: CubeVerdict) -> Table:
