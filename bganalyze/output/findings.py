@@ -50,7 +50,9 @@ def in_full(match: Match, paint: Paint) -> str:
 
 def _marked(line: str, span: Span, colour: str, paint: Paint) -> str:
     start, end = span.column - 1, span.column - 1 + min(span.length, _CONTEXT)
-    before, after = line[:start], line[end:].rstrip()
+    # An SGF file may be one line, with many findings in it, so no more than is shown is copied.
+    before = line[max(0, start - _CONTEXT - 1) : start]
+    after = line[end : end + _CONTEXT + 1].rstrip()
     before = f"...{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
     after = f"{after[:_CONTEXT]}..." if len(after) > _CONTEXT else after
     before, cell, after = (safe(part.expandtabs()) for part in (before, line[start:end], after))
