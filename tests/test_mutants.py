@@ -16,6 +16,10 @@ ONCE_RAISED = {
         transcript(game(OPENING + "Doubles => 2 | Doubles => 8\nTakes |\n65: 24/13 |")),
         False,
     ),
+    "a long name over a game of one play": (
+        (SAMPLES / "broken/result-column.mat").read_text().replace("Ann :", "Ann" * 12 + " :"),
+        True,
+    ),
     "a tag with an endless name": (DECLARED.replace("[Jacoby", "[" + "x" * 5000), True),
     "a line break in a name, in an illegal-play record": (DECLARED.replace("Ann", "\nAnn"), True),
 }

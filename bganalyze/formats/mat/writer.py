@@ -101,7 +101,8 @@ def _title(game: GameRecord, record: Record, names: list[str]) -> list[str]:
     if game is record.games[0] and record.rules.is_match_point(score) and record.rules.crawford:
         marker = " (Crawford)" if game.crawford else " (post-Crawford)"
     left, right = (f"{names[seat]} : {score[seat]}" for seat in SEATS)
-    return [f" Game {game.number}{marker}", _two_columns(f" {left}", right)]
+    # A wide gap, even after a long name, shows a reader that the columns have not been squeezed.
+    return [f" Game {game.number}{marker}", _two_columns(f" {left} ", right)]
 
 
 def _rows(game: GameRecord, record: Record, notation: Notation) -> list[str]:
