@@ -88,12 +88,14 @@ def _document(
     from bganalyze.reports.rows import facts_of, rated_facts_of
 
     facts = [facts_of(each.review.match) for each in listings]
-    rated = {place: rated_facts_of(each.review) for place, each in enumerate(listings)}
-    names = ["mistakes"] if extension == "csv" else _TABLES
-    frames = build_tables(names, facts, rated, players, min_loss)
+    # The listings have chosen the mistakes already. The other tables need every decision.
     listed = (replace(each.review, decisions=list(each.mistakes)) for each in listings)
-    frames |= build_tables(["mistakes"], facts, dict(enumerate(map(rated_facts_of, listed))), (), 0)
-    tables = [plain_table(*named) for named in frames.items()]
+    frames = build_tables(["mistakes"], facts, dict(enumerate(map(rated_facts_of, listed))), (), 0)
+    if extension != "csv":
+        rated = {place: rated_facts_of(each.review) for place, each in enumerate(listings)}
+        others = [name for name in _TABLES if name not in frames]
+        frames |= build_tables(others, facts, rated, players, min_loss)
+    tables = [plain_table(name, frames[name]) for name in _TABLES if name in frames]
     document = Document("Match review", [f"Rated by {method}."], tables)
     if extension == "md":
         return overview(document, rows=sys.maxsize)._replace(notes=())

@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from bganalyze.output.terminal import Paint, safe, width
 from bganalyze.reports.table import Cell, Table
@@ -73,18 +74,23 @@ def _texts(table: Table) -> list[list[str]]:
     return [list(map(cell_text, table.columns, row)) for row in table.rows]
 
 
-class _Column(NamedTuple):
+@dataclass(frozen=True)
+class _Column:
     heading: list[str]
     cells: list[str]
     is_numeric: bool
-    room: int
+    widest_cell: int
+
+    @cached_property
+    def room(self) -> int:
+        return max(self.widest_cell, *map(width, self.heading))
 
 
 def text_table(table: Table, paint: Paint) -> str:
     """A table too wide for the terminal goes on in blocks, each led by the rows' names."""
-    columns = _text_columns(table, may_fold=False)
+    columns = _text_columns(table)
     if _span(columns) > _NARROW:
-        columns = _text_columns(table, may_fold=True)
+        columns = [replace(c, heading=_folded(c.heading[0], c.widest_cell)) for c in columns]
     names = table.columns[:2]
     label = columns[names.index("player") if "player" in names else 0]
     blocks = [columns[:2]]
@@ -95,13 +101,11 @@ def text_table(table: Table, paint: Paint) -> str:
     return "\n\n".join(_block(block, paint) for block in blocks)
 
 
-def _text_columns(table: Table, may_fold: bool) -> list[_Column]:
+def _text_columns(table: Table) -> list[_Column]:
     rows, columns = _texts(table), []
     for index, is_numeric in enumerate(numeric_columns(table)):
         cells, title = [row[index] for row in rows], heading_of(table, table.columns[index])
-        needed = max(map(width, cells), default=0)
-        heading = _folded(title, needed) if may_fold else [title]
-        columns.append(_Column(heading, cells, is_numeric, max(needed, *map(width, heading))))
+        columns.append(_Column([title], cells, is_numeric, max(map(width, cells), default=0)))
     return columns
 
 
