@@ -122,6 +122,7 @@ class Setup:
 # The moves of a game are what `--move` counts.
 WrittenMove: TypeAlias = Roll | Double | Beaver | Take | Pass | Unreadable
 Entry: TypeAlias = WrittenMove | Resignation | Result | Setup
+ANSWER_NAMES = {Take: "take", Pass: "pass", Beaver: "beaver"}
 
 
 # A comment that starts with this word records a ruling: the irregularity above it stands.

@@ -20,7 +20,7 @@ from bganalyze.analysis.evaluation import (
 )
 from bganalyze.analysis.turns import Place, PlacedTurn
 from bganalyze.notation.plays import name_play
-from bganalyze.record import Beaver, Pass
+from bganalyze.record import ANSWER_NAMES
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Play
@@ -223,7 +223,7 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decisio
             cube_error=error,
         )
         if turn.doubled and (written := game.answer_to(index)):
-            answer = {Pass: "pass", Beaver: "beaver"}.get(type(written), "take")
+            answer = ANSWER_NAMES[type(written)]
             loss, error = judge_answer(cube, evaluation.cube.double_take, answer)
             yield decision_at(index + 1)(
                 kind=Kind.ANSWER,

@@ -38,7 +38,7 @@ class Summary(NamedTuple):
 
 
 def summary_of(match: Match) -> Summary:
-    errors = [found for found in match.diagnostics if found.is_error]
+    errors = match.errors
     first = errors[0] if errors else None
     # Formats disagree about unplayed rolls and written takes, so neither is part of the print.
     moves = [

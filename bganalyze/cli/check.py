@@ -77,7 +77,7 @@ def _present(
     match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
     counts = [found.severity.value for found in match.diagnostics]
     counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
-    if any(found.is_error and found.code.may_be_a_slip for found in match.diagnostics):
+    if any(error.code.may_be_a_slip for error in match.errors):
         counts.append("fixable")
     match format:
         case CheckFormat.TEXT:

@@ -82,7 +82,7 @@ def _all_valid(matches: Sequence[_Converted]) -> list[Record]:
 def _convert(target: Target, match: Match) -> _Converted:
     from bganalyze.replay.tidy import tidied
 
-    if error := next((found for found in match.diagnostics if found.is_error), None):
+    if error := next(iter(match.errors), None):
         advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_slip else ""
         return _Converted(
             None, [f"{place_of(match.path, error)}: not converted: {error.message}{advice}"]

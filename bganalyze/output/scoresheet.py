@@ -20,7 +20,7 @@ def headline(match: Match) -> str:
 
 
 def verdict(match: Match) -> str:
-    errors = sum(found.is_error for found in match.diagnostics)
+    errors = len(match.errors)
     if match.winner is not None:
         result = f"won by {match.name(match.winner)}"
     else:

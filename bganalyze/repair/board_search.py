@@ -1,6 +1,5 @@
 """Finds the changes after which a broken game can be followed on the board to its end."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from bganalyze.record import Beaver, Double, Entry, Pass, Roll, Setup, Take, Unreadable
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.change import Change, Slip, Splice
-from bganalyze.repair.dialect import Dialect
+from bganalyze.repair.dialect import NUMBERED_ROW, Dialect
 from bganalyze.repair.retypings import Retyping
 from bganalyze.repair.trial import State, Trial, played
 from bganalyze.rules.cube import LEFT, RIGHT, other
@@ -210,7 +209,7 @@ class BoardSearch:
     def _row_number(self, entry: Entry) -> int:
         """As the transcript labels the entry's line, or -1."""
         lines, span = self._dialect.lines, entry.span
-        label = span and lines and re.match(r"\s*([0-9]{1,4})\)", lines[span.line - 1])
+        label = span and lines and NUMBERED_ROW.match(lines[span.line - 1])
         return int(label[1]) if label and not isinstance(entry, Setup) else -1
 
     def _follows_a_missing_row(self, index: int) -> bool:

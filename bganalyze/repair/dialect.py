@@ -9,6 +9,8 @@ from bganalyze.record import Entry, Record, Roll
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Play, Step
 
+NUMBERED_ROW = re.compile(r"\s*([0-9]{1,4})\)")
+
 
 class Dialect(NamedTuple):
     bar: str

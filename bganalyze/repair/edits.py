@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bganalyze.diagnostics import Span
 from bganalyze.record import STANDS, Entry, GameRecord, Record, Result, Roll, Setup
 from bganalyze.repair.change import Change, changed
+from bganalyze.repair.dialect import NUMBERED_ROW
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Score
 
@@ -131,7 +132,7 @@ class _Layout:
         return self._laid_out(label[0] if label else " " * 4, row) + self._tail(number)
 
     def _fresh_line(self, row: list[Entry], above: str | None) -> str:
-        number = re.match(r"\s*([0-9]{1,4})\)", above or "")
+        number = NUMBERED_ROW.match(above or "")
         label = f"{int(number[1]) + 1})".rjust(number.end()) if number else "  1)"
         return self._laid_out(" " * len(label) if isinstance(row[0], Result) else label, row)
 

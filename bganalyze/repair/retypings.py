@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from bganalyze.formats.mat.cells import DICE_WIDTH
+from bganalyze.formats.mat.cells import DICE_WIDTH, dice_in
 from bganalyze.notation.plays import point_name, read_play, write_dice
 from bganalyze.record import Roll, Unreadable
 from bganalyze.repair import likelihood
@@ -106,16 +106,15 @@ def other_marks(cell: Unreadable) -> Iterator[Retyping]:
         for mark in ("/", " ", ":", "")
     ]
     for mended in dict.fromkeys([*texts, _OTHER_SLASH.sub("/", text)]):
-        dice = re.match(r"([1-6])([1-6]):", mended)
-        if dice and (play := _play_in(mended)):
-            roll = Roll(cell.seat, (int(dice[1]), int(dice[2])), play, cell.span)
+        if (dice := dice_in(mended)) and (play := _play_in(mended)):
+            roll = Roll(cell.seat, dice, play, cell.span)
             yield Retyping(roll, mended, likelihood.WRONG_MARK, "a mark is mistyped")
 
 
 def readings_of(cell: Unreadable, before: Position) -> Iterator[Retyping]:
     """The rolls that an unreadable cell could be. Their cost is left to the caller."""
-    dice = re.match(r"([1-6])([1-6]):", cell.text)
-    for high, low in [(int(dice[1]), int(dice[2]))] if dice else ROLLS:
+    dice = dice_in(cell.text)
+    for high, low in [dice] if dice else ROLLS:
         is_low_first = not dice and (cell.text.startswith(str(low)) or cell.text[1:2] == str(high))
         order = (low, high) if is_low_first else (high, low)
         for play in legal_plays(before, order).values():

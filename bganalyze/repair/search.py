@@ -70,10 +70,6 @@ def diagnose(
         return Diagnosis(notes=[f"the search gave up at its budget of {budget:,} moves tried"])
 
 
-def _errors(match: Match) -> list[Diagnostic]:
-    return [found for found in match.diagnostics if found.is_error]
-
-
 def _place(error: Diagnostic) -> str:
     return f"line {error.line}" if error.line else f"game {error.game}"
 
@@ -97,7 +93,7 @@ class _Search:
 
     def run(self) -> Diagnosis:
         match, choices, given_up = self._match, list[list[Change]](), set[object]()
-        while error := next((e for e in _errors(match) if _identity(e) not in given_up), None):
+        while error := next((e for e in match.errors if _identity(e) not in given_up), None):
             given_up.add(_identity(error))
             self._budget.spend(len(match.diagnostics))
             if options := self._options(match, error):
@@ -106,7 +102,7 @@ class _Search:
             else:
                 self._notes.append(self._no_repair(error))
         repairs = [self._repair(*mix) for mix in _mixes(choices)[:MOST_REPAIRS]]
-        errors = len(_errors(self._match))
+        errors = len(self._match.errors)
         return Diagnosis([repair for repair in repairs if repair.errors_left < errors], self._notes)
 
     def _no_repair(self, error: Diagnostic) -> str:
@@ -140,10 +136,10 @@ class _Search:
     def _checked(
         self, match: Match, error: Diagnostic, candidates: Sequence[Change]
     ) -> list[Change]:
-        known = {_identity(found) for found in _errors(match)} - {_identity(error)}
+        known = {_identity(found) for found in match.errors} - {_identity(error)}
         options = []
         for change in candidates:
-            after = {_identity(found) for found in _errors(self._replayed(match, change))}
+            after = {_identity(found) for found in self._replayed(match, change).errors}
             if _identity(error) not in after:
                 cost = change.cost + likelihood.FURTHER_ERROR * len(after - known)
                 options.append(replace(change, cost=cost))
@@ -212,7 +208,7 @@ class _Search:
             for slip in change.slips
         )
         lets_stand = any(change.stands for change in changes)
-        return Repair(slips, edits, confidence, len(_errors(replay(mended))), lets_stand)
+        return Repair(slips, edits, confidence, len(replay(mended).errors), lets_stand)
 
 
 def _game_with(match: Match, error: Diagnostic) -> int | None:

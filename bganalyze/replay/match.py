@@ -146,8 +146,12 @@ class Match:
         return self.rules.length
 
     @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.is_error]
+
+    @property
     def valid(self) -> bool:
-        return self.is_readable and not any(diagnostic.is_error for diagnostic in self.diagnostics)
+        return self.is_readable and not self.errors
 
     @property
     def is_readable(self) -> bool:

@@ -35,7 +35,7 @@ def _has_a_disputed_last_line(match: Match) -> bool:
 
 def _implausibility(match: Match) -> tuple[int, bool, int]:
     plays_on = any(found.code is Code.GAME_AFTER_MATCH for found in match.diagnostics)
-    return sum(found.is_error for found in match.diagnostics), plays_on, len(match.diagnostics)
+    return len(match.errors), plays_on, len(match.diagnostics)
 
 
 class _Scorer:

@@ -9,7 +9,7 @@ from bganalyze.analysis.turns import LeftOut
 from bganalyze.batch.summary import Summary, find_copies, matches_with, summary_of
 from bganalyze.notation.plays import write_dice
 from bganalyze.notation.xgid import write_xgid
-from bganalyze.record import Beaver, Double, Pass, Roll, Take
+from bganalyze.record import ANSWER_NAMES, Double, Roll
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.dice_counts import DiceCounts, count_dice
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
@@ -141,7 +141,7 @@ def _double_row(game: Game, index: int) -> DoubleRow:
         taker_score=game.start_score[other(seat)],
         doubler_pips=position.pips[0] if position else None,
         taker_pips=position.pips[1] if position else None,
-        answer={Take: "take", Pass: "pass", Beaver: "beaver"}[type(answer)] if answer else None,
+        answer=ANSWER_NAMES[type(answer)] if answer else None,
         doubler_points=None if game.winner is None else won,
         verified=game.verified,
     )

@@ -24,6 +24,10 @@ def span_of(token: Token) -> Span:
     return Span(token.line or 1, token.column or 1, len(token))
 
 
+def dice_in(cell: str) -> Dice | None:
+    return _DICE.get(cell[:DICE_WIDTH])
+
+
 @lru_cache(maxsize=2**16)
 def _plain_roll(text: str) -> tuple[Dice, Play, Blank | None, int]:
     """The dice and the play of a well-formed cell, and its length less the blanks after it."""
