@@ -47,6 +47,7 @@ class Code(StrEnum):
     EXCESS_RESIGNATION = "excess-resignation"
     RESULT_COLUMN = "result-column"
     UNCLEAR_WINNER = "unclear-winner"
+    UNLIKELY_WINNER = "unlikely-winner"
     MISSING_RESULT = "missing-result"
     # The match
     WRONG_SCORE = "wrong-score"
@@ -83,7 +84,7 @@ _WARNINGS = frozenset({
     Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
     Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.UNCLEAR_WINNER, Code.MISSING_RESULT,
     Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
-    Code.FALSE_MATCH_END,
+    Code.FALSE_MATCH_END, Code.UNLIKELY_WINNER,
 })  # fmt: skip
 _ON_THE_BOARD = frozenset({
     Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.HIDDEN_PLAY, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,

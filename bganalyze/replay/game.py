@@ -4,6 +4,7 @@ from bganalyze.diagnostics import Code, Span
 from bganalyze.notation.plays import write_dice
 from bganalyze.record import (
     Beaver,
+    Blank,
     Double,
     Entry,
     GameRecord,
@@ -21,6 +22,8 @@ from bganalyze.replay.findings import Findings
 from bganalyze.replay.match import Ending, Move
 from bganalyze.rules.cube import LEFT, Cube, Seat, other
 from bganalyze.rules.dice import is_doublet
+from bganalyze.rules.legality import is_half_played
+from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import STARTS, Position
 from bganalyze.rules.score import Rules, Score
 from bganalyze.rules.situation import Situation
@@ -103,10 +106,23 @@ class Referee:
         if before is None:
             self.moves.append(Move(roll, None, doubling.cube))
             return
+        if self._is_cut_short(roll, before):
+            self.moves.append(Move(roll, before, doubling.cube))
+            return
         after, is_legal = board.play(roll, before, not roll.play and not self._play_goes_on())
         self.moves.append(Move(roll, before, doubling.cube, after, is_legal))
         if after and after.is_won:
             self.ending, self.winner = Ending.PLAYED_OUT, seat
+
+    def _is_cut_short(self, roll: Roll, before: Position) -> bool:
+        """A resignation can come in mid-turn. Exporters write the steps made so far, or a dance."""
+        if roll.declared or self._play_goes_on() or self._next_entry() is None:
+            return False
+        if roll.blank is not Blank.DANCE:
+            return bool(roll.play) and is_half_played(before, roll.dice, roll.play)
+        result = self.game.result
+        has_won = result is not None and result.seat == roll.seat
+        return not has_won and before not in legal_plays(before, roll.dice)
 
     def _check_turn(self, roll: Roll) -> None:
         if not self._has_opened and is_doublet(roll.dice):

@@ -1,8 +1,9 @@
 """Replays a whole match, keeping the score."""
 
-from bganalyze.diagnostics import Code, Diagnostic, Span
+from bganalyze.diagnostics import Code, Diagnostic, Span, found
 from bganalyze.record import Double, GameRecord, Record
 from bganalyze.replay.board import Trust
+from bganalyze.replay.double_repeat import first_repeat
 from bganalyze.replay.findings import SCORE_LINE, Findings, boxed_rulings, standing_entries
 from bganalyze.replay.game import Referee
 from bganalyze.replay.match import Ending, Game, Match, Outcome, seat_name
@@ -16,6 +17,13 @@ from bganalyze.words import counted, write_score
 def replay(record: Record) -> Match:
     """Rebuild every position, rule on every move, and recompute the score."""
     match = _Scorer(record).run()
+    if not match.valid and (repeat := first_repeat(match)):
+        message = (
+            f"game {repeat.number} starts from a double in the game before it; this is "
+            'the "double repeat" variant of DailyGammon, which is scored by other rules'
+        )
+        refusal = found(Code.UNSUPPORTED_VARIANT, message, repeat.written.span)
+        return _Scorer(Record(record.path, diagnostics=[refusal], lines=record.lines)).run()
     if not _has_a_disputed_last_line(match):
         return match
     return min(match, _Scorer(record, trusts_last_line=True).run(), key=_implausibility)

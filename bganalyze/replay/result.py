@@ -9,9 +9,12 @@ from bganalyze.replay.board import Trust
 from bganalyze.replay.game import Referee
 from bganalyze.replay.match import Ending, Outcome
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, other
-from bganalyze.rules.position import OFF, Position
+from bganalyze.rules.position import OFF
+from bganalyze.rules.race import cannot_lose, is_far_ahead
 from bganalyze.rules.score import Win, largest_possible_win, size_of_win
 from bganalyze.words import counted
+
+_CODE_FOR_THE_MATCH = 100  # GridGammon writes 100 points, and Backgammon Studio 4016
 
 
 class Gain(NamedTuple):
@@ -197,14 +200,47 @@ def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcom
             return Outcome(Ending.RESIGNED, cube.value, winner, result.points)
         win = Win(max(1, min(result.points // cube.value, _most(game, winner, cube))))
         return scored or Outcome(Ending.RESIGNED, cube.value, winner, cube.value * win, win)
-    most = _most(game, winner, cube)
-    if outcome.win > most and game.board.trust is Trust.SURE:
-        findings.report(
-            Code.EXCESS_RESIGNATION,
-            f"{findings.name(other(winner))} resigns a {outcome.win.name.lower()}, "
-            f"but could lose no more than {counted(cube.value * most, 'point')}",
-        )
+    if game.board.trust is Trust.SURE:
+        _doubt_the_size(game, outcome, winner, result.points)
+        _doubt_the_winner(game, winner, gain)
     return outcome
+
+
+def _doubt_the_size(game: Referee, outcome: Outcome, winner: Seat, written: int) -> None:
+    most = _most(game, winner, game.doubling.cube)
+    limit, needed = game.doubling.cube.value * most, _needed(game, winner)
+    # An exporter marks a match that is given up by the points needed, the length, or a huge number.
+    concedes_the_match = written in (needed, game.rules.length) or written >= _CODE_FOR_THE_MATCH
+    if outcome.win > most:
+        resigned = f"a {outcome.win.name.lower()}"
+    elif outcome.points > limit and outcome.points == needed and not concedes_the_match:
+        resigned = f"{written} points and the match"
+    else:
+        return
+    game.findings.report(
+        Code.EXCESS_RESIGNATION,
+        f"{game.findings.name(other(winner))} resigns {resigned}, "
+        f"but could lose no more than {counted(limit, 'point')}",
+    )
+
+
+def _doubt_the_winner(game: Referee, winner: Seat, gain: Gain | None) -> None:
+    """Only its column says whose a resigned game is, and an indent is easily lost or gained."""
+    loser, position = other(winner), game.board.seen_by(other(winner))
+    last = game.moves[-1] if game.moves else None
+    if position is None or last is None or game.findings.diagnostics:
+        return
+    is_on_roll = (last.written.seat == loser) == (last.after is None)
+    is_borne_out = gain or (game.resignation and game.resignation.seat == loser)
+    if cannot_lose(position, is_on_roll):
+        state = "could no longer lose it"
+    elif is_far_ahead(position) and not is_borne_out:
+        state = "leads the race by {} pips to {}".format(*position.pips)
+    else:
+        return
+    name, rival = game.findings.name(winner), game.findings.name(loser)
+    message = f"{name} is given this game, but {rival} {state}; check the column of the result"
+    game.findings.report(Code.UNLIKELY_WINNER, message)
 
 
 def _rule_on_resigners_win(game: Referee, resigner: Seat, gain: Gain | None) -> Seat:
@@ -261,7 +297,7 @@ def _infer_winner(game: Referee, result: Result, gain: Gain | None) -> Seat:
         return possible[0]
     position = game.board.seen_by(LEFT)
     leader = RIGHT if position and position.pips[RIGHT] < position.pips[LEFT] else LEFT
-    if position and _is_lost_race(position):
+    if position and is_far_ahead(position if leader == LEFT else position.flipped()):
         return leader
     game.findings.report(
         Code.UNCLEAR_WINNER,
@@ -269,9 +305,3 @@ def _infer_winner(game: Referee, result: Result, gain: Gain | None) -> Seat:
         f"read as {game.findings.name(leader)}'s, who leads the race",
     )
     return leader
-
-
-def _is_lost_race(position: Position) -> bool:
-    """Nobody resigns this far ahead: a quarter of the race and a roll, with no contact left."""
-    ahead, behind = sorted(position.pips)
-    return not position.has_contact and behind >= 1.25 * ahead + 8

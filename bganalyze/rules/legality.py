@@ -1,7 +1,7 @@
 """Whether a written play is legal, and which position it reaches."""
 
-from bganalyze.rules.dice import Dice
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.dice import Dice, dice_to_play
+from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.play import Play, as_written, false_hits, points_hit
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
@@ -28,6 +28,18 @@ def generated_readings(position: Position, dice: Dice, play: Play) -> list[Posit
     ]
     fewest = min(map(surprises, routes), default=None)
     return [after for after in routes if surprises(after) == fewest]
+
+
+def is_half_played(position: Position, dice: Dice, play: Play) -> bool:
+    """Whether these steps are only the start of the roll, with a die still to be played."""
+    order, written = dice_to_play(dice), as_written(position, play)
+    for dice_in_turn in {order, order[::-1]} if written else ():
+        reached = {position}
+        for die in dice_in_turn[:-1]:
+            reached = {after for before in reached for _, after in single_steps(before, die)}
+            if written in reached:
+                return written not in legal_plays(position, dice)
+    return False
 
 
 def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None:

@@ -65,8 +65,8 @@ def test_points_may_be_cut_to_the_length_or_to_what_was_needed(written, is_valid
     assert (match.valid, match.score, match.games[1].points) == (is_valid, (5, 0), 6)
 
 
-@pytest.mark.parametrize("points", [5, 7, 4016])
-def test_a_resignation_that_ends_the_match_may_be_of_any_size(points):
+@pytest.mark.parametrize("points", [5, 4016])
+def test_a_resignation_that_gives_up_the_match_may_pass_three_times_the_cube(points):
     match = match_of(transcript(game(LEFT_GETS.format(points)), length=5))
     assert (match.score, faults(match)) == ((5, 0), [])
 
