@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from bganalyze.analysis.evaluation import Evaluation, Turn
 from bganalyze.analysis.method import Method, load_engine
 from bganalyze.analysis.review import ENGINE_FAILED, Review, review_of
 from bganalyze.analysis.turns import LeftOut, PlacedTurn, ratable_turns
-from bganalyze.batch.workers import Failure, Workers
+from bganalyze.batch.workers import Failure, Workers, failure_of
 from bganalyze.replay.match import Match
 
 _TURNS_IN_A_JOB = 20
@@ -25,10 +25,11 @@ class _Job(NamedTuple):
 @dataclass
 class _Pending:
     match: Match
-    turns: list[PlacedTurn]
-    left_out: list[LeftOut]
-    keys: list[bytes]
-    known: dict[bytes, Evaluation]
+    turns: list[PlacedTurn] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    keys: list[bytes] = field(default_factory=list)
+    known: dict[bytes, Evaluation] = field(default_factory=dict)
+    error: Exception | None = None  # a fault of ours, which costs this match its ratings
 
 
 def _evaluate(job: _Job) -> list[Evaluation]:
@@ -42,7 +43,10 @@ def each_review(
     workers: Workers,
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> Iterator[Review]:
-    """Reviews in order. `on_progress` hears what share of the next one is done."""
+    """Reviews in order. `on_progress` hears what share of the next one is done.
+
+    A fault in rating one match does not raise. That match's review has failed, and says why.
+    """
     if method.is_stored:
         yield from (_stored_review(match, method) for match in matches)
         return
@@ -50,10 +54,8 @@ def each_review(
 
     def jobs() -> Iterator[_Job | None]:
         for match in matches:
-            turns, left_out = ratable_turns(match)
-            keys = [key_of(placed.turn, method) for placed in turns]
-            pending.append(_Pending(match, turns, left_out, keys, cache.get(keys)))
-            yield from _jobs_for(pending[-1], method)
+            pending.append(_Pending(match))
+            yield from _plan(pending[-1], method, cache)
             yield None
 
     for finished in workers.run(_evaluate, jobs()):
@@ -67,10 +69,31 @@ def each_review(
             if gap not in current.left_out:
                 current.left_out.append(gap)
         else:
-            answers = dict(zip(job.turns, result, strict=True))
-            current.known |= answers
-            cache.put(answers.items())
+            try:
+                answers = dict(zip(job.turns, result, strict=True))
+                cache.put(answers.items())
+                current.known |= answers
+            except Exception as error:
+                current.error = error
         on_progress(len(current.known) / len(current.keys))
+
+
+def failed_review(match: Match, method: Method, error: Exception) -> Review:
+    """A review with no ratings, which gives the error as its reason."""
+    reason = f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
+    return Review(match, method, [], {}, [LeftOut(None, 0, reason, is_breakdown=True)], {})
+
+
+def _plan(pending: _Pending, method: Method, cache: Cache) -> list[_Job]:
+    """Finds a match's turns and their cached answers, and gives the jobs for the rest."""
+    try:
+        pending.turns, pending.left_out = ratable_turns(pending.match)
+        pending.keys = [key_of(placed.turn, method) for placed in pending.turns]
+        pending.known = cache.get(pending.keys)
+        return _jobs_for(pending, method)
+    except Exception as error:
+        pending.error = error
+        return []
 
 
 def _jobs_for(pending: _Pending, method: Method) -> list[_Job]:
@@ -84,12 +107,27 @@ def _jobs_for(pending: _Pending, method: Method) -> list[_Job]:
 
 
 def _review(pending: _Pending, method: Method) -> Review:
-    evaluations = (pending.known.get(key, Evaluation()) for key in pending.keys)
-    answers = list(zip(pending.turns, evaluations, strict=True))
-    return review_of(pending.match, method, answers, pending.left_out)
+    if pending.error:
+        return failed_review(pending.match, method, pending.error)
+    try:
+        evaluations = (pending.known.get(key, Evaluation()) for key in pending.keys)
+        answers = list(zip(pending.turns, evaluations, strict=True))
+        return _tried_out(review_of(pending.match, method, answers, pending.left_out))
+    except Exception as error:
+        return failed_review(pending.match, method, error)
 
 
 def _stored_review(match: Match, method: Method) -> Review:
-    turns, left_out = ratable_turns(match)
-    evaluations = load_engine(method.engine).evaluate([p.turn for p in turns], method.level)
-    return review_of(match, method, list(zip(turns, evaluations, strict=True)), left_out)
+    try:
+        turns, left_out = ratable_turns(match)
+        evaluations = load_engine(method.engine).evaluate([p.turn for p in turns], method.level)
+        answers = list(zip(turns, evaluations, strict=True))
+        return _tried_out(review_of(match, method, answers, left_out))
+    except Exception as error:
+        return failed_review(match, method, error)
+
+
+def _tried_out(review: Review) -> Review:
+    """Totals are worked out on demand, so a fault in them would otherwise reach the caller."""
+    _ = review.ratings, review.mistakes
+    return review

@@ -8,7 +8,8 @@ from bganalyze.diagnostics import InputError
 
 
 def refuse_to_overwrite(path: Path) -> None:
-    if os.path.lexists(path):
+    # The second test finds missing/../a.mat, which `save` would resolve to a.mat.
+    if os.path.lexists(path) or os.path.lexists(os.path.realpath(path)):
         raise InputError(f"{path} already exists; use --force to replace it")
 
 

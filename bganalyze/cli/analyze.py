@@ -1,9 +1,9 @@
 """`bganalyze analyze`."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -17,6 +17,8 @@ from bganalyze.output.entries import dumped, entry_stream
 if TYPE_CHECKING:
     from bganalyze.output.document import Document
     from bganalyze.output.review import Listing
+
+T = TypeVar("T")
 
 _MISTAKES_IN_TEXT = 5
 _TABLES = (
@@ -41,37 +43,48 @@ def analyze(
     """Rate every play and cube decision, and show the worst mistakes."""
     from bganalyze.batch.names import seats_of
     from bganalyze.batch.summary import matches_with, summary_of
-    from bganalyze.cli.delivery import deliver
-    from bganalyze.cli.rating import reviews
+    from bganalyze.cli.delivery import rendered
+    from bganalyze.cli.presenting import presented
+    from bganalyze.cli.rating import failure_message, reviews
     from bganalyze.output.review import Listing, review_entry, review_text
 
     extension, players = destination.table_extension(format), player or []
     method = choose_method(engine.engine, engine.level or Level.STANDARD)
     wanted = matches_with(players, list(batch.by_match(summary_of))) if players else None
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top
-    failures = []
+    failures: list[str] = []
 
     def listings() -> Iterator[Listing]:
         for _, review in reviews(batch, method, engine.no_cache, wanted):
-            if review.has_failed:
-                failures.append(review.match.path)
             seats = seats_of(players, review.match.players)
             mistakes = [each for each in review.worse_than(min_loss) if each.seat in seats]
             yield Listing(review, mistakes[:top], len(mistakes))
 
+    def shown(present: Callable[[Sequence[Listing]], T], these: Sequence[Listing]) -> T:
+        output, these = presented(present, these)
+        failures.extend(failure_message(each.review) for each in these if each.review.has_failed)
+        return output
+
+    def one_by_one(present: Callable[[Listing], str]) -> Iterator[str]:
+        return (shown(lambda these: present(these[0]), [each]) for each in listings())
+
+    def as_tables(these: Sequence[Listing]) -> str | bytes:
+        document = _document(these, method, extension, players, min_loss)
+        return rendered(document, extension, destination)
+
     if extension == "json":
-        destination.put(entry_stream(dumped(review_entry(each)) for each in listings()))
+        destination.put(entry_stream(one_by_one(lambda each: dumped(review_entry(each)))))
     elif extension == "txt":
-        destination.put(review_text(each, destination.paint) for each in listings())
+        destination.put(one_by_one(lambda each: review_text(each, destination.paint)))
     elif extension == "html":
         from bganalyze.output.review_page import review_page
 
-        destination.save(review_page(list(listings())))
+        destination.save(shown(review_page, list(listings())))
     else:
-        document = _document(list(listings()), method, extension, players, min_loss)
-        deliver(document, extension, destination)
-    for path in failures if destination.output or extension in ("csv", "md") else ():
-        warn(f"{path} could not be analysed; `bganalyze analyze` on it alone says why")
+        destination.send(shown(as_tables, list(listings())))
+    # Printed text and JSON have already said it, beside the match.
+    for message in failures if destination.output or extension in ("csv", "md") else ():
+        warn(message)
     finish(bool(failures))
 
 

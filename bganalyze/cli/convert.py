@@ -1,16 +1,15 @@
 """`bganalyze convert`."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import typer
 
+from bganalyze.batch.conversion import output_paths, stem_of, why_unfaithful
 from bganalyze.batch.saving import save
-from bganalyze.batch.sources import STDIN, Source
 from bganalyze.cli.console import chatter, complain, finish, warn, write
 from bganalyze.cli.options import Batch, Force
 from bganalyze.diagnostics import InputError
@@ -20,11 +19,13 @@ from bganalyze.output.findings import place_of
 from bganalyze.output.terminal import safe
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
+from bganalyze.rules.score import Score
 from bganalyze.words import counted
 
 
 class _Converted(NamedTuple):
     record: Record | None  # None if it has errors
+    score: Score
     messages: list[str]
 
 
@@ -48,13 +49,16 @@ def convert(
         raise InputError(f"--out names a folder; for one file, redirect the output: > {out}")
     printed: list[Record] = []
     failures = 0
+    paths = output_paths(batch.sources, out, to) if out else [None] * len(batch.sources)
     files = batch.by_file(partial(_convert, to))
-    for source, name, matches in zip(batch.sources, _names(batch.sources, to), files, strict=True):
+    for source, path, matches in zip(batch.sources, paths, files, strict=True):
         try:
             records = _all_valid(matches)
-            if out:
-                text = write_records(records, to, notation)
-                save(out / name, text.encode(errors="replace"), force)
+            data = write_records(records, to, notation).encode(errors="replace")
+            if reason := why_unfaithful(data, [match.score for match in matches]):
+                raise InputError(f"{source.path}: not converted: written as {to}, {reason}")
+            if path:
+                save(path, data, force)
             else:
                 printed += records
         except InputError as error:
@@ -63,8 +67,8 @@ def convert(
             continue
         for message in dict.fromkeys(message for match in matches for message in match.messages):
             warn(f"{source.path}: {message}")
-        if out and Path(name).stem != _stem(source):
-            warn(f"{source.path}: written as {name}, since another input has its name")
+        if path and path.stem != stem_of(source):
+            warn(f"{source.path}: written as {path.name}, since another input has its name")
     if printed:
         text = write_records(printed, to, notation)
         write("\n".join(map(safe, text.split("\n"))) if sys.stdout.isatty() else text)
@@ -84,26 +88,7 @@ def _convert(target: Target, match: Match) -> _Converted:
 
     if error := next(iter(match.errors), None):
         advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_slip else ""
-        return _Converted(
-            None, [f"{place_of(match.path, error)}: not converted: {error.message}{advice}"]
-        )
+        refusal = f"{place_of(match.path, error)}: not converted: {error.message}{advice}"
+        return _Converted(None, match.score, [refusal])
     record = tidied(match)
-    return _Converted(record, list(lost_in(target, match.record, record)))
-
-
-def _stem(source: Source) -> str:
-    return "stdin" if source.path == STDIN else Path(source.path).stem
-
-
-def _names(sources: Sequence[Source], target: Target) -> Iterator[str]:
-    """A name for each output. Of inputs that share a stem, the later ones get a number."""
-    stems = [_stem(source) for source in sources]
-    reserved = {stem.casefold() for stem in stems}
-    numbers: dict[str, Iterator[int]] = {}
-    for stem in stems:
-        if stem.casefold() in numbers:
-            numbered = (f"{stem}-{number}" for number in numbers[stem.casefold()])
-            yield f"{next(name for name in numbered if name.casefold() not in reserved)}.{target}"
-        else:
-            numbers[stem.casefold()] = count(2)
-            yield f"{stem}.{target}"
+    return _Converted(record, match.score, list(lost_in(target, match.record, record)))

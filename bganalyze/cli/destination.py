@@ -8,9 +8,11 @@ from typing import Annotated
 
 import typer
 
+from bganalyze.batch.overwriting import file_identity, is_earlier_report
 from bganalyze.batch.saving import refuse_to_overwrite, save
+from bganalyze.batch.sources import STDIN
 from bganalyze.cli.console import chatter, write_all
-from bganalyze.cli.options import Force, TableFormat
+from bganalyze.cli.options import Batch, Force, TableFormat
 from bganalyze.diagnostics import InputError
 from bganalyze.output.terminal import Paint, paint_for
 
@@ -26,6 +28,22 @@ class Destination:
         ),
     ] = None
     force: Force = False
+
+    def protect(self, path: str | None) -> None:
+        """Refuse to write over this input, even with --force."""
+        identity = file_identity(self.output) if self.output else None
+        if path and identity and file_identity(path) == identity:
+            raise InputError(
+                f"--output would replace {'standard input' if path == STDIN else path}, "
+                "which this command reads; choose another name for the output"
+            )
+
+    def protect_batch(self, batch: Batch) -> None:
+        """The same for every file of a batch. An earlier report is no input, and is not read."""
+        if self.output and (sources := batch.sources_at(self.output)):
+            if not is_earlier_report(sources[0], batch.reading):
+                self.protect(sources[0].path)
+            batch.leave_out(self.output)
 
     def extension(self, *allowed: str) -> str | None:
         """The format of the output file. Asked before the work, so that a refusal costs nothing."""
@@ -53,6 +71,13 @@ class Destination:
             self.save("".join(pieces))
         else:
             write_all(pieces)
+
+    def send(self, content: str | bytes) -> None:
+        """Text is printed or saved. Bytes are only ever saved."""
+        if isinstance(content, str):
+            self.put([content])
+        else:
+            self.save(content)
 
     def save(self, content: str | bytes) -> None:
         if self.output:

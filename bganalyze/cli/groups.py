@@ -6,6 +6,9 @@ from dataclasses import is_dataclass
 from functools import wraps
 from typing import Any
 
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import Batch
+
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """The command as Typer must see it, with each dataclass's fields spread out as options."""
@@ -17,6 +20,10 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     def spread(**options: Any) -> None:
         for name, group in groups.items():
             options[name] = group(**{field: options.pop(field) for field in fields[name]})
+        # Done here, so that no command with inputs and an --output can forget it.
+        given = {group: options[name] for name, group in groups.items()}
+        if Batch in given and Destination in given:
+            given[Destination].protect_batch(given[Batch])
         command(**options)
 
     flat = [p for p in own if p.name not in groups] + [

@@ -1,6 +1,5 @@
 """The options that several commands share, each declared once."""
 
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,6 +12,7 @@ import typer
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import EngineName
 from bganalyze.batch.matches import Reading, each_match
+from bganalyze.batch.overwriting import file_identity
 from bganalyze.batch.sources import Source, find_sources
 from bganalyze.batch.workers import Workers, available_cores
 from bganalyze.diagnostics import InputError
@@ -112,19 +112,23 @@ class Batch(ReadingOptions):
     ] = None
 
     def __post_init__(self) -> None:
-        self.sources: list[Source] = find_sources(self.paths)
-        if not self.sources:
-            raise InputError(f"no match files in {', '.join(self.paths)}")
+        self._keep(find_sources(self.paths))
         self.workers = Workers(self.jobs or available_cores(), self.scheduler)
 
-    def leave_out(self, path: str) -> None:
-        """A results sheet saved as .txt may lie among the logs."""
-        name, real = Path(path).name, os.path.realpath(path)
-        self.sources = [
-            s
-            for s in self.sources
-            if not (s.path.endswith(name) and os.path.realpath(s.path) == real)
-        ]
+    def _keep(self, sources: list[Source]) -> None:
+        if not sources:
+            raise InputError(f"no match files in {', '.join(self.paths)}")
+        self.sources = sources
+
+    def sources_at(self, path: str | Path) -> list[Source]:
+        """The inputs that are this file, however their paths are spelled."""
+        identity = file_identity(path)
+        return [s for s in self.sources if file_identity(s.path) == identity] if identity else []
+
+    def leave_out(self, path: str | Path) -> None:
+        """A results sheet or a report that was saved as .txt may lie among the logs."""
+        unwanted = self.sources_at(path)
+        self._keep([source for source in self.sources if source not in unwanted])
 
     def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
         return each_match(summarise, self.sources, self.reading, self.workers)

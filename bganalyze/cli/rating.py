@@ -13,6 +13,13 @@ from bganalyze.cli.options import Batch
 from bganalyze.replay.match import Match
 
 
+def failure_message(review: Review) -> str:
+    """Names the file of a review that has failed, with the gravest of its reasons."""
+    gaps = sorted(review.left_out, key=lambda gap: not gap.is_breakdown)
+    reason = gaps[0] if gaps else review.match.errors[0].message
+    return f"{review.match.path} could not be analysed: {reason}"
+
+
 def reviews(
     batch: Batch, method: Method, no_cache: bool, wanted: Container[int] | None = None
 ) -> Iterator[tuple[int, Review]]:

@@ -49,6 +49,7 @@ def show(
     from bganalyze.output.document import as_json
     from bganalyze.output.position import position_entry, position_text
 
+    destination.protect(what)
     extension = destination.extension("svg", "json", "txt")
     if _is_id(what):
         shown = _from_id(what)

@@ -8,13 +8,14 @@ import typer
 
 from bganalyze.analysis.method import choose_method
 from bganalyze.batch.sources import Source
-from bganalyze.cli.console import finish
+from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import Batch, EngineOptions, TableFormat, format_option
 from bganalyze.diagnostics import InputError
 from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
+    from bganalyze.analysis.review import Rating
     from bganalyze.tournament.event import Event
     from bganalyze.tournament.ranking import RatingsByLog
 
@@ -34,7 +35,8 @@ def standings(
     ] = None,
     fibs: Annotated[bool, typer.Option("--fibs", help="Add FIBS ratings.")] = False,
     table: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"Only this table: {', '.join(_TABLES)}.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help=f"Only this table: {', '.join(_TABLES)}. Repeatable."),
     ] = None,
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
@@ -44,24 +46,30 @@ def standings(
     from bganalyze.output.document import as_json
     from bganalyze.tournament.scoring import score_event
 
+    destination.protect(results)
+    destination.protect(event)
     extension = destination.table_extension(format)
-    table = table and table.lower()
-    if table and table not in _TABLES:
-        raise InputError(f"there is no table {excerpt(table)}; the tables are {', '.join(_TABLES)}")
+    names = _table_names(table or [], extension)
     terms = _event(event, engine, fibs)
     method = choose_method(terms.engine, terms.level) if terms.needs_analysis else None
     if method and method.is_stored:
         raise InputError(
             "an event's ratings must come from one engine and level, so not from stored"
         )
-    if results:
-        batch.leave_out(results)
+    for path in filter(None, (results, event)):
+        batch.leave_out(path)
+    failures = []
 
     def rate(logs: Sequence[int]) -> "RatingsByLog":
-        from bganalyze.cli.rating import reviews
+        from bganalyze.cli.rating import failure_message, reviews
 
-        rated = reviews(batch, method, engine.no_cache, set(logs)) if method else ()
-        return {place: review.ratings for place, review in rated if review.is_complete}
+        ratings: dict[int | None, Sequence[Rating]] = {}
+        for place, review in reviews(batch, method, engine.no_cache, set(logs)) if method else ():
+            if review.is_complete:
+                ratings[place] = review.ratings
+            elif any(gap.is_breakdown for gap in review.left_out):
+                failures.append(failure_message(review))
+        return ratings
 
     sheet = Source(results) if results else None
     scored = score_event(
@@ -71,11 +79,9 @@ def standings(
     from bganalyze.output.standings import event_document, event_entry
 
     whole = event_document(scored, method)
-    shown = [
-        t
-        for t in whole.tables
-        if (t.name == table if table else t.rows or t.name in ("standings", "discrepancies"))
-    ]
+    tables = {each.name: each for each in whole.tables}
+    usual = [t for t in whole.tables if t.rows or t.name in ("standings", "discrepancies")]
+    shown = [tables[name] for name in names] or usual
     if extension == "txt":
         shown = [t.only(["code", "message"]) if t.name == "discrepancies" else t for t in shown]
     if extension == "json":
@@ -86,7 +92,21 @@ def standings(
         destination.save(standings_page(whole._replace(tables=shown)))
     else:
         deliver(whole._replace(tables=shown), extension, destination)
-    finish(bool(scored.discrepancies))
+    for message in failures:
+        warn(message)
+    finish(bool(scored.discrepancies or failures))
+
+
+def _table_names(asked: Sequence[str], extension: str) -> list[str]:
+    names = list(dict.fromkeys(name.lower() for name in asked if name))
+    for name in names:
+        if name not in _TABLES:
+            raise InputError(
+                f"there is no table {excerpt(name)}; the tables are {', '.join(_TABLES)}"
+            )
+    if extension == "csv" and len(names) > 1:
+        raise InputError("CSV holds one table, so give --table only once")
+    return names
 
 
 def _event(path: str | None, engine: EngineOptions, fibs: bool) -> "Event":

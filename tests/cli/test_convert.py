@@ -1,3 +1,5 @@
+import pytest
+
 from tests.helpers import SAMPLES, SHORT_MATCH, course, match_of, write
 
 
@@ -32,3 +34,25 @@ def test_a_record_with_errors_is_not_converted_and_the_rest_are(run, tmp_path):
 def test_what_is_lost_is_said(run):
     result = run("convert", SAMPLES / "matches/amber-indigo.sgf", "--to", "mat")
     assert (match_of(result.stdout).score, "analysis" in result.stderr) == ((3, 1), True)
+
+
+@pytest.mark.parametrize(
+    ("written", "reason"),
+    [
+        ((SAMPLES / "broken/wrong-points.mat").read_text(), "it would not be valid ("),
+        ((SAMPLES / "matches/cobalt-indigo.mat").read_text(), "its score would be 3-2, not 3-0"),
+        (SHORT_MATCH.read_text() * 2, "it would hold 2 matches, not 1"),
+    ],
+    ids=["invalid", "score", "count"],
+)
+@pytest.mark.parametrize("is_in_place", [True, False])
+def test_text_that_does_not_read_back_is_refused(
+    run, tmp_path, monkeypatch, written, reason, is_in_place
+):
+    monkeypatch.setattr("bganalyze.formats.mat.writer.write_mat", lambda *_: written)
+    path = write(tmp_path / "x.mat", SHORT_MATCH.read_bytes())
+    result = run("convert", path, "--to", "mat", *(("--out", tmp_path, "--force") * is_in_place))
+    assert f"{path}: not converted: written as mat, {reason}" in result.stderr
+    assert result.exit_code == 1
+    assert result.stdout == ""
+    assert path.read_bytes() == SHORT_MATCH.read_bytes()

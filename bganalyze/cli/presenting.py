@@ -1,0 +1,45 @@
+"""Keeps a fault of ours in presenting one match from costing the user the other matches."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from bganalyze.batch.matches import unreadable
+from bganalyze.batch.reviews import failed_review
+from bganalyze.batch.sources import Source
+from bganalyze.diagnostics import InputError
+from bganalyze.output.review import Listing
+from bganalyze.replay.replayer import replay
+
+T = TypeVar("T")
+
+
+def presented(
+    present: Callable[[Sequence[Listing]], T], listings: Sequence[Listing]
+) -> tuple[T, Sequence[Listing]]:
+    """The output, and the listings that it shows. One that cannot be shown becomes its error."""
+    try:
+        return present(listings), listings
+    except Exception:
+        shown = [_presentable(present, listing) for listing in listings]
+    return present(shown), shown
+
+
+def _presentable(present: Callable[[Sequence[Listing]], object], listing: Listing) -> Listing:
+    """The listing itself; or else its match with no ratings; or else only its file's name."""
+    if (error := _error_in(present, listing)) is None:
+        return listing
+    match, method = listing.review.match, listing.review.method
+    unrated = Listing(failed_review(match, method, error), [], 0)
+    if _error_in(present, unrated) is None:
+        return unrated
+    reason = InputError(str(unrated.review.left_out[0]))
+    named = replay(unreadable(Source(match.path), reason))
+    return Listing(failed_review(named, method, error), [], 0)
+
+
+def _error_in(present: Callable[[Sequence[Listing]], object], listing: Listing) -> Exception | None:
+    try:
+        present([listing])
+    except Exception as error:
+        return error
+    return None

@@ -1,0 +1,140 @@
+"""A fault of ours in rating or presenting one match is that match's error, and no other's."""
+
+import json
+import pkgutil
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+import bganalyze
+from bganalyze.analysis.evaluation import Evaluation
+from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
+
+ANALYSED = (SAMPLES / "matches/amber-indigo.sgf").read_text()
+REASON = "KeyError: 'planted'"
+RATING_STEPS = [
+    "bganalyze.batch.reviews.ratable_turns",
+    "bganalyze.batch.reviews.review_of",
+    "bganalyze.analysis.review._rating",
+]
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(Path("rated/bad.sgf"), ANALYSED.replace("Amber", "Ann"))
+    write(Path("rated/good.sgf"), ANALYSED)
+    write(Path("logs/bad.mat"), (SAMPLES / "event/round1-amber-teal.mat").read_bytes())
+    write(Path("logs/good.mat"), SHORT_MATCH.read_bytes())
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Makes a function fail on the bad match, or on a review of it that has ratings."""
+
+    def plant(name):
+        real = pkgutil.resolve_name(name)
+
+        def faulty(subject, *rest):
+            match = getattr(subject, "match", subject)
+            if Path(match.path).stem == "bad" and match.games and getattr(subject, "decisions", 1):
+                raise KeyError("planted")
+            return real(subject, *rest)
+
+        monkeypatch.setattr(name, faulty)
+
+    return plant
+
+
+def text_of(path):
+    if path.suffix == ".xlsx":
+        return str([list(sheet.values) for sheet in load_workbook(path)])
+    return path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("step", RATING_STEPS)
+@pytest.mark.parametrize(
+    ("folder", "engine"), [("rated", "stored"), pytest.param("logs", "sage", marks=needs_sage)]
+)
+def test_the_library_rates_the_other_matches(plant, step, folder, engine):
+    plant(step)
+    bad, good = bganalyze.analyze(bganalyze.read(folder), engine=engine, level="quick")
+    assert REASON in str(bad.left_out[0])
+    assert bad.ratings == []
+    assert not bad.is_complete
+    assert len(good.ratings) == 2
+
+
+@needs_sage
+def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch):
+    from bganalyze.batch.reviews import _evaluate
+
+    answers = iter([[Evaluation()]])
+    monkeypatch.setattr(
+        "bganalyze.batch.reviews._evaluate", lambda job: next(answers, None) or _evaluate(job)
+    )
+    reviews = bganalyze.analyze(bganalyze.read("logs"), level="quick")
+    assert [review.is_complete for review in reviews] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("extension", "step"),
+    [
+        ("txt", "bganalyze.batch.reviews.review_of"),
+        ("txt", "bganalyze.output.review.cube_decisions_of"),
+        ("json", "bganalyze.output.review.doubles_of"),
+        ("html", "bganalyze.output.review_page._chart"),
+        ("csv", "bganalyze.reports.rows.rated_facts_of"),
+        ("md", "bganalyze.reports.rows.rated_facts_of"),
+        ("xlsx", "bganalyze.reports.rows.rated_facts_of"),
+    ],
+)
+def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, step):
+    plant(step)
+    output = Path(f"review.{extension}")
+    result = run("analyze", "rated", "--engine", "stored", "--min-loss", 0, "-o", output)
+    assert result.exit_code == 1
+    [warning] = result.stderr.splitlines()
+    assert "bad.sgf could not be analysed" in warning
+    assert REASON in warning
+    assert "Amber" in text_of(output)
+
+
+@pytest.mark.parametrize(
+    ("extension", "step"),
+    [
+        ("txt", "bganalyze.output.review.concise"),
+        ("json", "bganalyze.output.review.match_entry"),
+        ("html", "bganalyze.output.scoresheet.games_table"),
+        ("xlsx", "bganalyze.reports.rows.facts_of"),
+    ],
+)
+def test_a_match_that_cannot_be_shown_at_all_is_still_named(run, plant, extension, step):
+    plant(step)
+    output = Path(f"review.{extension}")
+    assert run("analyze", "rated", "--engine", "stored", "-o", output).exit_code == 1
+    assert "planted" in text_of(output)
+    assert "Amber" in text_of(output)
+
+
+def test_printed_json_stays_whole_and_keeps_the_verdict(run, plant):
+    plant("bganalyze.batch.reviews.review_of")
+    bad, good = json.loads(run("analyze", "rated", "--engine=stored", "-f", "json").stdout)[
+        "matches"
+    ]
+    assert bad["valid"]
+    assert REASON in bad["left_out"][0]["reason"]
+    assert len(good["ratings"]) == 2
+
+
+@needs_sage
+@pytest.mark.parametrize("step", RATING_STEPS)
+def test_standings_names_the_match_and_rates_the_others(run, plant, step):
+    plant(step)
+    write(Path("event.toml"), 'pr_points = true\nlevel = "quick"\n')
+    result = run("standings", "logs", "--event", "event.toml", "--jobs", 1, "-f", "json")
+    assert result.exit_code == 1
+    assert "bad.mat could not be analysed" in result.stderr
+    rows = json.loads(result.stdout)["standings"]
+    assert {row["player"] for row in rows if row["average_pr"] is not None} == {"Cobalt", "Saffron"}
