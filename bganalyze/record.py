@@ -9,7 +9,7 @@ from bganalyze.diagnostics import Diagnostic, Span
 from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Play
-from bganalyze.rules.position import Position
+from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules, Score, Win
 
 
@@ -110,6 +110,23 @@ class Result:
     span: Span | None = None
 
 
+class BoardEdit(NamedTuple):
+    """A change to the board as it stands, seen by the left player."""
+
+    cleared: frozenset[int]  # points that both players' checkers leave; 25 is the bar
+    added: Position  # the checkers that are then put on
+
+    def applied_to(self, position: Position) -> Position:
+        mirrored = {BAR - point or BAR for point in self.cleared}
+        sides = zip(position, self.added, (self.cleared, mirrored), strict=True)
+        return Position(
+            *(
+                side_with({p: added[p] + (0 if p in gone else side[p]) for p in range(1, BAR + 1)})
+                for side, added, gone in sides
+            )
+        )
+
+
 @dataclass(slots=True)
 class Setup:
     """A set position, seen by the left player. None leaves the board or the cube as it was."""
@@ -117,6 +134,11 @@ class Setup:
     position: Position | None = None
     cube: Cube | None = None
     span: Span | None = None
+    edit: BoardEdit | None = None  # in place of a whole position
+
+    def position_after(self, before: Position | None) -> Position | None:
+        """The board that this sets, if it sets one. An edit needs the board before it."""
+        return self.edit.applied_to(before) if self.edit and before else self.position
 
 
 # The moves of a game are what `--move` counts.

@@ -168,7 +168,8 @@ class Referee:
 
     def _set_up(self, setup: Setup) -> None:
         self.findings.move = None
-        if setup.position and (position := self.board.set(setup.position, LEFT)):
+        written = setup.position_after(self.board.seen_by(LEFT))
+        if written and (position := self.board.set(written, LEFT)):
             self._on_roll, self._has_opened = None, position not in STARTS
         if setup.cube:
             self.doubling.cube = setup.cube
