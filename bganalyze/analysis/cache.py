@@ -25,7 +25,7 @@ from bganalyze.rules.position import BAR, Position
 
 FORMAT_VERSION = 1
 # Part of every key. Raise it when the tiers or an adapter change what a turn evaluates to.
-_METHOD_REVISION = 1
+_METHOD_REVISION = 2
 _SECONDS_TO_WAIT_FOR_A_LOCK = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

@@ -28,6 +28,7 @@ from bganalyze.analysis.evaluation import (
 from bganalyze.analysis.tiers import judge_cube, rank_plays
 from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
+from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import BAR, CHECKERS, Position
 from bganalyze.rules.situation import Situation
 
@@ -85,6 +86,16 @@ def _cubeless_equity(chances: Chances) -> float:
     return 2 * win - 1 + gammon + backgammon - lose_gammon - lose_backgammon
 
 
+def _only_legal(position: Position, dice: Dice, plays: list[_SagePlay]) -> list[_SagePlay]:
+    """Sage misses no legal play, but lets a last checker come off with one die when the rules
+    ask for both, and so spares a blot that must be hit on the way. Both plays win the same game,
+    so Sage's own search is not misled."""
+    if sum(position.mover[1:]) > 1:
+        return plays
+    legal = legal_plays(position, dice)
+    return [play for play in plays if to_position(play["board"]) in legal]
+
+
 class Sage:
     def __init__(self) -> None:
         weights = default_weights()
@@ -99,12 +110,15 @@ class Sage:
         return [_TurnAnalysis(self, turn).evaluation(level) for turn in turns]
 
     def ranked(self, situation: Situation, rolls: Sequence[Dice]) -> list[list[_SagePlay]]:
-        """For each roll, its plays at 1-ply, best first."""
+        """For each roll, its legal plays at 1-ply, best first."""
         job = {"board": to_board(situation.position), "cube_owner": _owner(situation)}
         job |= _score(situation)
         jobs = [{**job, "die1": high, "die2": low} for high, low in rolls]
         results = sage.batch_checker_play(jobs, self._net, n_threads=1, **_options(situation))
-        rankings = [result["moves"] for result in results]
+        rankings = [
+            _only_legal(situation.position, roll, result["moves"])
+            for roll, result in zip(rolls, results, strict=True)
+        ]
         if _is_cubeless(situation):
             for plays in rankings:
                 for play in plays:
