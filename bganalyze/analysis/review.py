@@ -1,22 +1,25 @@
 """A rated match: every decision, every roll's luck, and each player's totals."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from bganalyze.analysis.decisions import BLUNDER, ERROR, Decision, Kind, decisions_of, least_mistake
-from bganalyze.analysis.equity_table import match_chance, stakes
+from bganalyze.analysis.equity_table import stakes
 from bganalyze.analysis.evaluation import Evaluation, Turn
 from bganalyze.analysis.method import Method
 from bganalyze.analysis.turns import LeftOut, Place, PlacedTurn
-from bganalyze.replay.match import Game, Match
+from bganalyze.replay.match import Ending, Game, Match
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.words import counted
 
 PR_SCALE = 500
 ENGINE_FAILED = "the engine failed"
+# A resignation that gives away more equity than this is a walk-out or a loss on time. In a plain
+# race it is what a player with one chance in four would give away.
+_MOST_EQUITY_CONCEDED = 0.5
 
 
 class Luck(NamedTuple):
@@ -160,11 +163,31 @@ def _rating(review: Review, seat: Seat) -> Rating:
 
 def _luck_adjusted(review: Review, seat: Seat) -> float | None:
     """The result, less the player's luck and plus the opponent's. It needs every roll."""
-    if not review.luck or not review.is_complete:
+    if not review.luck or not review.is_complete or _is_abandoned(review):
         return None
-    rolls = review.luck.values()
-    net_luck = sum(roll.value if roll.seat == seat else -roll.value for roll in rolls)
-    return _result(review.match, seat) - net_luck
+    return _result(review.match, seat) - _net_luck(review.luck.values(), seat)
+
+
+def _is_abandoned(review: Review) -> bool:
+    """Whether play stopped while the result was open, so that neither luck nor skill decided it."""
+    match, game = review.match, review.match.games[-1]
+    if game.winner is None or (match.length and match.winner is None):
+        return True
+    if game.ending is not Ending.RESIGNED:
+        return False
+    last = max((place for place in review.course if place.game_index == game.index), default=None)
+    situation = game.situation(len(game.moves) - 1) if last else None
+    if not last or not situation:
+        return True
+    later_rolls = (roll for place, roll in review.luck.items() if place > last)
+    expected = review.course[last] + _net_luck(later_rolls, LEFT)
+    final = match.winner == LEFT if match.length else match.score[0] - match.score[1]
+    conceded = final - expected if game.winner == LEFT else expected - final
+    return conceded > _MOST_EQUITY_CONCEDED * stakes(situation).per_equity
+
+
+def _net_luck(rolls: Iterable[Luck], seat: Seat) -> float:
+    return sum(roll.value if roll.seat == seat else -roll.value for roll in rolls)
 
 
 def _result(match: Match, seat: Seat) -> float:
@@ -173,8 +196,4 @@ def _result(match: Match, seat: Seat) -> float:
 
     if match.rules.is_money:
         return net(match.score) - net(match.games[0].start_score)
-    if match.winner is not None:
-        return float(match.winner == seat)
-    away, opponent_away = (match.rules.away(match.score, each) for each in (seat, other(seat)))
-    is_post_crawford = match.rules.is_match_point(match.games[-1].start_score)
-    return match_chance(away, opponent_away, is_post_crawford)
+    return float(match.winner == seat)

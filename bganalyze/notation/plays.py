@@ -139,7 +139,8 @@ def name_play(position: Position, dice: Dice, after: Position) -> str:
 def describe_move(move: WrittenMove, play: Play) -> str:
     """A move in a few words. `play` is a roll's steps, as the replay found them."""
     if isinstance(move, Roll):
-        unmoved = "illegal play" if move.declared else "no play"
+        blank = "unrecorded play" if move.blank is Blank.HIDDEN else "no play"
+        unmoved = "illegal play" if move.declared else blank
         return f"{write_dice(move.dice)}: {write_play(play) or unmoved}"
     words = {Double: "doubles", Beaver: "beavers", Take: "takes", Pass: "passes"}
     return words.get(type(move), "(unreadable)")

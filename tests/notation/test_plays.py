@@ -1,8 +1,8 @@
 import pytest
 from lark import UnexpectedInput
 
-from bganalyze.notation.plays import Notation, read_play, write_play
-from bganalyze.record import Blank
+from bganalyze.notation.plays import Notation, describe_move, read_play, write_play
+from bganalyze.record import Blank, Roll
 
 
 @pytest.mark.parametrize(
@@ -51,3 +51,10 @@ def test_standard_notation(steps, standard):
 
 def test_numeric_notation():
     assert write_play(read_play("6/off bar/22*"), Notation.NUMERIC) == "25/22* 6/0"
+
+
+@pytest.mark.parametrize(
+    ("blank", "words"), [(Blank.HIDDEN, "53: unrecorded play"), (Blank.DANCE, "53: no play")]
+)
+def test_an_unrecorded_play_is_not_a_dance(blank, words):
+    assert describe_move(Roll(0, (5, 3), blank=blank), ()) == words
