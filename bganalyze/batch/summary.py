@@ -1,19 +1,19 @@
-"""What identifies a match, so that two copies of it count once."""
+"""The little that is kept of each match in a batch: its result, and what identifies it."""
 
 import hashlib
 import re
-from collections.abc import Callable, Sequence
+from array import array
+from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
-from bganalyze.batch.names import name_key, refuse_strangers, seats_of
+from bganalyze.batch.names import refuse_strangers, seats_of
 from bganalyze.record import Double, Roll
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.score import Score
 
-# Fewer rolls than this could recur by chance between two players who meet often.
-_ROLLS_THAT_IDENTIFY = 30
+_PLAY_CODES = 251  # a prime that keeps each turn within two bytes
 
 
 class Summary(NamedTuple):
@@ -28,13 +28,19 @@ class Summary(NamedTuple):
     first_error: str
     round: str
     date: date | None
-    rolls: int
+    stamp: str  # the server's match number, or else the time of day
     has_analysis: bool
-    fingerprints: tuple[bytes, bytes]  # of the dice and doubles, as seen from each seat
+    turns: str  # a character for each roll that was played, which stands for its dice and play
+    fingerprints: tuple[bytes, bytes]  # of the turns, doubles and winners, as seen from each seat
 
     @property
     def valid(self) -> bool:
         return not self.errors
+
+    @property
+    def is_unfinished(self) -> bool:
+        """A money session has no end to reach, so it is never unfinished."""
+        return bool(self.length) and self.winner is None
 
 
 def summary_of(match: Match) -> Summary:
@@ -42,14 +48,14 @@ def summary_of(match: Match) -> Summary:
     first = errors[0] if errors else None
     # Formats disagree about unplayed rolls and written takes, so neither is part of the print.
     moves = [
-        (move.seat, max(move.dice) * 6 + min(move.dice) if isinstance(move, Roll) else 0)
+        (move.seat, _turn_code(move) if isinstance(move, Roll) else 0)
         for game in match.games
         for move in game.written.entries
         if isinstance(move, Double) or (isinstance(move, Roll) and (move.play or move.declared))
     ]
 
     def fingerprint(seat: Seat) -> bytes:
-        seen = bytes(2 * what + (who == seat) for who, what in moves)
+        seen = array("H", (2 * what + (who == seat) for who, what in moves)).tobytes()
         results = bytes(game.winner == seat for game in match.games)
         return hashlib.blake2b(seen + results, digest_size=16).digest()
 
@@ -65,10 +71,17 @@ def summary_of(match: Match) -> Summary:
         first_error=(f"line {first.line}: " if first.line else "") + first.message if first else "",
         round=match.record.tag("Round").strip(),
         date=_date(match.record.tag("EventDate") or match.record.tag("Date")),
-        rolls=len(moves),
+        stamp=(match.record.tag("Match ID") or match.record.tag("EventTime")).strip(),
         has_analysis=match.record.has_analysis,
+        turns="".join(chr(what) for _, what in moves if what),
         fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
     )
+
+
+def _turn_code(roll: Roll) -> int:
+    """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
+    play = sum(step.origin**3 - step.target**3 for step in roll.play)
+    return (max(roll.dice) * 6 + min(roll.dice)) * _PLAY_CODES + play % _PLAY_CODES
 
 
 def _date(text: str) -> date | None:
@@ -88,25 +101,3 @@ def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[in
         for place, summary in enumerate(summaries)
         if seats_of(players, summary.players) or not summary.is_readable
     }
-
-
-def find_copies(
-    summaries: Sequence[Summary], player_key: Callable[[str], str] = name_key
-) -> dict[int, int]:
-    """For each match that is a copy, the index of the one that counts."""
-    originals: dict[object, int] = {}
-    copies = {}
-    for index in _best_first(summaries):
-        summary = summaries[index]
-        sides = sorted(zip(map(player_key, summary.players), summary.fingerprints, strict=True))
-        occasion = None if summary.rolls >= _ROLLS_THAT_IDENTIFY else (summary.round, summary.date)
-        original = originals.setdefault((summary.length, *sides, occasion), index)
-        if original != index:
-            copies[index] = original
-    return dict(sorted(copies.items()))
-
-
-def _best_first(summaries: Sequence[Summary]) -> list[int]:
-    """Of two copies, a valid one is the better, and then one that holds its analysis."""
-    readable = (index for index, summary in enumerate(summaries) if summary.is_readable)
-    return sorted(readable, key=lambda i: (not summaries[i].valid, not summaries[i].has_analysis))

@@ -7,15 +7,16 @@ import typer
 
 from bganalyze.analysis.evaluation import Level
 from bganalyze.analysis.method import Method, choose_method
+from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import Batch, EngineOptions, MinLoss, Players, TableFormat, format_option
 from bganalyze.diagnostics import InputError
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
-from bganalyze.words import counted, excerpt
+from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
     from bganalyze.output.document import Document
-    from bganalyze.reports.rows import Facts
+    from bganalyze.reports.headline import Totals
 
 
 def report(
@@ -27,7 +28,7 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help=f"Only this table, in full: {', '.join(RECORD_TABLES)}; "
+            help=f"Only this table, in full; repeat it for more: {', '.join(RECORD_TABLES)}; "
             f"with --analyze, {', '.join(RATING_TABLES)}.",
         ),
     ] = None,
@@ -47,14 +48,19 @@ def report(
     if not analyze and (engine.engine or engine.level or min_loss is not None):
         raise InputError("--engine, --level and --min-loss need --analyze")
     method = choose_method(engine.engine, engine.level or Level.STANDARD) if analyze else None
-    whole = _document(batch, names, method, engine.no_cache, player or [], min_loss)
+    whole, totals = _document(batch, names, method, engine.no_cache, player or [], min_loss)
     if extension == "json":
-        tables = {"tables": {each.name: each.records() for each in whole.tables}}
-        destination.put([as_json(tables | ({"analysis": method_entry(method)} if method else {}))])
+        content = {
+            "tables": {each.name: each.records() for each in whole.tables},
+            "totals": totals._asdict(),
+            "filters": {"players": player or [], "min_loss": min_loss},
+            "notes": whole.notes,
+        }
+        destination.put([as_json(content | ({"analysis": method_entry(method)} if method else {}))])
     elif extension == "html":
         from bganalyze.output.pages import report_page
 
-        destination.save(report_page(whole))
+        destination.save(report_page(whole, is_chosen=bool(table)))
     else:
         is_overview = extension in ("txt", "md") and not table
         deliver(overview(whole) if is_overview else whole, extension, destination)
@@ -80,31 +86,32 @@ def _document(
     no_cache: bool,
     players: Sequence[str],
     min_loss: float | None,
-) -> "Document":
+) -> tuple["Document", "Totals"]:
     from bganalyze.cli.rating import reviews
     from bganalyze.output.document import Document
-    from bganalyze.reports.rows import facts_of, matches_to_rate, rated_facts_of
+    from bganalyze.reports.headline import filter_lines, headline, scope_of, totals_of
+    from bganalyze.reports.rows import facts_of, rated_facts_of
 
     facts = list(batch.by_match(facts_of))
-    wanted = matches_to_rate(facts, players)
+    summaries = [each.summary for each in facts]
+    scope = scope_of(summaries, players)
+    for each in facts:
+        if each.failure:
+            warn(f"{each.summary.path}: {each.failure}")
     rated = {}
     if method and set(names) & set(RATING_TABLES):
-        rated = {
-            i: rated_facts_of(review) for i, review in reviews(batch, method, no_cache, wanted)
-        }
+        for index, review in reviews(batch, method, no_cache, scope.to_rate):
+            rated[index] = rated_facts_of(review)
+            for gap in rated[index].left_out:
+                if gap.is_breakdown:
+                    warn(f"{review.match.path}: {gap}")
     # pandas comes last: it is slow to load, and its threads would stop the workers being forked.
     from bganalyze.reports.frames import plain_table
-    from bganalyze.reports.report import build_tables
+    from bganalyze.reports.report import build_report
 
-    frames = build_tables(names, facts, rated, players, min_loss)
-    lead = [_lead(facts), *([f"Rated by {method}."] if method else [])]
-    return Document("Match report", lead, [plain_table(*named) for named in frames.items()])
-
-
-def _lead(facts: Sequence["Facts"]) -> str:
-    matches = [each.summary for each in facts if each.summary.is_readable]
-    valid, unreadable = sum(match.valid for match in matches), len(facts) - len(matches)
-    verdicts = f"{valid:,} valid, {len(matches) - valid:,} invalid"
-    if unreadable:
-        verdicts += f", and {counted(unreadable, 'unreadable file')}"
-    return f"{counted(len(matches), 'match', 'matches')}: {verdicts}."
+    frames, notes = build_report(names, facts, scope, rated, players, min_loss)
+    totals = totals_of(summaries, scope)
+    lead = [*filter_lines(players, min_loss), *headline(totals)]
+    lead += [f"Rated by {method}."] if method else []
+    tables = [plain_table(*named) for named in frames.items()]
+    return Document("Match report", lead, tables, notes), totals

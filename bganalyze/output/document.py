@@ -26,16 +26,16 @@ _WIDEST_COLUMN = 60
 _OVERVIEW_COLUMNS = {
     "matches": "path left right length left_score right_score valid",
     "players": "player matches matches_won games games_won points_won points_lost gammons_won "
-    "gammons_lost unverified_games invalid_matches",
+    "gammons_lost unverified_games invalid_matches unfinished_matches money_sessions",
     "dice": "player test observed expected p_corrected verdict",
     "mistakes": "player dice made best loss cube_error path line game move",
     "ratings": "player pr pr_low pr_high checker_pr cube_pr decisions errors blunders luck",
 }
 _SHOWN_ONLY_IF_ANY = (
     "unverified_games", "invalid_matches", "unverified_doubles", "beavers", "slow_post_crawford",
-    "cube_error",
+    "cube_error", "unfinished_matches", "money_sessions",
 )  # fmt: skip
-_DETAIL = ("diagnostics", "games", "cube-actions", "match-ratings", "decisions")
+_DETAIL = ("diagnostics", "games", "cube-actions", "placeholder-dice", "match-ratings", "decisions")
 
 
 class Document(NamedTuple):

@@ -24,7 +24,9 @@ _ROWS_ON_A_PAGE = 2000
 _DIAGRAMS = 12
 # Tables of a row a game or a decision belong in a workbook.
 _NOT_ON_A_PAGE = ("games", "cube-actions", "decisions")
-_LAST_ON_A_PAGE = ("dice", "matches", "diagnostics", "duplicates", "left-out", "results")
+_LAST_ON_A_PAGE = (
+    "dice", "placeholder-dice", "matches", "diagnostics", "duplicates", "left-out", "results",
+)  # fmt: skip
 
 
 def _printable(value: object) -> object:
@@ -68,11 +70,12 @@ def standings_page(document: Document) -> str:
     return render("standings.html", document=document._replace(tables=_in_order(document.tables)))
 
 
-def report_page(document: Document) -> str:
+def report_page(document: Document, is_chosen: bool = False) -> str:
+    """Tables that the user has chosen by name are all shown, even the long and the empty."""
     shown = [
         table.head(_ROWS_ON_A_PAGE)
         for table in _in_order(document.tables)
-        if table.rows and (table.name not in _NOT_ON_A_PAGE or len(document.tables) == 1)
+        if is_chosen or (table.rows and table.name not in _NOT_ON_A_PAGE)
     ]
     return render(
         "report.html",

@@ -25,6 +25,7 @@ _TITLES = {
     "duplicates": "Duplicates, counted once",
     "cube": "Cube decisions by player",
     "dice": "Dice tests",
+    "placeholder-dice": "Placeholder dice, left out of the tests",
     "ratings": "Ratings, with 95% intervals",
     "match-ratings": "Ratings by match",
     "cube-errors": "Cube errors by class",

@@ -1,8 +1,12 @@
-"""Counts one player's rolls for the dice tests."""
+"""Counts a match's rolls for the dice tests."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cache
 from operator import add
+from typing import NamedTuple
 
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import Seat
@@ -17,6 +21,30 @@ TOO_FEW = "too few rolls to tell"
 def roll_class(dice: Dice) -> int:
     """Low, middle, high or doublet. Exporters sort the two dice, so their order is no evidence."""
     return 3 if is_doublet(dice) else (sum(dice) > 5) + (sum(dice) > 8)
+
+
+class Entry(IntEnum):
+    """What stands in a roll's way. The more it is, the likelier that nobody noted the dice."""
+
+    FREE = 0  # no checker is on the bar, or every point is open
+    PARTLY_CLOSED = 1
+    CLOSED = 2
+
+
+class Dance(NamedTuple):
+    closed: tuple[int, ...]  # the dice that cannot enter
+    dice: Dice  # the higher first
+
+
+# There are only a few hundred different dances, so an archive's matches share them.
+_dance = cache(Dance)
+
+
+def closed_points(position: Position | None) -> tuple[int, ...]:
+    """The points that keep a checker on the bar out, if there is such a checker."""
+    if not position or not position.mover[BAR]:
+        return ()
+    return tuple(point for point in range(1, HOME + 1) if position.opponent[point] > 1)
 
 
 @dataclass(slots=True)
@@ -34,21 +62,22 @@ class DiceCounts:
     def rolls(self) -> int:
         return sum(self.faces) // 2
 
-    def count(self, dice: Dice, previous: Dice | None, position: Position | None) -> None:
+    def count(self, dice: Dice) -> None:
         self.faces[dice[0] - 1] += 1
         self.faces[dice[1] - 1] += 1
         self.doublets += is_doublet(dice)
-        if previous:
-            self.sequels[roll_class(previous) * ROLL_CLASSES + roll_class(dice)] += 1
-        if position and position.mover[BAR]:
-            closed = [point for point in range(1, HOME + 1) if position.opponent[point] > 1]
-            # An open or a closed board says nothing about the dice.
-            if 0 < len(closed) < HOME:
-                chance = 1 - (len(closed) / HOME) ** 2
-                self.tries_to_enter += 1
-                self.entries += any(die not in closed for die in dice)
-                self.expected_entries += chance
-                self.entry_variance += chance * (1 - chance)
+
+    def count_sequel(self, previous: Dice, dice: Dice) -> None:
+        self.sequels[roll_class(previous) * ROLL_CLASSES + roll_class(dice)] += 1
+
+    def count_try(self, dice: Dice, closed: tuple[int, ...]) -> None:
+        # An open or a closed board says nothing about the dice.
+        if 0 < len(closed) < HOME:
+            chance = 1 - (len(closed) / HOME) ** 2
+            self.tries_to_enter += 1
+            self.entries += any(die not in closed for die in dice)
+            self.expected_entries += chance
+            self.entry_variance += chance * (1 - chance)
 
     def __add__(self, more: "DiceCounts") -> "DiceCounts":
         return DiceCounts(
@@ -62,13 +91,29 @@ class DiceCounts:
         )
 
 
-def count_dice(games: Iterable[Game], seat: Seat) -> DiceCounts:
+class MatchDice(NamedTuple):
+    """The rolls are counted apart by what stood in their way, so that some can be left out."""
+
+    counts: dict[tuple[Seat, Entry], DiceCounts]
+    dances: tuple[Dance, ...]
+
+
+def count_dice(games: Iterable[Game]) -> MatchDice:
     """Opening rolls are left out, because they are never doublets."""
-    counts = DiceCounts()
+    counts: dict[tuple[Seat, Entry], DiceCounts] = defaultdict(DiceCounts)
+    dances = []
     for game in games:
-        previous = None
+        previous, previous_entry = None, Entry.FREE
         for move, roll in list(game.rolls())[1:]:
-            if roll.seat == seat:
-                counts.count(roll.dice, previous, move.before)
-            previous = roll.dice
-    return counts
+            seat, dice, entry = roll.seat, roll.dice, Entry.FREE
+            if closed := closed_points(move.before):
+                entry = Entry.CLOSED if len(closed) == HOME else Entry.PARTLY_CLOSED
+                # Whether the checker entered is true even if the dice are made up.
+                counts[seat, Entry.FREE].count_try(dice, closed)
+                if dice[0] in closed and dice[1] in closed:
+                    dances.append(_dance(closed, (max(dice), min(dice))))
+            counts[seat, entry].count(dice)
+            if previous:
+                counts[seat, max(entry, previous_entry)].count_sequel(previous, dice)
+            previous, previous_entry = dice, entry
+    return MatchDice(dict(counts), tuple(dances))

@@ -13,6 +13,8 @@ from bganalyze.reports.records import RecordTables
 from bganalyze.reports.rows import DecisionRow, RatedFacts
 
 _STANDARD_ERRORS_IN_95_PERCENT = 1.96
+# Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
+_FEWEST_FOR_AN_INTERVAL = 30
 
 
 class RatingTables:
@@ -62,7 +64,8 @@ class RatingTables:
             blunders=("blunder", "sum"),
         )
         margin = table["margin"] * PR_SCALE * _STANDARD_ERRORS_IN_95_PERCENT
-        return table.assign(pr=table["pr"] * PR_SCALE, margin=margin)
+        has_spread = (table["decisions"] >= _FEWEST_FOR_AN_INTERVAL) & (margin > 0)
+        return table.assign(pr=table["pr"] * PR_SCALE, margin=margin.where(has_spread))
 
     def ratings(self) -> pd.DataFrame:
         table, counted = self._pooled("player"), self._counted
@@ -113,5 +116,6 @@ class RatingTables:
             for match, facts in self._rated
             for gap in facts.left_out
         ]
+        rows += [(f.summary.path, None, 0, f.failure) for f in self._records.chosen if f.failure]
         frame = pd.DataFrame(rows, columns=["path", "game", "moves", "reason"])
         return frame.astype({"game": "Int64"})

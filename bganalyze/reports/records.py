@@ -3,30 +3,41 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from bganalyze.batch.summary import Summary, find_copies
+from bganalyze.batch.summary import Summary
 from bganalyze.diagnostics import Severity
-from bganalyze.reports.dice_counts import DiceCounts
+from bganalyze.reports.dice_counts import DiceCounts, Entry
 from bganalyze.reports.frames import ordered
+from bganalyze.reports.headline import Scope
 from bganalyze.reports.rows import DoubleRow, Facts, GameRow
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Win
 from bganalyze.tournament.roster import Roster
 
+if TYPE_CHECKING:
+    from bganalyze.reports.placeholders import Habit
+
+_NOT_DECIDED = ("invalid_matches", "unfinished_matches", "money_sessions")
+_ROLLS_LEFT_OUT = {
+    Entry.PARTLY_CLOSED: "from the bar against any closed point",
+    Entry.CLOSED: "against a closed board",
+}
+
 
 class RecordTables:
     """A match that was saved twice has its faults listed twice, and counts once in all else."""
 
-    def __init__(self, facts: Sequence[Facts]) -> None:
-        self._facts = facts
-        self._copies = find_copies([each.summary for each in facts])
+    def __init__(self, facts: Sequence[Facts], scope: Scope) -> None:
+        self._facts, self._scope = facts, scope
+        self.chosen = [facts[index] for index in sorted(scope.chosen)]
         self._roster = Roster()
         self.counted = {
             index: each
             for index, each in enumerate(facts)
-            if each.summary.is_readable and index not in self._copies
+            if each.summary.is_readable and index not in scope.copies
         }
 
     def table(self, name: str) -> pd.DataFrame:
@@ -44,7 +55,7 @@ class RecordTables:
 
     @cached_property
     def _diagnostics(self) -> pd.DataFrame:
-        rows = [(each.summary.path, *found) for each in self._facts for found in each.findings]
+        rows = [(each.summary.path, *found) for each in self.chosen for found in each.findings]
         columns = ["path", "line", "severity", "code", "message"]
         return pd.DataFrame(rows, columns=columns).astype({"line": "Int64"})
 
@@ -72,7 +83,8 @@ class RecordTables:
 
     def duplicates(self) -> pd.DataFrame:
         paths = [each.summary.path for each in self._facts]
-        rows = [(paths[copy], paths[original]) for copy, original in self._copies.items()]
+        copies, chosen = self._scope
+        rows = [(paths[copy], paths[kept]) for copy, kept in copies.items() if copy in chosen]
         return pd.DataFrame(rows, columns=["path", "same_as"])
 
     def matches(self) -> pd.DataFrame:
@@ -133,18 +145,19 @@ class RecordTables:
             "unverified_games": ~seats["verified"],
         }
         table = pd.DataFrame(tallies).groupby(seats["player"]).sum()
-        outcomes = Counter(
-            (self.player(each.summary, seat), each.summary.valid, each.summary.winner == seat)
+        tally = Counter(
+            (self.player(each.summary, seat), column)
             for each in self.counted.values()
             for seat in SEATS
+            for column in _columns_for(each.summary, seat)
         )
-
-        def matches(is_valid: bool, *results: bool) -> list[int]:
-            return [sum(outcomes[name, is_valid, won] for won in results) for name in table.index]
-
-        table.insert(0, "matches", matches(True, True, False))
-        table.insert(1, "matches_won", matches(True, True))
-        table["invalid_matches"] = matches(False, True, False)
+        table = pd.DataFrame(
+            {
+                column: table.get(column, [tally[name, column] for name in table.index])
+                for column in ("matches", "matches_won", *table.columns, *_NOT_DECIDED)
+            },
+            index=table.index,
+        )
         return ordered(table.reset_index(), ["matches", "matches_won", "games"], "player")
 
     @cached_property
@@ -201,7 +214,38 @@ class RecordTables:
         from bganalyze.reports.dice import dice_table  # SciPy is slow to load
 
         by_player: dict[str, DiceCounts] = defaultdict(DiceCounts)
-        for each in self.counted.values():
-            for name, counts in zip(self._names(each.summary), each.dice, strict=True):
-                by_player[name] += counts
-        return dice_table(by_player)
+        for index, each in self.counted.items():
+            names, habit = self._names(each.summary), self._habits.get(index)
+            for (seat, entry), counts in each.dice.counts.items():
+                if not habit or entry < habit.left_out_from:
+                    by_player[names[seat]] += counts
+        return dice_table({name: by_player[name] for name in self._player_names})
+
+    @cached_property
+    def _player_names(self) -> set[str]:
+        return {name for each in self.counted.values() for name in self._names(each.summary)}
+
+    @cached_property
+    def _habits(self) -> dict[int, "Habit"]:
+        from bganalyze.reports.placeholders import find_habits  # SciPy is slow to load
+
+        counted = self.counted.items()
+        return find_habits({i: (self._names(each.summary), each.dice) for i, each in counted})
+
+    def placeholder_dice(self) -> pd.DataFrame:
+        rows = []
+        for index, (least, evidence) in sorted(self._habits.items()):
+            each = self.counted[index]
+            rolls = sum(n.rolls for (_, entry), n in each.dice.counts.items() if entry >= least)
+            if rolls and index in self._scope.chosen:
+                rows.append((each.summary.path, rolls, _ROLLS_LEFT_OUT[least], evidence))
+        return pd.DataFrame(rows, columns=["path", "rolls", "left_out", "reason"])
+
+
+def _columns_for(match: Summary, seat: Seat) -> list[str]:
+    """The columns of the players table that a match adds to. Only a decided one is a `match`."""
+    if not match.valid:
+        return ["invalid_matches"]
+    if match.winner is None:
+        return ["unfinished_matches" if match.is_unfinished else "money_sessions"]
+    return ["matches", "matches_won"] if match.winner == seat else ["matches"]

@@ -1,17 +1,21 @@
 """Flattens a match into rows. Workers run this, so it does not import pandas."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from bganalyze.analysis.decisions import Decision, Kind
 from bganalyze.analysis.review import Luck, Rating, Review
 from bganalyze.analysis.turns import LeftOut
-from bganalyze.batch.summary import Summary, find_copies, matches_with, summary_of
+from bganalyze.batch.matches import unreadable
+from bganalyze.batch.sources import Source
+from bganalyze.batch.summary import Summary, summary_of
+from bganalyze.batch.workers import failure_of
+from bganalyze.diagnostics import InputError
 from bganalyze.notation.plays import write_dice
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import ANSWER_NAMES, Double, Roll
 from bganalyze.replay.match import Game, Match
-from bganalyze.reports.dice_counts import DiceCounts, count_dice
+from bganalyze.replay.replayer import replay
+from bganalyze.reports.dice_counts import MatchDice, count_dice
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 
 
@@ -73,7 +77,8 @@ class Facts(NamedTuple):
     findings: list[tuple[int | None, str, str, str]]  # line, severity, code, message
     games: list[GameRow]
     doubles: list[DoubleRow]
-    dice: tuple[DiceCounts, DiceCounts]
+    dice: MatchDice
+    failure: str = ""  # why the match could not be turned into rows
 
 
 class RatedFacts(NamedTuple):
@@ -83,7 +88,20 @@ class RatedFacts(NamedTuple):
 
 
 def facts_of(match: Match) -> Facts:
-    sound = [game for game in match.games if game.verified]
+    """If this fails, the match counts as an unreadable file, and the rest of a batch goes on."""
+    try:
+        return _facts(match)
+    except Exception as error:
+        reason = _failure(error)
+        record = unreadable(Source(match.path), InputError(reason))
+        return _facts(replay(record))._replace(failure=reason)
+
+
+def _failure(error: Exception) -> str:
+    return f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
+
+
+def _facts(match: Match) -> Facts:
     return Facts(
         summary_of(match),
         [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
@@ -94,7 +112,7 @@ def facts_of(match: Match) -> Facts:
             for index, move in enumerate(game.moves)
             if isinstance(move.written, Double)
         ],
-        (count_dice(sound, LEFT), count_dice(sound, RIGHT)),
+        count_dice(game for game in match.games if game.verified),
     )
 
 
@@ -147,15 +165,13 @@ def _double_row(game: Game, index: int) -> DoubleRow:
     )
 
 
-def matches_to_rate(facts: Sequence[Facts], players: Sequence[str]) -> set[int]:
-    """The places of the matches that count, and that these players are in."""
-    summaries = [each.summary for each in facts]
-    return matches_with(players, summaries) - find_copies(summaries).keys()
-
-
 def rated_facts_of(review: Review) -> RatedFacts:
-    rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
-    return RatedFacts(review.ratings, rows, review.left_out)
+    """If this fails, the match is left out of the ratings, and the rest of a batch goes on."""
+    try:
+        rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
+        return RatedFacts(review.ratings, rows, review.left_out)
+    except Exception as error:
+        return RatedFacts([], [], [LeftOut(None, 0, _failure(error), is_breakdown=True)])
 
 
 def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:

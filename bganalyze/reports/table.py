@@ -28,7 +28,7 @@ class Table(NamedTuple):
 # Every table of `report`, in the order shown.
 RECORD_TABLES = (
     "faults", "faults-by-file", "diagnostics", "duplicates", "matches", "games", "players", "cube",
-    "cube-actions", "dice",
+    "cube-actions", "dice", "placeholder-dice",
 )  # fmt: skip
 RATING_TABLES = (
     "ratings", "match-ratings", "cube-errors", "phases", "mistakes", "decisions", "left-out",

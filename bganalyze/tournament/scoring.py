@@ -1,10 +1,12 @@
 """Scores an event from its logs and, if there is one, its results sheet."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from operator import eq
 
+from bganalyze.batch.copies import find_copies
 from bganalyze.batch.sources import Source
-from bganalyze.batch.summary import Summary, find_copies
+from bganalyze.batch.summary import Summary
 from bganalyze.diagnostics import InputError
 from bganalyze.tournament.audit import Discrepancy, audit
 from bganalyze.tournament.event import Event
@@ -48,6 +50,11 @@ def score_event(
         if index not in copies
     }
     sheet = _read_sheet(sheet_source, event, roster, logs, encoding) if sheet_source else None
+    if sheet:
+        listed = {frozenset(row.players) for row in sheet.rows}
+        for copy, original in copies.items():
+            names = roster.pair(summaries[copy].players)
+            logs[original] = _named_as_listed(logs[original], names, listed)
     results, discrepancies = audit(logs, sheet.rows if sheet else None, event.length)
     ratings = rate([r.log for r in results if r.log is not None]) if event.needs_analysis else {}
     pairings = [log.players for log in logs.values() if log.is_readable]
@@ -70,6 +77,18 @@ def score_event(
         near_misses(pairings),
         notes,
     )
+
+
+def _named_as_listed(
+    log: Summary, copy_names: tuple[str, str], listed: Container[frozenset[str]]
+) -> Summary:
+    """If only a copy has the names on the sheet, the log takes them, or the match counts twice."""
+    if frozenset(log.players) in listed or frozenset(copy_names) not in listed:
+        return log
+    for names in (copy_names, copy_names[::-1]):
+        if any(map(eq, names, log.players)):
+            return log._replace(players=names)
+    return log
 
 
 def _read_sheet(

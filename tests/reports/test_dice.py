@@ -3,7 +3,14 @@ import random
 import pytest
 
 from bganalyze.reports.dice import FALSE_ALARM_RATE, dice_table
-from bganalyze.reports.dice_counts import TOO_FEW, UNLIKELY, DiceCounts, count_dice
+from bganalyze.reports.dice_counts import (
+    TOO_FEW,
+    UNLIKELY,
+    DiceCounts,
+    Entry,
+    closed_points,
+    count_dice,
+)
 from tests.helpers import board, game, match_of, transcript
 from tests.selfplay import roll
 
@@ -15,7 +22,10 @@ def simulated(rng, rolls, throw=lambda rng, previous, is_on_bar: roll(rng)):
     for number in range(rolls):
         is_on_bar = number % 5 == 0
         dice = throw(rng, previous, is_on_bar)
-        counts.count(dice, previous, ON_THE_BAR if is_on_bar else None)
+        counts.count(dice)
+        counts.count_try(dice, closed_points(ON_THE_BAR if is_on_bar else None))
+        if previous:
+            counts.count_sequel(previous, dice)
         previous = dice
     return counts
 
@@ -53,4 +63,4 @@ def test_a_small_sample_gets_no_verdict():
 
 def test_the_opening_roll_is_left_out():
     match = match_of(transcript(game("31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |")))
-    assert count_dice(match.games, 0).faces == [0, 0, 0, 0, 1, 1]
+    assert count_dice(match.games).counts[0, Entry.FREE].faces == [0, 0, 0, 0, 1, 1]

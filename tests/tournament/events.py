@@ -26,8 +26,9 @@ def log(left, score, right, round="", length=7, day=None, errors=0):
         first_error="a fault" * bool(errors),
         round=str(round),
         date=day and date(2026, 1, day),
-        rolls=100,
+        stamp="",
         has_analysis=False,
+        turns="",
         fingerprints=(b"left %d" % serial, b"right %d" % serial),
     )
 

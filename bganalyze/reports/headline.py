@@ -1,0 +1,78 @@
+"""What a report covers, counted as its tables count it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from bganalyze.batch.copies import find_copies
+from bganalyze.batch.summary import Summary, matches_with
+from bganalyze.words import counted
+
+
+class Scope(NamedTuple):
+    """Matches by their place in the batch."""
+
+    copies: dict[int, int]  # each copy in the batch, and the match that counts in its place
+    chosen: set[int]  # the chosen players' matches, with their copies, and the unreadable files
+
+    @property
+    def to_rate(self) -> set[int]:
+        return self.chosen - self.copies.keys()
+
+
+def scope_of(summaries: Sequence[Summary], players: Sequence[str] = ()) -> Scope:
+    copies, chosen = find_copies(summaries), matches_with(players, summaries)
+    return Scope(copies, chosen | {copy for copy, kept in copies.items() if kept in chosen})
+
+
+class Totals(NamedTuple):
+    matches: int  # the rows of the matches table
+    valid: int
+    invalid: int
+    decided: int  # this and the next two divide the valid matches
+    unfinished: int
+    money_sessions: int
+    copies: int
+    unreadable: int
+
+
+def totals_of(summaries: Sequence[Summary], scope: Scope) -> Totals:
+    matches = [summaries[index] for index in scope.to_rate if summaries[index].is_readable]
+    valid = [match for match in matches if match.valid]
+    return Totals(
+        matches=len(matches),
+        valid=len(valid),
+        invalid=len(matches) - len(valid),
+        decided=sum(match.winner is not None for match in valid),
+        unfinished=sum(match.is_unfinished for match in valid),
+        money_sessions=sum(not match.length for match in valid),
+        copies=len(scope.chosen) - len(scope.to_rate),
+        unreadable=len(scope.to_rate) - len(matches),
+    )
+
+
+def headline(totals: Totals) -> list[str]:
+    verdicts = f"{totals.valid:,} valid, {totals.invalid:,} invalid"
+    if totals.unreadable:
+        verdicts += f", and {counted(totals.unreadable, 'unreadable file')}"
+    lines = [f"{counted(totals.matches, 'match', 'matches')}: {verdicts}."]
+    if totals.decided < totals.valid:
+        decided = counted(totals.decided, "decided match", "decided matches")
+        unfinished = counted(totals.unfinished, "unfinished match", "unfinished matches")
+        sessions = counted(totals.money_sessions, "money session")
+        lines.append(f"The valid records hold {decided}, {unfinished} and {sessions}.")
+    if totals.copies:
+        copies = counted(totals.copies, "copy", "copies")
+        lines.append(f"These counts leave out {copies}: a match that was saved twice counts once.")
+    return lines
+
+
+def filter_lines(players: Sequence[str], min_loss: float | None) -> list[str]:
+    lines = []
+    if players:
+        lines.append(f"This report is filtered: it covers only {' and '.join(players)}.")
+    if min_loss is not None:
+        lines.append(
+            "The mistakes, decisions and cube errors are filtered: "
+            f"only losses of {min_loss:g} or more are listed."
+        )
+    return lines
