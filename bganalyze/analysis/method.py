@@ -4,6 +4,7 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import NamedTuple
 
+from bganalyze.analysis.engines.processor import runs_sage
 from bganalyze.analysis.equity_table import LONGEST_AWAY
 from bganalyze.analysis.evaluation import Engine, Level
 from bganalyze.diagnostics import InputError
@@ -39,34 +40,57 @@ class Method(NamedTuple):
         return f"{source}, counting rule {COUNTING_RULE}"
 
 
-def has_sage() -> bool:
+def _is_sage_installed() -> bool:
     return find_spec("bgbot_cpp") is not None
 
 
-def choose_method(engine: EngineName | None, level: Level) -> Method:
-    """With no engine named: Sage where it is installed, or else GNU Backgammon."""
-    if engine is EngineName.STORED:
-        return Method(engine, "as stored", level)
-    if engine is not EngineName.GNUBG and has_sage():
+def has_sage() -> bool:
+    """Whether Sage is installed, on a processor that can run it."""
+    return _is_sage_installed() and runs_sage()
+
+
+def engine_version(name: EngineName) -> str | None:
+    """None if this machine does not have the engine, or cannot run it."""
+    if name is EngineName.SAGE:
         from importlib.metadata import version
 
-        return Method(EngineName.SAGE, version("bgsage"), level)
+        return version("bgsage") if has_sage() else None
     from bganalyze.analysis.engines.gnubg import find_gnubg, gnubg_version
 
-    if engine is not EngineName.SAGE and find_gnubg():
-        return Method(EngineName.GNUBG, gnubg_version(), level)
+    return gnubg_version() if find_gnubg() else None
+
+
+def choose_method(engine: EngineName | None, level: Level) -> Method:
+    """With no engine named: Sage where it runs, or else GNU Backgammon."""
+    if engine is EngineName.STORED:
+        return Method(engine, "as stored", level)
+    for name in [engine] if engine else [EngineName.SAGE, EngineName.GNUBG]:
+        if version := engine_version(name):
+            return Method(name, version, level)
+    raise InputError(_why_missing(engine))
+
+
+def _why_missing(engine: EngineName | None) -> str:
+    get_gnubg = "with `apt-get install gnubg`, or from gnu.org, and must be on the PATH"
+    if engine is not EngineName.GNUBG and _is_sage_installed() and not runs_sage():
+        return (
+            "the Sage engine needs a processor with AVX2, and this one has none. "
+            f"GNU Backgammon (`--engine gnubg`) can rate instead. It comes {get_gnubg}"
+        )
     missing = f"the {engine} engine is not installed" if engine else "no engine is installed"
-    raise InputError(
+    return (
         f"{missing}. Sage comes with `pip install bgsage` on x86-64 Linux, macOS and Windows; "
-        "GNU Backgammon with `apt-get install gnubg`, or from gnu.org, and must be on the PATH"
+        f"GNU Backgammon {get_gnubg}"
     )
 
 
 def load_engine(name: EngineName) -> Engine:
     """Engines are imported here, on first use, so that no other command pays for them."""
     if name is EngineName.SAGE:
-        from bganalyze.analysis.engines.sage import shared_sage
-
+        try:
+            from bganalyze.analysis.engines.sage import shared_sage
+        except ImportError as error:
+            raise InputError(f"Sage is installed, but does not load: {error}") from None
         return shared_sage()
     if name is EngineName.GNUBG:
         from bganalyze.analysis.engines.gnubg import Gnubg

@@ -1,8 +1,10 @@
 """How likely a person is to make a play, as a cost that adds to those of the slips."""
 
+from functools import cached_property
 from math import log
 
-from bganalyze.analysis.method import has_sage
+from bganalyze.analysis.method import EngineName, has_sage, load_engine
+from bganalyze.diagnostics import InputError
 from bganalyze.rules.position import CHECKERS, Position
 from bganalyze.rules.situation import Situation
 
@@ -17,8 +19,15 @@ class Judge:
     """Says how surprising it is that a person made a play. With no engine, none is."""
 
     def __init__(self, use_engine: bool) -> None:
-        self.has_engine = use_engine and has_sage()
+        self._use_engine = use_engine
         self._known: dict[Situation, dict[tuple[int, ...], float]] = {}
+
+    @cached_property
+    def has_engine(self) -> bool:
+        try:
+            return self._use_engine and has_sage() and bool(load_engine(EngineName.SAGE))
+        except InputError:
+            return False
 
     def surprise(self, situation: Situation, after: Position) -> float:
         if not self.has_engine or sum(after.mover) != CHECKERS or situation.dice is None:

@@ -4,7 +4,10 @@ Its public analyzer deepens every legal play and reloads the weights for each cu
 is some thirty times too slow for a batch. Contract tests hold these calls to its answers.
 """
 
-from collections.abc import Sequence
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import chdir, contextmanager
 from functools import cache, cached_property
 from typing import Any
 
@@ -26,6 +29,7 @@ from bganalyze.analysis.evaluation import (
     play_evaluation,
 )
 from bganalyze.analysis.tiers import judge_cube, rank_plays
+from bganalyze.diagnostics import InputError
 from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
 from bganalyze.rules.movegen import legal_plays
@@ -37,6 +41,7 @@ _SagePlay = dict[str, Any]
 # How far a take valued alone can lie from the same take inside Sage's search of both cube actions.
 _SEARCH_NOISE = 0.02
 _PLAYS_LOOKED_AT = 10
+_changing_folder = threading.Lock()
 
 
 def to_board(position: Position) -> list[int]:
@@ -96,14 +101,35 @@ def _only_legal(position: Position, dice: Dice, plays: list[_SagePlay]) -> list[
     return [play for play in plays if to_position(play["board"]) in legal]
 
 
+@contextmanager
+def _ascii_names(paths: Sequence[str]) -> Iterator[Sequence[str]]:
+    """Names by which Sage can open its files. It passes UTF-8 to C++, which Windows reads in the
+    local code page, so under a folder such as C:\\Users\\José we open them from close by."""
+    if all(path.isascii() for path in paths):
+        yield paths
+        return
+    folder = os.path.commonpath(paths)
+    with _changing_folder, chdir(folder):
+        yield [os.path.relpath(path, folder) for path in paths]
+
+
+def _cannot_load(what: str) -> InputError:
+    return InputError(f"Sage cannot load {what}. Install bgsage again, or use `--engine gnubg`")
+
+
 class Sage:
     def __init__(self) -> None:
-        weights = default_weights()
+        weights, database = default_weights(), bearoff_db_path()
+        if database is None:
+            raise _cannot_load("its bear-off database, which is missing")
         self._bearoff = sage.BearoffDB()
-        self._bearoff.load(bearoff_db_path())
-        nets = sage.create_strategy(
-            weights.strategy_type, weights.weight_paths_list, weights.hidden_sizes_list
-        )
+        with _ascii_names([database, *weights.weight_paths_list]) as (name, *names):
+            if not self._bearoff.load(name):
+                raise _cannot_load(f"its bear-off database, {database}")
+            try:
+                nets = sage.create_strategy(weights.strategy_type, names, weights.hidden_sizes_list)
+            except RuntimeError as error:
+                raise _cannot_load(f"its neural nets ({error})") from None
         self._net = sage.BearoffStrategy(nets, self._bearoff)
 
     def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
