@@ -1,65 +1,90 @@
-"""The Executors that jobs run on: local processes, or a Dask cluster."""
+"""The local processes that jobs run on."""
 
+import _thread
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import wait
+from typing import Any, NoReturn, TypeVar
 
-from bganalyze.diagnostics import InputError
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
-_SECONDS_TO_CONNECT = 15
-_DASK_RETRIES = 2
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
+_SECONDS_TO_CLEAN_UP = 2
+_in_a_job = threading.Lock()
+
+
+class ProcessPool:
+    def __init__(self, executor: ProcessPoolExecutor, width: int) -> None:
+        self._executor, self.width = executor, width
+
+    def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+        return self._executor.submit(_run_job, function, job)
+
+    def error_of(self, future: Future[Any]) -> BaseException | None:
+        return future.exception()
 
 
 @contextmanager
-def process_pool(size: int, may_fork: bool) -> Iterator[tuple[Executor, int]]:
-    """An executor and the number of jobs it runs at once."""
+def process_pool(size: int, may_fork: bool) -> Iterator[ProcessPool]:
     # Forking saves each worker the start-up. It is safe only on Linux, and only with no threads.
     forks = may_fork and sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if forks else "spawn")
-    bystanders = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(size, context, initializer=_start_worker)
-    try:
-        yield pool, size
-    except BaseException:
-        for worker in set(multiprocessing.active_children()) - bystanders:
-            worker.terminate()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-@contextmanager
-def dask_cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    """The scheduler itself gives a dead worker's jobs to another."""
-    try:
-        from distributed import Client
-    except ImportError:
-        message = '--scheduler needs Dask: install bganalyze with its extra, as ".[dask]"'
-        raise InputError(message) from None
-    try:
-        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    size = min(size, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else size
+    # Workers are asked to stop, not killed, so a job can end its programs and remove its files.
+    stop_heard, stop = context.Pipe(duplex=False)
+    with stop_heard, stop:
+        executor = ProcessPoolExecutor(size, context, _start_worker, (stop_heard,))
         try:
-            client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
-        except TimeoutError:
-            raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        threads = sum(client.nthreads().values())
-        yield client.get_executor(pure=False, retries=_DASK_RETRIES), threads
+            yield ProcessPool(executor, size)
+        except BaseException:
+            stop.send_bytes(b"stop")  # it is never read, so every worker sees it waiting
+            raise
+        finally:
+            executor.shutdown(cancel_futures=True)
+
+
+class _Stopped(SystemExit):
+    """Unwinds the job of a worker that has to end."""
+
+
+def _start_worker(stop: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    signal.signal(signal.SIGTERM, _unwind)
+    threading.Thread(target=_end_when_asked_or_orphaned, args=(stop,), daemon=True).start()
+
+
+def _run_job(function: Callable[[Job], Result], job: Job) -> Result:
+    try:
+        with _in_a_job:
+            return function(job)
+    except _Stopped:
+        _end()
+
+
+def _unwind(*_: object) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: None)  # a second one would cut the cleaning short
+    if _in_a_job.locked():
+        raise _Stopped
+    _end()
+
+
+def _end_when_asked_or_orphaned(stop: Any) -> None:
+    if parent := multiprocessing.parent_process():
+        wait([stop, parent.sentinel])
+        _thread.interrupt_main(signal.SIGTERM)
+        _in_a_job.acquire(timeout=_SECONDS_TO_CLEAN_UP)
+        _end()
+
+
+def _end() -> NoReturn:
+    if sys.platform == "win32":
+        time.sleep(0.5)  # there, the pool kills the other workers outright as soon as one ends
+    os._exit(1)

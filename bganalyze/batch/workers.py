@@ -3,10 +3,10 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -19,6 +19,15 @@ class Failure(NamedTuple):
     """Stands in for the result of a job that raised, or killed its worker twice."""
 
     reason: str
+
+
+class _Pool(Protocol):
+    width: int  # how many jobs it runs at once
+
+    def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]: ...
+
+    def error_of(self, future: Future[Any]) -> BaseException | None:
+        """Waits for the job to end."""
 
 
 def failure_of(error: BaseException) -> Failure:
@@ -60,15 +69,25 @@ def _attempt(function: Callable[[Job], Result], job: Job) -> Result | Failure:
         return failure_of(error)
 
 
+def _open_pool(workers: Workers, may_fork: bool) -> AbstractContextManager[_Pool]:
+    if workers.scheduler:
+        from bganalyze.batch.cluster import dask_cluster
+
+        return dask_cluster(workers.scheduler)
+    from bganalyze.batch.executors import process_pool
+
+    return process_pool(workers.count, may_fork)
+
+
 class _Queue(Generic[Job, Result]):
-    """The jobs in flight. The executor starts with the first of them, so a cached run has none."""
+    """The jobs in flight. The pool starts with the first of them, so a cached run has none."""
 
     def __init__(
         self, workers: Workers, function: Callable[[Job], Result], may_fork: bool, stack: ExitStack
     ) -> None:
         self._workers, self._function = workers, function
         self._may_fork, self._stack = may_fork, stack
-        self._executor: Executor | None = None
+        self._pool: _Pool | None = None
         self._capacity = _JOBS_IN_FLIGHT_PER_WORKER
         self._waiting: deque[tuple[Job, Future[Result]] | None] = deque()
 
@@ -90,21 +109,20 @@ class _Queue(Generic[Job, Result]):
         if (first := self._waiting.popleft()) is None:
             return None
         job, future = first
-        if isinstance(future.exception(), BrokenExecutor):
+        if isinstance(error := self._started().error_of(future), BrokenExecutor):
             future = self._retry_alone(job)
-        error = future.exception()
+            error = future.exception()
         return job, failure_of(error) if error else future.result()
 
-    def _submit(self, job: Job) -> Future[Result]:
-        if self._executor is None:
-            from bganalyze.batch.executors import dask_cluster, process_pool
+    def _started(self) -> _Pool:
+        if self._pool is None:
+            self._pool = self._stack.enter_context(_open_pool(self._workers, self._may_fork))
+            self._capacity = self._pool.width * _JOBS_IN_FLIGHT_PER_WORKER
+        return self._pool
 
-            count, scheduler = self._workers.count, self._workers.scheduler
-            pool = dask_cluster(scheduler) if scheduler else process_pool(count, self._may_fork)
-            self._executor, width = self._stack.enter_context(pool)
-            self._capacity = width * _JOBS_IN_FLIGHT_PER_WORKER
+    def _submit(self, job: Job) -> Future[Result]:
         try:
-            return self._executor.submit(self._function, job)
+            return self._started().submit(self._function, job)
         except BrokenExecutor as error:
             broken: Future[Result] = Future()
             broken.set_exception(error)
@@ -112,7 +130,7 @@ class _Queue(Generic[Job, Result]):
 
     def _restart(self) -> None:
         self._stack.close()
-        self._executor = None
+        self._pool = None
 
     def _retry_alone(self, job: Job) -> Future[Result]:
         """A dead worker fails every job in flight. Run alone, a job shows if it was the cause."""

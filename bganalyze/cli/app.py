@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Callable
 from functools import wraps
@@ -16,7 +17,7 @@ from bganalyze.cli.groups import with_groups
 from bganalyze.diagnostics import InputError
 from bganalyze.version import VERSION
 
-_COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 2, 130, 141, 143
 _COMMANDS: tuple[Callable[..., None], ...] = (
     check.check, score.score, report.report, analyze.analyze, fix.fix, standings.standings,
     convert.convert, show.show, samples.samples,
@@ -80,5 +81,8 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # An XGID without its prefix mostly starts with a dash, and would be taken for an option.
-    arguments = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
-    app(arguments, prog_name="bganalyze")
+    sys.argv[1:] = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
+    # Exiting by an exception lets an engine be stopped, and its files be removed.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    # Typer expands `*.mat` on Windows, whose shells do not, but only if it reads sys.argv itself.
+    app(prog_name="bganalyze")
