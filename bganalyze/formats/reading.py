@@ -1,6 +1,7 @@
 """Reads any supported file. The content decides the format, never the name."""
 
 import re
+from contextlib import suppress
 
 from bganalyze.diagnostics import InputError
 from bganalyze.formats import limits
@@ -9,6 +10,7 @@ from bganalyze.formats.xg_archive import MAGIC
 from bganalyze.record import Beaver, Double, GameRecord, Record
 
 _SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
+_SGF_CHARSET = re.compile(r"(?<![A-Z])CA\s*\[\s*([\w. :-]{1,40}?)\s*\]", re.ASCII)
 _LOOKS_LIKE_A_MATCH = re.compile(
     rb'\A.{0,3}\s*\{\s*"format": *"bganalyze-match"|\bGM\[6\]|^[ \t]*game 1[ \t]*\r?$',
     re.IGNORECASE | re.MULTILINE,
@@ -44,13 +46,30 @@ def _refuse_an_endless_game(game: GameRecord) -> None:
     limits.refuse_above(limits.DOUBLES, doubles, f"the number of doubles {where}", game.span)
 
 
+def _text(data: bytes, encoding: str | None) -> str:
+    """An SGF file names its charset, but a file that was saved again keeps the old name.
+
+    Bytes that fit UTF-8 are UTF-8, and Latin-1, the default of SGF, fits any bytes.
+    """
+    opening = "" if encoding or data.isascii() else data[:OPENING_BYTES].decode("latin-1")
+    if not _is_sgf(opening):
+        return decode(data, encoding).text
+    named = _SGF_CHARSET.findall(opening)[:1]
+    # Programs on Windows say Latin-1 and write Windows-1252.
+    for charset in ("utf-8", *(name for name in named if not name.endswith("8859-1")), "cp1252"):
+        with suppress(InputError, LookupError):
+            if _is_sgf(text := decode(data, charset).text):
+                return text
+    return decode(data, "latin-1").text
+
+
 def _read(data: bytes, encoding: str | None) -> list[Record]:
     # Each reader is imported on first use: most runs need one, and start-up time matters.
     if data.startswith(MAGIC):
         from bganalyze.formats.xg import read_xg
 
         return read_xg(data)
-    text = plain(decode(data, encoding).text)
+    text = plain(_text(data, encoding))
     if not text.strip():
         raise InputError("this file is empty")
     if text.lstrip().startswith("{"):

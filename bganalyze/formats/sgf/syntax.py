@@ -13,17 +13,20 @@ from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Play, Step
 from bganalyze.rules.position import BAR, OFF
+from bganalyze.rules.score import Win
 
 COLOURS = "WB"  # by seat
 TAG_PROPERTIES = {
     "EV": "Event", "RO": "Round", "PC": "Site", "DT": "EventDate", "AN": "Transcriber",
 }  # fmt: skip
+_SIZES = {name: win for win in Win for name in (str(win.value), win.name.lower())}
 
 
 class Node(NamedTuple):
     properties: dict[str, list[str]]
     span: Span
     is_fork: bool = False  # other variations start beside this node
+    stray: Span | None = None  # the first text in it that is no property
 
     def value(self, name: str) -> str:
         return self.properties.get(name, [""])[0]
@@ -32,6 +35,11 @@ class Node(NamedTuple):
 class WrittenRoll(NamedTuple):
     dice: Dice
     letters: str
+
+
+class Resigns(NamedTuple):
+    win: Win | None
+    match: bool
 
 
 def _unescape(value: str) -> str:
@@ -58,10 +66,17 @@ class _Builder(Transformer[Token, Any]):
     def node(self, parts: list[Any]) -> Node:
         semicolon, *found = parts
         properties: dict[str, list[str]] = {}
-        for name, values, _ in found:
-            properties.setdefault(name, []).extend(values)
+        stray = None
+        for name, values, span in found:
+            if name:
+                properties.setdefault(name, []).extend(values)
+            else:
+                stray = stray or span
         moves = (span for name, _, span in found if name in ("W", "B"))
-        return Node(properties, next(moves, Span(semicolon.line, semicolon.column)))
+        return Node(properties, next(moves, Span(semicolon.line, semicolon.column)), stray=stray)
+
+    def stray(self, parts: list[Token]) -> tuple[str, list[str], Span]:
+        return "", [], Span(parts[0].line or 1, parts[0].column or 1, len(parts[0]))
 
     def property(self, parts: list[Token]) -> tuple[str, list[str], Span]:
         name, *values = parts
@@ -71,7 +86,18 @@ class _Builder(Transformer[Token, Any]):
         return key, [_unescape(value) for value in values], span
 
     def roll(self, parts: list[Token]) -> WrittenRoll:
-        return WrittenRoll((int(parts[0][0]), int(parts[0][1])), "".join(parts[1:]))
+        steps = (step for step in parts[1:] if step != "zz")  # a die that was not played
+        return WrittenRoll((int(parts[0][0]), int(parts[0][1])), "".join(steps))
+
+    def resign(self, parts: list[Token]) -> Resigns:
+        size = str(parts[0]) if parts else ""
+        return Resigns(_SIZES.get(size), match=size == "match")
+
+    def accept(self, _: list[Token]) -> str:
+        return "accept"
+
+    def reject(self, _: list[Token]) -> str:
+        return "reject"
 
     def double(self, _: list[Token]) -> str:
         return "double"
@@ -108,13 +134,23 @@ def read_trees(text: str) -> list[list[Node]]:
 
 
 @lru_cache(maxsize=4096)
-def read_move(value: str) -> WrittenRoll | str | None:
-    """A roll, or the word for a cube action. None if the value is neither."""
+def read_move(value: str) -> WrittenRoll | Resigns | str | None:
+    """A roll, a resignation, or the word for a double or an answer. None for anything else."""
     try:
         move: Any = _parser().parse(value.lower(), start="move")
     except UnexpectedInput:
         return None
-    return move if isinstance(move, WrittenRoll) else str(move)
+    return move if isinstance(move, WrittenRoll | Resigns) else str(move)
+
+
+def points_listed(values: list[str]) -> str:
+    """A letter for each point in a list. `a:d` stands for `abcd`."""
+
+    def spelt_out(ends: re.Match[str]) -> str:
+        first, last = sorted(map(ord, ends.groups()))
+        return "".join(map(chr, range(first, last + 1)))
+
+    return re.sub("([a-z]):([a-z])", spelt_out, "".join("".join(values).lower().split()))
 
 
 def point_of(letter: str, seat: Seat) -> int:
