@@ -125,6 +125,8 @@ class _Reader:
         self._cube_record: bytes | None = None
         self._game_header = b""
         self._is_set_up = False
+        self._set_this_turn: Position | None = None
+        self._marks_edits = integer(header, 552) >= _FIRST_UNICODE_VERSION
         self.record = _read_header(header)
         self.record.comments = [*self._comment(header, 576), *self._comment(header, 580)]
 
@@ -148,14 +150,14 @@ class _Reader:
         elif kind in (_Kind.CUBE, _Kind.PLAY, _Kind.GAME_END) and not self.record.games:
             raise damaged("a move comes before the first game")
         elif kind == _Kind.CUBE:
-            self._set_up(raw, board_at=36, cube_at=32)
+            self._set_up(raw, board_at=36, cube_at=32, edited_at=296)
             entries = list(_cube_actions(raw))
             self._cube_record = None if entries else raw
             self._add(entries, self._comment(raw, 292))
         elif kind == _Kind.PLAY:
-            self._set_up(raw, board_at=9, cube_at=108)
+            self._set_up(raw, board_at=9, cube_at=108, edited_at=2528)
             self._add([_roll(raw, self._cube_record)], self._comment(raw, 2524))
-            self._cube_record = None
+            self._cube_record = self._set_this_turn = None
         elif kind == _Kind.GAME_END:
             settled = [f"{STANDS}: settled"] if integer(raw, 32) >= _SETTLED else []
             self._add(_result(raw), settled + self._comment(self._game_header, 60))
@@ -169,21 +171,27 @@ class _Reader:
         is_marked = rules.crawford and not rules.is_money
         games.append(GameRecord(number, score=score, crawford=bool(raw[20]) if is_marked else None))
         self._game_header, self._cube_record, self._is_set_up = raw, None, False
+        self._set_this_turn = None
         self._add([], self._comment(raw, 56))
 
-    def _set_up(self, raw: bytes, board_at: int, cube_at: int) -> None:
-        """The first record of a game shows a set position or automatic doubles, if it has any."""
-        if self._is_set_up or not any(raw[board_at : board_at + 26]):
+    def _set_up(self, raw: bytes, board_at: int, cube_at: int, edited_at: int) -> None:
+        """A game's first record shows any set position or automatic doubles. An edit has a flag."""
+        is_first, is_edited = not self._is_set_up, self._marks_edits and bool(raw[edited_at])
+        if not (is_first or is_edited) or not any(raw[board_at : board_at + 26]):
             return
-        self._is_set_up = True
         variant = self.record.rules.variant
         position = board(raw, board_at).with_checkers(variant.checkers)
+        if position == self._set_this_turn:  # both records of an edited turn have the flag
+            return
+        self._is_set_up, self._set_this_turn = True, position
+        if self._cube_record and board(self._cube_record, 36) != board(raw, board_at):
+            self._cube_record = None  # its analysis is of the board before the edit
         exponent = integer(raw, cube_at)
         doubles = abs(exponent) or max(0, integer(self._game_header, 64))
         if doubles > _HIGHEST_EXPONENT:
             raise damaged("a cube value is impossible")
         cube = Cube(2**doubles, _seat(raw, cube_at) if exponent else None)
-        if (position, cube) != (variant.start, Cube()):
+        if not is_first or (position, cube) != (variant.start, Cube()):
             self._add([Setup(position, cube)], [])
 
 

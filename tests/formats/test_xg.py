@@ -1,5 +1,7 @@
 import pytest
 
+from bganalyze.record import Setup
+from bganalyze.rules.cube import Cube
 from tests import corpus
 from tests.formats import xg_files
 from tests.helpers import course, errors, match_of
@@ -20,6 +22,33 @@ def test_a_finding_gives_game_and_move():
     )
     found = match_of(xg_files.archive(records)).diagnostics[0]
     assert (found.code, found.line, found.game, found.move) == ("out-of-turn", None, 1, 2)
+
+
+def edited_game(cube_flag, play_flag, cube=0):
+    """Player 1 opens. Then the back checkers are moved up by hand, and player 1 rolls again."""
+    board = xg_files.after((24, 20), (24, 20))
+    records = [
+        xg_files.money_header(),
+        xg_files.record(1, {48: 1}),
+        xg_files.opening_play(),
+        xg_files.record(2, {12: 1, 32: cube, 36: board, 296: cube_flag}),
+        xg_files.opening_play(more={9: board, 108: cube, 2528: play_flag}),
+        xg_files.record(4, {24: 1, 28: 2, 32: 101}),
+    ]
+    return match_of(xg_files.archive(b"".join(records)))
+
+
+@pytest.mark.parametrize("flags", [(1, 0), (0, 1), (1, 1)])
+def test_an_edited_position_is_set_up_once(flags):
+    match = edited_game(*flags, cube=-1)
+    assert match.diagnostics == []
+    assert match.games[0].moves[1].before.pips == (159, 167)
+    assert match.games[0].moves[1].cube == Cube(2, 1)
+    assert sum(isinstance(entry, Setup) for entry in match.record.games[0].entries) == 1
+
+
+def test_a_board_that_changes_without_the_flag_is_not_trusted():
+    assert not edited_game(0, 0).valid
 
 
 @pytest.mark.parametrize("cut", [4, 100, 8240, 8300, -40, -1])

@@ -24,9 +24,18 @@ def money_header():
     return record(0, {92: 99999, 100: bytes([0, 1, 1]), 552: 30, 612: 10} | names)
 
 
-def opening_play(comment=-1):
-    steps, board = struct.pack("<5i", 7, 4, 5, 4, -1), struct.pack("<26b", *START)
-    return record(3, {9: board, 64: 1, 68: steps, 100: 3, 104: 1, 2524: comment})
+def after(*steps):
+    """The opening board after these steps by player 1."""
+    counts = list(START)
+    for origin, target in steps:
+        counts[origin] -= 1
+        counts[target] += 1
+    return struct.pack("<26b", *counts)
+
+
+def opening_play(comment=-1, more=None):
+    steps = struct.pack("<5i", 7, 4, 5, 4, -1)
+    return record(3, {9: after(), 64: 1, 68: steps, 100: 3, 104: 1, 2524: comment} | (more or {}))
 
 
 def archive(records, comments=b""):

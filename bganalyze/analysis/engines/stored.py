@@ -22,13 +22,24 @@ from bganalyze.record import XgAnalysis
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import as_written
 from bganalyze.rules.position import Position
+from bganalyze.rules.situation import Situation
 
 _XG_CANDIDATES = 32
 _XG_DEEPEST_PLY = 7  # higher levels are rollouts and opening books
 _LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
-_NUMBER = r"-?\d{1,4}(?:[.,]\d+)?"
+_ROLLOUT = 0  # in place of a number of plies
+_NUMBER = r"-?\d{1,4}(?:[.,]\d+)?(?:e-\d+)?"
+# In SGF, `E` starts an evaluation and `X` a rollout. Old files have `R` for a rollout, and four
+# more numbers before the depth of a cube evaluation.
 _SGF_PLAY = re.compile(rf"([a-z]*) E (?:ver \d+ )?((?:{_NUMBER} ){{6}})(\d)")
-_SGF_CUBE = re.compile(rf"E (?:ver \d+ )?(\d)C? .*?((?: {_NUMBER}){{14}})")
+_SGF_CUBE = re.compile(rf"E (?:ver \d+ )?(?:(?:{_NUMBER} ){{4}})??(\d)C? .*?((?: {_NUMBER}){{14}})")
+_SGF_PLAY_ROLLOUT = re.compile(
+    rf"([a-z]*) [XR] .*?Score ({_NUMBER}) .*?Output ((?:{_NUMBER} ){{5}})"
+)
+_SGF_CUBE_ROLLOUT = re.compile(
+    rf"[XR] .*?NoDouble Output ((?:{_NUMBER} ){{7}}).*?DoubleTake Output ((?:{_NUMBER} ){{7}})"
+)
+_SGF_LONGEST = 800  # the figures come first, and a rollout's settings after them
 
 
 class Stored:
@@ -78,7 +89,7 @@ def _xg_chances(outputs: Sequence[float]) -> Chances:
 
 
 def _xg_plies(level: int) -> int:
-    return level + 1 if 0 <= level < _XG_DEEPEST_PLY else 0
+    return level + 1 if 0 <= level < _XG_DEEPEST_PLY else _ROLLOUT
 
 
 def _xg_cube(raw: bytes) -> CubeEvaluation | None:
@@ -108,26 +119,40 @@ def _numbers(text: str) -> list[float]:
     return [float(word) for word in text.replace(",", ".").split()]
 
 
+def _opening_words(value: str) -> str:
+    return " ".join(value[:_SGF_LONGEST].split())
+
+
 def _sgf_cube(properties: Mapping[str, Sequence[str]], turn: Turn) -> CubeEvaluation | None:
-    found = _SGF_CUBE.fullmatch(properties.get("DA", [""])[0].strip()[:400])
-    if not found:
+    """Seven numbers for no double, and seven for a take. The last of each is the cubeful one."""
+    value = _opening_words(properties.get("DA", [""])[0])
+    if found := _SGF_CUBE.fullmatch(value):
+        numbers, plies = _numbers(found[2]), int(found[1]) + 1
+    elif found := _SGF_CUBE_ROLLOUT.match(value):
+        numbers, plies = _numbers(found[1] + found[2]), _ROLLOUT
+    else:
         return None
-    numbers = _numbers(found[2])
     no_double, double_take = numbers[6], numbers[13]
     if not turn.situation.rules.is_money:
         no_double, double_take = map(stakes(turn.situation).equity, (no_double, double_take))
-    return CubeEvaluation(no_double, double_take, int(found[1]) + 1, Chances(*numbers[:5]))
+    return CubeEvaluation(no_double, double_take, plies, Chances(*numbers[:5]))
+
+
+def _sgf_candidate(value: str, situation: Situation) -> Candidate | None:
+    if found := _SGF_PLAY.match(value):
+        (*chances, equity), plies = _numbers(found[2]), int(found[3]) + 1
+    elif found := _SGF_PLAY_ROLLOUT.match(value):
+        (equity, *chances), plies = _numbers(f"{found[2]} {found[3]}"), _ROLLOUT
+    else:
+        return None
+    after = as_written(situation.position, play_of(found[1], situation.seat))
+    return Candidate(after, equity, 0.0, plies, Chances(*chances)) if after else None
 
 
 def _sgf_candidates(properties: Mapping[str, Sequence[str]], turn: Turn) -> list[Candidate]:
-    """The first value of `A` is the index of the play made, and each other is a candidate."""
-    situation, candidates = turn.situation, list[Candidate]()
-    for value in properties.get("A", [])[1:]:
-        found = _SGF_PLAY.match(value)
-        after = found and as_written(situation.position, play_of(found[1], situation.seat))
-        if not found or not after:
-            return []  # a rollout, which may be the best play
-        *chances, equity = _numbers(found[2])
-        loss = max(0.0, candidates[0].equity - equity) if candidates else 0.0
-        candidates.append(Candidate(after, equity, loss, int(found[3]) + 1, Chances(*chances)))
-    return candidates
+    """The first value of `A` is the index of the play made. The candidates follow, best first."""
+    values = map(_opening_words, properties.get("A", [])[1:])
+    read = [_sgf_candidate(value, turn.situation) for value in values]
+    if not read or not (best := read[0]):
+        return []
+    return [each._replace(loss=max(0.0, best.equity - each.equity)) for each in read if each]
