@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 
+from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.record import (
+    STANDS,
     Beaver,
     Blank,
     Comment,
@@ -17,8 +20,10 @@ from bganalyze.record import (
     Setup,
     Take,
 )
+from bganalyze.replay.findings import standing_entries
 from bganalyze.replay.match import Ending, Game, Match, Move
-from bganalyze.rules.cube import LEFT, Cube, other
+from bganalyze.rules.cube import LEFT, Cube, Seat, other
+from bganalyze.rules.position import Position
 from bganalyze.rules.score import Win
 
 
@@ -31,9 +36,11 @@ def tidied(match: Match) -> Record:
 def _tidy_game(game: Game, match: Match) -> GameRecord:
     entries: list[Entry] = []
     places = [0]  # for each count of written entries, the count of tidied ones
+    move_places: list[int] = []  # for each move, the count of tidied entries up to and with it
     moves = iter(enumerate(game.moves))
     setups: list[Setup] = [Setup()] if game.moves and game.moves[0].cube != Cube() else []
     for entry in game.written.entries:
+        place = -1 if isinstance(entry, Result) else len(entries)
         if isinstance(entry, Setup):
             setups.append(entry)
         elif not isinstance(entry, Result | Resignation) and (found := next(moves, None)):
@@ -42,28 +49,56 @@ def _tidy_game(game: Game, match: Match) -> GameRecord:
                 entries.append(_setup_before(move))
                 setups = []
             entries.append(_tidy_move(move))
+            move_places.append(place := len(entries))
             if isinstance(move.written, Beaver) and not game.answer_to(index):
                 entries.append(Take(other(move.written.seat)))
-        places.append(-1 if isinstance(entry, Result) else len(entries))
-    entries += [*setups, *_ending(game, match)]
+        places.append(place)
+    entries += [*_last_setups(game, setups), *_ending(game, match)]
     comments = [
         Comment(places[after] if after < len(places) and places[after] >= 0 else len(entries), text)
         for after, text in game.written.comments
     ]
-    return GameRecord(
+    tidy = GameRecord(
         game.number,
         score=game.start_score,
         crawford=game.crawford,
         entries=entries,
         comments=comments,
     )
+    _keep_rulings(tidy, match.diagnostics, move_places)
+    return tidy
+
+
+def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
+    """A ruling covers the row above it, and rows shift. Repeat any that would now miss its mark."""
+    for found in diagnostics:
+        if found.game != game.number or not found.code.can_stand:
+            continue
+        place = 0 if found.code is Code.WRONG_SCORE else len(game.entries)
+        if found.move and found.move <= len(move_places):
+            place = move_places[found.move - 1]
+        if place - 1 not in standing_entries(game, set()):
+            game.comments.append(Comment(place, STANDS))
+            game.comments.sort(key=attrgetter("after"))
+
+
+def _last_setups(game: Game, setups: list[Setup]) -> Iterator[Setup]:
+    """Those with no move after them, each with the whole board."""
+    position: Position | None = game.rules.variant.start
+    if game.moves:
+        last = game.moves[-1]
+        position = _seen_by_left(last.after or last.before, last.written.seat)
+    for setup in setups:
+        position = setup.position_after(position) or position
+        yield Setup(position, setup.cube)
+
+
+def _seen_by_left(position: Position | None, seat: Seat) -> Position | None:
+    return position.flipped() if position and seat != LEFT else position
 
 
 def _setup_before(move: Move) -> Setup:
-    position = move.before
-    if position and move.written.seat != LEFT:
-        position = position.flipped()
-    return Setup(position, move.cube)
+    return Setup(_seen_by_left(move.before, move.written.seat), move.cube)
 
 
 def _tidy_move(move: Move) -> Entry:

@@ -38,17 +38,17 @@ def write_mat(record: Record, notation: Notation) -> str:
     tags |= tags_for_rules(_with_auto_doubles(record))
     lines = [f"; {tag_line(tag, value[:_LONGEST_COMMENT])}" for tag, value in tags.items()]
     lines += [f"; {piece}" for comment in record.comments for piece in _wrapped(comment)]
-    # GNU Backgammon stumbles over a comment inside a game, so the header names their places.
-    lines += [
-        f"; [Game {game.number}, Move {after}: {piece}]"
-        for game in record.games
-        for after, text in game.comments
-        for piece in _wrapped(text)
-    ]
-    lines += ["", f"{record.rules.length} point match"]
+    body = ["", f"{record.rules.length} point match"]
     for game in record.games:
-        lines += ["", *_title(game, record, names), *_rows(game, record, notation)]
-    return "\n".join(map(_trimmed, lines)) + "\n"
+        rows, places = _rows(game, record, notation)
+        body += ["", *_title(game, record, names), *rows]
+        # GNU Backgammon stumbles over a comment inside a game, so the header names their places.
+        lines += [
+            f"; [Game {game.number}, Move {places[min(after, len(game.entries))]}: {piece}]"
+            for after, text in game.comments
+            for piece in _wrapped(text)
+        ]
+    return "\n".join(map(_trimmed, lines + body)) + "\n"
 
 
 def lost_in_mat(record: Record) -> Iterator[str]:
@@ -105,24 +105,28 @@ def _title(game: GameRecord, record: Record, names: list[str]) -> list[str]:
     return [f" Game {game.number}{marker}", _two_columns(f" {left} ", right)]
 
 
-def _rows(game: GameRecord, record: Record, notation: Notation) -> list[str]:
+def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[str], list[int]]:
+    """The rows, and for each count of entries how many of them are written: not all are."""
     lines: list[str] = []
+    places = [0]
     row, last_seat, cube = 0, RIGHT, Cube()
     for index, entry in enumerate(game.entries):
         cube = _cube_after(entry, cube, game.entries[index - 1])
         if isinstance(entry, Setup):
-            lines += _set_position(entry, record, is_first=index == 0)
+            if text := _set_position(entry, record, is_first=index == 0):
+                lines.append(text)
             last_seat = RIGHT
-        elif cell := _cell(index, cube, game, record, notation):
+        elif text := _cell(index, cube, game, record, notation):
             seat: Seat = entry.seat or LEFT
             if seat == RIGHT and last_seat == LEFT:
-                lines[-1] = _two_columns(lines[-1], cell)
+                lines[-1] = _two_columns(lines[-1], text)
             else:
                 row += not isinstance(entry, Result)
                 label = " " * _LEFT_COLUMN if isinstance(entry, Result) else f"{row:3}) "
-                lines.append(label + cell if seat == LEFT else _two_columns(label, cell))
+                lines.append(label + text if seat == LEFT else _two_columns(label, text))
             last_seat = seat
-    return lines
+        places.append(places[-1] + bool(text))
+    return lines, places
 
 
 def _cube_after(entry: Entry, cube: Cube, previous: Entry) -> Cube:
@@ -133,12 +137,12 @@ def _cube_after(entry: Entry, cube: Cube, previous: Entry) -> Cube:
     return cube
 
 
-def _set_position(setup: Setup, record: Record, is_first: bool) -> list[str]:
+def _set_position(setup: Setup, record: Record, is_first: bool) -> str:
     position, cube = setup.position or record.rules.variant.start, setup.cube or Cube()
     if is_first and position == record.rules.variant.start and cube.owner is None:
-        return []
+        return ""
     exponent = 0 if cube.owner is None else -cube.exponent if cube.owner == LEFT else cube.exponent
-    return [f"; Set Pos={write_board(position)}/{exponent}"]
+    return f"; Set Pos={write_board(position)}/{exponent}"
 
 
 def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: Notation) -> str:
