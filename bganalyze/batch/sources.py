@@ -13,7 +13,7 @@ from bganalyze.formats.reading import OPENING_BYTES, looks_like_a_match
 
 STDIN = "-"
 BACKUP_SUFFIX = ".bak"
-_MATCH_SUFFIXES = {".mat", ".txt", ".sgf", ".xg", ".xgp"}
+_MATCH_SUFFIXES = {".mat", ".gam", ".txt", ".sgf", ".xg", ".xgp"}
 # Backups, and reports that may quote a match.
 _SKIPPED_SUFFIXES = {BACKUP_SUFFIX, ".md", ".html", ".htm", ".csv", ".xml", ".svg"}
 

@@ -8,11 +8,16 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from lark import Token
+
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 
 # Left cells start within 2 columns of a row number and 7 of the margin; right cells 25 or more.
 _WIDE_AFTER_ROW_NUMBER = 10
 _WIDE_AFTER_MARGIN = 14
+_NARROWEST_COLUMN = 25
+_SAMPLE = 4000  # characters: a heading and a few dozen rows
+_TWO_ROLLS = re.compile(r"([1-6][1-6]:[^:\n]{0,100}?)([ \t]+)[1-6][1-6]:")
 
 
 def indent(line: str) -> str:
@@ -36,6 +41,27 @@ class Columns:
         if len(gap) > 1:
             return LEFT
         return LEFT if self._has_wide_gaps and (row_number or self._has_indents) else None
+
+    def share_a_column(self, before: str, roll: Token) -> bool:
+        """Whether the cell that follows `before` starts too near `roll` to be in another column."""
+        taken = before[(roll.column or 1) - 1 :]
+        gap = len(taken) - len(taken.rstrip())
+        if "\t" in taken or len(taken) >= _NARROWEST_COLUMN:
+            return False
+        width, usual_gap = self._usual_row
+        return gap < usual_gap and len(taken) < width - 2
+
+    @cached_property
+    def _usual_row(self) -> tuple[int, int]:
+        """How far apart the two rolls of a row start, and the gap between them."""
+        rows = [
+            (self._width(left + gap), self._width(left + gap) - len(left))
+            for left, gap in _TWO_ROLLS.findall(self._text, 0, _SAMPLE)
+        ]
+        if not rows:
+            return (_NARROWEST_COLUMN, _WIDE_AFTER_ROW_NUMBER) if self._has_wide_gaps else (0, 0)
+        widths, gaps = map(sorted, zip(*rows, strict=True))
+        return widths[len(rows) // 2], gaps[len(rows) // 2]
 
     def _seat_after_one_tab(self, is_numbered: bool) -> Seat | None:
         if self._tabs_open_the_left_column:

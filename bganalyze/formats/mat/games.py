@@ -1,8 +1,9 @@
 """Builds one game of the record from its lines and cells."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from lark import Token
@@ -21,6 +22,7 @@ from bganalyze.formats.mat.syntax import (
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import (
     Comment,
+    Double,
     GameRecord,
     Resignation,
     Result,
@@ -31,6 +33,9 @@ from bganalyze.record import (
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.position import Variant
 from bganalyze.words import excerpt
+
+_GAM_NAME_WIDTH = 31
+_ENDING = re.compile("win|los[es]|resign", re.IGNORECASE)
 
 
 def comment_text(token: Token) -> str:
@@ -71,6 +76,9 @@ class GameReader:
         return self._line(token)[: (token.column or 1) - 1]
 
     def _read_line(self, game: GameRecord, row: list[Token]) -> None:
+        if row[0].type == "NAMES_LINE":
+            game.players = _two_names(row[0])
+            return
         if row[0].type in ("GAME_LINE", "SCORE_LINE"):
             self._read_title(game, row[0])
             return
@@ -83,13 +91,28 @@ class GameReader:
             if number == 1:
                 message = "a second row starts on this line"
                 self.diagnostics.append(found(Code.JOINED_ROWS, message, span_of(cells[0])))
-            if len(cells) == 1:
-                self._add(game, cells[0], self._columns.seat(self._before(cells[0]), self._margin))
-            elif len(cells) == 2:
-                self._add(game, cells[0], LEFT)
-                self._add(game, cells[1], RIGHT)
+            self._add_row(game, self._by_column(cells))
+
+    def _by_column(self, cells: list[Token]) -> list[list[Token]]:
+        """A game that ends in mid-turn may have its result in the cell of the last roll."""
+        columns = [cells[:1]]
+        for previous, cell in pairwise(cells):
+            is_ending = previous.type == "ROLL" and _ENDING.match(cell)
+            if is_ending and self._columns.share_a_column(self._before(cell), previous):
+                columns[-1].append(cell)
             else:
-                self._add_crowded_row(game, cells)
+                columns.append([cell])
+        return columns
+
+    def _add_row(self, game: GameRecord, columns: list[list[Token]]) -> None:
+        if len(columns) > 2:
+            self._add_crowded_row(game, [cell for cells in columns for cell in cells])
+            return
+        is_alone, before = len(columns) == 1, self._before(columns[0][0])
+        seats = [self._columns.seat(before, self._margin)] if is_alone else [LEFT, RIGHT]
+        for seat, cells in zip(seats, columns, strict=True):
+            for cell in cells:
+                self._add(game, cell, seat)
 
     def _split_at_row_numbers(self, row: list[Token]) -> Iterator[list[Token]]:
         start = 0
@@ -152,10 +175,25 @@ class GameReader:
         if not text.lower().startswith("set pos"):
             game.comments.append(Comment(len(game.entries), text))
         elif isinstance(setup := read_strictly("comment", text), SetPosition):
-            game.entries.append(Setup(read_board(setup.board), setup.cube, span_of(token)))
+            # A cube that stays in the centre keeps any automatic doubles, which 0 cannot show.
+            cube = setup.cube if setup.cube.owner is not None or _has_cube_action(game) else None
+            game.entries.append(Setup(read_board(setup.board), cube, span_of(token)))
         else:
             reason = "a set position is 26 letters and dashes, then a slash and the cube"
             game.entries.append(Unreadable(LEFT, text, reason, span_of(token), span_of(token)))
+
+
+def _has_cube_action(game: GameRecord) -> bool:
+    return any(isinstance(e, Double) or (isinstance(e, Setup) and e.cube) for e in game.entries)
+
+
+def _two_names(line: str) -> tuple[str, str]:
+    """They stand on either side of the widest gap, if there is one."""
+    line = line.strip()
+    gaps = re.finditer(r"\s{2,}|\t", line)
+    gap = max(gaps, key=lambda gap: len(gap[0].expandtabs()), default=None)
+    middle = gap.end() if gap else _GAM_NAME_WIDTH
+    return line[:middle].strip(), line[middle:].strip()
 
 
 def _read_dummy_opening(game: GameRecord) -> None:

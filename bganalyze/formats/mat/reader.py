@@ -139,6 +139,8 @@ def _place_comments(record: Record) -> None:
 
 
 def _read_rules(match: MatchText, record: Record) -> Rules:
+    if match.length_line is None and match.games[0][0].type == "NAMES_LINE":
+        return rules_from_tags(0, record.tags)  # a one-game export is a game for money
     if match.length_line is None:
         message = 'a line such as "7 point match" must come before the first game'
         record.diagnostics.append(found(Code.MISSING_LENGTH, message, record.games[0].span))
