@@ -59,7 +59,8 @@ def use_match(data):
         diagnose(match, use_engine=False, budget=3000)
         for target in ("mat", "sgf", "json") if match.valid else ():
             again = match_of(converted(match, target))
-            assert (errors(again), again.score) == ([], match.score), target
+            assert errors(again) == [], target
+            assert again.score == match.score, target
 
 
 def use_id(data):
@@ -133,17 +134,25 @@ def readers():
     }
 
 
-def mutant(reader, seed):
-    rng, (inputs, mutate, _) = random.Random(seed), readers()[reader]
+def damaged(reader, rng):
+    inputs, mutate, _ = readers()[reader]
     return mutate(rng, rng.choice(inputs))
+
+
+def is_accepted(reader, data):
+    with suppress(InputError):
+        readers()[reader][2](data)
+        return True
+    return False
+
+
+def mutant(reader, seed):
+    return damaged(reader, random.Random(seed))
 
 
 def try_mutant(reader, seed):
     """Whether the reader accepted it."""
-    with suppress(InputError):
-        readers()[reader][2](mutant(reader, seed))
-        return True
-    return False
+    return is_accepted(reader, mutant(reader, seed))
 
 
 def main():

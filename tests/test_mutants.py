@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, note, settings
+from hypothesis import strategies as st
 
 from tests import fuzzing
+from tests.formats import xg_files
 from tests.helpers import SAMPLES, converted, game, match_of, transcript
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
@@ -27,8 +30,17 @@ ONCE_RAISED = {
 
 @pytest.mark.parametrize("reader", ["text", "sgf", "json", "xg", "id", "csv", "xlsx", "event"])
 def test_damaged_input_is_read_or_refused_but_never_raises(reader):
-    accepted = [fuzzing.try_mutant(reader, seed) for seed in range(150)]
-    assert set(accepted) == {True, False}
+    verdicts = set()
+
+    @settings(max_examples=150)
+    @given(st.randoms(use_true_random=True))
+    def try_one(rng):
+        data = fuzzing.damaged(reader, rng)
+        note(repr(data))
+        verdicts.add(fuzzing.is_accepted(reader, data))
+
+    try_one()
+    assert verdicts == {True, False}
 
 
 @pytest.mark.parametrize("case", ONCE_RAISED)
@@ -38,13 +50,17 @@ def test_input_that_once_raised(case):
     assert match_of(text).valid == is_valid
 
 
-@pytest.mark.parametrize(
-    ("seed", "is_read"),
-    [
-        pytest.param(20, True, id="a NUL in a comment"),
-        pytest.param(1033, False, id="an impossible character in a comment"),
-        pytest.param(6891, False, id="a score of ten digits"),
-    ],
-)
-def test_xg_mutants_that_once_raised(seed, is_read):
-    assert fuzzing.try_mutant("xg", seed) == is_read
+def test_a_nul_in_an_xg_comment_is_read():
+    data = xg_files.archive(xg_files.raccoon_records(), b"{\\\\r\0f1\\ansi \\u233? r")
+    assert fuzzing.is_accepted("xg", data)
+
+
+def test_an_impossible_character_in_an_xg_comment_is_refused():
+    data = xg_files.archive(xg_files.raccoon_records(), rb"{\rtf1\ansi \u" + b"9" * 5000 + b" a}")
+    assert not fuzzing.is_accepted("xg", data)
+
+
+def test_an_xg_score_of_ten_digits_is_refused():
+    game_header = xg_files.record(1, {12: 2_000_000_000, 48: 1})
+    data = xg_files.archive(xg_files.money_header() + game_header + xg_files.opening_play())
+    assert not fuzzing.is_accepted("xg", data)
