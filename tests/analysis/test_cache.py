@@ -43,26 +43,33 @@ def test_a_cache_of_version_1_still_opens():
         "CREATE TABLE evaluations (key BLOB PRIMARY KEY, value TEXT)",
         f"INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '{value}')",
     )
-    assert use_cache() == ({b"new": EVALUATION, b"old": EVALUATION}, [])
+    found, warnings = use_cache()
+    assert found == {b"new": EVALUATION, b"old": EVALUATION}
+    assert warnings == []
 
 
 def test_a_cache_from_a_newer_release_is_left_alone():
     sql("PRAGMA user_version = 99")
     found, [warning] = use_cache()
-    assert (found, "newer release" in warning, sql("PRAGMA user_version")) == ({}, True, [(99,)])
+    assert found == {}
+    assert "newer release" in warning
+    assert sql("PRAGMA user_version") == [(99,)]
 
 
 def test_a_corrupt_cache_is_set_aside_and_begun_again():
     write(default_path(), b"not a database" * 100)
     found, [warning] = use_cache()
-    assert (found, "damaged" in warning) == ({b"new": EVALUATION}, True)
+    assert found == {b"new": EVALUATION}
+    assert "damaged" in warning
     assert default_path().with_suffix(".damaged").read_bytes().startswith(b"not a database")
 
 
 def test_a_damaged_row_is_a_miss():
     use_cache()
     sql("INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '[1')")
-    assert use_cache() == ({b"new": EVALUATION}, [])
+    found, warnings = use_cache()
+    assert found == {b"new": EVALUATION}
+    assert warnings == []
 
 
 def test_a_read_only_cache_is_still_read(monkeypatch):
@@ -72,14 +79,16 @@ def test_a_read_only_cache_is_still_read(monkeypatch):
         sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True)
     )
     found, [warning] = use_cache()
-    assert (found, "cannot write" in warning) == ({b"new": EVALUATION}, True)
+    assert found == {b"new": EVALUATION}
+    assert "cannot write" in warning
 
 
 @needs_sage
 def test_an_analysis_goes_on_where_there_can_be_no_cache(run):
     write(default_path().parent, "a file where the folder should be")
     result = run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")
-    assert (result.exit_code, "going on without it" in result.stderr) == (0, True)
+    assert result.exit_code == 0
+    assert "going on without it" in result.stderr
 
 
 @needs_sage
@@ -88,14 +97,18 @@ def test_a_second_run_asks_the_engine_nothing_unless_the_level_differs(run, monk
     monkeypatch.setattr("bganalyze.batch.reviews.load_engine", lambda name: 1 / 0)
     assert run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1").stdout == first.stdout
     deep = run("analyze", SHORT_MATCH, "--level=deep", "--jobs=1")
-    assert (deep.exit_code, "the engine failed" in deep.stdout) == (1, True)
+    assert deep.exit_code == 1
+    assert "the engine failed" in deep.stdout
 
 
 @needs_sage
 def test_two_runs_at_once_share_the_cache():
     runs = [start("analyze", SHORT_MATCH, "--level=quick", "--jobs=1") for _ in range(2)]
     first, second = map(finished, runs)
-    assert first == second == (0, first[1], "")
+    code, _, warnings = first
+    assert code == 0
+    assert warnings == ""
+    assert second == first
 
 
 @needs_sage

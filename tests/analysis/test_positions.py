@@ -32,7 +32,8 @@ def test_a_last_roll_cube_is_exact(study, checkers, rolls_that_win, action):
     cube = study(f"-{checkers}{'-' * 17}a-:0:0:1:00:0:0:0:0:10")["cube"]
     equity = 2 * rolls_that_win / 36 - 1
     assert (cube["no_double"], cube["double_take"]) == pytest.approx((equity, 2 * equity), abs=2e-3)
-    assert (cube["right_action"], cube["take_point"]) == (action, 0.25)
+    assert cube["right_action"] == action
+    assert cube["take_point"] == 0.25
     assert cube["taker"]["win"] == pytest.approx(1 - rolls_that_win / 36, abs=2e-3)
 
 

@@ -59,7 +59,9 @@ def test_what_the_engine_cannot_judge_is_said_and_not_rated(run, tmp_path, rules
     record, _ = random_record(random.Random(1), rules)
     del record.games[1:]
     result = run("analyze", write(tmp_path / "a.mat", as_text(record)))
-    assert (result.exit_code, reason in result.stdout, "PR" in result.stdout) == (1, True, False)
+    assert result.exit_code == 1
+    assert reason in result.stdout
+    assert "PR" not in result.stdout
 
 
 @needs_sage
@@ -82,14 +84,16 @@ def test_gnubg_run_on_our_turns_agrees_with_its_own_analysis_of_the_whole_match(
 
 def test_a_file_with_no_stored_analysis_says_so(run):
     result = run("analyze", SHORT_MATCH, "--engine=stored")
-    assert (result.exit_code, "holds no analysis" in result.stdout) == (1, True)
+    assert result.exit_code == 1
+    assert "holds no analysis" in result.stdout
 
 
 def test_with_no_engine_one_message_says_how_to_get_one(run, monkeypatch):
     monkeypatch.setattr("bganalyze.analysis.method.has_sage", lambda: False)
     monkeypatch.setattr("bganalyze.analysis.engines.gnubg.find_gnubg", lambda: None)
     result = run("analyze", SHORT_MATCH)
-    assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
+    assert result.exit_code == 2
+    assert result.stderr.count("\n") == 1
     assert "apt-get install gnubg" in result.stderr
 
 

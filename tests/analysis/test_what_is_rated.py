@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.analysis.rating import decision, rated, set_up
+from tests.analysis.rating import EARLY, decision, rated, set_up
 from tests.helpers import SAMPLES, game, match_of, needs_sage, transcript
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
@@ -32,9 +32,9 @@ def test_a_faulty_double_is_not_rated_but_the_play_before_it_is():
 
 
 @needs_sage
-def test_the_best_five_plays_are_kept_along_with_the_play_made():
-    blunder = decision(rated(set_up("65: 8/2 8/3 |")), "checker")
-    assert len([play for play in blunder.candidates if play.after != blunder.played]) == 5
+def test_the_best_five_plays_are_shown(run_json):
+    shown = run_json("show", f"XGID={EARLY}:0:0:1:65:0:0:0:0:10", "--analyze", "--level=quick")
+    assert len(shown["analysis"]["plays"]) == 5
 
 
 @needs_sage

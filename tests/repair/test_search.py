@@ -94,7 +94,8 @@ def test_a_result_in_the_wrong_column():
     last = TRUE.games[1].written.result.span
     text = retyped(TEXT, last, " " * 30 + "Wins 2 points").partition(" Game 3")[0]
     broken = match_of(text)
-    assert (broken.valid, mended(broken, diagnose(broken).repairs[0]).score) == (False, (4, 0))
+    assert not broken.valid
+    assert mended(broken, diagnose(broken).repairs[0]).score == (4, 0)
 
 
 @pytest.mark.parametrize("moves", [(4,), (3, 4)], ids=["a turn", "a row"])
@@ -117,13 +118,15 @@ def test_an_illegal_play_that_the_game_follows_from_may_stand():
 
 def test_past_its_budget_the_search_says_so():
     diagnosis = diagnose(match_of(retyped(TEXT, cell(1, 20), "66: 1/0")), budget=50)
-    assert (diagnosis.repairs, "budget of 50" in diagnosis.notes[0]) == ([], True)
+    assert diagnosis.repairs == []
+    assert "budget of 50" in diagnosis.notes[0]
 
 
 def test_a_file_without_lines_gets_advice_but_no_edit():
     sgf = re.sub(r";W\[(\d)\d", r";W[\1\1", converted(TRUE, "sgf"), count=1)
     best = diagnose(match_of(sgf)).repairs[0]
-    assert (best.edits, best.errors_left) == ([], 0)
+    assert best.edits == []
+    assert best.errors_left == 0
 
 
 @corpus.needs_corpus
@@ -146,7 +149,8 @@ def test_a_mistyped_slash_is_mended_in_place(mark, count):
     written = planting.text_at(TRUE, cell(1, 3))
     broken = match_of(retyped(TEXT, cell(1, 3), written.replace("/", mark, count)))
     best = diagnose(broken).repairs[0]
-    assert (best.summary.endswith(f'"{written}"'), best.certainty) == (True, "very likely")
+    assert best.summary.endswith(f'"{written}"')
+    assert best.certainty == "very likely"
 
 
 def test_a_mistyped_match_length():

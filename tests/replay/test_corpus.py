@@ -13,8 +13,10 @@ def test_valid_files_have_no_error_and_the_expected_score():
     assert rows
     for row in rows:
         match = match_of(corpus.FOLDER / row["file"])
-        found = errors(match), "{}-{}".format(*match.score), match.length, len(match.games)
-        assert found == ([], row["score"], int(row["length"]), int(row["games"])), row["file"]
+        assert errors(match) == [], row["file"]
+        assert "{}-{}".format(*match.score) == row["score"], row["file"]
+        assert match.length == int(row["length"]), row["file"]
+        assert len(match.games) == int(row["games"]), row["file"]
 
 
 @corpus.needs_corpus

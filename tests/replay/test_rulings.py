@@ -32,7 +32,8 @@ def test_each_code_has_a_sample_that_gives_it_alone(code):
 )
 def test_a_win_is_the_cube_times_its_size(loser, points):
     match = match_of(transcript(last_roll(loser, points, cube=1)))
-    assert (match.score, faults(match)) == ((points, 0), [])
+    assert match.score == (points, 0)
+    assert faults(match) == []
 
 
 def test_wrong_points_are_recomputed_and_explained():
@@ -62,13 +63,16 @@ def test_points_may_be_cut_to_the_length_or_to_what_was_needed(written, is_valid
         .replace("Ann : 0", "Ann : 2")
     )
     match = match_of(transcript(game(LEFT_GETS.format(2)), last, length=5))
-    assert (match.valid, match.score, match.games[1].points) == (is_valid, (5, 0), 6)
+    assert match.valid == is_valid
+    assert match.score == (5, 0)
+    assert match.games[1].points == 6
 
 
 @pytest.mark.parametrize("points", [5, 4016])
 def test_a_resignation_that_gives_up_the_match_may_pass_three_times_the_cube(points):
     match = match_of(transcript(game(LEFT_GETS.format(points)), length=5))
-    assert (match.score, faults(match)) == ((5, 0), [])
+    assert match.score == (5, 0)
+    assert faults(match) == []
 
 
 def test_any_other_resignation_is_one_two_or_three_times_the_cube():
@@ -97,7 +101,8 @@ def test_the_cube_has_no_ceiling_at_64():
 )
 def test_beavers_and_raccoons_leave_the_cube_with_the_beaverer(rows, cube):
     match = match_of(transcript(game(f"{OPENING}{rows}\n | Wins {cube} points")))
-    assert (match.games[0].cube, faults(match)) == (cube, [])
+    assert match.games[0].cube == cube
+    assert faults(match) == []
 
 
 def test_a_beaver_is_an_error_where_beavers_are_off():
@@ -115,9 +120,8 @@ def test_automatic_doubles_are_inferred_only_when_they_are_on():
     )
 
 
-def crawford_flags(*games, **options):
-    match = match_of(transcript(*games, **options))
-    return [game.crawford for game in match.games], errors(match)
+def crawford_flags(match):
+    return [game.crawford for game in match.games]
 
 
 def test_the_crawford_game_happens_once():
@@ -126,30 +130,44 @@ def test_the_crawford_game_happens_once():
         game(RIGHT_GETS.format(1), 2, (2, 0)),
         game(RIGHT_CASHES, 3, (2, 1)),
     )
-    assert crawford_flags(*games, length=3) == ([False, True, False], [])
+    match = match_of(transcript(*games, length=3))
+    assert crawford_flags(match) == [False, True, False]
+    assert errors(match) == []
 
 
 def test_crawford_off_allows_the_double():
     games = game(LEFT_GETS.format(2)), game(RIGHT_CASHES, 2, (2, 0))
-    assert crawford_flags(*games, length=3) == ([False, True], [("crawford-double", 9)])
-    assert crawford_flags(*games, length=3, tags='; [Crawford "Off"]\n') == ([False, False], [])
+    match = match_of(transcript(*games, length=3))
+    assert crawford_flags(match) == [False, True]
+    assert errors(match) == [("crawford-double", 9)]
+    match = match_of(transcript(*games, length=3, tags='; [Crawford "Off"]\n'))
+    assert crawford_flags(match) == [False, False]
+    assert errors(match) == []
 
 
 def test_a_marker_settles_crawford_for_a_record_that_starts_mid_match():
     doubled = game(RIGHT_CASHES, 9, (6, 4))
-    assert crawford_flags(doubled, length=7) == ([False], [])
+    match = match_of(transcript(doubled, length=7))
+    assert crawford_flags(match) == [False]
+    assert errors(match) == []
     marked = doubled.replace("Game 9", "Game 9 (Crawford)")
-    assert crawford_flags(marked, length=7) == ([True], [("crawford-double", 4)])
+    match = match_of(transcript(marked, length=7))
+    assert crawford_flags(match) == [True]
+    assert errors(match) == [("crawford-double", 4)]
 
 
 def test_a_one_point_match_takes_either_marker():
     marked = game(LEFT_GETS.format(1)).replace("Bob : 0", "Bob : 0  Crawford")
-    assert crawford_flags(marked, length=1) == ([False], [])
+    match = match_of(transcript(marked, length=1))
+    assert crawford_flags(match) == [False]
+    assert errors(match) == []
 
 
 def test_a_loss_on_time_gives_the_match_at_any_score():
     match = match_of(transcript(game(OPENING + " | Wins 1 point and the match"), length=7))
-    assert (match.winner, match.score, faults(match)) == (1, (0, 1), [("unfinished", 5)])
+    assert match.winner == 1
+    assert match.score == (0, 1)
+    assert faults(match) == [("unfinished", 5)]
 
 
 @pytest.mark.parametrize(
@@ -163,13 +181,15 @@ def test_a_loss_on_time_gives_the_match_at_any_score():
 def test_later_score_lines_tell_which_number_is_wrong(results, scores, line):
     games = [game(LEFT_GETS.format(results[n]), n + 1, (scores[n], 0)) for n in range(3)]
     match = match_of(transcript(*games))
-    assert ([at for _, at in faults(match)], match.score) == ([line], (3, 0))
+    assert [at for _, at in faults(match)] == [line]
+    assert match.score == (3, 0)
 
 
 def test_a_wrong_result_that_the_players_carried_on_with_is_one_error():
     first = game(LEFT_CASHES.replace("Wins 1", "Wins 2"))
     match = match_of(transcript(first, game(LEFT_CASHES, 2, (2, 0)), game(LEFT_CASHES, 3, (3, 0))))
-    assert (faults(match), match.score) == ([("wrong-points", 6)], (3, 0))
+    assert faults(match) == [("wrong-points", 6)]
+    assert match.score == (3, 0)
 
 
 def test_a_result_in_the_wrong_column_is_a_warning_if_the_next_score_agrees():
@@ -191,11 +211,9 @@ def test_a_game_that_breaks_again_is_unverified_but_scored_and_the_next_is_check
         )
     )
     assert faults(match) == [("illegal-play", 4), ("opening-double", 11)]
-    assert (match.score, match.games[0].verified, match.games[0].trusted_moves) == (
-        (1, 1),
-        False,
-        0,
-    )
+    assert match.score == (1, 1)
+    assert not match.games[0].verified
+    assert match.games[0].trusted_moves == 0
 
 
 @pytest.mark.parametrize("comment", ["; stands", "; Stands: the director ruled", "# stands."])
@@ -207,7 +225,8 @@ def test_a_comment_lets_a_play_stand_and_the_game_is_checked_on_from_there(comme
 def test_a_boxed_remark_declares_an_illegal_play_by_its_row():
     box = "; +------------------+\n; | Game 1, Move 1:  |\n; | an illegal play  |\n"
     text = box + (SAMPLES / "broken/illegal-play.mat").read_text()
-    assert (match_of(text).valid, match_of(text.replace("Move 1", "Move 2")).valid) == (True, False)
+    assert match_of(text).valid
+    assert not match_of(text.replace("Move 1", "Move 2")).valid
 
 
 def test_a_remark_that_only_starts_with_the_word_is_no_ruling():
@@ -267,12 +286,16 @@ def test_a_star_repeated_on_the_second_checker_is_a_habit():
 
 def test_a_marker_settles_crawford_even_against_a_trailer_with_no_points():
     marked = game(RIGHT_CASHES, 1, (6, 0)).replace("Game 1", "Game 1 (post-Crawford)")
-    assert crawford_flags(marked, length=7) == ([False], [])
+    match = match_of(transcript(marked, length=7))
+    assert crawford_flags(match) == [False]
+    assert errors(match) == []
 
 
 def test_double_match_point_is_never_the_crawford_game():
     marked = game(LEFT_GETS.format(1), 9, (6, 6)).replace("Game 9", "Game 9 (Crawford)")
-    assert crawford_flags(marked, length=7) == ([False], [("wrong-crawford", 2)])
+    match = match_of(transcript(marked, length=7))
+    assert crawford_flags(match) == [False]
+    assert errors(match) == [("wrong-crawford", 2)]
 
 
 @pytest.mark.parametrize(
@@ -288,14 +311,16 @@ def test_the_last_game_tells_whether_its_score_line_or_the_result_before_is_wron
 ):
     games = game(LEFT_GETS.format(first)), game(LEFT_GETS.format(last), 2, (line, 0))
     match = match_of(transcript(*games, length=3))
-    assert (faults(match), match.score) == ([fault], (3, 0))
+    assert faults(match) == [fault]
+    assert match.score == (3, 0)
 
 
 @pytest.mark.parametrize(("line", "fault"), [(1, 6), (2, 5)])
 def test_losses_must_agree_with_the_result(line, fault):
     first = game(OPENING + " | Losses 1 point\n      Wins 2 point")
     match = match_of(transcript(first, game(LEFT_CASHES, 2, (line, 0))))
-    assert (faults(match), match.score) == ([("wrong-points", fault)], (line + 1, 0))
+    assert faults(match) == [("wrong-points", fault)]
+    assert match.score == (line + 1, 0)
 
 
 @pytest.mark.parametrize(
@@ -331,14 +356,17 @@ def test_a_game_cannot_stop_at_a_double_if_the_match_goes_on():
 @pytest.mark.parametrize("target", ["mat", "sgf", "json"])
 def test_a_resigned_match_keeps_its_winner_in_every_format(ending, target):
     match = match_of(transcript(game(OPENING + ending), length=7))
-    assert (match.valid, match.winner, match_of(converted(match, target)).winner) == (True, 1, 1)
+    assert match.valid
+    assert match.winner == 1
+    assert match_of(converted(match, target)).winner == 1
 
 
 @pytest.mark.parametrize("target", ["mat", "sgf", "json"])
 def test_an_illegal_play_that_stood_may_end_the_game(target):
     rows = "; Set Pos=------A---------------b---/0\n21: 6/off |\n; stands\n      Wins 1 point"
     copy = match_of(converted(match_of(transcript(game(rows))), target))
-    assert (copy.valid, copy.games[0].ending) == (True, "played-out")
+    assert copy.valid
+    assert copy.games[0].ending == "played-out"
 
 
 @pytest.mark.parametrize(
@@ -359,7 +387,8 @@ def test_other_remarks_about_a_move_declare_nothing(remark):
 )
 def test_a_win_in_the_column_of_the_player_who_resigned(word, fault, winner):
     match = match_of(transcript(game(f"31: 8/5 6/5 | {word}\n | Wins 1 point"), length=1))
-    assert (faults(match), match.winner) == ([(fault, 5)], winner)
+    assert faults(match) == [(fault, 5)]
+    assert match.winner == winner
 
 
 def test_losses_at_the_margin_is_either_players():
@@ -374,10 +403,12 @@ def test_losses_at_the_margin_is_either_players():
 )
 def test_a_resignation_that_names_its_size(result, fault):
     match = match_of(transcript(game(f"{OPENING}Resigns gammon | {result}")))
-    assert ([code for code, _ in faults(match)], match.score) == (fault, (0, 2))
+    assert [code for code, _ in faults(match)] == fault
+    assert match.score == (0, 2)
 
 
 def test_a_pass_typed_for_a_take_is_one_error():
     rows = OPENING + "Doubles => 2 | Drops\n65: 24/13 | 65: 24/13\n | Wins 2 points"
     match = match_of(transcript(game(rows)))
-    assert (faults(match), match.score) == ([("play-after-game", 6)], (0, 2))
+    assert faults(match) == [("play-after-game", 6)]
+    assert match.score == (0, 2)
