@@ -170,7 +170,9 @@ def _luck_adjusted(review: Review, seat: Seat) -> float | None:
 
 def _is_abandoned(review: Review) -> bool:
     """Whether play stopped while the result was open, so that neither luck nor skill decided it."""
-    match, game = review.match, review.match.games[-1]
+    match = review.match
+    # A session often ends with the heading of a game that was never begun.
+    game = next(game for game in reversed(match.games) if game.moves or game.winner is not None)
     if game.winner is None or (match.length and match.winner is None):
         return True
     if game.ending is not Ending.RESIGNED:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 from bganalyze.batch.names import name_key
@@ -32,8 +33,9 @@ def find_copies(
     A match is compared only with the few that share a key with it, and never with a copy, so a
     record pieced together from two matches cannot join them.
     """
+    key_of = cache(player_key)
     logs = {
-        index: log._replace(players=(player_key(log.players[0]), player_key(log.players[1])))
+        index: log._replace(players=(key_of(log.players[0]), key_of(log.players[1])))
         for index, log in enumerate(summaries)
         if log.is_readable
     }

@@ -114,6 +114,12 @@ def test_resigning_a_lost_game_is_not_abandoning_it(length):
 
 
 @needs_sage
+def test_a_session_that_stops_between_games_is_not_abandoned():
+    text = transcript(CASH, game("", 2, (1, 0)))
+    assert review(text).ratings[0].luck_adjusted is not None
+
+
+@needs_sage
 def test_a_handful_of_decisions_gives_no_interval():
     text = transcript(game("31: 24/20 | 42: 8/2\n61: 13/6 | 53: 13/5\n      Wins 1 point"))
     ratings = bganalyze.tables([review(text)])["ratings"]
