@@ -18,7 +18,7 @@ from bganalyze.batch.sources import Source, find_sources
 from bganalyze.batch.workers import Workers
 from bganalyze.diagnostics import Diagnostic, InputError
 from bganalyze.replay.match import Game, Match
-from bganalyze.reports.rows import facts_of, rated_facts_of
+from bganalyze.reports.rows import facts_or_failure, rated_facts_or_failure
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
 
 if TYPE_CHECKING:
@@ -80,6 +80,8 @@ def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     given = list(items)
     reviewed = {id(item.match) for item in given if isinstance(item, Review)}
     items = [item for item in given if id(item) not in reviewed]
-    facts = [facts_of(item.match if isinstance(item, Review) else item) for item in items]
-    rated = {i: rated_facts_of(item) for i, item in enumerate(items) if isinstance(item, Review)}
+    facts = [facts_or_failure(item.match if isinstance(item, Review) else item) for item in items]
+    rated = {
+        i: rated_facts_or_failure(item) for i, item in enumerate(items) if isinstance(item, Review)
+    }
     return build_tables(RECORD_TABLES + (RATING_TABLES if rated else ()), facts, rated)

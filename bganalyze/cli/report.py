@@ -90,9 +90,9 @@ def _document(
     from bganalyze.cli.rating import reviews
     from bganalyze.output.document import Document
     from bganalyze.reports.headline import filter_lines, headline, scope_of, totals_of
-    from bganalyze.reports.rows import facts_of, rated_facts_of
+    from bganalyze.reports.rows import facts_or_failure, rated_facts_or_failure
 
-    facts = list(batch.by_match(facts_of))
+    facts = list(batch.by_match(facts_or_failure))
     summaries = [each.summary for each in facts]
     scope = scope_of(summaries, players)
     for each in facts:
@@ -101,7 +101,7 @@ def _document(
     rated = {}
     if method and set(names) & set(RATING_TABLES):
         for index, review in reviews(batch, method, no_cache, scope.to_rate):
-            rated[index] = rated_facts_of(review)
+            rated[index] = rated_facts_or_failure(review)
             for gap in rated[index].left_out:
                 if gap.is_breakdown:
                     warn(f"{review.match.path}: {gap}")

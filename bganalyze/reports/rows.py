@@ -88,20 +88,6 @@ class RatedFacts(NamedTuple):
 
 
 def facts_of(match: Match) -> Facts:
-    """If this fails, the match counts as an unreadable file, and the rest of a batch goes on."""
-    try:
-        return _facts(match)
-    except Exception as error:
-        reason = _failure(error)
-        record = unreadable(Source(match.path), InputError(reason))
-        return _facts(replay(record))._replace(failure=reason)
-
-
-def _failure(error: Exception) -> str:
-    return f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
-
-
-def _facts(match: Match) -> Facts:
     return Facts(
         summary_of(match),
         [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
@@ -166,12 +152,30 @@ def _double_row(game: Game, index: int) -> DoubleRow:
 
 
 def rated_facts_of(review: Review) -> RatedFacts:
-    """If this fails, the match is left out of the ratings, and the rest of a batch goes on."""
+    rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
+    return RatedFacts(review.ratings, rows, review.left_out)
+
+
+def facts_or_failure(match: Match) -> Facts:
+    """A match that cannot be turned into rows counts as an unreadable file, so a batch goes on."""
     try:
-        rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
-        return RatedFacts(review.ratings, rows, review.left_out)
+        return facts_of(match)
     except Exception as error:
-        return RatedFacts([], [], [LeftOut(None, 0, _failure(error), is_breakdown=True)])
+        reason = _reason(error)
+        record = unreadable(Source(match.path), InputError(reason))
+        return facts_of(replay(record))._replace(failure=reason)
+
+
+def rated_facts_or_failure(review: Review) -> RatedFacts:
+    """A review that cannot be turned into rows is left out of the ratings, so a batch goes on."""
+    try:
+        return rated_facts_of(review)
+    except Exception as error:
+        return RatedFacts([], [], [LeftOut(None, 0, _reason(error), is_breakdown=True)])
+
+
+def _reason(error: Exception) -> str:
+    return f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
 
 
 def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:

@@ -9,7 +9,6 @@ import pytest
 from bganalyze.batch.copies import find_copies
 from bganalyze.batch.summary import summary_of
 from bganalyze.record import Roll
-from bganalyze.replay.replayer import replay
 from bganalyze.rules.play import Step
 from bganalyze.rules.score import Rules
 from tests.helpers import game, match_of, transcript, write
@@ -111,7 +110,7 @@ def test_the_same_dice_played_differently_are_another_match():
     for entry in [entry for each in other.games for entry in each.entries][8:]:
         if isinstance(entry, Roll):
             entry.play = entry.play[:1]
-    assert find_copies([summary_of(replay(record)) for record in (FULL, other)]) == {}
+    assert copies(FULL, other) == {}
 
 
 def test_matches_that_part_ways_near_the_end_are_two():
@@ -139,6 +138,17 @@ def short(ending="      Wins 1 point", tags="", left="Ann"):
 def test_short_matches_with_the_same_opening_are_two(other):
     first = short(tags='; [Round "1"]\n; [EventDate "2026.01.01"]\n; [Match ID "11"]\n')
     assert find_copies([first, short(**other)]) == {}
+
+
+def test_a_few_turns_in_common_do_not_join_strangers():
+    first = changed(lambda record: early_stop(record, 14))
+    assert copies(first, changed(two_nicknames, record=first)) == {}
+
+
+def test_a_few_turns_in_common_do_not_outweigh_another_winner():
+    part = summary(changed(lambda record: early_stop(record, 14)))
+    won = part._replace(winner=0, score=(5, 0))
+    assert find_copies([won, part._replace(winner=1, score=(0, 5))]) == {}
 
 
 def test_an_exact_copy_of_a_short_match_is_found_among_rematches():
