@@ -7,6 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bganalyze.analysis.evaluation import Level, Turn
+from bganalyze.analysis.method import EngineName, load_engine
 from bganalyze.repair.judge import Judge
 from bganalyze.rules.cube import LEFT, Cube
 from bganalyze.rules.dice import ROLLS
@@ -14,21 +16,12 @@ from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
 from bganalyze.rules.situation import Situation
-from tests.helpers import needs_gnubg, write
+from tests.helpers import needs_gnubg
 
 sage = pytest.importorskip("bganalyze.analysis.engines.sage")
 
 # Ann's last checker is on her 4-point. With 52 she must play both dice, and so must hit.
 MUST_HIT = Position(side_with({4: 1}), side_with({23: 1, 3: 2}))
-MUST_HIT_MATCH = """\
-3 point match
-
- Game 1
- Ann : 0                         Bob : 0
-; Set Pos=--a-A-----------------b---/0
-  1) 52: 4/2* 2/off
-      Wins 1 point
-"""
 
 
 def for_money(position, dice=None):
@@ -71,6 +64,13 @@ def test_repair_is_not_surprised_by_a_forced_hit():
 
 
 @pytest.mark.parametrize("engine", ["sage", pytest.param("gnubg", marks=needs_gnubg)])
-def test_a_forced_hit_with_the_last_checker_is_rated(run, tmp_path, engine):
-    path = write(tmp_path / "last.mat", MUST_HIT_MATCH)
-    assert run("report", path, "--analyze", "--engine", engine, "--jobs=1").exit_code == 0
+def test_a_forced_hit_with_the_last_checker_is_the_only_candidate(engine):
+    [after] = legal_plays(MUST_HIT, (5, 2))
+    turn = Turn(for_money(MUST_HIT, (5, 2)), False, played=after, ranks_plays=True)
+    [evaluation] = load_engine(EngineName(engine)).evaluate([turn], Level.QUICK)
+    assert {candidate.after for candidate in evaluation.play.candidates} <= {after}
+
+
+def test_a_position_with_a_forced_hit_is_shown(run):
+    result = run("show", "XGID=--a-A-----------------b---:0:0:1:52:0:0:0:3:10", "--analyze")
+    assert "4/2* 2/off" in result.stdout
