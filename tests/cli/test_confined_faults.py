@@ -2,6 +2,7 @@
 
 import json
 import pkgutil
+import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,8 @@ import bganalyze
 from bganalyze.analysis.evaluation import Evaluation
 from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
 
-ANALYSED = (SAMPLES / "matches/amber-indigo.sgf").read_text()
+# Games with stored analysis. Each file gets its own, or one would count as a copy of the other.
+GAMES = re.split(r"(?m)^(?=\(;)", (SAMPLES / "matches/amber-indigo.sgf").read_text())[1:]
 REASON = "KeyError: 'planted'"
 RATING_STEPS = [
     "bganalyze.batch.reviews.ratable_turns",
@@ -23,8 +25,8 @@ RATING_STEPS = [
 @pytest.fixture(autouse=True)
 def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write(Path("rated/bad.sgf"), ANALYSED.replace("Amber", "Ann"))
-    write(Path("rated/good.sgf"), ANALYSED)
+    write(Path("rated/bad.sgf"), GAMES[1].replace("Amber", "Ann"))
+    write(Path("rated/good.sgf"), GAMES[0])
     write(Path("logs/bad.mat"), (SAMPLES / "event/round1-amber-teal.mat").read_bytes())
     write(Path("logs/good.mat"), SHORT_MATCH.read_bytes())
 
