@@ -71,15 +71,17 @@ def _tidy_game(game: Game, match: Match) -> GameRecord:
 
 def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
     """A ruling covers the row above it, and rows shift. Repeat any that would now miss its mark."""
+    covered = standing_entries(game, set())
     for found in diagnostics:
         if found.game != game.number or not found.code.can_stand:
             continue
         place = 0 if found.code is Code.WRONG_SCORE else len(game.entries)
         if found.move and found.move <= len(move_places):
             place = move_places[found.move - 1]
-        if place - 1 not in standing_entries(game, set()):
+        if place - 1 not in covered:
+            covered.add(place - 1)
             game.comments.append(Comment(place, STANDS))
-            game.comments.sort(key=attrgetter("after"))
+    game.comments.sort(key=attrgetter("after"))
 
 
 def _last_setups(game: Game, setups: list[Setup]) -> Iterator[Setup]:

@@ -14,6 +14,10 @@ from tests.selfplay import as_text, random_record, random_rules
 TARGETS = ("mat", "sgf", "json")
 
 
+def codes(match):
+    return {found.code for found in match.diagnostics}
+
+
 def through(match, target):
     return match_of(converted(match_of(converted(match, target)), "mat"))
 
@@ -23,10 +27,13 @@ def test_a_random_legal_match_survives_every_format(seed):
     rng = random.Random(seed)
     record, score = random_record(rng, random_rules(rng))
     match = match_of(as_text(record))
-    assert (match.diagnostics, match.score) == ([], score)
+    assert match.score == score
+    assert codes(match) <= {"unlikely-winner"}  # a random player may resign a won game
     for target in TARGETS:
         again = through(match, target)
-        assert (course(again), again.rules, again.diagnostics) == (course(match), match.rules, [])
+        assert course(again) == course(match)
+        assert again.rules == match.rules
+        assert codes(again) <= codes(match)
 
 
 @corpus.needs_corpus

@@ -29,6 +29,9 @@ RECORDS = {
     "beaver that was ruled out": one_game(
         f"{OPENING}Doubles => 2 | Beavers => 4\n{STANDS}{WINS.format(4)}", 0, '; [Beaver "Off"]\n'
     ),
+    "beaver after a set position": one_game(
+        f"{OPENING}Doubles => 2 |\n{RACE}| Beavers => 4\n{STANDS}{WINS.format(4)}"
+    ),
     "illegal play after a beaver": one_game(
         f"{OPENING}Doubles => 2 | Beavers => 4\n65: 24/14 | 21: 13/10\n{STANDS}{WINS.format(4)}", 0
     ),

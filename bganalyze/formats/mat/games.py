@@ -184,7 +184,8 @@ class GameReader:
 
 
 def _has_cube_action(game: GameRecord) -> bool:
-    return any(isinstance(e, Double) or (isinstance(e, Setup) and e.cube) for e in game.entries)
+    last = next((e for e in reversed(game.entries) if isinstance(e, Double | Setup)), None)
+    return isinstance(last, Double) or bool(last and last.cube)
 
 
 def _two_names(line: str) -> tuple[str, str]:

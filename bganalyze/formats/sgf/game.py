@@ -37,6 +37,7 @@ from bganalyze.rules.score import Score
 from bganalyze.words import excerpt
 
 _OWNERS = {"w": LEFT, "b": RIGHT, "c": None, "n": None}
+_SETUP_NODES = 3  # a board, the cube's value and its owner
 _WHOLE_BOARD = frozenset(range(1, BAR + 1))
 # `W+2R`, and the longer spellings. `R` is a resignation, `T` a loss on time and `F` a forfeit.
 _WINNER = re.compile(r"(W(?:HITE)?|B(?:LACK)?)\b\s*\+?\s*([0-9]{1,9})?(?:\.0+)?[\s+]*([RTF])?")
@@ -100,6 +101,12 @@ class _NodeReader:
         return self._entries[-1] if self._entries else None
 
     @property
+    def _is_doubled(self) -> bool:
+        recent = reversed(self._entries[-1 - _SETUP_NODES :])
+        moves = (entry for entry in recent if not isinstance(entry, Setup))
+        return isinstance(next(moves, None), Double | Beaver)
+
+    @property
     def _unplayed_roll(self) -> Roll | None:
         last = self._last
         return last if isinstance(last, Roll) and last.blank is Blank.HIDDEN else None
@@ -132,7 +139,7 @@ class _NodeReader:
 
     def _double(self, node: Node, seat: Seat) -> None:
         self._forget_set_dice(seat)
-        if isinstance(self._last, Double | Beaver):
+        if self._is_doubled:
             self._entries.append(Beaver(seat, span=node.span))
             self._cube = self._cube._replace(value=self._cube.value * 2)
         else:
@@ -146,7 +153,7 @@ class _NodeReader:
         if isinstance(self._last, Resignation):
             if not is_yes:
                 self._entries.pop()
-        elif word in ("take", "drop") or isinstance(self._last, Double | Beaver):
+        elif word in ("take", "drop") or self._is_doubled:
             self._forget_set_dice(seat)
             self._entries.append((Take if is_yes else Pass)(seat, node.span))
 

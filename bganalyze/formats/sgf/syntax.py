@@ -76,7 +76,8 @@ class _Builder(Transformer[Token, Any]):
         return Node(properties, next(moves, Span(semicolon.line, semicolon.column)), stray=stray)
 
     def stray(self, parts: list[Token]) -> tuple[str, list[str], Span]:
-        return "", [], Span(parts[0].line or 1, parts[0].column or 1, len(parts[0]))
+        first_line = parts[0].partition("\n")[0]
+        return "", [], Span(parts[0].line or 1, parts[0].column or 1, len(first_line))
 
     def property(self, parts: list[Token]) -> tuple[str, list[str], Span]:
         name, *values = parts
