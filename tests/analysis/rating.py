@@ -8,7 +8,7 @@ EARLY = "-a--BaD-B---dE--ac-e-A--A-"
 
 
 def set_up(rows, position=EARLY, cube=0, score=(0, 0), length=0, **tags):
-    """A match of one game. `cube` is a power of two: Ann's if positive, and Bob's if negative."""
+    """A match of one game. `cube` is a power of two: Bob's if positive, and Ann's if negative."""
     text = game(f"; Set Pos={position}/{cube}\n{rows}", score=score)
     header = "".join(f'; [{name} "{value}"]\n' for name, value in tags.items())
     return match_of(transcript(text, length=length, tags=header))

@@ -1,5 +1,8 @@
 """A cached evaluation is given only for the very question that it answered."""
 
+import os
+from pathlib import Path
+
 import pytest
 
 from tests.analysis.rating import rated, set_up
@@ -20,11 +23,7 @@ PAIRS = {
     "match or money": ({"length": 3}, {"length": 0}),
     "the Crawford game": ({"length": 5, "score": (4, 0)}, {"Crawford": "Off"}),
     "the Jacoby rule": ({"Jacoby": "Off"}, {"Jacoby": "On"}),
-    "beavers": (
-        {"rows": "21: 6/3 |", "position": "------B-----------------b-", "Beaver": "Off"},
-        {"Beaver": "On"},
-    ),
-    "a cube at its limit": ({"cube": -1, "CubeLimit": 4}, {"CubeLimit": 2}),
+    "a cube at its limit": ({"cube": 1, "CubeLimit": 4}, {"CubeLimit": 2}),
     "a cube that a take brings to its limit": ({"rows": DOUBLE}, {"CubeLimit": 2}),
     "the roll": ({"rows": "51: 13/7 |"}, {"rows": "42: 13/7 |"}),
     "the play": ({}, {"rows": "65: 8/2 8/3 |"}),
@@ -59,3 +58,15 @@ def test_an_answer_comes_back_from_the_cache_unchanged(rows):
     match = set_up(rows)
     first = findings(rated(match))
     assert findings(rated(match)) == first
+
+
+def cached_after(match):
+    rated(match)
+    return [path.read_bytes() for path in sorted(Path(os.environ["BGANALYZE_CACHE_DIR"]).iterdir())]
+
+
+def test_a_turn_is_worked_out_again_when_beavers_are_allowed():
+    # Beavers so rarely change Sage's figures that only the new entry in the cache shows it.
+    cached = cached_after(set_up(DOUBLE, Beaver="Off"))
+    assert cached_after(set_up(DOUBLE, Beaver="Off")) == cached
+    assert cached_after(set_up(DOUBLE, Beaver="On")) != cached
