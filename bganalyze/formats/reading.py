@@ -51,9 +51,10 @@ def _text(data: bytes, encoding: str | None) -> str:
 
     Bytes that fit UTF-8 are UTF-8, and Latin-1, the default of SGF, fits any bytes.
     """
-    opening = "" if encoding or data.isascii() else data[:OPENING_BYTES].decode("latin-1")
-    if not _is_sgf(opening):
+    opening = data[:OPENING_BYTES].decode("latin-1")
+    if encoding or not _is_sgf(opening):
         return decode(data, encoding).text
+    data = data.rstrip(b"\0")  # padding after the last tree
     named = _SGF_CHARSET.findall(opening)[:1]
     # Programs on Windows say Latin-1 and write Windows-1252.
     for charset in ("utf-8", *(name for name in named if not name.endswith("8859-1")), "cp1252"):

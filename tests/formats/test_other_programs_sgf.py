@@ -26,6 +26,10 @@ HABITS = {
     "a cube of nothing": tree(";CV[0]CP[centre]" + OPENING),
     "a word after the length": tree(info="[length:0 points][game:][ws:?][bs:?]"),
     "a negative length": tree(info="[length:-1]"),
+    "a star for a hit": tree(";W[53hcfc*];B[61lrqr]"),
+    "an empty variation": tree(OPENING + "()"),
+    "padding at the end": tree() + "\n\0\0",
+    "the rules in words": tree(root="RU[Standard backgammon]RE[W+1R]"),
     "a game of Go beside it": "(;GM[1];B[pd])" + tree(),
 }
 
@@ -53,7 +57,7 @@ def test_gnubg_reads_the_same_plays_from_each_habit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "extra", [";W[timeout]", "C[see [1] for more]", ", ", "X1[3]"], ids=lambda text: text
+    "extra", [";W[timeout]", "C[see [1] for more]", ", ", "X1[3]", ";[3]"], ids=lambda text: text
 )
 def test_what_means_nothing_is_passed_over_with_a_warning(extra):
     match = match_of(tree(OPENING + extra))

@@ -111,7 +111,7 @@ def _read_rules(root: Node, record: Record) -> Rules:
     rules, words = rules_from_tags(length, record.tags), _rule_words(root)
     # GNU Backgammon turns the Crawford rule off by leaving it out; other programs write no RU.
     states_rules = words != {""} or root.value("AP").startswith("GNU Backgammon")
-    variants = sorted(word for word in words if "gammon" in word)
+    variants = sorted(word for word in words if "gammon" in word.replace("backgammon", ""))
     return rules._replace(
         variant=variant_named(variants[0]) if variants else rules.variant,
         crawford=rules.crawford
