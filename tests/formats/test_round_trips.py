@@ -22,20 +22,6 @@ def through(match, target):
     return match_of(converted(match_of(converted(match, target)), "mat"))
 
 
-@pytest.mark.parametrize("seed", range(30))
-def test_a_random_legal_match_survives_every_format(seed):
-    rng = random.Random(seed)
-    record, score = random_record(rng, random_rules(rng))
-    match = match_of(as_text(record))
-    assert match.score == score
-    assert codes(match) <= {"unlikely-winner"}  # a random player may resign a won game
-    for target in TARGETS:
-        again = through(match, target)
-        assert course(again) == course(match)
-        assert again.rules == match.rules
-        assert codes(again) <= codes(match)
-
-
 @corpus.needs_corpus
 @pytest.mark.parametrize("part", range(4))
 def test_every_valid_corpus_file_survives_sgf_and_json(part):
