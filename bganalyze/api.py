@@ -7,19 +7,20 @@ from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from bganalyze.analysis.cache import Cache, default_path
-from bganalyze.analysis.decisions import Decision
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import EngineName, choose_method
-from bganalyze.analysis.review import Rating, Review
-from bganalyze.batch.matches import Reading
-from bganalyze.batch.reviews import each_review
-from bganalyze.batch.sources import Source, find_sources
-from bganalyze.batch.workers import Workers
-from bganalyze.diagnostics import Diagnostic, InputError
+from bganalyze.app.matches import Reading
+from bganalyze.app.reviews import each_review
+from bganalyze.diagnostics import Diagnostic
+from bganalyze.engines.cache import Cache, default_path
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName, choose_method
+from bganalyze.errors import InputError
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.rows import facts_or_failure, rated_facts_or_failure
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
+from bganalyze.review.decisions import Decision
+from bganalyze.review.review import Rating, Review
+from bganalyze.runtime.sources import Source, find_sources
+from bganalyze.runtime.workers import Workers
 
 if TYPE_CHECKING:
     import pandas as pd

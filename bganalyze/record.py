@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 from bganalyze.diagnostics import Diagnostic, Span
 from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Play
+from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules, Score, Win
 
@@ -31,7 +31,7 @@ class XgAnalysis(NamedTuple):
 StoredAnalysis: TypeAlias = Mapping[str, Sequence[str]] | XgAnalysis
 
 
-class Blank(StrEnum):
+class NoPlay(StrEnum):
     """What a roll with no steps says about itself. A bare roll says neither."""
 
     DANCE = "dance"  # "Cannot Move"
@@ -39,18 +39,20 @@ class Blank(StrEnum):
 
 
 @dataclass(slots=True)
-class Roll:
+class RollEntry:
     seat: Seat
     dice: Dice
-    play: Play = ()
+    play: Steps = ()
     span: Span | None = None
-    blank: Blank | None = None
-    declared: Position | None = None  # the board after a play that the file itself calls illegal
+    no_play: NoPlay | None = None
+    illegal_board: Position | None = (
+        None  # the board after a play that the file itself calls illegal
+    )
     analysis: StoredAnalysis | None = None
 
 
 @dataclass(slots=True)
-class Double:
+class DoubleEntry:
     seat: Seat
     value: int | None = None
     span: Span | None = None
@@ -58,7 +60,7 @@ class Double:
 
 
 @dataclass(slots=True)
-class Beaver:
+class BeaverEntry:
     """A beaver or, in answer to one, a raccoon."""
 
     seat: Seat
@@ -67,19 +69,19 @@ class Beaver:
 
 
 @dataclass(slots=True)
-class Take:
+class TakeEntry:
     seat: Seat
     span: Span | None = None
 
 
 @dataclass(slots=True)
-class Pass:
+class PassEntry:
     seat: Seat
     span: Span | None = None
 
 
 @dataclass(slots=True)
-class Unreadable:
+class UnreadableEntry:
     """A cell that is none of the others. `span` is the cell, and `fault` the part to blame."""
 
     seat: Seat
@@ -90,7 +92,7 @@ class Unreadable:
 
 
 @dataclass(slots=True)
-class Resignation:
+class ResignationEntry:
     """Its seat is None where the file does not show who resigned."""
 
     seat: Seat | None
@@ -101,7 +103,7 @@ class Resignation:
 
 
 @dataclass(slots=True)
-class Result:
+class ResultEntry:
     """`Wins 2 points`. The seat is None where the layout no longer shows the column."""
 
     seat: Seat | None
@@ -128,7 +130,7 @@ class BoardEdit(NamedTuple):
 
 
 @dataclass(slots=True)
-class Setup:
+class SetupEntry:
     """A set position, seen by the left player. None leaves the board or the cube as it was."""
 
     position: Position | None = None
@@ -142,9 +144,11 @@ class Setup:
 
 
 # The moves of a game are what `--move` counts.
-WrittenMove: TypeAlias = Roll | Double | Beaver | Take | Pass | Unreadable
-Entry: TypeAlias = WrittenMove | Resignation | Result | Setup
-ANSWER_NAMES = {Take: "take", Pass: "pass", Beaver: "beaver"}
+WrittenMove: TypeAlias = (
+    RollEntry | DoubleEntry | BeaverEntry | TakeEntry | PassEntry | UnreadableEntry
+)
+Entry: TypeAlias = WrittenMove | ResignationEntry | ResultEntry | SetupEntry
+ANSWER_NAMES = {TakeEntry: "take", PassEntry: "pass", BeaverEntry: "beaver"}
 
 
 # A comment that starts with this word records a ruling: the irregularity above it stands.
@@ -168,12 +172,14 @@ class GameRecord:
     comments: list[Comment] = field(default_factory=list)
 
     @property
-    def result(self) -> Result | None:
-        return next((entry for entry in self.entries if type(entry) is Result), None)
+    def result(self) -> ResultEntry | None:
+        return next((entry for entry in self.entries if type(entry) is ResultEntry), None)
 
     @property
     def claims_the_match(self) -> bool:
-        return any(isinstance(e, Result | Resignation) and e.ends_match for e in self.entries)
+        return any(
+            isinstance(e, ResultEntry | ResignationEntry) and e.ends_match for e in self.entries
+        )
 
 
 @dataclass(slots=True)
@@ -196,7 +202,9 @@ class Record:
     def has_analysis(self) -> bool:
         games = self.games if self.format in (Format.SGF, Format.XG) else []
         entries = (entry for game in games for entry in game.entries)
-        stored = (entry.analysis or {} for entry in entries if isinstance(entry, Roll | Double))
+        stored = (
+            entry.analysis or {} for entry in entries if isinstance(entry, RollEntry | DoubleEntry)
+        )
         return any(isinstance(each, XgAnalysis) or "A" in each or "DA" in each for each in stored)
 
     def tag(self, name: str) -> str:

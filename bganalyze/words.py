@@ -3,7 +3,7 @@
 from bganalyze.rules.score import Score
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def count_of(number: int, noun: str, plural: str = "") -> str:
     """`1 point`, `2 points`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

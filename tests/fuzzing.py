@@ -13,20 +13,21 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 
-from bganalyze.analysis.engines.stored import Stored
-from bganalyze.analysis.turns import ratable_turns
-from bganalyze.batch.sources import Source
-from bganalyze.batch.summary import summary_of
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
+
+from bganalyze.engines.stored import Stored
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
 from bganalyze.output import findings, scoresheet
-from bganalyze.output.position import Shown, position_text
+from bganalyze.output.position import PositionView, position_text
 from bganalyze.output.terminal import Paint
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
-from bganalyze.reports.rows import facts_of
+from bganalyze.replay.summary import summary_of
+from bganalyze.reports.rows import match_rows
+from bganalyze.review.turns import ratable_turns
+from bganalyze.runtime.sources import Source
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
@@ -54,7 +55,7 @@ def use_match(data):
     for match in map(replay, read_records(data)):
         findings.in_full(match, Paint())
         scoresheet.scoresheet(match, Paint())
-        facts_of(match)
+        match_rows(match)
         Stored().evaluate([placed.turn for placed in ratable_turns(match)[0]], None)
         diagnose(match, use_engine=False, budget=3000)
         for target in ("mat", "sgf", "json") if match.valid else ():
@@ -64,9 +65,9 @@ def use_match(data):
 
 
 def use_id(data):
-    situation = read_id(data.decode(errors="replace"))
-    position_text(Shown(situation, ("Ann", "Bob")), None, Paint())
-    assert read_id(write_gnu_id(situation)).position == situation.position
+    state = read_id(data.decode(errors="replace"))
+    position_text(PositionView(state, ("Ann", "Bob")), None, Paint())
+    assert read_id(write_gnu_id(state)).position == state.position
 
 
 @cache

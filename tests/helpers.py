@@ -8,17 +8,17 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
+from bganalyze.rules.spelling import Notation
 from openpyxl import Workbook
 
-from bganalyze.analysis.engines.gnubg import find_gnubg
-from bganalyze.analysis.method import has_sage
-from bganalyze.batch.matches import Reading
-from bganalyze.batch.sources import Source
+from bganalyze.app.matches import Reading
+from bganalyze.engines.gnubg import find_gnubg
+from bganalyze.engines.method import has_sage
 from bganalyze.formats.writing import Target, write_records
-from bganalyze.notation.plays import Notation
 from bganalyze.notation.xgid import read_board
-from bganalyze.record import Roll
-from bganalyze.replay.tidy import tidied
+from bganalyze.record import RollEntry
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.runtime.sources import Source
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -65,14 +65,14 @@ def errors(match):
     return [(found.code.value, found.line) for found in match.diagnostics if found.is_error]
 
 
-def course(match):
+def moves_and_score(match):
     """All that two records of one match must share: positions, dice, cube actions and score."""
     return match.score, [
         (
             (game.winner, game.ending, game.end_score, game.crawford),
             [
                 (type(written), written.seat, before, after, cube)
-                + (tuple(sorted(written.dice)) if isinstance(written, Roll) else ())
+                + (tuple(sorted(written.dice)) if isinstance(written, RollEntry) else ())
                 for written, before, cube, after, _ in game.moves
             ],
         )
@@ -81,7 +81,7 @@ def course(match):
 
 
 def converted(match, target, notation=Notation.STANDARD):
-    return write_records([tidied(match)], Target(target), notation)
+    return write_records([canonical_record(match)], Target(target), notation)
 
 
 def workbook(*sheets):

@@ -8,7 +8,7 @@ The players do not look ahead, and some noise is added, so that they make mistak
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bganalyze.analysis.engines.gnubg import run_gnubg
+from bganalyze.engines.gnubg import run_gnubg
 from tests.helpers import SAMPLES
 
 NOISE = {

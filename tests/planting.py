@@ -2,13 +2,14 @@
 
 import re
 
-from bganalyze.notation.plays import Notation, write_dice, write_steps
-from bganalyze.record import Double, Roll
+from bganalyze.rules.spelling import Notation, write_dice, write_steps
+
+from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.repair.dialect import dialect_of
-from bganalyze.replay.match import Ending
 from bganalyze.rules.legality import generated_readings
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Step
+from bganalyze.rules.score import Ending
 
 
 def retyped(match, span, text):
@@ -29,7 +30,7 @@ def plays(match):
         move
         for game in match.games
         for move in game.moves[:-1]
-        if isinstance(move.written, Roll) and move.written.play
+        if isinstance(move.written, RollEntry) and move.written.play
     ]
 
 
@@ -139,7 +140,9 @@ def opening_double(match, rng):
 
 
 def wrong_cube_value(match, rng):
-    doubles = [m.written for g in match.games for m in g.moves if isinstance(m.written, Double)]
+    doubles = [
+        m.written for g in match.games for m in g.moves if isinstance(m.written, DoubleEntry)
+    ]
     if not doubles:
         return None
     double = rng.choice(doubles)
@@ -170,7 +173,7 @@ def with_double(match, rng, is_wanted):
         move
         for game in match.games
         for move in game.moves[1:]
-        if isinstance(move.written, Roll) and move.written.seat == 0 and is_wanted(game, move)
+        if isinstance(move.written, RollEntry) and move.written.seat == 0 and is_wanted(game, move)
     ]
     if not moves:
         return None

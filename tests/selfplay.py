@@ -1,8 +1,18 @@
 """Random legal matches. They keep their own score, so they check the replayer's."""
 
+from bganalyze.rules.spelling import Notation
+
 from bganalyze.formats.mat.writer import write_mat
-from bganalyze.notation.plays import Notation
-from bganalyze.record import Beaver, Double, GameRecord, Pass, Record, Result, Roll, Take
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    GameRecord,
+    PassEntry,
+    Record,
+    ResultEntry,
+    RollEntry,
+    TakeEntry,
+)
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
@@ -34,21 +44,24 @@ def random_game(rng, rules, score, is_crawford, doubling):
             and not is_crawford
             and rng.random() < doubling
         ):
-            entries.append(Double(seat, cube * 2))
+            entries.append(DoubleEntry(seat, cube * 2))
             if rng.random() < 0.4:
-                return [*entries, Pass(1 - seat), Result(seat, cube)]
+                return [*entries, PassEntry(1 - seat), ResultEntry(seat, cube)]
             cube, owner, answerer = cube * 2, 1 - seat, 1 - seat
             for _ in range(rng.randrange(3) if rules.beavers else 0):
-                entries.append(Beaver(answerer, cube * 2))
+                entries.append(BeaverEntry(answerer, cube * 2))
                 cube, answerer = cube * 2, 1 - answerer
-            entries.append(Take(answerer))
-        entries.append(Roll(seat, dice, play))
+            entries.append(TakeEntry(answerer))
+        entries.append(RollEntry(seat, dice, play))
         if after.is_won:
             size = 1 if after.opponent[0] else 3 if any(after.opponent[19:]) else 2
-            return [*entries, Result(seat, cube * (1 if rules.jacoby and owner is None else size))]
+            return [
+                *entries,
+                ResultEntry(seat, cube * (1 if rules.jacoby and owner is None else size)),
+            ]
         seat = 1 - seat
         if rng.random() < 0.01:
-            return [*entries, Result(rng.randrange(2), cube)]
+            return [*entries, ResultEntry(rng.randrange(2), cube)]
     raise AssertionError("the game never ended")
 
 

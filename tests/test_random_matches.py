@@ -4,7 +4,7 @@ import pytest
 from hypothesis import Phase, given, note, settings
 from hypothesis import strategies as st
 
-from tests.helpers import converted, course, match_of
+from tests.helpers import converted, match_of, moves_and_score
 from tests.selfplay import as_text, random_record
 from tests.strategies import terms
 
@@ -41,4 +41,4 @@ def test_a_legal_match_survives_a_round_trip(target, rules, rng):
     again = match_of(converted(match_of(converted(match, target)), "mat"))
     assert codes(again) <= RANDOM_RESIGNATIONS
     assert again.rules == match.rules
-    assert course(again) == course(match)
+    assert moves_and_score(again) == moves_and_score(match)

@@ -14,7 +14,7 @@ import typer
 from bganalyze.cli import analyze, check, convert, fix, report, samples, score, show, standings
 from bganalyze.cli.console import complain
 from bganalyze.cli.groups import with_groups
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 2, 130, 141, 143

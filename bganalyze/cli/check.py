@@ -12,12 +12,13 @@ import typer
 
 from bganalyze.cli.console import finish, write, write_all
 from bganalyze.cli.options import Batch, format_option
-from bganalyze.diagnostics import Code, InputError
+from bganalyze.diagnostics import Code
+from bganalyze.errors import InputError
 from bganalyze.output import findings
-from bganalyze.output.entries import dumped, entry_stream, match_entry
+from bganalyze.output.entries import entry_stream, match_entry, to_json
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.replay.match import Match
-from bganalyze.words import counted, excerpt
+from bganalyze.words import count_of, excerpt
 
 
 class CheckFormat(StrEnum):
@@ -85,7 +86,7 @@ def _present(
         case CheckFormat.CONCISE:
             return findings.concise(match, paint), counts
         case CheckFormat.JSON:
-            return dumped(match_entry(match)), counts
+            return to_json(match_entry(match)), counts
         case CheckFormat.CSV:
             return findings.as_csv(match), counts
         case CheckFormat.JUNIT:
@@ -93,12 +94,12 @@ def _present(
 
 
 def _closing_count(totals: Counter[str], files: int, paint: Paint) -> str:
-    matches = counted(totals["valid"] + totals["invalid"], "match", "matches")
+    matches = count_of(totals["valid"] + totals["invalid"], "match", "matches")
     verdicts = f"{totals['valid']:,} valid, {totals['invalid']:,} invalid"
     if totals["unreadable"]:
-        verdicts += f", {counted(totals['unreadable'], 'file')} unreadable"
-    found = f"{counted(totals['error'], 'error')}, {counted(totals['warning'], 'warning')}"
-    line = f"Checked {matches} in {counted(files, 'file')}: {verdicts}. {found}."
-    fixable = counted(totals["fixable"], "match", "matches")
+        verdicts += f", {count_of(totals['unreadable'], 'file')} unreadable"
+    found = f"{count_of(totals['error'], 'error')}, {count_of(totals['warning'], 'warning')}"
+    line = f"Checked {matches} in {count_of(files, 'file')}: {verdicts}. {found}."
+    fixable = count_of(totals["fixable"], "match", "matches")
     hint = f"`bganalyze fix` may find the slip in {fixable}.\n" if totals["fixable"] else ""
     return f"{paint(line, 'bold', 'red' if totals['error'] else 'green')}\n{hint}"

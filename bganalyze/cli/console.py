@@ -34,7 +34,7 @@ def warn(message: str) -> None:
     _tell("warning:", "yellow", message)
 
 
-def chatter(message: str) -> None:
+def inform(message: str) -> None:
     if sys.stderr.isatty():
         print(safe(message), file=sys.stderr)
 
@@ -43,7 +43,7 @@ def finish(has_failed: bool) -> NoReturn:
     raise typer.Exit(int(has_failed))
 
 
-class Bar:
+class ProgressBar:
     """A progress bar with the time left. It steps aside while results are printed."""
 
     def __init__(self, label: str, total: int) -> None:
@@ -72,8 +72,8 @@ class Bar:
 
 
 @contextmanager
-def progress(label: str, total: int) -> Iterator[Bar]:
-    bar = Bar(label, total)
+def progress(label: str, total: int) -> Iterator[ProgressBar]:
+    bar = ProgressBar(label, total)
     try:
         yield bar
     finally:

@@ -8,19 +8,19 @@ from typing import Annotated, NamedTuple
 
 import typer
 
-from bganalyze.batch.conversion import output_paths, stem_of, why_unfaithful
-from bganalyze.batch.saving import save
-from bganalyze.cli.console import chatter, complain, finish, warn, write
+from bganalyze.app.conversion import output_paths, stem_of, why_unfaithful
+from bganalyze.cli.console import complain, finish, inform, warn, write
 from bganalyze.cli.options import Batch, Force
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.formats.writing import Target, lost_in, write_records
-from bganalyze.notation.plays import Notation
 from bganalyze.output.findings import place_of
 from bganalyze.output.terminal import safe
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
 from bganalyze.rules.score import Score
-from bganalyze.words import counted
+from bganalyze.rules.spelling import Notation
+from bganalyze.runtime.saving import save
+from bganalyze.words import count_of
 
 
 class _Converted(NamedTuple):
@@ -73,7 +73,7 @@ def convert(
         text = write_records(printed, to, notation)
         write("\n".join(map(safe, text.split("\n"))) if sys.stdout.isatty() else text)
     if out:
-        chatter(f"Wrote {counted(len(batch.sources) - failures, 'file')} to {out}")
+        inform(f"Wrote {count_of(len(batch.sources) - failures, 'file')} to {out}")
     finish(bool(failures))
 
 
@@ -84,11 +84,11 @@ def _all_valid(matches: Sequence[_Converted]) -> list[Record]:
 
 
 def _convert(target: Target, match: Match) -> _Converted:
-    from bganalyze.replay.tidy import tidied
+    from bganalyze.replay.canonical import canonical_record
 
     if error := next(iter(match.errors), None):
         advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_slip else ""
         refusal = f"{place_of(match.path, error)}: not converted: {error.message}{advice}"
         return _Converted(None, match.score, [refusal])
-    record = tidied(match)
+    record = canonical_record(match)
     return _Converted(record, match.score, list(lost_in(target, match.record, record)))

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from bganalyze.batch.overwriting import file_identity, is_earlier_report
-from bganalyze.batch.saving import refuse_to_overwrite, save
-from bganalyze.batch.sources import STDIN
-from bganalyze.cli.console import chatter, write_all
+from bganalyze.app.overwriting import file_identity, is_earlier_report
+from bganalyze.cli.console import inform, write_all
 from bganalyze.cli.options import Batch, Force, TableFormat
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.runtime.saving import refuse_to_overwrite, save
+from bganalyze.runtime.sources import STDIN
 
 _EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 
@@ -85,4 +85,4 @@ class Destination:
                 content.encode(errors="backslashreplace") if isinstance(content, str) else content
             )
             save(self.output, data, overwrite=self.force)
-            chatter(f"Wrote {self.output}")
+            inform(f"Wrote {self.output}")

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.batch.workers import Failure
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import Batch, TextOrJson, format_option
-from bganalyze.diagnostics import InputError
-from bganalyze.output.entries import Entry, dumped, entry_stream
+from bganalyze.errors import InputError
+from bganalyze.output.entries import JsonObject, entry_stream, to_json
 from bganalyze.output.findings import concise
 from bganalyze.output.terminal import paint_for, safe
-from bganalyze.words import counted
+from bganalyze.runtime.workers import Failure
+from bganalyze.words import count_of
 
 if TYPE_CHECKING:
-    from bganalyze.batch.repairs import Applied, Diagnosed
+    from bganalyze.app.repairs import Applied, Diagnosed
     from bganalyze.repair.search import Diagnosis, Repair
 
 _FEWEST_FILES_FOR_A_POOL = 8
@@ -40,7 +40,7 @@ def fix(
     session = _Session(batch, apply, format)
     entries = (entry for file in _diagnosed(batch, not no_engine) for entry in session.handle(file))
     if format is TextOrJson.JSON:
-        write_all(entry_stream(map(dumped, entries)))
+        write_all(entry_stream(map(to_json, entries)))
     else:
         list(entries)
         write(session.closing_count())
@@ -48,7 +48,7 @@ def fix(
 
 
 def _diagnosed(batch: Batch, use_engine: bool) -> Iterator["Diagnosed"]:
-    from bganalyze.batch.repairs import Diagnosed, diagnose_file
+    from bganalyze.app.repairs import Diagnosed, diagnose_file
     from bganalyze.repair.search import Diagnosis
 
     is_small = len(batch.sources) < _FEWEST_FILES_FOR_A_POOL
@@ -70,7 +70,7 @@ class _Session:
         self._paint = paint_for(sys.stdout)
         self.totals: Counter[str] = Counter()
 
-    def handle(self, file: "Diagnosed") -> Iterator[Entry]:
+    def handle(self, file: "Diagnosed") -> Iterator[JsonObject]:
         """Show a file's repairs and make those chosen. Gives its JSON entries, if wanted."""
         from bganalyze.output.repairs import diagnosis_entry, diagnosis_text
 
@@ -115,7 +115,7 @@ class _Session:
         return int(answer) if answer in numbers else None
 
     def _make(self, file: "Diagnosed", repairs: list["Repair"]) -> "Applied | None":
-        from bganalyze.batch.repairs import apply_repairs
+        from bganalyze.app.repairs import apply_repairs
 
         try:
             applied = apply_repairs(file.source, repairs, self._reading)
@@ -136,6 +136,6 @@ class _Session:
         line = f"{totals['valid']:,} valid, {totals['repaired']:,} repaired, "
         line += f"{totals['invalid']:,} with errors."
         if totals["offered"] and self._apply is None:
-            offered = counted(totals["offered"], "match has", "matches have")
+            offered = count_of(totals["offered"], "match has", "matches have")
             line += f" {offered} a repair on offer; --apply N makes it."
         return line + "\n"

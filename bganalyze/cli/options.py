@@ -9,16 +9,16 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import EngineName
-from bganalyze.batch.matches import Reading, each_match
-from bganalyze.batch.overwriting import file_identity
-from bganalyze.batch.sources import Source, find_sources
-from bganalyze.batch.workers import Workers, available_cores
-from bganalyze.diagnostics import InputError
+from bganalyze.app.matches import Reading, each_match
+from bganalyze.app.overwriting import file_identity
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName
+from bganalyze.errors import InputError
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
 from bganalyze.replay.match import Match
 from bganalyze.rules.position import Variant
+from bganalyze.runtime.sources import Source, find_sources
+from bganalyze.runtime.workers import Workers, available_cores
 
 T = TypeVar("T")
 

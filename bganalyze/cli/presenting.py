@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from bganalyze.batch.matches import unreadable
-from bganalyze.batch.reviews import failed_review
-from bganalyze.batch.sources import Source
-from bganalyze.diagnostics import InputError
-from bganalyze.output.review import Listing
+from bganalyze.app.matches import unreadable
+from bganalyze.app.reviews import failed_review
+from bganalyze.errors import InputError
+from bganalyze.output.review import ListedReview
 from bganalyze.replay.replayer import replay
+from bganalyze.runtime.sources import Source
 
 T = TypeVar("T")
 
 
 def presented(
-    present: Callable[[Sequence[Listing]], T], listings: Sequence[Listing]
-) -> tuple[T, Sequence[Listing]]:
+    present: Callable[[Sequence[ListedReview]], T], listings: Sequence[ListedReview]
+) -> tuple[T, Sequence[ListedReview]]:
     """The output, and the listings that it shows. One that cannot be shown becomes its error."""
     try:
         return present(listings), listings
@@ -24,20 +24,24 @@ def presented(
     return present(shown), shown
 
 
-def _presentable(present: Callable[[Sequence[Listing]], object], listing: Listing) -> Listing:
+def _presentable(
+    present: Callable[[Sequence[ListedReview]], object], listing: ListedReview
+) -> ListedReview:
     """The listing itself; or else its match with no ratings; or else only its file's name."""
     if (error := _error_in(present, listing)) is None:
         return listing
     match, method = listing.review.match, listing.review.method
-    unrated = Listing(failed_review(match, method, error), [], 0)
+    unrated = ListedReview(failed_review(match, method, error), [], 0)
     if _error_in(present, unrated) is None:
         return unrated
     reason = InputError(str(unrated.review.left_out[0]))
     named = replay(unreadable(Source(match.path), reason))
-    return Listing(failed_review(named, method, error), [], 0)
+    return ListedReview(failed_review(named, method, error), [], 0)
 
 
-def _error_in(present: Callable[[Sequence[Listing]], object], listing: Listing) -> Exception | None:
+def _error_in(
+    present: Callable[[Sequence[ListedReview]], object], listing: ListedReview
+) -> Exception | None:
     try:
         present([listing])
     except Exception as error:

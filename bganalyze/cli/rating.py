@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Container, Iterator
 from contextlib import closing
 
-from bganalyze.analysis.cache import Cache, default_path
-from bganalyze.analysis.method import Method
-from bganalyze.analysis.review import Review
-from bganalyze.batch.reviews import each_review
+from bganalyze.app.reviews import each_review
 from bganalyze.cli.console import progress, warn
 from bganalyze.cli.options import Batch
+from bganalyze.engines.cache import Cache, default_path
+from bganalyze.engines.method import RatingMethod
 from bganalyze.replay.match import Match
+from bganalyze.review.review import Review
 
 
 def failure_message(review: Review) -> str:
@@ -21,7 +21,7 @@ def failure_message(review: Review) -> str:
 
 
 def reviews(
-    batch: Batch, method: Method, no_cache: bool, wanted: Container[int] | None = None
+    batch: Batch, method: RatingMethod, no_cache: bool, wanted: Container[int] | None = None
 ) -> Iterator[tuple[int, Review]]:
     """Reviews of a batch's matches, or of those wanted, each with its place among them all."""
     places: deque[tuple[int, float, float]] = deque()  # and the share of the files that it spans

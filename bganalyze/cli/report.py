@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import Method, choose_method
 from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import Batch, EngineOptions, MinLoss, Players, TableFormat, format_option
-from bganalyze.diagnostics import InputError
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import RatingMethod, choose_method
+from bganalyze.errors import InputError
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
 from bganalyze.words import excerpt
 
@@ -82,7 +82,7 @@ def _table_names(asked: Sequence[str], analyze: bool) -> Sequence[str]:
 def _document(
     batch: Batch,
     names: Sequence[str],
-    method: Method | None,
+    method: RatingMethod | None,
     no_cache: bool,
     players: Sequence[str],
     min_loss: float | None,

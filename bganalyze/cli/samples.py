@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from bganalyze.batch.saving import refuse_to_overwrite, save
 from bganalyze.cli.console import write
 from bganalyze.cli.options import Force
 from bganalyze.output.terminal import safe
-from bganalyze.words import counted
+from bganalyze.runtime.saving import refuse_to_overwrite, save
+from bganalyze.words import count_of
 
 
 def samples(
@@ -32,6 +32,6 @@ def samples(
     for path, sample in copies.items():
         save(path, sample.read_bytes(), overwrite=force)
     write(
-        safe(f"Copied {counted(len(copies), 'file')}. Try: bganalyze report {folder / 'matches'}")
+        safe(f"Copied {count_of(len(copies), 'file')}. Try: bganalyze report {folder / 'matches'}")
         + "\n"
     )

@@ -9,7 +9,7 @@ import typer
 
 from bganalyze.cli.console import finish, write_all
 from bganalyze.cli.options import Batch, TextOrJson, format_option
-from bganalyze.output.entries import dumped, entry_stream, match_entry
+from bganalyze.output.entries import entry_stream, match_entry, to_json
 from bganalyze.output.scoresheet import score_line, scoresheet
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.replay.match import Match
@@ -39,5 +39,5 @@ def score(
 
 def _present(match: Match, format: TextOrJson, in_full: bool, paint: Paint) -> tuple[str, bool]:
     if format is TextOrJson.JSON:
-        return dumped(match_entry(match)), match.valid
+        return to_json(match_entry(match)), match.valid
     return (scoresheet if in_full else score_line)(match, paint), match.valid

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import EngineName, choose_method
-from bganalyze.batch.sources import STDIN, source_at
 from bganalyze.cli.console import warn, write
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
-from bganalyze.diagnostics import InputError
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName, choose_method
+from bganalyze.errors import InputError
 from bganalyze.notation.plays import describe_move
 from bganalyze.output.terminal import paint_for
-from bganalyze.record import Double, Roll
+from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
-from bganalyze.words import counted
+from bganalyze.runtime.sources import STDIN, source_at
+from bganalyze.words import count_of
 
 if TYPE_CHECKING:
-    from bganalyze.output.position import Shown
+    from bganalyze.output.position import PositionView
 
 
 def show(
@@ -45,9 +45,9 @@ def show(
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Draw the position before a move of a file, or the one that an ID describes."""
-    from bganalyze.analysis.study import study
     from bganalyze.output.document import as_json
     from bganalyze.output.position import position_entry, position_text
+    from bganalyze.review.study import study
 
     destination.protect(what)
     extension = destination.extension("svg", "json", "txt")
@@ -56,11 +56,11 @@ def show(
     else:
         shown = _from_match(_match_in(what, match, reading), game, move)
     method = choose_method(engine, level) if analyze else None
-    opinion = method and study(shown.situation, method, shown.played, shown.stored)
+    opinion = method and study(shown.state, method, shown.played, shown.stored)
     if extension == "svg":
         from bganalyze.output.svg import board_file
 
-        text = board_file(shown.situation, shown.players)
+        text = board_file(shown.state, shown.players)
     elif (extension or format) == "json":
         text = as_json(position_entry(shown, opinion))
     else:
@@ -78,22 +78,22 @@ def _is_id(what: str) -> bool:
 def _match_in(path: str, number: int, options: ReadingOptions) -> Match:
     matches = options.reading.matches(source_at(path))
     if number > len(matches):
-        raise InputError(f"{path} holds only {counted(len(matches), 'match', 'matches')}")
+        raise InputError(f"{path} holds only {count_of(len(matches), 'match', 'matches')}")
     return matches[number - 1]
 
 
-def _from_id(text: str) -> "Shown":
+def _from_id(text: str) -> "PositionView":
     from bganalyze.notation.ids import read_id
-    from bganalyze.output.position import Shown
+    from bganalyze.output.position import PositionView
 
     try:
-        return Shown(read_id(text), ("Player 1", "Player 2"))
+        return PositionView(read_id(text), ("Player 1", "Player 2"))
     except InputError as error:
         raise InputError(f"this is neither a file nor a valid ID: {error}") from None
 
 
-def _from_match(match: Match, number: int | None, move: int) -> "Shown":
-    from bganalyze.output.position import Shown
+def _from_match(match: Match, number: int | None, move: int) -> "PositionView":
+    from bganalyze.output.position import PositionView
 
     if not match.is_readable:
         raise InputError(f"{match.path}: {match.diagnostics[0].message}")
@@ -102,9 +102,9 @@ def _from_match(match: Match, number: int | None, move: int) -> "Shown":
         first, last = match.games[0].number, match.games[-1].number
         raise InputError(f"{match.path} has no game {number}; its games run from {first} to {last}")
     if move > len(game.moves):
-        raise InputError(f"game {game.number} has only {counted(len(game.moves), 'move')}")
-    situation, made = game.situation(move - 1), game.moves[move - 1]
-    if situation is None:
+        raise InputError(f"game {game.number} has only {count_of(len(game.moves), 'move')}")
+    state, made = game.state(move - 1), game.moves[move - 1]
+    if state is None:
         raise InputError(
             "an earlier error in this game leaves the position unknown; see `bganalyze check`"
         )
@@ -113,6 +113,8 @@ def _from_match(match: Match, number: int | None, move: int) -> "Shown":
     line = f", line {made.written.span.line}" if made.written.span else ""
     done = f"{match.name(made.written.seat)} {describe_move(made.written, made.steps)}"
     caption = f"Game {game.number}, move {move}{line}: {done}"
-    decided = game.moves[move - 1 - situation.offer].written
-    stored = decided.analysis if isinstance(decided, Roll | Double) else None
-    return Shown(situation, match.players, caption, made.after if made.is_legal else None, stored)
+    decided = game.moves[move - 1 - state.offer].written
+    stored = decided.analysis if isinstance(decided, RollEntry | DoubleEntry) else None
+    return PositionView(
+        state, match.players, caption, made.after if made.is_legal else None, stored
+    )

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.analysis.method import choose_method
-from bganalyze.batch.sources import Source
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import Batch, EngineOptions, TableFormat, format_option
-from bganalyze.diagnostics import InputError
+from bganalyze.engines.method import choose_method
+from bganalyze.errors import InputError
+from bganalyze.runtime.sources import Source
 from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
-    from bganalyze.analysis.review import Rating
+    from bganalyze.review.review import Rating
     from bganalyze.tournament.event import Event
     from bganalyze.tournament.ranking import RatingsByLog
 
@@ -41,9 +41,9 @@ def standings(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Score an event from its logs, and list where its results sheet disagrees."""
-    from bganalyze.batch.summary import summary_of
     from bganalyze.cli.delivery import deliver
     from bganalyze.output.document import as_json
+    from bganalyze.replay.summary import summary_of
     from bganalyze.tournament.scoring import score_event
 
     destination.protect(results)
@@ -76,7 +76,7 @@ def standings(
         list(batch.by_match(summary_of)), terms, sheet, batch.reading.encoding, rate
     )
     # pandas comes last: its threads would stop the workers being forked.
-    from bganalyze.output.standings import event_document, event_entry
+    from bganalyze.output.event import event_document, event_entry
 
     whole = event_document(scored, method)
     tables = {each.name: each for each in whole.tables}

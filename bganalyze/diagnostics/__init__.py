@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bganalyze.diagnostics.codes import Code, Severity
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.game import GameState
 
 __all__ = ["Code", "Diagnostic", "InputError", "Severity", "Span", "found"]
 
@@ -25,7 +25,7 @@ class Diagnostic:
     span: Span | None = None
     game: int | None = None
     move: int | None = None
-    situation: Situation | None = None  # the board that an illegal play was made on
+    state: GameState | None = None  # the board that an illegal play was made on
 
     @property
     def is_error(self) -> bool:

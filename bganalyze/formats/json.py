@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from bganalyze import record
-from bganalyze.diagnostics import Code, InputError
+from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, descriptive_tags
 from bganalyze.notation.xgid import read_board, write_board
@@ -26,7 +26,7 @@ _Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 _Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 _Board = Annotated[str, Field(pattern=r"^[-a-pA-P]{26}$")]
 _CUBE_ACTIONS = {
-    "double": record.Double, "beaver": record.Beaver, "take": record.Take, "pass": record.Pass,
+    "double": record.DoubleEntry, "beaver": record.BeaverEntry, "take": record.TakeEntry, "pass": record.PassEntry,
 }  # fmt: skip
 
 
@@ -40,7 +40,7 @@ class _Roll(_Model):
     dice: tuple[_Die, _Die]
     play: list[tuple[_Point, _Point]] = Field(default=[], max_length=30)
     hits: list[_Point] = []
-    blank: record.Blank | None = None
+    blank: record.NoPlay | None = None
     illegal_board: _Board | None = None
 
 
@@ -126,9 +126,9 @@ def read_json(text: str) -> list[record.Record]:
     try:
         envelope = _Envelope.model_validate_json(text)
         if envelope.format != FORMAT:
-            raise InputError("this JSON file is not a bganalyze match", Code.NOT_A_MATCH)
+            raise UnreadableError("this JSON file is not a bganalyze match", Code.NOT_A_MATCH)
         if envelope.version != VERSION:
-            raise InputError(
+            raise UnreadableError(
                 f"this match is in version {envelope.version} of the JSON format, and this "
                 f"release reads version {VERSION}; upgrade bganalyze"
             )
@@ -136,7 +136,7 @@ def read_json(text: str) -> list[record.Record]:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         where = ".".join(map(str, error["loc"]))
-        raise InputError(f"{where or 'this JSON file is damaged'}: {error['msg']}") from None
+        raise UnreadableError(f"{where or 'this JSON file is damaged'}: {error['msg']}") from None
     return [_read_match(match) for match in document.matches]
 
 
@@ -165,20 +165,20 @@ def _read_entry(entry: _Entry) -> record.Entry:
     match entry:
         case _Roll():
             play = tuple(Step(origin, to, to in entry.hits) for origin, to in entry.play)
-            declared = _position(entry.illegal_board)
-            return record.Roll(entry.seat, entry.dice, play, None, entry.blank, declared)
+            illegal_board = _position(entry.illegal_board)
+            return record.RollEntry(entry.seat, entry.dice, play, None, entry.blank, illegal_board)
         case _CubeAction(type="double" | "beaver"):
-            offer = record.Double if entry.type == "double" else record.Beaver
+            offer = record.DoubleEntry if entry.type == "double" else record.BeaverEntry
             return offer(entry.seat, entry.value)
         case _CubeAction():
-            return (record.Take if entry.type == "take" else record.Pass)(entry.seat)
+            return (record.TakeEntry if entry.type == "take" else record.PassEntry)(entry.seat)
         case _Resignation():
-            return record.Resignation(entry.seat)
+            return record.ResignationEntry(entry.seat)
         case _Result():
-            return record.Result(entry.seat, entry.points, entry.ends_match)
+            return record.ResultEntry(entry.seat, entry.points, entry.ends_match)
         case _Setup():
             cube = Cube(entry.cube, entry.cube_owner) if entry.cube else None
-            return record.Setup(_position(entry.board), cube)
+            return record.SetupEntry(_position(entry.board), cube)
 
 
 def write_json(records: list[record.Record]) -> str:
@@ -208,21 +208,21 @@ def _write_match(match: record.Record) -> _Match:
 
 def _write_entry(entry: record.Entry) -> _Entry:
     match entry:
-        case record.Roll():
+        case record.RollEntry():
             return _Roll(
                 type="roll",
                 seat=entry.seat,
                 dice=entry.dice,
                 play=[(step.origin, step.target) for step in entry.play],
                 hits=[step.target for step in entry.play if step.hit],
-                blank=entry.blank,
-                illegal_board=write_board(entry.declared) if entry.declared else None,
+                blank=entry.no_play,
+                illegal_board=write_board(entry.illegal_board) if entry.illegal_board else None,
             )
-        case record.Resignation():
+        case record.ResignationEntry():
             return _Resignation(type="resign", seat=entry.seat or 0)
-        case record.Result(seat, points, ends_match):
+        case record.ResultEntry(seat, points, ends_match):
             return _Result(type="result", seat=seat or 0, points=points, ends_match=ends_match)
-        case record.Setup(position, cube):
+        case record.SetupEntry(position, cube):
             board = write_board(position) if position else None
             value, owner = cube or (None, None)
             return _Setup(type="setup", board=board, cube=value, cube_owner=owner)

@@ -1,6 +1,6 @@
 """The stated limits on input. Each is far above real use, and keeps a reader's memory bounded."""
 
-from bganalyze.diagnostics import Code, InputError, Span
+from bganalyze.diagnostics import Code, Span, UnreadableError
 
 MB = 2**20
 FILE_BYTES = 32 * MB
@@ -22,4 +22,4 @@ DOUBLES = 28  # in one game, with beavers: a backgammon on that cube is still wi
 
 def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -> None:
     if amount > limit:
-        raise InputError(f"{what} is over the limit of {limit:,}", Code.TOO_LARGE, span)
+        raise UnreadableError(f"{what} is over the limit of {limit:,}", Code.TOO_LARGE, span)

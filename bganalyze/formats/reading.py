@@ -3,11 +3,11 @@
 import re
 from contextlib import suppress
 
-from bganalyze.diagnostics import InputError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.text import decode, plain
 from bganalyze.formats.xg_archive import MAGIC
-from bganalyze.record import Beaver, Double, GameRecord, Record
+from bganalyze.record import BeaverEntry, DoubleEntry, GameRecord, Record
 
 _SGF_START = re.compile(r"\(\s*;\s*[A-Za-z]+\s*\[")
 _SGF_CHARSET = re.compile(r"(?<![A-Z])CA\s*\[\s*([\w. :-]{1,40}?)\s*\]", re.ASCII)
@@ -31,7 +31,7 @@ def _is_sgf(text: str) -> bool:
 
 
 def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
-    """Every match in a file. Raises `InputError` if there is none to read."""
+    """Every match in a file. Raises `UnreadableError` if there is none to read."""
     limits.refuse_above(limits.FILE_BYTES, len(data), "the size of this file in bytes")
     records = _read(data, encoding)
     for game in (game for record in records for game in record.games):
@@ -41,7 +41,7 @@ def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
 
 def _refuse_an_endless_game(game: GameRecord) -> None:
     kinds = list(map(type, game.entries))
-    doubles, where = kinds.count(Double) + kinds.count(Beaver), f"in game {game.number}"
+    doubles, where = kinds.count(DoubleEntry) + kinds.count(BeaverEntry), f"in game {game.number}"
     limits.refuse_above(limits.ENTRIES, len(kinds), f"the number of moves {where}", game.span)
     limits.refuse_above(limits.DOUBLES, doubles, f"the number of doubles {where}", game.span)
 
@@ -58,7 +58,7 @@ def _text(data: bytes, encoding: str | None) -> str:
     named = _SGF_CHARSET.findall(opening)[:1]
     # Programs on Windows say Latin-1 and write Windows-1252.
     for charset in ("utf-8", *(name for name in named if not name.endswith("8859-1")), "cp1252"):
-        with suppress(InputError, LookupError):
+        with suppress(UnreadableError, LookupError):
             if _is_sgf(text := decode(data, charset).text):
                 return text
     return decode(data, "latin-1").text
@@ -72,7 +72,7 @@ def _read(data: bytes, encoding: str | None) -> list[Record]:
         return read_xg(data)
     text = plain(_text(data, encoding))
     if not text.strip():
-        raise InputError("this file is empty")
+        raise UnreadableError("this file is empty")
     if text.lstrip().startswith("{"):
         from bganalyze.formats.json import read_json
 

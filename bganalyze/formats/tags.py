@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from bganalyze.diagnostics import Code, InputError
+from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.record import Record, tag_key
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
@@ -71,7 +71,7 @@ def variant_named(name: str) -> Variant:
     for variant, tag in _VARIANT_TAGS.items():
         if letters in (re.sub(r"\W", "", tag.lower()), variant.value):
             return variant
-    raise InputError(
+    raise UnreadableError(
         f"the variant {excerpt(name)} is not backgammon, Nackgammon or Hypergammon",
         Code.UNSUPPORTED_VARIANT,
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from bganalyze.diagnostics import InputError
+from bganalyze.diagnostics import UnreadableError
 
 # Left to choose among all code pages, detection misreads Western names.
 _USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -29,7 +29,7 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
     ).best()
     if best is None or "\0" in str(best):
         expected = encoding or "UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
-        raise InputError(f"this is not text in {expected}; if it is text, name its --encoding")
+        raise UnreadableError(f"this is not text in {expected}; if it is text, name its --encoding")
     return Decoded(str(best), best.encoding)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from bganalyze.notation.plays import Notation
-from bganalyze.record import Record, Roll
+from bganalyze.record import Record, RollEntry
+from bganalyze.rules.spelling import Notation
 
 
 class Target(StrEnum):
@@ -33,7 +33,7 @@ def _without_nul(text: str) -> str:
     return text.replace("\0", "\ufffd")
 
 
-def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:
+def lost_in(target: Target, original: Record, canonical: Record) -> Iterator[str]:
     """What the original holds that the written file will not."""
     from bganalyze.formats.mat.writer import lost_in_mat
 
@@ -42,7 +42,7 @@ def lost_in(target: Target, original: Record, tidied: Record) -> Iterator[str]:
     if original.has_variations:
         yield "only the main line is carried over, not the variations"
     if target is Target.MAT:
-        yield from lost_in_mat(tidied)
-    rolls = (e for game in tidied.games for e in game.entries if isinstance(e, Roll))
-    if target is Target.SGF and any(roll.declared and roll.play for roll in rolls):
+        yield from lost_in_mat(canonical)
+    rolls = (e for game in canonical.games for e in game.entries if isinstance(e, RollEntry))
+    if target is Target.SGF and any(roll.illegal_board and roll.play for roll in rolls):
         yield "SGF keeps the board after an illegal play, not its steps"

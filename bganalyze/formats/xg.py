@@ -10,30 +10,30 @@ from enum import IntEnum
 
 from striprtf.striprtf import rtf_to_text
 
-from bganalyze.diagnostics import Code, InputError
+from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.xg_archive import COMMENTS, MATCH, damaged, read_members
 from bganalyze.record import (
     STANDS,
-    Beaver,
-    Blank,
+    BeaverEntry,
     Comment,
-    Double,
+    DoubleEntry,
     Entry,
     Format,
     GameRecord,
-    Pass,
+    NoPlay,
+    PassEntry,
     Record,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Take,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
     XgAnalysis,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Play, Step, points_hit
+from bganalyze.rules.play import Step, Steps, points_hit
 from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
 from bganalyze.rules.score import Rules
 
@@ -81,7 +81,7 @@ def read_xg(data: bytes) -> list[Record]:
     for start in range(RECORD_SIZE, len(stream), RECORD_SIZE):
         reader.read(stream[start : start + RECORD_SIZE])
     if not reader.record.games:
-        raise InputError("this .xg file holds no game", Code.NOT_A_MATCH)
+        raise UnreadableError("this .xg file holds no game", Code.NOT_A_MATCH)
     return [reader.record]
 
 
@@ -98,7 +98,7 @@ def _read_header(raw: bytes) -> Record:
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length")
     if variant not in range(len(_VARIANTS)):
         message = "this variant is not backgammon, Nackgammon or Hypergammon"
-        raise InputError(message, Code.UNSUPPORTED_VARIANT)
+        raise UnreadableError(message, Code.UNSUPPORTED_VARIANT)
     tags = {"Event": text(136, 622), "Site": text(283, 1396), "Round": text(417, 1654)}
     (days,) = struct.unpack_from("<d", raw, 128)
     if 1 < days < 1e6:
@@ -192,7 +192,7 @@ class _Reader:
             raise damaged("a cube value is impossible")
         cube = Cube(2**doubles, _seat(raw, cube_at) if exponent else None)
         if not is_first or (position, cube) != (variant.start, Cube()):
-            self._add([Setup(position, cube)], [])
+            self._add([SetupEntry(position, cube)], [])
 
 
 def _rtf_text(rtf: str) -> str:
@@ -208,33 +208,33 @@ def _cube_actions(raw: bytes) -> Iterator[Entry]:
     if integer(raw, 16) != 1:
         return
     seat = _seat(raw, 12)
-    yield Double(seat, analysis=XgAnalysis(raw, None))
+    yield DoubleEntry(seat, analysis=XgAnalysis(raw, None))
     # The answers to the double, the beaver and the raccoon: 0 passes, 1 takes, 2 redoubles.
     for offset in (20, 24, 28):
         seat, answer = other(seat), integer(raw, offset)
         if answer in (0, 1, 2):
-            yield (Pass, Take, Beaver)[answer](seat)
+            yield (PassEntry, TakeEntry, BeaverEntry)[answer](seat)
         if answer != 2:
             return
 
 
-def _roll(raw: bytes, cube_record: bytes | None) -> Roll:
+def _roll(raw: bytes, cube_record: bytes | None) -> RollEntry:
     seat, dice = _seat(raw, 64), (integer(raw, 100), integer(raw, 104))
     if not all(1 <= die <= 6 for die in dice):
         raise damaged(f"a roll is {dice[0]} and {dice[1]}")
-    roll = Roll(seat, dice, analysis=XgAnalysis(cube_record, raw))
+    roll = RollEntry(seat, dice, analysis=XgAnalysis(cube_record, raw))
     points = struct.unpack_from("<8i", raw, 68)
     if integer(raw, 2480) == _ILLEGAL:
-        roll.declared = board(raw, 35)  # its list of steps can be short
+        roll.illegal_board = board(raw, 35)  # its list of steps can be short
     elif not any(points):
-        roll.blank = Blank.HIDDEN
+        roll.no_play = NoPlay.HIDDEN
     else:
         before = board(raw, 9) if seat == LEFT else board(raw, 9).flipped()
         roll.play = _through_hits(_steps(points), points_hit(before, board(raw, 35)), dice)
     return roll
 
 
-def _steps(points: tuple[int, ...]) -> Play:
+def _steps(points: tuple[int, ...]) -> Steps:
     """Pairs counted from 0. A negative origin ends the list, and a negative target is off."""
     steps = []
     for origin, target in zip(points[::2], points[1::2], strict=True):
@@ -246,7 +246,7 @@ def _steps(points: tuple[int, ...]) -> Play:
     return tuple(steps)
 
 
-def _through_hits(play: Play, hits: set[int], dice: Dice) -> Play:
+def _through_hits(play: Steps, hits: set[int], dice: Dice) -> Steps:
     """Split each step over several dice where the stored board shows that it hit on the way."""
     steps = list(play)
     for point in sorted(hits - {step.target for step in play}, reverse=True):
@@ -264,5 +264,5 @@ def _result(raw: bytes) -> list[Entry]:
         return []
     limits.refuse_above(limits.NUMBER, integer(raw, 28), "the number of points")
     winner = _seat(raw, 24)
-    result = Result(winner, integer(raw, 28))
-    return [Resignation(other(winner)), result] if integer(raw, 32) >= _RESIGNED else [result]
+    result = ResultEntry(winner, integer(raw, 28))
+    return [ResignationEntry(other(winner)), result] if integer(raw, 32) >= _RESIGNED else [result]

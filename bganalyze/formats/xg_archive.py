@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from bganalyze.diagnostics import InputError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 
 MAGIC = b"RGMH"
@@ -14,8 +14,8 @@ _TRAILER = struct.Struct("<I8xIII12x")  # CRC-32, size of the index and of the m
 _INDEX_ENTRY = struct.Struct("<256p260xII4xB3x")  # name, packed size, start, stored unpacked
 
 
-def damaged(how: str) -> InputError:
-    return InputError(f"this .xg file is cut short or damaged: {how}")
+def damaged(how: str) -> UnreadableError:
+    return UnreadableError(f"this .xg file is cut short or damaged: {how}")
 
 
 def read_members(data: bytes) -> dict[str, bytes]:

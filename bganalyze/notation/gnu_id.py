@@ -3,11 +3,11 @@
 import base64
 import re
 
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.rules.cube import RIGHT, SEATS, Cube, other
+from bganalyze.rules.game import GameState, Offer
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
-from bganalyze.rules.situation import Offer, Situation
 
 _POSITION_BYTES, _MATCH_BYTES = 10, 9
 _CENTRED, _PLAYING = 3, 1
@@ -27,8 +27,8 @@ def _decode(text: str) -> int:
     return int.from_bytes(base64.b64decode(text + "=" * (-len(text) % 4)), "little")
 
 
-def write_gnu_id(situation: Situation) -> str:
-    position, seat, cube, score, rules, crawford, dice, offer = situation
+def write_gnu_id(state: GameState) -> str:
+    position, seat, cube, score, rules, crawford, dice, offer = state
     # The player not on roll comes first. A 1 is a checker, and a 0 closes each point.
     checkers = "".join("1" * count + "0" for side in position.flipped() for count in side[1:])
     values = {
@@ -53,14 +53,14 @@ def write_gnu_id(situation: Situation) -> str:
     return f"{_encode(int(checkers[::-1], 2), _POSITION_BYTES)}:{_encode(bits, _MATCH_BYTES)}"
 
 
-def read_gnu_id(text: str) -> Situation:
+def read_gnu_id(text: str) -> GameState:
     """Read `POSITION:MATCH`. A Position ID alone is a money game with a centred cube."""
     ids = re.fullmatch(r"([A-Za-z0-9+/]{14})(?:[:\s]+([A-Za-z0-9+/]{12}))?", text)
     if not ids:
         raise InputError("a GNU ID is 14 characters, then a colon and 12 more")
     position = _read_position(ids[1])
     if not ids[2]:
-        return Situation(position, RIGHT, Cube(), (0, 0), Rules())
+        return GameState(position, RIGHT, Cube(), (0, 0), Rules())
     bits, values = _decode(ids[2]), {}
     for name, width in _WIDTHS.items():
         bits, values[name] = divmod(bits, 2**width)
@@ -69,7 +69,7 @@ def read_gnu_id(text: str) -> Situation:
         raise InputError(f"this Match ID holds impossible dice: {dice[0]} and {dice[1]}")
     if values["owner"] not in (*SEATS, _CENTRED):
         raise InputError("this Match ID gives the cube to neither player nor the centre")
-    return Situation(
+    return GameState(
         position=position,
         seat=values["on_roll"],
         cube=Cube(2 ** values["cube"], None if values["owner"] == _CENTRED else values["owner"]),

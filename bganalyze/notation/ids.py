@@ -2,10 +2,10 @@
 
 import re
 
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.notation.gnu_id import read_gnu_id
 from bganalyze.notation.xgid import read_xgid
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.game import GameState
 
 _POSITION_LABEL = re.compile(
     r"^(gnu|gnubg|(gnu backgammon +)?position) ?id\b\s*[=:]?\s*", re.IGNORECASE
@@ -13,19 +13,19 @@ _POSITION_LABEL = re.compile(
 _MATCH_LABEL = re.compile(r"\s+match id\s*:?\s*", re.IGNORECASE)
 
 
-def read_id(text: str) -> Situation:
+def read_id(text: str) -> GameState:
     """The situation that an XGID or a GNU ID describes, if it can occur in a game."""
     text = _MATCH_LABEL.sub(":", _POSITION_LABEL.sub("", text.strip()))
     is_xgid = text.lower().startswith("xgid") or text.count(":") > 1
-    situation = read_xgid(text) if is_xgid else read_gnu_id(text)
-    rules, score = situation.rules, situation.score
-    if not situation.position.is_possible:
+    state = read_xgid(text) if is_xgid else read_gnu_id(text)
+    rules, score = state.rules, state.score
+    if not state.position.is_possible:
         raise InputError(
             "this position cannot occur: each side needs 1 to 15 checkers in play, "
             "on points of its own"
         )
     if rules.winner(score) is not None:
         raise InputError(f"at {max(score)}-{min(score)} a match to {rules.length} is already over")
-    if situation.crawford and max(score) != rules.length - 1:
+    if state.crawford and max(score) != rules.length - 1:
         raise InputError("this ID marks the Crawford game, but nobody is one point from the match")
-    return situation
+    return state

@@ -9,10 +9,18 @@ from typing import NamedTuple, cast
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.notation.grammar import load_grammar
-from bganalyze.record import Beaver, Blank, Double, Pass, Roll, Take, WrittenMove
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    NoPlay,
+    PassEntry,
+    RollEntry,
+    TakeEntry,
+    WrittenMove,
+)
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Play, Step
+from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, OFF, Position
 
 
@@ -35,14 +43,14 @@ def _point(token: Token) -> int:
     return BAR if token.type == "BAR" else OFF if token.type == "OFF" else int(token)
 
 
-class _PlayBuilder(Transformer[Token, Play | Blank]):
+class _PlayBuilder(Transformer[Token, Steps | NoPlay]):
     def landing(self, parts: list[Token]) -> _Landing:
         return _Landing(_point(parts[0]), hit=len(parts) > 1)
 
     def repeat(self, parts: list[Token]) -> _Repeat:
         return _Repeat(int(parts[0]), hit=len(parts) > 1)
 
-    def route(self, parts: list[Token | _Landing | _Repeat]) -> Play:
+    def route(self, parts: list[Token | _Landing | _Repeat]) -> Steps:
         repeat = parts[-1] if isinstance(parts[-1], _Repeat) else _Repeat(1, hit=False)
         stops = [_Landing(_point(cast(Token, parts[0])), hit=False)]
         stops += [part for part in parts if isinstance(part, _Landing)]
@@ -52,14 +60,14 @@ class _PlayBuilder(Transformer[Token, Play | Blank]):
         # Some exporters write `0/0` for a die that could not be played.
         return tuple(step for step in steps if step[:2] != (OFF, OFF)) * repeat.times
 
-    def play(self, routes: list[Play]) -> Play:
+    def play(self, routes: list[Steps]) -> Steps:
         return tuple(step for route in routes for step in route)
 
-    def dance(self, _: list[Token]) -> Blank:
-        return Blank.DANCE
+    def dance(self, _: list[Token]) -> NoPlay:
+        return NoPlay.DANCE
 
-    def hidden(self, _: list[Token]) -> Blank:
-        return Blank.HIDDEN
+    def hidden(self, _: list[Token]) -> NoPlay:
+        return NoPlay.HIDDEN
 
 
 @cache
@@ -68,12 +76,12 @@ def _parser() -> Lark:
 
 
 @lru_cache(maxsize=1024)
-def _read_whole(text: str) -> Play | Blank:
-    return cast(Play | Blank, _parser().parse(text))
+def _read_whole(text: str) -> Steps | NoPlay:
+    return cast(Steps | NoPlay, _parser().parse(text))
 
 
 @lru_cache(maxsize=4096)
-def _read_word(word: str) -> Play | None:
+def _read_word(word: str) -> Steps | None:
     try:
         play = _parser().parse(word)
     except UnexpectedInput:
@@ -81,10 +89,10 @@ def _read_word(word: str) -> Play | None:
     return play if isinstance(play, tuple) else None
 
 
-def read_play(text: str) -> Play | Blank:
+def read_play(text: str) -> Steps | NoPlay:
     """Read a play, or raise lark's `UnexpectedInput` at the character that is wrong."""
     # An archive holds only a few hundred different steps, so each is parsed once.
-    play: Play = ()
+    play: Steps = ()
     for word in text.split():
         steps = _read_word(word)
         if steps is None:
@@ -106,12 +114,12 @@ def write_step(step: Step, notation: Notation = Notation.STANDARD) -> str:
     return f"{name(step.origin)}/{name(step.target)}{'*' if step.hit else ''}"
 
 
-def write_steps(play: Play, notation: Notation = Notation.STANDARD) -> str:
+def write_steps(play: Steps, notation: Notation = Notation.STANDARD) -> str:
     """The steps one by one, in their own order."""
     return " ".join(write_step(step, notation) for step in play)
 
 
-def write_play(play: Play, notation: Notation = Notation.STANDARD) -> str:
+def write_play(play: Steps, notation: Notation = Notation.STANDARD) -> str:
     """A legal play, given a step a die, in its canonical spelling."""
     steps = sorted(play, reverse=True)
     if notation is Notation.NUMERIC:
@@ -136,11 +144,16 @@ def name_play(position: Position, dice: Dice, after: Position) -> str:
     return write_play(play_reaching(position, dice, after)) or "cannot move"
 
 
-def describe_move(move: WrittenMove, play: Play) -> str:
+def describe_move(move: WrittenMove, play: Steps) -> str:
     """A move in a few words. `play` is a roll's steps, as the replay found them."""
-    if isinstance(move, Roll):
-        blank = "unrecorded play" if move.blank is Blank.HIDDEN else "no play"
-        unmoved = "illegal play" if move.declared else blank
+    if isinstance(move, RollEntry):
+        blank = "unrecorded play" if move.no_play is NoPlay.HIDDEN else "no play"
+        unmoved = "illegal play" if move.illegal_board else blank
         return f"{write_dice(move.dice)}: {write_play(play) or unmoved}"
-    words = {Double: "doubles", Beaver: "beavers", Take: "takes", Pass: "passes"}
+    words = {
+        DoubleEntry: "doubles",
+        BeaverEntry: "beavers",
+        TakeEntry: "takes",
+        PassEntry: "passes",
+    }
     return words.get(type(move), "(unreadable)")

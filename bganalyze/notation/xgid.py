@@ -2,12 +2,12 @@
 
 import re
 
-from bganalyze.diagnostics import InputError
-from bganalyze.notation.plays import write_dice
+from bganalyze.errors import InputError
 from bganalyze.rules.cube import LEFT, RIGHT, Cube
+from bganalyze.rules.game import GameState, Offer
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
-from bganalyze.rules.situation import Offer, Situation
+from bganalyze.rules.spelling import write_dice
 
 _FIELDS = {
     "board": r"[-a-pA-P]{26}",
@@ -47,7 +47,7 @@ def write_board(position: Position) -> str:
     return "".join(map(letter, range(BAR + 1)))
 
 
-def read_xgid(text: str) -> Situation:
+def read_xgid(text: str) -> GameState:
     fields = re.sub(r"(?i)^xgid\s*[=:]\s*", "", text).split(":")
     if len(fields) not in (len(_FIELDS) - 1, len(_FIELDS)):
         raise InputError(f"an XGID has 9 or 10 fields between colons, not {len(fields)}")
@@ -60,7 +60,7 @@ def read_xgid(text: str) -> Situation:
     is_money = int(length) == 0
     is_turned = owner != "0" or dice in _OFFERS
     position = read_board(board)
-    return Situation(
+    return GameState(
         position=position if _SEATS[turn] == RIGHT else position.flipped(),
         seat=_SEATS[turn],
         cube=Cube(2 ** int(exponent), _SEATS.get(owner)),
@@ -82,8 +82,8 @@ def _cube_limit(exponent: str, is_turned: bool) -> int | None:
     return None if is_turned and not int(exponent) else 1 << int(exponent)
 
 
-def write_xgid(situation: Situation) -> str:
-    position, seat, cube, score, rules, crawford, dice, offer = situation
+def write_xgid(state: GameState) -> str:
+    position, seat, cube, score, rules, crawford, dice, offer = state
     fields = (
         write_board(position if seat == RIGHT else position.flipped()),
         cube.exponent,

@@ -1,12 +1,12 @@
 """A position drawn in text, numbered from the mover's side."""
 
-from bganalyze.notation.plays import write_dice
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.game import GameState, Offer
 from bganalyze.rules.position import BAR, OFF, Position, pip_count
-from bganalyze.rules.situation import Offer, Situation
-from bganalyze.words import counted
+from bganalyze.rules.spelling import write_dice
+from bganalyze.words import count_of
 
 _HEIGHT = 5
 _TOP, _BOTTOM = range(13, 25), range(12, 0, -1)
@@ -14,18 +14,18 @@ _MOVER, _OPPONENT = ("●", "yellow"), ("○", "cyan")
 _OFFERS = {Offer.DOUBLE: "doubles", Offer.BEAVER: "is beavered", Offer.RACCOON: "raccoons"}
 
 
-def draw_board(situation: Situation, players: tuple[str, str], paint: Paint) -> str:
-    position, seat = situation.position, situation.seat
+def draw_board(state: GameState, players: tuple[str, str], paint: Paint) -> str:
+    position, seat = state.position, state.seat
     top = [_row(position, _TOP, height, paint) for height in range(_HEIGHT)]
     bottom = [_row(position, _BOTTOM, height, paint) for height in reversed(range(_HEIGHT))]
     rows = [*top, f"│{' ' * 18}│{paint('bar', 'dim')}│{' ' * 18}│", *bottom]
     captions = {
         0: _name(players, other(seat), _OPPONENT, paint),
-        1: _standing(situation, other(seat), position.opponent),
-        4: terms(situation),
-        5: safe(cube_state(situation, players)),
-        9: f"{_name(players, seat, _MOVER, paint)} {paint(to_act(situation), 'bold')}",
-        10: _standing(situation, seat, position.mover),
+        1: _standing(state, other(seat), position.opponent),
+        4: terms(state),
+        5: safe(cube_state(state, players)),
+        9: f"{_name(players, seat, _MOVER, paint)} {paint(to_act(state), 'bold')}",
+        10: _standing(state, seat, position.mover),
     }
     rows = [f"{row}  {captions.get(index, '')}".rstrip() for index, row in enumerate(rows)]
     edge = "─" * 18
@@ -35,32 +35,32 @@ def draw_board(situation: Situation, players: tuple[str, str], paint: Paint) -> 
     ])  # fmt: skip
 
 
-def terms(situation: Situation) -> str:
-    rules = situation.rules
+def terms(state: GameState) -> str:
+    rules = state.rules
     if not rules.is_money:
-        return f"Match to {rules.length}" + (", Crawford game" if situation.crawford else "")
+        return f"Match to {rules.length}" + (", Crawford game" if state.crawford else "")
     return "Money" + (", Jacoby" if rules.jacoby else "") + (", beavers" if rules.beavers else "")
 
 
-def cube_state(situation: Situation, players: tuple[str, str]) -> str:
-    value, owner = situation.cube
+def cube_state(state: GameState, players: tuple[str, str]) -> str:
+    value, owner = state.cube
     holder = "centred" if owner is None else f"owned by {seat_name(players, owner)}"
     return f"Cube {value}, {holder}"
 
 
-def to_act(situation: Situation) -> str:
-    if situation.dice:
-        return f"to play {write_dice(situation.dice)}"
-    return _OFFERS.get(situation.offer, "on roll")
+def to_act(state: GameState) -> str:
+    if state.dice:
+        return f"to play {write_dice(state.dice)}"
+    return _OFFERS.get(state.offer, "on roll")
 
 
 def _name(players: tuple[str, str], seat: Seat, checker: tuple[str, str], paint: Paint) -> str:
     return f"{paint(*checker)} {safe(seat_name(players, seat))}"
 
 
-def _standing(situation: Situation, seat: Seat, side: bytes) -> str:
+def _standing(state: GameState, seat: Seat, side: bytes) -> str:
     off = f", {side[OFF]} off" if side[OFF] else ""
-    return f"  {counted(situation.score[seat], 'point')}, {counted(pip_count(side), 'pip')}{off}"
+    return f"  {count_of(state.score[seat], 'point')}, {count_of(pip_count(side), 'pip')}{off}"
 
 
 def _numbers(points: range) -> str:

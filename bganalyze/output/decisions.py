@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from bganalyze.analysis.decisions import CubeVerdict, Decision
-from bganalyze.analysis.evaluation import Candidate
-from bganalyze.notation.plays import name_play, write_dice
-from bganalyze.output.entries import Entry
+from bganalyze.engines.evaluation import Candidate
+from bganalyze.output.entries import JsonObject
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint
 from bganalyze.reports.table import Cell, Table
+from bganalyze.review.decisions import CubeVerdict, Decision
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.spelling import name_play, write_dice
 
 DEPTH_NOTE = "Each loss is against the best play at the same depth."
 _CUBE_VERBS = {
@@ -20,7 +20,7 @@ _CUBE_VERBS = {
 
 
 def what_was_done(decision: Decision) -> str:
-    dice = decision.situation.dice
+    dice = decision.state.dice
     return f"played {write_dice(dice)}: {decision.made}" if dice else _CUBE_VERBS[decision.made]
 
 
@@ -29,21 +29,21 @@ def judgement(decision: Decision) -> str:
     if not decision.grade:
         return f"close, loses {decision.loss:.3f}" if round(decision.loss, 3) else "right"
     kind = f" ({decision.cube_error.replace('-', ' ')})" if decision.cube_error else ""
-    cost = "" if decision.situation.rules.is_money else f" or {decision.cost:.1%} of the match"
+    cost = "" if decision.state.rules.is_money else f" or {decision.cost:.1%} of the match"
     return f"{decision.grade}{kind}, loses {decision.loss:.3f}{cost}"
 
 
-def _name(situation: Situation, after: Position) -> str:
-    return name_play(situation.position, situation.dice or (0, 0), after)
+def _name(state: GameState, after: Position) -> str:
+    return name_play(state.position, state.dice or (0, 0), after)
 
 
 def plays_table(
-    situation: Situation, candidates: Sequence[Candidate], played: Position | None = None
+    state: GameState, candidates: Sequence[Candidate], played: Position | None = None
 ) -> Table:
     rows: list[list[Cell]] = [
         [
             "played" if c.after == played else "best" if c is candidates[0] else "",
-            _name(situation, c.after),
+            _name(state, c.after),
             c.equity,
             c.loss,
             f"{c.plies}-ply" if c.plies else "rollout",
@@ -57,9 +57,9 @@ def plays_table(
 
 
 def plays_text(
-    situation: Situation, candidates: Sequence[Candidate], played: Position | None, paint: Paint
+    state: GameState, candidates: Sequence[Candidate], played: Position | None, paint: Paint
 ) -> str:
-    table = text_table(plays_table(situation, candidates, played), paint)
+    table = text_table(plays_table(state, candidates, played), paint)
     is_mixed = len({candidate.plies for candidate in candidates}) > 1
     return f"{table}\n{paint(DEPTH_NOTE, 'dim')}" if is_mixed else table
 
@@ -88,15 +88,15 @@ def cube_reasons(cube: CubeVerdict, taker: str) -> list[str]:
     ]
 
 
-def candidate_entries(situation: Situation, candidates: Sequence[Candidate]) -> list[Entry]:
+def candidate_entries(state: GameState, candidates: Sequence[Candidate]) -> list[JsonObject]:
     return [
-        {"play": _name(situation, c.after), "equity": c.equity, "loss": c.loss, "plies": c.plies}
+        {"play": _name(state, c.after), "equity": c.equity, "loss": c.loss, "plies": c.plies}
         | c.chances._asdict()
         for c in candidates
     ]
 
 
-def cube_entry(cube: CubeVerdict) -> Entry:
+def cube_entry(cube: CubeVerdict) -> JsonObject:
     return {
         "no_double": cube.no_double,
         "double_take": cube.double_take,

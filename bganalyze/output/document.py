@@ -17,7 +17,7 @@ from bganalyze.output.tables import (
 from bganalyze.output.terminal import Paint, safe, width
 from bganalyze.reports.dice_counts import UNLIKELY
 from bganalyze.reports.table import Table
-from bganalyze.words import counted
+from bganalyze.words import count_of
 
 _OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
@@ -53,7 +53,7 @@ def overview(document: Document, rows: int = _OVERVIEW_ROWS) -> Document:
     shown = [table for table in document.tables if table.rows and table.name not in _DETAIL]
     shown = [_notable_dice(table) if table.name == "dice" else table for table in shown]
     cut = [
-        f"{table.name} ({counted(len(table.rows), 'row')})"
+        f"{table.name} ({count_of(len(table.rows), 'row')})"
         for table in document.tables
         if table.rows and (table.name in (*_DETAIL, "dice") or len(table.rows) > rows)
     ]
@@ -76,7 +76,7 @@ def _notable_dice(table: Table) -> Table:
 
 
 def _more(table: Table) -> str:
-    return f"\n... and {counted(table.more_rows, 'more row')}" if table.more_rows else ""
+    return f"\n... and {count_of(table.more_rows, 'more row')}" if table.more_rows else ""
 
 
 def as_text(document: Document, paint: Paint) -> str:

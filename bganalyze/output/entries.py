@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.replay.match import Game, Match
 
-Entry: TypeAlias = dict[str, Any]
+JsonObject: TypeAlias = dict[str, Any]
 
 SCHEMA = 1
 
 
-def match_entry(match: Match) -> Entry:
+def match_entry(match: Match) -> JsonObject:
     is_readable = match.is_readable
     return {
         "path": match.path,
@@ -26,7 +26,7 @@ def match_entry(match: Match) -> Entry:
     }
 
 
-def _game(game: Game) -> Entry:
+def _game(game: Game) -> JsonObject:
     return {
         "number": game.number,
         "winner": game.winner,
@@ -40,7 +40,7 @@ def _game(game: Game) -> Entry:
     }
 
 
-def _diagnostic(found: Diagnostic) -> Entry:
+def _diagnostic(found: Diagnostic) -> JsonObject:
     return {
         "code": found.code,
         "severity": found.severity,
@@ -52,7 +52,7 @@ def _diagnostic(found: Diagnostic) -> Entry:
     }
 
 
-def dumped(entry: Entry) -> str:
+def to_json(entry: JsonObject) -> str:
     return json.dumps(entry, allow_nan=False)
 
 

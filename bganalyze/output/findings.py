@@ -42,8 +42,8 @@ def in_full(match: Match, paint: Paint) -> str:
         if found.span and found.span.line <= len(match.record.lines):
             line = match.record.lines[found.span.line - 1]
             parts.append(_marked(line, found.span, _colour(found), paint))
-        if found.situation:
-            parts += ["", indented(draw_board(found.situation, match.players, paint), 4)]
+        if found.state:
+            parts += ["", indented(draw_board(found.state, match.players, paint), 4)]
         parts.append("")
     return "".join(part + "\n" for part in parts)
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bganalyze.analysis.decisions import Kind
 from bganalyze.notation.plays import read_play
 from bganalyze.notation.xgid import read_xgid
 from bganalyze.output import svg, tables
@@ -16,8 +15,9 @@ from bganalyze.output.document import Document
 from bganalyze.output.terminal import safe
 from bganalyze.reports.charts import cube_error_totals, pr_by_date
 from bganalyze.reports.table import Table
-from bganalyze.rules.play import Play
-from bganalyze.rules.situation import Offer
+from bganalyze.review.decisions import Kind
+from bganalyze.rules.game import Offer
+from bganalyze.rules.play import Steps
 from bganalyze.version import VERSION
 
 _ROWS_ON_A_PAGE = 2000
@@ -111,9 +111,9 @@ def _diagrams(mistakes: Table | None) -> list[tuple[dict[str, Any], Markup]]:
 
 
 def _diagram(row: dict[str, Any]) -> Markup:
-    def steps(column: str) -> Play:
+    def steps(column: str) -> Steps:
         play = read_play(row[column]) if row["dice"] else ()
         return play if isinstance(play, tuple) else ()
 
-    situation = read_xgid(row["xgid"])._replace(offer=Offer(row["kind"] == Kind.ANSWER))
-    return svg.inline_board(situation, steps("made"), better=steps("best"))
+    state = read_xgid(row["xgid"])._replace(offer=Offer(row["kind"] == Kind.ANSWER))
+    return svg.inline_board(state, steps("made"), better=steps("best"))

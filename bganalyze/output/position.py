@@ -3,52 +3,52 @@
 import textwrap
 from typing import NamedTuple
 
-from bganalyze.analysis.study import Opinion
 from bganalyze.notation.gnu_id import write_gnu_id
-from bganalyze.notation.plays import write_play
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
 from bganalyze.output.board import draw_board
-from bganalyze.output.entries import Entry
+from bganalyze.output.entries import JsonObject
 from bganalyze.output.review import method_entry
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.record import StoredAnalysis
 from bganalyze.replay.match import seat_name
+from bganalyze.review.study import PositionAnalysis
 from bganalyze.rules.cube import other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import Position
-from bganalyze.rules.situation import Situation
-from bganalyze.words import counted
+from bganalyze.rules.spelling import write_play
+from bganalyze.words import count_of
 
 _TEXT_WIDTH = 80
 
 
-class Shown(NamedTuple):
-    situation: Situation
+class PositionView(NamedTuple):
+    state: GameState
     players: tuple[str, str]
     caption: str = ""  # where in a file this is, and what was done there
     played: Position | None = None
     stored: StoredAnalysis | None = None
 
 
-def _plays(situation: Situation) -> list[str]:
-    plays = legal_plays(situation.position, situation.dice).values() if situation.dice else ()
+def _plays(state: GameState) -> list[str]:
+    plays = legal_plays(state.position, state.dice).values() if state.dice else ()
     return [write_play(play) for play in plays if play]
 
 
-def position_text(shown: Shown, opinion: Opinion | None, paint: Paint) -> str:
-    situation = shown.situation
+def position_text(shown: PositionView, opinion: PositionAnalysis | None, paint: Paint) -> str:
+    state = shown.state
     parts = [
         paint(safe(shown.caption), "bold"),
-        draw_board(situation, shown.players, paint),
-        f"{write_xgid(situation)}\nGNU ID: {write_gnu_id(situation)}",
+        draw_board(state, shown.players, paint),
+        f"{write_xgid(state)}\nGNU ID: {write_gnu_id(state)}",
     ]
-    if situation.dice:
+    if state.dice:
         # No-break spaces keep each play on one line.
-        plays = [play.replace(" ", "\xa0") for play in _plays(situation)]
+        plays = [play.replace(" ", "\xa0") for play in _plays(state)]
         listing = (
-            f"{counted(len(plays), 'legal play')}: {', '.join(plays)}"
+            f"{count_of(len(plays), 'legal play')}: {', '.join(plays)}"
             if plays
             else "No legal play."
         )
@@ -57,34 +57,34 @@ def position_text(shown: Shown, opinion: Opinion | None, paint: Paint) -> str:
         )
     if opinion:
         if opinion.candidates:
-            parts.append(decisions.plays_text(situation, opinion.candidates, shown.played, paint))
+            parts.append(decisions.plays_text(state, opinion.candidates, shown.played, paint))
         if opinion.cube:
-            taker = safe(seat_name(shown.players, other(situation.seat)))
+            taker = safe(seat_name(shown.players, other(state.seat)))
             table = text_table(decisions.cube_table(opinion.cube), paint)
             parts.append("\n".join([table, *decisions.cube_reasons(opinion.cube, taker)]))
-        elif not situation.dice:
+        elif not state.dice:
             parts.append("There is no cube decision here.")
         parts.append(f"Rated by {opinion.method}.")
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def position_entry(shown: Shown, opinion: Opinion | None) -> Entry:
-    situation = shown.situation
-    entry: Entry = {
-        "xgid": write_xgid(situation),
-        "gnu_id": write_gnu_id(situation),
-        "pips": situation.position.pips,
-        "plays": _plays(situation),
-        "on_roll": situation.seat,
-        "dice": situation.dice,
-        "cube": situation.cube._asdict(),
-        "score": situation.score,
-        "length": situation.rules.length,
-        "crawford": situation.crawford,
+def position_entry(shown: PositionView, opinion: PositionAnalysis | None) -> JsonObject:
+    state = shown.state
+    entry: JsonObject = {
+        "xgid": write_xgid(state),
+        "gnu_id": write_gnu_id(state),
+        "pips": state.position.pips,
+        "plays": _plays(state),
+        "on_roll": state.seat,
+        "dice": state.dice,
+        "cube": state.cube._asdict(),
+        "score": state.score,
+        "length": state.rules.length,
+        "crawford": state.crawford,
     }
     if opinion:
         entry["analysis"] = method_entry(opinion.method) | {
-            "plays": decisions.candidate_entries(situation, opinion.candidates),
+            "plays": decisions.candidate_entries(state, opinion.candidates),
             "cube": decisions.cube_entry(opinion.cube) if opinion.cube else None,
         }
     return entry

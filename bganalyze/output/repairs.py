@@ -1,12 +1,12 @@
 """Ranked repairs, as diffs and as JSON."""
 
 from bganalyze.output.board import draw_board
-from bganalyze.output.entries import Entry, match_entry
+from bganalyze.output.entries import JsonObject, match_entry
 from bganalyze.output.findings import concise
 from bganalyze.output.terminal import Paint, indented, safe
 from bganalyze.repair.search import Diagnosis, Repair
 from bganalyze.replay.match import Match
-from bganalyze.words import counted
+from bganalyze.words import count_of
 
 
 def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
@@ -26,7 +26,7 @@ def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
 
 
 def _title(number: int, repair: Repair) -> str:
-    left = f", leaves {counted(repair.errors_left, 'error')}" if repair.errors_left else ""
+    left = f", leaves {count_of(repair.errors_left, 'error')}" if repair.errors_left else ""
     odds = f"{min(repair.confidence, 0.99):.0%}" if repair.confidence >= 0.01 else "under 1%"
     return f"Repair {number}: {repair.certainty} ({odds}){left}"
 
@@ -54,7 +54,7 @@ def _diff(match: Match, repair: Repair, paint: Paint) -> list[str]:
     return lines
 
 
-def diagnosis_entry(match: Match, diagnosis: Diagnosis) -> Entry:
+def diagnosis_entry(match: Match, diagnosis: Diagnosis) -> JsonObject:
     repairs = [
         {
             "summary": repair.summary,

@@ -4,21 +4,21 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from bganalyze.analysis.decisions import Decision, Kind
-from bganalyze.analysis.method import COUNTING_RULE, Method
-from bganalyze.analysis.review import Review
+from bganalyze.engines.method import COUNTING_RULE, RatingMethod
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
 from bganalyze.output.board import draw_board
-from bganalyze.output.entries import Entry, match_entry
+from bganalyze.output.entries import JsonObject, match_entry
 from bganalyze.output.findings import concise
 from bganalyze.output.scoresheet import score_line
 from bganalyze.output.tables import cell_text, text_table
 from bganalyze.output.terminal import Paint, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports.table import Cell, Table
+from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.review import Review
 from bganalyze.rules.cube import SEATS, other
-from bganalyze.rules.situation import Offer, Situation
+from bganalyze.rules.game import GameState, Offer
 
 _RATING_ROWS = {
     "pr": "PR",
@@ -34,7 +34,7 @@ _RATING_ROWS = {
 }
 
 
-class Listing(NamedTuple):
+class ListedReview(NamedTuple):
     """A review, and the mistakes to show of the `total` that the user's filters leave."""
 
     review: Review
@@ -68,8 +68,8 @@ def cube_decisions_of(review: Review) -> list[Decision]:
     return [d for d in review.decisions if d.cube and (d.made != "no double" or d.grade)]
 
 
-def board_of(decision: Decision) -> Situation:
-    return decision.situation._replace(offer=Offer(decision.kind is Kind.ANSWER))
+def board_of(decision: Decision) -> GameState:
+    return decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
 
 
 def place_of(decision: Decision) -> str:
@@ -77,7 +77,7 @@ def place_of(decision: Decision) -> str:
     return f"Game {decision.game}, move {decision.move}{line}"
 
 
-def review_text(listing: Listing, paint: Paint) -> str:
+def review_text(listing: ListedReview, paint: Paint) -> str:
     review, mistakes, total = listing
     match = review.match
     if not match.is_readable:
@@ -108,7 +108,7 @@ def _doubles(match: Match, doubles: Sequence[Decision]) -> Table:
 
 
 def _mistake(match: Match, mistake: Decision, paint: Paint) -> str:
-    situation = mistake.situation
+    state = mistake.state
     done = (
         f"{place_of(mistake)}: {safe(match.name(mistake.seat))} {decisions.what_was_done(mistake)}"
     )
@@ -116,16 +116,16 @@ def _mistake(match: Match, mistake: Decision, paint: Paint) -> str:
         decisions.judgement(mistake), "red" if mistake.grade == "blunder" else "yellow"
     )
     if mistake.cube:
-        reasons = decisions.cube_reasons(mistake.cube, safe(match.name(other(situation.seat))))
+        reasons = decisions.cube_reasons(mistake.cube, safe(match.name(other(state.seat))))
         detail = "\n".join([text_table(decisions.cube_table(mistake.cube), paint), *reasons])
     else:
-        detail = decisions.plays_text(situation, mistake.candidates, mistake.played, paint)
+        detail = decisions.plays_text(state, mistake.candidates, mistake.played, paint)
     board = draw_board(board_of(mistake), match.players, paint)
-    body = f"{board}\n{paint(write_xgid(situation), 'dim')}\n\n{detail}"
+    body = f"{board}\n{paint(write_xgid(state), 'dim')}\n\n{detail}"
     return f"{paint(done, 'bold')}\n{judgement}\n\n{indented(body, 4)}"
 
 
-def method_entry(method: Method) -> Entry:
+def method_entry(method: RatingMethod) -> JsonObject:
     return {
         "engine": method.engine,
         "version": method.version,
@@ -134,7 +134,7 @@ def method_entry(method: Method) -> Entry:
     }
 
 
-def review_entry(listing: Listing) -> Entry:
+def review_entry(listing: ListedReview) -> JsonObject:
     review, mistakes, _ = listing
     return match_entry(review.match) | {
         "analysis": method_entry(review.method),
@@ -147,20 +147,20 @@ def review_entry(listing: Listing) -> Entry:
     }
 
 
-def _decision_entry(match: Match, decision: Decision) -> Entry:
+def _decision_entry(match: Match, decision: Decision) -> JsonObject:
     return {
         "game": decision.game,
         "move": decision.move,
         "line": decision.line,
         "player": match.players[decision.seat],
         "kind": decision.kind,
-        "dice": decision.situation.dice,
+        "dice": decision.state.dice,
         "made": decision.made,
         "best": decision.best,
         "loss": decision.loss,
         "grade": decision.grade,
         "cube_error": decision.cube_error,
-        "xgid": write_xgid(decision.situation),
-        "plays": decisions.candidate_entries(decision.situation, decision.candidates),
+        "xgid": write_xgid(decision.state),
+        "plays": decisions.candidate_entries(decision.state, decision.candidates),
         "cube": decisions.cube_entry(decision.cube) if decision.cube else None,
     }

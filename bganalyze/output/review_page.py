@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bganalyze.analysis.decisions import Decision
-from bganalyze.analysis.review import Review
-from bganalyze.analysis.turns import Place
 from bganalyze.notation.plays import describe_move
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions, review, scoresheet
 from bganalyze.output.pages import render
 from bganalyze.replay.match import Game
+from bganalyze.review.decisions import Decision
+from bganalyze.review.review import Review
+from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.play import Play
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.game import GameState
+from bganalyze.rules.play import Steps
 
 _BIG_ROLL = 0.5  # in equity
 
@@ -27,11 +27,11 @@ class Frame(NamedTuple):
     move: int
     seat: Seat
     text: str
-    situation: Situation | None
-    play: Play
+    state: GameState | None
+    play: Steps
     decisions: list[Decision]
     luck: float | None
-    course: float | None
+    running_equity: float | None
 
     @property
     def grade(self) -> str:
@@ -59,7 +59,7 @@ class Section(NamedTuple):
     doubles: list[tuple[Decision, Frame]]
 
 
-def review_page(listings: Sequence[review.Listing]) -> str:
+def review_page(listings: Sequence[review.ListedReview]) -> str:
     return render(
         "review.html",
         sections=[_section(each.review, each.mistakes) for each in listings],
@@ -95,16 +95,16 @@ def _frames(rated: Review) -> Iterator[Frame]:
             move=place.move,
             seat=written.seat,
             text=describe_move(written, play),
-            situation=game.situation(index),
+            state=game.state(index),
             play=play,
             decisions=decided[place],
             luck=luck.get(place),
-            course=rated.course.get(place),
+            running_equity=rated.running_equity.get(place),
         )
 
 
 def _chart(rated: Review, frames: Sequence[Frame]) -> Chart | None:
-    values = [frame.course for frame in frames if frame.course is not None]
+    values = [frame.running_equity for frame in frames if frame.running_equity is not None]
     if len(values) < 2:
         return None
     low, high, labels = 0.0, 1.0, ("100%", "50%", "0%")
@@ -113,7 +113,7 @@ def _chart(rated: Review, frames: Sequence[Frame]) -> Chart | None:
         low, labels = -high, (f"+{high}", "0", f"-{high}")
     points, value = [], values[0]
     for frame in frames:
-        value = value if frame.course is None else frame.course
+        value = value if frame.running_equity is None else frame.running_equity
         points.append(
             (100 * frame.number / (len(frames) - 1), 100 * (high - value) / (high - low), frame)
         )

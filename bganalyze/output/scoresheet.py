@@ -6,11 +6,11 @@ from bganalyze.diagnostics import Code
 from bganalyze.output.findings import concise, one_line
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
-from bganalyze.replay.match import Ending, Game, Match
+from bganalyze.replay.match import Game, Match
 from bganalyze.reports.table import Cell, Table
 from bganalyze.rules.cube import LEFT, RIGHT
-from bganalyze.rules.score import Win
-from bganalyze.words import counted, write_score
+from bganalyze.rules.score import Ending, Win
+from bganalyze.words import count_of, write_score
 
 
 def headline(match: Match) -> str:
@@ -24,8 +24,8 @@ def verdict(match: Match) -> str:
     if match.winner is not None:
         result = f"won by {match.name(match.winner)}"
     else:
-        result = "unfinished" if match.length else counted(len(match.games), "game")
-    return f"{result}; " + (f"the record has {counted(errors, 'error')}" if errors else "valid")
+        result = "unfinished" if match.length else count_of(len(match.games), "game")
+    return f"{result}; " + (f"the record has {count_of(errors, 'error')}" if errors else "valid")
 
 
 def score_line(match: Match, paint: Paint) -> str:
@@ -72,6 +72,6 @@ def _notes(match: Match, game: Game) -> Iterator[str]:
     if result and result.seat not in (game.winner, None):
         yield f"the file gives it to {match.name(result.seat or LEFT)}"
     if result and result.points != game.points:
-        yield f"the file says {counted(result.points, 'point')}"
+        yield f"the file says {count_of(result.points, 'point')}"
     if not game.verified:
         yield "unverified"

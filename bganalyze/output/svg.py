@@ -12,10 +12,10 @@ from bganalyze.output.board import cube_state, terms, to_act
 from bganalyze.output.terminal import safe
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import Seat, other
-from bganalyze.rules.play import Play
+from bganalyze.rules.game import GameState, Offer
+from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, OFF, pip_count
-from bganalyze.rules.situation import Offer, Situation
-from bganalyze.words import counted
+from bganalyze.words import count_of
 
 _POINT, _CHECKER, _STACK = 40, 34, 5
 _LEFT, _BAR_X, _TRAY_X, _CUBE_X = 52, 312, 598, 26
@@ -105,7 +105,7 @@ def _side(side: bytes, is_bottom: bool, seat: Seat) -> Iterator[str]:
                 yield f'<text x="{x}" y="{y + 6}" fill="{_INKS[seat]}">{count}</text>'
 
 
-def _arrows(kind: str, side: bytes, play: Play, is_bottom: bool) -> str:
+def _arrows(kind: str, side: bytes, play: Steps, is_bottom: bool) -> str:
     counts, paths = Counter(dict(enumerate(side))), ""
     for origin, target, _ in sorted(play, reverse=True):
         counts[target] += 1
@@ -117,22 +117,22 @@ def _arrows(kind: str, side: bytes, play: Play, is_bottom: bool) -> str:
     return paths and f'<g {style} marker-end="url(#{kind})">{paths}</g>'
 
 
-def _cube(situation: Situation, bottom: Seat) -> str:
-    (value, owner), offer = situation.cube, situation.offer
+def _cube(state: GameState, bottom: Seat) -> str:
+    (value, owner), offer = state.cube, state.offer
     x, y = _CUBE_X, _MIDDLE if owner is None else _BOTTOM - 22 if owner == bottom else _TOP + 22
     if offer != Offer.NONE:
         x, y, value = _LEFT + 3 * _POINT, _MIDDLE, value * 2
-    if situation.crawford:
+    if state.crawford:
         return ""
     return f'<use href="#cube" x="{x}" y="{y}"/><text x="{x}" y="{y + 6}">{value}</text>'
 
 
-def _drawing(situation: Situation, bottom: Seat, play: Play = (), better: Play = ()) -> str:
-    seat, (mover, opponent) = situation.seat, situation.position
+def _drawing(state: GameState, bottom: Seat, play: Steps = (), better: Steps = ()) -> str:
+    seat, (mover, opponent) = state.seat, state.position
     is_bottom = seat == bottom
     dice = "".join(
         f'<use href="#d{die}" x="{430 + 44 * index}" y="{_MIDDLE}"/>'
-        for index, die in enumerate(situation.dice or ())
+        for index, die in enumerate(state.dice or ())
     )
     waiting = "".join(_side(opponent, not is_bottom, other(seat)))
     moving = "".join(_side(mover, is_bottom, seat))
@@ -140,29 +140,29 @@ def _drawing(situation: Situation, bottom: Seat, play: Play = (), better: Play =
         f'<use href="#board"/><use href="#{"near" if is_bottom else "far"}"/>'
         f'<g fill="{_FILLS[other(seat)]}">{waiting}</g>'
         f'<g fill="{_FILLS[seat]}" color="{_INKS[seat]}">{moving}{dice}</g>'
-        + _cube(situation, bottom)
+        + _cube(state, bottom)
         + _arrows("made", mover, play, is_bottom)
         + _arrows("best", mover, better, is_bottom)
     )
 
 
 def inline_board(
-    situation: Situation, play: Play = (), bottom: Seat | None = None, better: Play = ()
+    state: GameState, play: Steps = (), bottom: Seat | None = None, better: Steps = ()
 ) -> Markup:
     """A board for a page that holds `shapes()`. The mover is at the bottom unless it is given."""
-    drawing = _drawing(situation, situation.seat if bottom is None else bottom, play, better)
+    drawing = _drawing(state, state.seat if bottom is None else bottom, play, better)
     return Markup(
         f'<svg class="board" viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="board">'
         f"{drawing}</svg>"
     )
 
 
-def board_file(situation: Situation, players: tuple[str, str]) -> str:
+def board_file(state: GameState, players: tuple[str, str]) -> str:
     """A whole SVG document, with the players named above and below the board."""
-    seat, margin = situation.seat, 34
+    seat, margin = state.seat, 34
 
     def caption(who: Seat, side: bytes, y: int, extra: str) -> Markup:
-        points = counted(situation.score[who], "point")
+        points = count_of(state.score[who], "point")
         text = f"{seat_name(players, who)}{extra}: {points}, {pip_count(side)} pips"
         return Markup(
             '<circle cx="14" cy="{}" r="9" fill="{}" stroke="#111"/>'
@@ -170,7 +170,7 @@ def board_file(situation: Situation, players: tuple[str, str]) -> str:
         ).format(y - 6, _FILLS[who], y, safe(text))
 
     height = HEIGHT + 3 * margin
-    footer = safe(f"{terms(situation)}. {cube_state(situation, players)}.")
+    footer = safe(f"{terms(state)}. {cube_state(state, players)}.")
     return Markup(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
         'height="{height}" font-family="sans-serif" font-size="17" text-anchor="middle">{shapes}'
@@ -182,10 +182,8 @@ def board_file(situation: Situation, players: tuple[str, str]) -> str:
         margin=margin,
         last=height - 14,
         shapes=shapes(),
-        top=caption(other(seat), situation.position.opponent, 23, ""),
-        board=Markup(_drawing(situation, seat)),
-        bottom=caption(
-            seat, situation.position.mover, HEIGHT + margin + 24, f" {to_act(situation)}"
-        ),
+        top=caption(other(seat), state.position.opponent, 23, ""),
+        board=Markup(_drawing(state, seat)),
+        bottom=caption(seat, state.position.mover, HEIGHT + margin + 24, f" {to_act(state)}"),
         footer=footer,
     )

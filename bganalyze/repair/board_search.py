@@ -6,7 +6,16 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from bganalyze.record import Beaver, Double, Entry, Pass, Roll, Setup, Take, Unreadable
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    Entry,
+    PassEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+    UnreadableEntry,
+)
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.change import Change, Slip, Splice
 from bganalyze.repair.dialect import NUMBERED_ROW, Dialect
@@ -19,7 +28,7 @@ from bganalyze.words import excerpt
 # A skipped or repeated turn, or a swapped row, shows within a few cells.
 _NEARBY = 6
 _PAIRS_FOR_A_MISSING_ROW = 20_000
-_MOVES = (Roll, Double, Beaver, Take, Pass, Unreadable)
+_MOVES = (RollEntry, DoubleEntry, BeaverEntry, TakeEntry, PassEntry, UnreadableEntry)
 
 
 class Attempt(NamedTuple):
@@ -62,7 +71,7 @@ class BoardSearch:
 
     def common_slips(self) -> Iterator[Attempt]:
         for index, entry in enumerate(self._entries[: self.break_at + 1]):
-            if isinstance(entry, Roll) and id(entry) not in self._settled:
+            if isinstance(entry, RollEntry) and id(entry) not in self._settled:
                 yield from self._retyped(index, entry, self._retypings(index, entry))
         yield from self._unreadable()
         yield from self._missing_cell()
@@ -100,10 +109,10 @@ class BoardSearch:
         if attempt := self._try(index, removed, new):
             yield attempt.described(cost, summary, reason)
 
-    def _retypings(self, index: int, roll: Roll) -> Iterator[Retyping]:
+    def _retypings(self, index: int, roll: RollEntry) -> Iterator[Retyping]:
         state = self.states[index]
         before = state.view(roll.seat)
-        if roll.declared or state.is_over:
+        if roll.illegal_board or state.is_over:
             return
         if index == self.break_at:
             text = self._dialect.text_of(roll)
@@ -113,10 +122,10 @@ class BoardSearch:
         yield from retypings.other_plays(roll, before, after)
 
     def _retyped(
-        self, index: int, cell: Roll | Unreadable, options: Iterable[Retyping]
+        self, index: int, cell: RollEntry | UnreadableEntry, options: Iterable[Retyping]
     ) -> Iterator[Attempt]:
         written = self._dialect.text_of(cell)
-        like = cell.play if isinstance(cell, Roll) else retypings.legible_steps(written)
+        like = cell.play if isinstance(cell, RollEntry) else retypings.legible_steps(written)
         for roll, text, cost, reason in options:
             if tried := self._try(index, 1, [roll]):
                 text = text or self._dialect.cell(roll.dice, roll.play, like)
@@ -126,7 +135,7 @@ class BoardSearch:
 
     def _unreadable(self) -> Iterator[Attempt]:
         cell, state = self._entries[self.break_at], self.states[-1]
-        if isinstance(cell, Unreadable) and not state.is_over:
+        if isinstance(cell, UnreadableEntry) and not state.is_over:
             before = state.view(cell.seat)
             options = chain(retypings.other_marks(cell), retypings.readings_of(cell, before))
             yield from self._retyped(self.break_at, cell, options)
@@ -146,7 +155,7 @@ class BoardSearch:
 
     def _missing_cell(self) -> Iterator[Attempt]:
         entry, state = self._entries[self.break_at], self.states[-1]
-        if isinstance(entry, Roll | Double) and state.on_roll == other(entry.seat):
+        if isinstance(entry, RollEntry | DoubleEntry) and state.on_roll == other(entry.seat):
             for turn in retypings.any_turn(other(entry.seat), state.view(other(entry.seat))):
                 yield from self._inserted(self.break_at, [turn])
 
@@ -161,7 +170,7 @@ class BoardSearch:
 
     def _skipped_turn(self, index: int) -> Iterator[Attempt]:
         entry, state = self._entries[index], self.states[index]
-        if isinstance(entry, Roll | Double) and not state.is_over:
+        if isinstance(entry, RollEntry | DoubleEntry) and not state.is_over:
             rest = self._swapped(index)
             for turn in retypings.any_turn(entry.seat, state.view(entry.seat)):
                 yield from self._inserted(index, [turn], rest, likelihood.SHIFTED_COLUMNS)
@@ -210,7 +219,7 @@ class BoardSearch:
         """As the transcript labels the entry's line, or -1."""
         lines, span = self._dialect.lines, entry.span
         label = span and lines and NUMBERED_ROW.match(lines[span.line - 1])
-        return int(label[1]) if label and not isinstance(entry, Setup) else -1
+        return int(label[1]) if label and not isinstance(entry, SetupEntry) else -1
 
     def _follows_a_missing_row(self, index: int) -> bool:
         """Whether the row numbers jump by two just before this entry."""
@@ -239,7 +248,7 @@ def _checkers_needed(entries: Sequence[Entry], seat: int) -> Counter[int]:
     needed: Counter[int] = Counter()
     moved: Counter[int] = Counter()
     for entry in entries:
-        if isinstance(entry, Roll) and entry.seat == seat:
+        if isinstance(entry, RollEntry) and entry.seat == seat:
             moved.update(step.origin for step in entry.play if step.origin != BAR)
             moved.subtract(step.target for step in entry.play)
             needed |= moved

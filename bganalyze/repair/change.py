@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
 from bganalyze.record import STANDS, Comment, Entry, Record
+from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Score
-from bganalyze.rules.situation import Situation
 
 
 class Splice(NamedTuple):
@@ -26,7 +26,7 @@ class Slip(NamedTuple):
     span: Span | None
     summary: str
     reason: str
-    board: Situation | None = None
+    board: GameState | None = None
     game: int | None = None
 
     @property

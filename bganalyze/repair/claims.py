@@ -5,15 +5,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.record import Beaver, Double, Entry, Pass, Result, Take, Unreadable
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    Entry,
+    PassEntry,
+    ResultEntry,
+    TakeEntry,
+    UnreadableEntry,
+)
 from bganalyze.repair import likelihood
 from bganalyze.repair.change import Change, Slip, Splice
 from bganalyze.repair.dialect import Dialect
-from bganalyze.replay.match import Ending, Match
+from bganalyze.replay.match import Match
 from bganalyze.replay.scorelines import gain_by_next_line
 from bganalyze.rules.cube import other
-from bganalyze.rules.score import Score, Win
-from bganalyze.words import counted, excerpt, write_score
+from bganalyze.rules.score import Ending, Score, Win
+from bganalyze.words import count_of, excerpt, write_score
 
 _IMPOSSIBLE_DOUBLES = (
     Code.CRAWFORD_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,
@@ -37,21 +45,21 @@ class Claims:
             yield from self._length()
         if code is Code.WRONG_SCORE:
             yield from self._score_line()
-        elif isinstance(entry, Result):
+        elif isinstance(entry, ResultEntry):
             yield from self._result(entry)
-        elif isinstance(entry, Unreadable):
+        elif isinstance(entry, UnreadableEntry):
             yield from self._words(entry)
-        elif isinstance(entry, Double | Beaver):
+        elif isinstance(entry, DoubleEntry | BeaverEntry):
             yield from self._double(entry)
-        elif isinstance(entry, Take | Pass):
+        elif isinstance(entry, TakeEntry | PassEntry):
             yield from self._answer(entry)
         last = self._game.moves[-1].written if self._game.moves else None
-        if code is Code.WRONG_POINTS and isinstance(last, Take):
-            passed = Pass(last.seat, last.span)
+        if code is Code.WRONG_POINTS and isinstance(last, TakeEntry):
+            passed = PassEntry(last.seat, last.span)
             yield self._retyped(last, passed, self._dialect.word("Drops"), "the game ends there")
         if code is Code.PLAY_AFTER_GAME:
-            for dropped in (e for e in self._entries if isinstance(e, Pass)):
-                take = Take(dropped.seat, dropped.span)
+            for dropped in (e for e in self._entries if isinstance(e, PassEntry)):
+                take = TakeEntry(dropped.seat, dropped.span)
                 yield self._retyped(dropped, take, self._dialect.word("Takes"), "play goes on")
 
     def _entry_at_fault(self) -> Entry | None:
@@ -62,7 +70,7 @@ class Claims:
             earlier = (
                 move.written for move in reversed(moves[: (error.move or len(moves) + 1) - 1])
             )
-            return next((move for move in earlier if isinstance(move, Double)), None)
+            return next((move for move in earlier if isinstance(move, DoubleEntry)), None)
         if error.span:
             line, column, _ = error.span
             cells = ((entry, entry.span) for entry in self._entries if entry.span)
@@ -112,25 +120,25 @@ class Claims:
             text = re.sub(r"(?i)(point)s?", rf"\1{plural}", text)
         return text
 
-    def _double(self, double: Double | Beaver) -> Iterator[Change]:
+    def _double(self, double: DoubleEntry | BeaverEntry) -> Iterator[Change]:
         code, following = self._error.code, self._following(double)
         if code is Code.WRONG_CUBE_VALUE:
-            value = self._cube_at(double) * (2 if isinstance(double, Double) else 4)
+            value = self._cube_at(double) * (2 if isinstance(double, DoubleEntry) else 4)
             text = self._with_number(double, value)
             yield self._retyped(double, replace(double, value=value), text, self._error.message)
         elif code is Code.UNANSWERED_DOUBLE:
-            yield self._inserted(double, Take(other(double.seat)), following, "Takes")
-            yield self._inserted(double, Pass(other(double.seat)), following, "Drops")
+            yield self._inserted(double, TakeEntry(other(double.seat)), following, "Takes")
+            yield self._inserted(double, PassEntry(other(double.seat)), following, "Drops")
             yield self._removed(double)
-        elif code in _IMPOSSIBLE_DOUBLES and isinstance(following, Take):
+        elif code in _IMPOSSIBLE_DOUBLES and isinstance(following, TakeEntry):
             yield self._removed(double, following)
 
-    def _answer(self, answer: Take | Pass) -> Iterator[Change]:
+    def _answer(self, answer: TakeEntry | PassEntry) -> Iterator[Change]:
         if self._error.code is Code.OUT_OF_TURN:
             yield self._moved(answer, replace(answer, seat=other(answer.seat)))
         else:
             value = self._cube_at(answer) * 2
-            double = Double(other(answer.seat), value)
+            double = DoubleEntry(other(answer.seat), value)
             yield self._inserted(answer, double, answer, f"Doubles => {value}")
             yield self._removed(answer)
 
@@ -139,19 +147,19 @@ class Claims:
         splice = Splice((old,), (new,))
         return self._change(old, splice, likelihood.WRONG_COLUMN, summary, self._error.message)
 
-    def _words(self, cell: Unreadable) -> Iterator[Change]:
+    def _words(self, cell: UnreadableEntry) -> Iterator[Change]:
         """The cube actions and results that a garbled cell could be."""
         seat, span, cube = cell.seat, cell.span, self._cube_at(cell)
         options: list[tuple[Entry, str]] = [
-            (Take(seat, span), "Takes"),
-            (Pass(seat, span), "Drops"),
-            (Double(seat, cube * 2, span), f"Doubles => {cube * 2}"),
+            (TakeEntry(seat, span), "Takes"),
+            (PassEntry(seat, span), "Drops"),
+            (DoubleEntry(seat, cube * 2, span), f"Doubles => {cube * 2}"),
         ]
         if self._following(cell) is None:
             ending = " and the match" if "match" in cell.text.lower() else ""
             for points in (cube * win for win in Win):
-                text = f"Wins {counted(points, 'point')}{ending}"
-                options.append((Result(seat, points, bool(ending), span), text))
+                text = f"Wins {count_of(points, 'point')}{ending}"
+                options.append((ResultEntry(seat, points, bool(ending), span), text))
         for entry, usual in options:
             text = self._dialect.word(usual)
             cost = likelihood.garbled(cell.text, text)
@@ -159,7 +167,7 @@ class Claims:
             if cost < likelihood.garbled(cell.text, "") - 2:
                 yield self._retyped(cell, entry, text, "the cell is garbled", cost)
 
-    def _result(self, result: Result) -> Iterator[Change]:
+    def _result(self, result: ResultEntry) -> Iterator[Change]:
         game = self._game
         if self._error.code is Code.PLAY_AFTER_GAME:
             yield self._removed(result)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bganalyze.notation.plays import write_dice, write_play, write_steps
-from bganalyze.record import Entry, Record, Roll
+from bganalyze.record import Entry, Record, RollEntry
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Play, Step
+from bganalyze.rules.play import Step, Steps
+from bganalyze.rules.spelling import write_dice, write_play, write_steps
 
 NUMBERED_ROW = re.compile(r"\s*([0-9]{1,4})\)")
 
@@ -25,11 +25,11 @@ class Dialect(NamedTuple):
         if entry.span and self.lines:
             line, column, length = entry.span
             return self.lines[line - 1][column - 1 :][:length]
-        if isinstance(entry, Roll):
+        if isinstance(entry, RollEntry):
             return f"{write_dice(entry.dice)}: {write_steps(entry.play)}".strip()
         return type(entry).__name__
 
-    def cell(self, dice: Dice, play: Play, like: Play = ()) -> str:
+    def cell(self, dice: Dice, play: Steps, like: Steps = ()) -> str:
         """A roll and its play. Steps that resemble those of `like` keep their places."""
         text = write_play(play) if self.collapses else write_steps(_in_order_of(play, like))
         text = text.replace("bar", self.bar).replace("off", self.off)
@@ -42,7 +42,7 @@ class Dialect(NamedTuple):
         return usual.upper() if title.isupper() else usual.lower() if title.islower() else usual
 
 
-def _in_order_of(play: Play, like: Play) -> Play:
+def _in_order_of(play: Steps, like: Steps) -> Steps:
     def place(step: Step) -> int:
         shared = [(step.origin == old.origin) + (step.target == old.target) for old in like]
         return shared.index(max(shared)) if any(shared) else len(like)
@@ -52,8 +52,10 @@ def _in_order_of(play: Play, like: Play) -> Play:
 
 def dialect_of(record: Record, lines: Sequence[str]) -> Dialect:
     blank = Dialect("bar", "off", "", True, False, lines)
-    rolls = [entry for game in record.games for entry in game.entries if isinstance(entry, Roll)]
-    text = "\n".join(blank.text_of(roll) for roll in rolls if not roll.declared)
+    rolls = [
+        entry for game in record.games for entry in game.entries if isinstance(entry, RollEntry)
+    ]
+    text = "\n".join(blank.text_of(roll) for roll in rolls if not roll.illegal_board)
 
     def spelling(pattern: str, usual: str) -> str:
         found = re.search(pattern, text, re.IGNORECASE)

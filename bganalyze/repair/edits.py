@@ -6,7 +6,7 @@ from statistics import mode
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
-from bganalyze.record import STANDS, Entry, GameRecord, Record, Result, Roll, Setup
+from bganalyze.record import STANDS, Entry, GameRecord, Record, ResultEntry, RollEntry, SetupEntry
 from bganalyze.repair.change import Change, changed
 from bganalyze.repair.dialect import NUMBERED_ROW
 from bganalyze.rules.cube import LEFT, RIGHT
@@ -61,12 +61,14 @@ class _Layout:
 
     def __init__(self, game: GameRecord, lines: Sequence[str], texts: Mapping[int, str]) -> None:
         self._lines, self._texts = lines, texts
-        cells = [entry for entry in game.entries if not isinstance(entry, Setup)]
+        cells = [entry for entry in game.entries if not isinstance(entry, SetupEntry)]
         self._seats = {cell.span: cell.seat for cell in cells}
         self._on_line: dict[int, list[Entry]] = {}
         for cell in cells:
             self._on_line.setdefault(_span(cell).line, []).append(cell)
-        rights = [_span(c).column - 1 for c in cells if isinstance(c, Roll) and c.seat == RIGHT]
+        rights = [
+            _span(c).column - 1 for c in cells if isinstance(c, RollEntry) and c.seat == RIGHT
+        ]
         self._right_column = mode(rights) if rights else _USUAL_RIGHT_COLUMN
 
     def rewritten(self, entries: Sequence[Entry]) -> dict[int, list[str]]:
@@ -90,7 +92,7 @@ class _Layout:
     def _rows(self, entries: Sequence[Entry]) -> Iterator[list[Entry]]:
         row: list[Entry] = []
         for entry in entries:
-            if isinstance(entry, Setup):
+            if isinstance(entry, SetupEntry):
                 continue
             if row and not self._is_beside(row[-1], entry):
                 yield row
@@ -100,13 +102,13 @@ class _Layout:
             yield row
 
     def _is_in_place(self, cell: Entry) -> bool:
-        return not isinstance(cell, Setup) and self._seats.get(cell.span, -1) == cell.seat
+        return not isinstance(cell, SetupEntry) and self._seats.get(cell.span, -1) == cell.seat
 
     def _is_beside(self, left: Entry, right: Entry) -> bool:
         share_a_line = _span(left).line == _span(right).line
         if self._is_in_place(left) and self._is_in_place(right) and share_a_line:
             return True
-        if isinstance(left, Setup) or isinstance(right, Setup | Result):
+        if isinstance(left, SetupEntry) or isinstance(right, SetupEntry | ResultEntry):
             return False
         had_own_line = self._on_line.get(_span(right).line, [None])[0] is right
         is_settled = self._is_in_place(left) and self._is_in_place(right) and had_own_line
@@ -134,14 +136,14 @@ class _Layout:
     def _fresh_line(self, row: list[Entry], above: str | None) -> str:
         number = NUMBERED_ROW.match(above or "")
         label = f"{int(number[1]) + 1})".rjust(number.end()) if number else "  1)"
-        return self._laid_out(" " * len(label) if isinstance(row[0], Result) else label, row)
+        return self._laid_out(" " * len(label) if isinstance(row[0], ResultEntry) else label, row)
 
     def _laid_out(self, label: str, row: list[Entry]) -> str:
         line = label
         for cell in row:
-            if not isinstance(cell, Setup) and cell.seat == RIGHT:
+            if not isinstance(cell, SetupEntry) and cell.seat == RIGHT:
                 line = line.ljust(self._right_column - 1)
-            line += (" " if isinstance(cell, Roll) else "  ") + self._text(cell)
+            line += (" " if isinstance(cell, RollEntry) else "  ") + self._text(cell)
         return line
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from math import log
 
-from bganalyze.rules.play import Play
+from bganalyze.rules.play import Steps
 
 # The three common slips are taken to be equally likely: a die, a point, and a whole play.
 _COMMON_SLIP = log(3)
@@ -34,7 +34,7 @@ def one_point(written: int, true: int, numbers: int) -> float:
     return _COMMON_SLIP + log(numbers) + log(10 if is_near else 30)
 
 
-def another_play(written: Play, true: Play, legal_plays: int, is_legal: bool) -> float:
+def another_play(written: Steps, true: Steps, legal_plays: int, is_legal: bool) -> float:
     """The cell holds some other play of the same dice."""
     old, new = (Counter(step[:2] for step in play) for play in (written, true))
     dropped, added = (old - new).total(), (new - old).total()

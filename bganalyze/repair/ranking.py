@@ -3,19 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from bganalyze.record import Entry, Pass, Resignation, Result, Roll
+from bganalyze.record import Entry, PassEntry, ResignationEntry, ResultEntry, RollEntry
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt
 from bganalyze.repair.change import Change
-from bganalyze.repair.judge import UNRATED_PLAY, Judge
+from bganalyze.repair.judge import UNRATED_PLAY, PlayOdds
 from bganalyze.repair.trial import State
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.dice import high_first
+from bganalyze.rules.game import GameState
 from bganalyze.rules.play import false_hits, points_hit
 from bganalyze.rules.position import OFF, Position
 from bganalyze.rules.score import Rules
-from bganalyze.rules.situation import Situation
 
 _WEIGHED_IN_FULL = 16
 # A lead in the text that no judgement of the plays would overturn.
@@ -23,7 +23,7 @@ _DECISIVE = 9.0
 
 
 class Ranking:
-    def __init__(self, game: Game, judge: Judge, marks_hits: bool) -> None:
+    def __init__(self, game: Game, judge: PlayOdds, marks_hits: bool) -> None:
         self._game, self._judge, self._marks_hits = game, judge, marks_hits
 
     def best_first(self, attempts: Iterable[Attempt]) -> list[Change]:
@@ -46,7 +46,7 @@ class Ranking:
         """One attempt for each different game, cheapest first by the written evidence alone."""
         cheapest: dict[object, Attempt] = {}
         for attempt in sorted(attempts, key=lambda attempt: attempt.change.cost):
-            dice = tuple(high_first(e.dice) for e in attempt.entries if isinstance(e, Roll))
+            dice = tuple(high_first(e.dice) for e in attempt.entries if isinstance(e, RollEntry))
             cheapest.setdefault(
                 (tuple(attempt.states), dice, attempt.change.stands is None), attempt
             )
@@ -80,27 +80,27 @@ class Ranking:
 
     def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:
         return sum(
-            self._judge.surprise(self._situation(roll, before, plain=True), after)
+            self._judge.surprise(self._state(roll, before, plain=True), after)
             for roll, before, after in _plays(attempt.entries[:stop], attempt.states, start)
         )
 
-    def _situation(self, roll: Roll, before: Position, plain: bool = False) -> Situation:
+    def _state(self, roll: RollEntry, before: Position, plain: bool = False) -> GameState:
         game = self._game
         if plain:
             # The cube may be part of the slip, and it seldom changes which plays are reasonable.
-            return Situation(before, roll.seat, Cube(), (0, 0), Rules(), dice=roll.dice)
+            return GameState(before, roll.seat, Cube(), (0, 0), Rules(), dice=roll.dice)
         cubes = (move.cube for move in game.moves if move.written.span == roll.span)
         cube = next(cubes, Cube()) if roll.span else Cube()
-        return Situation(
+        return GameState(
             before, roll.seat, cube, game.start_score, game.rules, game.crawford, roll.dice
         )
 
     def _with_board(self, attempt: Attempt) -> Change:
         change, index = attempt.change, attempt.first_changed
         roll = attempt.entries[index] if index < len(attempt.entries) else None
-        if not isinstance(roll, Roll) or (id(roll) not in change.texts and not change.stands):
+        if not isinstance(roll, RollEntry) or (id(roll) not in change.texts and not change.stands):
             return change
-        board = self._situation(roll, attempt.states[index].view(roll.seat))
+        board = self._state(roll, attempt.states[index].view(roll.seat))
         return replace(change, slips=(change.slips[0]._replace(board=board), *change.slips[1:]))
 
 
@@ -110,9 +110,9 @@ def _dearer(attempt: Attempt, extra: float) -> Attempt:
 
 def _plays(
     entries: Sequence[Entry], states: Sequence[State], start: int = 0
-) -> Iterator[tuple[Roll, Position, Position]]:
+) -> Iterator[tuple[RollEntry, Position, Position]]:
     for index in range(start, min(len(entries), len(states) - 1)):
-        if isinstance(roll := entries[index], Roll) and roll.play:
+        if isinstance(roll := entries[index], RollEntry) and roll.play:
             yield roll, states[index].view(roll.seat), states[index + 1].position
 
 
@@ -121,13 +121,13 @@ def _stops_short(entries: Sequence[Entry], end: State) -> bool:
     if (
         end.is_over
         or len(entries) < 2
-        or any(isinstance(e, Resignation | Pass) for e in entries[-3:])
+        or any(isinstance(e, ResignationEntry | PassEntry) for e in entries[-3:])
     ):
         return False
     last, result = entries[-2:]
     return (
-        isinstance(last, Roll)
-        and isinstance(result, Result)
+        isinstance(last, RollEntry)
+        and isinstance(result, ResultEntry)
         and result.seat in (last.seat, None)
         and any(step.target == OFF for step in last.play)
     )

@@ -9,16 +9,17 @@ from typing import NamedTuple
 from lark import UnexpectedInput
 
 from bganalyze.formats.mat.cells import DICE_WIDTH, dice_in
-from bganalyze.notation.plays import point_name, read_play, write_dice
-from bganalyze.record import Roll, Unreadable
+from bganalyze.notation.plays import read_play
+from bganalyze.record import RollEntry, UnreadableEntry
 from bganalyze.repair import likelihood
 from bganalyze.repair.dialect import Dialect
 from bganalyze.repair.trial import played
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Play, Step
+from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, OFF, Position
+from bganalyze.rules.spelling import point_name, write_dice
 
 _NUMBER = re.compile(r"\d+|bar|off", re.IGNORECASE)
 _OTHER_SLASH = re.compile(r"(?<=\w)[-.,\\|](?=\w)")
@@ -27,23 +28,23 @@ _MOST_NUMBERS = 12
 
 
 class Retyping(NamedTuple):
-    roll: Roll
+    roll: RollEntry
     text: str | None  # None: spell it in the file's dialect, if it is ever needed
     cost: float
     reason: str
 
 
-def other_plays(roll: Roll, before: Position, after: Position | None) -> Iterator[Retyping]:
+def other_plays(roll: RollEntry, before: Position, after: Position | None) -> Iterator[Retyping]:
     """The other legal plays of the same dice. `after` is None if the written play is illegal."""
     plays = legal_plays(before, roll.dice)
     reason = "this play is legal, but the game does not follow from it" if after else "another play"
     for position, play in plays.items():
         if position != after:
             cost = likelihood.another_play(roll.play, play, len(plays), is_legal=after is not None)
-            yield Retyping(Roll(roll.seat, roll.dice, play, roll.span), None, cost, reason)
+            yield Retyping(RollEntry(roll.seat, roll.dice, play, roll.span), None, cost, reason)
 
 
-def other_dice(roll: Roll, before: Position, text: str) -> Iterator[Retyping]:
+def other_dice(roll: RollEntry, before: Position, text: str) -> Iterator[Retyping]:
     for dice in ROLLS:
         # A die that was typed right keeps its place.
         dice = max((dice, (dice[1], dice[0])), key=lambda order: _dice_kept(order, roll.dice))
@@ -59,7 +60,9 @@ def _dice_kept(dice: Dice, written: Dice) -> int:
     return (dice[0] == written[0]) + (dice[1] == written[1])
 
 
-def other_points(roll: Roll, before: Position, text: str, dialect: Dialect) -> Iterator[Retyping]:
+def other_points(
+    roll: RollEntry, before: Position, text: str, dialect: Dialect
+) -> Iterator[Retyping]:
     """The legal plays that differ from the cell's own text in one number."""
     numbers = list(_NUMBER.finditer(text, DICE_WIDTH))[:_MOST_NUMBERS]
     names = {BAR: dialect.bar, OFF: dialect.off}
@@ -75,7 +78,7 @@ def other_points(roll: Roll, before: Position, text: str, dialect: Dialect) -> I
                     yield Retyping(new, retyped, cost, "one point is mistyped")
 
 
-def _play_in(cell: str) -> Play:
+def _play_in(cell: str) -> Steps:
     try:
         play = read_play(cell[DICE_WIDTH:])
     except UnexpectedInput:
@@ -83,7 +86,7 @@ def _play_in(cell: str) -> Play:
     return play if isinstance(play, tuple) else ()
 
 
-def _is_near_legal(play: Play, dice: Dice) -> bool:
+def _is_near_legal(play: Steps, dice: Dice) -> bool:
     """Whether each step is as long as some of the dice."""
     spans = {*dice, *accumulate(dice_to_play(dice))}
     return all(step.target == OFF or step.origin - step.target in spans for step in play)
@@ -93,10 +96,10 @@ def any_turn(seat: Seat, before: Position) -> Iterator[Retyping]:
     for dice in ROLLS:
         for play in legal_plays(before, dice).values():
             cost = likelihood.MISSING_ROLL
-            yield Retyping(Roll(seat, dice, play), None, cost, "a turn is missing")
+            yield Retyping(RollEntry(seat, dice, play), None, cost, "a turn is missing")
 
 
-def other_marks(cell: Unreadable) -> Iterator[Retyping]:
+def other_marks(cell: UnreadableEntry) -> Iterator[Retyping]:
     """The rolls whose numbers are all there, with a slash, a space or the colon wrong or lost."""
     text = cell.text[:_LONGEST_CELL]
     texts = [
@@ -107,21 +110,23 @@ def other_marks(cell: Unreadable) -> Iterator[Retyping]:
     ]
     for mended in dict.fromkeys([*texts, _OTHER_SLASH.sub("/", text)]):
         if (dice := dice_in(mended)) and (play := _play_in(mended)):
-            roll = Roll(cell.seat, dice, play, cell.span)
+            roll = RollEntry(cell.seat, dice, play, cell.span)
             yield Retyping(roll, mended, likelihood.WRONG_MARK, "a mark is mistyped")
 
 
-def readings_of(cell: Unreadable, before: Position) -> Iterator[Retyping]:
+def readings_of(cell: UnreadableEntry, before: Position) -> Iterator[Retyping]:
     """The rolls that an unreadable cell could be. Their cost is left to the caller."""
     dice = dice_in(cell.text)
     for high, low in [dice] if dice else ROLLS:
         is_low_first = not dice and (cell.text.startswith(str(low)) or cell.text[1:2] == str(high))
         order = (low, high) if is_low_first else (high, low)
         for play in legal_plays(before, order).values():
-            yield Retyping(Roll(cell.seat, order, play, cell.span), None, 0, "the cell is garbled")
+            yield Retyping(
+                RollEntry(cell.seat, order, play, cell.span), None, 0, "the cell is garbled"
+            )
 
 
-def legible_steps(text: str) -> Play:
+def legible_steps(text: str) -> Steps:
     """What is left of the steps in a garbled cell, as a guide to their order."""
     pairs = re.findall(r"(?:^|\s)([0-9]{0,2})[^\s/]*/([0-9]{0,2})", text)
     return tuple(Step(int(origin or BAR), int(target or OFF)) for origin, target in pairs)

@@ -7,14 +7,23 @@ from math import exp, prod
 from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.text import plain
-from bganalyze.record import STANDS, Blank, Double, Entry, Format, Resignation, Result, Roll
+from bganalyze.record import (
+    STANDS,
+    DoubleEntry,
+    Entry,
+    Format,
+    NoPlay,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+)
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.change import Change, Slip, changed
 from bganalyze.repair.claims import Claims
 from bganalyze.repair.dialect import dialect_of
 from bganalyze.repair.edits import WHOLE_FILE, Edit, edited, edits_for
-from bganalyze.repair.judge import Judge
+from bganalyze.repair.judge import PlayOdds
 from bganalyze.repair.ranking import Ranking
 from bganalyze.repair.trial import Budget, OverBudgetError, Trial
 from bganalyze.replay.match import Game, Match
@@ -65,7 +74,7 @@ def diagnose(
     if match.valid or not match.is_readable:
         return Diagnosis()
     try:
-        return _Search(match, lines, part, Judge(use_engine), Budget(budget)).run()
+        return _Search(match, lines, part, PlayOdds(use_engine), Budget(budget)).run()
     except OverBudgetError:
         return Diagnosis(notes=[f"the search gave up at its budget of {budget:,} moves tried"])
 
@@ -82,7 +91,7 @@ class _Search:
     """Takes the errors in order. Each is mended by its best change before the next is looked at."""
 
     def __init__(
-        self, match: Match, lines: Sequence[str], part: slice, judge: Judge, budget: Budget
+        self, match: Match, lines: Sequence[str], part: slice, judge: PlayOdds, budget: Budget
     ) -> None:
         self._match, self._part, self._judge, self._budget = match, part, judge, budget
         self._is_transcript = match.record.format is Format.MAT
@@ -179,8 +188,10 @@ class _Search:
         self, search: BoardSearch, entries: list[Entry], index: int, trial: Trial
     ) -> Iterator[Attempt]:
         roll, state = entries[search.break_at], search.states[-1]
-        is_answered = any(isinstance(e, Roll | Double) for e in entries[search.break_at + 1 :])
-        if isinstance(roll, Roll) and is_answered and state.on_roll in (roll.seat, None):
+        is_answered = any(
+            isinstance(e, RollEntry | DoubleEntry) for e in entries[search.break_at + 1 :]
+        )
+        if isinstance(roll, RollEntry) and is_answered and state.on_roll in (roll.seat, None):
             trial.standing.add(id(roll))
             states = trial.follow(entries, search.states)
             summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
@@ -228,13 +239,15 @@ def _without_unplayed_roll(entries: list[Entry]) -> list[Entry]:
         (
             i
             for i in reversed(range(len(entries)))
-            if not isinstance(entries[i], Result | Resignation)
+            if not isinstance(entries[i], ResultEntry | ResignationEntry)
         ),
         0,
     )
     roll = entries[last] if entries else None
-    is_unplayed = isinstance(roll, Roll) and not roll.play and roll.blank is not Blank.DANCE
-    return [*entries[:last], Resignation(None), *entries[last + 1 :]] if is_unplayed else entries
+    is_unplayed = isinstance(roll, RollEntry) and not roll.play and roll.no_play is not NoPlay.DANCE
+    return (
+        [*entries[:last], ResignationEntry(None), *entries[last + 1 :]] if is_unplayed else entries
+    )
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

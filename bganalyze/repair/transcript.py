@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Sequence
 
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.formats.text import decode
 from bganalyze.repair.edits import Edit
 

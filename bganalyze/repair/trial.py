@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bganalyze.record import (
-    Blank,
-    Double,
+    DoubleEntry,
     Entry,
-    Pass,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Unreadable,
+    NoPlay,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.dice import is_doublet
@@ -76,22 +76,22 @@ class Trial:
         return states
 
     def _after(self, entry: Entry, state: State) -> State | None:
-        if isinstance(entry, Result | Resignation):
+        if isinstance(entry, ResultEntry | ResignationEntry):
             return state
-        if state.is_over or isinstance(entry, Unreadable):
+        if state.is_over or isinstance(entry, UnreadableEntry):
             return None
-        if isinstance(entry, Roll):
+        if isinstance(entry, RollEntry):
             return self._after_roll(entry, state)
-        if isinstance(entry, Setup) and entry.position:
+        if isinstance(entry, SetupEntry) and entry.position:
             return State(entry.position.with_checkers(self._checkers))
-        if isinstance(entry, Double) and state.on_roll not in (entry.seat, None):
+        if isinstance(entry, DoubleEntry) and state.on_roll not in (entry.seat, None):
             return None
-        return state._replace(is_over=True) if isinstance(entry, Pass) else state
+        return state._replace(is_over=True) if isinstance(entry, PassEntry) else state
 
-    def _after_roll(self, roll: Roll, state: State) -> State | None:
+    def _after_roll(self, roll: RollEntry, state: State) -> State | None:
         before = state.view(roll.seat)
-        if roll.declared:
-            after: Position | None = roll.declared.with_checkers(self._checkers)
+        if roll.illegal_board:
+            after: Position | None = roll.illegal_board.with_checkers(self._checkers)
         elif id(roll) in self.standing:
             after = as_written(before, roll.play)
         elif state.on_roll is None and before in STARTS and is_doublet(roll.dice):
@@ -103,7 +103,7 @@ class Trial:
         )
 
 
-def played(before: Position, roll: Roll) -> Position | None:
+def played(before: Position, roll: RollEntry) -> Position | None:
     """The board after a roll, or None if the replayer would find an error in it."""
     if after := plainly_legal(before, roll.dice, roll.play):
         return after
@@ -117,4 +117,4 @@ def played(before: Position, roll: Roll) -> Position | None:
     if not any(any(single_steps(before, die)) for die in roll.dice):
         return before
     plays = legal_plays(before, roll.dice)
-    return next(iter(plays)) if len(plays) == 1 and roll.blank is not Blank.DANCE else None
+    return next(iter(plays)) if len(plays) == 1 and roll.no_play is not NoPlay.DANCE else None

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from bganalyze.diagnostics import Code, Span
-from bganalyze.notation.plays import name_play, write_dice, write_step
-from bganalyze.record import Blank, Entry, Roll
+from bganalyze.record import Entry, NoPlay, RollEntry
 from bganalyze.replay.findings import Findings
 from bganalyze.replay.match import Move
-from bganalyze.replay.reasons import a_legal_play, why_illegal
 from bganalyze.rules.cube import LEFT, Cube, Seat
+from bganalyze.rules.game import GameState
 from bganalyze.rules.legality import generated_readings, plainly_legal
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import as_written, false_hits
 from bganalyze.rules.position import OFF, Position, Variant
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.reasons import a_legal_play, why_illegal
+from bganalyze.rules.spelling import name_play, write_dice, write_step
 
 
 class Trust(Enum):
@@ -27,7 +27,10 @@ class Trust(Enum):
 
 class Board:
     def __init__(
-        self, variant: Variant, findings: Findings, describe: Callable[[Roll, Position], Situation]
+        self,
+        variant: Variant,
+        findings: Findings,
+        describe: Callable[[RollEntry, Position], GameState],
     ) -> None:
         self.trust = Trust.SURE
         # A slip can be a legal play, so a game that breaks may have gone wrong at any earlier turn.
@@ -64,7 +67,7 @@ class Board:
         self.trust = Trust.LOST
 
     def fault(
-        self, code: Code, message: str, span: Span | None = None, board: Situation | None = None
+        self, code: Code, message: str, span: Span | None = None, board: GameState | None = None
     ) -> None:
         """Report a fault that may have left the checkers in the wrong places."""
         if self._findings.stands(code):
@@ -82,7 +85,7 @@ class Board:
             return moves
         for index in range(start, len(entries)):
             roll = entries[index]
-            if type(roll) is not Roll or roll.seat != seat or roll.declared:
+            if type(roll) is not RollEntry or roll.seat != seat or roll.illegal_board:
                 break
             after = plainly_legal(before, roll.dice, roll.play)
             if after is None or after.mover[OFF] == self._checkers:
@@ -92,13 +95,15 @@ class Board:
         self._position, self._seen_by = before, seat
         return moves
 
-    def play(self, roll: Roll, before: Position, is_last: bool) -> tuple[Position | None, bool]:
+    def play(
+        self, roll: RollEntry, before: Position, is_last: bool
+    ) -> tuple[Position | None, bool]:
         """Make the play. Gives the board after it, if it was played, and whether it was legal."""
-        after = None if roll.declared else plainly_legal(before, roll.dice, roll.play)
+        after = None if roll.illegal_board else plainly_legal(before, roll.dice, roll.play)
         if after:
             is_legal = True
-        elif roll.declared:
-            after, is_legal = self._declared(roll, roll.declared), False
+        elif roll.illegal_board:
+            after, is_legal = self._declared(roll, roll.illegal_board), False
         elif roll.play:
             after, is_legal = self._unusual(roll, before)
         else:
@@ -108,14 +113,14 @@ class Board:
             self._check_stars(roll, before, after, is_legal)
         return after, is_legal
 
-    def _declared(self, roll: Roll, declared: Position) -> Position | None:
-        after = self.set(declared, roll.seat, may_be_won=True)
+    def _declared(self, roll: RollEntry, illegal_board: Position) -> Position | None:
+        after = self.set(illegal_board, roll.seat, may_be_won=True)
         if after:
             message = f"the file marks this {write_dice(roll.dice)} as an illegal play that stood"
             self._findings.report(Code.DECLARED_ILLEGAL_PLAY, message)
         return after
 
-    def _unusual(self, roll: Roll, before: Position) -> tuple[Position | None, bool]:
+    def _unusual(self, roll: RollEntry, before: Position) -> tuple[Position | None, bool]:
         readings = generated_readings(before, roll.dice, roll.play)
         if len(readings) > 1:
             chosen = name_play(before, roll.dice, readings[0])
@@ -135,20 +140,22 @@ class Board:
         self.trust, self.is_broken_by_play = Trust.LOST, True
         return None, False
 
-    def _blank(self, roll: Roll, before: Position, is_last: bool) -> tuple[Position | None, bool]:
+    def _blank(
+        self, roll: RollEntry, before: Position, is_last: bool
+    ) -> tuple[Position | None, bool]:
         plays = legal_plays(before, roll.dice)
         if before in plays:
             return before, True
-        if is_last and roll.blank is not Blank.DANCE:
+        if is_last and roll.no_play is not NoPlay.DANCE:
             return None, True  # rolled, and then the game was resigned
         dice, example = write_dice(roll.dice), a_legal_play(before, roll.dice)
-        is_forced = len(plays) == 1 and roll.blank is not Blank.DANCE
+        is_forced = len(plays) == 1 and roll.no_play is not NoPlay.DANCE
         if is_forced and not self._findings.stands(Code.FALSE_DANCE):
             if self.trust is Trust.SURE:
                 message = f"no play is written for {dice}; it is forced: {example}"
                 self._findings.report(Code.OMITTED_PLAY, message)
             return next(iter(plays)), True
-        if roll.blank is Blank.HIDDEN:
+        if roll.no_play is NoPlay.HIDDEN:
             message = f"the play of {dice} is not recorded, so the game cannot be followed"
             self._findings.report(Code.HIDDEN_PLAY, message)
             self.lose()
@@ -157,7 +164,9 @@ class Board:
         self.fault(Code.FALSE_DANCE, message, board=self._describe(roll, before))
         return (None if self.trust is Trust.LOST else before), False
 
-    def _check_stars(self, roll: Roll, before: Position, after: Position, is_legal: bool) -> None:
+    def _check_stars(
+        self, roll: RollEntry, before: Position, after: Position, is_legal: bool
+    ) -> None:
         if is_legal and self.trust is Trust.SURE:
             for step in false_hits(before, after, roll.play)[:1]:
                 message = f"{write_step(step)} is marked as a hit, but there is no blot to hit"

@@ -1,7 +1,7 @@
 """Follows the cube through one game."""
 
 from bganalyze.diagnostics import Code
-from bganalyze.record import Beaver, Double
+from bganalyze.record import BeaverEntry, DoubleEntry
 from bganalyze.replay.findings import Findings
 from bganalyze.rules.cube import Cube, Seat, is_cube_value, other
 from bganalyze.rules.score import Rules, Score
@@ -20,7 +20,7 @@ class Doubling:
         self.cube = cube
         self.rival: Cube | None = None
         self.to_answer: Seat | None = None
-        self._offered: Double | Beaver | None = None
+        self._offered: DoubleEntry | BeaverEntry | None = None
         self._rival_if_taken: Cube | None = None
         self._rules = rules
         self._score = score
@@ -28,7 +28,7 @@ class Doubling:
         self._is_limited = True
         self._findings = findings
 
-    def double(self, double: Double, has_opened: bool, on_roll: Seat | None) -> None:
+    def double(self, double: DoubleEntry, has_opened: bool, on_roll: Seat | None) -> None:
         seat = double.seat
         self._follow_the_record(double)
         self._offer(double, self.rival.taken_by(other(seat)) if self.rival else None)
@@ -41,9 +41,9 @@ class Doubling:
             )
             self._findings.report(Code.DEAD_CUBE_DOUBLE, message)
 
-    def beaver(self, beaver: Beaver) -> None:
+    def beaver(self, beaver: BeaverEntry) -> None:
         """The taker redoubles at once and keeps the cube, even through a raccoon."""
-        is_first = isinstance(self._offered, Double)
+        is_first = isinstance(self._offered, DoubleEntry)
         self.take()
         self._follow_the_record(beaver)
         self._offer(beaver, None)
@@ -58,7 +58,7 @@ class Doubling:
 
     def take(self) -> None:
         if self.to_answer is not None:
-            owner = self.cube.owner if isinstance(self._offered, Beaver) else self.to_answer
+            owner = self.cube.owner if isinstance(self._offered, BeaverEntry) else self.to_answer
             self.cube, self.rival = Cube(self.cube.value * 2, owner), self._rival_if_taken
             self.withdraw()
 
@@ -67,7 +67,7 @@ class Doubling:
 
     def go_on_without_answer(self) -> None:
         """Play goes on while an offer is open. A beaver needs no written answer; a double does."""
-        if self.to_answer is not None and isinstance(self._offered, Double):
+        if self.to_answer is not None and isinstance(self._offered, DoubleEntry):
             self.report_unanswered(self.to_answer)
             self._rival_if_taken = self.cube
         self.take()
@@ -79,13 +79,13 @@ class Doubling:
 
     @property
     def is_beavered(self) -> bool:
-        return isinstance(self._offered, Beaver)
+        return isinstance(self._offered, BeaverEntry)
 
-    def _offer(self, offer: Double | Beaver, rival_if_taken: Cube | None) -> None:
+    def _offer(self, offer: DoubleEntry | BeaverEntry, rival_if_taken: Cube | None) -> None:
         self._offered, self.to_answer = offer, other(offer.seat)
         self._rival_if_taken = rival_if_taken
 
-    def _follow_the_record(self, offer: Double | Beaver) -> None:
+    def _follow_the_record(self, offer: DoubleEntry | BeaverEntry) -> None:
         if self.rival and _fits(self.rival, offer) and not _fits(self.cube, offer):
             self.cube, self.rival = self.rival, None
 
@@ -120,7 +120,7 @@ class Doubling:
             return Code.OUT_OF_TURN, f"{name} cannot double: it is {opponent}'s turn"
         return None
 
-    def _check_value(self, offer: Double | Beaver) -> bool:
+    def _check_value(self, offer: DoubleEntry | BeaverEntry) -> bool:
         value = self.cube.value
         if offer.value is None or offer.value == value * 2:
             return True
@@ -132,6 +132,6 @@ class Doubling:
         return False
 
 
-def _fits(cube: Cube, offer: Double | Beaver) -> bool:
-    may_turn = isinstance(offer, Beaver) or cube.is_available_to(offer.seat)
+def _fits(cube: Cube, offer: DoubleEntry | BeaverEntry) -> bool:
+    may_turn = isinstance(offer, BeaverEntry) or cube.is_available_to(offer.seat)
     return may_turn and offer.value in (None, cube.value * 2)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
-from bganalyze.record import STANDS, Entry, GameRecord, Record, Result, Roll, Setup
+from bganalyze.record import STANDS, Entry, GameRecord, Record, ResultEntry, RollEntry, SetupEntry
 from bganalyze.replay.match import seat_name
 from bganalyze.rules.cube import LEFT, Seat
-from bganalyze.rules.situation import Situation
+from bganalyze.rules.game import GameState
 
 _RULING = re.compile(rf"{STANDS}\s*($|[:,.;(-])", re.IGNORECASE)
 _PLACE = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
@@ -32,9 +32,9 @@ def boxed_rulings(record: Record) -> dict[int, set[int]]:
 def _entries_in_rows(entries: Sequence[Entry], rows: set[int]) -> Iterator[int]:
     row = 0
     for index, entry in enumerate(entries):
-        if not isinstance(entry, Setup):
+        if not isinstance(entry, SetupEntry):
             row += entry.seat == LEFT or row == 0
-            if row in rows and isinstance(entry, Roll):
+            if row in rows and isinstance(entry, RollEntry):
                 yield index
 
 
@@ -50,10 +50,10 @@ def standing_entries(game: GameRecord, boxed_rows: set[int]) -> set[int]:
 
 
 def _share_a_row(first: Entry, second: Entry) -> bool:
-    if isinstance(first, Setup) or isinstance(second, Setup):
+    if isinstance(first, SetupEntry) or isinstance(second, SetupEntry):
         return False
     is_beside = bool(first.span and second.span and first.span.line == second.span.line)
-    return is_beside or (first.seat == LEFT != second.seat and not isinstance(second, Result))
+    return is_beside or (first.seat == LEFT != second.seat and not isinstance(second, ResultEntry))
 
 
 class Findings:
@@ -78,7 +78,7 @@ class Findings:
         code: Code,
         message: str,
         span: Span | None = None,
-        board: Situation | None = None,
+        board: GameState | None = None,
         may_stand: bool = True,
     ) -> None:
         severity = code.severity

@@ -6,13 +6,22 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
-from bganalyze.record import Beaver, Double, GameRecord, Pass, Record, Roll, Take, WrittenMove
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    GameRecord,
+    PassEntry,
+    Record,
+    RollEntry,
+    TakeEntry,
+    WrittenMove,
+)
 from bganalyze.rules.cube import Cube, Seat, other
+from bganalyze.rules.game import GameState, Offer
 from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Play
+from bganalyze.rules.play import Steps
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules, Score, Win
-from bganalyze.rules.situation import Offer, Situation
 from bganalyze.words import write_score
 
 
@@ -33,9 +42,9 @@ class Move(NamedTuple):
     is_legal: bool = True
 
     @property
-    def steps(self) -> Play:
+    def steps(self) -> Steps:
         """A legal play as a step a die, with its hits marked. Any other, as it was written."""
-        if not isinstance(self.written, Roll):
+        if not isinstance(self.written, RollEntry):
             return ()
         if self.before and self.after and self.is_legal:
             return play_reaching(self.before, self.written.dice, self.after)
@@ -87,7 +96,7 @@ class Game:
     def ending(self) -> Ending:
         return self.outcome.ending
 
-    def situation(self, index: int) -> Situation | None:
+    def state(self, index: int) -> GameState | None:
         """What the player faced before `moves[index]`, if the board is known."""
         written, position, cube, _, _ = self.moves[index]
         if position is None:
@@ -96,26 +105,26 @@ class Game:
         if offer in (Offer.DOUBLE, Offer.RACCOON):
             # The doubler is still on roll while the opponent answers.
             position, seat = position.flipped(), other(seat)
-        dice = written.dice if isinstance(written, Roll) else None
-        return Situation(
+        dice = written.dice if isinstance(written, RollEntry) else None
+        return GameState(
             position, seat, cube, self.start_score, self.rules, self.crawford, dice, offer
         )
 
     def _offer_before(self, index: int) -> Offer:
-        if not isinstance(self.moves[index].written, Take | Pass | Beaver):
+        if not isinstance(self.moves[index].written, TakeEntry | PassEntry | BeaverEntry):
             return Offer.NONE
         start = index
-        while start > 0 and isinstance(self.moves[start - 1].written, Double | Beaver):
+        while start > 0 and isinstance(self.moves[start - 1].written, DoubleEntry | BeaverEntry):
             start -= 1
         return Offer(min(index - start, Offer.RACCOON))
 
-    def answer_to(self, index: int) -> Take | Pass | Beaver | None:
+    def answer_to(self, index: int) -> TakeEntry | PassEntry | BeaverEntry | None:
         """The answer to the double at `moves[index]`."""
         following = self.moves[index + 1].written if index + 1 < len(self.moves) else None
-        return following if isinstance(following, Take | Pass | Beaver) else None
+        return following if isinstance(following, TakeEntry | PassEntry | BeaverEntry) else None
 
-    def rolls(self) -> Iterator[tuple[Move, Roll]]:
-        return ((move, move.written) for move in self.moves if isinstance(move.written, Roll))
+    def rolls(self) -> Iterator[tuple[Move, RollEntry]]:
+        return ((move, move.written) for move in self.moves if isinstance(move.written, RollEntry))
 
 
 @dataclass(slots=True, repr=False)

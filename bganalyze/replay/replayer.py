@@ -1,17 +1,17 @@
 """Replays a whole match, keeping the score."""
 
 from bganalyze.diagnostics import Code, Diagnostic, Span, found
-from bganalyze.record import Double, GameRecord, Record
+from bganalyze.record import DoubleEntry, GameRecord, Record
 from bganalyze.replay.board import Trust
 from bganalyze.replay.double_repeat import first_repeat
 from bganalyze.replay.findings import SCORE_LINE, Findings, boxed_rulings, standing_entries
 from bganalyze.replay.game import Referee
-from bganalyze.replay.match import Ending, Game, Match, Outcome, seat_name
+from bganalyze.replay.match import Game, Match, seat_name
 from bganalyze.replay.result import settle
 from bganalyze.replay.scorelines import as_written_after, gain_by_next_line, is_carried
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.score import Rules, Score, added
-from bganalyze.words import counted, write_score
+from bganalyze.rules.score import Ending, Outcome, Rules, Score, added
+from bganalyze.words import count_of, write_score
 
 
 def replay(record: Record) -> Match:
@@ -184,7 +184,7 @@ class _Scorer:
             self.total = self.table = line
             return
         if skipped > 0 and not is_slip:
-            message += f"; the record lacks {counted(skipped, 'game')} before this one"
+            message += f"; the record lacks {count_of(skipped, 'game')} before this one"
         findings.report(Code.WRONG_SCORE, message)
         if not is_slip and (skipped > 0 or findings.stands(Code.WRONG_SCORE)):
             self.total = self.table = line
@@ -197,7 +197,7 @@ class _Scorer:
         is_first_seen = index == 0 or game.number > self.record.games[index - 1].number + 1
         if is_crawford and is_first_seen:
             # The Crawford game may be among those that the record lacks.
-            has_double = any(isinstance(entry, Double) for entry in game.entries)
+            has_double = any(isinstance(entry, DoubleEntry) for entry in game.entries)
             seems_so = min(score) == 0 or not has_double
             is_crawford = min(score) < max(score) and (
                 seems_so if game.crawford is None else game.crawford

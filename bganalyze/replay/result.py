@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Code
-from bganalyze.record import Double, Result, Roll, Unreadable
+from bganalyze.record import DoubleEntry, ResultEntry, RollEntry, UnreadableEntry
 from bganalyze.replay.board import Trust
 from bganalyze.replay.game import Referee
-from bganalyze.replay.match import Ending, Outcome
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, other
 from bganalyze.rules.position import OFF
 from bganalyze.rules.race import cannot_lose, is_far_ahead
-from bganalyze.rules.score import Win, largest_possible_win, size_of_win
-from bganalyze.words import counted
+from bganalyze.rules.score import Ending, Outcome, Win, largest_possible_win, size_of_win
+from bganalyze.words import count_of
 
 _CODE_FOR_THE_MATCH = 100  # GridGammon writes 100 points, and Backgammon Studio 4016
 
@@ -51,7 +50,7 @@ def _last_roll_bore_off(game: Referee) -> bool:
     """Whether the record looks played out: the winner's bear-off is its last move."""
     last = game.moves[-1].written if game.moves else None
     return (
-        isinstance(last, Roll)
+        isinstance(last, RollEntry)
         and game.result is not None
         and game.result.seat in (last.seat, None)
         and game.resignation is None
@@ -114,7 +113,7 @@ def _settle_decided(game: Referee, winner: Seat, gain: Gain | None) -> Outcome:
     return outcome
 
 
-def _stands_beside_last_play(game: Referee, result: Result) -> bool:
+def _stands_beside_last_play(game: Referee, result: ResultEntry) -> bool:
     """Some transcribers put the result in the free cell next to the winner's last bear-off."""
     play = game.moves[-1].written.span
     is_beside = play is not None and result.span is not None and play.line == result.span.line
@@ -143,11 +142,11 @@ def _settle_without_result(game: Referee, gain: Gain | None, is_last: bool) -> O
         outcome, evidence = _resignation(game, other(resigned.seat), points), "resignation"
     # A garbled last cell, or a double with no answer, is already an error.
     last = game.moves[-1].written if game.moves else None
-    is_reported = isinstance(last, Unreadable | Double) and game.findings.errors
+    is_reported = isinstance(last, UnreadableEntry | DoubleEntry) and game.findings.errors
     if (outcome or not is_last) and not is_reported:
         message = "this game has no result"
         if outcome and outcome.winner is not None:
-            name, won = game.findings.name(outcome.winner), counted(outcome.points, "point")
+            name, won = game.findings.name(outcome.winner), count_of(outcome.points, "point")
             message += f"; by the {evidence}, {name} won {won}"
         game.findings.report(Code.MISSING_RESULT, message)
     return outcome or Outcome(Ending.UNFINISHED, cube)
@@ -174,7 +173,7 @@ def _most(game: Referee, winner: Seat, cube: Cube) -> Win:
     return game.rules.counted(largest_possible_win(position) if position else Win.BACKGAMMON, cube)
 
 
-def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcome:
+def _settle_resigned(game: Referee, result: ResultEntry, gain: Gain | None) -> Outcome:
     findings, cube = game.findings, game.doubling.cube
     winner = _infer_winner(game, result, gain) if result.seat is None else result.seat
     if game.resignation and game.resignation.seat == winner and not (gain and gain.seat == winner):
@@ -185,7 +184,7 @@ def _settle_resigned(game: Referee, result: Result, gain: Gain | None) -> Outcom
     if gain and scored and gain[:2] != (winner, result.points) and gain.is_confirmed and outcome:
         name = findings.name(gain.seat)
         code = Code.WRONG_POINTS if gain.seat == winner else Code.WRONG_WINNER
-        findings.report(code, f"the later score lines give {name} {counted(gain.points, 'point')}")
+        findings.report(code, f"the later score lines give {name} {count_of(gain.points, 'point')}")
         return scored
     if outcome and (given := _resigned_instead(game, outcome, gain)):
         return given
@@ -220,7 +219,7 @@ def _doubt_the_size(game: Referee, outcome: Outcome, winner: Seat, written: int)
     game.findings.report(
         Code.EXCESS_RESIGNATION,
         f"{game.findings.name(other(winner))} resigns {resigned}, "
-        f"but could lose no more than {counted(limit, 'point')}",
+        f"but could lose no more than {count_of(limit, 'point')}",
     )
 
 
@@ -269,14 +268,14 @@ def _resigned_instead(game: Referee, won: Outcome, gain: Gain | None) -> Outcome
     given, needed = _resignation(game, winner, stated), _needed(game, winner)
     if given and min(given.points, needed or given.points) == min(won.points, needed or won.points):
         return None
-    loser, points = game.findings.name(other(winner)), counted(stated, "point")
+    loser, points = game.findings.name(other(winner)), count_of(stated, "point")
     message = f"{loser} resigns {points}, but the result says {won.points}"
     is_result_sound = given is None or (gain is not None and gain.points == won.points)
     game.findings.report(Code.WRONG_POINTS, message, resigned.span if is_result_sound else None)
     return won if is_result_sound else given
 
 
-def _infer_winner(game: Referee, result: Result, gain: Gain | None) -> Seat:
+def _infer_winner(game: Referee, result: ResultEntry, gain: Gain | None) -> Seat:
     """The winner of a resigned game whose result has lost its column."""
     if gain:
         return gain.seat

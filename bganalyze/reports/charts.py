@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from bganalyze.analysis.review import PR_SCALE
 from bganalyze.reports.table import Table
+from bganalyze.review.review import PR_SCALE
 
 _PLAYERS_CHARTED = 6
 
 
-class Bar(NamedTuple):
+class CubeErrorTotal(NamedTuple):
     label: str
     errors: int
     equity_lost: float
@@ -29,8 +29,8 @@ def pr_by_date(match_ratings: Table) -> dict[str, dict[str, float]]:
     return dict(sorted(series.items(), key=lambda each: -len(each[1]))[:_PLAYERS_CHARTED])
 
 
-def cube_error_totals(cube_errors: Table) -> list[Bar]:
+def cube_error_totals(cube_errors: Table) -> list[CubeErrorTotal]:
     """Each class of cube error over all players, costliest first."""
     classes = pd.DataFrame(cube_errors.records()).groupby("cube_error", as_index=False)
     totals = classes[["count", "equity_lost"]].sum().sort_values("equity_lost", ascending=False)
-    return [Bar(*row) for row in totals.itertuples(index=False)]
+    return [CubeErrorTotal(*row) for row in totals.itertuples(index=False)]

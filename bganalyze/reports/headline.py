@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bganalyze.batch.copies import find_copies
-from bganalyze.batch.summary import Summary, matches_with
-from bganalyze.words import counted
+from bganalyze.replay.copies import find_copies
+from bganalyze.replay.summary import Summary, matches_with
+from bganalyze.words import count_of
 
 
 class Scope(NamedTuple):
@@ -53,15 +53,15 @@ def totals_of(summaries: Sequence[Summary], scope: Scope) -> Totals:
 def headline(totals: Totals) -> list[str]:
     verdicts = f"{totals.valid:,} valid, {totals.invalid:,} invalid"
     if totals.unreadable:
-        verdicts += f", and {counted(totals.unreadable, 'unreadable file')}"
-    lines = [f"{counted(totals.matches, 'match', 'matches')}: {verdicts}."]
+        verdicts += f", and {count_of(totals.unreadable, 'unreadable file')}"
+    lines = [f"{count_of(totals.matches, 'match', 'matches')}: {verdicts}."]
     if totals.decided < totals.valid:
-        decided = counted(totals.decided, "decided match", "decided matches")
-        unfinished = counted(totals.unfinished, "unfinished match", "unfinished matches")
-        sessions = counted(totals.money_sessions, "money session")
+        decided = count_of(totals.decided, "decided match", "decided matches")
+        unfinished = count_of(totals.unfinished, "unfinished match", "unfinished matches")
+        sessions = count_of(totals.money_sessions, "money session")
         lines.append(f"The valid records hold {decided}, {unfinished} and {sessions}.")
     if totals.copies:
-        copies = counted(totals.copies, "copy", "copies")
+        copies = count_of(totals.copies, "copy", "copies")
         lines.append(f"These counts leave out {copies}: a match that was saved twice counts once.")
     return lines
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import pandas as pd
 
-from bganalyze.analysis.decisions import BLUNDER, ERROR, CubeError, Kind, Phase, least_mistake
-from bganalyze.analysis.review import PR_SCALE, Rating
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.records import RecordTables
-from bganalyze.reports.rows import DecisionRow, RatedFacts
+from bganalyze.reports.rows import DecisionRow, RatedRows
+from bganalyze.review.decisions import BLUNDER, ERROR, CubeError, Kind, Phase, least_mistake
+from bganalyze.review.review import PR_SCALE, Rating
 
 _STANDARD_ERRORS_IN_95_PERCENT = 1.96
 # Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
@@ -21,7 +21,7 @@ class RatingTables:
     """`rated` holds the analysis of matches that `records` counts, under the same indexes."""
 
     def __init__(
-        self, records: RecordTables, rated: Mapping[int, RatedFacts], min_loss: float | None = None
+        self, records: RecordTables, rated: Mapping[int, RatedRows], min_loss: float | None = None
     ) -> None:
         self._records, self._min_loss = records, min_loss
         self._rated = [(records.counted[index].summary, facts) for index, facts in rated.items()]

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from bganalyze.batch.summary import Summary
 from bganalyze.diagnostics import Severity
+from bganalyze.replay.summary import Summary
 from bganalyze.reports.dice_counts import DiceCounts, Entry
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.headline import Scope
-from bganalyze.reports.rows import DoubleRow, Facts, GameRow
+from bganalyze.reports.rows import DoubleRow, GameRow, MatchRows
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Win
 from bganalyze.tournament.roster import Roster
@@ -30,7 +30,7 @@ _ROLLS_LEFT_OUT = {
 class RecordTables:
     """A match that was saved twice has its faults listed twice, and counts once in all else."""
 
-    def __init__(self, facts: Sequence[Facts], scope: Scope) -> None:
+    def __init__(self, facts: Sequence[MatchRows], scope: Scope) -> None:
         self._facts, self._scope = facts, scope
         self.chosen = [facts[index] for index in sorted(scope.chosen)]
         self._roster = Roster()

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from bganalyze.batch.names import name_key
+from bganalyze.names import name_key
 from bganalyze.reports.headline import Scope, scope_of
 from bganalyze.reports.ratings import RatingTables
 from bganalyze.reports.records import RecordTables
-from bganalyze.reports.rows import Facts, RatedFacts
+from bganalyze.reports.rows import MatchRows, RatedRows
 from bganalyze.reports.table import RECORD_TABLES
-from bganalyze.words import counted
+from bganalyze.words import count_of
 
 _PLAYER_COLUMNS = ("player", "left", "right", "doubler", "taker")
 
@@ -23,9 +23,9 @@ class Report(NamedTuple):
 
 def build_report(
     names: Sequence[str],
-    facts: Sequence[Facts],
+    facts: Sequence[MatchRows],
     scope: Scope,
-    rated: Mapping[int, RatedFacts],
+    rated: Mapping[int, RatedRows],
     players: Sequence[str] = (),
     min_loss: float | None = None,
 ) -> Report:
@@ -42,8 +42,8 @@ def build_report(
 
 def build_tables(
     names: Sequence[str],
-    facts: Sequence[Facts],
-    rated: Mapping[int, RatedFacts],
+    facts: Sequence[MatchRows],
+    rated: Mapping[int, RatedRows],
     players: Sequence[str] = (),
     min_loss: float | None = None,
 ) -> dict[str, pd.DataFrame]:
@@ -55,10 +55,10 @@ def build_tables(
 def _dice_notes(placeholders: pd.DataFrame) -> list[str]:
     if placeholders.empty:
         return []
-    rolls = counted(int(placeholders["rolls"].sum()), "roll")
+    rolls = count_of(int(placeholders["rolls"].sum()), "roll")
     return [
         f"The dice tests leave out {rolls} from the bar in "
-        f"{counted(len(placeholders), 'match', 'matches')}, because the dice written for dances "
+        f"{count_of(len(placeholders), 'match', 'matches')}, because the dice written for dances "
         "look like a transcriber's placeholders. The placeholder-dice table lists the matches."
     ]
 

@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
-from bganalyze.analysis.decisions import Decision, Kind
-from bganalyze.analysis.review import Luck, Rating, Review
-from bganalyze.analysis.turns import LeftOut
-from bganalyze.batch.matches import unreadable
-from bganalyze.batch.sources import Source
-from bganalyze.batch.summary import Summary, summary_of
-from bganalyze.batch.workers import failure_of
-from bganalyze.diagnostics import InputError
-from bganalyze.notation.plays import write_dice
+from bganalyze.app.matches import unreadable
+from bganalyze.errors import InputError
 from bganalyze.notation.xgid import write_xgid
-from bganalyze.record import ANSWER_NAMES, Double, Roll
+from bganalyze.record import ANSWER_NAMES, DoubleEntry, RollEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
+from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.dice_counts import MatchDice, count_dice
+from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.review import Luck, Rating, Review
+from bganalyze.review.turns import LeftOut
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
+from bganalyze.rules.spelling import write_dice
+from bganalyze.runtime.sources import Source
+from bganalyze.runtime.workers import failure_of
 
 
 class GameRow(NamedTuple):
@@ -70,7 +70,7 @@ class DecisionRow(NamedTuple):
     xgid: str
 
 
-class Facts(NamedTuple):
+class MatchRows(NamedTuple):
     """All that the reports need of one match."""
 
     summary: Summary
@@ -81,14 +81,14 @@ class Facts(NamedTuple):
     failure: str = ""  # why the match could not be turned into rows
 
 
-class RatedFacts(NamedTuple):
+class RatedRows(NamedTuple):
     ratings: list[Rating]
     decisions: list[DecisionRow]
     left_out: list[LeftOut]
 
 
-def facts_of(match: Match) -> Facts:
-    return Facts(
+def match_rows(match: Match) -> MatchRows:
+    return MatchRows(
         summary_of(match),
         [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
         [_game_row(game) for game in match.games],
@@ -96,7 +96,7 @@ def facts_of(match: Match) -> Facts:
             _double_row(game, index)
             for game in match.games
             for index, move in enumerate(game.moves)
-            if isinstance(move.written, Double)
+            if isinstance(move.written, DoubleEntry)
         ],
         count_dice(game for game in match.games if game.verified),
     )
@@ -126,7 +126,7 @@ def _late_doubler(game: Game) -> Seat | None:
     trailer = score.index(min(score))
     # Nobody can double before the opening roll.
     first_chance = next((m.written for m in game.moves[1:] if m.written.seat == trailer), None)
-    is_late = isinstance(first_chance, Roll) and game.rules.cube_limit != 1
+    is_late = isinstance(first_chance, RollEntry) and game.rules.cube_limit != 1
     return trailer if is_late else None
 
 
@@ -151,27 +151,27 @@ def _double_row(game: Game, index: int) -> DoubleRow:
     )
 
 
-def rated_facts_of(review: Review) -> RatedFacts:
+def rated_rows(review: Review) -> RatedRows:
     rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
-    return RatedFacts(review.ratings, rows, review.left_out)
+    return RatedRows(review.ratings, rows, review.left_out)
 
 
-def facts_or_failure(match: Match) -> Facts:
+def facts_or_failure(match: Match) -> MatchRows:
     """A match that cannot be turned into rows counts as an unreadable file, so a batch goes on."""
     try:
-        return facts_of(match)
+        return match_rows(match)
     except Exception as error:
         reason = _reason(error)
         record = unreadable(Source(match.path), InputError(reason))
-        return facts_of(replay(record))._replace(failure=reason)
+        return match_rows(replay(record))._replace(failure=reason)
 
 
-def rated_facts_or_failure(review: Review) -> RatedFacts:
+def rated_facts_or_failure(review: Review) -> RatedRows:
     """A review that cannot be turned into rows is left out of the ratings, so a batch goes on."""
     try:
-        return rated_facts_of(review)
+        return rated_rows(review)
     except Exception as error:
-        return RatedFacts([], [], [LeftOut(None, 0, _reason(error), is_breakdown=True)])
+        return RatedRows([], [], [LeftOut(None, 0, _reason(error), is_breakdown=True)])
 
 
 def _reason(error: Exception) -> str:
@@ -179,7 +179,7 @@ def _reason(error: Exception) -> str:
 
 
 def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
-    situation, cube = decision.situation, decision.cube
+    state, cube = decision.state, decision.cube
     return DecisionRow(
         game=decision.game,
         move=decision.move,
@@ -187,16 +187,16 @@ def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
         seat=decision.seat,
         kind=decision.kind.value,
         phase=decision.phase.value,
-        dice=write_dice(situation.dice) if situation.dice else None,
+        dice=write_dice(state.dice) if state.dice else None,
         made=decision.made,
         best=decision.best,
         loss=decision.loss,
         grade=decision.grade,
         cube_error=decision.cube_error.value if decision.cube_error else None,
         counted=decision.counted,
-        mwc_lost=None if situation.rules.is_money else decision.cost,
+        mwc_lost=None if state.rules.is_money else decision.cost,
         luck=luck.equity if luck and decision.kind is Kind.CHECKER else None,
         no_double=cube.no_double if cube else None,
         double_take=cube.double_take if cube else None,
-        xgid=write_xgid(situation),
+        xgid=write_xgid(state),
     )

@@ -2,11 +2,11 @@
 
 from bganalyze.rules.dice import Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays, single_steps
-from bganalyze.rules.play import Play, as_written, false_hits, points_hit
+from bganalyze.rules.play import Steps, as_written, false_hits, points_hit
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
 
-def generated_readings(position: Position, dice: Dice, play: Play) -> list[Position]:
+def generated_readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
     """The legal positions that a written play can mean. There are none if it is illegal.
 
     Two plays are the same when they reach the same position. There are several readings only
@@ -30,7 +30,7 @@ def generated_readings(position: Position, dice: Dice, play: Play) -> list[Posit
     return [after for after in routes if surprises(after) == fewest]
 
 
-def is_half_played(position: Position, dice: Dice, play: Play) -> bool:
+def is_half_played(position: Position, dice: Dice, play: Steps) -> bool:
     """Whether these steps are only the start of the roll, with a die still to be played."""
     order, written = dice_to_play(dice), as_written(position, play)
     for dice_in_turn in {order, order[::-1]} if written else ():
@@ -42,7 +42,7 @@ def is_half_played(position: Position, dice: Dice, play: Play) -> bool:
     return False
 
 
-def plainly_legal(position: Position, dice: Dice, play: Play) -> Position | None:
+def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | None:
     """The position after an ordinary legal play, found by making its steps. None means unsure.
 
     This is the hot loop of `check`, some thirty times as fast as generating every play. It may

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain
 
 from bganalyze.rules.dice import Dice, dice_to_play, is_doublet
-from bganalyze.rules.play import Play, Step
+from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
 
-def legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
+def legal_plays(position: Position, dice: Dice) -> dict[Position, Steps]:
     """Each position the roll can reach, with one way to play it, a step a die.
 
     When nothing can be played, the one result is the unchanged position with no steps.
@@ -27,14 +27,14 @@ def legal_plays(position: Position, dice: Dice) -> dict[Position, Play]:
     return plays
 
 
-def play_reaching(position: Position, dice: Dice, after: Position) -> Play:
+def play_reaching(position: Position, dice: Dice, after: Position) -> Steps:
     """`legal_plays(position, dice)[after]`, mostly without generating the other plays."""
     order = dice_to_play(dice)
     routes = chain(_routes(position, order, after), _routes(position, order[::-1], after))
     return next(routes, None) or legal_plays(position, dice)[after]
 
 
-def _routes(position: Position, order: tuple[int, ...], goal: Position) -> Iterator[Play]:
+def _routes(position: Position, order: tuple[int, ...], goal: Position) -> Iterator[Steps]:
     """The ways to reach the goal with all these dice, in this order."""
     if not order:
         yield from [()] if position == goal else []
@@ -45,11 +45,11 @@ def _routes(position: Position, order: tuple[int, ...], goal: Position) -> Itera
             yield from ((step, *rest) for rest in _routes(after, order[1:], goal))
 
 
-def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[dict[Position, Play], int]:
+def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[dict[Position, Steps], int]:
     """Play the dice in this order for as long as possible, and count how many were played."""
-    plays: dict[Position, Play] = {position: ()}
+    plays: dict[Position, Steps] = {position: ()}
     for used, die in enumerate(order):
-        longer: dict[Position, Play] = {}
+        longer: dict[Position, Steps] = {}
         for before, play in plays.items():
             for step, after in single_steps(before, die):
                 if after not in longer:

@@ -13,10 +13,10 @@ class Step(NamedTuple):
     hit: bool = False
 
 
-Play: TypeAlias = tuple[Step, ...]
+Steps: TypeAlias = tuple[Step, ...]
 
 
-def as_written(position: Position, play: Play) -> Position | None:
+def as_written(position: Position, play: Steps) -> Position | None:
     """The board after these steps, in any order and whatever the dice.
 
     None if no hand could make them: they take a checker that is not there, or land on a block.
@@ -40,7 +40,7 @@ def points_hit(before: Position, after: Position) -> set[int]:
     return {point for point in range(1, BAR) if after.opposing(point) < before.opposing(point)}
 
 
-def false_hits(before: Position, after: Position, play: Play) -> list[Step]:
+def false_hits(before: Position, after: Position, play: Steps) -> list[Step]:
     """The steps marked as hits that hit nothing, on the way or at the end."""
     old, new = before.opponent, after.opponent
     return [step for step in play if step.hit and old[_passed(step)] == new[_passed(step)]]

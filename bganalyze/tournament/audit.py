@@ -4,13 +4,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from bganalyze.batch.summary import Summary
+from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.pairing import claim_of, pair
 from bganalyze.tournament.result import Result, result_of_log, result_of_row
 from bganalyze.tournament.sheet import SheetRow
-from bganalyze.words import counted, write_score
+from bganalyze.words import count_of, write_score
 
 
 class DiscrepancyCode(StrEnum):
@@ -77,7 +77,7 @@ def _fault_of(log: Summary) -> tuple[DiscrepancyCode, str] | None:
     if not log.valid:
         return (
             DiscrepancyCode.INVALID_LOG,
-            f"the log has {counted(log.errors, 'error')}; {log.first_error}",
+            f"the log has {count_of(log.errors, 'error')}; {log.first_error}",
         )
     if log.length and log.winner is None:
         message = f"the log stops at {write_score(log.score)} in a match to {log.length}"

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import EngineName
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName
 
 
 class TieBreak(StrEnum):

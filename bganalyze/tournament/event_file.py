@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.method import EngineName
-from bganalyze.batch.names import name_key
-from bganalyze.diagnostics import InputError
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName
+from bganalyze.errors import InputError
 from bganalyze.formats.text import decode, plain
+from bganalyze.names import name_key
 from bganalyze.tournament.event import Event, TieBreak
 from bganalyze.words import excerpt
 

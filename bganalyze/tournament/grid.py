@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from typing import TypeAlias
 
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.text import decode, plain
 

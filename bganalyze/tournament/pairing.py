@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from bganalyze.batch.summary import Summary
+from bganalyze.replay.summary import Summary
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.sheet import SheetRow
 

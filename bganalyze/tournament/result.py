@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from bganalyze.batch.summary import Summary
+from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.score import Rules, Score
 from bganalyze.tournament.sheet import SheetRow

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
-from bganalyze.batch.names import name_key
+from bganalyze.names import name_key
 
 UNNAMED = "(unnamed)"
 _SHORTEST_NAME_WITH_A_TYPO = 4

@@ -2,7 +2,7 @@
 
 import re
 
-from bganalyze.batch.names import name_key
+from bganalyze.names import name_key
 
 # Knock-out rounds by the number of players left.
 _STAGES = {

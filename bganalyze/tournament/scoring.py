@@ -4,10 +4,10 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import eq
 
-from bganalyze.batch.copies import find_copies
-from bganalyze.batch.sources import Source
-from bganalyze.batch.summary import Summary
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
+from bganalyze.replay.copies import find_copies
+from bganalyze.replay.summary import Summary
+from bganalyze.runtime.sources import Source
 from bganalyze.tournament.audit import Discrepancy, audit
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.fibs import fibs_ratings

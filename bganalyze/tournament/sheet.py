@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import partial
 
-from bganalyze.batch.names import name_key
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
+from bganalyze.names import name_key
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.grid import Grid, read_grids
 from bganalyze.tournament.roster import Roster
-from bganalyze.tournament.sheet_columns import Columns, read_header
+from bganalyze.tournament.sheet_columns import ColumnPlaces, read_header
 from bganalyze.tournament.sheet_dates import is_day_first, readings
 from bganalyze.tournament.sheet_walkovers import FORFEIT, WALKOVER, Walkover, unmarked, walkover_in
 from bganalyze.words import excerpt
@@ -68,8 +68,8 @@ def read_sheet(
     return _with_dates(Sheet(rows, reader.notes), texts, event, log_dates)
 
 
-def _find_table(data: bytes, event: Event, encoding: str | None) -> tuple[Grid, int, Columns]:
-    tables: dict[str | None, tuple[Grid, int, Columns]] = {}
+def _find_table(data: bytes, event: Event, encoding: str | None) -> tuple[Grid, int, ColumnPlaces]:
+    tables: dict[str | None, tuple[Grid, int, ColumnPlaces]] = {}
     for name, grid in read_grids(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
@@ -96,7 +96,7 @@ def _find_table(data: bytes, event: Event, encoding: str | None) -> tuple[Grid, 
 
 
 class _RowReader:
-    def __init__(self, columns: Columns, roster: Roster) -> None:
+    def __init__(self, columns: ColumnPlaces, roster: Roster) -> None:
         self._columns, self._roster = columns, roster
         self._scores_go_by_seat = False
         self.notes: list[str] = []

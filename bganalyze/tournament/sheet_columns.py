@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
 from bganalyze.words import excerpt
 
 # Which column holds each of: player1, player2, score1, score2, score, result, winner, loser,
 # round, length, date and note.
-Columns: TypeAlias = dict[str, int]
+ColumnPlaces: TypeAlias = dict[str, int]
 
 _FIRST = "(?:1|a|one|left|white|home)"
 _SECOND = "(?:2|b|two|right|black|away)"
@@ -46,7 +46,7 @@ def _meaning(heading: str) -> str | None:
     return next((key for key, pattern in _HEADINGS.items() if re.fullmatch(pattern, letters)), None)
 
 
-def read_header(row: Sequence[str]) -> Columns | None:
+def read_header(row: Sequence[str]) -> ColumnPlaces | None:
     """None if this row does not name two players."""
     found: dict[str, list[int]] = {}
     for index, heading in enumerate(row):

@@ -1,8 +1,8 @@
 import sqlite3
 from contextlib import closing
 
-from bganalyze.analysis.cache import Cache, default_path
-from bganalyze.analysis.evaluation import (
+from bganalyze.engines.cache import Cache, default_path
+from bganalyze.engines.evaluation import (
     Candidate,
     Chances,
     CubeEvaluation,
@@ -94,7 +94,7 @@ def test_an_analysis_goes_on_where_there_can_be_no_cache(run):
 @needs_sage
 def test_a_second_run_asks_the_engine_nothing_unless_the_level_differs(run, monkeypatch):
     first = run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")
-    monkeypatch.setattr("bganalyze.batch.reviews.load_engine", lambda name: 1 / 0)
+    monkeypatch.setattr("bganalyze.app.reviews.load_engine", lambda name: 1 / 0)
     assert run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1").stdout == first.stdout
     deep = run("analyze", SHORT_MATCH, "--level=deep", "--jobs=1")
     assert deep.exit_code == 1

@@ -1,18 +1,18 @@
 import pytest
 
-from bganalyze.analysis.decisions import (
+from bganalyze.engines.evaluation import Chances, CubeEvaluation
+from bganalyze.notation.ids import read_id
+from bganalyze.review.decisions import (
     cube_verdict,
     judge_answer,
     judge_double,
     no_double_counts,
 )
-from bganalyze.analysis.evaluation import Chances, CubeEvaluation
-from bganalyze.notation.ids import read_id
 
 
 def verdict(no_double, double_take, beavers=False):
-    situation = read_id(f"XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:{2 * beavers}:0:10")
-    return cube_verdict(situation, CubeEvaluation(no_double, double_take, 2, Chances(*[0.5] * 5)))
+    state = read_id(f"XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:{2 * beavers}:0:10")
+    return cube_verdict(state, CubeEvaluation(no_double, double_take, 2, Chances(*[0.5] * 5)))
 
 
 @pytest.mark.parametrize(

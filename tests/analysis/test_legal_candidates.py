@@ -7,25 +7,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bganalyze.analysis.evaluation import Level, Turn
-from bganalyze.analysis.method import EngineName, load_engine
-from bganalyze.repair.judge import Judge
+from bganalyze.engines.evaluation import Level, Turn
+from bganalyze.engines.method import EngineName, load_engine
+from bganalyze.repair.judge import PlayOdds
 from bganalyze.rules.cube import LEFT, Cube
 from bganalyze.rules.dice import ROLLS
+from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
-from bganalyze.rules.situation import Situation
 from tests.helpers import needs_gnubg
 
-sage = pytest.importorskip("bganalyze.analysis.engines.sage")
+sage = pytest.importorskip("bganalyze.engines.sage")
 
 # Ann's last checker is on her 4-point. With 52 she must play both dice, and so must hit.
 MUST_HIT = Position(side_with({4: 1}), side_with({23: 1, 3: 2}))
 
 
 def for_money(position, dice=None):
-    return Situation(position, LEFT, Cube(), (0, 0), Rules(0), dice=dice)
+    return GameState(position, LEFT, Cube(), (0, 0), Rules(0), dice=dice)
 
 
 def assert_sage_ranks_the_legal_plays(position):
@@ -60,7 +60,7 @@ def test_sage_and_the_move_generator_agree(position):
 
 def test_repair_is_not_surprised_by_a_forced_hit():
     [after] = legal_plays(MUST_HIT, (5, 2))
-    assert Judge(use_engine=True).surprise(for_money(MUST_HIT, (5, 2)), after) == 0
+    assert PlayOdds(use_engine=True).surprise(for_money(MUST_HIT, (5, 2)), after) == 0
 
 
 @pytest.mark.parametrize("engine", ["sage", pytest.param("gnubg", marks=needs_gnubg)])

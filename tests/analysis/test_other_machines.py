@@ -8,12 +8,12 @@ from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 
 import pytest
-
 from bganalyze.analysis import equity_table, method
 from bganalyze.analysis.engines import gnubg, processor
-from bganalyze.analysis.evaluation import Level
-from bganalyze.analysis.turns import ratable_turns
-from bganalyze.diagnostics import InputError
+from bganalyze.errors import InputError
+
+from bganalyze.engines.evaluation import Level
+from bganalyze.review.turns import ratable_turns
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
 
 SLIP = SAMPLES / "broken/illegal-play.mat"
@@ -39,7 +39,7 @@ def processor_with(monkeypatch, tmp_path):
 @pytest.fixture
 def no_avx2(processor_with, monkeypatch):
     processor_with("processor : 0\nflags : fpu sse4_2 avx\n")
-    monkeypatch.setitem(sys.modules, "bganalyze.analysis.engines.sage", "not to be touched")
+    monkeypatch.setitem(sys.modules, "bganalyze.engines.sage", "not to be touched")
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_without_avx2_fix_ranks_by_the_text(no_avx2, run, monkeypatch):
 
 @pytest.fixture
 def sage():
-    module = pytest.importorskip("bganalyze.analysis.engines.sage")
+    module = pytest.importorskip("bganalyze.engines.sage")
     module.shared_sage.cache_clear()
     yield module
     module.shared_sage.cache_clear()

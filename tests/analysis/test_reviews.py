@@ -89,8 +89,8 @@ def test_a_file_with_no_stored_analysis_says_so(run):
 
 
 def test_with_no_engine_one_message_says_how_to_get_one(run, monkeypatch):
-    monkeypatch.setattr("bganalyze.analysis.method.has_sage", lambda: False)
-    monkeypatch.setattr("bganalyze.analysis.engines.gnubg.find_gnubg", lambda: None)
+    monkeypatch.setattr("bganalyze.engines.method.has_sage", lambda: False)
+    monkeypatch.setattr("bganalyze.engines.gnubg.find_gnubg", lambda: None)
     result = run("analyze", SHORT_MATCH)
     assert result.exit_code == 2
     assert result.stderr.count("\n") == 1

@@ -4,13 +4,13 @@ from functools import cache
 
 import pytest
 
-from bganalyze.analysis.equity_table import match_chance
-from bganalyze.analysis.evaluation import Level, best_take
-from bganalyze.analysis.turns import ratable_turns
+from bganalyze.engines.equity_table import match_chance
+from bganalyze.engines.evaluation import Level, best_take
+from bganalyze.review.turns import ratable_turns
 from tests.helpers import SAMPLES, match_of
 
 bgsage = pytest.importorskip("bgsage")
-sage = pytest.importorskip("bganalyze.analysis.engines.sage")
+sage = pytest.importorskip("bganalyze.engines.sage")
 
 
 @cache
@@ -25,17 +25,17 @@ def turns():
     return [placed.turn for match in matches for placed in ratable_turns(match)[0]]
 
 
-def terms(situation):
-    value, owner = situation.cube
-    holder = "centered" if owner is None else "player" if owner == situation.seat else "opponent"
+def terms(state):
+    value, owner = state.cube
+    holder = "centered" if owner is None else "player" if owner == state.seat else "opponent"
     return {
         "cube_value": value,
         "cube_owner": holder,
-        "away1": situation.away[0],
-        "away2": situation.away[1],
-        "is_crawford": situation.crawford,
-        "jacoby": situation.rules.jacoby,
-        "beaver": bool(situation.rules.beavers),
+        "away1": state.away[0],
+        "away2": state.away[1],
+        "is_crawford": state.crawford,
+        "jacoby": state.rules.jacoby,
+        "beaver": bool(state.rules.beavers),
     }
 
 
@@ -43,16 +43,16 @@ def terms(situation):
 def test_the_best_play_has_the_public_equity(plies, every):
     engine = sage.shared_sage()
     for turn in [turn for turn in turns() if turn.played][3::every]:
-        situation = turn.situation
-        board = sage.to_board(situation.position)
-        theirs = public(plies).checker_play(board, *situation.dice, **terms(situation)).moves
-        after = sage.to_position(theirs[0].board) if theirs else situation.position
+        state = turn.state
+        board = sage.to_board(state.position)
+        theirs = public(plies).checker_play(board, *state.dice, **terms(state)).moves
+        after = sage.to_position(theirs[0].board) if theirs else state.position
         if plies == 1:
-            ours = engine.ranked(situation, [situation.dice])[0][0]["equity"]
+            ours = engine.ranked(state, [state.dice])[0][0]["equity"]
         else:
-            ours, _ = engine.after_play(situation, after, plies)
+            ours, _ = engine.after_play(state, after, plies)
         if len(theirs) > 1:
-            assert ours == pytest.approx(theirs[0].equity, abs=0.005), situation
+            assert ours == pytest.approx(theirs[0].equity, abs=0.005), state
 
 
 def test_a_double_has_the_public_equities():
@@ -61,8 +61,8 @@ def test_a_double_has_the_public_equities():
     for turn, (cube, _, _) in zip(
         doubles, sage.shared_sage().evaluate(doubles, Level.STANDARD), strict=True
     ):
-        options = terms(turn.situation)
-        theirs = public(cube.plies).cube_action(sage.to_board(turn.situation.position), **options)
+        options = terms(turn.state)
+        theirs = public(cube.plies).cube_action(sage.to_board(turn.state.position), **options)
         ours = cube.no_double, best_take(cube.double_take, options["beaver"])
         assert ours == pytest.approx((theirs.equity_nd, theirs.equity_dt), abs=0.01), turn
 

@@ -12,7 +12,7 @@ from collections import Counter
 from bganalyze.repair.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
-from tests.helpers import course, match_of
+from tests.helpers import match_of, moves_and_score
 
 SLIPS = {
     "wrong die": lambda match, rng, move: planting.any_wrong_die(match, rng, move)[0],
@@ -25,7 +25,14 @@ def place_of_truth(true, broken, use_engine=True):
     """Which repair, counted from 1, gives back the true match. 0 if none does."""
     repairs = diagnose(broken, use_engine=use_engine).repairs
     texts = ("\n".join(edited(broken.record.lines, repair.edits)) for repair in repairs)
-    return next((n for n, text in enumerate(texts, 1) if course(match_of(text)) == course(true)), 0)
+    return next(
+        (
+            n
+            for n, text in enumerate(texts, 1)
+            if moves_and_score(match_of(text)) == moves_and_score(true)
+        ),
+        0,
+    )
 
 
 def visible_slips(plant, matches, rng, tally):

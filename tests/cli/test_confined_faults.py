@@ -9,16 +9,16 @@ import pytest
 from openpyxl import load_workbook
 
 import bganalyze
-from bganalyze.analysis.evaluation import Evaluation
+from bganalyze.engines.evaluation import Evaluation
 from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
 
 # Games with stored analysis. Each file gets its own, or one would count as a copy of the other.
 GAMES = re.split(r"(?m)^(?=\(;)", (SAMPLES / "matches/amber-indigo.sgf").read_text())[1:]
 REASON = "KeyError: 'planted'"
 RATING_STEPS = [
-    "bganalyze.batch.reviews.ratable_turns",
-    "bganalyze.batch.reviews.review_of",
-    "bganalyze.analysis.review._rating",
+    "bganalyze.app.reviews.ratable_turns",
+    "bganalyze.app.reviews.review_of",
+    "bganalyze.review.review._rating",
 ]
 
 
@@ -70,11 +70,11 @@ def test_the_library_rates_the_other_matches(plant, step, folder, engine):
 
 @needs_sage
 def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch):
-    from bganalyze.batch.reviews import _evaluate
+    from bganalyze.app.reviews import _evaluate
 
     answers = iter([[Evaluation()]])
     monkeypatch.setattr(
-        "bganalyze.batch.reviews._evaluate", lambda job: next(answers, None) or _evaluate(job)
+        "bganalyze.app.reviews._evaluate", lambda job: next(answers, None) or _evaluate(job)
     )
     reviews = bganalyze.analyze(bganalyze.read("logs"), level="quick")
     assert [review.is_complete for review in reviews] == [False, True]
@@ -83,7 +83,7 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
 @pytest.mark.parametrize(
     ("extension", "step"),
     [
-        ("txt", "bganalyze.batch.reviews.review_of"),
+        ("txt", "bganalyze.app.reviews.review_of"),
         ("txt", "bganalyze.output.review.cube_decisions_of"),
         ("json", "bganalyze.output.review.doubles_of"),
         ("html", "bganalyze.output.review_page._chart"),
@@ -121,7 +121,7 @@ def test_a_match_that_cannot_be_shown_at_all_is_still_named(run, plant, extensio
 
 
 def test_printed_json_stays_whole_and_keeps_the_verdict(run, plant):
-    plant("bganalyze.batch.reviews.review_of")
+    plant("bganalyze.app.reviews.review_of")
     bad, good = json.loads(run("analyze", "rated", "--engine=stored", "-f", "json").stdout)[
         "matches"
     ]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import SAMPLES, SHORT_MATCH, course, match_of, write
+from tests.helpers import SAMPLES, SHORT_MATCH, match_of, moves_and_score, write
 
 
 def test_two_inputs_never_share_an_output(run, tmp_path):
@@ -14,7 +14,9 @@ def test_two_inputs_never_share_an_output(run, tmp_path):
     result = run("convert", tmp_path / "in", "--to", "sgf", "--out", tmp_path / "out")
     assert (result.exit_code, "written as X-3.sgf" in result.stderr) == (0, True)
     for name, sample in zip(("x.sgf", "X-3.sgf", "x-2.sgf"), inputs.values(), strict=True):
-        assert course(match_of(tmp_path / "out" / name)) == course(match_of(sample))
+        assert moves_and_score(match_of(tmp_path / "out" / name)) == moves_and_score(
+            match_of(sample)
+        )
 
 
 def test_a_file_is_formatted_in_place_only_when_asked(run, tmp_path):

@@ -6,7 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import SAMPLES, SHORT_MATCH, course, finished, match_of, needs_sage, start, write
+from tests.helpers import (
+    SAMPLES,
+    SHORT_MATCH,
+    finished,
+    match_of,
+    moves_and_score,
+    needs_sage,
+    start,
+    write,
+)
 
 LOG, OTHER_LOG = SHORT_MATCH.read_bytes(), (SAMPLES / "matches/money.mat").read_bytes()
 STORED = ("--engine", "stored")
@@ -111,8 +120,8 @@ def test_converting_a_folder_into_itself_keeps_both_finals(run, out, force):
     write(Path("in/final.mat"), LOG)
     Path("shortcut").symlink_to("in")
     run("convert", "in", "--to", "mat", "--out", out, *force)
-    assert course(match_of(Path("in/final.mat"))) == course(match_of(LOG))
-    assert course(match_of(Path("in/final-2.mat"))) == course(match_of(OTHER_LOG))
+    assert moves_and_score(match_of(Path("in/final.mat"))) == moves_and_score(match_of(LOG))
+    assert moves_and_score(match_of(Path("in/final-2.mat"))) == moves_and_score(match_of(OTHER_LOG))
 
 
 @pytest.mark.parametrize("link", [os.symlink, os.link])

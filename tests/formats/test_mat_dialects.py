@@ -4,10 +4,10 @@ import pytest
 
 from bganalyze.formats.mat import syntax
 from bganalyze.notation.xgid import write_board
-from bganalyze.record import Roll
+from bganalyze.record import RollEntry
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.position import Variant
-from tests.helpers import SAMPLES, course, faults, game, match_of, matches_of, transcript
+from tests.helpers import SAMPLES, faults, game, match_of, matches_of, moves_and_score, transcript
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 CASHED = OPENING + "Doubles => 2 | Drops\n      Wins 1 point"
@@ -66,7 +66,7 @@ def test_seats_come_from_the_score_line_not_the_tags():
 def test_habits_that_change_nothing(old_new):
     assert old_new[0] in CLEAN
     match = match_of(CLEAN.replace(*old_new))
-    assert (course(match), faults(match)) == (course(match_of(CLEAN)), [])
+    assert (moves_and_score(match), faults(match)) == (moves_and_score(match_of(CLEAN)), [])
 
 
 @pytest.mark.parametrize("column", [20, 32, 37, 47])
@@ -189,7 +189,9 @@ def test_plain_rows_read_as_they_would_one_cell_at_a_time():
         return {token.type for tokens in syntax.split_transcript(text)[1].games for token in tokens}
 
     def rolls(text):
-        return [e for g in match_of(text).record.games for e in g.entries if isinstance(e, Roll)]
+        return [
+            e for g in match_of(text).record.games for e in g.entries if isinstance(e, RollEntry)
+        ]
 
     assert "PLAIN_ROWS" in kinds(text) - kinds(remarked)
     assert rolls(text) == rolls(remarked)
@@ -208,7 +210,7 @@ def test_a_first_game_is_checked_whatever_became_of_its_game_line(line, before):
 
 def test_rows_with_no_game_line_and_no_score_line_are_still_a_game():
     first, _, _, *rows = CLEAN.split("\n")
-    assert course(match_of("\n".join([first, *rows]))) == course(match_of(CLEAN))
+    assert moves_and_score(match_of("\n".join([first, *rows]))) == moves_and_score(match_of(CLEAN))
 
 
 def test_a_title_that_looks_like_a_score_line_is_a_title():

@@ -3,12 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from bganalyze.rules.spelling import Notation
 
-from bganalyze.analysis.engines.gnubg import run_gnubg
-from bganalyze.notation.plays import Notation
-from bganalyze.record import Beaver
+from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.record import BeaverEntry
 from tests import corpus
-from tests.helpers import SAMPLES, converted, course, errors, match_of, needs_gnubg
+from tests.helpers import SAMPLES, converted, errors, match_of, moves_and_score, needs_gnubg
 from tests.selfplay import as_text, random_record, random_rules
 
 TARGETS = ("mat", "sgf", "json")
@@ -28,7 +28,7 @@ def test_every_valid_corpus_file_survives_sgf_and_json(part):
     for path in corpus.valid_files()[part::4]:
         match = match_of(path)
         for target in ("sgf", "json"):
-            assert course(through(match, target)) == course(match), (path, target)
+            assert moves_and_score(through(match, target)) == moves_and_score(match), (path, target)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -50,7 +50,7 @@ def test_tags_comments_and_rulings_survive(target):
     )
     assert again.record.comments == ["The second play needs a 3."]
     assert again.record.games[0].comments == [(2, "stands"), (5, "Game over]")]
-    assert (errors(again), course(again)) == ([], course(match_of(text)))
+    assert (errors(again), moves_and_score(again)) == ([], moves_and_score(match_of(text)))
 
 
 @pytest.mark.parametrize("notation", list(Notation))
@@ -118,4 +118,4 @@ def test_we_read_gnubgs_own_beavers_and_raccoon(tmp_path, command):
         [],
         [(8, 16), (4, 4)],
     )
-    assert sum(isinstance(move.written, Beaver) for move in match.games[0].moves) == 2
+    assert sum(isinstance(move.written, BeaverEntry) for move in match.games[0].moves) == 2

@@ -4,9 +4,9 @@ import struct
 
 import pytest
 
-from bganalyze.analysis.engines.gnubg import run_gnubg
-from bganalyze.analysis.engines.stored import stored_evaluation
-from bganalyze.analysis.evaluation import Turn
+from bganalyze.engines.evaluation import Turn
+from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engines.stored import stored_evaluation
 from tests.formats import xg_files
 from tests.formats.xg_files import after, record
 from tests.helpers import match_of, needs_gnubg
@@ -15,7 +15,7 @@ from tests.helpers import match_of, needs_gnubg
 def evaluation_of(content, index=0):
     game = match_of(content).games[0]
     move = game.moves[index]
-    turn = Turn(game.situation(index), True, played=move.after, ranks_plays=bool(move.after))
+    turn = Turn(game.state(index), True, played=move.after, ranks_plays=bool(move.after))
     return stored_evaluation(turn._replace(stored=move.written.analysis))
 
 

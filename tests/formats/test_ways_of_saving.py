@@ -6,7 +6,7 @@ import pytest
 
 from bganalyze.formats.writing import Target
 from tests import corpus
-from tests.helpers import SAMPLES, converted, course, match_of
+from tests.helpers import SAMPLES, converted, match_of, moves_and_score
 
 
 def each_line(change):
@@ -53,7 +53,7 @@ WAYS = {Target.MAT: TRANSCRIPT, Target.SGF: NOTATION, Target.JSON: ANY_TEXT}
 
 
 def ruling(match):
-    return course(match), [found.code for found in match.diagnostics]
+    return moves_and_score(match), [found.code for found in match.diagnostics]
 
 
 @pytest.mark.parametrize(("target", "way"), [(t, way) for t, ways in WAYS.items() for way in ways])

@@ -1,10 +1,10 @@
 import pytest
 
-from bganalyze.record import Setup
+from bganalyze.record import SetupEntry
 from bganalyze.rules.cube import Cube
 from tests import corpus
 from tests.formats import xg_files
-from tests.helpers import course, errors, match_of
+from tests.helpers import errors, match_of, moves_and_score
 
 COMMENT = rb"{\rtf1\ansi{\fonttbl{\f0 Arial;}}\f0 The caf\'e9 play\par" + b"\x01\x02}\r\n"
 
@@ -44,7 +44,7 @@ def test_an_edited_position_is_set_up_once(flags):
     assert match.diagnostics == []
     assert match.games[0].moves[1].before.pips == (159, 167)
     assert match.games[0].moves[1].cube == Cube(2, 1)
-    assert sum(isinstance(entry, Setup) for entry in match.record.games[0].entries) == 1
+    assert sum(isinstance(entry, SetupEntry) for entry in match.record.games[0].entries) == 1
 
 
 def test_a_board_that_changes_without_the_flag_is_not_trusted():
@@ -69,4 +69,4 @@ def test_each_file_replays_like_its_text_twin():
             lines.insert(errors(match_of("\n".join(lines)))[0][1], "; stands")
         text = match_of("\n".join(lines))
         assert (errors(binary), errors(text), binary.players) == ([], [], text.players)
-        assert course(binary) == course(text), path
+        assert moves_and_score(binary) == moves_and_score(text), path

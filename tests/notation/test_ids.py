@@ -2,9 +2,9 @@ import random
 import re
 
 import pytest
+from bganalyze.errors import InputError
 
-from bganalyze.analysis.engines.gnubg import run_gnubg
-from bganalyze.diagnostics import InputError
+from bganalyze.engines.gnubg import run_gnubg
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
 from bganalyze.notation.xgid import write_xgid
@@ -36,10 +36,10 @@ PUBLISHED = [
 
 @pytest.mark.parametrize(("xgid", "gnu_id", "pips"), PUBLISHED)
 def test_published_ids(xgid, gnu_id, pips):
-    situation = read_id(xgid)
-    assert (write_xgid(situation), write_gnu_id(situation)) == (xgid, gnu_id)
-    assert situation.position.pips == pips
-    assert read_id(gnu_id)[:4] == situation[:4]
+    state = read_id(xgid)
+    assert (write_xgid(state), write_gnu_id(state)) == (xgid, gnu_id)
+    assert state.position.pips == pips
+    assert read_id(gnu_id)[:4] == state[:4]
 
 
 def test_the_match_id_of_the_gnubg_manual():
@@ -86,20 +86,16 @@ def test_a_malformed_id_says_what_is_wrong(text, message):
 @needs_gnubg
 @corpus.needs_corpus
 def test_ids_agree_with_gnubg_on_corpus_positions(tmp_path):
-    rng, situations = random.Random(1), []
+    rng, states = random.Random(1), []
     for path in rng.sample(corpus.valid_files(), 120):
         game = rng.choice(match_of(path).games)
-        rolls = filter(
-            lambda s: s.dice and s.seat == 1, map(game.situation, range(len(game.moves)))
-        )
+        rolls = filter(lambda s: s.dice and s.seat == 1, map(game.state, range(len(game.moves))))
         # It swaps the players of an XGID whose top player is on roll, so those are left out.
-        situations += list(rolls)[::4]
+        states += list(rolls)[::4]
     commands = ["set player 0 human", "set confirm new off", "set display off"]
-    for situation in situations:
-        commands += [f"set xgid {write_xgid(situation)}", "show version", "show board"]
+    for state in states:
+        commands += [f"set xgid {write_xgid(state)}", "show version", "show board"]
     answers = run_gnubg(commands, tmp_path, timeout=120)
     shown = re.findall(r"(?s)GNU Backgammon 1.*?Position ID: (\S+)\s+Match ID +: (\S+)", answers)
-    assert len(situations) > 400
-    assert [":".join(ids) for ids in shown[-len(situations) :]] == list(
-        map(write_gnu_id, situations)
-    )
+    assert len(states) > 400
+    assert [":".join(ids) for ids in shown[-len(states) :]] == list(map(write_gnu_id, states))

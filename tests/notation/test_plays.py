@@ -1,8 +1,9 @@
 import pytest
+from bganalyze.rules.spelling import Notation, write_play
 from lark import UnexpectedInput
 
-from bganalyze.notation.plays import Notation, describe_move, read_play, write_play
-from bganalyze.record import Blank, Roll
+from bganalyze.notation.plays import describe_move, read_play
+from bganalyze.record import NoPlay, RollEntry
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def test_spellings(text, steps):
 
 @pytest.mark.parametrize("text", ["Cannot Move", "can't move", "CANNOT  MOVE"])
 def test_a_dance_in_words(text):
-    assert read_play(text) is Blank.DANCE
+    assert read_play(text) is NoPlay.DANCE
 
 
 @pytest.mark.parametrize("text", ["26/20", "8/", "8 5", "8/5(5)", "8/56/5", "13/8 Cannot Move"])
@@ -54,7 +55,7 @@ def test_numeric_notation():
 
 
 @pytest.mark.parametrize(
-    ("blank", "words"), [(Blank.HIDDEN, "53: unrecorded play"), (Blank.DANCE, "53: no play")]
+    ("blank", "words"), [(NoPlay.HIDDEN, "53: unrecorded play"), (NoPlay.DANCE, "53: no play")]
 )
 def test_an_unrecorded_play_is_not_a_dance(blank, words):
-    assert describe_move(Roll(0, (5, 3), blank=blank), ()) == words
+    assert describe_move(RollEntry(0, (5, 3), no_play=blank), ()) == words

@@ -8,7 +8,7 @@ from bganalyze.repair.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.benchmarks.repair import SLIPS, place_of_truth, visible_slips
-from tests.helpers import SAMPLES, converted, course, match_of, needs_sage
+from tests.helpers import SAMPLES, converted, match_of, moves_and_score, needs_sage
 
 TEXT = (SAMPLES / "matches/amber-cobalt.mat").read_text()
 TRUE = match_of(TEXT)
@@ -105,7 +105,7 @@ def test_what_is_missing_is_put_back(moves):
     broken = match_of(text)
     again = mended(broken, diagnose(broken).repairs[0])
     assert again.valid
-    assert course(again)[1][0][1][5:] == course(TRUE)[1][0][1][5:]
+    assert moves_and_score(again)[1][0][1][5:] == moves_and_score(TRUE)[1][0][1][5:]
 
 
 def test_an_illegal_play_that_the_game_follows_from_may_stand():
@@ -155,7 +155,7 @@ def test_a_mistyped_slash_is_mended_in_place(mark, count):
 
 def test_a_mistyped_match_length():
     broken = match_of(TEXT.replace(f"{TRUE.length} point match", "3 point match"))
-    assert course(mended(broken, diagnose(broken).repairs[0])) == course(TRUE)
+    assert moves_and_score(mended(broken, diagnose(broken).repairs[0])) == moves_and_score(TRUE)
 
 
 def test_a_take_typed_for_a_pass():

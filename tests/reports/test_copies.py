@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 
-from bganalyze.batch.copies import find_copies
-from bganalyze.batch.summary import summary_of
-from bganalyze.record import Roll
+from bganalyze.record import RollEntry
+from bganalyze.replay.copies import find_copies
+from bganalyze.replay.summary import summary_of
 from bganalyze.rules.play import Step
 from bganalyze.rules.score import Rules
 from tests.helpers import game, match_of, transcript, write
@@ -108,7 +108,7 @@ def test_the_copy_under_the_usual_names_counts():
 def test_the_same_dice_played_differently_are_another_match():
     other = deepcopy(FULL)
     for entry in [entry for each in other.games for entry in each.entries][8:]:
-        if isinstance(entry, Roll):
+        if isinstance(entry, RollEntry):
             entry.play = entry.play[:1]
     assert copies(FULL, other) == {}
 

@@ -1,6 +1,7 @@
 import pytest
+from bganalyze.rules.spelling import write_play
 
-from bganalyze.notation.plays import read_play, write_play
+from bganalyze.notation.plays import read_play
 from bganalyze.rules.legality import generated_readings
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Step, points_hit

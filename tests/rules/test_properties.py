@@ -1,9 +1,10 @@
 """What holds for every position and roll."""
 
+from bganalyze.rules.spelling import write_play
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from bganalyze.notation.plays import read_play, write_play
+from bganalyze.notation.plays import read_play
 from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.legality import generated_readings, plainly_legal
 from bganalyze.rules.movegen import legal_plays, play_reaching
@@ -42,7 +43,7 @@ def slips(play):
 def test_the_generator_agrees_with_sage(position):
     import bgsage
 
-    from bganalyze.analysis.engines.sage import to_board
+    from bganalyze.engines.sage import to_board
 
     # Sage lets the last checker go off with one die, even where playing both would hit a blot.
     assume(sum(position.mover[1:]) > 1)

@@ -2,10 +2,11 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+from bganalyze.rules.spelling import Notation
+
 from bganalyze.formats.mat.writer import write_mat
-from bganalyze.notation.plays import Notation
-from bganalyze.replay.tidy import tidied
-from bganalyze.reports.standings import standings_tables
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.reports.event_tables import standings_tables
 from bganalyze.rules.score import Rules
 from bganalyze.tournament.audit import DiscrepancyCode
 from tests.helpers import SHORT_MATCH, converted, match_of, write
@@ -89,7 +90,7 @@ def test_walkovers_forfeits_and_byes_need_no_log():
 
 def test_a_match_saved_in_another_format_or_with_seats_swapped_counts_once(run_json, tmp_path):
     match = match_of(SHORT_MATCH)
-    swapped = tidied(match)
+    swapped = canonical_record(match)
     swapped.players = swapped.players[::-1]
     for game in swapped.games:
         game.entries = [replace(entry, seat=1 - entry.seat) for entry in game.entries]

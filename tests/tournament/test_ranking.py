@@ -2,7 +2,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from bganalyze.analysis.review import Rating
+from bganalyze.review.review import Rating
 from bganalyze.tournament.event import TieBreak
 from bganalyze.tournament.fibs import change
 from tests.tournament.events import log, logs, places, scored

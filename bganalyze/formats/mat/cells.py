@@ -9,10 +9,10 @@ from lark import Token, UnexpectedInput
 from bganalyze.diagnostics import Span
 from bganalyze.formats.mat.syntax import read_strictly
 from bganalyze.notation.plays import read_play
-from bganalyze.record import Blank, Entry, Roll, Unreadable
+from bganalyze.record import Entry, NoPlay, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Play
+from bganalyze.rules.play import Steps
 from bganalyze.words import excerpt
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
@@ -29,23 +29,25 @@ def dice_in(cell: str) -> Dice | None:
 
 
 @lru_cache(maxsize=2**16)
-def _plain_roll(text: str) -> tuple[Dice, Play, Blank | None, int]:
+def _plain_roll(text: str) -> tuple[Dice, Steps, NoPlay | None, int]:
     """The dice and the play of a well-formed cell, and its length less the blanks after it."""
     play = read_play(text[DICE_WIDTH:])
     dice, length = _DICE[text[:DICE_WIDTH]], len(text.rstrip())
-    return (dice, (), play, length) if isinstance(play, Blank) else (dice, play, None, length)
+    return (dice, (), play, length) if isinstance(play, NoPlay) else (dice, play, None, length)
 
 
-def read_plain_rows(token: Token) -> list[Roll]:
+def read_plain_rows(token: Token) -> list[RollEntry]:
     """The token starts at the end of the line above its first row."""
     rolls = []
     for number, row in enumerate(token.split("\n"), token.line or 1):
         if (left := row.find(":") + 1 - DICE_WIDTH) > 0:
             right = row.rfind(":") + 1 - DICE_WIDTH
             dice, play, blank, length = _plain_roll(row[left:right])
-            rolls.append(Roll(LEFT, dice, play, _new(Span, (number, left + 1, length)), blank))
+            rolls.append(RollEntry(LEFT, dice, play, _new(Span, (number, left + 1, length)), blank))
             dice, play, blank, length = _plain_roll(row[right:])
-            rolls.append(Roll(RIGHT, dice, play, _new(Span, (number, right + 1, length)), blank))
+            rolls.append(
+                RollEntry(RIGHT, dice, play, _new(Span, (number, right + 1, length)), blank)
+            )
     return rolls
 
 
@@ -60,9 +62,9 @@ def read_cell(token: Token, seat: Seat) -> Entry | None:
         except UnexpectedInput as error:
             fault_at = DICE_WIDTH + (error.pos_in_stream or 0)
         else:
-            if isinstance(play, Blank):
-                return Roll(seat, _DICE[text[:DICE_WIDTH]], (), span, play)
-            return Roll(seat, _DICE[text[:DICE_WIDTH]], play, span)
+            if isinstance(play, NoPlay):
+                return RollEntry(seat, _DICE[text[:DICE_WIDTH]], (), span, play)
+            return RollEntry(seat, _DICE[text[:DICE_WIDTH]], play, span)
     make: Callable[..., Entry | None] | object = read_strictly("cell", text)
     if callable(make):
         entry: Entry | None = make(seat=seat, span=span)
@@ -70,15 +72,15 @@ def read_cell(token: Token, seat: Seat) -> Entry | None:
     return _unreadable(text, seat, span, fault_at)
 
 
-def _unreadable(text: str, seat: Seat, span: Span, fault_at: int | None) -> Unreadable:
+def _unreadable(text: str, seat: Seat, span: Span, fault_at: int | None) -> UnreadableEntry:
     if fault_at is not None:
         words = list(re.finditer(r"\S+", text))
         word = next((word for word in words if word.end() > fault_at), words[-1])
         reason = f"{excerpt(word[0])} is not a step such as 13/8, bar/22* or 6/off(2)"
         fault = Span(span.line, span.column + word.start(), len(word[0]))
-        return Unreadable(seat, text, reason, span, fault)
+        return UnreadableEntry(seat, text, reason, span, fault)
     if dice := re.match(r"\S{1,3}:(?=\s|$)", text):
         reason = f"{excerpt(dice[0][:-1])} is not a roll: it takes two dice from 1 to 6"
-        return Unreadable(seat, text, reason, span, span._replace(length=len(dice[0])))
+        return UnreadableEntry(seat, text, reason, span, span._replace(length=len(dice[0])))
     reason = f"{excerpt(text)} is not a roll, a cube action or a result"
-    return Unreadable(seat, text, reason, span, span)
+    return UnreadableEntry(seat, text, reason, span, span)

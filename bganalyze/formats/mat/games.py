@@ -22,13 +22,13 @@ from bganalyze.formats.mat.syntax import (
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import (
     Comment,
-    Double,
+    DoubleEntry,
     GameRecord,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Unreadable,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.position import Variant
@@ -128,33 +128,33 @@ class GameReader:
         seat = LEFT
         for cell in cells:
             self._add(game, cell, None if cell is cells[-1] and cell.type != "ROLL" else seat)
-            if not (game.entries and isinstance(game.entries[-1], Unreadable)):
+            if not (game.entries and isinstance(game.entries[-1], UnreadableEntry)):
                 seat = other(seat)
 
     def _add(self, game: GameRecord, token: Token, seat: Seat | None) -> None:
         entry = read_cell(token, self._seat_by_turn(game, token) if seat is None else seat)
-        if isinstance(entry, Unreadable):
+        if isinstance(entry, UnreadableEntry):
             self._unreadable += 1
             what = "the number of unreadable cells"
             limits.refuse_above(limits.UNREADABLE_CELLS, self._unreadable, what, entry.span)
-        if isinstance(entry, Unreadable) and self._is_stray(game, token):
+        if isinstance(entry, UnreadableEntry) and self._is_stray(game, token):
             message = f"{excerpt(token)} belongs to no game; start a remark with a semicolon"
             self.diagnostics.append(found(Code.STRAY_TEXT, message, entry.span))
             game.comments.append(Comment(len(game.entries), str(token)))
-        elif seat is None and isinstance(entry, Result | Resignation):
+        elif seat is None and isinstance(entry, ResultEntry | ResignationEntry):
             game.entries.append(replace(entry, seat=None))
-        elif isinstance(entry, Resignation) and not self._before(token).strip():
+        elif isinstance(entry, ResignationEntry) and not self._before(token).strip():
             game.entries.append(replace(entry, seat=None))  # Galaxy's margin is for either player
         elif entry:
             game.entries.append(entry)
 
     def _is_stray(self, game: GameRecord, token: Token) -> bool:
-        has_ended = bool(game.entries) and isinstance(game.entries[-1], Result)
+        has_ended = bool(game.entries) and isinstance(game.entries[-1], ResultEntry)
         return has_ended and not self._before(token).rstrip().endswith(")")
 
     def _seat_by_turn(self, game: GameRecord, token: Token) -> Seat:
         """Where the layout is lost: only the first row of a game can leave its left cell empty."""
-        is_opening = not game.entries or isinstance(game.entries[-1], Setup)
+        is_opening = not game.entries or isinstance(game.entries[-1], SetupEntry)
         return RIGHT if is_opening and token.line != self._last_line else LEFT
 
     def _read_title(self, game: GameRecord, token: Token) -> None:
@@ -177,15 +177,17 @@ class GameReader:
         elif isinstance(setup := read_strictly("comment", text), SetPosition):
             # A cube that stays in the centre keeps any automatic doubles, which 0 cannot show.
             cube = setup.cube if setup.cube.owner is not None or _has_cube_action(game) else None
-            game.entries.append(Setup(read_board(setup.board), cube, span_of(token)))
+            game.entries.append(SetupEntry(read_board(setup.board), cube, span_of(token)))
         else:
             reason = "a set position is 26 letters and dashes, then a slash and the cube"
-            game.entries.append(Unreadable(LEFT, text, reason, span_of(token), span_of(token)))
+            game.entries.append(UnreadableEntry(LEFT, text, reason, span_of(token), span_of(token)))
 
 
 def _has_cube_action(game: GameRecord) -> bool:
-    last = next((e for e in reversed(game.entries) if isinstance(e, Double | Setup)), None)
-    return isinstance(last, Double) or bool(last and last.cube)
+    last = next(
+        (e for e in reversed(game.entries) if isinstance(e, DoubleEntry | SetupEntry)), None
+    )
+    return isinstance(last, DoubleEntry) or bool(last and last.cube)
 
 
 def _two_names(line: str) -> tuple[str, str]:
@@ -200,5 +202,5 @@ def _two_names(line: str) -> tuple[str, str]:
 def _read_dummy_opening(game: GameRecord) -> None:
     """DailyGammon sets up Nackgammon with a dummy illegal play before the opening roll."""
     first = game.entries[0] if game.entries else None
-    if isinstance(first, Roll) and first.declared == Variant.NACKGAMMON.start:
-        game.entries[0] = Setup(first.declared, span=first.span)
+    if isinstance(first, RollEntry) and first.illegal_board == Variant.NACKGAMMON.start:
+        game.entries[0] = SetupEntry(first.illegal_board, span=first.span)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lark import Token
 
-from bganalyze.diagnostics import Code, InputError, Span, found
+from bganalyze.diagnostics import Code, Span, UnreadableError, found
 from bganalyze.formats import limits
 from bganalyze.formats.mat.cells import span_of
 from bganalyze.formats.mat.columns import Columns
@@ -37,7 +37,7 @@ def read_mat(text: str) -> list[Record]:
     if not records:
         has_length = len(matches) > 1
         missing = 'no "Game 1"' if has_length else 'no "7 point match" or "Game 1"'
-        raise InputError(f"this is not a match: it has {missing} line", Code.NOT_A_MATCH)
+        raise UnreadableError(f"this is not a match: it has {missing} line", Code.NOT_A_MATCH)
     return records
 
 
@@ -111,7 +111,7 @@ def _read_match(
             record.tags.setdefault(f"Player {seat + 1} Elo", reader.ratings[seat])
     try:
         record.rules = _read_rules(match, record)
-    except InputError as error:  # the file's other matches can still be read
+    except UnreadableError as error:  # the file's other matches can still be read
         where = error.diagnostic.span or record.games[0].span
         return Record(diagnostics=[replace(error.diagnostic, span=where)], lines=lines)
     return record

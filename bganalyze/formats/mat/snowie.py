@@ -5,7 +5,7 @@ mover's bar, points 1 to 24 with the opponent's checkers positive, and the oppon
 """
 
 from bganalyze.diagnostics import Span
-from bganalyze.record import GameRecord, Record, Roll, Unreadable
+from bganalyze.record import GameRecord, Record, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import Cube, Seat, other
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.position import BAR, Position, side_with
@@ -14,18 +14,22 @@ _FIELDS = 40
 _BOARD = slice(12, 38)
 
 
-def declared_roll(dice: Dice, fields: list[str], seat: Seat, span: Span) -> Roll | Unreadable:
+def declared_roll(
+    dice: Dice, fields: list[str], seat: Seat, span: Span
+) -> RollEntry | UnreadableEntry:
     try:
         counts = [int(field) for field in fields[_BOARD]] if len(fields) == _FIELDS else []
     except ValueError:
         counts = []
     if not counts:
         reason = f"an illegal-play record has {_FIELDS} fields, with numbers for the board"
-        return Unreadable(seat, "Illegal play", reason, span, span)
+        return UnreadableEntry(seat, "Illegal play", reason, span, span)
     mover = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
     opponent = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
     mover[BAR], opponent[BAR] = abs(counts[0]), abs(counts[BAR])
-    return Roll(seat, dice, span=span, declared=Position(side_with(mover), side_with(opponent)))
+    return RollEntry(
+        seat, dice, span=span, illegal_board=Position(side_with(mover), side_with(opponent))
+    )
 
 
 def snowie_fields(

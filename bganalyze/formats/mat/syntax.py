@@ -9,7 +9,15 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.formats.mat.snowie import declared_roll
 from bganalyze.notation.grammar import load_grammar
-from bganalyze.record import Beaver, Double, Entry, Pass, Resignation, Result, Take
+from bganalyze.record import (
+    BeaverEntry,
+    DoubleEntry,
+    Entry,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    TakeEntry,
+)
 from bganalyze.rules.cube import LEFT, RIGHT, Cube
 from bganalyze.rules.score import Score, Win
 
@@ -84,27 +92,27 @@ class _Builder(Transformer[Token, Any]):
         return tokens
 
     def double(self, parts: list[Token]) -> EntryMaker:
-        return partial(Double, value=_number(parts))
+        return partial(DoubleEntry, value=_number(parts))
 
     def beaver(self, parts: list[Token]) -> EntryMaker:
-        return partial(Beaver, value=_number(parts))
+        return partial(BeaverEntry, value=_number(parts))
 
     def take(self, _: list[Token]) -> EntryMaker:
-        return Take
+        return TakeEntry
 
     def drop(self, _: list[Token]) -> EntryMaker:
-        return Pass
+        return PassEntry
 
     def result(self, parts: list[Token]) -> EntryMaker:
-        return partial(Result, points=int(parts[0]), ends_match=len(parts) > 1)
+        return partial(ResultEntry, points=int(parts[0]), ends_match=len(parts) > 1)
 
     def losses(self, parts: list[Token]) -> EntryMaker:
-        return partial(Resignation, points=int(parts[0]), ends_match=len(parts) > 1)
+        return partial(ResignationEntry, points=int(parts[0]), ends_match=len(parts) > 1)
 
     def resignation(self, parts: list[Token]) -> EntryMaker:
         verb, size, *_ = [part.lower() for part in parts] + [""]
         make = partial(
-            Resignation,
+            ResignationEntry,
             points=int(size) if size.isdecimal() else None,
             win=_SIZES.get(size),
             ends_match=size == "match",

@@ -6,25 +6,25 @@ from collections.abc import Iterator
 
 from bganalyze.formats.mat.snowie import snowie_fields
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
-from bganalyze.notation.plays import Notation, write_dice, write_play, write_steps
 from bganalyze.notation.xgid import write_board
 from bganalyze.record import (
-    Beaver,
-    Double,
+    BeaverEntry,
+    DoubleEntry,
     Entry,
     GameRecord,
-    Pass,
+    PassEntry,
     Record,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Take,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
     tag_key,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
 from bganalyze.rules.score import Rules
-from bganalyze.words import counted
+from bganalyze.rules.spelling import Notation, write_dice, write_play, write_steps
+from bganalyze.words import count_of
 
 _LEFT_COLUMN, _RIGHT_COLUMN, _SHORTEST_ROW = 5, 39, 16
 _LONGEST_NAME, _LONGEST_COMMENT = 80, 900  # GNU Backgammon reads 1,024 bytes of a line
@@ -82,7 +82,7 @@ def _names(record: Record) -> list[str]:
 
 
 def _doubled_in_centre(entry: Entry) -> int:
-    cube = entry.cube if isinstance(entry, Setup) else None
+    cube = entry.cube if isinstance(entry, SetupEntry) else None
     return cube.exponent if cube and cube.owner is None else 0
 
 
@@ -112,7 +112,7 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
     row, last_seat, cube = 0, RIGHT, Cube()
     for index, entry in enumerate(game.entries):
         cube = _cube_after(entry, cube, game.entries[index - 1])
-        if isinstance(entry, Setup):
+        if isinstance(entry, SetupEntry):
             if text := _set_position(entry, record, is_first=index == 0):
                 lines.append(text)
             last_seat = RIGHT
@@ -121,8 +121,8 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
             if seat == RIGHT and last_seat == LEFT:
                 lines[-1] = _two_columns(lines[-1], text)
             else:
-                row += not isinstance(entry, Result)
-                label = " " * _LEFT_COLUMN if isinstance(entry, Result) else f"{row:3}) "
+                row += not isinstance(entry, ResultEntry)
+                label = " " * _LEFT_COLUMN if isinstance(entry, ResultEntry) else f"{row:3}) "
                 lines.append(label + text if seat == LEFT else _two_columns(label, text))
             last_seat = seat
         places.append(places[-1] + bool(text))
@@ -130,14 +130,16 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
 
 
 def _cube_after(entry: Entry, cube: Cube, previous: Entry) -> Cube:
-    if isinstance(entry, Setup):
+    if isinstance(entry, SetupEntry):
         return entry.cube or cube
-    if isinstance(entry, Take | Beaver):
-        return cube.taken_by(entry.seat if isinstance(previous, Double) else cube.owner or LEFT)
+    if isinstance(entry, TakeEntry | BeaverEntry):
+        return cube.taken_by(
+            entry.seat if isinstance(previous, DoubleEntry) else cube.owner or LEFT
+        )
     return cube
 
 
-def _set_position(setup: Setup, record: Record, is_first: bool) -> str:
+def _set_position(setup: SetupEntry, record: Record, is_first: bool) -> str:
     position, cube = setup.position or record.rules.variant.start, setup.cube or Cube()
     if is_first and position == record.rules.variant.start and cube.owner is None:
         return ""
@@ -147,26 +149,26 @@ def _set_position(setup: Setup, record: Record, is_first: bool) -> str:
 
 def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: Notation) -> str:
     match entry := game.entries[index]:
-        case Roll(seat, dice, play) if entry.declared and not play and not entry.blank:
+        case RollEntry(seat, dice, play) if entry.illegal_board and not play and not entry.no_play:
             following = game.entries[index + 1] if index + 1 < len(game.entries) else None
-            next_dice = following.dice if isinstance(following, Roll) else (0, 0)
-            fields = snowie_fields(entry.declared, seat, cube, next_dice, game, record)
+            next_dice = following.dice if isinstance(following, RollEntry) else (0, 0)
+            fields = snowie_fields(entry.illegal_board, seat, cube, next_dice, game, record)
             return f"{write_dice(dice)}: Illegal play ({fields})"
-        case Roll(_, dice, play):
-            spell = write_steps if entry.declared else write_play
+        case RollEntry(_, dice, play):
+            spell = write_steps if entry.illegal_board else write_play
             return f"{write_dice(dice)}: {spell(play, notation)}"
-        case Double(_, value):
+        case DoubleEntry(_, value):
             return f" Doubles => {value}"
-        case Beaver(_, value):
-            is_raccoon = isinstance(game.entries[index - 1], Beaver)
+        case BeaverEntry(_, value):
+            is_raccoon = isinstance(game.entries[index - 1], BeaverEntry)
             return f" {'Raccoons' if is_raccoon else 'Beavers'} => {value}"
-        case Take():
+        case TakeEntry():
             return " Takes"
-        case Pass():
+        case PassEntry():
             return " Drops"
-        case Resignation() if index and isinstance(game.entries[index - 1], Double):
+        case ResignationEntry() if index and isinstance(game.entries[index - 1], DoubleEntry):
             return " Resigns"
-        case Result(_, points, ends_match):
-            won = f" Wins {counted(points, 'point').replace(',', '')}"
+        case ResultEntry(_, points, ends_match):
+            won = f" Wins {count_of(points, 'point').replace(',', '')}"
             return f"{won} and the match" if ends_match else won
     return ""

@@ -16,20 +16,20 @@ from bganalyze.formats.sgf.syntax import (
     read_move,
 )
 from bganalyze.record import (
-    Beaver,
-    Blank,
+    BeaverEntry,
     BoardEdit,
     Comment,
-    Double,
+    DoubleEntry,
     Entry,
     GameRecord,
-    Pass,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Take,
-    Unreadable,
+    NoPlay,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+    UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, is_cube_value, other
 from bganalyze.rules.position import BAR, OFF, Position, side_with
@@ -94,7 +94,7 @@ class _NodeReader:
 
     def _unreadable(self, node: Node, seat: Seat, text: str, expected: str) -> None:
         reason = f"{excerpt(text)} is not {expected}"
-        self._entries.append(Unreadable(seat, text, reason, node.span, node.span))
+        self._entries.append(UnreadableEntry(seat, text, reason, node.span, node.span))
 
     @property
     def _last(self) -> Entry | None:
@@ -103,18 +103,18 @@ class _NodeReader:
     @property
     def _is_doubled(self) -> bool:
         recent = reversed(self._entries[-1 - _SETUP_NODES :])
-        moves = (entry for entry in recent if not isinstance(entry, Setup))
-        return isinstance(next(moves, None), Double | Beaver)
+        moves = (entry for entry in recent if not isinstance(entry, SetupEntry))
+        return isinstance(next(moves, None), DoubleEntry | BeaverEntry)
 
     @property
-    def _unplayed_roll(self) -> Roll | None:
+    def _unplayed_roll(self) -> RollEntry | None:
         last = self._last
-        return last if isinstance(last, Roll) and last.blank is Blank.HIDDEN else None
+        return last if isinstance(last, RollEntry) and last.no_play is NoPlay.HIDDEN else None
 
     def _forget_set_dice(self, seat: Seat) -> None:
         """Dice that were set give way to the roll that is made, by either side at a fresh start."""
         before = self._entries[-2:-1]
-        is_fresh = not before or isinstance(before[0], Setup)
+        is_fresh = not before or isinstance(before[0], SetupEntry)
         if (waiting := self._unplayed_roll) and (waiting.seat == seat or is_fresh):
             self._entries.pop()
 
@@ -124,10 +124,14 @@ class _NodeReader:
         if isinstance(move, WrittenRoll):
             self._forget_set_dice(seat)
             play = play_of(move.letters, seat)
-            self._entries.append(Roll(seat, move.dice, play, node.span, analysis=node.properties))
+            self._entries.append(
+                RollEntry(seat, move.dice, play, node.span, analysis=node.properties)
+            )
             self._on_roll, self._is_editing = other(seat), False
         elif isinstance(move, Resigns):
-            self._entries.append(Resignation(seat, node.span, win=move.win, ends_match=move.match))
+            self._entries.append(
+                ResignationEntry(seat, node.span, win=move.win, ends_match=move.match)
+            )
         elif move == "double":
             self._double(node, seat)
         elif move:
@@ -140,35 +144,37 @@ class _NodeReader:
     def _double(self, node: Node, seat: Seat) -> None:
         self._forget_set_dice(seat)
         if self._is_doubled:
-            self._entries.append(Beaver(seat, span=node.span))
+            self._entries.append(BeaverEntry(seat, span=node.span))
             self._cube = self._cube._replace(value=self._cube.value * 2)
         else:
-            self._entries.append(Double(seat, span=node.span, analysis=node.properties))
+            self._entries.append(DoubleEntry(seat, span=node.span, analysis=node.properties))
             self._cube, self._on_roll = self._cube.taken_by(other(seat)), seat
         self._is_editing = False
 
     def _answer(self, node: Node, seat: Seat, word: str) -> None:
         """The same words answer a double and a resignation."""
         is_yes = word in ("take", "accept")
-        if isinstance(self._last, Resignation):
+        if isinstance(self._last, ResignationEntry):
             if not is_yes:
                 self._entries.pop()
         elif word in ("take", "drop") or self._is_doubled:
             self._forget_set_dice(seat)
-            self._entries.append((Take if is_yes else Pass)(seat, node.span))
+            self._entries.append((TakeEntry if is_yes else PassEntry)(seat, node.span))
 
     def _set_dice(self, node: Node) -> None:
         value = node.value("DI").strip()
         roll, seat = read_move(value), self._on_roll or LEFT
         if isinstance(roll, WrittenRoll):
             self._forget_set_dice(seat)
-            unplayed = Roll(seat, roll.dice, (), node.span, Blank.HIDDEN, analysis=node.properties)
+            unplayed = RollEntry(
+                seat, roll.dice, (), node.span, NoPlay.HIDDEN, analysis=node.properties
+            )
             self._entries.append(unplayed)
             self._is_editing = False
         elif value.strip("0"):
             self._unreadable(node, seat, value, "a roll")
 
-    def _add_setup(self, setup: Setup) -> None:
+    def _add_setup(self, setup: SetupEntry) -> None:
         """GNU Backgammon writes the dice of a set position first, and its board and cube after."""
         self._entries.insert(len(self._entries) - bool(self._unplayed_roll), setup)
 
@@ -179,7 +185,7 @@ class _NodeReader:
             return
         last, roll = self._last, self._unplayed_roll
         has_both_sides = "AW" in node.properties and "AB" in node.properties
-        if self._is_editing and isinstance(last, Setup) and (earlier := _as_edit(last)):
+        if self._is_editing and isinstance(last, SetupEntry) and (earlier := _as_edit(last)):
             # A position may be built over several nodes, and is judged only when it is whole.
             edit = BoardEdit(earlier.cleared | edit.cleared, edit.applied_to(earlier.added))
             self._entries.pop()
@@ -188,13 +194,16 @@ class _NodeReader:
         position = edit.added if edit.cleared == _WHOLE_BOARD else None
         # Dice, then a new board with the other player on roll: that is how an illegal play is kept.
         if roll and position and self._passes_the_turn(node, roll):
-            roll.blank, roll.declared = None, position if roll.seat == LEFT else position.flipped()
+            roll.no_play, roll.illegal_board = (
+                None,
+                position if roll.seat == LEFT else position.flipped(),
+            )
             self._on_roll = other(roll.seat)
         else:
-            self._add_setup(Setup(position, span=node.span, edit=None if position else edit))
+            self._add_setup(SetupEntry(position, span=node.span, edit=None if position else edit))
             self._is_editing = True
 
-    def _passes_the_turn(self, node: Node, roll: Roll) -> bool:
+    def _passes_the_turn(self, node: Node, roll: RollEntry) -> bool:
         seat = _player(node)
         return len(self._entries) > 1 if seat is None else seat != roll.seat
 
@@ -206,7 +215,7 @@ class _NodeReader:
             self._unreadable(node, LEFT, f"{value} {owner}".strip(), "a cube")
             return
         self._cube = Cube(int(value), _OWNERS[owner[0]] if owner else self._cube.owner)
-        self._add_setup(Setup(cube=self._cube, span=node.span))
+        self._add_setup(SetupEntry(cube=self._cube, span=node.span))
 
 
 def _player(node: Node) -> Seat | None:
@@ -223,7 +232,7 @@ def _board_edit(node: Node) -> BoardEdit | None:
     return BoardEdit(points - {OFF}, Position(*added))
 
 
-def _as_edit(setup: Setup) -> BoardEdit | None:
+def _as_edit(setup: SetupEntry) -> BoardEdit | None:
     return BoardEdit(_WHOLE_BOARD, setup.position) if setup.position else setup.edit
 
 
@@ -240,14 +249,14 @@ def _add_result(game: GameRecord, node: Node, is_last: bool, is_forfeit: bool) -
     else:
         return
     ends_match = how in ("T", "F") or (is_forfeit and bool(how))
-    if entries and isinstance(last := entries[-1], Resignation):
+    if entries and isinstance(last := entries[-1], ResignationEntry):
         # Programs differ on what the number after `resign` counts, so the result has the last word.
         win = last.win if points is None else None
         entries[-1] = replace(last, win=win, ends_match=ends_match or last.ends_match)
     elif how or points is None:
-        entries.append(Resignation(other(winner), node.span, ends_match=ends_match))
+        entries.append(ResignationEntry(other(winner), node.span, ends_match=ends_match))
     if points is not None:
-        entries.append(Result(winner, points, span=node.span))
+        entries.append(ResultEntry(winner, points, span=node.span))
 
 
 def _won(written: re.Match[str], start: Score) -> tuple[Seat, int] | None:
@@ -262,6 +271,6 @@ def _won(written: re.Match[str], start: Score) -> tuple[Seat, int] | None:
 def _is_plain_resignation(entries: list[Entry]) -> bool:
     """Whether the game stops with the cube untouched and nobody bearing off."""
     return all(
-        isinstance(entry, Roll) and all(step.target != OFF for step in entry.play)
+        isinstance(entry, RollEntry) and all(step.target != OFF for step in entry.play)
         for entry in entries
     )

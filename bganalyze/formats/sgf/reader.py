@@ -2,7 +2,7 @@
 
 import re
 
-from bganalyze.diagnostics import Code, InputError
+from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.sgf.game import add_comments, read_game
 from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
@@ -27,7 +27,7 @@ def read_sgf(text: str) -> list[Record]:
     if not matches:
         game = excerpt(f"GM[{trees[0][0].value('GM') or 1}]")
         message = f"this SGF file is of another game: {game}, where backgammon is GM[6]"
-        raise InputError(message, Code.NOT_A_MATCH, trees[0][0].span)
+        raise UnreadableError(message, Code.NOT_A_MATCH, trees[0][0].span)
     lines = text.split("\n")
     return [_read_match(match, lines) for match in matches]
 
@@ -40,7 +40,7 @@ def _match_info(root: Node) -> dict[str, int]:
             if number:
                 info[key] = max(0, int(number))
             elif key == "length" and not re.search(r"(?i): *(money|unlimited|$)", value):
-                raise InputError(f"MI needs a number in {excerpt(value)}", span=root.span)
+                raise UnreadableError(f"MI needs a number in {excerpt(value)}", span=root.span)
     return info
 
 

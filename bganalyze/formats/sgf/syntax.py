@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from bganalyze.diagnostics import InputError, Span
+from bganalyze.diagnostics import Span, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.notation.grammar import load_grammar
 from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Play, Step
+from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, OFF
 from bganalyze.rules.score import Win
 
@@ -130,7 +130,9 @@ def read_trees(text: str) -> list[list[Node]]:
         trees: Any = parser.feed_eof(token)  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         message = "this SGF file is cut short or damaged here"
-        raise InputError(message, span=Span(max(1, error.line), max(1, error.column))) from None
+        raise UnreadableError(
+            message, span=Span(max(1, error.line), max(1, error.column))
+        ) from None
     return list(trees)
 
 
@@ -167,6 +169,6 @@ def letter_of(point: int, seat: Seat) -> str:
     return chr(ord("a") - 1 + (point if seat == LEFT else BAR - point))
 
 
-def play_of(letters: str, seat: Seat) -> Play:
+def play_of(letters: str, seat: Seat) -> Steps:
     points = [point_of(letter, seat) for letter in letters]
     return tuple(map(Step, points[::2], points[1::2]))

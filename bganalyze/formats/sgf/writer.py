@@ -7,24 +7,24 @@ from itertools import accumulate
 
 from bganalyze.formats.sgf.syntax import COLOURS, TAG_PROPERTIES, escape, letter_of
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
-from bganalyze.notation.plays import write_dice
 from bganalyze.record import (
-    Beaver,
-    Blank,
-    Double,
+    BeaverEntry,
+    DoubleEntry,
     Entry,
     GameRecord,
-    Pass,
+    NoPlay,
+    PassEntry,
     Record,
-    Resignation,
-    Result,
-    Roll,
-    Setup,
-    Take,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
     tag_key,
 )
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.position import BAR, Position, Variant
+from bganalyze.rules.spelling import write_dice
 from bganalyze.version import VERSION
 
 _VARIANTS = {
@@ -33,7 +33,7 @@ _VARIANTS = {
     Variant.HYPERGAMMON_2: "Hypergammon2",
     Variant.HYPERGAMMON: "Hypergammon3",
 }
-_WORDS = {Double: "double", Beaver: "double", Take: "take", Pass: "drop"}
+_WORDS = {DoubleEntry: "double", BeaverEntry: "double", TakeEntry: "take", PassEntry: "drop"}
 
 
 def write_sgf(record: Record) -> str:
@@ -58,7 +58,7 @@ def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
     nodes[0] += _property("C", "\n".join(remarks.get(0, [])))
     epilogue = []
     for index, entry in enumerate(game.entries):
-        if isinstance(entry, Result | Resignation):
+        if isinstance(entry, ResultEntry | ResignationEntry):
             epilogue += remarks.get(index + 1, [])
         else:
             nodes += _entry_nodes(entry, _next_seat(game, index))
@@ -76,7 +76,7 @@ def _root(record: Record, game: GameRecord) -> str:
         "Jacoby": rules.jacoby and rules.is_money,
         _VARIANTS.get(rules.variant, ""): rules.variant in _VARIANTS,
     }
-    resigned = "R" if any(isinstance(entry, Resignation) for entry in game.entries) else ""
+    resigned = "R" if any(isinstance(entry, ResignationEntry) for entry in game.entries) else ""
     # GNU Backgammon needs `R` in the result, so a forfeit is noted beside the score.
     is_forfeit = result and result.ends_match and result.points < rules.away(score, winner)
     return (
@@ -104,7 +104,7 @@ def _heading(record: Record) -> str:
 
 def _next_seat(game: GameRecord, index: int) -> Seat:
     following = game.entries[index + 1] if index + 1 < len(game.entries) else None
-    return following.seat if isinstance(following, Roll | Double) else LEFT
+    return following.seat if isinstance(following, RollEntry | DoubleEntry) else LEFT
 
 
 def _board_node(position: Position, on_roll: Seat) -> str:
@@ -120,16 +120,16 @@ def _board_node(position: Position, on_roll: Seat) -> str:
 
 def _entry_nodes(entry: Entry, next_seat: Seat) -> Iterator[str]:
     match entry:
-        case Roll(seat, dice) if entry.declared or entry.blank is Blank.HIDDEN:
+        case RollEntry(seat, dice) if entry.illegal_board or entry.no_play is NoPlay.HIDDEN:
             yield f";PL[{COLOURS[seat]}]DI[{write_dice(dice)}]"
-            if after := entry.declared:
+            if after := entry.illegal_board:
                 yield _board_node(after if seat == LEFT else after.flipped(), other(seat))
-        case Roll(seat, dice, play):
+        case RollEntry(seat, dice, play):
             steps = "".join(letter_of(point, seat) for step in play for point in step[:2])
             yield f";{COLOURS[seat]}[{write_dice(dice)}{steps}]"
-        case Double() | Beaver() | Take() | Pass():
+        case DoubleEntry() | BeaverEntry() | TakeEntry() | PassEntry():
             yield f";{COLOURS[entry.seat]}[{_WORDS[type(entry)]}]"
-        case Setup(position, cube):
+        case SetupEntry(position, cube):
             if position:
                 yield _board_node(position, next_seat)
             if cube:

@@ -1,1 +1,0 @@
-"""Rates plays, cube decisions and luck."""

@@ -1,1 +1,0 @@
-"""The sources of evaluations: two engines, and analysis stored in a file."""

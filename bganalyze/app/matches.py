@@ -1,0 +1,114 @@
+"""Reads and replays the matches in many files. A bad file never stops the rest."""
+
+import codecs
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from bganalyze.errors import InputError
+from bganalyze.formats.reading import read_records
+from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
+from bganalyze.record import Record
+from bganalyze.replay.match import Match
+from bganalyze.replay.replayer import replay
+from bganalyze.runtime.sources import Source
+from bganalyze.runtime.workers import Failure, Workers, failure_of
+
+T = TypeVar("T")
+
+_FILES_IN_A_JOB = 16
+_FEWEST_FILES_FOR_A_POOL = 48  # fewer are checked sooner than processes start
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read files. A rule that is not None here overrides the file's own tags."""
+
+    encoding: str | None = None
+    jacoby: bool | None = None
+    beavers: bool | None = None
+    auto_doubles: int | None = None
+    variant: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise InputError(f"there is no encoding named {self.encoding}") from None
+        if not 0 <= (self.auto_doubles or 0) <= ANY_NUMBER_OF_AUTO_DOUBLES:
+            raise InputError(f"a game has 0 to {ANY_NUMBER_OF_AUTO_DOUBLES} automatic doubles")
+        variant_named(self.variant or "")
+
+    def records(self, source: Source) -> list[Record]:
+        try:
+            records = read_records(source.read(), self.encoding)
+        except InputError as error:
+            return [unreadable(source, error)]
+        for record in records:
+            record.path = source.path
+            rules = record.rules
+            record.rules = rules._replace(
+                jacoby=_either(self.jacoby, rules.jacoby),
+                beavers=_either(self.beavers, rules.beavers),
+                auto_doubles=_either(self.auto_doubles, rules.auto_doubles),
+                variant=variant_named(self.variant) if self.variant else rules.variant,
+            )
+        return records
+
+    def matches(self, source: Source) -> list[Match]:
+        try:
+            return [replay(record) for record in self.records(source)]
+        except Exception as error:
+            return [_failed(source, failure_of(error))]
+
+
+def _either(option: T | None, stated: T) -> T:
+    return stated if option is None else option
+
+
+def unreadable(source: Source, error: InputError) -> Record:
+    return Record(source.path, diagnostics=[error.diagnostic])
+
+
+def _failed(source: Source, failure: Failure) -> Match:
+    message = f"bganalyze failed on this file, which may well be sound: {failure.reason}"
+    return replay(unreadable(source, InputError(message)))
+
+
+def each_match(
+    summarise: Callable[[Match], T], sources: Sequence[Source], reading: Reading, workers: Workers
+) -> Iterator[list[T]]:
+    """For each file in order, the summaries of its matches.
+
+    `summarise` runs in the worker, because sending a whole match back costs more than replaying it.
+    """
+    if len(sources) < _FEWEST_FILES_FOR_A_POOL and not workers.scheduler:
+        workers = replace(workers, count=1)
+    size = _FILES_IN_A_JOB if workers.count > 1 or workers.scheduler else 1
+    jobs = (sources[start : start + size] for start in range(0, len(sources), size))
+    yield from _run(summarise, jobs, reading, workers)
+
+
+def _run(
+    summarise: Callable[[Match], T],
+    jobs: Iterator[Sequence[Source]],
+    reading: Reading,
+    workers: Workers,
+) -> Iterator[list[T]]:
+    if workers.scheduler:
+        jobs = ([source.loaded() for source in job] for job in jobs)
+    work = partial(_summarise_files, summarise, reading)
+    for job, result in filter(None, workers.run(work, jobs, may_fork=True)):
+        if not isinstance(result, Failure):
+            yield from result
+        elif len(job) == 1:
+            yield [summarise(_failed(job[0], result))]
+        else:
+            yield from _run(summarise, ([source] for source in job), reading, workers)
+
+
+def _summarise_files(
+    summarise: Callable[[Match], T], reading: Reading, sources: Sequence[Source]
+) -> list[list[T]]:
+    return [[summarise(match) for match in reading.matches(source)] for source in sources]

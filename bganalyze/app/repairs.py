@@ -1,0 +1,67 @@
+"""Diagnoses the matches in a file, and applies the repairs that were chosen."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from bganalyze.app.matches import Reading
+from bganalyze.errors import InputError
+from bganalyze.record import Format
+from bganalyze.repair.search import Diagnosis, Repair, diagnose
+from bganalyze.repair.transcript import Transcript
+from bganalyze.replay.match import Match
+from bganalyze.runtime.saving import save
+from bganalyze.runtime.sources import BACKUP_SUFFIX, STDIN, Source, read_file
+
+
+class Diagnosed(NamedTuple):
+    source: Source  # with the bytes that the repairs were worked out on
+    matches: list[tuple[Match, Diagnosis]]
+
+
+class Applied(NamedTuple):
+    backup: Path
+    matches: list[Match]  # read again from the file
+
+
+def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnosed:
+    source = source.loaded()
+    matches = reading.matches(source)
+    is_editable = any(match.record.format is Format.MAT and not match.valid for match in matches)
+    lines = Transcript(source.read(), reading.encoding).lines if is_editable else []
+    pairs = zip(matches, _parts(matches), strict=True)
+    return Diagnosed(source, [(m, diagnose(m, lines, part, use_engine)) for m, part in pairs])
+
+
+def _parts(matches: Sequence[Match]) -> Iterator[slice]:
+    """Each match's lines, with the game before it, so that checking a repair reads no more."""
+
+    def start_of(place: int, game: int) -> int | None:
+        games = matches[place].record.games if 0 <= place < len(matches) else []
+        span = games and games[game].span
+        return span.line - 1 if span else None
+
+    return (slice(start_of(n - 1, -1), start_of(n + 1, 0)) for n in range(len(matches)))
+
+
+def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -> Applied:
+    if source.path == STDIN:
+        raise InputError("standard input cannot be repaired in place; save it as a file first")
+    if not all(repair.edits for repair in repairs):
+        raise InputError(
+            "only a text transcript can be edited; make this repair in its own program"
+        )
+    original, path = source.read(), Path(source.path)
+    if read_file(source.path) != original:
+        raise InputError("the file has changed since it was read, so it is left as it is")
+    if not os.access(path, os.W_OK):
+        raise InputError("the file is read-only")
+    edits = [edit for repair in repairs for edit in repair.edits]
+    mended = Transcript(original, reading.encoding).with_edits(edits)
+    names = (f"{path.name}{f'.{number}' if number else ''}{BACKUP_SUFFIX}" for number in count())
+    backup = next(name for name in map(path.with_name, names) if not os.path.lexists(name))
+    save(backup, original, like=path)
+    save(path, mended, overwrite=True)
+    return Applied(backup, reading.matches(Source(source.path)))

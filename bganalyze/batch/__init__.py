@@ -1,1 +1,0 @@
-"""Finds files and runs jobs on them."""

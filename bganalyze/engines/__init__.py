@@ -1,0 +1,1 @@
+"""Evaluates positions: the engines, how deep they look, and the cache."""

@@ -1,0 +1,143 @@
+"""The GNU Backgammon executable. It analyses an SGF file that we write, and saves it again."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path, PurePath
+from tempfile import TemporaryDirectory, TemporaryFile
+
+from bganalyze.engines.evaluation import Evaluation, Level, Turn, allows_beavers
+from bganalyze.engines.stored import stored_evaluation
+from bganalyze.errors import InputError
+from bganalyze.formats.sgf.reader import read_sgf
+from bganalyze.formats.sgf.writer import write_sgf
+from bganalyze.record import (
+    DoubleEntry,
+    Entry,
+    GameRecord,
+    Record,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+)
+from bganalyze.rules.cube import LEFT, other
+from bganalyze.rules.movegen import legal_plays
+
+# In its own count. Standard is its "world class" setting, and deep its "grandmaster".
+_PLIES = {Level.QUICK: 1, Level.STANDARD: 2, Level.DEEP: 3}
+_SECONDS_FOR_A_TURN = 120
+
+
+def find_gnubg() -> str | None:
+    # Debian installs it in /usr/games, which is not on every user's PATH.
+    path = os.pathsep.join([*os.get_exec_path(), "/usr/games"])
+    found = shutil.which("gnubg-cli", path=path) or shutil.which("gnubg", path=path)
+    return found and str(Path(found).absolute())
+
+
+def run_gnubg(commands: Sequence[str], folder: Path, timeout: float) -> str:
+    """Run commands in a folder, with none of the user's settings. It exits 0 whatever happens."""
+    with TemporaryFile() as script, TemporaryFile() as output:
+        script.write(os.fsencode("\n".join(commands) + "\n"))
+        script.seek(0)
+        process = subprocess.Popen(
+            [find_gnubg() or "gnubg", "-t", "-q", "-r"],
+            cwd=folder,
+            env={**os.environ, "LC_ALL": "C.UTF-8", "LANGUAGE": "en", "HOME": str(folder)},
+            stdin=script,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+        )
+        _see_out(process, timeout)
+        output.seek(0)
+        return output.read().decode(errors="replace")
+
+
+def _see_out(process: subprocess.Popen[bytes], timeout: float) -> None:
+    """Wait for it to end. If the wait is interrupted, the process is gone before we go on."""
+    try:
+        deadline = time.monotonic() + timeout
+        while process.poll() is None:  # on Windows, nothing can interrupt a plain wait
+            if time.monotonic() > deadline:
+                raise InputError(f"GNU Backgammon gave no answer in {timeout:g} seconds")
+            time.sleep(0.01)
+    finally:
+        process.kill()
+        process.wait()
+    if process.returncode:
+        raise InputError(f"GNU Backgammon failed with exit code {process.returncode}")
+
+
+def quoted_path(path: PurePath) -> str:
+    """A file's name in a command. It must be absolute: on Windows the program changes folder."""
+    escape = "%" if sys.platform == "win32" else "\\"
+    return '"' + str(path).replace(escape, escape * 2).replace('"', escape + '"') + '"'
+
+
+def gnubg_version() -> str:
+    try:
+        with TemporaryDirectory() as folder:
+            banner = run_gnubg(["show version"], Path(folder), _SECONDS_FOR_A_TURN)
+    except (InputError, OSError) as error:
+        raise InputError(f"GNU Backgammon is installed, but does not run: {error}") from None
+    version = re.search(r"GNU Backgammon (\S+)", banner)
+    return version[1] if version else "unknown"
+
+
+class Gnubg:
+    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
+        first = turns[0].state
+        entries = [entry for turn in turns for entry in _entries(turn)]
+        game = GameRecord(1, score=first.score, crawford=first.crawford, entries=entries)
+        record = Record(players=("left", "right"), rules=first.rules, games=[game])
+        plies = _PLIES[level]
+        settings = [
+            "set display off",
+            "set threads 1",
+            f"set beavers {3 if allows_beavers(first) else 0}",
+            f"set analysis chequerplay evaluation plies {plies}",
+            f"set analysis cubedecision evaluation plies {plies}",
+            f"set analysis movefilter {plies} 0 0 8 0.16",
+        ]
+        (analysed,) = read_sgf(_analysed(write_sgf(record), settings, len(turns)))
+        moves = [
+            entry
+            for entry in analysed.games[0].entries
+            if isinstance(entry, RollEntry | DoubleEntry)
+        ]
+        return [
+            stored_evaluation(turn._replace(stored=move.analysis))
+            for turn, move in zip(turns, moves, strict=True)
+        ]
+
+
+def _analysed(sgf: str, settings: Sequence[str], turns: int) -> str:
+    with TemporaryDirectory(prefix="bganalyze-") as name:
+        folder = Path(name).absolute()
+        given, saved = folder / "in.sgf", folder / "out.sgf"
+        given.write_text(sgf, encoding="utf-8")
+        work = (
+            f"load match {quoted_path(given)}",
+            "analyse match",
+            f"save match {quoted_path(saved)}",
+        )
+        said = run_gnubg([*settings, *work], folder, _SECONDS_FOR_A_TURN * turns)
+        if not saved.exists():
+            last_line = said.strip().rpartition("\n")[2]
+            raise InputError(f"GNU Backgammon saved no analysis. It ended with: {last_line}")
+        return saved.read_text(encoding="utf-8")
+
+
+def _entries(turn: Turn) -> Iterator[Entry]:
+    """Each turn is set up afresh, so the turns need not follow one another."""
+    position, seat, cube, _, _, _, dice, _ = turn.state
+    yield SetupEntry(position if seat == LEFT else position.flipped(), cube)
+    if dice:
+        plays = legal_plays(position, dice)
+        yield RollEntry(seat, dice, plays[turn.played or next(iter(plays))])
+    else:
+        yield from (DoubleEntry(seat), TakeEntry(other(seat)))

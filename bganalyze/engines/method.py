@@ -1,0 +1,111 @@
+"""Chooses an engine, and names the method behind a result."""
+
+from enum import StrEnum
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from bganalyze.engines.equity_table import LONGEST_AWAY
+from bganalyze.engines.evaluation import Engine, Level
+from bganalyze.engines.processor import runs_sage
+from bganalyze.errors import InputError
+from bganalyze.rules.position import CHECKERS
+from bganalyze.rules.score import Rules, Score
+
+# docs/analysis.md defines the rule by which decisions are counted. A new rule gets a new name.
+COUNTING_RULE = "unforced-1"
+
+
+class EngineName(StrEnum):
+    SAGE = "sage"
+    GNUBG = "gnubg"
+    STORED = "stored"
+
+
+class RatingMethod(NamedTuple):
+    engine: EngineName
+    version: str
+    level: Level
+
+    @property
+    def is_stored(self) -> bool:
+        return self.engine is EngineName.STORED
+
+    @property
+    def level_name(self) -> str:
+        return "as stored" if self.is_stored else self.level.value
+
+    def __str__(self) -> str:
+        source = f"{self.engine} {self.version}, {self.level} level"
+        source = "analysis stored in the file" if self.is_stored else source
+        return f"{source}, counting rule {COUNTING_RULE}"
+
+
+def _is_sage_installed() -> bool:
+    return find_spec("bgbot_cpp") is not None
+
+
+def has_sage() -> bool:
+    """Whether Sage is installed, on a processor that can run it."""
+    return _is_sage_installed() and runs_sage()
+
+
+def engine_version(name: EngineName) -> str | None:
+    """None if this machine does not have the engine, or cannot run it."""
+    if name is EngineName.SAGE:
+        from importlib.metadata import version
+
+        return version("bgsage") if has_sage() else None
+    from bganalyze.engines.gnubg import find_gnubg, gnubg_version
+
+    return gnubg_version() if find_gnubg() else None
+
+
+def choose_method(engine: EngineName | None, level: Level) -> RatingMethod:
+    """With no engine named: Sage where it runs, or else GNU Backgammon."""
+    if engine is EngineName.STORED:
+        return RatingMethod(engine, "as stored", level)
+    for name in [engine] if engine else [EngineName.SAGE, EngineName.GNUBG]:
+        if version := engine_version(name):
+            return RatingMethod(name, version, level)
+    raise InputError(_why_missing(engine))
+
+
+def _why_missing(engine: EngineName | None) -> str:
+    get_gnubg = "with `apt-get install gnubg`, or from gnu.org, and must be on the PATH"
+    if engine is not EngineName.GNUBG and _is_sage_installed() and not runs_sage():
+        return (
+            "the Sage engine needs a processor with AVX2, and this one has none. "
+            f"GNU Backgammon (`--engine gnubg`) can rate instead. It comes {get_gnubg}"
+        )
+    missing = f"the {engine} engine is not installed" if engine else "no engine is installed"
+    return (
+        f"{missing}. Sage comes with `pip install bgsage` on x86-64 Linux, macOS and Windows; "
+        f"GNU Backgammon {get_gnubg}"
+    )
+
+
+def load_engine(name: EngineName) -> Engine:
+    """Engines are imported here, on first use, so that no other command pays for them."""
+    if name is EngineName.SAGE:
+        try:
+            from bganalyze.engines.sage import shared_sage
+        except ImportError as error:
+            raise InputError(f"Sage is installed, but does not load: {error}") from None
+        return shared_sage()
+    if name is EngineName.GNUBG:
+        from bganalyze.engines.gnubg import Gnubg
+
+        return Gnubg()
+    from bganalyze.engines.stored import Stored
+
+    return Stored()
+
+
+def why_unratable(rules: Rules, score: Score) -> str | None:
+    if rules.variant.checkers != CHECKERS:
+        return "the engines do not play Hypergammon"
+    if rules.winner(score) is not None:
+        return "the match was already over"
+    if not rules.is_money and rules.length - min(score) > LONGEST_AWAY:
+        return f"the match equity table stops at {LONGEST_AWAY}-away"
+    return None

@@ -1,0 +1,33 @@
+"""Players' names, as people type them."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from bganalyze.errors import InputError
+from bganalyze.rules.cube import SEATS, Seat
+from bganalyze.words import excerpt
+
+# Word processors and phones curl apostrophes and lengthen hyphens unasked.
+_PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u2010\u2011\u2013", "'''---")
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case, spacing or Unicode form are one player's."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return "".join(folded.translate(_PLAIN_MARKS).split())
+
+
+def seats_of(names: Sequence[str], players: tuple[str, str]) -> list[Seat]:
+    """The seats in which these players sit. No names at all means everyone."""
+    keys = set(map(name_key, names))
+    return [seat for seat in SEATS if not keys or name_key(players[seat]) in keys]
+
+
+def refuse_strangers(names: Sequence[str], players: Iterable[str]) -> None:
+    known = {name_key(player): player for player in players}
+    for name in names:
+        if name_key(name) not in known:
+            close = get_close_matches(name_key(name), known, n=1)
+            hint = f"; did you mean {excerpt(known[close[0]])}?" if close else ""
+            raise InputError(f"no match has a player named {excerpt(name)}{hint}")

@@ -1,0 +1,134 @@
+"""Turns a valid match back into a record, with nothing left to an exporter's habit."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from operator import attrgetter
+
+from bganalyze.diagnostics import Code, Diagnostic
+from bganalyze.record import (
+    STANDS,
+    BeaverEntry,
+    Comment,
+    DoubleEntry,
+    Entry,
+    GameRecord,
+    NoPlay,
+    Record,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+)
+from bganalyze.replay.findings import standing_entries
+from bganalyze.replay.match import Game, Match, Move
+from bganalyze.rules.cube import LEFT, Cube, Seat, other
+from bganalyze.rules.position import Position
+from bganalyze.rules.score import Ending, Win
+
+
+def canonical_record(match: Match) -> Record:
+    """Plays are a step a die with their hits marked; cube values and results are in full."""
+    games = [_tidy_game(game, match) for game in match.games]
+    return replace(match.record, games=games, diagnostics=[], lines=())
+
+
+def _tidy_game(game: Game, match: Match) -> GameRecord:
+    entries: list[Entry] = []
+    places = [0]  # for each count of written entries, the count of tidied ones
+    move_places: list[int] = []  # for each move, the count of tidied entries up to and with it
+    moves = iter(enumerate(game.moves))
+    setups: list[SetupEntry] = [SetupEntry()] if game.moves and game.moves[0].cube != Cube() else []
+    for entry in game.written.entries:
+        place = -1 if isinstance(entry, ResultEntry) else len(entries)
+        if isinstance(entry, SetupEntry):
+            setups.append(entry)
+        elif not isinstance(entry, ResultEntry | ResignationEntry) and (found := next(moves, None)):
+            index, move = found
+            if setups:
+                entries.append(_setup_before(move))
+                setups = []
+            entries.append(_tidy_move(move))
+            move_places.append(place := len(entries))
+            if isinstance(move.written, BeaverEntry) and not game.answer_to(index):
+                entries.append(TakeEntry(other(move.written.seat)))
+        places.append(place)
+    entries += [*_last_setups(game, setups), *_ending(game, match)]
+    comments = [
+        Comment(places[after] if after < len(places) and places[after] >= 0 else len(entries), text)
+        for after, text in game.written.comments
+    ]
+    tidy = GameRecord(
+        game.number,
+        score=game.start_score,
+        crawford=game.crawford,
+        entries=entries,
+        comments=comments,
+    )
+    _keep_rulings(tidy, match.diagnostics, move_places)
+    return tidy
+
+
+def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
+    """A ruling covers the row above it, and rows shift. Repeat any that would now miss its mark."""
+    covered = standing_entries(game, set())
+    for found in diagnostics:
+        if found.game != game.number or not found.code.can_stand:
+            continue
+        place = 0 if found.code is Code.WRONG_SCORE else len(game.entries)
+        if found.move and found.move <= len(move_places):
+            place = move_places[found.move - 1]
+        if place - 1 not in covered:
+            covered.add(place - 1)
+            game.comments.append(Comment(place, STANDS))
+    game.comments.sort(key=attrgetter("after"))
+
+
+def _last_setups(game: Game, setups: list[SetupEntry]) -> Iterator[SetupEntry]:
+    """Those with no move after them, each with the whole board."""
+    position: Position | None = game.rules.variant.start
+    if game.moves:
+        last = game.moves[-1]
+        position = _seen_by_left(last.after or last.before, last.written.seat)
+    for setup in setups:
+        position = setup.position_after(position) or position
+        yield SetupEntry(position, setup.cube)
+
+
+def _seen_by_left(position: Position | None, seat: Seat) -> Position | None:
+    return position.flipped() if position and seat != LEFT else position
+
+
+def _setup_before(move: Move) -> SetupEntry:
+    return SetupEntry(_seen_by_left(move.before, move.written.seat), move.cube)
+
+
+def _tidy_move(move: Move) -> Entry:
+    written = move.written
+    if isinstance(written, DoubleEntry):
+        return DoubleEntry(written.seat, move.cube.value * 2)
+    if isinstance(written, BeaverEntry):
+        return BeaverEntry(written.seat, move.cube.value * 4)
+    if not isinstance(written, RollEntry):
+        return written
+    if not move.before or not move.after:
+        return RollEntry(written.seat, written.dice, no_play=NoPlay.HIDDEN)
+    if move.is_legal:
+        return RollEntry(written.seat, written.dice, move.steps)
+    blank = None if written.play or written.illegal_board else NoPlay.DANCE
+    return RollEntry(
+        written.seat, written.dice, written.play, no_play=blank, illegal_board=move.after
+    )
+
+
+def _ending(game: Game, match: Match) -> Iterator[Entry]:
+    if game.winner is None:
+        return
+    points = game.points
+    ends_match = game is match.games[-1] and match.winner is not None
+    if game.ending is Ending.RESIGNED:
+        yield ResignationEntry(other(game.winner))
+        # Other programs read a resignation as 1, 2 or 3 times the cube.
+        if match.rules.winner(game.end_score) is not None:
+            points = next((game.cube * win for win in Win if game.cube * win >= points), points)
+    yield ResultEntry(game.winner, points, ends_match)

@@ -1,0 +1,104 @@
+"""The little that is kept of each match in a batch: its result, and what identifies it."""
+
+import hashlib
+import re
+from array import array
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from bganalyze.names import refuse_strangers, seats_of
+from bganalyze.record import DoubleEntry, RollEntry
+from bganalyze.replay.match import Match
+from bganalyze.rules.cube import LEFT, RIGHT, Seat
+from bganalyze.rules.score import Score
+
+_PLAY_CODES = 251  # a prime that keeps each turn within two bytes
+
+
+class Summary(NamedTuple):
+    path: str
+    is_readable: bool
+    players: tuple[str, str]
+    length: int
+    score: Score
+    winner: Seat | None
+    games: int
+    errors: int
+    first_error: str
+    round: str
+    date: date | None
+    stamp: str  # the server's match number, or else the time of day
+    has_analysis: bool
+    turns: str  # a character for each roll that was played, which stands for its dice and play
+    fingerprints: tuple[bytes, bytes]  # of the turns, doubles and winners, as seen from each seat
+
+    @property
+    def valid(self) -> bool:
+        return not self.errors
+
+    @property
+    def is_unfinished(self) -> bool:
+        """A money session has no end to reach, so it is never unfinished."""
+        return bool(self.length) and self.winner is None
+
+
+def summary_of(match: Match) -> Summary:
+    errors = match.errors
+    first = errors[0] if errors else None
+    # Formats disagree about unplayed rolls and written takes, so neither is part of the print.
+    moves = [
+        (move.seat, _turn_code(move) if isinstance(move, RollEntry) else 0)
+        for game in match.games
+        for move in game.written.entries
+        if isinstance(move, DoubleEntry)
+        or (isinstance(move, RollEntry) and (move.play or move.illegal_board))
+    ]
+
+    def fingerprint(seat: Seat) -> bytes:
+        seen = array("H", (2 * what + (who == seat) for who, what in moves)).tobytes()
+        results = bytes(game.winner == seat for game in match.games)
+        return hashlib.blake2b(seen + results, digest_size=16).digest()
+
+    return Summary(
+        path=match.path,
+        is_readable=match.is_readable,
+        players=match.players,
+        length=match.length,
+        score=match.score,
+        winner=match.winner,
+        games=len(match.games),
+        errors=len(errors),
+        first_error=(f"line {first.line}: " if first.line else "") + first.message if first else "",
+        round=match.record.tag("Round").strip(),
+        date=_date(match.record.tag("EventDate") or match.record.tag("Date")),
+        stamp=(match.record.tag("Match ID") or match.record.tag("EventTime")).strip(),
+        has_analysis=match.record.has_analysis,
+        turns="".join(chr(what) for _, what in moves if what),
+        fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
+    )
+
+
+def _turn_code(roll: RollEntry) -> int:
+    """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
+    play = sum(step.origin**3 - step.target**3 for step in roll.play)
+    return (max(roll.dice) * 6 + min(roll.dice)) * _PLAY_CODES + play % _PLAY_CODES
+
+
+def _date(text: str) -> date | None:
+    """Tags put the year first. Any other order would be a guess."""
+    parts = re.match(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})", text)
+    try:
+        return date(*map(int, parts.groups())) if parts else None
+    except ValueError:
+        return None
+
+
+def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:
+    """The places of the matches that these players are in, or may be in if unreadable."""
+    refuse_strangers(players, (name for summary in summaries for name in summary.players))
+    return {
+        place
+        for place, summary in enumerate(summaries)
+        if seats_of(players, summary.players) or not summary.is_readable
+    }

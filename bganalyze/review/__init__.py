@@ -1,0 +1,1 @@
+"""Rates the plays, cube decisions and luck of a match."""

@@ -1,0 +1,85 @@
+"""Picks the turns of a match that can be rated, and says what is left out."""
+
+from typing import NamedTuple
+
+from bganalyze.engines.evaluation import Turn
+from bganalyze.engines.method import why_unratable
+from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry
+from bganalyze.replay.match import Game, Match
+from bganalyze.rules.game import GameState
+from bganalyze.rules.position import STARTS
+from bganalyze.words import count_of
+
+
+class Place(NamedTuple):
+    game_index: int
+    move: int  # counted from 1
+
+
+class PlacedTurn(NamedTuple):
+    game: Game
+    move_index: int
+    turn: Turn
+
+
+class LeftOut(NamedTuple):
+    game: int | None
+    moves: int
+    reason: str
+    is_harmless: bool = False  # there was no decision to rate
+    is_breakdown: bool = False  # of the engine
+
+    def __str__(self) -> str:
+        if self.game is None:
+            return self.reason
+        return f"game {self.game}: {count_of(self.moves, 'move')} left out, because {self.reason}"
+
+
+def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
+    turns: list[PlacedTurn] = []
+    left_out: list[LeftOut] = []
+    moves = [move.written for game in match.games for move in game.moves]
+    has_beavers = any(isinstance(move, BeaverEntry) for move in moves)
+    for game in match.games:
+        refusal = why_unratable(game.rules, game.start_score)
+        trusted = 0 if refusal else game.trusted_moves
+        if trusted < len(game.moves):
+            reason = refusal or "an error in the record leaves the positions unverified"
+            left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
+        illegal = 0
+        for index, move in enumerate(game.moves[:trusted]):
+            state = game.state(index)
+            is_faulty = index + 1 in game.faulty_moves
+            illegal += is_faulty or not move.is_legal
+            if state and not is_faulty:
+                if has_beavers and game.rules.beavers is None:
+                    state = state._replace(rules=game.rules._replace(beavers=True))
+                if turn := turn_at(game, index, state):
+                    turns.append(PlacedTurn(game, index, turn))
+        if illegal:
+            reason = "an illegal move has no rating"
+            left_out.append(LeftOut(game.number, illegal, reason, is_harmless=True))
+    return turns, left_out
+
+
+def turn_at(game: Game, index: int, state: GameState) -> Turn | None:
+    """The turn that starts at a move. An answer is rated with its double."""
+    move = game.moves[index]
+    written = move.written
+    is_opening = state.position in STARTS and index == 0
+    has_cube_decision = state.may_double and not is_opening
+    if isinstance(written, RollEntry):
+        played = move.after if move.is_legal else None
+        return Turn(
+            state,
+            has_cube_decision,
+            played=played,
+            ranks_plays=played is not None,
+            is_opening=is_opening,
+            stored=written.analysis,
+        )
+    if isinstance(written, DoubleEntry) and has_cube_decision:
+        answer = game.answer_to(index)
+        took = None if answer is None else not isinstance(answer, PassEntry)
+        return Turn(state, True, doubled=True, took=took, stored=written.analysis)
+    return None

@@ -1,0 +1,1 @@
+"""Pools, clusters, and finding and saving files. It knows no backgammon."""
