@@ -12,13 +12,30 @@ from bganalyze.app.reviews import each_review
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engines.cache import Cache, default_path
 from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, choose_method
-from bganalyze.errors import InputError
-from bganalyze.replay.match import Game, Match
+from bganalyze.engines.method import EngineName, RatingMethod, choose_method
+from bganalyze.errors import (
+    AmbiguousPlayError,
+    EngineError,
+    IllegalActionError,
+    InputError,
+    InvalidValueError,
+)
+from bganalyze.formats.writing import Target, write_records
+from bganalyze.replay.building import record_of
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.replay.match import Game, Match, Move
+from bganalyze.replay.replayer import replay
 from bganalyze.reports.rows import facts_or_failure, rated_facts_or_failure
 from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Rating, Review
+from bganalyze.review.study import PositionAnalysis, study
+from bganalyze.rules.actions import Action, CubeAction, Play, Resign, Roll
+from bganalyze.rules.cube import Cube
+from bganalyze.rules.game import GameState
+from bganalyze.rules.match import MatchState
+from bganalyze.rules.score import Outcome, Rules
+from bganalyze.rules.spelling import Notation
 from bganalyze.runtime.sources import Source, find_sources
 from bganalyze.runtime.workers import Workers
 
@@ -26,8 +43,11 @@ if TYPE_CHECKING:
     import pandas as pd
 
 __all__ = [
-    "Decision", "Diagnostic", "Game", "InputError", "Match", "Rating", "Reading", "Review",
-    "analyze", "read", "read_content", "tables",
+    "Action", "AmbiguousPlayError", "Cube", "CubeAction", "Decision", "Diagnostic", "EngineError",
+    "Game", "GameState", "IllegalActionError", "InputError", "InvalidValueError", "Match",
+    "MatchState", "Move", "Outcome", "Play", "PositionAnalysis", "Rating", "Reading", "Resign",
+    "Review", "Roll", "Rules", "analyze", "build_match", "evaluate", "read",
+    "read_content", "tables", "write",
 ]  # fmt: skip
 
 
@@ -50,6 +70,30 @@ def read_content(
     return reading.matches(Source(name, content))
 
 
+def build_match(
+    actions: Iterable[Action], start: MatchState, players: tuple[str, str] = ("", "")
+) -> Match:
+    """The match that these actions play from `start`. An illegal one raises."""
+    return replay(record_of(actions, start, players))
+
+
+def write(matches: Iterable[Match], format: str) -> str:
+    """Valid matches as the text of one file: `mat`, `sgf` or `json`."""
+    matches = list(matches)
+    if format not in list(Target):
+        raise InputError(f"the formats are {', '.join(Target)}")
+    if not matches or not all(match.valid and match.games for match in matches):
+        raise InputError("only valid matches can be written, and there must be one or more")
+    return write_records(list(map(canonical_record, matches)), Target(format), Notation.STANDARD)
+
+
+def evaluate(
+    state: GameState, *, level: str = "standard", engine: str | None = None
+) -> PositionAnalysis:
+    """Rank the plays of a state with dice or, before the roll, judge the cube."""
+    return study(state, _method(engine, level), played=None, stored=None)
+
+
 def analyze(
     matches: Iterable[Match],
     *,
@@ -63,12 +107,9 @@ def analyze(
     Raises `InputError` for a missing engine or an unknown option.
     With `jobs` above 1, call this from under `if __name__ == "__main__":`.
     """
-    if level not in list(Level) or engine not in (None, *EngineName) or jobs < 1:
-        raise InputError(
-            f"the levels are {', '.join(Level)}, the engines are {', '.join(EngineName)}, "
-            "and jobs must be 1 or more"
-        )
-    method = choose_method(EngineName(engine) if engine else None, Level(level))
+    if jobs < 1:
+        raise InputError("jobs must be 1 or more")
+    method = _method(engine, level)
     path = default_path() if cache and not method.is_stored else None
     with closing(Cache(path, warnings.warn)) as store:
         return list(each_review(matches, method, store, Workers(jobs)))
@@ -86,3 +127,11 @@ def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
         i: rated_facts_or_failure(item) for i, item in enumerate(items) if isinstance(item, Review)
     }
     return build_tables(RECORD_TABLES + (RATING_TABLES if rated else ()), facts, rated)
+
+
+def _method(engine: str | None, level: str) -> RatingMethod:
+    if level not in list(Level) or engine not in (None, *EngineName):
+        raise InputError(
+            f"the levels are {', '.join(Level)}, and the engines are {', '.join(EngineName)}"
+        )
+    return choose_method(EngineName(engine) if engine else None, Level(level))

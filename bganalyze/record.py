@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Steps
@@ -39,20 +40,25 @@ class NoPlay(StrEnum):
 
 
 @dataclass(slots=True)
-class RollEntry:
+class _Entry:
+    # A ruling in the file lets whatever is irregular about this entry stand.
+    stands: bool = field(default=False, kw_only=True)
+
+
+@dataclass(slots=True)
+class RollEntry(_Entry):
     seat: Seat
     dice: Dice
     play: Steps = ()
     span: Span | None = None
     no_play: NoPlay | None = None
-    illegal_board: Position | None = (
-        None  # the board after a play that the file itself calls illegal
-    )
+    illegal_board: Position | None = None  # after a play that the file itself calls illegal
     analysis: StoredAnalysis | None = None
 
 
 @dataclass(slots=True)
-class DoubleEntry:
+class DoubleEntry(_Entry):
+    action: ClassVar = CubeAction.DOUBLE
     seat: Seat
     value: int | None = None
     span: Span | None = None
@@ -60,28 +66,33 @@ class DoubleEntry:
 
 
 @dataclass(slots=True)
-class BeaverEntry:
+class BeaverEntry(_Entry):
     """A beaver or, in answer to one, a raccoon."""
 
+    action: ClassVar = CubeAction.BEAVER
     seat: Seat
     value: int | None = None
     span: Span | None = None
 
 
 @dataclass(slots=True)
-class TakeEntry:
+class TakeEntry(_Entry):
+    action: ClassVar = CubeAction.TAKE
+    value: ClassVar = None
     seat: Seat
     span: Span | None = None
 
 
 @dataclass(slots=True)
-class PassEntry:
+class PassEntry(_Entry):
+    action: ClassVar = CubeAction.PASS
+    value: ClassVar = None
     seat: Seat
     span: Span | None = None
 
 
 @dataclass(slots=True)
-class UnreadableEntry:
+class UnreadableEntry(_Entry):
     """A cell that is none of the others. `span` is the cell, and `fault` the part to blame."""
 
     seat: Seat
@@ -92,7 +103,7 @@ class UnreadableEntry:
 
 
 @dataclass(slots=True)
-class ResignationEntry:
+class ResignationEntry(_Entry):
     """Its seat is None where the file does not show who resigned."""
 
     seat: Seat | None
@@ -103,7 +114,7 @@ class ResignationEntry:
 
 
 @dataclass(slots=True)
-class ResultEntry:
+class ResultEntry(_Entry):
     """`Wins 2 points`. The seat is None where the layout no longer shows the column."""
 
     seat: Seat | None
@@ -130,7 +141,7 @@ class BoardEdit(NamedTuple):
 
 
 @dataclass(slots=True)
-class SetupEntry:
+class SetupEntry(_Entry):
     """A set position, seen by the left player. None leaves the board or the cube as it was."""
 
     position: Position | None = None
@@ -143,12 +154,13 @@ class SetupEntry:
         return self.edit.applied_to(before) if self.edit and before else self.position
 
 
+CubeEntry: TypeAlias = DoubleEntry | BeaverEntry | TakeEntry | PassEntry
+CUBE_ENTRIES: dict[CubeAction, type[CubeEntry]] = {
+    kind.action: kind for kind in (DoubleEntry, BeaverEntry, TakeEntry, PassEntry)
+}
 # The moves of a game are what `--move` counts.
-WrittenMove: TypeAlias = (
-    RollEntry | DoubleEntry | BeaverEntry | TakeEntry | PassEntry | UnreadableEntry
-)
+WrittenMove: TypeAlias = RollEntry | CubeEntry | UnreadableEntry
 Entry: TypeAlias = WrittenMove | ResignationEntry | ResultEntry | SetupEntry
-ANSWER_NAMES = {TakeEntry: "take", PassEntry: "pass", BeaverEntry: "beaver"}
 
 
 # A comment that starts with this word records a ruling: the irregularity above it stands.
@@ -170,6 +182,7 @@ class GameRecord:
     crawford: bool | None = None  # the file's own marker
     entries: list[Entry] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
+    score_stands: bool = False
 
     @property
     def result(self) -> ResultEntry | None:

@@ -13,9 +13,8 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 
-from bganalyze.errors import InputError
-
 from bganalyze.engines.stored import Stored
+from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id

@@ -8,7 +8,6 @@ from pathlib import Path
 from textwrap import dedent
 
 import pytest
-from bganalyze.rules.spelling import Notation
 from openpyxl import Workbook
 
 from bganalyze.app.matches import Reading
@@ -18,6 +17,7 @@ from bganalyze.formats.writing import Target, write_records
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import RollEntry
 from bganalyze.replay.canonical import canonical_record
+from bganalyze.rules.spelling import Notation
 from bganalyze.runtime.sources import Source
 
 ROOT = Path(__file__).parent.parent
@@ -73,7 +73,10 @@ def moves_and_score(match):
             [
                 (type(written), written.seat, before, after, cube)
                 + (tuple(sorted(written.dice)) if isinstance(written, RollEntry) else ())
-                for written, before, cube, after, _ in game.moves
+                for move in game.moves
+                for written, before, cube, after in [
+                    (move.written, move.before, move.cube, move.after)
+                ]
             ],
         )
         for game in match.games

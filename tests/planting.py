@@ -2,14 +2,13 @@
 
 import re
 
-from bganalyze.rules.spelling import Notation, write_dice, write_steps
-
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.repair.dialect import dialect_of
 from bganalyze.rules.legality import generated_readings
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Step
 from bganalyze.rules.score import Ending
+from bganalyze.rules.spelling import Notation, write_dice, write_steps
 
 
 def retyped(match, span, text):

@@ -1,80 +1,55 @@
-"""Random legal matches. They keep their own score, so they check the replayer's."""
+"""Random legal matches."""
 
+from bganalyze import CubeAction, GameState, MatchState, Resign, Roll, Rules
+from bganalyze.formats.mat.writer import write_mat
+from bganalyze.replay.building import record_of
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.replay.replayer import replay
+from bganalyze.rules.position import Variant
 from bganalyze.rules.spelling import Notation
 
-from bganalyze.formats.mat.writer import write_mat
-from bganalyze.record import (
-    BeaverEntry,
-    DoubleEntry,
-    GameRecord,
-    PassEntry,
-    Record,
-    ResultEntry,
-    RollEntry,
-    TakeEntry,
-)
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.position import Variant
-from bganalyze.rules.score import Rules
+GAMES_IN_A_SESSION = 3
 
 
 def roll(rng):
     return rng.randint(1, 6), rng.randint(1, 6)
 
 
+def random_action(rng, state, doubling=0.0, resigning=0.0):
+    if state.dice or state.offer or state.is_opening:
+        return rng.choice(state.legal_actions())
+    if state.may_double and rng.random() < doubling:
+        return CubeAction.DOUBLE
+    return Resign(rng.randrange(2)) if rng.random() < resigning else Roll(roll(rng))
+
+
 def random_turns(rng, variant=Variant.BACKGAMMON):
     """Each position and roll of one game, with the play chosen and the position it reaches."""
-    position, dice = variant.start, tuple(rng.sample(range(1, 7), 2))
-    while True:
-        after, play = rng.choice(list(legal_plays(position, dice).items()))
-        yield position, dice, play, after
-        if after.is_won:
-            return
-        position, dice = after.flipped(), roll(rng)
+    state = GameState.start(Rules(variant=variant))
+    while not state.outcome:
+        before, state = state, state.apply(action := random_action(rng, state))
+        if before.dice:
+            yield before.position, before.dice, action.steps, state.seen_by(before.seat)
 
 
-def random_game(rng, rules, score, is_crawford, doubling):
-    entries, seat, cube, owner = [], rng.randrange(2), 1, None
-    for _, dice, play, after in random_turns(rng, rules.variant):
-        is_live = not rules.length or score[seat] + cube < rules.length
-        if (
-            entries
-            and owner != 1 - seat
-            and is_live
-            and not is_crawford
-            and rng.random() < doubling
-        ):
-            entries.append(DoubleEntry(seat, cube * 2))
-            if rng.random() < 0.4:
-                return [*entries, PassEntry(1 - seat), ResultEntry(seat, cube)]
-            cube, owner, answerer = cube * 2, 1 - seat, 1 - seat
-            for _ in range(rng.randrange(3) if rules.beavers else 0):
-                entries.append(BeaverEntry(answerer, cube * 2))
-                cube, answerer = cube * 2, 1 - answerer
-            entries.append(TakeEntry(answerer))
-        entries.append(RollEntry(seat, dice, play))
-        if after.is_won:
-            size = 1 if after.opponent[0] else 3 if any(after.opponent[19:]) else 2
-            return [
-                *entries,
-                ResultEntry(seat, cube * (1 if rules.jacoby and owner is None else size)),
-            ]
-        seat = 1 - seat
-        if rng.random() < 0.01:
-            return [*entries, ResultEntry(rng.randrange(2), cube)]
-    raise AssertionError("the game never ended")
+def random_actions(rng, match, doubling=0.05):
+    """The actions of a match, or of a short money session."""
+    games = 0
+    while match.winner is None and (match.rules.length or games < GAMES_IN_A_SESSION):
+        state, games = match.new_game(), games + 1
+        while not state.outcome:
+            yield (action := random_action(rng, state, doubling, resigning=0.01))
+            state = state.apply(action)
+        match = match.after(state.outcome)
 
 
 def random_record(rng, rules, players=("Ann", "Bob"), doubling=0.05):
-    """A match or a session of three games, and its score."""
-    record, score, has_had_crawford = Record(players=players, rules=rules), [0, 0], False
-    while max(score) < rules.length if rules.length else len(record.games) < 3:
-        is_crawford = rules.length > 1 and max(score) == rules.length - 1 and not has_had_crawford
-        has_had_crawford |= is_crawford
-        entries = random_game(rng, rules, score, is_crawford, doubling)
-        record.games.append(GameRecord(len(record.games) + 1, score=tuple(score), entries=entries))
-        score[entries[-1].seat] += entries[-1].points
-    return record, tuple(min(points, rules.length or points) for points in score)
+    """A record, and the score that its games' outcomes add up to."""
+    start = MatchState(rules)
+    record = record_of(random_actions(rng, start, doubling), start, players)
+    results = [game.result for game in record.games]
+    points = (sum(each.points for each in results if each.seat == seat) for seat in (0, 1))
+    return canonical_record(replay(record)), rules.capped(tuple(points))
 
 
 def random_rules(rng):

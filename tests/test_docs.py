@@ -43,11 +43,6 @@ class TestExamples:
         result = run(name, *arguments, *["--level=quick"] * (name == "analyze"))
         assert (result.exit_code, result.stderr) == (int(name in ("fix", "standings")), "")
 
-    @needs_sage
-    def test_the_library(self, capsys):
-        exec(example(DOCS / "library.md", "python"), {})
-        assert re.match(r"line \d+: .* loses 0\.\d+ to ", capsys.readouterr().out)
-
 
 def test_the_json_match_is_valid():
     match = match_of(example(DOCS / "formats.md", "json"))

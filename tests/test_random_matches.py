@@ -1,4 +1,4 @@
-"""Random legal matches, which keep their own score, are replayed and converted."""
+"""Random legal matches are replayed and converted."""
 
 import pytest
 from hypothesis import Phase, given, note, settings

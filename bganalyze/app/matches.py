@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
@@ -43,7 +44,7 @@ class Reading:
     def records(self, source: Source) -> list[Record]:
         try:
             records = read_records(source.read(), self.encoding)
-        except InputError as error:
+        except UnreadableError as error:
             return [unreadable(source, error)]
         for record in records:
             record.path = source.path
@@ -67,13 +68,13 @@ def _either(option: T | None, stated: T) -> T:
     return stated if option is None else option
 
 
-def unreadable(source: Source, error: InputError) -> Record:
+def unreadable(source: Source, error: UnreadableError) -> Record:
     return Record(source.path, diagnostics=[error.diagnostic])
 
 
 def _failed(source: Source, failure: Failure) -> Match:
     message = f"bganalyze failed on this file, which may well be sound: {failure.reason}"
-    return replay(unreadable(source, InputError(message)))
+    return replay(unreadable(source, UnreadableError(message)))
 
 
 def each_match(

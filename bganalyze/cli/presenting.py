@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bganalyze.app.matches import unreadable
 from bganalyze.app.reviews import failed_review
-from bganalyze.errors import InputError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.output.review import ListedReview
 from bganalyze.replay.replayer import replay
 from bganalyze.runtime.sources import Source
@@ -34,7 +34,7 @@ def _presentable(
     unrated = ListedReview(failed_review(match, method, error), [], 0)
     if _error_in(present, unrated) is None:
         return unrated
-    reason = InputError(str(unrated.review.left_out[0]))
+    reason = UnreadableError(str(unrated.review.left_out[0]))
     named = replay(unreadable(Source(match.path), reason))
     return ListedReview(failed_review(named, method, error), [], 0)
 

@@ -103,7 +103,7 @@ def _from_match(match: Match, number: int | None, move: int) -> "PositionView":
         raise InputError(f"{match.path} has no game {number}; its games run from {first} to {last}")
     if move > len(game.moves):
         raise InputError(f"game {game.number} has only {count_of(len(game.moves), 'move')}")
-    state, made = game.state(move - 1), game.moves[move - 1]
+    state, made = game.moves[move - 1].state, game.moves[move - 1]
     if state is None:
         raise InputError(
             "an earlier error in this game leaves the position unknown; see `bganalyze check`"

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bganalyze.diagnostics.codes import Code, Severity
+from bganalyze.errors import InputError
 from bganalyze.rules.game import GameState
 
-__all__ = ["Code", "Diagnostic", "InputError", "Severity", "Span", "found"]
+__all__ = ["Code", "Diagnostic", "Severity", "Span", "UnreadableError", "found"]
 
 
 class Span(NamedTuple):
@@ -26,6 +27,8 @@ class Diagnostic:
     game: int | None = None
     move: int | None = None
     state: GameState | None = None  # the board that an illegal play was made on
+    game_index: int | None = None  # places in the record, since two games can have one number
+    entry_index: int | None = None
 
     @property
     def is_error(self) -> bool:
@@ -45,8 +48,8 @@ def found(code: Code, message: str, span: Span | None = None) -> Diagnostic:
     return Diagnostic(code, code.severity, message, span)
 
 
-class InputError(ValueError):
-    """Input that cannot be used at all. The message is for the user."""
+class UnreadableError(InputError):
+    """A file that holds no record at all. It becomes that file's one diagnostic."""
 
     def __init__(
         self, message: str, code: Code = Code.UNREADABLE_FILE, span: Span | None = None

@@ -37,7 +37,7 @@ def default_path() -> Path:
 
 def key_of(turn: Turn, method: RatingMethod) -> bytes:
     """All that the answer depends on and nothing else, so a position that recurs is found."""
-    position, seat, cube, _, rules, crawford, dice, _ = state = turn.state
+    position, seat, cube, _, rules, crawford, dice, _, *_ = state = turn.state
     facts = (
         (_METHOD_REVISION, *method),
         (_hex(position), sorted(dice or ()), _hex(turn.played), turn.ranks_plays, turn.is_opening),

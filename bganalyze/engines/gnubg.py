@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory, TemporaryFile
 
 from bganalyze.engines.evaluation import Evaluation, Level, Turn, allows_beavers
 from bganalyze.engines.stored import stored_evaluation
-from bganalyze.errors import InputError
+from bganalyze.errors import EngineError
 from bganalyze.formats.sgf.reader import read_sgf
 from bganalyze.formats.sgf.writer import write_sgf
 from bganalyze.record import (
@@ -63,13 +63,13 @@ def _see_out(process: subprocess.Popen[bytes], timeout: float) -> None:
         deadline = time.monotonic() + timeout
         while process.poll() is None:  # on Windows, nothing can interrupt a plain wait
             if time.monotonic() > deadline:
-                raise InputError(f"GNU Backgammon gave no answer in {timeout:g} seconds")
+                raise EngineError(f"GNU Backgammon gave no answer in {timeout:g} seconds")
             time.sleep(0.01)
     finally:
         process.kill()
         process.wait()
     if process.returncode:
-        raise InputError(f"GNU Backgammon failed with exit code {process.returncode}")
+        raise EngineError(f"GNU Backgammon failed with exit code {process.returncode}")
 
 
 def quoted_path(path: PurePath) -> str:
@@ -82,8 +82,8 @@ def gnubg_version() -> str:
     try:
         with TemporaryDirectory() as folder:
             banner = run_gnubg(["show version"], Path(folder), _SECONDS_FOR_A_TURN)
-    except (InputError, OSError) as error:
-        raise InputError(f"GNU Backgammon is installed, but does not run: {error}") from None
+    except (EngineError, OSError) as error:
+        raise EngineError(f"GNU Backgammon is installed, but does not run: {error}") from None
     version = re.search(r"GNU Backgammon (\S+)", banner)
     return version[1] if version else "unknown"
 
@@ -128,13 +128,13 @@ def _analysed(sgf: str, settings: Sequence[str], turns: int) -> str:
         said = run_gnubg([*settings, *work], folder, _SECONDS_FOR_A_TURN * turns)
         if not saved.exists():
             last_line = said.strip().rpartition("\n")[2]
-            raise InputError(f"GNU Backgammon saved no analysis. It ended with: {last_line}")
+            raise EngineError(f"GNU Backgammon saved no analysis. It ended with: {last_line}")
         return saved.read_text(encoding="utf-8")
 
 
 def _entries(turn: Turn) -> Iterator[Entry]:
     """Each turn is set up afresh, so the turns need not follow one another."""
-    position, seat, cube, _, _, _, dice, _ = turn.state
+    position, seat, cube, _, _, _, dice, _, *_ = turn.state
     yield SetupEntry(position if seat == LEFT else position.flipped(), cube)
     if dice:
         plays = legal_plays(position, dice)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bganalyze.engines.equity_table import LONGEST_AWAY
 from bganalyze.engines.evaluation import Engine, Level
 from bganalyze.engines.processor import runs_sage
-from bganalyze.errors import InputError
+from bganalyze.errors import EngineError
 from bganalyze.rules.position import CHECKERS
 from bganalyze.rules.score import Rules, Score
 
@@ -67,7 +67,7 @@ def choose_method(engine: EngineName | None, level: Level) -> RatingMethod:
     for name in [engine] if engine else [EngineName.SAGE, EngineName.GNUBG]:
         if version := engine_version(name):
             return RatingMethod(name, version, level)
-    raise InputError(_why_missing(engine))
+    raise EngineError(_why_missing(engine))
 
 
 def _why_missing(engine: EngineName | None) -> str:
@@ -90,7 +90,7 @@ def load_engine(name: EngineName) -> Engine:
         try:
             from bganalyze.engines.sage import shared_sage
         except ImportError as error:
-            raise InputError(f"Sage is installed, but does not load: {error}") from None
+            raise EngineError(f"Sage is installed, but does not load: {error}") from None
         return shared_sage()
     if name is EngineName.GNUBG:
         from bganalyze.engines.gnubg import Gnubg

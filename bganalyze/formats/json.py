@@ -25,9 +25,6 @@ _Point = Annotated[int, Field(ge=0, le=25)]
 _Count = Annotated[int, Field(ge=0, le=limits.NUMBER)]
 _Positive = Annotated[int, Field(ge=1, le=limits.NUMBER)]
 _Board = Annotated[str, Field(pattern=r"^[-a-pA-P]{26}$")]
-_CUBE_ACTIONS = {
-    "double": record.DoubleEntry, "beaver": record.BeaverEntry, "take": record.TakeEntry, "pass": record.PassEntry,
-}  # fmt: skip
 
 
 class _Model(BaseModel):
@@ -226,7 +223,5 @@ def _write_entry(entry: record.Entry) -> _Entry:
             board = write_board(position) if position else None
             value, owner = cube or (None, None)
             return _Setup(type="setup", board=board, cube=value, cube_owner=owner)
-    kind = next(name for name, action in _CUBE_ACTIONS.items() if isinstance(entry, action))
-    return _CubeAction.model_validate(
-        {"type": kind, "seat": entry.seat, "value": getattr(entry, "value", None)}
-    )
+    assert not isinstance(entry, record.UnreadableEntry)  # only a valid record is written
+    return _CubeAction(type=entry.action.value, seat=entry.seat, value=entry.value)

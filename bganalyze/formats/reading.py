@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
+from bganalyze.formats.rulings import mark_rulings
 from bganalyze.formats.text import decode, plain
 from bganalyze.formats.xg_archive import MAGIC
 from bganalyze.record import BeaverEntry, DoubleEntry, GameRecord, Record
@@ -36,7 +37,7 @@ def read_records(data: bytes, encoding: str | None = None) -> list[Record]:
     records = _read(data, encoding)
     for game in (game for record in records for game in record.games):
         _refuse_an_endless_game(game)
-    return records
+    return list(map(mark_rulings, records))
 
 
 def _refuse_an_endless_game(game: GameRecord) -> None:

@@ -3,9 +3,9 @@
 import base64
 import re
 
-from bganalyze.errors import InputError
-from bganalyze.rules.cube import RIGHT, SEATS, Cube, other
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.errors import InvalidValueError
+from bganalyze.rules.cube import RIGHT, SEATS, Cube, Offer, other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
 
@@ -28,7 +28,7 @@ def _decode(text: str) -> int:
 
 
 def write_gnu_id(state: GameState) -> str:
-    position, seat, cube, score, rules, crawford, dice, offer = state
+    position, seat, cube, score, rules, crawford, dice, offer, *_ = state
     # The player not on roll comes first. A 1 is a checker, and a 0 closes each point.
     checkers = "".join("1" * count + "0" for side in position.flipped() for count in side[1:])
     values = {
@@ -57,7 +57,7 @@ def read_gnu_id(text: str) -> GameState:
     """Read `POSITION:MATCH`. A Position ID alone is a money game with a centred cube."""
     ids = re.fullmatch(r"([A-Za-z0-9+/]{14})(?:[:\s]+([A-Za-z0-9+/]{12}))?", text)
     if not ids:
-        raise InputError("a GNU ID is 14 characters, then a colon and 12 more")
+        raise InvalidValueError("a GNU ID is 14 characters, then a colon and 12 more")
     position = _read_position(ids[1])
     if not ids[2]:
         return GameState(position, RIGHT, Cube(), (0, 0), Rules())
@@ -66,9 +66,9 @@ def read_gnu_id(text: str) -> GameState:
         bits, values[name] = divmod(bits, 2**width)
     dice = values["die_1"], values["die_2"]
     if max(dice) > 6 or (any(dice) and not all(dice)):
-        raise InputError(f"this Match ID holds impossible dice: {dice[0]} and {dice[1]}")
+        raise InvalidValueError(f"this Match ID holds impossible dice: {dice[0]} and {dice[1]}")
     if values["owner"] not in (*SEATS, _CENTRED):
-        raise InputError("this Match ID gives the cube to neither player nor the centre")
+        raise InvalidValueError("this Match ID gives the cube to neither player nor the centre")
     return GameState(
         position=position,
         seat=values["on_roll"],
@@ -84,6 +84,6 @@ def read_gnu_id(text: str) -> GameState:
 def _read_position(text: str) -> Position:
     counts = [len(run) for run in f"{_decode(text):080b}"[::-1].split("0")]
     if len(counts) <= 2 * BAR or any(counts[2 * BAR :]):
-        raise InputError("this Position ID holds more than 30 checkers")
+        raise InvalidValueError("this Position ID holds more than 30 checkers")
     waiting, on_roll = (side_with(dict(enumerate(counts[i : i + BAR], 1))) for i in (0, BAR))
     return Position(on_roll, waiting)

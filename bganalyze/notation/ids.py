@@ -2,7 +2,6 @@
 
 import re
 
-from bganalyze.errors import InputError
 from bganalyze.notation.gnu_id import read_gnu_id
 from bganalyze.notation.xgid import read_xgid
 from bganalyze.rules.game import GameState
@@ -17,15 +16,4 @@ def read_id(text: str) -> GameState:
     """The situation that an XGID or a GNU ID describes, if it can occur in a game."""
     text = _MATCH_LABEL.sub(":", _POSITION_LABEL.sub("", text.strip()))
     is_xgid = text.lower().startswith("xgid") or text.count(":") > 1
-    state = read_xgid(text) if is_xgid else read_gnu_id(text)
-    rules, score = state.rules, state.score
-    if not state.position.is_possible:
-        raise InputError(
-            "this position cannot occur: each side needs 1 to 15 checkers in play, "
-            "on points of its own"
-        )
-    if rules.winner(score) is not None:
-        raise InputError(f"at {max(score)}-{min(score)} a match to {rules.length} is already over")
-    if state.crawford and max(score) != rules.length - 1:
-        raise InputError("this ID marks the Crawford game, but nobody is one point from the match")
-    return state
+    return read_xgid(text) if is_xgid else read_gnu_id(text)

@@ -2,9 +2,9 @@
 
 import re
 
-from bganalyze.errors import InputError
-from bganalyze.rules.cube import LEFT, RIGHT, Cube
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.errors import InvalidValueError
+from bganalyze.rules.cube import LEFT, RIGHT, Cube, Offer
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
 from bganalyze.rules.spelling import write_dice
@@ -50,13 +50,13 @@ def write_board(position: Position) -> str:
 def read_xgid(text: str) -> GameState:
     fields = re.sub(r"(?i)^xgid\s*[=:]\s*", "", text).split(":")
     if len(fields) not in (len(_FIELDS) - 1, len(_FIELDS)):
-        raise InputError(f"an XGID has 9 or 10 fields between colons, not {len(fields)}")
+        raise InvalidValueError(f"an XGID has 9 or 10 fields between colons, not {len(fields)}")
     for (name, pattern), field in zip(_FIELDS.items(), fields, strict=False):
         if not re.fullmatch(pattern, field, re.ASCII):
-            raise InputError(f'the {name} field of this XGID cannot be "{field}"')
+            raise InvalidValueError(f'the {name} field of this XGID cannot be "{field}"')
     board, exponent, owner, turn, dice, bottom, top, rule, length, *limit = fields
     if board[0].isupper() or board[BAR].islower():
-        raise InputError("this XGID has a checker on the other player's bar")
+        raise InvalidValueError("this XGID has a checker on the other player's bar")
     is_money = int(length) == 0
     is_turned = owner != "0" or dice in _OFFERS
     position = read_board(board)
@@ -83,7 +83,7 @@ def _cube_limit(exponent: str, is_turned: bool) -> int | None:
 
 
 def write_xgid(state: GameState) -> str:
-    position, seat, cube, score, rules, crawford, dice, offer = state
+    position, seat, cube, score, rules, crawford, dice, offer, *_ = state
     fields = (
         write_board(position if seat == RIGHT else position.flipped()),
         cube.exponent,

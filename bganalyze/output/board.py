@@ -1,9 +1,8 @@
 """A position drawn in text, numbered from the mover's side."""
 
 from bganalyze.output.terminal import Paint, safe
-from bganalyze.replay.match import seat_name
-from bganalyze.rules.cube import Seat, other
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.rules.cube import NO_NAMES, Offer, Seat, other, seat_name
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, OFF, Position, pip_count
 from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of
@@ -33,6 +32,10 @@ def draw_board(state: GameState, players: tuple[str, str], paint: Paint) -> str:
         paint(_numbers(_TOP), "dim"), f"┌{edge}┬───┬{edge}┐", *rows, f"└{edge}┴───┴{edge}┘",
         paint(_numbers(_BOTTOM), "dim"),
     ])  # fmt: skip
+
+
+def plain_board(state: GameState) -> str:
+    return draw_board(state, NO_NAMES, Paint())
 
 
 def terms(state: GameState) -> str:

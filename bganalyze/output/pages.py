@@ -16,7 +16,7 @@ from bganalyze.output.terminal import safe
 from bganalyze.reports.charts import cube_error_totals, pr_by_date
 from bganalyze.reports.table import Table
 from bganalyze.review.decisions import Kind
-from bganalyze.rules.game import Offer
+from bganalyze.rules.cube import Offer
 from bganalyze.rules.play import Steps
 from bganalyze.version import VERSION
 

@@ -12,9 +12,8 @@ from bganalyze.output.review import method_entry
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.record import StoredAnalysis
-from bganalyze.replay.match import seat_name
 from bganalyze.review.study import PositionAnalysis
-from bganalyze.rules.cube import other
+from bganalyze.rules.cube import other, seat_name
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import Position

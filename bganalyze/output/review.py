@@ -17,8 +17,8 @@ from bganalyze.replay.match import Match
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
-from bganalyze.rules.cube import SEATS, other
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.rules.cube import SEATS, Offer, other
+from bganalyze.rules.game import GameState
 
 _RATING_ROWS = {
     "pr": "PR",

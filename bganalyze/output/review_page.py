@@ -95,7 +95,7 @@ def _frames(rated: Review) -> Iterator[Frame]:
             move=place.move,
             seat=written.seat,
             text=describe_move(written, play),
-            state=game.state(index),
+            state=game.moves[index].state,
             play=play,
             decisions=decided[place],
             luck=luck.get(place),

@@ -10,9 +10,8 @@ from markupsafe import Markup
 
 from bganalyze.output.board import cube_state, terms, to_act
 from bganalyze.output.terminal import safe
-from bganalyze.replay.match import seat_name
-from bganalyze.rules.cube import Seat, other
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.rules.cube import Offer, Seat, other, seat_name
+from bganalyze.rules.game import GameState
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, OFF, pip_count
 from bganalyze.words import count_of

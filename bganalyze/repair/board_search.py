@@ -17,11 +17,13 @@ from bganalyze.record import (
     UnreadableEntry,
 )
 from bganalyze.repair import likelihood, retypings
+from bganalyze.repair.budget import Budget
 from bganalyze.repair.change import Change, Slip, Splice
 from bganalyze.repair.dialect import NUMBERED_ROW, Dialect
 from bganalyze.repair.retypings import Retyping
-from bganalyze.repair.trial import State, Trial, played
+from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import LEFT, RIGHT, other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position
 from bganalyze.words import excerpt
 
@@ -36,7 +38,7 @@ class Attempt(NamedTuple):
 
     change: Change
     entries: list[Entry]
-    states: list[State]
+    states: list[GameState]
     first_changed: int
 
     @property
@@ -59,14 +61,15 @@ class BoardSearch:
         self,
         game: int,
         entries: list[Entry],
-        trial: Trial,
+        start: GameState,
+        budget: Budget,
         dialect: Dialect,
         settled: Container[int] = (),
     ) -> None:
         """`settled` holds the ids of the entries that an earlier change made. They stay."""
         self._settled = settled
-        self._game, self._entries, self._trial, self._dialect = game, entries, trial, dialect
-        self.states = trial.follow(entries)
+        self._game, self._entries, self._budget, self._dialect = game, entries, budget, dialect
+        self.states = budget.follow(entries, [start])
         self.break_at = len(self.states) - 1
 
     def common_slips(self) -> Iterator[Attempt]:
@@ -95,7 +98,7 @@ class BoardSearch:
     def _try(self, index: int, removed: int, new: Sequence[Entry]) -> Attempt | None:
         """A splice, if it gets the game past its break. Few do, so it is described only then."""
         entries = [*self._entries[:index], *new, *self._entries[index + removed :]]
-        states = self._trial.follow(entries, self.states[: index + 1])
+        states = self._budget.follow(entries, self.states[: index + 1])
         gets_past = len(entries) - len(states) < len(self._entries) - len(self.states)
         if not gets_past or len(states) <= index + min(len(new), 1):
             return None
@@ -111,14 +114,14 @@ class BoardSearch:
 
     def _retypings(self, index: int, roll: RollEntry) -> Iterator[Retyping]:
         state = self.states[index]
-        before = state.view(roll.seat)
-        if roll.illegal_board or state.is_over:
+        before = state.seen_by(roll.seat)
+        if roll.illegal_board or state.outcome:
             return
         if index == self.break_at:
             text = self._dialect.text_of(roll)
             yield from retypings.other_dice(roll, before, text)
             yield from retypings.other_points(roll, before, text, self._dialect)
-        after = self.states[index + 1].position if index < self.break_at else None
+        after = self.states[index + 1].seen_by(roll.seat) if index < self.break_at else None
         yield from retypings.other_plays(roll, before, after)
 
     def _retyped(
@@ -135,8 +138,8 @@ class BoardSearch:
 
     def _unreadable(self) -> Iterator[Attempt]:
         cell, state = self._entries[self.break_at], self.states[-1]
-        if isinstance(cell, UnreadableEntry) and not state.is_over:
-            before = state.view(cell.seat)
+        if isinstance(cell, UnreadableEntry) and not state.outcome:
+            before = state.seen_by(cell.seat)
             options = chain(retypings.other_marks(cell), retypings.readings_of(cell, before))
             yield from self._retyped(self.break_at, cell, options)
 
@@ -155,8 +158,12 @@ class BoardSearch:
 
     def _missing_cell(self) -> Iterator[Attempt]:
         entry, state = self._entries[self.break_at], self.states[-1]
-        if isinstance(entry, RollEntry | DoubleEntry) and state.on_roll == other(entry.seat):
-            for turn in retypings.any_turn(other(entry.seat), state.view(other(entry.seat))):
+        if (
+            isinstance(entry, RollEntry | DoubleEntry)
+            and state.seat != entry.seat
+            and not state.is_opening
+        ):
+            for turn in retypings.any_turn(other(entry.seat), state.seen_by(other(entry.seat))):
                 yield from self._inserted(self.break_at, [turn])
 
     def _swapped(self, start: int, stop: int | None = None) -> list[Entry]:
@@ -170,9 +177,9 @@ class BoardSearch:
 
     def _skipped_turn(self, index: int) -> Iterator[Attempt]:
         entry, state = self._entries[index], self.states[index]
-        if isinstance(entry, RollEntry | DoubleEntry) and not state.is_over:
+        if isinstance(entry, RollEntry | DoubleEntry) and not state.outcome:
             rest = self._swapped(index)
-            for turn in retypings.any_turn(entry.seat, state.view(entry.seat)):
+            for turn in retypings.any_turn(entry.seat, state.seen_by(entry.seat)):
                 yield from self._inserted(index, [turn], rest, likelihood.SHIFTED_COLUMNS)
 
     def _extra_cells(self, index: int) -> Iterator[Attempt]:
@@ -224,11 +231,11 @@ class BoardSearch:
     def _follows_a_missing_row(self, index: int) -> bool:
         """Whether the row numbers jump by two just before this entry."""
         numbers = list(map(self._row_number, self._entries[max(0, index - 1) : index + 1]))
-        return len(numbers) == 2 and numbers[1] == numbers[0] + 2 and not self.states[index].is_over
+        return len(numbers) == 2 and numbers[1] == numbers[0] + 2 and not self.states[index].outcome
 
     def _missing_row(self, index: int) -> Iterator[Attempt]:
         """Of some 200,000 possible rows, try those that leave the checkers needed later."""
-        later, before = self._entries[index:], self.states[index].view(LEFT)
+        later, before = self._entries[index:], self.states[index].seen_by(LEFT)
         needs = [_checkers_needed(later, seat) for seat in (LEFT, RIGHT)]
         lefts = _turns_that_provide(LEFT, before, needs[LEFT])
         # The right player's turns depend a little on the left's, so list them for each kind of hit.
@@ -259,6 +266,6 @@ def _turns_that_provide(
     seat: int, before: Position, needed: Counter[int]
 ) -> Iterator[tuple[Retyping, Position]]:
     for turn in retypings.any_turn(seat, before):
-        after = played(before, turn.roll)
+        after = position_after(before, turn.roll)
         if after and all(after.mover[point] >= count for point, count in needed.items()):
             yield turn, after

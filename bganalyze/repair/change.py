@@ -79,6 +79,7 @@ def changed(record: Record, change: Change) -> Record:
     ]
     if id(change.stands) in places:
         comments.append(Comment(places[id(change.stands)], STANDS))
+        entries = [replace(e, stands=True) if e is change.stands else e for e in entries]
     games[change.game] = replace(game, entries=entries, comments=comments)
     rules = record.rules._replace(length=change.length or record.rules.length)
     return replace(record, games=games, rules=rules)

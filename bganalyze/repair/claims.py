@@ -63,21 +63,10 @@ class Claims:
                 yield self._retyped(dropped, take, self._dialect.word("Takes"), "play goes on")
 
     def _entry_at_fault(self) -> Entry | None:
-        error, moves = self._error, self._game.moves
+        error = self._error
         if error.code in (Code.WRONG_POINTS, Code.WRONG_WINNER):
             return self._game.written.result
-        if error.code is Code.UNANSWERED_DOUBLE:
-            earlier = (
-                move.written for move in reversed(moves[: (error.move or len(moves) + 1) - 1])
-            )
-            return next((move for move in earlier if isinstance(move, DoubleEntry)), None)
-        if error.span:
-            line, column, _ = error.span
-            cells = ((entry, entry.span) for entry in self._entries if entry.span)
-            inside = (e for e, s in cells if s.line == line and 0 <= column - s.column < s.length)
-            return next(inside, None)
-        written = moves[error.move - 1].written if error.move and error.move <= len(moves) else None
-        return next((entry for entry in self._entries if entry is written), None)
+        return None if error.entry_index is None else self._entries[error.entry_index]
 
     def _cube_at(self, entry: Entry) -> int:
         cubes = (move.cube.value for move in self._game.moves if move.written is entry)

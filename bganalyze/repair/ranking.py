@@ -8,18 +8,17 @@ from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt
 from bganalyze.repair.change import Change
 from bganalyze.repair.judge import UNRATED_PLAY, PlayOdds
-from bganalyze.repair.trial import State
 from bganalyze.replay.match import Game
-from bganalyze.rules.cube import Cube
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.game import GameState
 from bganalyze.rules.play import false_hits, points_hit
 from bganalyze.rules.position import OFF, Position
-from bganalyze.rules.score import Rules
 
 _WEIGHED_IN_FULL = 16
 # A lead in the text that no judgement of the plays would overturn.
 _DECISIVE = 9.0
+# Plays are judged for money: the cube may be part of the typo, and it seldom matters much.
+_FOR_MONEY = GameState.start()._replace(is_opening=False)
 
 
 class Ranking:
@@ -80,19 +79,8 @@ class Ranking:
 
     def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:
         return sum(
-            self._judge.surprise(self._state(roll, before, plain=True), after)
+            self._judge.surprise(_FOR_MONEY._replace(position=before, dice=roll.dice), after)
             for roll, before, after in _plays(attempt.entries[:stop], attempt.states, start)
-        )
-
-    def _state(self, roll: RollEntry, before: Position, plain: bool = False) -> GameState:
-        game = self._game
-        if plain:
-            # The cube may be part of the slip, and it seldom changes which plays are reasonable.
-            return GameState(before, roll.seat, Cube(), (0, 0), Rules(), dice=roll.dice)
-        cubes = (move.cube for move in game.moves if move.written.span == roll.span)
-        cube = next(cubes, Cube()) if roll.span else Cube()
-        return GameState(
-            before, roll.seat, cube, game.start_score, game.rules, game.crawford, roll.dice
         )
 
     def _with_board(self, attempt: Attempt) -> Change:
@@ -100,7 +88,11 @@ class Ranking:
         roll = attempt.entries[index] if index < len(attempt.entries) else None
         if not isinstance(roll, RollEntry) or (id(roll) not in change.texts and not change.stands):
             return change
-        board = self._state(roll, attempt.states[index].view(roll.seat))
+        cubes = (
+            move.cube for move in self._game.moves if roll.span and move.written.span == roll.span
+        )
+        board = attempt.states[index].turned_to(roll.seat)
+        board = board._replace(cube=next(cubes, board.cube), dice=roll.dice)
         return replace(change, slips=(change.slips[0]._replace(board=board), *change.slips[1:]))
 
 
@@ -109,17 +101,18 @@ def _dearer(attempt: Attempt, extra: float) -> Attempt:
 
 
 def _plays(
-    entries: Sequence[Entry], states: Sequence[State], start: int = 0
+    entries: Sequence[Entry], states: Sequence[GameState], start: int = 0
 ) -> Iterator[tuple[RollEntry, Position, Position]]:
     for index in range(start, min(len(entries), len(states) - 1)):
-        if isinstance(roll := entries[index], RollEntry) and roll.play:
-            yield roll, states[index].view(roll.seat), states[index + 1].position
+        roll = entries[index]
+        if isinstance(roll, RollEntry) and roll.play and states[index + 1] is not states[index]:
+            yield roll, states[index].seen_by(roll.seat), states[index + 1].seen_by(roll.seat)
 
 
-def _stops_short(entries: Sequence[Entry], end: State) -> bool:
+def _stops_short(entries: Sequence[Entry], end: GameState) -> bool:
     """Whether the record reads as played out, though the board is not."""
     if (
-        end.is_over
+        end.outcome
         or len(entries) < 2
         or any(isinstance(e, ResignationEntry | PassEntry) for e in entries[-3:])
     ):

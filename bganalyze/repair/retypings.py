@@ -13,7 +13,7 @@ from bganalyze.notation.plays import read_play
 from bganalyze.record import RollEntry, UnreadableEntry
 from bganalyze.repair import likelihood
 from bganalyze.repair.dialect import Dialect
-from bganalyze.repair.trial import played
+from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays
@@ -48,8 +48,8 @@ def other_dice(roll: RollEntry, before: Position, text: str) -> Iterator[Retypin
     for dice in ROLLS:
         # A die that was typed right keeps its place.
         dice = max((dice, (dice[1], dice[0])), key=lambda order: _dice_kept(order, roll.dice))
-        kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice)
-        if kept < 2 and played(before, retyped):
+        kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice, stands=False)
+        if kept < 2 and position_after(before, retyped):
             cost = likelihood.ONE_DIE if kept else likelihood.BOTH_DICE
             cost += likelihood.ODD_SPELLING * (not _is_near_legal(roll.play, dice))
             reason = "one die is mistyped" if kept else "the dice are mistyped"
@@ -72,8 +72,8 @@ def other_points(
         for point in range(BAR + 1):
             retyped = text[: number.start()] + names.get(point, str(point)) + text[number.end() :]
             if (play := _play_in(retyped)) and _is_near_legal(play, roll.dice):
-                new = replace(roll, play=play)
-                if played(before, new):
+                new = replace(roll, play=play, stands=False)
+                if position_after(before, new):
                     cost = likelihood.one_point(written, point, len(numbers))
                     yield Retyping(new, retyped, cost, "one point is mistyped")
 

@@ -6,26 +6,24 @@ from math import exp, prod
 
 from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.reader import read_mat
+from bganalyze.formats.rulings import mark_rulings
 from bganalyze.formats.text import plain
 from bganalyze.record import (
     STANDS,
     DoubleEntry,
     Entry,
     Format,
-    NoPlay,
-    ResignationEntry,
-    ResultEntry,
     RollEntry,
 )
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
-from bganalyze.repair.change import Change, Slip, changed
+from bganalyze.repair.budget import Budget, OverBudgetError
+from bganalyze.repair.change import Change, Slip, Splice, changed, spliced
 from bganalyze.repair.claims import Claims
 from bganalyze.repair.dialect import dialect_of
 from bganalyze.repair.edits import WHOLE_FILE, Edit, edited, edits_for
 from bganalyze.repair.judge import PlayOdds
 from bganalyze.repair.ranking import Ranking
-from bganalyze.repair.trial import Budget, OverBudgetError, Trial
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
 from bganalyze.words import excerpt
@@ -126,7 +124,7 @@ class _Search:
 
     def _options(self, match: Match, error: Diagnostic) -> list[Change]:
         """The changes that really remove an error, likeliest first."""
-        index = _game_with(match, error)
+        index = error.game_index
         if index is None:
             return []
         candidates = list(Claims(match, index, error, self._dialect).changes())
@@ -157,27 +155,28 @@ class _Search:
         return options
 
     def _board_changes(self, game: Game, index: int) -> list[Change]:
-        standing = {
-            id(move.written)
-            for number, move in enumerate(game.moves, 1)
-            if not move.is_legal and move.after and number not in game.faulty_moves
-        }
-        trial = Trial(game.rules.variant, standing, self._budget)
-        entries = _without_unplayed_roll(game.written.entries)
-        search = BoardSearch(index, entries, trial, self._dialect)
+        entries = game.written.entries
+        search = BoardSearch(index, entries, game.start, self._budget, self._dialect)
         if search.break_at == len(entries):
             return []
         ranking = Ranking(game, self._judge, self._dialect.marks_hits)
         attempts = list(search.common_slips())
         whole = _whole(attempts) or _whole(search.rare_slips())
-        whole = whole or list(self._second_slips(ranking.by_text(attempts), index, trial))
-        return ranking.best_first([*whole, *self._as_it_stood(search, entries, index, trial)])
+        whole = whole or list(self._second_slips(ranking.by_text(attempts), game))
+        return ranking.best_first([*whole, *self._as_it_stood(search, entries, index)])
 
-    def _second_slips(self, firsts: list[Attempt], index: int, trial: Trial) -> Iterator[Attempt]:
+    def _second_slips(self, firsts: list[Attempt], game: Game) -> Iterator[Attempt]:
         """The true first change gets as far as the second slip shows, and few others do."""
         firsts.sort(key=lambda first: first.change.cost + first.entries_left)
         for first in firsts[:_FIRST_SLIPS_TRIED]:
-            search = BoardSearch(index, first.entries, trial, self._dialect, first.change.texts)
+            search = BoardSearch(
+                game.index,
+                first.entries,
+                game.start,
+                self._budget,
+                self._dialect,
+                first.change.texts,
+            )
             for second in _whole(search.common_slips()):
                 earlier = min(first, second, key=lambda attempt: attempt.first_changed)
                 change = first.change.then(second.change)
@@ -185,15 +184,19 @@ class _Search:
                 yield second._replace(change=change, first_changed=earlier.first_changed)
 
     def _as_it_stood(
-        self, search: BoardSearch, entries: list[Entry], index: int, trial: Trial
+        self, search: BoardSearch, entries: list[Entry], index: int
     ) -> Iterator[Attempt]:
         roll, state = entries[search.break_at], search.states[-1]
         is_answered = any(
             isinstance(e, RollEntry | DoubleEntry) for e in entries[search.break_at + 1 :]
         )
-        if isinstance(roll, RollEntry) and is_answered and state.on_roll in (roll.seat, None):
-            trial.standing.add(id(roll))
-            states = trial.follow(entries, search.states)
+        if (
+            isinstance(roll, RollEntry)
+            and is_answered
+            and (state.is_opening or state.seat == roll.seat)
+        ):
+            entries = spliced(entries, Splice((roll,), (replace(roll, stands=True),)))
+            states = self._budget.follow(entries, search.states)
             summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
             slip = Slip(roll.span, summary, "an illegal play stands once the opponent has rolled")
             change = Change(index, likelihood.ILLEGAL_AT_THE_TABLE, (slip,), stands=roll)
@@ -205,7 +208,7 @@ class _Search:
         if self._is_transcript:
             edits = edits_for(record, changes, self._lines)
             text = plain("\n".join(edited(self._lines, edits, self._part)))
-            mended = read_mat(text)[-1]
+            mended = mark_rulings(read_mat(text)[-1])
             # The user's options still override the file's other rules.
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
@@ -220,34 +223,6 @@ class _Search:
         )
         lets_stand = any(change.stands for change in changes)
         return Repair(slips, edits, confidence, len(replay(mended).errors), lets_stand)
-
-
-def _game_with(match: Match, error: Diagnostic) -> int | None:
-    """The index of an error's game. Two games can have one number, so the line comes first."""
-    numbered = [index for index, game in enumerate(match.games) if game.number == error.game]
-    begun = [
-        i
-        for i in numbered
-        if (span := match.games[i].written.span) and span.line <= (error.line or 0)
-    ]
-    return begun[-1] if begun else next(iter(numbered), None)
-
-
-def _without_unplayed_roll(entries: list[Entry]) -> list[Entry]:
-    """A last roll with no play fits any board."""
-    last = next(
-        (
-            i
-            for i in reversed(range(len(entries)))
-            if not isinstance(entries[i], ResultEntry | ResignationEntry)
-        ),
-        0,
-    )
-    roll = entries[last] if entries else None
-    is_unplayed = isinstance(roll, RollEntry) and not roll.play and roll.no_play is not NoPlay.DANCE
-    return (
-        [*entries[:last], ResignationEntry(None), *entries[last + 1 :]] if is_unplayed else entries
-    )
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

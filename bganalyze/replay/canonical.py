@@ -5,6 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from bganalyze.diagnostics import Code, Diagnostic
+from bganalyze.formats.rulings import under_a_ruling
 from bganalyze.record import (
     STANDS,
     BeaverEntry,
@@ -20,7 +21,6 @@ from bganalyze.record import (
     SetupEntry,
     TakeEntry,
 )
-from bganalyze.replay.findings import standing_entries
 from bganalyze.replay.match import Game, Match, Move
 from bganalyze.rules.cube import LEFT, Cube, Seat, other
 from bganalyze.rules.position import Position
@@ -29,14 +29,14 @@ from bganalyze.rules.score import Ending, Win
 
 def canonical_record(match: Match) -> Record:
     """Plays are a step a die with their hits marked; cube values and results are in full."""
-    games = [_tidy_game(game, match) for game in match.games]
+    games = [_canonical_game(game, match) for game in match.games]
     return replace(match.record, games=games, diagnostics=[], lines=())
 
 
-def _tidy_game(game: Game, match: Match) -> GameRecord:
+def _canonical_game(game: Game, match: Match) -> GameRecord:
     entries: list[Entry] = []
-    places = [0]  # for each count of written entries, the count of tidied ones
-    move_places: list[int] = []  # for each move, the count of tidied entries up to and with it
+    places = [0]  # for each count of written entries, the count of canonical ones
+    move_places: list[int] = []  # for each move, the count of canonical entries up to and with it
     moves = iter(enumerate(game.moves))
     setups: list[SetupEntry] = [SetupEntry()] if game.moves and game.moves[0].cube != Cube() else []
     for entry in game.written.entries:
@@ -48,7 +48,7 @@ def _tidy_game(game: Game, match: Match) -> GameRecord:
             if setups:
                 entries.append(_setup_before(move))
                 setups = []
-            entries.append(_tidy_move(move))
+            entries.append(_canonical_move(move))
             move_places.append(place := len(entries))
             if isinstance(move.written, BeaverEntry) and not game.answer_to(index):
                 entries.append(TakeEntry(other(move.written.seat)))
@@ -58,20 +58,20 @@ def _tidy_game(game: Game, match: Match) -> GameRecord:
         Comment(places[after] if after < len(places) and places[after] >= 0 else len(entries), text)
         for after, text in game.written.comments
     ]
-    tidy = GameRecord(
+    canonical = GameRecord(
         game.number,
         score=game.start_score,
         crawford=game.crawford,
         entries=entries,
         comments=comments,
     )
-    _keep_rulings(tidy, match.diagnostics, move_places)
-    return tidy
+    _keep_rulings(canonical, match.diagnostics, move_places)
+    return canonical
 
 
 def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
     """A ruling covers the row above it, and rows shift. Repeat any that would now miss its mark."""
-    covered = standing_entries(game, set())
+    covered = under_a_ruling(game)
     for found in diagnostics:
         if found.game != game.number or not found.code.can_stand:
             continue
@@ -103,12 +103,12 @@ def _setup_before(move: Move) -> SetupEntry:
     return SetupEntry(_seen_by_left(move.before, move.written.seat), move.cube)
 
 
-def _tidy_move(move: Move) -> Entry:
+def _canonical_move(move: Move) -> Entry:
     written = move.written
     if isinstance(written, DoubleEntry):
-        return DoubleEntry(written.seat, move.cube.value * 2)
+        return DoubleEntry(written.seat, move.run_start.value_offered_by(written.action))
     if isinstance(written, BeaverEntry):
-        return BeaverEntry(written.seat, move.cube.value * 4)
+        return BeaverEntry(written.seat, move.run_start.value_offered_by(written.action))
     if not isinstance(written, RollEntry):
         return written
     if not move.before or not move.after:

@@ -6,31 +6,23 @@ the position of the double, as the next "game" of the file.
 
 from itertools import pairwise
 
-from bganalyze.record import DoubleEntry, GameRecord, RollEntry
+from bganalyze.record import DoubleEntry
+from bganalyze.replay.following import follow_checkers
 from bganalyze.replay.match import Game, Match
-from bganalyze.rules.cube import Seat
-from bganalyze.rules.legality import generated_readings
-from bganalyze.rules.position import Position
 
 
 def first_repeat(match: Match) -> Game | None:
     """The first game that breaks from the start, but follows from a double in the game before."""
     for before, game in pairwise(match.games):
-        doubles = (move for move in before.moves if isinstance(move.written, DoubleEntry))
-        is_broken = any(not move.is_legal for move in game.moves)
-        if is_broken and any(
-            move.before and _follows_from(move.before, move.written.seat, game.written)
-            for move in doubles
+        if all(move.is_legal for move in game.moves):
+            continue
+        rolls = [roll for _, roll in game.rolls()]
+        doubles = (move.state for move in before.moves if isinstance(move.written, DoubleEntry))
+        is_evidence = sum(bool(roll.play) for roll in rolls) > 1 and not any(
+            r.stands for r in rolls
+        )
+        if is_evidence and any(
+            len(follow_checkers(rolls, [state])) > len(rolls) for state in doubles if state
         ):
             return game
     return None
-
-
-def _follows_from(position: Position, seat: Seat, game: GameRecord) -> bool:
-    rolls = [entry for entry in game.entries if isinstance(entry, RollEntry)]
-    for roll in rolls[: len(rolls) - bool(rolls and not rolls[-1].play)]:
-        readings = generated_readings(position, roll.dice, roll.play)
-        if roll.seat != seat or not readings:
-            return False
-        position, seat = readings[0].flipped(), 1 - seat
-    return len(rolls) > 1

@@ -1,45 +1,81 @@
 """A match as it was replayed: positions and computed results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
+from bganalyze.notation.plays import describe_move
 from bganalyze.record import (
     BeaverEntry,
-    DoubleEntry,
     GameRecord,
     PassEntry,
     Record,
     RollEntry,
     TakeEntry,
+    UnreadableEntry,
     WrittenMove,
 )
-from bganalyze.rules.cube import Cube, Seat, other
-from bganalyze.rules.game import GameState, Offer
+from bganalyze.rules.actions import CubeAction, Play
+from bganalyze.rules.cube import Cube, Seat, seat_name
+from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import Position
-from bganalyze.rules.score import Rules, Score, Win
+from bganalyze.rules.score import Ending, Outcome, Rules, Score
 from bganalyze.words import write_score
 
 
-class Ending(StrEnum):
-    PLAYED_OUT = "played-out"
-    PASSED = "passed"
-    RESIGNED = "resigned"
-    UNFINISHED = "unfinished"
-
-
 class Move(NamedTuple):
-    """A roll or a cube action. Positions are seen by its player, and None once they are unknown."""
+    """A roll with its play, or a cube action."""
 
     written: WrittenMove
-    before: Position | None
-    cube: Cube
+    # The state at this move or, for speed, at an earlier roll of the same run of ordinary turns.
+    run_start: GameState
+    before: Position | None  # seen by the player who moves; None once an error has lost the board
     after: Position | None = None  # after a roll that was played
     is_legal: bool = True
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    def __str__(self) -> str:
+        return describe_move(self.written, self.steps)
+
+    @property
+    def seat(self) -> Seat:
+        return self.written.seat
+
+    @property
+    def line(self) -> int | None:
+        return self.written.span.line if self.written.span else None
+
+    @property
+    def cube(self) -> Cube:
+        return self.run_start.cube
+
+    @property
+    def state(self) -> GameState | None:
+        """What the player faced, with the dice if this is a play. None if the board is lost."""
+        written, state = self.written, self.run_start
+        if self.before is None:
+            return None
+        if isinstance(written, RollEntry):
+            return state._replace(position=self.before, seat=written.seat, dice=written.dice)
+        return state if state.offer else state.turned_to(written.seat)
+
+    @property
+    def action(self) -> Play | CubeAction | None:
+        """What the player did. None if the record does not say."""
+        written = self.written
+        if isinstance(written, RollEntry):
+            is_known = self.after or (written.play and not (self.before and self.is_legal))
+            return (
+                Play(self.steps)
+                if is_known and (written.play or not written.illegal_board)
+                else None
+            )
+        return None if isinstance(written, UnreadableEntry) else written.action
 
     @property
     def steps(self) -> Steps:
@@ -51,23 +87,13 @@ class Move(NamedTuple):
         return self.written.play
 
 
-class Outcome(NamedTuple):
-    ending: Ending
-    cube: int
-    winner: Seat | None = None
-    points: int = 0  # in full, even where that passes the match length
-    win: Win = Win.SINGLE
-
-
 @dataclass(slots=True, repr=False)
 class Game:
     index: int  # its place in the match; a file can give two games one number
     written: GameRecord
-    rules: Rules
-    start_score: Score  # as the players had it, which decides Crawford and dead cubes
+    start: GameState  # at the score as the players had it, which decides Crawford and dead cubes
     end_score: Score  # recomputed, and capped at the match length
-    crawford: bool
-    moves: list[Move]
+    moves: Sequence[Move]
     outcome: Outcome
     verified: bool  # every position could be followed, and no move or result has an error
     trusted_moves: int  # how many of the first moves were surely made on the true board
@@ -79,6 +105,18 @@ class Game:
     @property
     def number(self) -> int:
         return self.written.number
+
+    @property
+    def rules(self) -> Rules:
+        return self.start.rules
+
+    @property
+    def start_score(self) -> Score:
+        return self.start.score
+
+    @property
+    def crawford(self) -> bool:
+        return self.start.crawford
 
     @property
     def winner(self) -> Seat | None:
@@ -95,28 +133,6 @@ class Game:
     @property
     def ending(self) -> Ending:
         return self.outcome.ending
-
-    def state(self, index: int) -> GameState | None:
-        """What the player faced before `moves[index]`, if the board is known."""
-        written, position, cube, _, _ = self.moves[index]
-        if position is None:
-            return None
-        seat, offer = written.seat, self._offer_before(index)
-        if offer in (Offer.DOUBLE, Offer.RACCOON):
-            # The doubler is still on roll while the opponent answers.
-            position, seat = position.flipped(), other(seat)
-        dice = written.dice if isinstance(written, RollEntry) else None
-        return GameState(
-            position, seat, cube, self.start_score, self.rules, self.crawford, dice, offer
-        )
-
-    def _offer_before(self, index: int) -> Offer:
-        if not isinstance(self.moves[index].written, TakeEntry | PassEntry | BeaverEntry):
-            return Offer.NONE
-        start = index
-        while start > 0 and isinstance(self.moves[start - 1].written, DoubleEntry | BeaverEntry):
-            start -= 1
-        return Offer(min(index - start, Offer.RACCOON))
 
     def answer_to(self, index: int) -> TakeEntry | PassEntry | BeaverEntry | None:
         """The answer to the double at `moves[index]`."""
@@ -168,8 +184,3 @@ class Match:
 
     def name(self, seat: Seat) -> str:
         return seat_name(self.players, seat)
-
-
-def seat_name(players: tuple[str, str], seat: Seat) -> str:
-    """A player's name for a message. Some exporters leave it empty."""
-    return players[seat] or ("the left player", "the right player")[seat]

@@ -1,11 +1,19 @@
 """What a record's score lines and results say about each other, before any game is replayed."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from bganalyze.record import GameRecord
-from bganalyze.replay.result import Gain
-from bganalyze.rules.cube import SEATS
+from bganalyze.rules.cube import SEATS, Seat
 from bganalyze.rules.score import Score, added
+
+
+class Gain(NamedTuple):
+    """What the next score line says that a game was worth."""
+
+    seat: Seat
+    points: int
+    is_confirmed: bool  # by the score line after that one
 
 
 def as_written_after(game: GameRecord, score: Score) -> list[Score]:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from bganalyze.app.matches import unreadable
-from bganalyze.errors import InputError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.notation.xgid import write_xgid
-from bganalyze.record import ANSWER_NAMES, DoubleEntry, RollEntry
+from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import Summary, summary_of
@@ -131,7 +131,8 @@ def _late_doubler(game: Game) -> Seat | None:
 
 
 def _double_row(game: Game, index: int) -> DoubleRow:
-    double, position, cube, _, _ = game.moves[index]
+    move = game.moves[index]
+    double, position, cube = move.written, move.before, move.cube
     seat, answer = double.seat, game.answer_to(index)
     won = game.points if game.winner == seat else -game.points
     return DoubleRow(
@@ -145,7 +146,7 @@ def _double_row(game: Game, index: int) -> DoubleRow:
         taker_score=game.start_score[other(seat)],
         doubler_pips=position.pips[0] if position else None,
         taker_pips=position.pips[1] if position else None,
-        answer=ANSWER_NAMES[type(answer)] if answer else None,
+        answer=answer.action.value if answer else None,
         doubler_points=None if game.winner is None else won,
         verified=game.verified,
     )
@@ -162,7 +163,7 @@ def facts_or_failure(match: Match) -> MatchRows:
         return match_rows(match)
     except Exception as error:
         reason = _reason(error)
-        record = unreadable(Source(match.path), InputError(reason))
+        record = unreadable(Source(match.path), UnreadableError(reason))
         return match_rows(replay(record))._replace(failure=reason)
 
 

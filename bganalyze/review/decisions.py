@@ -18,7 +18,6 @@ from bganalyze.engines.evaluation import (
     allows_beavers,
     best_take,
 )
-from bganalyze.record import ANSWER_NAMES
 from bganalyze.review.turns import Place, PlacedTurn
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.game import GameState
@@ -223,7 +222,7 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation) -> Iterator[Decisio
             cube_error=error,
         )
         if turn.doubled and (written := game.answer_to(index)):
-            answer = ANSWER_NAMES[type(written)]
+            answer = written.action.value
             loss, error = judge_answer(cube, evaluation.cube.double_take, answer)
             yield decision_at(index + 1)(
                 kind=Kind.ANSWER,

@@ -180,7 +180,7 @@ def _is_abandoned(review: Review) -> bool:
     last = max(
         (place for place in review.running_equity if place.game_index == game.index), default=None
     )
-    state = game.state(len(game.moves) - 1) if last else None
+    state = game.moves[-1].state if last else None
     if not last or not state:
         return True
     later_rolls = (roll for place, roll in review.luck.items() if place > last)

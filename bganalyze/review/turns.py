@@ -48,7 +48,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
             left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
         illegal = 0
         for index, move in enumerate(game.moves[:trusted]):
-            state = game.state(index)
+            state = game.moves[index].state
             is_faulty = index + 1 in game.faulty_moves
             illegal += is_faulty or not move.is_legal
             if state and not is_faulty:

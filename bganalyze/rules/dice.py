@@ -2,9 +2,18 @@
 
 from typing import TypeAlias
 
+from bganalyze.errors import InvalidValueError
+
 Dice: TypeAlias = tuple[int, int]
 
-ROLLS: tuple[Dice, ...] = tuple((high, low) for high in range(1, 7) for low in range(1, high + 1))
+FACES = range(1, 7)
+ROLLS: tuple[Dice, ...] = tuple((high, low) for high in FACES for low in range(1, high + 1))
+
+
+def check_dice(dice: Dice) -> Dice:
+    if len(dice) != 2 or dice[0] not in FACES or dice[1] not in FACES:
+        raise InvalidValueError(f"a roll is two dice from 1 to 6, not {dice!r}")
+    return dice[0], dice[1]
 
 
 def is_doublet(dice: Dice) -> bool:
@@ -22,4 +31,4 @@ def high_first(dice: Dice) -> Dice:
 
 def dice_to_play(dice: Dice) -> tuple[int, ...]:
     """A doublet is played four times."""
-    return dice * 2 if is_doublet(dice) else high_first(dice)
+    return dice * 2 if is_doublet(check_dice(dice)) else high_first(dice)

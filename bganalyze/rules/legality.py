@@ -6,6 +6,15 @@ from bganalyze.rules.play import Steps, as_written, false_hits, points_hit
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
 
+def readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
+    """The same as `generated_readings`, by the quickest way that is sure."""
+    if after := plainly_legal(position, dice, play):
+        return [after]
+    if play:
+        return generated_readings(position, dice, play)
+    return [] if any(any(single_steps(position, die)) for die in dice) else [position]
+
+
 def generated_readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
     """The legal positions that a written play can mean. There are none if it is illegal.
 

@@ -1,9 +1,10 @@
 """The terms of a match, and what a game is worth under them."""
 
-from enum import IntEnum
-from typing import NamedTuple, TypeAlias
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple, Self, TypeAlias
 
-from bganalyze.rules.cube import LEFT, Cube, Seat
+from bganalyze.errors import InvalidValueError
+from bganalyze.rules.cube import CENTRED, LEFT, Cube, Seat
 from bganalyze.rules.position import BAR, HOME, OFF, Position, Variant, rearmost
 
 Score: TypeAlias = tuple[int, int]
@@ -17,9 +18,24 @@ class Win(IntEnum):
     BACKGAMMON = 3
 
 
-class Rules(NamedTuple):
-    """What the players agreed. Jacoby, beavers and automatic doubles count only for money."""
+class Ending(StrEnum):
+    PLAYED_OUT = "played-out"
+    PASSED = "passed"
+    RESIGNED = "resigned"
+    UNFINISHED = "unfinished"
 
+
+class Outcome(NamedTuple):
+    """How a game ended. Only the record of an unfinished game has no winner."""
+
+    ending: Ending
+    cube: int
+    winner: Seat | None = None
+    points: int = 0  # in full, even where that passes the match length
+    win: Win = Win.SINGLE
+
+
+class _Fields(NamedTuple):
     length: int = 0  # 0 is a money session
     variant: Variant = Variant.BACKGAMMON
     crawford: bool = True
@@ -29,9 +45,32 @@ class Rules(NamedTuple):
     cube_limit: int | None = None
     point_cap: int | None = None  # the most that one game of a money session can win
 
+
+class Rules(_Fields):
+    """What the players agreed. Jacoby, beavers and automatic doubles count only for money."""
+
+    __slots__ = ()
+
+    def __new__(cls, *values: Any, **named: Any) -> Self:
+        rules = super().__new__(cls, *values, **named)
+        counts = rules.length, rules.auto_doubles, rules.cube_limit or 0, rules.point_cap or 0
+        if not all(isinstance(count, int) and count >= 0 for count in counts):
+            raise InvalidValueError("a match length or a limit is a whole number, and not negative")
+        if rules.variant not in list(Variant):
+            raise InvalidValueError(f"the variants are {', '.join(Variant)}")
+        return rules._replace(variant=Variant(rules.variant))
+
     @property
     def is_money(self) -> bool:
         return self.length == 0
+
+    @property
+    def allows_beavers(self) -> bool:
+        return self.is_money and bool(self.beavers)
+
+    def check_score(self, score: Score) -> None:
+        if not isinstance(score, tuple) or len(score) != 2 or min(score) < 0:
+            raise InvalidValueError(f"a score is a pair such as (2, 0), not {score!r}")
 
     def away(self, score: Score, seat: Seat) -> int:
         """The points a player still needs, or 0 for money."""
@@ -59,12 +98,24 @@ class Rules(NamedTuple):
     @property
     def opening_cubes(self) -> list[Cube]:
         """What automatic doubles can make of the cube before the first move."""
-        values = [2**doubles for doubles in range(1 + (self.auto_doubles if self.is_money else 0))]
+        if not (self.is_money and self.auto_doubles):
+            return [CENTRED]
+        values = [2**doubles for doubles in range(1 + self.auto_doubles)]
         return [Cube(value) for value in values if value <= (self.cube_limit or value)]
 
     def counted(self, win: Win, cube: Cube) -> Win:
         """Under the Jacoby rule, gammons count only once the cube has been turned."""
         return Win.SINGLE if self.is_money and self.jacoby and cube.owner is None else win
+
+    def within_cap(self, points: int) -> int:
+        return min(points, self.point_cap or points)
+
+    def outcome(self, ending: Ending, cube: Cube, winner: Seat, win: Win) -> Outcome:
+        win = self.counted(win, cube)
+        return Outcome(ending, cube.value, winner, self.within_cap(cube.value * win), win)
+
+
+MONEY = Rules()
 
 
 def added(score: Score, seat: Seat, points: int) -> Score:

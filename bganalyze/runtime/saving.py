@@ -4,13 +4,13 @@ import os
 import shutil
 from pathlib import Path
 
-from bganalyze.errors import InputError
+from bganalyze.errors import OutputError
 
 
 def refuse_to_overwrite(path: Path) -> None:
     # The second test finds missing/../a.mat, which `save` would resolve to a.mat.
     if os.path.lexists(path) or os.path.lexists(os.path.realpath(path)):
-        raise InputError(f"{path} already exists; use --force to replace it")
+        raise OutputError(f"{path} already exists; use --force to replace it")
 
 
 def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = None) -> None:
@@ -19,7 +19,7 @@ def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = N
         refuse_to_overwrite(path)
     target = Path(os.path.realpath(path))  # so that a link stays a link
     if target.exists() and not target.is_file():
-        raise InputError(f"cannot write {path}: it is not an ordinary file")
+        raise OutputError(f"cannot write {path}: it is not an ordinary file")
     draft = target.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -34,4 +34,6 @@ def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = N
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
+        raise OutputError(
+            f"cannot write {path}: {(error.strerror or str(error)).lower()}"
+        ) from None

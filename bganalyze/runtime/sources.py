@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from bganalyze.errors import InputError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.reading import OPENING_BYTES, looks_like_a_match
 
@@ -23,7 +23,7 @@ class Source(NamedTuple):
 
     path: str
     data: bytes | None = None
-    problem: InputError | None = None
+    problem: UnreadableError | None = None
 
     def read(self) -> bytes:
         if self.problem:
@@ -33,7 +33,7 @@ class Source(NamedTuple):
     def loaded(self) -> "Source":
         try:
             return self._replace(data=self.read())
-        except InputError as error:
+        except UnreadableError as error:
             return self._replace(problem=error.with_traceback(None))
 
 
@@ -48,8 +48,8 @@ def read_file(path: str) -> bytes:
         raise _cannot_read(error) from None
 
 
-def _cannot_read(error: OSError) -> InputError:
-    return InputError(f"cannot read this: {(error.strerror or str(error)).lower()}")
+def _cannot_read(error: OSError) -> UnreadableError:
+    return UnreadableError(f"cannot read this: {(error.strerror or str(error)).lower()}")
 
 
 def source_at(path: str) -> Source:

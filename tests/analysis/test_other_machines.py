@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 import pytest
 from bganalyze.analysis import equity_table, method
 from bganalyze.analysis.engines import gnubg, processor
-from bganalyze.errors import InputError
 
 from bganalyze.engines.evaluation import Level
+from bganalyze.errors import InputError
 from bganalyze.review.turns import ratable_turns
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
 

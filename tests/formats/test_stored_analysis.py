@@ -15,7 +15,7 @@ from tests.helpers import match_of, needs_gnubg
 def evaluation_of(content, index=0):
     game = match_of(content).games[0]
     move = game.moves[index]
-    turn = Turn(game.state(index), True, played=move.after, ranks_plays=bool(move.after))
+    turn = Turn(game.moves[index].state, True, played=move.after, ranks_plays=bool(move.after))
     return stored_evaluation(turn._replace(stored=move.written.analysis))
 
 

@@ -2,9 +2,9 @@ import random
 import re
 
 import pytest
-from bganalyze.errors import InputError
 
 from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.errors import InputError
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
 from bganalyze.notation.xgid import write_xgid
@@ -43,7 +43,7 @@ def test_published_ids(xgid, gnu_id, pips):
 
 
 def test_the_match_id_of_the_gnubg_manual():
-    position, seat, cube, score, rules, _, dice, _ = read_id("4HPwATDgc/ABMA:QYkqASAAIAAA")
+    position, seat, cube, score, rules, _, dice, _, *_ = read_id("4HPwATDgc/ABMA:QYkqASAAIAAA")
     assert (position, seat, cube) == (Variant.BACKGAMMON.start, 1, Cube(2, 0))
     assert (score, rules.length, dice) == ((2, 4), 9, (5, 2))
 
@@ -89,7 +89,7 @@ def test_ids_agree_with_gnubg_on_corpus_positions(tmp_path):
     rng, states = random.Random(1), []
     for path in rng.sample(corpus.valid_files(), 120):
         game = rng.choice(match_of(path).games)
-        rolls = filter(lambda s: s.dice and s.seat == 1, map(game.state, range(len(game.moves))))
+        rolls = filter(lambda s: s.dice and s.seat == 1, (move.state for move in game.moves))
         # It swaps the players of an XGID whose top player is on roll, so those are left out.
         states += list(rolls)[::4]
     commands = ["set player 0 human", "set confirm new off", "set display off"]

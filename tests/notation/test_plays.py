@@ -1,9 +1,9 @@
 import pytest
-from bganalyze.rules.spelling import Notation, write_play
 from lark import UnexpectedInput
 
 from bganalyze.notation.plays import describe_move, read_play
 from bganalyze.record import NoPlay, RollEntry
+from bganalyze.rules.spelling import Notation, write_play
 
 
 @pytest.mark.parametrize(

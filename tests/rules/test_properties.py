@@ -1,6 +1,5 @@
 """What holds for every position and roll."""
 
-from bganalyze.rules.spelling import write_play
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
@@ -9,6 +8,7 @@ from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.legality import generated_readings, plainly_legal
 from bganalyze.rules.movegen import legal_plays, play_reaching
 from bganalyze.rules.play import Step
+from bganalyze.rules.spelling import write_play
 from tests.helpers import SHORT_MATCH, board, match_of, needs_sage
 from tests.strategies import positions, rolls
 

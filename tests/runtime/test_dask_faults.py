@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
-from bganalyze.errors import InputError
 
+from bganalyze.errors import InputError
 from bganalyze.runtime import cluster
 from bganalyze.runtime.workers import Workers
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until

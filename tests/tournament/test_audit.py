@@ -2,12 +2,11 @@ import random
 from collections import Counter
 from dataclasses import replace
 
-from bganalyze.rules.spelling import Notation
-
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.reports.event_tables import standings_tables
 from bganalyze.rules.score import Rules
+from bganalyze.rules.spelling import Notation
 from bganalyze.tournament.audit import DiscrepancyCode
 from tests.helpers import SHORT_MATCH, converted, match_of, write
 from tests.selfplay import as_text, random_record

@@ -4,8 +4,8 @@ import re
 from datetime import date, datetime
 
 import pytest
-from bganalyze.errors import InputError
 
+from bganalyze.errors import InputError
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.roster import Roster

@@ -9,6 +9,7 @@ from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.notation.xgid import write_board
 from bganalyze.record import (
     BeaverEntry,
+    CubeEntry,
     DoubleEntry,
     Entry,
     GameRecord,
@@ -22,6 +23,7 @@ from bganalyze.record import (
     tag_key,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
+from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Rules
 from bganalyze.rules.spelling import Notation, write_dice, write_play, write_steps
 from bganalyze.words import count_of
@@ -109,14 +111,14 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
     """The rows, and for each count of entries how many of them are written: not all are."""
     lines: list[str] = []
     places = [0]
-    row, last_seat, cube = 0, RIGHT, Cube()
+    row, last_seat, state = 0, RIGHT, GameState.start(record.rules)
     for index, entry in enumerate(game.entries):
-        cube = _cube_after(entry, cube, game.entries[index - 1])
+        state = _with_cube_after(entry, state)
         if isinstance(entry, SetupEntry):
             if text := _set_position(entry, record, is_first=index == 0):
                 lines.append(text)
             last_seat = RIGHT
-        elif text := _cell(index, cube, game, record, notation):
+        elif text := _cell(index, state.cube, game, record, notation):
             seat: Seat = entry.seat or LEFT
             if seat == RIGHT and last_seat == LEFT:
                 lines[-1] = _two_columns(lines[-1], text)
@@ -129,14 +131,13 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
     return lines, places
 
 
-def _cube_after(entry: Entry, cube: Cube, previous: Entry) -> Cube:
+def _with_cube_after(entry: Entry, state: GameState) -> GameState:
+    """An illegal-play record states the cube. The checkers need not be followed for that."""
     if isinstance(entry, SetupEntry):
-        return entry.cube or cube
-    if isinstance(entry, TakeEntry | BeaverEntry):
-        return cube.taken_by(
-            entry.seat if isinstance(previous, DoubleEntry) else cube.owner or LEFT
-        )
-    return cube
+        return state._replace(cube=entry.cube or state.cube)
+    if isinstance(entry, DoubleEntry):
+        state = state.turned_to(entry.seat)
+    return state.after_cube(entry.action) if isinstance(entry, CubeEntry) else state
 
 
 def _set_position(setup: SetupEntry, record: Record, is_first: bool) -> str:
