@@ -32,21 +32,21 @@ def random_turns(rng, variant=Variant.BACKGAMMON):
             yield before.position, before.dice, action.steps, state.seen_by(before.seat)
 
 
-def random_actions(rng, match, doubling=0.05):
+def random_actions(rng, match, doubling=0.05, resigning=0.01):
     """The actions of a match, or of a short money session."""
     games = 0
     while match.winner is None and (match.rules.length or games < GAMES_IN_A_SESSION):
         state, games = match.new_game(), games + 1
         while not state.outcome:
-            yield (action := random_action(rng, state, doubling, resigning=0.01))
+            yield (action := random_action(rng, state, doubling, resigning))
             state = state.apply(action)
         match = match.after(state.outcome)
 
 
-def random_record(rng, rules, players=("Ann", "Bob"), doubling=0.05):
+def random_record(rng, rules, players=("Ann", "Bob"), doubling=0.05, resigning=0.01):
     """A record, and the score that its games' outcomes add up to."""
     start = MatchState(rules)
-    record = record_of(random_actions(rng, start, doubling), start, players)
+    record = record_of(random_actions(rng, start, doubling, resigning), start, players)
     results = [game.result for game in record.games]
     points = (sum(each.points for each in results if each.seat == seat) for seat in (0, 1))
     return canonical_record(replay(record)), rules.capped(tuple(points))

@@ -77,7 +77,7 @@ def _replayed(record: Record, trusts_last_line: bool = False) -> Match:
         scores, about_the_line = _score_line(record, at, scores, excused)
         table = scores.at_the_table
         crawford = _is_crawford(record, index, table)
-        diagnostics += [*about_the_line, *_about_the_heading(record, at, table, crawford)]
+        diagnostics += [*_about_the_heading(record, at, table, crawford), *about_the_line]
         gain = gain_by_next_line(record.games, index, table.score)
         if gain and trusts_last_line and games_left == 1:
             gain = gain._replace(is_confirmed=True)

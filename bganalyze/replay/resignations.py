@@ -19,8 +19,10 @@ def settle_resigned(end: Endgame, result: ResultEntry) -> Ruling:
     if doubt:
         end = end._replace(progress=end.progress.with_diagnostic(doubt))
     outcome, found = _points(end, winner, result.points)
-    if not doubt and not found and end.progress.doubts.trust is Trust.SURE:
-        found = list(_unlikely_winner(end, winner))
+    is_sound = end.progress.doubts.trust is Trust.SURE and not any(each.is_error for each in found)
+    if is_sound and not doubt:
+        # If the wrong player has the win, that also explains a size that could not be lost.
+        found = list(_unlikely_winner(end, winner)) or found
     return Ruling(outcome, [doubt, *found] if doubt else found)
 
 

@@ -46,13 +46,17 @@ class Summary(NamedTuple):
 def summary_of(match: Match) -> Summary:
     errors = match.errors
     first = errors[0] if errors else None
-    # Formats disagree about unplayed rolls and written takes, so neither is part of the print.
+    # Formats disagree about takes, and about a turn cut short by resigning, so both are left out.
     moves = [
-        (move.seat, _turn_code(move) if isinstance(move, RollEntry) else 0)
+        (written.seat, _turn_code(written) if isinstance(written, RollEntry) else 0)
         for game in match.games
-        for move in game.written.entries
-        if isinstance(move, DoubleEntry)
-        or (isinstance(move, RollEntry) and (move.play or move.illegal_board))
+        for written, _, before, after, is_legal in game.moves
+        if isinstance(written, DoubleEntry)
+        or (
+            isinstance(written, RollEntry)
+            and (written.play or written.illegal_board)
+            and (after or not (before and is_legal))
+        )
     ]
 
     def fingerprint(seat: Seat) -> bytes:

@@ -81,3 +81,8 @@ def test_a_double_repeat_match_is_refused_and_nobody_wins_it():
     match = match_of(transcript(first, again, length=3))
     assert [code for code, _ in faults(match)] == ["unsupported-variant"]
     assert match.winner is None
+
+
+def test_a_gammon_in_the_losers_column_is_blamed_on_the_column():
+    rows = "; Set Pos=-D-----------------eee----/0\n21: 1/off(2) |\n | Wins 2 points"
+    assert codes(rows, length=0) == ["unlikely-winner"]

@@ -11,12 +11,12 @@ from bganalyze.replay.copies import find_copies
 from bganalyze.replay.summary import summary_of
 from bganalyze.rules.play import Step
 from bganalyze.rules.score import Rules
-from tests.helpers import game, match_of, transcript, write
+from tests.helpers import converted, game, match_of, transcript, write
 from tests.selfplay import as_text, random_record
 from tests.tournament.events import discrepancies, places, scored
 
-FULL, _ = random_record(random.Random(1), Rules(5), doubling=0.01)
-REMATCH, _ = random_record(random.Random(2), Rules(5), doubling=0.01)
+FULL, _ = random_record(random.Random(1), Rules(5), doubling=0, resigning=0)
+REMATCH, _ = random_record(random.Random(2), Rules(5), doubling=0, resigning=0)
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n61: 13/7 8/7 | 53: 8/3 6/3\n"
 
 
@@ -171,3 +171,9 @@ def test_the_commands_name_the_copy(run_json, tmp_path):
     assert duplicates == [{"path": str(part), "same_as": str(full)}]
     notes = run_json("standings", tmp_path)["notes"]
     assert notes == [f"{part} is a copy of {full}, and counts once"]
+
+
+def test_a_short_match_resigned_in_mid_turn_is_a_copy_of_its_formatted_self():
+    match = match_of(transcript(game(OPENING + "65: 24/18 | Wins 1 point"), length=1))
+    formatted = match_of(converted(match, "mat"))
+    assert len(find_copies([summary_of(match), summary_of(formatted)])) == 1
