@@ -1,6 +1,7 @@
 """Folds a game's entries over the game state. What breaks a rule is left to `recovery`."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from bganalyze.record import (
     CubeEntry,
@@ -18,10 +19,11 @@ from bganalyze.replay.progress import NO_DOUBTS, Cursor, Progress, Trust
 from bganalyze.replay.recovery import recover
 from bganalyze.replay.rolls import position_after, unplayed_at_the_end
 from bganalyze.replay.setups import set_up, state_set_up
-from bganalyze.rules.actions import CubeAction, Roll
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.dice import is_opening_roll
 from bganalyze.rules.game import GameState
 from bganalyze.rules.legality import plainly_legal
-from bganalyze.rules.position import OFF
+from bganalyze.rules.position import OFF, Position
 
 
 def follow(start: GameState, game: Cursor) -> Progress:
@@ -54,17 +56,16 @@ def ordinary_turns(
     test holds this loop to `GameState.apply`.
     """
     moves, before, seat = [], state.position, state.seat
-    checkers = sum(before.mover)
-    for index in range(start, len(entries)):
-        roll = entries[index]
+    checkers, new = sum(before.mover), tuple.__new__
+    for roll in islice(entries, start, None):
         if type(roll) is not RollEntry or roll.seat != seat or roll.illegal_board:
             break
         after = plainly_legal(before, roll.dice, roll.play)
         if after is None or after.mover[OFF] == checkers:
             break
-        moves.append(tuple.__new__(Move, (roll, state, before, after, True)))
-        before, seat = after.flipped(), 1 - seat
-    return tuple(moves), tuple.__new__(GameState, (before, seat, *state[2:]))
+        moves.append(new(Move, (roll, state, before, after, True)))
+        before, seat = new(Position, (after.opponent, after.mover)), 1 - seat
+    return tuple(moves), new(GameState, (before, seat, *state[2:]))
 
 
 def _by_the_rules(progress: Progress, entry: Entry, at: Cursor) -> Progress | None:
@@ -97,7 +98,7 @@ def _is_legal(state: GameState, entry: CubeEntry) -> bool:
 
 def _may_roll(state: GameState, roll: RollEntry) -> bool:
     """Exporters sort the opening dice, so only the column shows who won them."""
-    return not state.violation(Roll(roll.dice)) if state.is_opening else roll.seat == state.seat
+    return is_opening_roll(roll.dice) if state.is_opening else roll.seat == state.seat
 
 
 def follow_checkers(entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:

@@ -39,8 +39,10 @@ class Cursor(NamedTuple):
         return not isinstance(next(later, None), ResultEntry | None)
 
     def at(self, entry: Entry) -> "Cursor":
-        indexes = (index for index, each in enumerate(self.game.entries) if each is entry)
-        return self._replace(entry_index=next(indexes, self.entry_index))
+        """The cursor at an entry, which is looked for from the end of the game."""
+        entries = self.game.entries
+        indexes = (index for index in reversed(range(len(entries))) if entries[index] is entry)
+        return Cursor(*self[:-1], next(indexes, self.entry_index))
 
     def name(self, seat: Seat) -> str:
         return seat_name(self.players, seat)

@@ -29,8 +29,10 @@ class _Scores(NamedTuple):
     at_the_table: MatchState  # it decides the Crawford game, and when play should have stopped
 
     def after(self, outcome: Outcome) -> "_Scores":
-        table = self.at_the_table.after(outcome)
-        return _Scores(self.true.after(outcome) if self.true.winner is None else self.true, table)
+        true, table = self.true, self.at_the_table.after(outcome)
+        if true.winner is None:
+            true = table if true is self.at_the_table else true.after(outcome)
+        return _Scores(true, table)
 
     def played_at(self, score: Score, is_true: bool = False) -> "_Scores":
         table = replace(self.at_the_table, score=score)
@@ -70,7 +72,7 @@ def _implausibility(match: Match) -> tuple[int, bool, int]:
 
 def _replayed(record: Record, trusts_last_line: bool = False) -> Match:
     rules, start = record.rules, GameState.start(record.rules)
-    scores = _Scores(MatchState(rules), MatchState(rules))
+    scores = _Scores(*[MatchState(rules)] * 2)
     games, diagnostics, excused = list[Game](), list(record.diagnostics), list[Score]()
     for index, written in enumerate(record.games):
         at, games_left = Cursor(written, index, record.players), len(record.games) - index - 1
@@ -173,7 +175,8 @@ def _about_the_heading(
     record: Record, at: Cursor, table: MatchState, crawford: bool
 ) -> Iterator[Diagnostic]:
     game, players = at.game, record.players
-    if game.players and [n.casefold() for n in game.players] != [n.casefold() for n in players]:
+    names = game.players or players
+    if names != players and [*map(str.casefold, names)] != [*map(str.casefold, players)]:
         message = f"the match began between {players[0]} and {players[1]}; the columns stay theirs"
         yield at.diagnostic(Code.PLAYER_CHANGED, message)
     if (winner := table.winner) is not None:

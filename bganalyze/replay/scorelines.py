@@ -35,7 +35,7 @@ def gain_by_next_line(games: Sequence[GameRecord], index: int, score: Score) -> 
     following = games[index + 1] if index + 1 < len(games) else None
     if not following or not following.score or following.number > games[index].number + 1:
         return None
-    gains = [after - before for before, after in zip(score, following.score, strict=True)]
+    gains = following.score[0] - score[0], following.score[1] - score[1]
     if min(gains) != 0 or max(gains) == 0:
         return None
     return Gain(gains.index(max(gains)), max(gains), is_carried(games, index + 1, following.score))

@@ -20,6 +20,11 @@ def is_doublet(dice: Dice) -> bool:
     return dice[0] == dice[1]
 
 
+def is_opening_roll(dice: Dice) -> bool:
+    """Each player throws one die, and they throw again if the two are equal."""
+    return dice[0] != dice[1]
+
+
 def ways(dice: Dice) -> int:
     """In how many of the 36 throws this roll comes up."""
     return 1 if is_doublet(dice) else 2

@@ -113,7 +113,7 @@ class GameState(_Fields):
 
     def violation(self, action: Action, players: Players = NO_NAMES) -> Violation | None:
         """Why the action is illegal, or None if it is legal. The reason uses the players' names."""
-        if not isinstance(action, Roll | Play | Resign) and action not in list(CubeAction):
+        if not isinstance(action, _ACTIONS) and action not in list(CubeAction):
             raise InvalidValueError(f"{action!r} is not an action; `parse` reads one from text")
         return violation_of(self, action, players)
 
@@ -146,8 +146,9 @@ class GameState(_Fields):
         outcome = None
         if after.mover[OFF] and after.is_won:
             outcome = rules.outcome(Ending.PLAYED_OUT, cube, seat, size_of_win(after))
-        fields = after.flipped(), 1 - seat, cube, score, rules, crawford, None, _NO_OFFER, False
-        return tuple.__new__(type(self), (*fields, outcome))
+        position = after.flipped()
+        fields = position, 1 - seat, cube, score, rules, crawford, None, _NO_OFFER, False, outcome
+        return tuple.__new__(type(self), fields)
 
     def after_cube(self, action: CubeAction) -> Self:
         if action is CubeAction.DOUBLE:
@@ -207,6 +208,7 @@ class GameState(_Fields):
         return f"<GameState {self.xgid}>"
 
 
+_ACTIONS = (CubeAction, Roll, Play, Resign)
 _NO_OFFER = Offer.NONE  # an enum's member is slow to look up, and `after_play` runs on every turn
 
 

@@ -1,18 +1,20 @@
 """Whether a written play is legal, and which position it reaches."""
 
+from functools import lru_cache
+
 from bganalyze.rules.dice import Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.play import Steps, as_written, false_hits, points_hit
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
+
+_NONE_OUTSIDE = bytes(BAR - HOME)
 
 
 def readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
     """The same as `generated_readings`, by the quickest way that is sure."""
     if after := plainly_legal(position, dice, play):
         return [after]
-    if play:
-        return generated_readings(position, dice, play)
-    return [] if any(any(single_steps(position, die)) for die in dice) else [position]
+    return generated_readings(position, dice, play) if play else []
 
 
 def generated_readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
@@ -57,22 +59,20 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
     This is the hot loop of `check`, some thirty times as fast as generating every play. It may
     only accept, and only a play whose stars are true: the generator decides whatever it leaves.
     """
-    opponent = position.opponent
-    mover = bytearray(position.mover)
+    own, opponent = position
+    mover = bytearray(own)
     unplayed = [*dice, *dice] if dice[0] == dice[1] else [*dice]
-    # Rearmost first is a legal order if any is.
-    for origin, target, starred in sorted(play, reverse=True):
+    for origin, target, starred, pips in _rearmost_first(play):
         if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
             return None
-        if target == OFF and (starred or rearmost(mover) > HOME):
+        if target == OFF and (starred or not mover.endswith(_NONE_OUTSIDE)):
             return None
         if starred and position.opponent[BAR - target] != 1:
             return None
-        pips = origin - target
         if pips in unplayed:
             unplayed.remove(pips)
-        elif target == OFF and pips < max(unplayed) and rearmost(mover) == origin:
-            unplayed.remove(max(unplayed))
+        elif target == OFF and pips < (die := max(unplayed)) and rearmost(mover) == origin:
+            unplayed.remove(die)
         elif not _spend_on_open_route(mover, opponent, origin, target, unplayed):
             return None
         mover[origin] -= 1
@@ -84,9 +84,14 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
             hit[BAR - target] = 0
             hit[BAR] += 1
             opponent = bytes(hit)
-    if unplayed and not _cannot_go_on(mover, opponent, unplayed):
-        return None
-    return tuple.__new__(Position, (bytes(mover), opponent))
+    after = tuple.__new__(Position, (bytes(mover), opponent))
+    return after if not unplayed or _cannot_go_on(after, dice, unplayed) else None
+
+
+@lru_cache(maxsize=2**14)  # a few thousand plays make up most of any archive
+def _rearmost_first(play: Steps) -> list[tuple[int, int, bool, int]]:
+    """Each step with its length. This is a legal order if any is."""
+    return [(*step, step.origin - step.target) for step in sorted(play, reverse=True)]
 
 
 def _spend_on_open_route(
@@ -114,9 +119,13 @@ def _spend_on_open_route(
     return is_open
 
 
-def _cannot_go_on(mover: bytearray, opponent: bytes, unplayed: list[int]) -> bool:
-    """The two plain reasons to leave a die: a checker is shut out, or the game is over."""
+def _cannot_go_on(after: Position, dice: Dice, unplayed: list[int]) -> bool:
+    """Whether these dice are plainly lost, so that no other play could have used more of them."""
+    mover, opponent = after
     if mover[BAR]:
-        return all(opponent[die] > 1 for die in unplayed)
+        return opponent[unplayed[0]] > 1 < opponent[unplayed[-1]]
+    if dice[0] == dice[1] or len(unplayed) == 2:
+        # No step of a doublet takes another away, and a dance has no order to choose.
+        return not any(any(single_steps(after, die)) for die in set(unplayed))
     # With a blot in the home board, the rule to play both dice could force a hit on the way off.
     return rearmost(mover) == OFF and 1 not in opponent[BAR - HOME : BAR]

@@ -7,6 +7,9 @@ from bganalyze.rules.dice import Dice, dice_to_play, is_doublet
 from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
 
+# By origin, target and hit. Looking a step up takes a quarter of the time of making one.
+_STEPS = [[(Step(o, t), Step(o, t, hit=True)) for t in range(o)] for o in range(BAR + 1)]
+
 
 def legal_plays(position: Position, dice: Dice) -> dict[Position, Steps]:
     """Each position the roll can reach, with one way to play it, a step a die.
@@ -80,7 +83,7 @@ def single_steps(position: Position, die: int) -> Iterator[tuple[Step, Position]
         moved[origin] -= 1
         moved[target] += 1
         other = _sent_to_bar(opponent, BAR - target) if opposing else opponent
-        yield Step(origin, target, bool(opposing)), Position(bytes(moved), other)
+        yield _STEPS[origin][target][opposing], tuple.__new__(Position, (bytes(moved), other))
 
 
 def _sent_to_bar(side: bytes, point: int) -> bytes:

@@ -63,8 +63,12 @@ def rearmost(side: bytes | bytearray) -> int:
 
 def side_with(points: Mapping[int, int], checkers: int = CHECKERS) -> bytes:
     """One side of a position. Checkers that are on no point have been borne off."""
-    counts = [min(points.get(point, 0), 255) for point in range(1, BAR + 1)]
-    return bytes([max(0, checkers - sum(counts)), *counts])
+    side = bytearray(BAR + 1)
+    for point, count in points.items():
+        if count and OFF < point <= BAR:
+            side[point] = min(count, 255)
+    side[OFF] = max(0, checkers - sum(side))
+    return bytes(side)
 
 
 class Variant(StrEnum):

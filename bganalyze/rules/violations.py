@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.rules.actions import Action, CubeAction, Play, Resign, Roll
 from bganalyze.rules.cube import Offer, Players, other, seat_name
-from bganalyze.rules.dice import Dice, is_doublet
+from bganalyze.rules.dice import Dice, is_opening_roll
 from bganalyze.rules.legality import readings
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import Position
@@ -15,6 +15,8 @@ from bganalyze.rules.spelling import name_play, write_dice
 
 if TYPE_CHECKING:
     from bganalyze.rules.game import GameState
+
+_ANSWERS = (CubeAction.TAKE, CubeAction.PASS, CubeAction.BEAVER)
 
 
 class Rule(StrEnum):
@@ -51,7 +53,7 @@ def violation_of(state: "GameState", action: Action, players: Players) -> Violat
     if isinstance(action, Resign):
         return _of_resignation(state, action, players)
     name = seat_name(players, state.to_act)
-    if action in (CubeAction.TAKE, CubeAction.PASS, CubeAction.BEAVER):
+    if action in _ANSWERS:
         if not state.offer:
             return Violation(Rule.ANSWER_WITHOUT_DOUBLE, f"{name} answers, but nobody has doubled")
         return _of_beaver(state, name) if action == CubeAction.BEAVER else None
@@ -69,7 +71,7 @@ def violation_of(state: "GameState", action: Action, players: Players) -> Violat
 
 
 def _of_roll(state: "GameState", roll: Roll) -> Violation | None:
-    if state.is_opening and is_doublet(roll.dice):
+    if state.is_opening and not is_opening_roll(roll.dice):
         reason = f"the opening roll is one die each, so it cannot be {roll}"
         return Violation(Rule.OPENING_DOUBLET, reason)
     return None

@@ -29,11 +29,10 @@ def dice_in(cell: str) -> Dice | None:
 
 
 @lru_cache(maxsize=2**16)
-def _plain_roll(text: str) -> tuple[Dice, Steps, NoPlay | None, int]:
-    """The dice and the play of a well-formed cell, and its length less the blanks after it."""
-    play = read_play(text[DICE_WIDTH:])
-    dice, length = _DICE[text[:DICE_WIDTH]], len(text.rstrip())
-    return (dice, (), play, length) if isinstance(play, NoPlay) else (dice, play, None, length)
+def _plain_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
+    """The dice and the play of a well-formed cell."""
+    dice, play = _DICE[text[:DICE_WIDTH]], read_play(text[DICE_WIDTH:])
+    return (dice, (), play) if isinstance(play, NoPlay) else (dice, play, None)
 
 
 def read_plain_rows(token: Token) -> list[RollEntry]:
@@ -42,12 +41,12 @@ def read_plain_rows(token: Token) -> list[RollEntry]:
     for number, row in enumerate(token.split("\n"), token.line or 1):
         if (left := row.find(":") + 1 - DICE_WIDTH) > 0:
             right = row.rfind(":") + 1 - DICE_WIDTH
-            dice, play, blank, length = _plain_roll(row[left:right])
-            rolls.append(RollEntry(LEFT, dice, play, _new(Span, (number, left + 1, length)), blank))
-            dice, play, blank, length = _plain_roll(row[right:])
-            rolls.append(
-                RollEntry(RIGHT, dice, play, _new(Span, (number, right + 1, length)), blank)
-            )
+            dice, play, no_play = _plain_roll(cell := row[left:right].rstrip())
+            span = _new(Span, (number, left + 1, len(cell)))
+            rolls.append(RollEntry(LEFT, dice, play, span, no_play))
+            dice, play, no_play = _plain_roll(cell := row[right:].rstrip())
+            span = _new(Span, (number, right + 1, len(cell)))
+            rolls.append(RollEntry(RIGHT, dice, play, span, no_play))
     return rolls
 
 
