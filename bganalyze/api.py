@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from bganalyze.app.matches import Reading
 from bganalyze.app.reviews import each_review
+from bganalyze.app.sources import Source, find_sources
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engines.cache import Cache, default_path
 from bganalyze.engines.evaluation import Level
@@ -20,7 +21,7 @@ from bganalyze.errors import (
     InputError,
     InvalidValueError,
 )
-from bganalyze.formats.writing import Target, write_records
+from bganalyze.formats.writing import write_records
 from bganalyze.replay.building import record_of
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Game, Match, Move
@@ -36,7 +37,6 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.match import MatchState
 from bganalyze.rules.score import Outcome, Rules
 from bganalyze.rules.spelling import Notation
-from bganalyze.runtime.sources import Source, find_sources
 from bganalyze.runtime.workers import Workers
 
 if TYPE_CHECKING:
@@ -80,11 +80,9 @@ def build_match(
 def write(matches: Iterable[Match], format: str) -> str:
     """Valid matches as the text of one file: `mat`, `sgf` or `json`."""
     matches = list(matches)
-    if format not in list(Target):
-        raise InputError(f"the formats are {', '.join(Target)}")
     if not matches or not all(match.valid and match.games for match in matches):
         raise InputError("only valid matches can be written, and there must be one or more")
-    return write_records(list(map(canonical_record, matches)), Target(format), Notation.STANDARD)
+    return write_records(list(map(canonical_record, matches)), format, Notation.STANDARD)
 
 
 def evaluate(

@@ -1,35 +1,18 @@
 """A match as it was written: claims, with their places in the file. Nothing here is checked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.equity.values import StoredAnalysis
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules, Score, Win
-
-
-class Format(StrEnum):
-    MAT = "mat"
-    SGF = "sgf"
-    XG = "xg"
-    JSON = "json"
-
-
-class XgAnalysis(NamedTuple):
-    """The .xg records that hold one turn's analysis."""
-
-    cube: bytes | None
-    play: bytes | None
-
-
-# Analysis that a file carries, kept undecoded until it is asked for: SGF properties or .xg records.
-StoredAnalysis: TypeAlias = Mapping[str, Sequence[str]] | XgAnalysis
 
 
 class NoPlay(StrEnum):
@@ -200,7 +183,7 @@ class Record:
     """One match or money session. An unreadable file is a record with nothing but a diagnostic."""
 
     path: str = ""
-    format: Format | None = None
+    format: str | None = None  # its name in the registry
     players: tuple[str, str] = ("", "")
     rules: Rules = field(default_factory=Rules)
     tags: dict[str, str] = field(default_factory=dict)
@@ -208,17 +191,13 @@ class Record:
     games: list[GameRecord] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     length_span: Span | None = None
-    has_variations: bool = False  # SGF side lines, which are not read
+    unread: Sequence[str] = ()  # a sentence on each part of the file that is not in the record
     lines: Sequence[str] = ()  # the text that the spans point into
 
     @property
     def has_analysis(self) -> bool:
-        games = self.games if self.format in (Format.SGF, Format.XG) else []
-        entries = (entry for game in games for entry in game.entries)
-        stored = (
-            entry.analysis or {} for entry in entries if isinstance(entry, RollEntry | DoubleEntry)
-        )
-        return any(isinstance(each, XgAnalysis) or "A" in each or "DA" in each for each in stored)
+        entries = (entry for game in self.games for entry in game.entries)
+        return any(isinstance(e, RollEntry | DoubleEntry) and e.analysis for e in entries)
 
     def tag(self, name: str) -> str:
         """A tag's value, however the file spells its name. Empty if there is none."""

@@ -13,12 +13,13 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 
+from bganalyze.app.sources import Source
 from bganalyze.engines.stored import Stored
 from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
-from bganalyze.output import findings, scoresheet
+from bganalyze.output import diagnostics, scoresheet
 from bganalyze.output.position import PositionView, position_text
 from bganalyze.output.terminal import Paint
 from bganalyze.repair.search import diagnose
@@ -26,7 +27,6 @@ from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of
 from bganalyze.reports.rows import match_rows
 from bganalyze.review.turns import ratable_turns
-from bganalyze.runtime.sources import Source
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
@@ -52,7 +52,7 @@ def mutated(rng, data):
 def use_match(data):
     """All that the commands do with a file, short of running an engine."""
     for match in map(replay, read_records(data)):
-        findings.in_full(match, Paint())
+        diagnostics.in_full(match, Paint())
         scoresheet.scoresheet(match, Paint())
         match_rows(match)
         Stored().evaluate([placed.turn for placed in ratable_turns(match)[0]], None)

@@ -11,14 +11,14 @@ import pytest
 from openpyxl import Workbook
 
 from bganalyze.app.matches import Reading
+from bganalyze.app.sources import Source
 from bganalyze.engines.gnubg import find_gnubg
 from bganalyze.engines.method import has_sage
-from bganalyze.formats.writing import Target, write_records
+from bganalyze.formats.writing import write_records
 from bganalyze.notation.xgid import read_board
 from bganalyze.record import RollEntry
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.rules.spelling import Notation
-from bganalyze.runtime.sources import Source
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -84,7 +84,7 @@ def moves_and_score(match):
 
 
 def converted(match, target, notation=Notation.STANDARD):
-    return write_records([canonical_record(match)], Target(target), notation)
+    return write_records([canonical_record(match)], target, notation)
 
 
 def workbook(*sheets):

@@ -2,8 +2,8 @@
 
 import re
 
+from bganalyze.formats.mat.dialect import dialect_of
 from bganalyze.record import DoubleEntry, RollEntry
-from bganalyze.repair.dialect import dialect_of
 from bganalyze.rules.legality import generated_readings
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Step

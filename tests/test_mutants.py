@@ -10,6 +10,10 @@ OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 WON = game(OPENING + "      Wins 1 point")
 DECLARED = converted(match_of(SAMPLES / "broken/declared-illegal-play.mat"), "sgf")
 ONCE_RAISED = {
+    "a garbled cell straight after a set position": (
+        (SAMPLES / "broken/ambiguous-route.mat").read_text().replace("65: 24/13", "65: 24/13]"),
+        False,
+    ),
     "two games with one number": (transcript(WON, " Game 1\n      Wins 1 point\n Game 1\n"), True),
     "a declined resignation after a roll with no play": (
         transcript(game("31: 8/5 6/5 | 42:\nResigns |\n65: 24/13 |")),

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from bganalyze.app.matches import Reading
 from bganalyze.app.overwriting import file_identity
-from bganalyze.formats.writing import Target
+from bganalyze.app.sources import STDIN, Source
 from bganalyze.rules.score import Score
-from bganalyze.runtime.sources import STDIN, Source
 from bganalyze.words import count_of, write_score
 
 
@@ -16,7 +15,7 @@ def stem_of(source: Source) -> str:
     return "stdin" if source.path == STDIN else Path(source.path).stem
 
 
-def output_paths(sources: Sequence[Source], folder: Path, target: Target) -> list[Path]:
+def output_paths(sources: Sequence[Source], folder: Path, target: str) -> list[Path]:
     """A path for each input. It gets a number if another input has, or will take, its name.
 
     Call this before writing anything, because a file that is replaced changes its identity.

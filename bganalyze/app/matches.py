@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
@@ -13,7 +14,6 @@ from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
-from bganalyze.runtime.sources import Source
 from bganalyze.runtime.workers import Failure, Workers, failure_of
 
 T = TypeVar("T")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable
 
 from bganalyze.app.matches import Reading
-from bganalyze.runtime.sources import STDIN, Source
+from bganalyze.app.sources import STDIN, Source
 
 # The lines that mark the text of `report`, `standings` and `analyze`, in that order.
 _REPORT_LINE = re.compile(

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bganalyze.app.matches import Reading
+from bganalyze.app.sources import BACKUP_SUFFIX, STDIN, Source, read_file
 from bganalyze.errors import InputError
-from bganalyze.record import Format
+from bganalyze.formats.mat.transcript import Transcript
+from bganalyze.formats.registry import is_editable
 from bganalyze.repair.search import Diagnosis, Repair, diagnose
-from bganalyze.repair.transcript import Transcript
 from bganalyze.replay.match import Match
 from bganalyze.runtime.saving import save
-from bganalyze.runtime.sources import BACKUP_SUFFIX, STDIN, Source, read_file
 
 
 class Diagnosed(NamedTuple):
@@ -29,8 +29,8 @@ class Applied(NamedTuple):
 def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnosed:
     source = source.loaded()
     matches = reading.matches(source)
-    is_editable = any(match.record.format is Format.MAT and not match.valid for match in matches)
-    lines = Transcript(source.read(), reading.encoding).lines if is_editable else []
+    is_mendable = any(is_editable(match.record) and not match.valid for match in matches)
+    lines = Transcript(source.read(), reading.encoding).lines if is_mendable else []
     pairs = zip(matches, _parts(matches), strict=True)
     return Diagnosed(source, [(m, diagnose(m, lines, part, use_engine)) for m, part in pairs])
 

@@ -14,7 +14,7 @@ from bganalyze.cli.console import finish, write, write_all
 from bganalyze.cli.options import Batch, format_option
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
-from bganalyze.output import findings
+from bganalyze.output import diagnostics
 from bganalyze.output.entries import entry_stream, match_entry, to_json
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.replay.match import Match
@@ -52,9 +52,9 @@ def check(
     if format is CheckFormat.JSON:
         write_all(entry_stream(pieces()))
     elif format is CheckFormat.CSV:
-        write_all(chain([findings.CSV_HEADER], pieces()))
+        write_all(chain([diagnostics.CSV_HEADER], pieces()))
     elif format is CheckFormat.JUNIT:
-        write_all(chain([findings.JUNIT_START], pieces(), [findings.JUNIT_END]))
+        write_all(chain([diagnostics.JUNIT_START], pieces(), [diagnostics.JUNIT_END]))
     else:
         write_all(pieces())
         write(_closing_count(totals, len(batch.sources), paint))
@@ -82,15 +82,15 @@ def _present(
         counts.append("fixable")
     match format:
         case CheckFormat.TEXT:
-            return findings.in_full(match, paint), counts
+            return diagnostics.in_full(match, paint), counts
         case CheckFormat.CONCISE:
-            return findings.concise(match, paint), counts
+            return diagnostics.concise(match, paint), counts
         case CheckFormat.JSON:
             return to_json(match_entry(match)), counts
         case CheckFormat.CSV:
-            return findings.as_csv(match), counts
+            return diagnostics.as_csv(match), counts
         case CheckFormat.JUNIT:
-            return findings.as_junit(match, strict), counts
+            return diagnostics.as_junit(match, strict), counts
 
 
 def _closing_count(totals: Counter[str], files: int, paint: Paint) -> str:

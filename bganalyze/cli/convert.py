@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -12,8 +13,8 @@ from bganalyze.app.conversion import output_paths, stem_of, why_unfaithful
 from bganalyze.cli.console import complain, finish, inform, warn, write
 from bganalyze.cli.options import Batch, Force
 from bganalyze.errors import InputError
-from bganalyze.formats.writing import Target, lost_in, write_records
-from bganalyze.output.findings import place_of
+from bganalyze.formats.writing import WRITABLE, lost_in, write_records
+from bganalyze.output.diagnostics import place_of
 from bganalyze.output.terminal import safe
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
@@ -21,6 +22,8 @@ from bganalyze.rules.score import Score
 from bganalyze.rules.spelling import Notation
 from bganalyze.runtime.saving import save
 from bganalyze.words import count_of
+
+Target = StrEnum("Target", WRITABLE)  # type: ignore[misc]
 
 
 class _Converted(NamedTuple):
@@ -50,7 +53,7 @@ def convert(
     printed: list[Record] = []
     failures = 0
     paths = output_paths(batch.sources, out, to) if out else [None] * len(batch.sources)
-    files = batch.by_file(partial(_convert, to))
+    files = batch.by_file(partial(_convert, str(to)))
     for source, path, matches in zip(batch.sources, paths, files, strict=True):
         try:
             records = _all_valid(matches)
@@ -83,7 +86,7 @@ def _all_valid(matches: Sequence[_Converted]) -> list[Record]:
     return [match.record for match in matches if match.record]
 
 
-def _convert(target: Target, match: Match) -> _Converted:
+def _convert(target: str, match: Match) -> _Converted:
     from bganalyze.replay.canonical import canonical_record
 
     if error := next(iter(match.errors), None):

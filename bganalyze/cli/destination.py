@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 
 from bganalyze.app.overwriting import file_identity, is_earlier_report
+from bganalyze.app.sources import STDIN
 from bganalyze.cli.console import inform, write_all
 from bganalyze.cli.options import Batch, Force, TableFormat
 from bganalyze.errors import InputError
 from bganalyze.output.terminal import Paint, paint_for
 from bganalyze.runtime.saving import refuse_to_overwrite, save
-from bganalyze.runtime.sources import STDIN
 
 _EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 

@@ -12,8 +12,8 @@ import typer
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import Batch, TextOrJson, format_option
 from bganalyze.errors import InputError
+from bganalyze.output.diagnostics import concise
 from bganalyze.output.entries import JsonObject, entry_stream, to_json
-from bganalyze.output.findings import concise
 from bganalyze.output.terminal import paint_for, safe
 from bganalyze.runtime.workers import Failure
 from bganalyze.words import count_of

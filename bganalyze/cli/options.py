@@ -11,13 +11,13 @@ import typer
 
 from bganalyze.app.matches import Reading, each_match
 from bganalyze.app.overwriting import file_identity
+from bganalyze.app.sources import Source, find_sources
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import EngineName
 from bganalyze.errors import InputError
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
 from bganalyze.replay.match import Match
 from bganalyze.rules.position import Variant
-from bganalyze.runtime.sources import Source, find_sources
 from bganalyze.runtime.workers import Workers, available_cores
 
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from bganalyze.app.matches import unreadable
 from bganalyze.app.reviews import failed_review
+from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.output.review import ListedReview
 from bganalyze.replay.replayer import replay
-from bganalyze.runtime.sources import Source
 
 T = TypeVar("T")
 

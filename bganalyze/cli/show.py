@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bganalyze.app.sources import STDIN, source_at
 from bganalyze.cli.console import warn, write
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
@@ -17,7 +18,6 @@ from bganalyze.notation.plays import describe_move
 from bganalyze.output.terminal import paint_for
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
-from bganalyze.runtime.sources import STDIN, source_at
 from bganalyze.words import count_of
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bganalyze.app.sources import Source
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import Batch, EngineOptions, TableFormat, format_option
 from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
-from bganalyze.runtime.sources import Source
 from bganalyze.words import excerpt
 
 if TYPE_CHECKING:

@@ -11,16 +11,9 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from bganalyze.engines.evaluation import (
-    Candidate,
-    Chances,
-    CubeEvaluation,
-    Evaluation,
-    PlayEvaluation,
-    Turn,
-    allows_beavers,
-)
+from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn
 from bganalyze.engines.method import RatingMethod
+from bganalyze.equity.values import Candidate, Chances, CubeEvaluation
 from bganalyze.rules.position import BAR, Position
 
 FORMAT_VERSION = 1
@@ -42,7 +35,7 @@ def key_of(turn: Turn, method: RatingMethod) -> bytes:
         (_METHOD_REVISION, *method),
         (_hex(position), sorted(dice or ()), _hex(turn.played), turn.ranks_plays, turn.is_opening),
         (cube.value, None if cube.owner is None else cube.owner == seat, state.away, crawford),
-        (rules.is_money and rules.jacoby, allows_beavers(state)),
+        (rules.is_money and rules.jacoby, state.rules.allows_beavers),
         (rules.is_at_limit(cube), rules.is_at_limit(cube.taken_by(seat))),
         (turn.has_cube_decision, turn.doubled, turn.took),
     )

@@ -1,18 +1,13 @@
-"""What an engine is asked, and what it answers.
-
-Equities are cubeful, seen by the mover, and scaled so that the present cube is worth 1.
-Depths are in plies as Sage and eXtreme Gammon count them: GNU Backgammon's 2-ply is 3.
-"""
+"""What an engine is asked, and what it answers."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol
 
-from bganalyze.record import StoredAnalysis
+from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
 
-DOUBLE_PASS = 1.0
 NEGLIGIBLE = 0.001
 PLAYS_KEPT = 5
 # Plays closer than this are no choice at all. It is the precision that eXtreme Gammon displays.
@@ -39,39 +34,9 @@ class Turn(NamedTuple):
     stored: StoredAnalysis | None = None
 
 
-class Chances(NamedTuple):
-    """Cubeless. Gammons include backgammons, and wins include both."""
-
-    win: float
-    gammon: float
-    backgammon: float
-    lose_gammon: float
-    lose_backgammon: float
-
-    def flipped(self) -> "Chances":
-        return Chances(
-            1 - self.win, self.lose_gammon, self.lose_backgammon, self.gammon, self.backgammon
-        )
-
-
-class Candidate(NamedTuple):
-    after: Position
-    equity: float
-    loss: float  # against the best play at this same depth
-    plies: int
-    chances: Chances
-
-
 class PlayEvaluation(NamedTuple):
     candidates: tuple[Candidate, ...]  # the best few, best first, and the play made
     is_choice: bool  # False if the play is forced, or all the plays are as good as each other
-
-
-class CubeEvaluation(NamedTuple):
-    no_double: float
-    double_take: float  # a plain take, even where a beaver is allowed
-    plies: int
-    chances: Chances
 
 
 class Evaluation(NamedTuple):
@@ -91,12 +56,3 @@ def play_evaluation(
     """Keep the candidates worth showing. `spread` is from the best legal play to the worst."""
     kept = [c for rank, c in enumerate(candidates) if rank < PLAYS_KEPT or c.after == played]
     return PlayEvaluation(tuple(kept), is_choice=spread >= _SAME_EQUITY)
-
-
-def best_take(double_take: float, allows_beavers: bool) -> float:
-    """The doubler's equity after a take. A taker who is the favourite beavers, if allowed."""
-    return min(double_take, 2 * double_take) if allows_beavers else double_take
-
-
-def allows_beavers(state: GameState) -> bool:
-    return state.rules.is_money and bool(state.rules.beavers)

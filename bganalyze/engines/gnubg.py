@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from bganalyze.engines.evaluation import Evaluation, Level, Turn, allows_beavers
+from bganalyze.engines.evaluation import Evaluation, Level, Turn
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import EngineError
 from bganalyze.formats.sgf.reader import read_sgf
@@ -98,7 +98,7 @@ class Gnubg:
         settings = [
             "set display off",
             "set threads 1",
-            f"set beavers {3 if allows_beavers(first) else 0}",
+            f"set beavers {3 if first.rules.allows_beavers else 0}",
             f"set analysis chequerplay evaluation plies {plies}",
             f"set analysis cubedecision evaluation plies {plies}",
             f"set analysis movefilter {plies} 0 0 8 0.16",

@@ -4,9 +4,9 @@ from enum import StrEnum
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from bganalyze.engines.equity_table import LONGEST_AWAY
 from bganalyze.engines.evaluation import Engine, Level
 from bganalyze.engines.processor import runs_sage
+from bganalyze.equity.match_table import LONGEST_AWAY
 from bganalyze.errors import EngineError
 from bganalyze.rules.position import CHECKERS
 from bganalyze.rules.score import Rules, Score

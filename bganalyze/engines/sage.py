@@ -14,21 +14,16 @@ from typing import Any
 import bgbot_cpp as sage
 from bgsage.weights import bearoff_db_path, default_weights
 
-from bganalyze.engines.equity_table import equity_scale
 from bganalyze.engines.evaluation import (
-    DOUBLE_PASS,
-    Candidate,
-    Chances,
-    CubeEvaluation,
     Evaluation,
     Level,
     PlayEvaluation,
     Turn,
-    allows_beavers,
-    best_take,
     play_evaluation,
 )
 from bganalyze.engines.tiers import judge_cube, rank_plays
+from bganalyze.equity.match_table import equity_scale
+from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
@@ -78,7 +73,7 @@ def _score(state: GameState) -> dict[str, Any]:
 
 def _options(state: GameState) -> dict[str, bool]:
     rules = state.rules
-    return {"jacoby": rules.is_money and rules.jacoby, "beaver": allows_beavers(state)}
+    return {"jacoby": rules.is_money and rules.jacoby, "beaver": state.rules.allows_beavers}
 
 
 def _is_cubeless(state: GameState) -> bool:
@@ -246,7 +241,7 @@ class _TurnAnalysis:
             return engine.first_look_at_cube(state)
         best, chances = engine.before_roll(state, plies)
         take = engine.double_take(state, plies)
-        doubled = min(best_take(take, allows_beavers(state)), DOUBLE_PASS)
+        doubled = min(best_take(take, state.rules.allows_beavers), DOUBLE_PASS)
         # Sage values only the better action. If that may be the double, roll on by hand.
         if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(plies)) < doubled:
             return CubeEvaluation(no_double, take, plies, chances)

@@ -4,16 +4,8 @@ from collections.abc import Callable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import (
-    DOUBLE_PASS,
-    Candidate,
-    Chances,
-    CubeEvaluation,
-    Level,
-    Turn,
-    allows_beavers,
-    best_take,
-)
+from bganalyze.engines.evaluation import Level, Turn
+from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take
 from bganalyze.rules.position import HOME, Position, rearmost
 
 DEEPEST = 3
@@ -96,7 +88,7 @@ def _cube_lead(turn: Turn, cube: CubeEvaluation) -> float:
     """By how much the less clear of the double and its answer was right."""
     if turn.is_study:
         return -inf
-    take = best_take(cube.double_take, allows_beavers(turn.state))
+    take = best_take(cube.double_take, turn.state.rules.allows_beavers)
     gain = min(take, DOUBLE_PASS) - cube.no_double
     lead = gain if turn.doubled else -gain
     if turn.took is None:

@@ -36,3 +36,16 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 def plain(text: str) -> str:
     """The text with ordinary line ends and spaces. Every character keeps its line and column."""
     return _ODD_BLANKS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def text_of(data: bytes, encoding: str | None) -> str:
+    """What a reader of a text format starts from."""
+    text = plain(decode(data, encoding).text)
+    if not text.strip():
+        raise UnreadableError("this file is empty")
+    return text
+
+
+def without_nul(text: str) -> str:
+    """One NUL, from a name or a comment, would make a whole written file binary."""
+    return text.replace("\0", "\ufffd")

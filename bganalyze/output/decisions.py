@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bganalyze.engines.evaluation import Candidate
+from bganalyze.equity.values import Candidate
 from bganalyze.output.entries import JsonObject
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint

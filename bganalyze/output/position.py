@@ -3,6 +3,7 @@
 import textwrap
 from typing import NamedTuple
 
+from bganalyze.equity.values import StoredAnalysis
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
@@ -11,7 +12,6 @@ from bganalyze.output.entries import JsonObject
 from bganalyze.output.review import method_entry
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
-from bganalyze.record import StoredAnalysis
 from bganalyze.review.study import PositionAnalysis
 from bganalyze.rules.cube import other, seat_name
 from bganalyze.rules.game import GameState

@@ -1,8 +1,8 @@
 """Ranked repairs, as diffs and as JSON."""
 
 from bganalyze.output.board import draw_board
+from bganalyze.output.diagnostics import concise
 from bganalyze.output.entries import JsonObject, match_entry
-from bganalyze.output.findings import concise
 from bganalyze.output.terminal import Paint, indented, safe
 from bganalyze.repair.search import Diagnosis, Repair
 from bganalyze.replay.match import Match

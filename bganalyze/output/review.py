@@ -8,8 +8,8 @@ from bganalyze.engines.method import COUNTING_RULE, RatingMethod
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
 from bganalyze.output.board import draw_board
+from bganalyze.output.diagnostics import concise
 from bganalyze.output.entries import JsonObject, match_entry
-from bganalyze.output.findings import concise
 from bganalyze.output.scoresheet import score_line
 from bganalyze.output.tables import cell_text, text_table
 from bganalyze.output.terminal import Paint, indented, safe

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bganalyze.diagnostics import Code
-from bganalyze.output.findings import concise, one_line
+from bganalyze.output.diagnostics import concise, one_line
 from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Paint, safe
 from bganalyze.replay.match import Game, Match

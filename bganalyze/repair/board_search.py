@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from bganalyze.formats.mat.dialect import NUMBERED_ROW, Dialect
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
@@ -19,7 +20,6 @@ from bganalyze.record import (
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.budget import Budget
 from bganalyze.repair.change import Change, Slip, Splice
-from bganalyze.repair.dialect import NUMBERED_ROW, Dialect
 from bganalyze.repair.retypings import Retyping
 from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import LEFT, RIGHT, other
@@ -98,7 +98,9 @@ class BoardSearch:
     def _try(self, index: int, removed: int, new: Sequence[Entry]) -> Attempt | None:
         """A splice, if it gets the game past its break. Few do, so it is described only then."""
         entries = [*self._entries[:index], *new, *self._entries[index + removed :]]
-        states = self._budget.follow(entries, self.states[: index + 1])
+        # Who is on roll in a set position depends on the entry after it.
+        is_after_setup = index > 0 and isinstance(entries[index - 1], SetupEntry)
+        states = self._budget.follow(entries, self.states[: index + 1 - is_after_setup])
         gets_past = len(entries) - len(states) < len(self._entries) - len(self.states)
         if not gets_past or len(states) <= index + min(len(new), 1):
             return None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bganalyze.diagnostics import Code, Diagnostic
+from bganalyze.formats.mat.dialect import Dialect
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
@@ -16,7 +17,6 @@ from bganalyze.record import (
 )
 from bganalyze.repair import likelihood
 from bganalyze.repair.change import Change, Slip, Splice
-from bganalyze.repair.dialect import Dialect
 from bganalyze.replay.match import Match
 from bganalyze.replay.scorelines import gain_by_next_line
 from bganalyze.rules.cube import other

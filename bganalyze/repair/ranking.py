@@ -7,7 +7,7 @@ from bganalyze.record import Entry, PassEntry, ResignationEntry, ResultEntry, Ro
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt
 from bganalyze.repair.change import Change
-from bganalyze.repair.judge import UNRATED_PLAY, PlayOdds
+from bganalyze.repair.play_odds import UNRATED_PLAY, PlayOdds
 from bganalyze.replay.match import Game
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.game import GameState

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lark import UnexpectedInput
 
 from bganalyze.formats.mat.cells import DICE_WIDTH, dice_in
+from bganalyze.formats.mat.dialect import Dialect
 from bganalyze.notation.plays import read_play
 from bganalyze.record import RollEntry, UnreadableEntry
 from bganalyze.repair import likelihood
-from bganalyze.repair.dialect import Dialect
 from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from math import exp, prod
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.mat.reader import read_mat
+from bganalyze.formats.format import Edit
+from bganalyze.formats.mat.dialect import dialect_of
+from bganalyze.formats.mat.edits import WHOLE_FILE, edited
+from bganalyze.formats.registry import format_named, is_editable
 from bganalyze.formats.rulings import mark_rulings
-from bganalyze.formats.text import plain
 from bganalyze.record import (
     STANDS,
     DoubleEntry,
     Entry,
-    Format,
     RollEntry,
 )
 from bganalyze.repair import likelihood
@@ -20,9 +22,7 @@ from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.budget import Budget, OverBudgetError
 from bganalyze.repair.change import Change, Slip, Splice, changed, spliced
 from bganalyze.repair.claims import Claims
-from bganalyze.repair.dialect import dialect_of
-from bganalyze.repair.edits import WHOLE_FILE, Edit, edited, edits_for
-from bganalyze.repair.judge import PlayOdds
+from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.repair.ranking import Ranking
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
@@ -92,9 +92,9 @@ class _Search:
         self, match: Match, lines: Sequence[str], part: slice, judge: PlayOdds, budget: Budget
     ) -> None:
         self._match, self._part, self._judge, self._budget = match, part, judge, budget
-        self._is_transcript = match.record.format is Format.MAT
-        self._lines = (lines or match.record.lines) if self._is_transcript else ()
-        self._dialect = dialect_of(match.record, match.record.lines if self._is_transcript else ())
+        self._is_editable = is_editable(match.record)
+        self._lines = (lines or match.record.lines) if self._is_editable else ()
+        self._dialect = dialect_of(match.record, match.record.lines if self._is_editable else ())
         self._size = sum(len(game.entries) + 1 for game in match.record.games)
         self._notes: list[str] = []
 
@@ -114,7 +114,7 @@ class _Search:
 
     def _no_repair(self, error: Diagnostic) -> str:
         note = f"no repair found for {_place(error)}: {error.message}"
-        if self._is_transcript and error.code.can_stand:
+        if self._is_editable and error.code.can_stand:
             note += f'. If it happened so at the table, put "; {STANDS}" under that line'
         return note
 
@@ -204,18 +204,17 @@ class _Search:
 
     def _repair(self, changes: list[Change], confidence: float) -> Repair:
         """The edited text is read afresh, so a repair is only as good as the file it makes."""
-        record, edits = self._match.record, list[Edit]()
-        if self._is_transcript:
-            edits = edits_for(record, changes, self._lines)
-            text = plain("\n".join(edited(self._lines, edits, self._part)))
-            mended = mark_rulings(read_mat(text)[-1])
+        record = self._match.record
+        mended, edits = reduce(changed, changes, record), list[Edit]()
+        format = format_named(record.format or "")
+        if format.edit:
+            texts = {key: text for change in changes for key, text in change.texts.items()}
+            edits = format.edit(record, mended, texts, self._lines)
+            text = "\n".join(edited(self._lines, edits, self._part))
+            mended = mark_rulings(format.read(text.encode(errors="replace"), "utf-8")[-1])
             # The user's options still override the file's other rules.
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
-        else:
-            mended = record
-            for change in changes:
-                mended = changed(mended, change)
         slips = tuple(
             slip._replace(game=record.games[change.game].number)
             for change in changes

@@ -6,7 +6,6 @@ from bganalyze.errors import IllegalActionError
 from bganalyze.record import (
     CUBE_ENTRIES,
     Entry,
-    Format,
     GameRecord,
     NoPlay,
     Record,
@@ -22,7 +21,7 @@ from bganalyze.rules.match import MatchState
 
 def record_of(actions: Iterable[Action], start: MatchState, players: Players) -> Record:
     """Each game begins when the one before it ends. The last may be left unfinished."""
-    record = Record(format=Format.JSON, players=players, rules=start.rules)
+    record = Record(format="json", players=players, rules=start.rules)
     match, state = start, None
     for number, action in enumerate(actions, 1):
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bganalyze.diagnostics import Code
-from bganalyze.record import DoubleEntry, Entry, RollEntry, SetupEntry
+from bganalyze.record import Entry, SetupEntry, WrittenMove
 from bganalyze.replay.progress import Cursor, Progress
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
@@ -14,7 +14,7 @@ def state_set_up(state: GameState, setup: SetupEntry, later: Sequence[Entry]) ->
     """In a set position, whoever moves next is on roll."""
     if written := setup.position_after(state.seen_by(LEFT)):
         position = written.with_checkers(state.rules.variant.checkers)
-        seats = (entry.seat for entry in later if isinstance(entry, RollEntry | DoubleEntry))
+        seats = (entry.seat for entry in later if isinstance(entry, WrittenMove))
         state = state._replace(position=position, seat=LEFT, is_opening=position in STARTS)
         state = state.turned_to(next(seats, LEFT))
     return state._replace(cube=setup.cube or state.cube)

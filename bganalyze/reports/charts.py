@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from bganalyze.equity.pr import as_pr
 from bganalyze.reports.table import Table
-from bganalyze.review.review import PR_SCALE
 
 _PLAYERS_CHARTED = 6
 
@@ -20,7 +20,7 @@ def pr_by_date(match_ratings: Table) -> dict[str, dict[str, float]]:
     """Each day's pooled PR, for the players who were rated on the most days, and on two or more."""
     rated = pd.DataFrame(match_ratings.records()).query("decisions > 0")
     days = rated.groupby(["player", "date"], as_index=False)[["equity_lost", "decisions"]].sum()
-    days["pr"] = PR_SCALE * days["equity_lost"] / days["decisions"]
+    days["pr"] = as_pr(days["equity_lost"] / days["decisions"])
     series = {
         str(player): dict(zip(own["date"], own["pr"], strict=True))
         for player, own in days.groupby("player")

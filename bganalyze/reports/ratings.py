@@ -6,11 +6,12 @@ from functools import cached_property
 
 import pandas as pd
 
+from bganalyze.equity.pr import BLUNDER, ERROR, as_pr
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.records import RecordTables
 from bganalyze.reports.rows import DecisionRow, RatedRows
-from bganalyze.review.decisions import BLUNDER, ERROR, CubeError, Kind, Phase, least_mistake
-from bganalyze.review.review import PR_SCALE, Rating
+from bganalyze.review.decisions import CubeError, Kind, Phase, least_mistake
+from bganalyze.review.review import Rating
 
 _STANDARD_ERRORS_IN_95_PERCENT = 1.96
 # Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
@@ -63,19 +64,17 @@ class RatingTables:
             errors=("error", "sum"),
             blunders=("blunder", "sum"),
         )
-        margin = table["margin"] * PR_SCALE * _STANDARD_ERRORS_IN_95_PERCENT
+        margin = as_pr(table["margin"]) * _STANDARD_ERRORS_IN_95_PERCENT
         has_spread = (table["decisions"] >= _FEWEST_FOR_AN_INTERVAL) & (margin > 0)
-        return table.assign(pr=table["pr"] * PR_SCALE, margin=margin.where(has_spread))
+        return table.assign(pr=as_pr(table["pr"]), margin=margin.where(has_spread))
 
     def ratings(self) -> pd.DataFrame:
         table, counted = self._pooled("player"), self._counted
         margin, is_checker = table.pop("margin"), counted["kind"] == Kind.CHECKER.value
         table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
         table.insert(2, "pr_high", table["pr"] + margin)
-        table.insert(
-            3, "checker_pr", counted[is_checker].groupby("player")["loss"].mean() * PR_SCALE
-        )
-        table.insert(4, "cube_pr", counted[~is_checker].groupby("player")["loss"].mean() * PR_SCALE)
+        table.insert(3, "checker_pr", as_pr(counted[is_checker].groupby("player")["loss"].mean()))
+        table.insert(4, "cube_pr", as_pr(counted[~is_checker].groupby("player")["loss"].mean()))
         by_match = self.match_ratings().groupby("player")
         table["luck"] = by_match["luck"].sum(min_count=1)
         table["matches"] = by_match.size()

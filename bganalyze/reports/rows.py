@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bganalyze.app.matches import unreadable
+from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import DoubleEntry, RollEntry
@@ -15,7 +16,6 @@ from bganalyze.review.review import Luck, Rating, Review
 from bganalyze.review.turns import LeftOut
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.spelling import write_dice
-from bganalyze.runtime.sources import Source
 from bganalyze.runtime.workers import failure_of
 
 

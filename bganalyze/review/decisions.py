@@ -7,17 +7,10 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
-from bganalyze.engines.equity_table import equity_scale, take_point
-from bganalyze.engines.evaluation import (
-    DOUBLE_PASS,
-    NEGLIGIBLE,
-    Candidate,
-    Chances,
-    CubeEvaluation,
-    Evaluation,
-    allows_beavers,
-    best_take,
-)
+from bganalyze.engines.evaluation import NEGLIGIBLE, Evaluation
+from bganalyze.equity.match_table import equity_scale, take_point
+from bganalyze.equity.pr import BLUNDER, ERROR
+from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take
 from bganalyze.review.turns import Place, PlacedTurn
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.game import GameState
@@ -26,7 +19,6 @@ from bganalyze.rules.play import Steps
 from bganalyze.rules.position import HOME, Position, rearmost
 from bganalyze.rules.spelling import name_play
 
-ERROR, BLUNDER = 0.02, 0.08
 _CLEAR_NO_DOUBLE = 0.2
 _HOPELESS = -0.9
 _OPENING_MOVES = 6
@@ -155,7 +147,7 @@ def least_mistake(min_loss: float | None) -> float:
 
 
 def cube_verdict(state: GameState, cube: CubeEvaluation) -> CubeVerdict:
-    take = best_take(cube.double_take, allows_beavers(state))
+    take = best_take(cube.double_take, state.rules.allows_beavers)
     answer = "pass" if take > DOUBLE_PASS else "beaver" if take < cube.double_take else "take"
     taker = cube.chances.flipped()
     return CubeVerdict(

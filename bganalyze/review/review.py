@@ -5,17 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bganalyze.engines.equity_table import equity_scale
 from bganalyze.engines.evaluation import Evaluation, Turn
 from bganalyze.engines.method import RatingMethod
+from bganalyze.equity.match_table import equity_scale
+from bganalyze.equity.pr import BLUNDER, ERROR, performance_rating
 from bganalyze.replay.match import Game, Match
-from bganalyze.review.decisions import BLUNDER, ERROR, Decision, Kind, decisions_of, least_mistake
+from bganalyze.review.decisions import Decision, Kind, decisions_of, least_mistake
 from bganalyze.review.turns import LeftOut, Place, PlacedTurn
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.score import Ending, Score
 from bganalyze.words import count_of
 
-PR_SCALE = 500
 ENGINE_FAILED = "the engine failed"
 # A resignation that gives away more equity than this is a walk-out or a loss on time. In a plain
 # race it is what a player with one chance in four would give away.
@@ -84,10 +84,6 @@ class Review:
         """Whether nothing could be rated, or the engine broke down."""
         has_nothing = not self.decisions and bool(self.left_out or not self.match.valid)
         return has_nothing or any(gap.is_breakdown for gap in self.left_out)
-
-
-def performance_rating(equity_lost: float, decisions: int) -> float | None:
-    return PR_SCALE * equity_lost / decisions if decisions else None
 
 
 def review_of(

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Candidate, Chances, Turn
+from bganalyze.engines.evaluation import Turn
 from bganalyze.engines.method import RatingMethod, load_engine, why_unratable
+from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
-from bganalyze.record import StoredAnalysis
 from bganalyze.review.decisions import CubeVerdict, cube_verdict
 from bganalyze.rules.actions import Play
 from bganalyze.rules.cube import Offer

@@ -6,7 +6,8 @@ from itertools import groupby
 from math import inf
 from typing import TypeAlias
 
-from bganalyze.review.review import Rating, performance_rating
+from bganalyze.equity.pr import performance_rating
+from bganalyze.review.review import Rating
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.tournament.event import Event, TieBreak
 from bganalyze.tournament.result import Result

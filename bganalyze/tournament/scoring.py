@@ -3,11 +3,11 @@
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import eq
+from typing import Protocol
 
 from bganalyze.errors import InputError
 from bganalyze.replay.copies import find_copies
 from bganalyze.replay.summary import Summary
-from bganalyze.runtime.sources import Source
 from bganalyze.tournament.audit import Discrepancy, audit
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.fibs import fibs_ratings
@@ -21,6 +21,13 @@ CLOSE_PR = 0.5
 
 # Rates the logs at these places.
 Rater = Callable[[Sequence[int]], RatingsByLog]
+
+
+class SheetFile(Protocol):
+    @property
+    def path(self) -> str: ...
+
+    def read(self) -> bytes: ...
 
 
 @dataclass
@@ -38,7 +45,7 @@ class ScoredEvent:
 def score_event(
     summaries: Sequence[Summary],
     event: Event,
-    sheet_source: Source | None = None,
+    sheet_source: SheetFile | None = None,
     encoding: str | None = None,
     rate: Rater = lambda logs: {},
 ) -> ScoredEvent:
@@ -92,7 +99,11 @@ def _named_as_listed(
 
 
 def _read_sheet(
-    source: Source, event: Event, roster: Roster, logs: Mapping[int, Summary], encoding: str | None
+    source: SheetFile,
+    event: Event,
+    roster: Roster,
+    logs: Mapping[int, Summary],
+    encoding: str | None,
 ) -> Sheet:
     dates = {log.date for log in logs.values() if log.date}
     try:

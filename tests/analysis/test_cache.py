@@ -2,13 +2,8 @@ import sqlite3
 from contextlib import closing
 
 from bganalyze.engines.cache import Cache, default_path
-from bganalyze.engines.evaluation import (
-    Candidate,
-    Chances,
-    CubeEvaluation,
-    Evaluation,
-    PlayEvaluation,
-)
+from bganalyze.engines.evaluation import Evaluation, PlayEvaluation
+from bganalyze.equity.values import Candidate, Chances, CubeEvaluation
 from bganalyze.rules.position import Variant
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until, write
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bganalyze.engines.evaluation import Chances, CubeEvaluation
+from bganalyze.equity.values import Chances, CubeEvaluation
 from bganalyze.notation.ids import read_id
 from bganalyze.review.decisions import (
     cube_verdict,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bganalyze.engines.evaluation import Level, Turn
 from bganalyze.engines.method import EngineName, load_engine
-from bganalyze.repair.judge import PlayOdds
+from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.rules.cube import LEFT, Cube
 from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.game import GameState

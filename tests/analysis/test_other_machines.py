@@ -8,10 +8,10 @@ from pathlib import Path, PureWindowsPath
 from xml.etree import ElementTree
 
 import pytest
-from bganalyze.analysis import equity_table, method
-from bganalyze.analysis.engines import gnubg, processor
 
+from bganalyze.engines import gnubg, method, processor
 from bganalyze.engines.evaluation import Level
+from bganalyze.equity import match_table
 from bganalyze.errors import InputError
 from bganalyze.review.turns import ratable_turns
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
@@ -77,7 +77,7 @@ def test_without_avx2_or_another_engine_the_cause_is_named(no_avx2, run, monkeyp
 
 
 def test_without_avx2_fix_ranks_by_the_text(no_avx2, run, monkeypatch):
-    monkeypatch.setattr("bganalyze.repair.judge.load_engine", lambda name: 1 / 0)
+    monkeypatch.setattr("bganalyze.repair.play_odds.load_engine", lambda name: 1 / 0)
     assert run("fix", SLIP).stdout == run("fix", SLIP, "--no-engine").stdout
 
 
@@ -160,7 +160,7 @@ def test_a_failure_of_gnu_backgammon_is_named(tmp_path, monkeypatch, script, mes
 @pytest.mark.skipif(not GNUBG_TABLE.exists(), reason="GNU Backgammon's tables are not installed")
 @pytest.mark.parametrize("notice", [r"Copyright .*?Kazaross", r"Copying and .*?warranty\."])
 def test_the_equity_table_keeps_its_authors_notice(notice):
-    ours = Path(equity_table.__file__).with_name("kazaross_xg2.txt").read_text()
+    ours = Path(match_table.__file__).with_name("kazaross_xg2.txt").read_text()
     theirs = re.search(notice, " ".join(GNUBG_TABLE.read_text().split()))[0]
     assert theirs in " ".join(ours.replace("#", "").split())
 

@@ -4,8 +4,9 @@ from functools import cache
 
 import pytest
 
-from bganalyze.engines.equity_table import match_chance
-from bganalyze.engines.evaluation import Level, best_take
+from bganalyze.engines.evaluation import Level
+from bganalyze.equity.match_table import match_chance
+from bganalyze.equity.values import best_take
 from bganalyze.review.turns import ratable_turns
 from tests.helpers import SAMPLES, match_of
 

@@ -9,7 +9,7 @@ import statistics
 import time
 from collections import Counter
 
-from bganalyze.repair.edits import edited
+from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.helpers import match_of, moves_and_score

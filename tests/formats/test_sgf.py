@@ -27,7 +27,7 @@ def test_a_second_match_starts_where_the_count_does():
 
 def test_only_the_main_line_is_read():
     match = match_of(tree(";W[31hefe](;B[42qusu];W[double];B[drop])(;B[42aaaa])"))
-    assert (len(match.games[0].moves), faults(match), match.record.has_variations) == (4, [], True)
+    assert (len(match.games[0].moves), faults(match), bool(match.record.unread)) == (4, [], True)
 
 
 def test_a_set_up_position_and_cube():

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-from bganalyze.formats.writing import Target
 from tests import corpus
 from tests.helpers import SAMPLES, converted, match_of, moves_and_score
 
@@ -49,7 +48,7 @@ TRANSCRIPT = NOTATION | {
     "a tab for two spaces": lambda text: text.replace("  ", "\t"),
     "squeezed": lambda text: re.sub(r" +", " ", text),
 }
-WAYS = {Target.MAT: TRANSCRIPT, Target.SGF: NOTATION, Target.JSON: ANY_TEXT}
+WAYS = {"mat": TRANSCRIPT, "sgf": NOTATION, "json": ANY_TEXT}
 
 
 def ruling(match):
@@ -59,7 +58,7 @@ def ruling(match):
 @pytest.mark.parametrize(("target", "way"), [(t, way) for t, ways in WAYS.items() for way in ways])
 def test_the_ruling_is_that_of_the_clean_file(target, way):
     text = (SAMPLES / "matches/amber-cobalt.mat").read_text().replace("Amber", "Ambré")
-    text = text if target is Target.MAT else converted(match_of(text), target)
+    text = text if target == "mat" else converted(match_of(text), target)
     saved = match_of(WAYS[target][way](text))
     assert ruling(saved) == ruling(match_of(text))
     assert saved.players[0].lower() == "ambré"

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from bganalyze.repair.edits import edited
+from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.benchmarks.repair import SLIPS, place_of_truth, visible_slips

@@ -3,8 +3,8 @@
 from datetime import date
 from itertools import count
 
+from bganalyze.app.sources import Source
 from bganalyze.replay.summary import Summary
-from bganalyze.runtime.sources import Source
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.scoring import score_event
 

@@ -12,7 +12,7 @@ from bganalyze.formats.mat.columns import Columns
 from bganalyze.formats.mat.games import GameReader, comment_text
 from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, read_tag, split_transcript
 from bganalyze.formats.tags import rules_from_tags, states_a_rule
-from bganalyze.record import Comment, Format, Record
+from bganalyze.record import Comment, Record
 from bganalyze.rules.cube import SEATS
 from bganalyze.rules.score import Rules
 
@@ -96,7 +96,7 @@ def _tag_in(token: Token) -> Tag | None:
 def _read_match(
     match: MatchText, heading: list[Token], lines: list[str], reader: GameReader
 ) -> Record:
-    record = Record(format=Format.MAT, lines=lines)
+    record = Record(format="mat", lines=lines)
     for token in heading:
         _read_heading_line(record, token)
     for tokens in match.games:

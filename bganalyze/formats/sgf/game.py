@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from bganalyze.diagnostics import Code, Diagnostic, found
+from bganalyze.formats.sgf.analysis import analysis_in
 from bganalyze.formats.sgf.syntax import (
     COLOURS,
     Node,
@@ -125,7 +126,7 @@ class _NodeReader:
             self._forget_set_dice(seat)
             play = play_of(move.letters, seat)
             self._entries.append(
-                RollEntry(seat, move.dice, play, node.span, analysis=node.properties)
+                RollEntry(seat, move.dice, play, node.span, analysis=analysis_in(node))
             )
             self._on_roll, self._is_editing = other(seat), False
         elif isinstance(move, Resigns):
@@ -147,7 +148,7 @@ class _NodeReader:
             self._entries.append(BeaverEntry(seat, span=node.span))
             self._cube = self._cube._replace(value=self._cube.value * 2)
         else:
-            self._entries.append(DoubleEntry(seat, span=node.span, analysis=node.properties))
+            self._entries.append(DoubleEntry(seat, span=node.span, analysis=analysis_in(node)))
             self._cube, self._on_roll = self._cube.taken_by(other(seat)), seat
         self._is_editing = False
 
@@ -167,7 +168,7 @@ class _NodeReader:
         if isinstance(roll, WrittenRoll):
             self._forget_set_dice(seat)
             unplayed = RollEntry(
-                seat, roll.dice, (), node.span, NoPlay.HIDDEN, analysis=node.properties
+                seat, roll.dice, (), node.span, NoPlay.HIDDEN, analysis=analysis_in(node)
             )
             self._entries.append(unplayed)
             self._is_editing = False

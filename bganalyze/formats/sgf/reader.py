@@ -7,7 +7,7 @@ from bganalyze.formats import limits
 from bganalyze.formats.sgf.game import add_comments, read_game
 from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
 from bganalyze.formats.tags import rules_from_tags, variant_named
-from bganalyze.record import Format, GameRecord, Record
+from bganalyze.record import GameRecord, Record
 from bganalyze.rules.score import Rules
 from bganalyze.words import excerpt
 
@@ -66,8 +66,9 @@ def _rule_words(root: Node) -> set[str]:
 
 def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
     root = trees[0][0]
-    record = Record(format=Format.SGF, players=_players(root) or ("", ""), lines=lines)
-    record.has_variations = any(node.is_fork for tree in trees for node in tree)
+    record = Record(format="sgf", players=_players(root) or ("", ""), lines=lines)
+    if any(node.is_fork for tree in trees for node in tree):
+        record.unread = ["only the main line is carried over, not the variations"]
     _read_heading(root, record)
     record.rules = _read_rules(root, record)
     info = _match_info(root)

@@ -12,14 +12,15 @@ from striprtf.striprtf import rtf_to_text
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
-from bganalyze.formats.xg_archive import COMMENTS, MATCH, damaged, read_members
+from bganalyze.formats.xg.analysis import XgAnalysis
+from bganalyze.formats.xg.archive import COMMENTS, MATCH, damaged, read_members
+from bganalyze.formats.xg.fields import board, integer
 from bganalyze.record import (
     STANDS,
     BeaverEntry,
     Comment,
     DoubleEntry,
     Entry,
-    Format,
     GameRecord,
     NoPlay,
     PassEntry,
@@ -29,12 +30,11 @@ from bganalyze.record import (
     RollEntry,
     SetupEntry,
     TakeEntry,
-    XgAnalysis,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Step, Steps, points_hit
-from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
+from bganalyze.rules.position import BAR, OFF, Position, Variant
 from bganalyze.rules.score import Rules
 
 RECORD_SIZE = 2560
@@ -53,19 +53,6 @@ class _Kind(IntEnum):
     CUBE = 2
     PLAY = 3
     GAME_END = 4
-
-
-def integer(raw: bytes, offset: int) -> int:
-    return int.from_bytes(raw[offset : offset + 4], "little", signed=True)
-
-
-def board(raw: bytes, offset: int) -> Position:
-    """26 signed counts: the other player's bar, points 1 to 24, and this player's bar."""
-    counts = struct.unpack_from("<26b", raw, offset)
-    mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
-    opponent = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
-    mover[BAR], opponent[BAR] = abs(counts[BAR]), abs(counts[0])
-    return Position(side_with(mover), side_with(opponent))
 
 
 def _seat(raw: bytes, offset: int) -> Seat:
@@ -105,7 +92,7 @@ def _read_header(raw: bytes) -> Record:
         date = _DAY_ZERO + timedelta(days)
         tags |= {"EventDate": f"{date:%Y.%m.%d}", "EventTime": f"{date:%H.%M}"}
     return Record(
-        format=Format.XG,
+        format="xg",
         players=(text(9, 880), text(50, 1138)),
         rules=Rules(
             length,

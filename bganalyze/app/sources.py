@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
-from bganalyze.formats.reading import OPENING_BYTES, looks_like_a_match
+from bganalyze.formats.registry import OPENING_BYTES, SUFFIXES, looks_like_a_match
 
 STDIN = "-"
 BACKUP_SUFFIX = ".bak"
-_MATCH_SUFFIXES = {".mat", ".gam", ".txt", ".sgf", ".xg", ".xgp"}
 # Backups, and reports that may quote a match.
 _SKIPPED_SUFFIXES = {BACKUP_SUFFIX, ".md", ".html", ".htm", ".csv", ".xml", ".svg"}
 
@@ -89,7 +88,7 @@ def _walk(folder: str, seen: set[str]) -> Iterator[Source]:
             elif _is_match_file(entry):
                 yield Source(entry.path)
         except OSError as error:
-            if _suffix(entry) in _MATCH_SUFFIXES:
+            if _suffix(entry) in SUFFIXES:
                 yield Source(entry.path, problem=_cannot_read(error))
 
 
@@ -102,7 +101,7 @@ def _is_match_file(entry: os.DirEntry[str]) -> bool:
     if not entry.is_file():
         entry.stat()  # raises for a broken link
         return False
-    if _suffix(entry) in _MATCH_SUFFIXES | _SKIPPED_SUFFIXES:
-        return _suffix(entry) in _MATCH_SUFFIXES
+    if _suffix(entry) in SUFFIXES | _SKIPPED_SUFFIXES:
+        return _suffix(entry) in SUFFIXES
     with Path(entry.path).open("rb") as file:
         return looks_like_a_match(file.read(OPENING_BYTES))

@@ -1,14 +1,13 @@
-"""Turns changes to a record into edits of its transcript, touching as few lines as it can."""
+"""Turns a mended record into edits of its transcript, touching as few lines as it can."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import mode
-from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
+from bganalyze.formats.format import Edit
+from bganalyze.formats.mat.dialect import NUMBERED_ROW
 from bganalyze.record import STANDS, Entry, GameRecord, Record, ResultEntry, RollEntry, SetupEntry
-from bganalyze.repair.change import Change, changed
-from bganalyze.repair.dialect import NUMBERED_ROW
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Score
 
@@ -17,19 +16,10 @@ _USUAL_RIGHT_COLUMN = 33
 WHOLE_FILE = slice(None)
 
 
-class Edit(NamedTuple):
-    """Replaces one line of the original file by none, one or more."""
-
-    line: int
-    lines: tuple[str, ...]
-
-
-def edits_for(record: Record, changes: Sequence[Change], lines: Sequence[str]) -> list[Edit]:
+def edits_for(
+    record: Record, mended: Record, texts: Mapping[int, str], lines: Sequence[str]
+) -> list[Edit]:
     """`lines` are the file's own, with any odd blanks that the reader made plain."""
-    mended = record
-    for change in changes:
-        mended = changed(mended, change)
-    texts = {key: text for change in changes for key, text in change.texts.items()}
     new_lines: dict[int, list[str]] = {}
     for old, new in zip(record.games, mended.games, strict=True):
         if old.entries is not new.entries:
@@ -40,11 +30,18 @@ def edits_for(record: Record, changes: Sequence[Change], lines: Sequence[str]) -
     if record.length_span and mended.rules.length != record.rules.length:
         number = record.length_span.line
         new_lines[number] = [re.sub(r"\d+", str(mended.rules.length), lines[number - 1], count=1)]
-    for span in (change.stands.span for change in changes if change.stands):
-        if span:
-            new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {STANDS}")
+    for span in _new_rulings(record, mended):
+        new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {STANDS}")
     edits = (Edit(number, tuple(new)) for number, new in sorted(new_lines.items()))
     return [edit for edit in edits if edit.lines != (lines[edit.line - 1],)]
+
+
+def _new_rulings(record: Record, mended: Record) -> list[Span]:
+    before, after = (
+        {entry.span for game in each.games for entry in game.entries if entry.stands and entry.span}
+        for each in (record, mended)
+    )
+    return sorted(after - before)
 
 
 def _with_score(line: str, score: Score) -> str:

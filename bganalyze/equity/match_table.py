@@ -12,7 +12,7 @@ MONEY_TAKE_POINT = 0.25
 
 @cache
 def _table() -> list[list[float]]:
-    text = pkgutil.get_data("bganalyze.engines", "kazaross_xg2.txt") or b""
+    text = pkgutil.get_data("bganalyze.equity", "kazaross_xg2.txt") or b""
     rows = (line.split() for line in text.decode().splitlines() if not line.startswith("#"))
     return [[float(chance) for chance in row] for row in rows]
 

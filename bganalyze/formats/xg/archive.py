@@ -6,7 +6,6 @@ import zlib
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 
-MAGIC = b"RGMH"
 MATCH, COMMENTS = "temp.xg", "temp.xgc"
 
 _HEADER = struct.Struct("<8xI8xI")  # its own size, and the thumbnail's

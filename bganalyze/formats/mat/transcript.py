@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from bganalyze.errors import InputError
+from bganalyze.formats.format import Edit
 from bganalyze.formats.text import decode
-from bganalyze.repair.edits import Edit
 
 
 class Transcript:

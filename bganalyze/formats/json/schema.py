@@ -1,8 +1,9 @@
-"""bganalyze's own stored format. docs/formats.md describes it.
+"""Reads and writes the JSON match, which docs/formats.md describes.
 
 Users keep these files, so every later release must read version 1 as it stands here.
 """
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
@@ -149,9 +150,7 @@ def _read_match(match: _Match) -> record.Record:
         for game in match.games
     ]
     rules = Rules(**dict(match.rules))
-    return record.Record(
-        "", record.Format.JSON, match.players, rules, match.tags, match.comments, games
-    )
+    return record.Record("", "json", match.players, rules, match.tags, match.comments, games)
 
 
 def _position(board: str | None) -> Position | None:
@@ -178,7 +177,7 @@ def _read_entry(entry: _Entry) -> record.Entry:
             return record.SetupEntry(_position(entry.board), cube)
 
 
-def write_json(records: list[record.Record]) -> str:
+def write_json(records: Sequence[record.Record]) -> str:
     document = _Document(format=FORMAT, version=VERSION, matches=list(map(_write_match, records)))
     return document.model_dump_json(indent=1, exclude_defaults=True) + "\n"
 

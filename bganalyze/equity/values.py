@@ -1,0 +1,59 @@
+"""What an engine, or the analysis stored in a file, says of a play or a cube decision.
+
+Equities are cubeful, seen by the mover, and scaled so that the present cube is worth 1.
+Depths are in plies as Sage and eXtreme Gammon count them: GNU Backgammon's 2-ply is 3.
+"""
+
+from typing import NamedTuple, Protocol
+
+from bganalyze.rules.game import GameState
+from bganalyze.rules.position import Position
+
+DOUBLE_PASS = 1.0
+ROLLOUT = 0  # in place of a number of plies
+
+
+class Chances(NamedTuple):
+    """Cubeless. Gammons include backgammons, and wins include both."""
+
+    win: float
+    gammon: float
+    backgammon: float
+    lose_gammon: float
+    lose_backgammon: float
+
+    def flipped(self) -> "Chances":
+        return Chances(
+            1 - self.win, self.lose_gammon, self.lose_backgammon, self.gammon, self.backgammon
+        )
+
+
+class Candidate(NamedTuple):
+    after: Position
+    equity: float
+    loss: float  # against the best play at this same depth
+    plies: int
+    chances: Chances
+
+
+class CubeEvaluation(NamedTuple):
+    no_double: float
+    double_take: float  # a plain take, even where a beaver is allowed
+    plies: int
+    chances: Chances
+
+
+class StoredAnalysis(Protocol):
+    """What a file says of one turn. It is decoded only when it is asked for."""
+
+    def cube(self, state: GameState) -> CubeEvaluation | None: ...
+
+    def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
+        """Best first. They are the file's own claims, and need not be legal."""
+
+    def luck(self) -> float | None: ...
+
+
+def best_take(double_take: float, allows_beavers: bool) -> float:
+    """The doubler's equity after a take. A taker who is the favourite beavers, if allowed."""
+    return min(double_take, 2 * double_take) if allows_beavers else double_take

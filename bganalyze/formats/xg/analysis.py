@@ -1,0 +1,70 @@
+"""Decodes the analysis in an .xg file. The numbers are byte offsets into one of its records."""
+
+import struct
+from collections.abc import Sequence
+from math import isfinite
+from typing import NamedTuple
+
+from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation
+from bganalyze.formats.xg.fields import board, integer
+from bganalyze.rules.game import GameState
+from bganalyze.rules.position import Position
+
+_CANDIDATES = 32
+_DEEPEST_PLY = 7  # higher levels are rollouts and opening books
+_LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
+
+
+class XgAnalysis(NamedTuple):
+    cube_record: bytes | None
+    play_record: bytes | None
+
+    def cube(self, state: GameState) -> CubeEvaluation | None:
+        return _cube(self.cube_record) if self.cube_record else None
+
+    def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
+        return _candidates(self.play_record, played) if self.play_record else []
+
+    def luck(self) -> float | None:
+        return _number(self.play_record, 2320) if self.play_record else None
+
+
+def _is_sane(*numbers: float) -> bool:
+    return all(isfinite(number) and abs(number) < _LARGEST_EQUITY for number in numbers)
+
+
+def _number(raw: bytes, offset: int) -> float | None:
+    (number,) = struct.unpack_from("<d", raw, offset)
+    return float(number) if _is_sane(number) else None
+
+
+def _chances(outputs: Sequence[float]) -> Chances:
+    lose_backgammon, lose_gammon, _, win, gammon, backgammon = outputs[:6]
+    return Chances(win, gammon, backgammon, lose_gammon, lose_backgammon)
+
+
+def _plies(level: int) -> int:
+    return level + 1 if 0 <= level < _DEEPEST_PLY else ROLLOUT
+
+
+def _cube(raw: bytes) -> CubeEvaluation | None:
+    *outputs, no_double, double_take = struct.unpack_from("<9f", raw, 124)
+    if _number(raw, 200) is None or not _is_sane(*outputs, no_double, double_take):
+        return None
+    plies = _plies(integer(raw, 92))
+    return CubeEvaluation(no_double, double_take, plies, _chances(outputs))
+
+
+def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
+    error = _number(raw, 2312)
+    count = min(integer(raw, 188), _CANDIDATES)
+    evaluations = [struct.unpack_from("<7f", raw, 1408 + 28 * index) for index in range(count)]
+    if error is None or not all(_is_sane(*outputs) for outputs in evaluations):
+        return []
+    candidates = []
+    for index, outputs in enumerate(evaluations):
+        after, equity = board(raw, 192 + 26 * index), outputs[6]
+        loss = abs(error) if after == played else max(0.0, evaluations[0][6] - equity)
+        (level,) = struct.unpack_from("<h", raw, 1280 + 4 * index)
+        candidates.append(Candidate(after, equity, loss, _plies(level), _chances(outputs)))
+    return candidates
