@@ -170,5 +170,5 @@ def test_the_equity_table_is_the_one_that_its_notice_names():
     rows = ElementTree.parse(GNUBG_TABLE).findall("pre-crawford-table/row")
     theirs = [float(cell.text) for row in rows for cell in row]
     aways = range(1, 26)
-    ours = [equity_table.match_chance(away, other, False) for away in aways for other in aways]
+    ours = [match_table.match_chance(away, other, False) for away in aways for other in aways]
     assert ours == pytest.approx(theirs, abs=1e-5)
