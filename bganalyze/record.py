@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Diagnostic, Span
@@ -205,5 +206,6 @@ class Record:
         return next((value for tag, value in self.tags.items() if tag_key(tag) == key), "")
 
 
+@lru_cache(maxsize=1024)
 def tag_key(name: str) -> str:
     return name.replace(" ", "").lower()

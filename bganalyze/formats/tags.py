@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.record import Record, tag_key
@@ -64,6 +65,7 @@ def _count(value: str) -> int | None:
     return int(value) or None if re.fullmatch(r"[0-9]{1,9}", value) else None
 
 
+@lru_cache
 def variant_named(name: str) -> Variant:
     letters = re.sub(r"[\W_]", "", name.lower())
     if letters in ("", "standard"):

@@ -92,7 +92,7 @@ def _by_the_rules(progress: Progress, entry: Entry, at: Cursor) -> Progress | No
 
 
 def _is_legal(state: GameState, entry: CubeEntry) -> bool:
-    is_misnumbered = entry.value not in (None, state.value_offered_by(entry.action))
+    is_misnumbered = entry.value is not None and entry.value != state.value_offered_by(entry.action)
     return entry.seat == state.to_act and not is_misnumbered and not state.violation(entry.action)
 
 

@@ -31,7 +31,9 @@ def settle(
 def _ruling(end: Endgame, is_last: bool) -> Ruling:
     result, outcome = end.progress.result, end.progress.state.outcome
     if outcome and outcome.winner is not None:
-        return _settle_decided(end, outcome.winner, result) if result else Ruling(outcome)
+        if result is None or (result.seat, result.points) == (outcome.winner, outcome.points):
+            return Ruling(outcome)
+        return _settle_decided(end, outcome.winner, result)
     return settle_resigned(end, result) if result else _settle_without_result(end, is_last)
 
 

@@ -68,7 +68,7 @@ class GameState(_Fields):
     @property
     def to_act(self) -> Seat:
         """Who decides next: the player on roll, or the one who must answer an offer."""
-        return other(self.seat) if self.offer in (Offer.DOUBLE, Offer.RACCOON) else self.seat
+        return other(self.seat) if self.offer in _FROM_THE_MOVER else self.seat
 
     @property
     def away(self) -> tuple[int, int]:
@@ -208,6 +208,7 @@ class GameState(_Fields):
         return f"<GameState {self.xgid}>"
 
 
+_FROM_THE_MOVER = (Offer.DOUBLE, Offer.RACCOON)
 _ACTIONS = (CubeAction, Roll, Play, Resign)
 _NO_OFFER = Offer.NONE  # an enum's member is slow to look up, and `after_play` runs on every turn
 

@@ -37,7 +37,9 @@ def generated_readings(position: Position, dice: Dice, play: Steps) -> list[Posi
         for after in legal_plays(position, dice)
         if after.mover == written.mover and landed_on <= points_hit(position, after)
     ]
-    fewest = min(map(surprises, routes), default=None)
+    if len(routes) < 2:
+        return routes
+    fewest = min(map(surprises, routes))
     return [after for after in routes if surprises(after) == fewest]
 
 
