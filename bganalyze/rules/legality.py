@@ -1,7 +1,5 @@
 """Whether a written play is legal, and which position it reaches."""
 
-from functools import lru_cache
-
 from bganalyze.rules.dice import Dice, dice_to_play
 from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.play import Steps, as_written, false_hits, points_hit
@@ -64,13 +62,15 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
     own, opponent = position
     mover = bytearray(own)
     unplayed = [*dice, *dice] if dice[0] == dice[1] else [*dice]
-    for origin, target, starred, pips in _rearmost_first(play):
+    # Rearmost first is a legal order if any is.
+    for origin, target, starred in sorted(play, reverse=True):
         if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
             return None
         if target == OFF and (starred or not mover.endswith(_NONE_OUTSIDE)):
             return None
         if starred and position.opponent[BAR - target] != 1:
             return None
+        pips = origin - target
         if pips in unplayed:
             unplayed.remove(pips)
         elif target == OFF and pips < (die := max(unplayed)) and rearmost(mover) == origin:
@@ -88,12 +88,6 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
             opponent = bytes(hit)
     after = tuple.__new__(Position, (bytes(mover), opponent))
     return after if not unplayed or _cannot_go_on(after, dice, unplayed) else None
-
-
-@lru_cache(maxsize=2**14)  # a few thousand plays make up most of any archive
-def _rearmost_first(play: Steps) -> list[tuple[int, int, bool, int]]:
-    """Each step with its length. This is a legal order if any is."""
-    return [(*step, step.origin - step.target) for step in sorted(play, reverse=True)]
 
 
 def _spend_on_open_route(
