@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cache
 
 from bganalyze.app.sources import Source
-from bganalyze.engines.stored import Stored
+from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
@@ -55,7 +55,8 @@ def use_match(data):
         diagnostics.in_full(match, Paint())
         scoresheet.scoresheet(match, Paint())
         match_rows(match)
-        Stored().evaluate([placed.turn for placed in ratable_turns(match)[0]], None)
+        for placed in ratable_turns(match)[0]:
+            stored_evaluation(placed.turn)
         diagnose(match, use_engine=False, budget=3000)
         for target in ("mat", "sgf", "json") if match.valid else ():
             again = match_of(converted(match, target))

@@ -1,24 +1,23 @@
-"""Evaluations kept between runs, in SQLite. A cache that fails never stops an analysis."""
+"""Answers kept between runs, in SQLite. A cache that fails never stops an analysis."""
 
-import hashlib
-import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
 
-from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn
-from bganalyze.engines.method import RatingMethod
-from bganalyze.equity.values import Candidate, Chances, CubeEvaluation
-from bganalyze.rules.position import BAR, Position
+from bganalyze.engines.remembering import Answers
 
+# A file of this version may also hold a table `evaluations`, of whole turns rated by an outdated
+# method. It is left as it is, so that the release which wrote it can still use the file.
 FORMAT_VERSION = 1
-# Part of every key. Raise it when the tiers or an adapter change what a turn evaluates to.
-_METHOD_REVISION = 2
+_TABLE = """CREATE TABLE IF NOT EXISTS answers (
+    position BLOB, question BLOB, answer BLOB, PRIMARY KEY (position, question)
+) WITHOUT ROWID"""
+_KEYS_IN_A_QUERY = 500
 _SECONDS_TO_WAIT_FOR_A_LOCK = 30
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
@@ -26,45 +25,6 @@ _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 def default_path() -> Path:
     folder = os.environ.get("BGANALYZE_CACHE_DIR") or user_cache_path("bganalyze", appauthor=False)
     return Path(folder) / "analysis.sqlite3"
-
-
-def key_of(turn: Turn, method: RatingMethod) -> bytes:
-    """All that the answer depends on and nothing else, so a position that recurs is found."""
-    position, seat, cube, _, rules, crawford, dice, _, *_ = state = turn.state
-    facts = (
-        (_METHOD_REVISION, *method),
-        (_hex(position), sorted(dice or ()), _hex(turn.played), turn.ranks_plays, turn.is_opening),
-        (cube.value, None if cube.owner is None else cube.owner == seat, state.away, crawford),
-        (rules.is_money and rules.jacoby, state.rules.allows_beavers),
-        (rules.is_at_limit(cube), rules.is_at_limit(cube.taken_by(seat))),
-        (turn.has_cube_decision, turn.doubled, turn.took),
-    )
-    return hashlib.blake2b(json.dumps(facts).encode(), digest_size=16).digest()
-
-
-def _hex(position: Position | None) -> str | None:
-    return b"".join(position).hex() if position else None
-
-
-def _encode(evaluation: Evaluation) -> str:
-    cube, play, luck = evaluation
-    plays = play and ([(_hex(c.after), *c[1:]) for c in play.candidates], play.is_choice)
-    return json.dumps([cube, plays, luck], separators=(",", ":"))
-
-
-def _decode(text: str) -> Evaluation:
-    cube, play, luck = json.loads(text)
-    return Evaluation(
-        cube and CubeEvaluation(cube[0], cube[1], cube[2], Chances(*cube[3])),
-        play and PlayEvaluation(tuple(_candidate(*values) for values in play[0]), play[1]),
-        luck,
-    )
-
-
-def _candidate(after: str, equity: float, loss: float, plies: int, chances: Any) -> Candidate:
-    sides = bytes.fromhex(after)
-    position = Position(sides[: BAR + 1], sides[BAR + 1 :])
-    return Candidate(position, equity, loss, plies, Chances(*chances))
 
 
 class Cache:
@@ -77,24 +37,26 @@ class Cache:
         self._may_rebuild = True
         self._open()
 
-    def get(self, keys: Sequence[bytes]) -> dict[bytes, Evaluation]:
-        found: dict[bytes, Evaluation] = {}
+    def get(self, positions: Iterable[bytes]) -> Answers:
+        """All that is known of these positions."""
+        keys, found = sorted(set(positions)), Answers()
         try:
-            for key in keys if self._connection else ():
-                for (text,) in self._execute("SELECT value FROM evaluations WHERE key = ?", key):
-                    with suppress(ValueError, TypeError, LookupError):  # a damaged row is a miss
-                        found[key] = _decode(text)
+            for start in range(0, len(keys), _KEYS_IN_A_QUERY):
+                some = keys[start : start + _KEYS_IN_A_QUERY]
+                query = f"SELECT * FROM answers WHERE position IN ({','.join('?' * len(some))})"
+                for position, question, answer in self._execute(query, *some):
+                    found.setdefault(position, {})[question] = answer
         except sqlite3.Error as error:
             self._recover(error)
         return found
 
-    def put(self, evaluations: Iterable[tuple[bytes, Evaluation]]) -> None:
+    def put(self, answers: Answers) -> None:
         if not self._connection or not self._is_writable:
             return
-        rows = [(key, _encode(evaluation)) for key, evaluation in evaluations]
+        rows = [(key, *answer) for key, known in answers.items() for answer in known.items()]
         try:
             with self._connection:
-                self._connection.executemany("REPLACE INTO evaluations VALUES (?, ?)", rows)
+                self._connection.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows)
         except sqlite3.Error as error:
             if _is_damage(error):
                 self._recover(error)
@@ -119,14 +81,17 @@ class Cache:
             # A killed run still leaves the file whole. After a power cut, it may need rebuilding.
             self._execute("PRAGMA synchronous = OFF")
             [(version,)] = self._execute("PRAGMA user_version")
+            if version > FORMAT_VERSION:
+                self.close()
+                self._warn(f"the cache {self._path} is from a newer release; going on without it")
+                return
+            self._execute(_TABLE)
             if version == 0:
+                # Without its own table, the release before would refuse a file of this version.
                 self._execute(
                     "CREATE TABLE IF NOT EXISTS evaluations (key BLOB PRIMARY KEY, value TEXT)"
                 )
                 self._execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-            elif version != FORMAT_VERSION:
-                self.close()
-                self._warn(f"the cache {self._path} is from a newer release; going on without it")
         except (sqlite3.Error, OSError) as error:
             self._recover(error)
 

@@ -1,8 +1,8 @@
-"""What an engine is asked, and what it answers."""
+"""A turn that is to be rated, and all that was found out about it."""
 
 from collections.abc import Sequence
 from enum import StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
 from bganalyze.rules.game import GameState
@@ -11,7 +11,7 @@ from bganalyze.rules.position import Position
 NEGLIGIBLE = 0.001
 PLAYS_KEPT = 5
 # Plays closer than this are no choice at all. It is the precision that eXtreme Gammon displays.
-_SAME_EQUITY = 0.0001
+SAME_EQUITY = 0.0001
 
 
 class Level(StrEnum):
@@ -29,7 +29,6 @@ class Turn(NamedTuple):
     took: bool | None = None
     played: Position | None = None
     ranks_plays: bool = False
-    is_opening: bool = False
     is_study: bool = False  # look deeply, however clear the decision
     stored: StoredAnalysis | None = None
 
@@ -45,14 +44,9 @@ class Evaluation(NamedTuple):
     luck: float | None = None
 
 
-class Engine(Protocol):
-    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
-        """Evaluate turns from one game. No answer may depend on the other turns given."""
-
-
 def play_evaluation(
     candidates: Sequence[Candidate], played: Position | None, spread: float
 ) -> PlayEvaluation:
     """Keep the candidates worth showing. `spread` is from the best legal play to the worst."""
     kept = [c for rank, c in enumerate(candidates) if rank < PLAYS_KEPT or c.after == played]
-    return PlayEvaluation(tuple(kept), is_choice=spread >= _SAME_EQUITY)
+    return PlayEvaluation(tuple(kept), is_choice=spread >= SAME_EQUITY)

@@ -9,9 +9,11 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TypeVar
 
-from bganalyze.engines.evaluation import Evaluation, Level, Turn
+from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn
 from bganalyze.engines.stored import stored_evaluation
+from bganalyze.equity.values import Candidate, CubeEvaluation, Depth
 from bganalyze.errors import EngineError
 from bganalyze.formats.sgf.reader import read_sgf
 from bganalyze.formats.sgf.writer import write_sgf
@@ -25,10 +27,12 @@ from bganalyze.record import (
     TakeEntry,
 )
 from bganalyze.rules.cube import LEFT, other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.position import Position
 
-# In its own count. Standard is its "world class" setting, and deep its "grandmaster".
-_PLIES = {Level.QUICK: 1, Level.STANDARD: 2, Level.DEEP: 3}
+_Found = TypeVar("_Found")
+
 _SECONDS_FOR_A_TURN = 120
 
 
@@ -89,12 +93,52 @@ def gnubg_version() -> str:
 
 
 class Gnubg:
-    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
+    """It is slow to start, so `prepare` has a whole batch analysed for the questions to come."""
+
+    def __init__(self) -> None:
+        self._analysed: dict[tuple[GameState, Position | None, Depth], Evaluation] = {}
+
+    def cube(self, state: GameState, depth: Depth) -> CubeEvaluation:
+        known = self._any_analysis(state, depth).cube
+        return _given(known or self._analysis(state._replace(dice=None), None, depth).cube)
+
+    def best_plays(
+        self, state: GameState, depth: Depth, including: Position | None = None
+    ) -> PlayEvaluation:
+        return _given(self._analysis(state, including, depth).play)
+
+    def play(self, state: GameState, after: Position, depth: Depth) -> Candidate:
+        plays = self.best_plays(state, depth, after).candidates
+        return _given(next((c._replace(loss=0.0) for c in plays if c.after == after), None))
+
+    def luck(self, state: GameState, depth: Depth) -> float:
+        return _given(self._any_analysis(state, depth).luck)
+
+    def prepare(self, plays: Sequence[tuple[GameState, Position | None]], depth: Depth) -> None:
+        turns = [
+            Turn(state, state.may_double, played=after, ranks_plays=state.dice is not None)
+            for state, after in plays
+        ]
+        for turn, found in zip(turns, self._run(turns, depth.plies - 1), strict=True):
+            self._analysed[turn.state, turn.played, depth] = found
+
+    def _analysis(self, state: GameState, after: Position | None, depth: Depth) -> Evaluation:
+        if (state, after, depth) not in self._analysed:
+            self.prepare([(state, after)], depth)
+        return self._analysed[state, after, depth]
+
+    def _any_analysis(self, state: GameState, depth: Depth) -> Evaluation:
+        """The cube and the luck come out the same whichever play was analysed with them."""
+        for (other_state, _, other_depth), found in self._analysed.items():
+            if (other_state, other_depth) == (state, depth):
+                return found
+        return self._analysis(state, None, depth)
+
+    def _run(self, turns: Sequence[Turn], plies: int) -> list[Evaluation]:
         first = turns[0].state
         entries = [entry for turn in turns for entry in _entries(turn)]
         game = GameRecord(1, score=first.score, crawford=first.crawford, entries=entries)
         record = Record(players=("left", "right"), rules=first.rules, games=[game])
-        plies = _PLIES[level]
         settings = [
             "set display off",
             "set threads 1",
@@ -113,6 +157,12 @@ class Gnubg:
             stored_evaluation(turn._replace(stored=move.analysis))
             for turn, move in zip(turns, moves, strict=True)
         ]
+
+
+def _given(found: _Found | None) -> _Found:
+    if found is None:
+        raise EngineError("GNU Backgammon left a position unanalysed")
+    return found
 
 
 def _analysed(sgf: str, settings: Sequence[str], turns: int) -> str:

@@ -1,18 +1,24 @@
 """Chooses an engine, and names the method behind a result."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Engine, Level
+from bganalyze.engines.evaluation import Evaluation, Level, Turn
+from bganalyze.engines.evaluator import Evaluator
 from bganalyze.engines.processor import runs_sage
+from bganalyze.engines.tiers import evaluate_in_tiers, evaluate_once
 from bganalyze.equity.match_table import LONGEST_AWAY
+from bganalyze.equity.values import ply
 from bganalyze.errors import EngineError
 from bganalyze.rules.position import CHECKERS
 from bganalyze.rules.score import Rules, Score
 
 # docs/analysis.md defines the rule by which decisions are counted. A new rule gets a new name.
 COUNTING_RULE = "unforced-1"
+# GNU Backgammon counts one ply fewer. Standard is its "world class", and deep its "grandmaster".
+_GNUBG_DEPTHS = {Level.QUICK: ply(2), Level.STANDARD: ply(3), Level.DEEP: ply(4)}
 
 
 class EngineName(StrEnum):
@@ -29,6 +35,11 @@ class RatingMethod(NamedTuple):
     @property
     def is_stored(self) -> bool:
         return self.engine is EngineName.STORED
+
+    @property
+    def engine_build(self) -> str:
+        """What the cache files answers under. Every level shares them."""
+        return f"{self.engine} {self.version}"
 
     @property
     def level_name(self) -> str:
@@ -84,7 +95,7 @@ def _why_missing(engine: EngineName | None) -> str:
     )
 
 
-def load_engine(name: EngineName) -> Engine:
+def load_engine(name: EngineName) -> Evaluator:
     """Engines are imported here, on first use, so that no other command pays for them."""
     if name is EngineName.SAGE:
         try:
@@ -92,13 +103,20 @@ def load_engine(name: EngineName) -> Engine:
         except ImportError as error:
             raise EngineError(f"Sage is installed, but does not load: {error}") from None
         return shared_sage()
-    if name is EngineName.GNUBG:
-        from bganalyze.engines.gnubg import Gnubg
+    from bganalyze.engines.gnubg import Gnubg
 
-        return Gnubg()
-    from bganalyze.engines.stored import Stored
+    return Gnubg()
 
-    return Stored()
+
+def evaluate_turns(
+    turns: Sequence[Turn], evaluator: Evaluator, method: RatingMethod
+) -> list[Evaluation]:
+    """Evaluates turns from one game. No evaluation depends on the other turns given."""
+    if method.engine is EngineName.GNUBG:  # it chooses for itself which plays to look at deeply
+        depth = _GNUBG_DEPTHS[method.level]
+        evaluator.prepare([(turn.state, turn.played) for turn in turns], depth)
+        return [evaluate_once(turn, evaluator, depth) for turn in turns]
+    return [evaluate_in_tiers(turn, evaluator, method.level) for turn in turns]
 
 
 def why_unratable(rules: Rules, score: Score) -> str | None:

@@ -8,22 +8,23 @@ import os
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from typing import Any
 
 import bgbot_cpp as sage
 from bgsage.weights import bearoff_db_path, default_weights
 
-from bganalyze.engines.evaluation import (
-    Evaluation,
-    Level,
-    PlayEvaluation,
-    Turn,
-    play_evaluation,
-)
-from bganalyze.engines.tiers import judge_cube, rank_plays
+from bganalyze.engines.evaluation import SAME_EQUITY, PlayEvaluation
 from bganalyze.equity.match_table import equity_scale
-from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take
+from bganalyze.equity.values import (
+    DOUBLE_PASS,
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Depth,
+    best_take,
+    ply,
+)
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
@@ -96,6 +97,12 @@ def _only_legal(position: Position, dice: Dice, plays: list[_SagePlay]) -> list[
     return [play for play in plays if to_position(play["board"]) in legal]
 
 
+def _candidate(play: _SagePlay) -> Candidate:
+    return Candidate(
+        to_position(play["board"]), play["equity"], 0.0, ply(1), Chances(*play["probs"])
+    )
+
+
 @contextmanager
 def _ascii_names(paths: Sequence[str]) -> Iterator[Sequence[str]]:
     """Names by which Sage can open its files. It passes UTF-8 to C++, which Windows reads in the
@@ -126,9 +133,71 @@ class Sage:
             except RuntimeError as error:
                 raise _cannot_load(f"its neural nets ({error})") from None
         self._net = sage.BearoffStrategy(nets, self._bearoff)
+        # The luck, the play and the cube decision of a turn share one ranking of all 21 rolls.
+        self._all_rolls = lru_cache(maxsize=1)(self._rank_all_rolls)
 
-    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
-        return [_TurnAnalysis(self, turn).evaluation(level) for turn in turns]
+    def cube(self, state: GameState, depth: Depth) -> CubeEvaluation:
+        plies = depth.plies
+        if plies == 1:
+            return self.first_look_at_cube(state)
+        best, chances = self.before_roll(state, plies)
+        take = self.double_take(state, plies)
+        doubled = min(best_take(take, state.rules.allows_beavers), DOUBLE_PASS)
+        # Sage values only the better action. If that may be the double, roll on by hand.
+        if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(state, plies)) < doubled:
+            return CubeEvaluation(no_double, take, depth, chances)
+        return CubeEvaluation(best, take, depth, chances)
+
+    def best_plays(
+        self, state: GameState, depth: Depth, including: Position | None = None
+    ) -> PlayEvaluation:
+        plays, wanted = self._plays(state), including and to_board(including)
+        found = [
+            _candidate(play)
+            if depth.plies == 1
+            else self.play(state, to_position(play["board"]), depth)
+            for rank, play in enumerate(plays)
+            if rank < _PLAYS_LOOKED_AT or play["board"] == wanted
+        ]
+        found.sort(key=lambda play: -play.equity)
+        ranked = tuple(play._replace(loss=found[0].equity - play.equity) for play in found)
+        return PlayEvaluation(ranked, plays[0]["equity"] - plays[-1]["equity"] >= SAME_EQUITY)
+
+    def play(self, state: GameState, after: Position, depth: Depth) -> Candidate:
+        if depth.plies == 1:
+            board = to_board(after)
+            return next(_candidate(play) for play in self._plays(state) if play["board"] == board)
+        equity, chances = self.after_play(state, after, depth.plies)
+        return Candidate(after, equity, 0.0, depth, chances)
+
+    def luck(self, state: GameState, depth: Depth) -> float:
+        plays = self._all_rolls(state)
+        rolls = [roll for roll in ROLLS if not (state.is_opening and is_doublet(roll))]
+        total = sum(ways(roll) * plays[roll][0]["equity"] for roll in rolls)
+        return float(self._plays(state)[0]["equity"] - total / sum(map(ways, rolls)))
+
+    def prepare(self, plays: Sequence[tuple[GameState, Position | None]], depth: Depth) -> None:
+        """Sage gains nothing from a batch."""
+
+    def equities(self, state: GameState, dice: Dice) -> dict[Position, float]:
+        """Every legal play at 1-ply, best first."""
+        [plays] = self.ranked(state, [dice])
+        return {to_position(play["board"]): play["equity"] for play in plays}
+
+    def _rank_all_rolls(self, state: GameState) -> dict[Dice, list[_SagePlay]]:
+        return dict(zip(ROLLS, self.ranked(state, ROLLS), strict=True))
+
+    def _plays(self, state: GameState) -> list[_SagePlay]:
+        assert state.dice
+        return self._all_rolls(state)[high_first(state.dice)]
+
+    def _roll_on(self, state: GameState, plies: int) -> float:
+        def equity(play: _SagePlay) -> float:
+            if plies == 2:
+                return float(play["equity"])
+            return self.after_play(state, to_position(play["board"]), plies - 1)[0]
+
+        return sum(ways(roll) * equity(self._all_rolls(state)[roll][0]) for roll in ROLLS) / 36
 
     def ranked(self, state: GameState, rolls: Sequence[Dice]) -> list[list[_SagePlay]]:
         """For each roll, its legal plays at 1-ply, best first."""
@@ -180,7 +249,7 @@ class Sage:
             jacoby=_options(state)["jacoby"],
             **_score(state),
         ).equity_nd
-        return CubeEvaluation(no_double, self.double_take(state, 1), 1, chances)
+        return CubeEvaluation(no_double, self.double_take(state, 1), ply(1), chances)
 
     def double_take(self, state: GameState, plies: int) -> float:
         taken = state._replace(cube=state.cube.taken_by(other(state.seat)))
@@ -192,66 +261,3 @@ class Sage:
 def shared_sage() -> Sage:
     """The weights take a tenth of a second to load, so a process loads them once."""
     return Sage()
-
-
-class _TurnAnalysis:
-    """One turn. Its luck, play and cube decision share one ranking of all 21 rolls."""
-
-    def __init__(self, engine: Sage, turn: Turn) -> None:
-        self._engine, self._turn, self._state = engine, turn, turn.state
-
-    def evaluation(self, level: Level) -> Evaluation:
-        turn, dice = self._turn, self._state.dice
-        return Evaluation(
-            cube=judge_cube(turn, level, self._cube) if turn.has_cube_decision else None,
-            play=self._play(dice, level) if dice and turn.ranks_plays else None,
-            luck=self._luck(dice) if dice else None,
-        )
-
-    @cached_property
-    def _plays(self) -> dict[Dice, list[_SagePlay]]:
-        return dict(zip(ROLLS, self._engine.ranked(self._state, ROLLS), strict=True))
-
-    def _luck(self, dice: Dice) -> float:
-        rolls = [roll for roll in ROLLS if not (self._turn.is_opening and is_doublet(roll))]
-        total = sum(ways(roll) * self._plays[roll][0]["equity"] for roll in rolls)
-        return float(self._plays[high_first(dice)][0]["equity"] - total / sum(map(ways, rolls)))
-
-    def _play(self, dice: Dice, level: Level) -> PlayEvaluation:
-        plays, played = self._plays[high_first(dice)], self._turn.played
-        best, played_board = plays[0]["equity"], played and to_board(played)
-        first_look = [
-            Candidate(
-                to_position(p["board"]), p["equity"], best - p["equity"], 1, Chances(*p["probs"])
-            )
-            for rank, p in enumerate(plays)
-            if rank < _PLAYS_LOOKED_AT or p["board"] == played_board
-        ]
-        ranked = rank_plays(
-            first_look,
-            self._turn,
-            level,
-            lambda after, plies: self._engine.after_play(self._state, after, plies),
-        )
-        return play_evaluation(ranked, played, spread=best - plays[-1]["equity"])
-
-    def _cube(self, plies: int) -> CubeEvaluation:
-        engine, state = self._engine, self._state
-        if plies == 1:
-            return engine.first_look_at_cube(state)
-        best, chances = engine.before_roll(state, plies)
-        take = engine.double_take(state, plies)
-        doubled = min(best_take(take, state.rules.allows_beavers), DOUBLE_PASS)
-        # Sage values only the better action. If that may be the double, roll on by hand.
-        if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(plies)) < doubled:
-            return CubeEvaluation(no_double, take, plies, chances)
-        return CubeEvaluation(best, take, plies, chances)
-
-    def _roll_on(self, plies: int) -> float:
-        def equity(play: _SagePlay) -> float:
-            if plies == 2:
-                return float(play["equity"])
-            after = to_position(play["board"])
-            return self._engine.after_play(self._state, after, plies - 1)[0]
-
-        return sum(ways(roll) * equity(self._plays[roll][0]) for roll in ROLLS) / 36

@@ -1,15 +1,8 @@
-"""The analysis that eXtreme Gammon or GNU Backgammon left in a file, used as an engine."""
+"""The analysis that eXtreme Gammon or GNU Backgammon left in a file."""
 
-from collections.abc import Sequence
-
-from bganalyze.engines.evaluation import Evaluation, Level, PlayEvaluation, Turn, play_evaluation
+from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn, play_evaluation
 from bganalyze.equity.values import Candidate
 from bganalyze.rules.movegen import legal_plays
-
-
-class Stored:
-    def evaluate(self, turns: Sequence[Turn], level: Level) -> list[Evaluation]:
-        return [stored_evaluation(turn) for turn in turns]
 
 
 def stored_evaluation(turn: Turn) -> Evaluation:

@@ -4,13 +4,37 @@ Equities are cubeful, seen by the mover, and scaled so that the present cube is 
 Depths are in plies as Sage and eXtreme Gammon count them: GNU Backgammon's 2-ply is 3.
 """
 
+from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
 
 DOUBLE_PASS = 1.0
-ROLLOUT = 0  # in place of a number of plies
+
+
+class Basis(StrEnum):
+    SEARCH = "search"
+    BOOK = "book"
+    EXACT = "exact"
+    ROLLOUT = "rollout"
+
+
+class Depth(NamedTuple):
+    """How hard to look at a position, or how a value was found."""
+
+    basis: Basis
+    plies: int = 0  # of a search
+
+    def __str__(self) -> str:
+        return f"{self.plies}-ply" if self.basis is Basis.SEARCH else self.basis.value
+
+
+BOOK, EXACT, ROLLOUT = Depth(Basis.BOOK), Depth(Basis.EXACT), Depth(Basis.ROLLOUT)
+
+
+def ply(plies: int) -> Depth:
+    return Depth(Basis.SEARCH, plies)
 
 
 class Chances(NamedTuple):
@@ -32,15 +56,25 @@ class Candidate(NamedTuple):
     after: Position
     equity: float
     loss: float  # against the best play at this same depth
-    plies: int
+    depth: Depth
     chances: Chances
+    standard_error: float | None = None  # of a rollout
+
+    @property
+    def plies(self) -> int:
+        return self.depth.plies
 
 
 class CubeEvaluation(NamedTuple):
     no_double: float
     double_take: float  # a plain take, even where a beaver is allowed
-    plies: int
+    depth: Depth
     chances: Chances
+    standard_error: float | None = None  # of a rollout
+
+    @property
+    def plies(self) -> int:
+        return self.depth.plies
 
 
 class StoredAnalysis(Protocol):

@@ -20,7 +20,7 @@ class PlayOdds:
 
     def __init__(self, use_engine: bool) -> None:
         self._use_engine = use_engine
-        self._known: dict[GameState, dict[tuple[int, ...], float]] = {}
+        self._known: dict[GameState, dict[Position, float]] = {}
 
     @cached_property
     def has_engine(self) -> bool:
@@ -32,15 +32,15 @@ class PlayOdds:
     def surprise(self, state: GameState, after: Position) -> float:
         if not self.has_engine or sum(after.mover) != CHECKERS or state.dice is None:
             return UNRATED_PLAY
-        from bganalyze.engines.sage import shared_sage, to_board
+        from bganalyze.engines.sage import shared_sage
 
         if state not in self._known:
-            [plays] = shared_sage().ranked(state, [state.dice])
-            best = plays[0]["equity"]
-            odds = [(1 + (best - play["equity"]) / _TYPICAL_LOSS) ** -_FALL_OFF for play in plays]
-            total = sum(odds)
-            self._known[state] = {
-                tuple(play["board"]): log(total / each)
-                for play, each in zip(plays, odds, strict=True)
+            equities = shared_sage().equities(state, state.dice)
+            best = max(equities.values())
+            odds = {
+                play: (1 + (best - equity) / _TYPICAL_LOSS) ** -_FALL_OFF
+                for play, equity in equities.items()
             }
-        return self._known[state].get(tuple(to_board(after)), UNRATED_PLAY)
+            total = sum(odds.values())
+            self._known[state] = {play: log(total / each) for play, each in odds.items()}
+        return self._known[state].get(after, UNRATED_PLAY)

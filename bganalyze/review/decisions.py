@@ -10,7 +10,14 @@ from typing import NamedTuple
 from bganalyze.engines.evaluation import NEGLIGIBLE, Evaluation
 from bganalyze.equity.match_table import equity_scale, take_point
 from bganalyze.equity.pr import BLUNDER, ERROR
-from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take
+from bganalyze.equity.values import (
+    DOUBLE_PASS,
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Depth,
+    best_take,
+)
 from bganalyze.review.turns import Place, PlacedTurn
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.game import GameState
@@ -58,7 +65,11 @@ class CubeVerdict(NamedTuple):
     answer: str  # take, pass or beaver
     taker: Chances
     take_point: float
-    plies: int
+    depth: Depth
+
+    @property
+    def plies(self) -> int:
+        return self.depth.plies
 
     @property
     def doubled(self) -> float:
@@ -151,7 +162,7 @@ def cube_verdict(state: GameState, cube: CubeEvaluation) -> CubeVerdict:
     answer = "pass" if take > DOUBLE_PASS else "beaver" if take < cube.double_take else "take"
     taker = cube.chances.flipped()
     return CubeVerdict(
-        cube.no_double, take, DOUBLE_PASS, answer, taker, take_point(state), cube.plies
+        cube.no_double, take, DOUBLE_PASS, answer, taker, take_point(state), cube.depth
     )
 
 

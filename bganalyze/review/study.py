@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from bganalyze.engines.evaluation import Turn
-from bganalyze.engines.method import RatingMethod, load_engine, why_unratable
+from bganalyze.engines.method import RatingMethod, evaluate_turns, load_engine, why_unratable
+from bganalyze.engines.stored import stored_evaluation
 from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
 from bganalyze.review.decisions import CubeVerdict, cube_verdict
@@ -58,7 +59,10 @@ def study(
         is_study=True,
         stored=stored,
     )
-    [(cube, play, _)] = load_engine(method.engine).evaluate([turn], method.level)
+    if method.is_stored:
+        cube, play, _ = stored_evaluation(turn)
+    else:
+        [(cube, play, _)] = evaluate_turns([turn], load_engine(method.engine), method)
     if (turn.ranks_plays and not play) or (turn.has_cube_decision and not cube):
         raise EngineError("no analysis is stored for this position")
     return PositionAnalysis(

@@ -1,13 +1,13 @@
 """Picks the turns of a match that can be rated, and says what is left out."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from bganalyze.engines.evaluation import Turn
 from bganalyze.engines.method import why_unratable
-from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry
+from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry, UnreadableEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.rules.game import GameState
-from bganalyze.rules.position import STARTS
 from bganalyze.words import count_of
 
 
@@ -46,19 +46,22 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
         if trusted < len(game.moves):
             reason = refusal or "an error in the record leaves the positions unverified"
             left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
-        illegal = 0
+        unrated: Counter[str] = Counter()
         for index, move in enumerate(game.moves[:trusted]):
             state = game.moves[index].state
             is_faulty = index + 1 in game.faulty_moves
-            illegal += is_faulty or not move.is_legal
+            if isinstance(move.written, UnreadableEntry):
+                # The last cell of a game is most often its result, and no move at all.
+                if move.written is not game.written.entries[-1]:
+                    unrated["the record cannot be read there"] += 1
+            elif is_faulty or not move.is_legal:
+                unrated["an illegal move has no rating"] += 1
             if state and not is_faulty:
                 if has_beavers and game.rules.beavers is None:
                     state = state._replace(rules=game.rules._replace(beavers=True))
                 if turn := turn_at(game, index, state):
                     turns.append(PlacedTurn(game, index, turn))
-        if illegal:
-            reason = "an illegal move has no rating"
-            left_out.append(LeftOut(game.number, illegal, reason, is_harmless=True))
+        left_out += [LeftOut(game.number, n, why, is_harmless=True) for why, n in unrated.items()]
     return turns, left_out
 
 
@@ -66,8 +69,7 @@ def turn_at(game: Game, index: int, state: GameState) -> Turn | None:
     """The turn that starts at a move. An answer is rated with its double."""
     move = game.moves[index]
     written = move.written
-    is_opening = state.position in STARTS and index == 0
-    has_cube_decision = state.may_double and not is_opening
+    has_cube_decision = state.may_double
     if isinstance(written, RollEntry):
         played = move.after if move.is_legal else None
         return Turn(
@@ -75,7 +77,6 @@ def turn_at(game: Game, index: int, state: GameState) -> Turn | None:
             has_cube_decision,
             played=played,
             ranks_plays=played is not None,
-            is_opening=is_opening,
             stored=written.analysis,
         )
     if isinstance(written, DoubleEntry) and has_cube_decision:

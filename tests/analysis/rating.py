@@ -1,6 +1,8 @@
 """Rates a few turns from a chosen position, through the library."""
 
 import bganalyze
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName, RatingMethod, evaluate_turns, load_engine
 from tests.helpers import game, match_of, transcript
 
 # Ann's side is in capitals. Each has split the back checkers and made a point.
@@ -17,6 +19,11 @@ def set_up(rows, position=EARLY, cube=0, score=(0, 0), length=0, **tags):
 def rated(match, level="quick", **options):
     [review] = bganalyze.analyze([match], level=level, **options)
     return review
+
+
+def evaluated(turns, engine="sage", level="quick", evaluator=None):
+    method = RatingMethod(EngineName(engine), "", Level(level))
+    return evaluate_turns(turns, evaluator or load_engine(method.engine), method)
 
 
 def decision(review, kind):

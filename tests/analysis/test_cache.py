@@ -1,18 +1,12 @@
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from bganalyze.engines.cache import Cache, default_path
-from bganalyze.engines.evaluation import Evaluation, PlayEvaluation
-from bganalyze.equity.values import Candidate, Chances, CubeEvaluation
-from bganalyze.rules.position import Variant
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until, write
 
-CHANCES = Chances(0.5, 0.2, 0.01, 0.1, 0.0)
-EVALUATION = Evaluation(
-    CubeEvaluation(0.4, 0.3, 2, CHANCES),
-    PlayEvaluation((Candidate(Variant.BACKGAMMON.start, 0.1, 0.0, 3, CHANCES),), True),
-    -0.25,
-)
+ANSWERS = {b"new": {b"question": b"answer"}}
 
 
 def sql(*statements):
@@ -25,22 +19,18 @@ def use_cache():
     """What a cache gives back of what it was just given, and its warnings."""
     warnings = []
     with closing(Cache(default_path(), warnings.append)) as cache:
-        cache.put([(b"new", EVALUATION)])
+        cache.put(ANSWERS)
         return cache.get([b"new", b"old"]), warnings
 
 
-def test_a_cache_of_version_1_still_opens():
-    side = "0000000000000500030000000005000000000000000000000200"
-    chances = "[0.5,0.2,0.01,0.1,0.0]"
-    value = f'[[0.4,0.3,2,{chances}],[[["{side * 2}",0.1,0.0,3,{chances}]],true],-0.25]'
+def test_a_cache_of_whole_turns_opens_and_keeps_its_rows():
     sql(
         "PRAGMA user_version = 1",
         "CREATE TABLE evaluations (key BLOB PRIMARY KEY, value TEXT)",
-        f"INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '{value}')",
+        "INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '[null,null,-0.25]')",
     )
-    found, warnings = use_cache()
-    assert found == {b"new": EVALUATION, b"old": EVALUATION}
-    assert warnings == []
+    assert use_cache() == (ANSWERS, [])
+    assert sql("SELECT value FROM evaluations") == [("[null,null,-0.25]",)]
 
 
 def test_a_cache_from_a_newer_release_is_left_alone():
@@ -54,17 +44,17 @@ def test_a_cache_from_a_newer_release_is_left_alone():
 def test_a_corrupt_cache_is_set_aside_and_begun_again():
     write(default_path(), b"not a database" * 100)
     found, [warning] = use_cache()
-    assert found == {b"new": EVALUATION}
+    assert found == ANSWERS
     assert "damaged" in warning
     assert default_path().with_suffix(".damaged").read_bytes().startswith(b"not a database")
 
 
-def test_a_damaged_row_is_a_miss():
-    use_cache()
-    sql("INSERT INTO evaluations VALUES (CAST('old' AS BLOB), '[1')")
-    found, warnings = use_cache()
-    assert found == {b"new": EVALUATION}
-    assert warnings == []
+@needs_sage
+@pytest.mark.parametrize("damage", ["x'0102'", "NULL", "'text'"])
+def test_a_damaged_row_is_a_miss(run, damage):
+    first = run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")
+    sql(f"UPDATE answers SET answer = {damage}")
+    assert run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1").stdout == first.stdout
 
 
 def test_a_read_only_cache_is_still_read(monkeypatch):
@@ -74,7 +64,7 @@ def test_a_read_only_cache_is_still_read(monkeypatch):
         sqlite3, "connect", lambda path, **_: connect(f"{path.as_uri()}?mode=ro", uri=True)
     )
     found, [warning] = use_cache()
-    assert found == {b"new": EVALUATION}
+    assert found == ANSWERS
     assert "cannot write" in warning
 
 
@@ -111,9 +101,9 @@ def test_a_killed_run_keeps_the_work_that_it_had_done():
     use_cache()
     process = start("analyze", SAMPLES / "event", "--jobs=1")
     try:
-        wait_until(lambda: sql("SELECT count(*) FROM evaluations") > [(1,)])
+        wait_until(lambda: sql("SELECT count(*) FROM answers") > [(1,)])
     finally:
         process.kill()
     assert finished(process)[0] != 0
     assert sql("PRAGMA integrity_check") == [("ok",)]
-    assert sql("SELECT count(*) FROM evaluations") > [(10,)]
+    assert sql("SELECT count(*) FROM answers") > [(10,)]

@@ -65,6 +65,13 @@ def cached_after(match):
     return [path.read_bytes() for path in sorted(Path(os.environ["BGANALYZE_CACHE_DIR"]).iterdir())]
 
 
+def test_a_position_is_evaluated_once_whatever_was_played_there(monkeypatch):
+    rated(set_up("65: 8/2 8/3 |"))
+    monkeypatch.setattr("bganalyze.engines.sage.Sage.best_plays", lambda *_: 1 / 0)
+    monkeypatch.setattr("bganalyze.engines.sage.Sage.cube", lambda *_: 1 / 0)
+    assert rated(set_up(PLAY)).is_complete
+
+
 def test_a_turn_is_worked_out_again_when_beavers_are_allowed():
     # Beavers so rarely change Sage's figures that only the new entry in the cache shows it.
     cached = cached_after(set_up(DOUBLE, Beaver="Off"))

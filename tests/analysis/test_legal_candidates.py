@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bganalyze.engines.evaluation import Level, Turn
-from bganalyze.engines.method import EngineName, load_engine
+from bganalyze.engines.evaluation import Turn
 from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.rules.cube import LEFT, Cube
 from bganalyze.rules.dice import ROLLS
@@ -16,6 +15,7 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
+from tests.analysis.rating import evaluated
 from tests.helpers import needs_gnubg
 
 sage = pytest.importorskip("bganalyze.engines.sage")
@@ -67,7 +67,7 @@ def test_repair_is_not_surprised_by_a_forced_hit():
 def test_a_forced_hit_with_the_last_checker_is_the_only_candidate(engine):
     [after] = legal_plays(MUST_HIT, (5, 2))
     turn = Turn(for_money(MUST_HIT, (5, 2)), False, played=after, ranks_plays=True)
-    [evaluation] = load_engine(EngineName(engine)).evaluate([turn], Level.QUICK)
+    [evaluation] = evaluated([turn], engine)
     assert {candidate.after for candidate in evaluation.play.candidates} <= {after}
 
 

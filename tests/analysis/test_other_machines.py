@@ -14,6 +14,7 @@ from bganalyze.engines.evaluation import Level
 from bganalyze.equity import match_table
 from bganalyze.errors import InputError
 from bganalyze.review.turns import ratable_turns
+from tests.analysis.rating import evaluated
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
 
 SLIP = SAMPLES / "broken/illegal-play.mat"
@@ -91,14 +92,14 @@ def sage():
 
 def test_sage_loads_from_a_folder_whose_name_cpp_cannot_be_given(sage, tmp_path, monkeypatch):
     """On Linux a name that is not UTF-8 fails, as every name beyond ASCII does on Windows."""
-    expected = sage.Sage().evaluate(first_turns(), Level.QUICK)
+    expected = evaluated(first_turns(), evaluator=sage.Sage())
     folder = tmp_path / os.fsdecode(b"Jos\xe9" if sys.platform == "linux" else "José")
     folder.mkdir()
     for name in ("models", "data"):
         (folder / name).symlink_to(Path(sage.bearoff_db_path()).parent.parent / name)
         monkeypatch.setattr(f"bgsage.weights._{name}_dir", lambda name=name: str(folder / name))
     before = Path.cwd()
-    assert sage.Sage().evaluate(first_turns(), Level.QUICK) == expected
+    assert evaluated(first_turns(), evaluator=sage.Sage()) == expected
     assert Path.cwd() == before
 
 
@@ -133,7 +134,7 @@ def test_gnu_backgammon_finds_our_files_after_changing_folder(tmp_path, monkeypa
     monkeypatch.setattr("tempfile.tempdir", str(temp))
     real = shlex.quote(gnubg.find_gnubg())
     use_as_gnubg(f'cd {shlex.quote(str(tmp_path))} && exec {real} "$@"', tmp_path, monkeypatch)
-    evaluations = gnubg.Gnubg().evaluate(first_turns(), Level.QUICK)
+    evaluations = evaluated(first_turns(), "gnubg")
     assert [evaluation.play.is_choice for evaluation in evaluations] == [True, True]
 
 
@@ -154,7 +155,7 @@ def test_a_failure_of_gnu_backgammon_is_named(tmp_path, monkeypatch, script, mes
     use_as_gnubg(script, tmp_path, monkeypatch)
     monkeypatch.setattr(gnubg, "_SECONDS_FOR_A_TURN", 0.1 if "sleep" in script else 30)
     with pytest.raises(InputError, match=message):
-        gnubg.Gnubg().evaluate(first_turns(), Level.QUICK)
+        evaluated(first_turns(), "gnubg")
 
 
 @pytest.mark.skipif(not GNUBG_TABLE.exists(), reason="GNU Backgammon's tables are not installed")

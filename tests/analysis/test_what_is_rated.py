@@ -32,6 +32,11 @@ def test_a_faulty_double_is_not_rated_but_the_play_before_it_is():
 
 
 @needs_sage
+def test_a_result_that_cannot_be_read_is_not_called_an_illegal_move():
+    assert rated(match_of(transcript(game(OPENING + "Wns 1 point |")))).left_out == []
+
+
+@needs_sage
 def test_the_best_five_plays_are_shown(run_json):
     shown = run_json("show", f"XGID={EARLY}:0:0:1:65:0:0:0:0:10", "--analyze", "--level=quick")
     assert len(shown["analysis"]["plays"]) == 5

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from bganalyze.equity.match_table import equity_scale
-from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation
+from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, ply
 from bganalyze.formats.sgf.syntax import Node, play_of
 from bganalyze.rules.game import GameState
 from bganalyze.rules.play import as_written
@@ -53,26 +53,26 @@ def _cube(properties: Mapping[str, Sequence[str]], state: GameState) -> CubeEval
     """Seven numbers for no double, and seven for a take. The last of each is the cubeful one."""
     value = _opening_words(properties.get("DA", [""])[0])
     if found := _CUBE.fullmatch(value):
-        numbers, plies = _numbers(found[2]), int(found[1]) + 1
+        numbers, depth = _numbers(found[2]), ply(int(found[1]) + 1)
     elif found := _CUBE_ROLLOUT.match(value):
-        numbers, plies = _numbers(found[1] + found[2]), ROLLOUT
+        numbers, depth = _numbers(found[1] + found[2]), ROLLOUT
     else:
         return None
     no_double, double_take = numbers[6], numbers[13]
     if not state.rules.is_money:
         no_double, double_take = map(equity_scale(state).equity, (no_double, double_take))
-    return CubeEvaluation(no_double, double_take, plies, Chances(*numbers[:5]))
+    return CubeEvaluation(no_double, double_take, depth, Chances(*numbers[:5]))
 
 
 def _candidate(value: str, state: GameState) -> Candidate | None:
     if found := _PLAY.match(value):
-        (*chances, equity), plies = _numbers(found[2]), int(found[3]) + 1
+        (*chances, equity), depth = _numbers(found[2]), ply(int(found[3]) + 1)
     elif found := _PLAY_ROLLOUT.match(value):
-        (equity, *chances), plies = _numbers(f"{found[2]} {found[3]}"), ROLLOUT
+        (equity, *chances), depth = _numbers(f"{found[2]} {found[3]}"), ROLLOUT
     else:
         return None
     after = as_written(state.position, play_of(found[1], state.seat))
-    return Candidate(after, equity, 0.0, plies, Chances(*chances)) if after else None
+    return Candidate(after, equity, 0.0, depth, Chances(*chances)) if after else None
 
 
 def _candidates(properties: Mapping[str, Sequence[str]], state: GameState) -> list[Candidate]:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from math import isfinite
 from typing import NamedTuple
 
-from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation
+from bganalyze.equity.values import BOOK, ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
 from bganalyze.formats.xg.fields import board, integer
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
 
 _CANDIDATES = 32
-_DEEPEST_PLY = 7  # higher levels are rollouts and opening books
+_DEEPEST_PLY = 7  # higher levels are rollouts, but for the opening books
+_BOOKS = (998, 999)
 _LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
 
 
@@ -43,16 +44,18 @@ def _chances(outputs: Sequence[float]) -> Chances:
     return Chances(win, gammon, backgammon, lose_gammon, lose_backgammon)
 
 
-def _plies(level: int) -> int:
-    return level + 1 if 0 <= level < _DEEPEST_PLY else ROLLOUT
+def _depth(level: int) -> Depth:
+    if level in _BOOKS:
+        return BOOK
+    return ply(level + 1) if 0 <= level < _DEEPEST_PLY else ROLLOUT
 
 
 def _cube(raw: bytes) -> CubeEvaluation | None:
     *outputs, no_double, double_take = struct.unpack_from("<9f", raw, 124)
     if _number(raw, 200) is None or not _is_sane(*outputs, no_double, double_take):
         return None
-    plies = _plies(integer(raw, 92))
-    return CubeEvaluation(no_double, double_take, plies, _chances(outputs))
+    depth = _depth(integer(raw, 92))
+    return CubeEvaluation(no_double, double_take, depth, _chances(outputs))
 
 
 def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
@@ -66,5 +69,5 @@ def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
         after, equity = board(raw, 192 + 26 * index), outputs[6]
         loss = abs(error) if after == played else max(0.0, evaluations[0][6] - equity)
         (level,) = struct.unpack_from("<h", raw, 1280 + 4 * index)
-        candidates.append(Candidate(after, equity, loss, _plies(level), _chances(outputs)))
+        candidates.append(Candidate(after, equity, loss, _depth(level), _chances(outputs)))
     return candidates
