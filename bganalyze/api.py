@@ -1,17 +1,17 @@
 """The library. `bganalyze` exports these names, and docs/library.md describes them."""
 
 import os
-import warnings
 from collections.abc import Iterable
-from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from bganalyze.app.convert import write_matches
 from bganalyze.app.matches import Reading
-from bganalyze.app.reviews import each_review
+from bganalyze.app.rating import Rater
+from bganalyze.app.report import report_items
+from bganalyze.app.show import PositionView, analyze_position
 from bganalyze.app.sources import Source, find_sources
 from bganalyze.diagnostics import Diagnostic
-from bganalyze.engines.cache import Cache, default_path
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import EngineName, RatingMethod, choose_method
 from bganalyze.errors import (
@@ -21,22 +21,17 @@ from bganalyze.errors import (
     InputError,
     InvalidValueError,
 )
-from bganalyze.formats.writing import write_records
 from bganalyze.replay.building import record_of
-from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Game, Match, Move
 from bganalyze.replay.replayer import replay
-from bganalyze.reports.rows import facts_or_failure, rated_facts_or_failure
-from bganalyze.reports.table import RATING_TABLES, RECORD_TABLES
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Rating, Review
-from bganalyze.review.study import PositionAnalysis, study
+from bganalyze.review.study import PositionAnalysis
 from bganalyze.rules.actions import Action, CubeAction, Play, Resign, Roll
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.game import GameState
 from bganalyze.rules.match import MatchState
 from bganalyze.rules.score import Outcome, Rules
-from bganalyze.rules.spelling import Notation
 from bganalyze.runtime.workers import Workers
 
 if TYPE_CHECKING:
@@ -79,17 +74,14 @@ def build_match(
 
 def write(matches: Iterable[Match], format: str) -> str:
     """Valid matches as the text of one file: `mat`, `sgf` or `json`."""
-    matches = list(matches)
-    if not matches or not all(match.valid and match.games for match in matches):
-        raise InputError("only valid matches can be written, and there must be one or more")
-    return write_records(list(map(canonical_record, matches)), format, Notation.STANDARD)
+    return write_matches(list(matches), format)
 
 
 def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    return study(state, _method(engine, level), played=None, stored=None)
+    return analyze_position(PositionView(state), _method(engine, level))
 
 
 def analyze(
@@ -107,24 +99,12 @@ def analyze(
     """
     if jobs < 1:
         raise InputError("jobs must be 1 or more")
-    method = _method(engine, level)
-    path = default_path() if cache and not method.is_stored else None
-    with closing(Cache(path, warnings.warn)) as store:
-        return list(each_review(matches, method, store, Workers(jobs)))
+    return list(Rater(_method(engine, level), cache).reviews(matches, Workers(jobs)))
 
 
 def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     """The tables of `bganalyze report`, by name. Reviews add the tables of rated play."""
-    from bganalyze.reports.report import build_tables
-
-    given = list(items)
-    reviewed = {id(item.match) for item in given if isinstance(item, Review)}
-    items = [item for item in given if id(item) not in reviewed]
-    facts = [facts_or_failure(item.match if isinstance(item, Review) else item) for item in items]
-    rated = {
-        i: rated_facts_or_failure(item) for i, item in enumerate(items) if isinstance(item, Review)
-    }
-    return build_tables(RECORD_TABLES + (RATING_TABLES if rated else ()), facts, rated)
+    return report_items(items).frames
 
 
 def _method(engine: str | None, level: str) -> RatingMethod:

@@ -13,6 +13,7 @@ import zipfile
 from contextlib import suppress
 from functools import cache
 
+from bganalyze.app.show import PositionView
 from bganalyze.app.sources import Source
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import InputError
@@ -20,8 +21,8 @@ from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
 from bganalyze.output import diagnostics, scoresheet
-from bganalyze.output.position import PositionView, position_text
-from bganalyze.output.terminal import Paint
+from bganalyze.output.show import position_text
+from bganalyze.output.terminal import Styler
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of
@@ -52,8 +53,8 @@ def mutated(rng, data):
 def use_match(data):
     """All that the commands do with a file, short of running an engine."""
     for match in map(replay, read_records(data)):
-        diagnostics.in_full(match, Paint())
-        scoresheet.scoresheet(match, Paint())
+        diagnostics.in_full(match, Styler())
+        scoresheet.scoresheet(match, Styler())
         match_rows(match)
         for placed in ratable_turns(match)[0]:
             stored_evaluation(placed.turn)
@@ -66,7 +67,7 @@ def use_match(data):
 
 def use_id(data):
     state = read_id(data.decode(errors="replace"))
-    position_text(PositionView(state, ("Ann", "Bob")), None, Paint())
+    position_text(PositionView(state, ("Ann", "Bob")), None, Styler())
     assert read_id(write_gnu_id(state)).position == state.position
 
 

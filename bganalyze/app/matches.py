@@ -72,9 +72,17 @@ def unreadable(source: Source, error: UnreadableError) -> Record:
     return Record(source.path, diagnostics=[error.diagnostic])
 
 
+def unreadable_match(path: str, reason: str) -> Match:
+    return replay(unreadable(Source(path), UnreadableError(reason)))
+
+
+def failure_reason(failure: Failure, subject: str = "match") -> str:
+    """What to tell the user when the fault is ours."""
+    return f"bganalyze failed on this {subject}, which may well be sound: {failure.reason}"
+
+
 def _failed(source: Source, failure: Failure) -> Match:
-    message = f"bganalyze failed on this file, which may well be sound: {failure.reason}"
-    return replay(unreadable(source, UnreadableError(message)))
+    return unreadable_match(source.path, failure_reason(failure, "file"))
 
 
 def each_match(

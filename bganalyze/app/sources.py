@@ -10,9 +10,9 @@ from typing import NamedTuple
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.registry import OPENING_BYTES, SUFFIXES, looks_like_a_match
+from bganalyze.runtime.saving import BACKUP_SUFFIX
 
 STDIN = "-"
-BACKUP_SUFFIX = ".bak"
 # Backups, and reports that may quote a match.
 _SKIPPED_SUFFIXES = {BACKUP_SUFFIX, ".md", ".html", ".htm", ".csv", ".xml", ".svg"}
 
@@ -74,8 +74,8 @@ def _walk(folder: str, seen: set[str]) -> Iterator[Source]:
         return
     seen.add(real)
     try:
-        with os.scandir(folder) as listing:
-            entries = sorted(listing, key=lambda entry: entry.name)
+        with os.scandir(folder) as found:
+            entries = sorted(found, key=lambda entry: entry.name)
     except OSError as error:
         yield Source(folder, problem=_cannot_read(error))
         return

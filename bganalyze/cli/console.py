@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from bganalyze.output.terminal import paint_for, safe
+from bganalyze.output.terminal import safe, styler_for
 
 
 def write(text: str) -> None:
@@ -23,7 +23,7 @@ def write_all(pieces: Iterable[str]) -> None:
 
 def _tell(label: str, colour: str, message: str) -> None:
     for line in message.split("\n"):
-        print(f"{paint_for(sys.stderr)(label, 'bold', colour)} {safe(line)}", file=sys.stderr)
+        print(f"{styler_for(sys.stderr)(label, 'bold', colour)} {safe(line)}", file=sys.stderr)
 
 
 def complain(message: str) -> None:

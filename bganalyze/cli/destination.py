@@ -4,17 +4,21 @@ import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bganalyze.app.batch import Batch
 from bganalyze.app.overwriting import file_identity, is_earlier_report
 from bganalyze.app.sources import STDIN
 from bganalyze.cli.console import inform, write_all
-from bganalyze.cli.options import Batch, Force, TableFormat
+from bganalyze.cli.options import Force, TableFormat
 from bganalyze.errors import InputError
-from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.output.terminal import Styler, styler_for
 from bganalyze.runtime.saving import refuse_to_overwrite, save
+
+if TYPE_CHECKING:
+    from bganalyze.output.document import Document
 
 _EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 
@@ -63,14 +67,19 @@ class Destination:
         return self.extension("html", "xlsx", "md", "csv", "json", "txt") or printed
 
     @property
-    def paint(self) -> Paint:
-        return Paint() if self.output else paint_for(sys.stdout)
+    def style(self) -> Styler:
+        return Styler() if self.output else styler_for(sys.stdout)
 
     def put(self, pieces: Iterable[str]) -> None:
         if self.output:
             self.save("".join(pieces))
         else:
             write_all(pieces)
+
+    def rendered(self, document: "Document", extension: str) -> str | bytes:
+        from bganalyze.output.document import rendered
+
+        return rendered(document, extension, self.style, is_saved=bool(self.output))
 
     def send(self, content: str | bytes) -> None:
         """Text is printed or saved. Bytes are only ever saved."""

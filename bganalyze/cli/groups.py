@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any
 
 from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import Batch
+from bganalyze.cli.options import BatchOptions
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -22,8 +22,8 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
             options[name] = group(**{field: options.pop(field) for field in fields[name]})
         # Done here, so that no command with inputs and an --output can forget it.
         given = {group: options[name] for name, group in groups.items()}
-        if Batch in given and Destination in given:
-            given[Destination].protect_batch(given[Batch])
+        if BatchOptions in given and Destination in given:
+            given[Destination].protect_batch(given[BatchOptions].batch)
         command(**options)
 
     flat = [p for p in own if p.name not in groups] + [

@@ -1,26 +1,23 @@
 """The options that several commands share, each declared once."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
-from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bganalyze.app.matches import Reading, each_match
-from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import Source, find_sources
+from bganalyze.app.batch import Batch
+from bganalyze.app.matches import Reading
+from bganalyze.cli.console import progress, warn
 from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName
-from bganalyze.errors import InputError
+from bganalyze.engines.method import EngineName, RatingMethod
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
-from bganalyze.replay.match import Match
 from bganalyze.rules.position import Variant
 from bganalyze.runtime.workers import Workers, available_cores
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from bganalyze.app.rating import Rater
 
 
 class TextOrJson(StrEnum):
@@ -94,7 +91,7 @@ class ReadingOptions:
 
 
 @dataclass(kw_only=True)
-class Batch(ReadingOptions):
+class BatchOptions(ReadingOptions):
     paths: Paths
     jobs: Annotated[
         int | None,
@@ -111,30 +108,11 @@ class Batch(ReadingOptions):
         str | None, typer.Option(metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
     ] = None
 
-    def __post_init__(self) -> None:
-        self._keep(find_sources(self.paths))
-        self.workers = Workers(self.jobs or available_cores(), self.scheduler)
-
-    def _keep(self, sources: list[Source]) -> None:
-        if not sources:
-            raise InputError(f"no match files in {', '.join(self.paths)}")
-        self.sources = sources
-
-    def sources_at(self, path: str | Path) -> list[Source]:
-        """The inputs that are this file, however their paths are spelled."""
-        identity = file_identity(path)
-        return [s for s in self.sources if file_identity(s.path) == identity] if identity else []
-
-    def leave_out(self, path: str | Path) -> None:
-        """A results sheet or a report that was saved as .txt may lie among the logs."""
-        unwanted = self.sources_at(path)
-        self._keep([source for source in self.sources if source not in unwanted])
-
-    def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
-        return each_match(summarise, self.sources, self.reading, self.workers)
-
-    def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
-        return (summary for summaries in self.by_file(summarise) for summary in summaries)
+    @cached_property
+    def batch(self) -> Batch:
+        return Batch(
+            self.paths, self.reading, Workers(self.jobs or available_cores(), self.scheduler)
+        )
 
 
 @dataclass(kw_only=True)
@@ -159,3 +137,8 @@ class EngineOptions:
             "--no-cache", rich_help_panel="Analysis", help="Neither read nor keep results."
         ),
     ] = False
+
+    def rater(self, method: RatingMethod) -> "Rater":
+        from bganalyze.app.rating import Rater
+
+        return Rater(method, not self.no_cache, warn, partial(progress, "Analysing"))

@@ -8,15 +8,15 @@ from typing import Annotated
 import typer
 
 from bganalyze.cli.console import finish, write_all
-from bganalyze.cli.options import Batch, TextOrJson, format_option
-from bganalyze.output.entries import entry_stream, match_entry, to_json
+from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
+from bganalyze.output.match_json import json_stream, match_json, to_json
 from bganalyze.output.scoresheet import score_line, scoresheet
-from bganalyze.output.terminal import Paint, paint_for
+from bganalyze.output.terminal import Styler, styler_for
 from bganalyze.replay.match import Match
 
 
 def score(
-    batch: Batch,
+    inputs: BatchOptions,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
     games: Annotated[
         bool | None,
@@ -24,20 +24,20 @@ def score(
     ] = None,
 ) -> None:
     """Recompute the score, and show where the file says something else."""
-    in_full = len(batch.sources) == 1 if games is None else games
-    present = partial(_present, format=format, in_full=in_full, paint=paint_for(sys.stdout))
+    in_full = len(inputs.batch.sources) == 1 if games is None else games
+    present = partial(_present, format=format, in_full=in_full, style=styler_for(sys.stdout))
     verdicts: set[bool] = set()
 
     def pieces() -> Iterator[str]:
-        for piece, is_valid in batch.by_match(present):
+        for piece, is_valid in inputs.batch.by_match(present):
             yield "\n" + piece if verdicts and in_full and format is TextOrJson.TEXT else piece
             verdicts.add(is_valid)
 
-    write_all(entry_stream(pieces()) if format is TextOrJson.JSON else pieces())
+    write_all(json_stream(pieces()) if format is TextOrJson.JSON else pieces())
     finish(False in verdicts)
 
 
-def _present(match: Match, format: TextOrJson, in_full: bool, paint: Paint) -> tuple[str, bool]:
+def _present(match: Match, format: TextOrJson, in_full: bool, style: Styler) -> tuple[str, bool]:
     if format is TextOrJson.JSON:
-        return to_json(match_entry(match)), match.valid
-    return (scoresheet if in_full else score_line)(match, paint), match.valid
+        return to_json(match_json(match)), match.valid
+    return (scoresheet if in_full else score_line)(match, style), match.valid

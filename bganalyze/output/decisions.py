@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from bganalyze.equity.values import Candidate
-from bganalyze.output.entries import JsonObject
+from bganalyze.output.match_json import JsonObject
 from bganalyze.output.tables import text_table
-from bganalyze.output.terminal import Paint
-from bganalyze.reports.table import Cell, Table
+from bganalyze.output.terminal import Styler
+from bganalyze.reports.columns import LOSS
+from bganalyze.reports.table import Cell, Column, Holds, Table
 from bganalyze.review.decisions import CubeVerdict, Decision
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
@@ -17,6 +18,18 @@ _CUBE_VERBS = {
     "double": "doubled", "no double": "did not double", "take": "took", "pass": "passed",
     "beaver": "beavered",
 }  # fmt: skip
+_MARK = Column("", Holds.TEXT, "Marks the best choice, and the one that was played.")
+_ACTION = Column("action", Holds.TEXT, "The cube action, with its answer.")
+_EQUITY = Column("equity", Holds.FIGURE, "What the choice is worth on average.", decimals=3)
+_PLAY_COLUMNS = (
+    _MARK,
+    Column("play", Holds.TEXT, "The steps of the play."),
+    _EQUITY,
+    LOSS,
+    Column("depth", Holds.TEXT, "How far ahead the engine looked."),
+    Column("win_chance", Holds.PERCENTAGE, "The chance of winning the game."),
+    Column("gammon_chance", Holds.PERCENTAGE, "The chance of winning a gammon."),
+)
 
 
 def what_was_done(decision: Decision) -> str:
@@ -51,17 +64,15 @@ def plays_table(
         ]
         for c in candidates
     ]
-    return Table(
-        "plays", ["", "play", "equity", "loss", "depth", "win_chance", "gammon_chance"], rows
-    )
+    return Table("plays", _PLAY_COLUMNS, rows)
 
 
 def plays_text(
-    state: GameState, candidates: Sequence[Candidate], played: Position | None, paint: Paint
+    state: GameState, candidates: Sequence[Candidate], played: Position | None, style: Styler
 ) -> str:
-    table = text_table(plays_table(state, candidates, played), paint)
+    table = text_table(plays_table(state, candidates, played), style)
     is_mixed = len({candidate.plies for candidate in candidates}) > 1
-    return f"{table}\n{paint(DEPTH_NOTE, 'dim')}" if is_mixed else table
+    return f"{table}\n{style(DEPTH_NOTE, 'dim')}" if is_mixed else table
 
 
 def cube_table(cube: CubeVerdict) -> Table:
@@ -76,7 +87,7 @@ def cube_table(cube: CubeVerdict) -> Table:
         ["best" if action == (right or taken) else "", action, equity]
         for action, equity in equities.items()
     ]
-    return Table("cube", ["", "action", "equity"], rows)
+    return Table("cube", [_MARK, _ACTION, _EQUITY], rows)
 
 
 def cube_reasons(cube: CubeVerdict, taker: str) -> list[str]:
@@ -88,7 +99,7 @@ def cube_reasons(cube: CubeVerdict, taker: str) -> list[str]:
     ]
 
 
-def candidate_entries(state: GameState, candidates: Sequence[Candidate]) -> list[JsonObject]:
+def candidates_json(state: GameState, candidates: Sequence[Candidate]) -> list[JsonObject]:
     return [
         {"play": _name(state, c.after), "equity": c.equity, "loss": c.loss, "plies": c.plies}
         | c.chances._asdict()
@@ -96,7 +107,7 @@ def candidate_entries(state: GameState, candidates: Sequence[Candidate]) -> list
     ]
 
 
-def cube_entry(cube: CubeVerdict) -> JsonObject:
+def cube_json(cube: CubeVerdict) -> JsonObject:
     return {
         "no_double": cube.no_double,
         "double_take": cube.double_take,

@@ -5,7 +5,7 @@ from html import escape
 from bganalyze.diagnostics import Diagnostic, Span
 from bganalyze.output.board import draw_board
 from bganalyze.output.tables import csv_rows
-from bganalyze.output.terminal import Paint, indented, safe, width
+from bganalyze.output.terminal import Styler, indented, safe, width
 from bganalyze.replay.match import Match
 
 CSV_HEADER = "path,line,column,game,move,severity,code,message\n"
@@ -26,38 +26,38 @@ def _colour(found: Diagnostic) -> str:
     return "red" if found.is_error else "yellow"
 
 
-def one_line(path: str, found: Diagnostic, paint: Paint) -> str:
-    label = paint(f"{found.severity}[{found.code}]", "bold", _colour(found))
-    return f"{paint(place_of(path, found), 'bold')}: {label} {safe(found.message)}"
+def one_line(path: str, found: Diagnostic, style: Styler) -> str:
+    label = style(f"{found.severity}[{found.code}]", "bold", _colour(found))
+    return f"{style(place_of(path, found), 'bold')}: {label} {safe(found.message)}"
 
 
-def concise(match: Match, paint: Paint) -> str:
-    return "".join(one_line(match.path, found, paint) + "\n" for found in match.diagnostics)
+def concise(match: Match, style: Styler) -> str:
+    return "".join(one_line(match.path, found, style) + "\n" for found in match.diagnostics)
 
 
-def in_full(match: Match, paint: Paint) -> str:
+def in_full(match: Match, style: Styler) -> str:
     parts = []
     for found in match.diagnostics:
-        parts.append(one_line(match.path, found, paint))
+        parts.append(one_line(match.path, found, style))
         if found.span and found.span.line <= len(match.record.lines):
             line = match.record.lines[found.span.line - 1]
-            parts.append(_marked(line, found.span, _colour(found), paint))
+            parts.append(_marked(line, found.span, _colour(found), style))
         if found.state:
-            parts += ["", indented(draw_board(found.state, match.players, paint), 4)]
+            parts += ["", indented(draw_board(found.state, match.players, style), 4)]
         parts.append("")
     return "".join(part + "\n" for part in parts)
 
 
-def _marked(line: str, span: Span, colour: str, paint: Paint) -> str:
+def _marked(line: str, span: Span, colour: str, style: Styler) -> str:
     start, end = span.column - 1, span.column - 1 + min(span.length, _CONTEXT)
-    # An SGF file may be one line, with many findings in it, so no more than is shown is copied.
+    # An SGF file may be one line, with many diagnostics in it, so no more than is shown is copied.
     before = line[max(0, start - _CONTEXT - 1) : start]
     after = line[end : end + _CONTEXT + 1].rstrip()
     before = f"...{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
     after = f"{after[:_CONTEXT]}..." if len(after) > _CONTEXT else after
     before, cell, after = (safe(part.expandtabs()) for part in (before, line[start:end], after))
-    gutter, blank = (paint(f"{label:>5} |", "blue") for label in (span.line, ""))
-    mark = " " * width(before) + paint("^" * max(1, width(cell)), "bold", colour)
+    gutter, blank = (style(f"{label:>5} |", "blue") for label in (span.line, ""))
+    mark = " " * width(before) + style("^" * max(1, width(cell)), "bold", colour)
     return f"{gutter} {before}{cell}{after}\n{blank} {mark}"
 
 
@@ -71,7 +71,7 @@ def as_csv(match: Match) -> str:
 def as_junit(match: Match, strict: bool) -> str:
     """A suite with one case for each match, so that results can be written as they come."""
     failures = [found for found in match.diagnostics if found.is_error or strict]
-    path, details = escape(safe(match.path)), escape(concise(match, Paint()))
+    path, details = escape(safe(match.path)), escape(concise(match, Styler()))
     body = f"<system-out>{details}</system-out>" if details else ""
     if failures:
         first = failures[0]

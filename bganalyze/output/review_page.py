@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bganalyze.app.analyze import ListedReview, doubles_of
 from bganalyze.notation.plays import describe_move
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions, review, scoresheet
@@ -59,10 +60,10 @@ class Section(NamedTuple):
     doubles: list[tuple[Decision, Frame]]
 
 
-def review_page(listings: Sequence[review.ListedReview]) -> str:
+def review_page(reviews: Sequence[ListedReview]) -> str:
     return render(
         "review.html",
-        sections=[_section(each.review, each.mistakes) for each in listings],
+        sections=[_section(each.review, each.mistakes) for each in reviews],
         words=decisions,
         review_output=review,
         scoresheet=scoresheet,
@@ -75,7 +76,7 @@ def _section(rated: Review, mistakes: Sequence[Decision]) -> Section:
     frame_of = {id(decision): frame for frame in frames for decision in frame.decisions}
     drawn, doubles = (
         [(decision, frame_of[id(decision)]) for decision in chosen]
-        for chosen in (mistakes, review.doubles_of(rated))
+        for chosen in (mistakes, doubles_of(rated))
     )
     return Section(rated, frames, _chart(rated, frames), drawn, doubles)
 

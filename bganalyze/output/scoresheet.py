@@ -5,12 +5,23 @@ from collections.abc import Iterator
 from bganalyze.diagnostics import Code
 from bganalyze.output.diagnostics import concise, one_line
 from bganalyze.output.tables import text_table
-from bganalyze.output.terminal import Paint, safe
+from bganalyze.output.terminal import Styler, safe
 from bganalyze.replay.match import Game, Match
-from bganalyze.reports.table import Cell, Table
+from bganalyze.reports.columns import GAME, WINNER
+from bganalyze.reports.table import Cell, Column, Holds, Table
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Ending, Win
 from bganalyze.words import count_of, write_score
+
+_COLUMNS = (
+    GAME,
+    WINNER,
+    Column("ending", Holds.TEXT, "How the game ended."),
+    Column("cube", Holds.TEXT, "The cube, times 2 for a gammon or 3 for a backgammon."),
+    Column("points", Holds.COUNT, "The points won."),
+    Column("score", Holds.TEXT, "The score after the game."),
+    Column("notes", Holds.TEXT, "Where the file says something else, and the Crawford game."),
+)
 
 
 def headline(match: Match) -> str:
@@ -28,25 +39,24 @@ def verdict(match: Match) -> str:
     return f"{result}; " + (f"the record has {count_of(errors, 'error')}" if errors else "valid")
 
 
-def score_line(match: Match, paint: Paint) -> str:
+def score_line(match: Match, style: Styler) -> str:
     if not match.is_readable:
-        return one_line(match.path, match.diagnostics[0], paint) + "\n"
-    status = paint(safe(verdict(match)), "green" if match.valid else "red")
-    return f"{paint(safe(match.path), 'bold')}: {safe(headline(match))}, {status}\n"
+        return one_line(match.path, match.diagnostics[0], style) + "\n"
+    status = style(safe(verdict(match)), "green" if match.valid else "red")
+    return f"{style(safe(match.path), 'bold')}: {safe(headline(match))}, {status}\n"
 
 
 def games_table(match: Match) -> Table:
-    columns = ["game", "winner", "ending", "cube", "points", "score", "notes"]
-    return Table("scoresheet", columns, [_game_row(match, game) for game in match.games])
+    return Table("scoresheet", _COLUMNS, [_game_row(match, game) for game in match.games])
 
 
-def scoresheet(match: Match, paint: Paint) -> str:
+def scoresheet(match: Match, style: Styler) -> str:
     if not match.is_readable:
-        return score_line(match, paint)
+        return score_line(match, style)
     parts = (
-        score_line(match, paint),
-        text_table(games_table(match), paint) + "\n",
-        concise(match, paint),
+        score_line(match, style),
+        text_table(games_table(match), style) + "\n",
+        concise(match, style),
     )
     return "\n".join(filter(None, parts))
 

@@ -7,67 +7,33 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from bganalyze.output.terminal import Paint, safe, width
-from bganalyze.reports.table import Cell, Table
+from bganalyze.output.terminal import Styler, safe, width
+from bganalyze.reports.table import Cell, Column, Holds, Table
 
 _GAP = "  "
 _NARROW = 80
-_PERCENTAGES = {"take_rate", "mwc_lost", "win_chance", "gammon_chance"}
-_DECIMALS = {
-    "loss": 3, "equity_lost": 3, "no_double": 3, "double_take": 3, "equity": 3, "p_value": 4,
-    "p_corrected": 4, "left_pr": 3, "right_pr": 3, "average_pr": 3, "expected": 1,
-}  # fmt: skip
-_CAPITALS = {word: word.upper() for word in ("pr", "mwc", "xgid", "fibs")} | {
-    name: name.title() for name in ("crawford", "buchholz", "sonneborn", "berger")
-}
-_TITLES = {
-    "faults": "Faults by code",
-    "duplicates": "Duplicates, counted once",
-    "cube": "Cube decisions by player",
-    "dice": "Dice tests",
-    "placeholder-dice": "Placeholder dice, left out of the tests",
-    "ratings": "Ratings, with 95% intervals",
-    "match-ratings": "Ratings by match",
-    "cube-errors": "Cube errors by class",
-    "phases": "Errors by phase of the game",
-    "mistakes": "Mistakes, worst first",
-    "left-out": "Left out of the ratings",
-    "progress": "Progress by round",
-    "results": "Results that count",
-}
 
 
-def title_of(table: Table) -> str:
-    return _TITLES.get(table.name) or table.name.replace("-", " ").capitalize()
-
-
-def heading_of(table: Table, column: str) -> str:
-    if table.is_ready_made or not re.fullmatch(r"[a-z_]+", column):
-        return safe(column)
-    return " ".join(_CAPITALS.get(word, word) for word in column.split("_"))
-
-
-def number_format(column: str) -> str:
+def number_format(column: Column) -> str:
     """As a spreadsheet spells it."""
-    return "0.0%" if column in _PERCENTAGES else "0." + "0" * _DECIMALS.get(column, 2)
+    return "0.0%" if column.holds is Holds.PERCENTAGE else "0." + "0" * column.decimals
 
 
-def cell_text(column: str, value: Cell) -> str:
+def cell_text(column: Column, value: Cell) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return (
-            f"{value:z.1%}" if column in _PERCENTAGES else f"{value:z.{_DECIMALS.get(column, 2)}f}"
-        )
+        is_share = column.holds is Holds.PERCENTAGE
+        return f"{value:z.1%}" if is_share else f"{value:z.{column.decimals}f}"
     return "" if value is None else safe(str(value))
 
 
 def numeric_columns(table: Table) -> list[bool]:
+    """Which columns line up on the right. One with no number in it does not."""
     return [
-        index > 0
-        if table.is_ready_made
-        else any(type(row[index]) in (int, float) for row in table.rows)
-        for index in range(len(table.columns))
+        column.holds is Holds.WRITTEN_FIGURE
+        or any(type(row[index]) in (int, float) for row in table.rows)
+        for index, column in enumerate(table.columns)
     ]
 
 
@@ -76,7 +42,7 @@ def _texts(table: Table) -> list[list[str]]:
 
 
 @dataclass(frozen=True)
-class _Column:
+class _TextColumn:
     heading: list[str]
     cells: list[str]
     is_numeric: bool
@@ -87,45 +53,45 @@ class _Column:
         return max(self.widest_cell, *map(width, self.heading))
 
 
-def text_table(table: Table, paint: Paint) -> str:
+def text_table(table: Table, style: Styler) -> str:
     """A table too wide for the terminal goes on in blocks, each led by the rows' names."""
     columns = _text_columns(table)
     if _span(columns) > _NARROW:
         columns = [replace(c, heading=_folded(c.heading[0], c.widest_cell)) for c in columns]
-    names = table.columns[:2]
+    names = table.names[:2]
     label = columns[names.index("player") if "player" in names else 0]
     blocks = [columns[:2]]
     for column in columns[2:]:
-        if _span([*blocks[-1], column]) > paint.columns:
+        if _span([*blocks[-1], column]) > style.columns:
             blocks.append([label])
         blocks[-1].append(column)
-    return "\n\n".join(_block(block, paint) for block in blocks)
+    return "\n\n".join(_block(block, style) for block in blocks)
 
 
-def _text_columns(table: Table) -> list[_Column]:
+def _text_columns(table: Table) -> list[_TextColumn]:
     rows, columns = _texts(table), []
     for index, is_numeric in enumerate(numeric_columns(table)):
-        cells, title = [row[index] for row in rows], heading_of(table, table.columns[index])
-        columns.append(_Column([title], cells, is_numeric, max(map(width, cells), default=0)))
+        cells, title = [row[index] for row in rows], safe(table.columns[index].heading)
+        columns.append(_TextColumn([title], cells, is_numeric, max(map(width, cells), default=0)))
     return columns
 
 
-def _span(columns: Sequence[_Column]) -> int:
+def _span(columns: Sequence[_TextColumn]) -> int:
     return sum(column.room + len(_GAP) for column in columns) - len(_GAP)
 
 
-def _block(columns: Sequence[_Column], paint: Paint) -> str:
+def _block(columns: Sequence[_TextColumn], style: Styler) -> str:
     def line(cells: Sequence[str]) -> str:
         return _GAP.join(map(_aligned, cells, columns)).rstrip()
 
     depth = max(len(column.heading) for column in columns)
     header = zip(*([""] * (depth - len(c.heading)) + c.heading for c in columns), strict=True)
-    rule = paint(_GAP.join("─" * c.room for c in columns)[: paint.columns], "dim")
+    rule = style(_GAP.join("─" * c.room for c in columns)[: style.columns], "dim")
     rows = zip(*(column.cells for column in columns), strict=True)
-    return "\n".join([*(paint(line(cells), "bold") for cells in header), rule, *map(line, rows)])
+    return "\n".join([*(style(line(cells), "bold") for cells in header), rule, *map(line, rows)])
 
 
-def _aligned(cell: str, column: _Column) -> str:
+def _aligned(cell: str, column: _TextColumn) -> str:
     padding = " " * (column.room - width(cell))
     return padding + cell if column.is_numeric else cell + padding
 
@@ -154,7 +120,7 @@ def _csv_cell(value: Cell) -> Cell:
 
 
 def csv_table(table: Table) -> str:
-    return csv_rows([table.columns, *table.rows])
+    return csv_rows([table.names, *table.rows])
 
 
 def markdown_text(text: str) -> str:
@@ -163,7 +129,7 @@ def markdown_text(text: str) -> str:
 
 
 def markdown_table(table: Table) -> str:
-    header = [markdown_text(heading_of(table, column)) for column in table.columns]
+    header = [markdown_text(column.heading) for column in table.columns]
     rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
     rows = (map(markdown_text, row) for row in _texts(table))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))

@@ -4,12 +4,10 @@ import os
 import re
 import shutil
 import sys
-import unicodedata
 from typing import NamedTuple, TextIO
 
 # Control characters, the marks that reorder a line, and what XML cannot hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
 
 
 def safe(text: str) -> str:
@@ -21,13 +19,12 @@ def width(text: str) -> int:
     """The columns that text takes up."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    from rich.cells import cell_len  # rich is slow to load, and plain text needs none of it
+
+    return cell_len(text)
 
 
-class Paint(NamedTuple):
+class Styler(NamedTuple):
     """Colours text, if colour is on. A file or a pipe has room for any number of `columns`."""
 
     is_on: bool = False
@@ -36,13 +33,15 @@ class Paint(NamedTuple):
     def __call__(self, text: str, *styles: str) -> str:
         if not self.is_on or not text or not styles:
             return text
-        return f"\x1b[{';'.join(str(_CODES[style]) for style in styles)}m{text}\x1b[0m"
+        from rich.style import Style
+
+        return Style.parse(" ".join(styles)).render(text)
 
 
-def paint_for(stream: TextIO) -> Paint:
+def styler_for(stream: TextIO) -> Styler:
     is_capable = stream.isatty() and os.environ.get("TERM") != "dumb"
     is_on = (is_capable or bool(os.environ.get("FORCE_COLOR"))) and not os.environ.get("NO_COLOR")
-    return Paint(is_on, shutil.get_terminal_size().columns) if stream.isatty() else Paint(is_on)
+    return Styler(is_on, shutil.get_terminal_size().columns) if stream.isatty() else Styler(is_on)
 
 
 def indented(text: str, spaces: int) -> str:

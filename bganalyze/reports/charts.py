@@ -5,7 +5,6 @@ from typing import NamedTuple
 import pandas as pd
 
 from bganalyze.equity.pr import as_pr
-from bganalyze.reports.table import Table
 
 _PLAYERS_CHARTED = 6
 
@@ -16,9 +15,9 @@ class CubeErrorTotal(NamedTuple):
     equity_lost: float
 
 
-def pr_by_date(match_ratings: Table) -> dict[str, dict[str, float]]:
+def pr_by_date(match_ratings: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Each day's pooled PR, for the players who were rated on the most days, and on two or more."""
-    rated = pd.DataFrame(match_ratings.records()).query("decisions > 0")
+    rated = match_ratings.query("decisions > 0")
     days = rated.groupby(["player", "date"], as_index=False)[["equity_lost", "decisions"]].sum()
     days["pr"] = as_pr(days["equity_lost"] / days["decisions"])
     series = {
@@ -29,8 +28,8 @@ def pr_by_date(match_ratings: Table) -> dict[str, dict[str, float]]:
     return dict(sorted(series.items(), key=lambda each: -len(each[1]))[:_PLAYERS_CHARTED])
 
 
-def cube_error_totals(cube_errors: Table) -> list[CubeErrorTotal]:
+def cube_error_totals(cube_errors: pd.DataFrame) -> list[CubeErrorTotal]:
     """Each class of cube error over all players, costliest first."""
-    classes = pd.DataFrame(cube_errors.records()).groupby("cube_error", as_index=False)
+    classes = cube_errors.groupby("cube_error", as_index=False)
     totals = classes[["count", "equity_lost"]].sum().sort_values("equity_lost", ascending=False)
     return [CubeErrorTotal(*row) for row in totals.itertuples(index=False)]

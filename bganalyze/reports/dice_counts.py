@@ -23,7 +23,7 @@ def roll_class(dice: Dice) -> int:
     return 3 if is_doublet(dice) else (sum(dice) > 5) + (sum(dice) > 8)
 
 
-class Entry(IntEnum):
+class Hindrance(IntEnum):
     """What stands in a roll's way. The more it is, the likelier that nobody noted the dice."""
 
     FREE = 0  # no checker is on the bar, or every point is open
@@ -94,26 +94,26 @@ class DiceCounts:
 class MatchDice(NamedTuple):
     """The rolls are counted apart by what stood in their way, so that some can be left out."""
 
-    counts: dict[tuple[Seat, Entry], DiceCounts]
+    counts: dict[tuple[Seat, Hindrance], DiceCounts]
     dances: tuple[Dance, ...]
 
 
 def count_dice(games: Iterable[Game]) -> MatchDice:
     """Opening rolls are left out, because they are never doublets."""
-    counts: dict[tuple[Seat, Entry], DiceCounts] = defaultdict(DiceCounts)
+    counts: dict[tuple[Seat, Hindrance], DiceCounts] = defaultdict(DiceCounts)
     dances = []
     for game in games:
-        previous, previous_entry = None, Entry.FREE
+        previous, previous_hindrance = None, Hindrance.FREE
         for move, roll in list(game.rolls())[1:]:
-            seat, dice, entry = roll.seat, roll.dice, Entry.FREE
+            seat, dice, hindrance = roll.seat, roll.dice, Hindrance.FREE
             if closed := closed_points(move.before):
-                entry = Entry.CLOSED if len(closed) == HOME else Entry.PARTLY_CLOSED
+                hindrance = Hindrance.CLOSED if len(closed) == HOME else Hindrance.PARTLY_CLOSED
                 # Whether the checker entered is true even if the dice are made up.
-                counts[seat, Entry.FREE].count_try(dice, closed)
+                counts[seat, Hindrance.FREE].count_try(dice, closed)
                 if dice[0] in closed and dice[1] in closed:
                     dances.append(_dance(closed, (max(dice), min(dice))))
-            counts[seat, entry].count(dice)
+            counts[seat, hindrance].count(dice)
             if previous:
-                counts[seat, max(entry, previous_entry)].count_sequel(previous, dice)
-            previous, previous_entry = dice, entry
+                counts[seat, max(hindrance, previous_hindrance)].count_sequel(previous, dice)
+            previous, previous_hindrance = dice, hindrance
     return MatchDice(dict(counts), tuple(dances))

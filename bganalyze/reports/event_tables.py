@@ -1,122 +1,118 @@
-"""The tables of a scored event."""
+"""The tables of `standings`."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import pandas as pd
+from bganalyze.reports import columns as shared
+from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
 
-from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.audit import Discrepancy
-from bganalyze.tournament.fibs import START
-from bganalyze.tournament.ranking import Standing
-from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import round_key
-from bganalyze.tournament.scoring import ScoredEvent
+if TYPE_CHECKING:
+    from bganalyze.reports.event_frames import EventFrames
 
-# An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
-_ROUND_ROBIN_SHARE = 0.75
-_MOST_ROUNDS = 40
+_RANK = Column("rank", Holds.COUNT, "The place, which level players share.")
+_ROW = Column("row", Holds.COUNT, "The row of the results sheet.")
 
-
-def standings_tables(scored: ScoredEvent) -> dict[str, pd.DataFrame]:
-    """Only a round robin fills the crosstable, and only an event with rounds fills progress."""
-    discrepancies = [(code.value, *rest) for code, *rest in scored.discrepancies]
-    return {
-        "standings": _standings(scored),
-        "crosstable": _crosstable(scored.standings, scored.results),
-        "progress": _progress(scored.standings, scored.results),
-        "results": _results(scored),
-        "discrepancies": pd.DataFrame(discrepancies, columns=Discrepancy._fields).astype(
-            {"row": "Int64"}
+# In the order shown.
+EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
+    TableSpec(
+        "standings",
+        "Standings",
+        lambda frames: frames.standings(),
+        columns=(
+            _RANK,
+            shared.PLAYER,
+            Column("points", Holds.FIGURE, "The points for wins, with any PR points."),
+            Column("played", Holds.COUNT, "Matches and money sessions played."),
+            Column("wins", Holds.COUNT, "Matches won."),
+            Column("losses", Holds.COUNT, "Matches lost."),
+            Column("points_for", Holds.COUNT, "Points scored within the matches."),
+            Column("points_against", Holds.COUNT, "Points that the opponents scored."),
+            Column("net_points", Holds.COUNT, "Points won less points lost in money play."),
+            Column(
+                "pr_points",
+                Holds.COUNT,
+                "Matches in which the player had the lower PR.",
+                label="PR points",
+            ),
+            Column(
+                "average_pr",
+                Holds.FIGURE,
+                "The PR over all rated matches; lower is better.",
+                label="average PR",
+                decimals=3,
+            ),
+            Column("head_to_head", Holds.FIGURE, "Wins against the players who are level."),
+            Column("buchholz", Holds.FIGURE, "The sum of the opponents' points.", label="Buchholz"),
+            Column(
+                "buchholz_cut",
+                Holds.FIGURE,
+                "The same without the weakest opponent.",
+                label="Buchholz cut",
+            ),
+            Column(
+                "sonneborn_berger",
+                Holds.FIGURE,
+                "The sum of the beaten opponents' points.",
+                label="Sonneborn Berger",
+            ),
+            Column("point_difference", Holds.COUNT, "Points for, less points against."),
+            Column("fibs", Holds.FIGURE, "The FIBS rating, from a start of 1500.", label="FIBS"),
         ),
-    }
-
-
-def _standings(scored: ScoredEvent) -> pd.DataFrame:
-    event, standings = scored.event, scored.standings
-    optional = {
-        "net_points": any(standing.sessions for standing in standings),
-        "pr_points": event.pr_points,
-        "average_pr": event.needs_analysis,
-    }
-    columns = ["rank", "player", "points", "played", "wins", "losses", "points_for"]
-    columns += ["points_against", *(name for name, applies in optional.items() if applies)]
-    table = pd.DataFrame(
-        [[getattr(s, name) for name in columns] for s in standings], columns=columns
-    )
-    for tie_break in event.tie_breaks:
-        table[tie_break.replace("-", "_")] = [s.tie_breaks[tie_break] for s in standings]
-    if event.fibs:
-        table["fibs"] = [round(scored.fibs.get(s.player, START), 2) for s in standings]
-    return table.convert_dtypes()
-
-
-def _outcome(result: Result, seat: Seat) -> str:
-    """One player's side of a result, such as `W 7-3`."""
-    score = result.score
-    if score and result.is_money:
-        return f"net {score[seat] - score[other(seat)]:+}"
-    letter = "W" if result.winner == seat else "L"
-    if score:
-        return f"{letter} {score[seat]}-{score[other(seat)]}"
-    return f"{letter} w/o" if result.is_walkover else letter
-
-
-def _crosstable(standings: Sequence[Standing], results: Sequence[Result]) -> pd.DataFrame:
-    """A row a player, and a column for each opponent under that opponent's row number."""
-    cells = defaultdict(list)
-    for result in (result for result in results if all(result.players)):
-        for seat in SEATS:
-            cells[result.players[seat], result.players[other(seat)]].append(_outcome(result, seat))
-    names = [standing.player for standing in standings]
-    if len(names) < 3 or len(cells) < _ROUND_ROBIN_SHARE * len(names) * (len(names) - 1):
-        return pd.DataFrame(columns=["no", "player"])
-    rows = [
-        (
-            number,
-            name,
-            *("x" if name == rival else ", ".join(cells[name, rival]) for rival in names),
-        )
-        for number, name in enumerate(names, 1)
-    ]
-    return pd.DataFrame(rows, columns=["no", "player", *(str(row[0]) for row in rows)])
-
-
-def _progress(standings: Sequence[Standing], results: Sequence[Result]) -> pd.DataFrame:
-    """A row a player, and for each round the result, the opponent and the wins so far."""
-    rounds = defaultdict(list)
-    for result in results:
-        rounds[round_key(result.round)].append(result)
-    table = pd.DataFrame([(s.rank, s.player) for s in standings], columns=["rank", "player"])
-    if not 1 < len(rounds.keys() - {round_key("")}) <= _MOST_ROUNDS:
-        return table.head(0)
-    wins: dict[str, int] = defaultdict(int)
-    for (is_named, number, _), played in sorted(rounds.items()):
-        cells = defaultdict(list)
-        for result in played:
-            for seat, name in zip(SEATS, result.players, strict=True):
-                wins[name] += result.winner == seat
-                opponent = result.players[other(seat)]
-                outcome = f"{_outcome(result, seat)} {opponent}" if opponent else "bye"
-                cells[name].append(f"{outcome} ({wins[name]})")
-        written = played[0].round
-        title = f"round {written if is_named else number}" if written else "no round"
-        table[title] = [", ".join(cells[standing.player]) for standing in standings]
-    return table
-
-
-def _results(scored: ScoredEvent) -> pd.DataFrame:
-    rows = []
-    for result in sorted(scored.results, key=lambda result: round_key(result.round)):
-        rated = scored.ratings.get(result.log, ())
-        rows.append((
-            result.round, result.date and result.date.isoformat(), *result.players,
-            *(result.score or (None, None)),
-            None if result.winner is None else result.players[result.winner], result.is_walkover,
-            *([rating.pr for rating in rated] or [None, None]),
-            result.origin.value, result.row, result.path,
-        ))  # fmt: skip
-    columns = "round date left right left_score right_score winner walkover left_pr right_pr source"
-    table = pd.DataFrame(rows, columns=[*columns.split(), "row", "path"])
-    table = table.astype(dict.fromkeys(("left_score", "right_score", "row"), "Int64"))
-    return table if scored.event.needs_analysis else table.drop(columns=["left_pr", "right_pr"])
+        is_shown_empty=True,
+    ),
+    TableSpec(
+        "crosstable",
+        "Crosstable",
+        lambda frames: frames.crosstable(),
+        columns=(
+            Column("no", Holds.COUNT, "The number that heads this player's column."),
+            shared.PLAYER,
+        ),
+        other_columns="The result against the player with this number.",
+    ),
+    TableSpec(
+        "progress",
+        "Progress by round",
+        lambda frames: frames.progress(),
+        columns=(
+            _RANK,
+            shared.PLAYER,
+        ),
+        other_columns="The result, the opponent and, in brackets, the wins so far.",
+    ),
+    TableSpec(
+        "results",
+        "Results that count",
+        lambda frames: frames.results(),
+        columns=(
+            Column("round", Holds.TEXT, "The round."),
+            shared.DATE,
+            shared.LEFT,
+            shared.RIGHT,
+            shared.LEFT_SCORE,
+            shared.RIGHT_SCORE,
+            shared.WINNER,
+            Column("walkover", Holds.FLAG, "Whether it was won without play."),
+            Column("left_pr", Holds.FIGURE, "The left player's PR.", label="left PR", decimals=3),
+            Column(
+                "right_pr", Holds.FIGURE, "The right player's PR.", label="right PR", decimals=3
+            ),
+            Column("source", Holds.TEXT, "Whether the log or the sheet gave the result."),
+            _ROW,
+            shared.PATH,
+        ),
+        on_a_page=OnAPage.LAST,
+    ),
+    TableSpec(
+        "discrepancies",
+        "Discrepancies",
+        lambda frames: frames.discrepancies(),
+        columns=(
+            Column("code", Holds.TEXT, "The kind of discrepancy."),
+            Column("message", Holds.PROSE, "What disagrees."),
+            _ROW,
+            shared.PATH,
+        ),
+        overview="code message",
+        is_shown_empty=True,
+    ),
+)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bganalyze.replay.copies import find_copies
 from bganalyze.replay.summary import Summary, matches_with
-from bganalyze.words import count_of
 
 
 class Scope(NamedTuple):
@@ -48,31 +47,3 @@ def totals_of(summaries: Sequence[Summary], scope: Scope) -> Totals:
         copies=len(scope.chosen) - len(scope.to_rate),
         unreadable=len(scope.to_rate) - len(matches),
     )
-
-
-def headline(totals: Totals) -> list[str]:
-    verdicts = f"{totals.valid:,} valid, {totals.invalid:,} invalid"
-    if totals.unreadable:
-        verdicts += f", and {count_of(totals.unreadable, 'unreadable file')}"
-    lines = [f"{count_of(totals.matches, 'match', 'matches')}: {verdicts}."]
-    if totals.decided < totals.valid:
-        decided = count_of(totals.decided, "decided match", "decided matches")
-        unfinished = count_of(totals.unfinished, "unfinished match", "unfinished matches")
-        sessions = count_of(totals.money_sessions, "money session")
-        lines.append(f"The valid records hold {decided}, {unfinished} and {sessions}.")
-    if totals.copies:
-        copies = count_of(totals.copies, "copy", "copies")
-        lines.append(f"These counts leave out {copies}: a match that was saved twice counts once.")
-    return lines
-
-
-def filter_lines(players: Sequence[str], min_loss: float | None) -> list[str]:
-    lines = []
-    if players:
-        lines.append(f"This report is filtered: it covers only {' and '.join(players)}.")
-    if min_loss is not None:
-        lines.append(
-            "The mistakes, decisions and cube errors are filtered: "
-            f"only losses of {min_loss:g} or more are listed."
-        )
-    return lines

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from scipy.special import bdtrc
 
-from bganalyze.reports.dice_counts import Dance, Entry, MatchDice
+from bganalyze.reports.dice_counts import Dance, Hindrance, MatchDice
 from bganalyze.rules.dice import is_doublet
 from bganalyze.rules.position import HOME
 
@@ -21,7 +21,7 @@ _HABITS = 2 * 22  # one of the 21 rolls, or any doublet; against a closed board,
 
 
 class Habit(NamedTuple):
-    left_out_from: Entry  # rolls at least this hindered are left out
+    left_out_from: Hindrance  # rolls at least this hindered are left out
     evidence: str
 
 
@@ -43,19 +43,19 @@ def find_habits(matches: Mapping[int, tuple[Sequence[str], MatchDice]]) -> dict[
     least_chance = FALSE_ALARM_RATE / (len(groups) * _HABITS)
     habits: dict[int, Habit] = {}
     for where, group in groups:
-        for entry in (Entry.PARTLY_CLOSED, Entry.CLOSED):
-            kept = [i for i in group if i not in habits or habits[i].left_out_from > entry]
+        for hindrance in (Hindrance.PARTLY_CLOSED, Hindrance.CLOSED):
+            kept = [i for i in group if i not in habits or habits[i].left_out_from > hindrance]
             dances = Counter(
                 dance
                 for index in kept
                 for dance in matches[index][1].dances
-                if (len(dance.closed) == HOME) == (entry is Entry.CLOSED)
+                if (len(dance.closed) == HOME) == (hindrance is Hindrance.CLOSED)
             )
             chance, written, times = min(_favourites(dances), default=(1, "", 0))
             if chance < least_chance:
-                what = "rolls against a closed board" if entry is Entry.CLOSED else "dances"
+                what = "rolls against a closed board" if hindrance is Hindrance.CLOSED else "dances"
                 evidence = f"{times:,} of {dances.total():,} {what} in {where} are {written}"
-                habits |= dict.fromkeys(kept, Habit(entry, evidence))
+                habits |= dict.fromkeys(kept, Habit(hindrance, evidence))
     return habits
 
 

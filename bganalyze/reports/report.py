@@ -1,55 +1,64 @@
 """Puts a report's tables together."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import pandas as pd
 
 from bganalyze.names import name_key
-from bganalyze.reports.headline import Scope, scope_of
-from bganalyze.reports.ratings import RatingTables
-from bganalyze.reports.records import RecordTables
-from bganalyze.reports.rows import MatchRows, RatedRows
-from bganalyze.reports.table import RECORD_TABLES
+from bganalyze.reports import charts
+from bganalyze.reports.headline import Scope
+from bganalyze.reports.rating_frames import RatingFrames
+from bganalyze.reports.record_frames import RecordFrames
+from bganalyze.reports.record_tables import RECORD_TABLES
+from bganalyze.reports.rows import Diagram, MatchRows, RatedRows
+from bganalyze.reports.table import AnySpec, Cell, Table
 from bganalyze.words import count_of
 
 _PLAYER_COLUMNS = ("player", "left", "right", "doubler", "taker")
 
 
-class Report(NamedTuple):
-    tables: dict[str, pd.DataFrame]
-    notes: list[str]
+class Report:
+    """The chosen tables. `rated` holds the analysis of matches, by their place in `matches`."""
 
+    def __init__(
+        self,
+        specs: Sequence[AnySpec],
+        matches: Sequence[MatchRows],
+        scope: Scope,
+        rated: Mapping[int, RatedRows],
+        players: Sequence[str] = (),
+        min_loss: float | None = None,
+    ) -> None:
+        records = RecordFrames(matches, scope)
+        counting = {index: each for index, each in rated.items() if index in records.counted}
+        self._ratings, self._players = RatingFrames(records, counting, min_loss), players
+        self.specs = {spec.name: spec for spec in specs}
+        self.frames = {
+            spec.name: _about(
+                spec.build(records if spec in RECORD_TABLES else self._ratings), players
+            )
+            for spec in specs
+        }
+        self.notes = _dice_notes(records.placeholder_dice()) if "dice" in self.frames else []
 
-def build_report(
-    names: Sequence[str],
-    facts: Sequence[MatchRows],
-    scope: Scope,
-    rated: Mapping[int, RatedRows],
-    players: Sequence[str] = (),
-    min_loss: float | None = None,
-) -> Report:
-    """The named tables. `rated` holds the analysis of matches, by their place in `facts`."""
-    records = RecordTables(facts, scope)
-    counting = {index: each for index, each in rated.items() if index in records.counted}
-    ratings = RatingTables(records, counting, min_loss)
-    tables = {name: (records if name in RECORD_TABLES else ratings).table(name) for name in names}
-    return Report(
-        {name: _about(table, players) for name, table in tables.items()} if players else tables,
-        _dice_notes(records.placeholder_dice()) if "dice" in names else [],
-    )
+    def tables(self) -> list[Table]:
+        return [self.specs[name].table(frame) for name, frame in self.frames.items()]
 
+    def pr_by_date(self) -> dict[str, dict[str, float]]:
+        ratings = self.frames.get("match-ratings")
+        return {} if ratings is None or ratings.empty else charts.pr_by_date(ratings)
 
-def build_tables(
-    names: Sequence[str],
-    facts: Sequence[MatchRows],
-    rated: Mapping[int, RatedRows],
-    players: Sequence[str] = (),
-    min_loss: float | None = None,
-) -> dict[str, pd.DataFrame]:
-    """The tables alone, for a caller that has not looked for copies yet."""
-    scope = scope_of([each.summary for each in facts])
-    return build_report(names, facts, scope, rated, players, min_loss).tables
+    def cube_error_totals(self) -> list[charts.CubeErrorTotal]:
+        errors = self.frames.get("cube-errors")
+        return [] if errors is None else charts.cube_error_totals(errors)
+
+    def diagrams(self, most: int) -> list[tuple[dict[str, Cell], Diagram]]:
+        """The first rows of the mistakes table, each with what it takes to draw it."""
+        if "mistakes" not in self.specs:
+            return []
+        worst = _about(self._ratings.mistakes_with_diagrams(), self._players).head(most)
+        rows = self.specs["mistakes"].table(worst.drop(columns="diagram")).records()
+        return list(zip(rows, worst["diagram"], strict=True))
 
 
 def _dice_notes(placeholders: pd.DataFrame) -> list[str]:
@@ -67,7 +76,7 @@ def _about(table: pd.DataFrame, players: Sequence[str]) -> pd.DataFrame:
     """The rows that name one of the players. A table that names nobody is kept whole."""
     keys = {name_key(player) for player in players}
     columns = [column for column in _PLAYER_COLUMNS if column in table]
-    if not columns or table.empty:
+    if not keys or not columns or table.empty:
         return table
     is_named = table[columns].map(lambda name: name_key(str(name)) in keys).any(axis="columns")
     return table[is_named].reset_index(drop=True)

@@ -2,21 +2,20 @@
 
 from typing import NamedTuple
 
-from bganalyze.app.matches import unreadable
-from bganalyze.app.sources import Source
-from bganalyze.diagnostics import UnreadableError
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Game, Match
-from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.dice_counts import MatchDice, count_dice
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Luck, Rating, Review
 from bganalyze.review.turns import LeftOut
-from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
+from bganalyze.rules.cube import LEFT, RIGHT, Offer, Seat, other
+from bganalyze.rules.game import GameState
+from bganalyze.rules.movegen import play_reaching
+from bganalyze.rules.play import Steps
+from bganalyze.rules.position import Position
 from bganalyze.rules.spelling import write_dice
-from bganalyze.runtime.workers import failure_of
 
 
 class GameRow(NamedTuple):
@@ -49,6 +48,18 @@ class DoubleRow(NamedTuple):
     verified: bool
 
 
+class Diagram(NamedTuple):
+    """A decision's board, and where the play made and the best play lead."""
+
+    state: GameState
+    played: Position | None
+    best: Position | None
+
+    def steps_to(self, after: Position | None) -> Steps:
+        position, dice = self.state.position, self.state.dice
+        return play_reaching(position, dice, after) if dice and after else ()
+
+
 class DecisionRow(NamedTuple):
     game: int
     move: int
@@ -68,13 +79,14 @@ class DecisionRow(NamedTuple):
     no_double: float | None
     double_take: float | None
     xgid: str
+    diagram: Diagram
 
 
 class MatchRows(NamedTuple):
     """All that the reports need of one match."""
 
     summary: Summary
-    findings: list[tuple[int | None, str, str, str]]  # line, severity, code, message
+    diagnostics: list[tuple[int | None, str, str, str]]  # line, severity, code, message
     games: list[GameRow]
     doubles: list[DoubleRow]
     dice: MatchDice
@@ -157,28 +169,6 @@ def rated_rows(review: Review) -> RatedRows:
     return RatedRows(review.ratings, rows, review.left_out)
 
 
-def facts_or_failure(match: Match) -> MatchRows:
-    """A match that cannot be turned into rows counts as an unreadable file, so a batch goes on."""
-    try:
-        return match_rows(match)
-    except Exception as error:
-        reason = _reason(error)
-        record = unreadable(Source(match.path), UnreadableError(reason))
-        return match_rows(replay(record))._replace(failure=reason)
-
-
-def rated_facts_or_failure(review: Review) -> RatedRows:
-    """A review that cannot be turned into rows is left out of the ratings, so a batch goes on."""
-    try:
-        return rated_rows(review)
-    except Exception as error:
-        return RatedRows([], [], [LeftOut(None, 0, _reason(error), is_breakdown=True)])
-
-
-def _reason(error: Exception) -> str:
-    return f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
-
-
 def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
     state, cube = decision.state, decision.cube
     return DecisionRow(
@@ -200,4 +190,9 @@ def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
         no_double=cube.no_double if cube else None,
         double_take=cube.double_take if cube else None,
         xgid=write_xgid(state),
+        diagram=Diagram(
+            decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER)),
+            decision.played,
+            decision.candidates[0].after if decision.candidates else decision.played,
+        ),
     )

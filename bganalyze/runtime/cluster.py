@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from bganalyze.engines.method import EngineName, engine_version
 from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
@@ -34,31 +33,30 @@ def _release() -> str:
 
 
 @cache
-def installation(engine: str | None) -> str:
-    """All that a worker must share with us for its results to be called ours."""
-    if engine is None:
-        return _release()
-    version = engine_version(EngineName(engine))
-    return f"{_release()} with {f'{engine} {version}' if version else f'no working {engine}'}"
+def installation(needs: bytes | None) -> str:
+    """All that a worker must share with us. `needs` is the pickled `Workers.needs`."""
+    return f"{_release()} with {pickle.loads(needs)()}" if needs else _release()
 
 
-def _job_runner() -> Callable[[str, str | None, bytes], Any]:
+def _job_runner() -> Callable[[dict[bytes | None, str], bytes], Any]:
     """A nested function is sent whole, so it runs even where our code is missing or different.
 
     It checks before every job, because a worker can join at any time.
     """
 
-    def run_job(ours: str, engine: str | None, pickled: bytes) -> Any:
+    def run_job(expected: dict[bytes | None, str], pickled: bytes) -> Any:
         from distributed import get_worker
 
-        try:
-            from bganalyze.runtime.cluster import installation
+        for needs, ours in expected.items():
+            try:
+                from bganalyze.runtime.cluster import installation
 
-            theirs = installation(engine)
-        except ImportError:
-            theirs = "another release of bganalyze, or none"
-        if theirs != ours:
-            raise ImportError(f"{get_worker().address} has {theirs}, but this machine has {ours}")
+                theirs = installation(needs)
+            except ImportError:
+                theirs = "another release of bganalyze, or none"
+            if theirs != ours:
+                address = get_worker().address
+                raise ImportError(f"{address} has {theirs}, but this machine has {ours}")
         function, job = pickle.loads(pickled)
         return function(job)
 
@@ -68,16 +66,17 @@ def _job_runner() -> Callable[[str, str | None, bytes], Any]:
 class Cluster:
     """Raises InputError once the cluster is lost, or proves to be unfit."""
 
-    def __init__(self, client: Any, address: str) -> None:
+    def __init__(self, client: Any, address: str, needs: Callable[[], str] | None) -> None:
+        # The release is compared first, because another one may not understand `needs`.
+        questions = [None, pickle.dumps(needs)] if needs else [None]
+        self._expected = {question: installation(question) for question in questions}
         self._client, self._address = client, address
         self._executor = client.get_executor(pure=False, retries=_RETRIES)
         self._run_job = _job_runner()
         self.width = self._wait_for_threads("has no workers")
 
     def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
-        """A job that has a `method` needs the same version of that method's engine."""
-        engine = str(job.method.engine) if hasattr(job, "method") else None
-        arguments = installation(engine), engine, pickle.dumps((function, job))
+        arguments = self._expected, pickle.dumps((function, job))
         with self._scheduler():
             future: Future[Result] = self._executor.submit(self._run_job, *arguments)
         return future
@@ -116,7 +115,7 @@ class Cluster:
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Cluster]:
+def dask_cluster(address: str, needs: Callable[[], str] | None = None) -> Iterator[Cluster]:
     try:
         from distributed import Client
     except ImportError:
@@ -132,7 +131,7 @@ def dask_cluster(address: str) -> Iterator[Cluster]:
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL + 1)
         stack.callback(_close, client)
-        yield Cluster(client, address)
+        yield Cluster(client, address, needs)
 
 
 def _close(client: Any) -> None:

@@ -2,9 +2,12 @@
 
 import os
 import shutil
+from itertools import count
 from pathlib import Path
 
 from bganalyze.errors import OutputError
+
+BACKUP_SUFFIX = ".bak"
 
 
 def refuse_to_overwrite(path: Path) -> None:
@@ -37,3 +40,11 @@ def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = N
         raise OutputError(
             f"cannot write {path}: {(error.strerror or str(error)).lower()}"
         ) from None
+
+
+def back_up(path: Path, data: bytes) -> Path:
+    """Keeps a file's bytes beside it, under a name that is still free."""
+    names = (f"{path.name}{f'.{number}' if number else ''}{BACKUP_SUFFIX}" for number in count())
+    backup = next(name for name in map(path.with_name, names) if not os.path.lexists(name))
+    save(backup, data, like=path)
+    return backup

@@ -44,6 +44,8 @@ def available_cores() -> int:
 class Workers:
     count: int = 1
     scheduler: str | None = None
+    # Describes what else the jobs need of a machine. A cluster's workers must give our answer.
+    needs: Callable[[], str] | None = None
 
     def run(
         self, function: Callable[[Job], Answer], jobs: Iterable[Job | None], may_fork: bool = False
@@ -73,7 +75,7 @@ def _open_pool(workers: Workers, may_fork: bool) -> AbstractContextManager[_Pool
     if workers.scheduler:
         from bganalyze.runtime.cluster import dask_cluster
 
-        return dask_cluster(workers.scheduler)
+        return dask_cluster(workers.scheduler, workers.needs)
     from bganalyze.runtime.executors import process_pool
 
     return process_pool(workers.count, may_fork)

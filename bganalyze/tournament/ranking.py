@@ -4,15 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import inf
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from bganalyze.equity.pr import performance_rating
-from bganalyze.review.review import Rating
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.tournament.event import Event, TieBreak
 from bganalyze.tournament.result import Result
 
 _PR_DECIMALS = 3
+
+
+class Rating(Protocol):
+    """What an event needs of one player's rating in one match."""
+
+    @property
+    def pr(self) -> float | None: ...
+
+    @property
+    def equity_lost(self) -> float: ...
+
+    @property
+    def decisions(self) -> int: ...
+
 
 # Both players' ratings, for each log that was rated in full. No result without a log has any.
 RatingsByLog: TypeAlias = Mapping[int | None, Sequence[Rating]]

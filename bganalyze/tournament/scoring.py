@@ -20,7 +20,7 @@ from bganalyze.tournament.sheet import Sheet, read_sheet
 CLOSE_PR = 0.5
 
 # Rates the logs at these places.
-Rater = Callable[[Sequence[int]], RatingsByLog]
+RateLogs = Callable[[Sequence[int]], RatingsByLog]
 
 
 class SheetFile(Protocol):
@@ -47,7 +47,7 @@ def score_event(
     event: Event,
     sheet_source: SheetFile | None = None,
     encoding: str | None = None,
-    rate: Rater = lambda logs: {},
+    rate: RateLogs = lambda logs: {},
 ) -> ScoredEvent:
     roster = Roster(event.aliases)
     copies = find_copies(summaries, roster.key)

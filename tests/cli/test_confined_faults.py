@@ -87,9 +87,9 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
         ("txt", "bganalyze.output.review.cube_decisions_of"),
         ("json", "bganalyze.output.review.doubles_of"),
         ("html", "bganalyze.output.review_page._chart"),
-        ("csv", "bganalyze.reports.rows.rated_facts_of"),
-        ("md", "bganalyze.reports.rows.rated_facts_of"),
-        ("xlsx", "bganalyze.reports.rows.rated_facts_of"),
+        ("csv", "bganalyze.app.analyze.rated_rows"),
+        ("md", "bganalyze.app.analyze.rated_rows"),
+        ("xlsx", "bganalyze.app.analyze.rated_rows"),
     ],
 )
 def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, step):
@@ -107,9 +107,9 @@ def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, ste
     ("extension", "step"),
     [
         ("txt", "bganalyze.output.review.concise"),
-        ("json", "bganalyze.output.review.match_entry"),
+        ("json", "bganalyze.output.review.match_json"),
         ("html", "bganalyze.output.scoresheet.games_table"),
-        ("xlsx", "bganalyze.reports.rows.facts_of"),
+        ("xlsx", "bganalyze.app.analyze.match_rows"),
     ],
 )
 def test_a_match_that_cannot_be_shown_at_all_is_still_named(run, plant, extension, step):

@@ -1,5 +1,6 @@
 import pytest
 
+import bganalyze
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, moves_and_score, write
 
 
@@ -58,3 +59,39 @@ def test_text_that_does_not_read_back_is_refused(
     assert result.exit_code == 1
     assert result.stdout == ""
     assert path.read_bytes() == SHORT_MATCH.read_bytes()
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        (SAMPLES / "matches/amber-indigo.sgf").read_text(),
+        bganalyze.write([match_of(SHORT_MATCH)], "sgf") + "(;FF[4]GM[1]SZ[19];B[dd])\n",
+    ],
+    ids=["analysis", "another game"],
+)
+def test_formatting_in_place_keeps_an_original_that_holds_more(run, tmp_path, content):
+    path = write(tmp_path / "x.sgf", content.encode())
+    for _ in range(2):
+        run("convert", path, "--to", "sgf", "--out", tmp_path, "--force")
+    assert names_in(tmp_path) == ["x.sgf", "x.sgf.bak"]
+    assert (tmp_path / "x.sgf.bak").read_bytes() == content.encode()
+
+
+def test_formatting_in_place_that_loses_nothing_leaves_no_backup(run, tmp_path):
+    path = write(tmp_path / "x.mat", SHORT_MATCH.read_bytes())
+    run("convert", path, "--to", "mat", "--out", tmp_path, "--force")
+    assert names_in(tmp_path) == ["x.mat"]
+
+
+@pytest.mark.parametrize("target", ["mat", "json"])
+def test_converting_a_folder_into_itself_again_adds_no_file(run, tmp_path, target):
+    write(tmp_path / "x.sgf", (SAMPLES / "matches/amber-indigo.sgf").read_bytes())
+    write(tmp_path / "x.txt", SHORT_MATCH.read_bytes())
+    for _ in range(3):
+        result = run("convert", tmp_path, "--to", target, "--out", tmp_path, "--force")
+    assert names_in(tmp_path) == sorted(["x.sgf", "x.txt", f"x.{target}", f"x-2.{target}"])
+    assert result.exit_code == 0

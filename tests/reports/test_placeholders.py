@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bganalyze.reports.dice_counts import Dance, Entry, MatchDice
+from bganalyze.reports.dice_counts import Dance, Hindrance, MatchDice
 from bganalyze.reports.placeholders import FALSE_ALARM_RATE, find_habits
 from tests.helpers import game, transcript, write
 
@@ -24,15 +24,15 @@ def habits(*matches, players=lambda index: ("Ann", "Bob")):
 def test_any_fixed_roll_is_found_and_only_in_its_own_match(dice):
     rng = random.Random(1)
     honest = [true_dance(rng, CLOSED) for _ in range(20)]
-    assert habits(honest, [Dance(CLOSED, dice)] * 6) == {1: Entry.CLOSED}
+    assert habits(honest, [Dance(CLOSED, dice)] * 6) == {1: Hindrance.CLOSED}
 
 
 def test_a_habit_in_every_dance_reaches_every_hindered_roll():
-    assert habits([Dance(FOUR_POINTS, (6, 6))] * 8) == {0: Entry.PARTLY_CLOSED}
+    assert habits([Dance(FOUR_POINTS, (6, 6))] * 8) == {0: Hindrance.PARTLY_CLOSED}
 
 
 def test_changing_doublets_are_a_habit_too():
-    assert habits([Dance(CLOSED, (die, die)) for die in CLOSED] * 2) == {0: Entry.CLOSED}
+    assert habits([Dance(CLOSED, (die, die)) for die in CLOSED] * 2) == {0: Hindrance.CLOSED}
 
 
 def test_only_66_can_dance_against_the_six_point_alone():
@@ -41,7 +41,7 @@ def test_only_66_can_dance_against_the_six_point_alone():
 
 def test_a_habit_shows_over_short_matches_between_strangers():
     found = habits(*[[Dance(CLOSED, (6, 6))]] * 8, players=lambda i: (f"a{i}", f"b{i}"))
-    assert found == dict.fromkeys(range(8), Entry.CLOSED)
+    assert found == dict.fromkeys(range(8), Hindrance.CLOSED)
 
 
 def test_a_players_short_matches_are_told_from_the_others():

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.replay.canonical import canonical_record
-from bganalyze.reports.event_tables import standings_tables
+from bganalyze.reports.event_frames import EventFrames
 from bganalyze.rules.score import Rules
 from bganalyze.rules.spelling import Notation
 from bganalyze.tournament.audit import DiscrepancyCode
@@ -112,4 +112,4 @@ def test_one_name_in_both_seats_is_two_players():
 
 def test_progress_keeps_a_result_that_has_no_round():
     event = scored([log("A", "7-0", "B", 1), log("A", "7-1", "B", 2), log("A", "7-2", "B")])
-    assert standings_tables(event)["progress"]["no round"][0] == "W 7-2 B (3)"
+    assert EventFrames(event).progress()["no round"][0] == "W 7-2 B (3)"

@@ -1,4 +1,4 @@
-"""The tables that need no engine: faults, matches, games, players, the cube and the dice."""
+"""Builds the tables that need no engine: faults, matches, games, players, the cube and the dice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ import pandas as pd
 
 from bganalyze.diagnostics import Severity
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.dice_counts import DiceCounts, Entry
+from bganalyze.reports.dice_counts import DiceCounts, Hindrance
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.headline import Scope
 from bganalyze.reports.rows import DoubleRow, GameRow, MatchRows
@@ -22,27 +22,23 @@ if TYPE_CHECKING:
 
 _NOT_DECIDED = ("invalid_matches", "unfinished_matches", "money_sessions")
 _ROLLS_LEFT_OUT = {
-    Entry.PARTLY_CLOSED: "from the bar against any closed point",
-    Entry.CLOSED: "against a closed board",
+    Hindrance.PARTLY_CLOSED: "from the bar against any closed point",
+    Hindrance.CLOSED: "against a closed board",
 }
 
 
-class RecordTables:
+class RecordFrames:
     """A match that was saved twice has its faults listed twice, and counts once in all else."""
 
-    def __init__(self, facts: Sequence[MatchRows], scope: Scope) -> None:
-        self._facts, self._scope = facts, scope
-        self.chosen = [facts[index] for index in sorted(scope.chosen)]
+    def __init__(self, matches: Sequence[MatchRows], scope: Scope) -> None:
+        self._matches, self._scope = matches, scope
+        self.chosen = [matches[index] for index in sorted(scope.chosen)]
         self._roster = Roster()
         self.counted = {
             index: each
-            for index, each in enumerate(facts)
+            for index, each in enumerate(matches)
             if each.summary.is_readable and index not in scope.copies
         }
-
-    def table(self, name: str) -> pd.DataFrame:
-        frame: pd.DataFrame = getattr(self, name.replace("-", "_"))()
-        return frame
 
     def player(self, summary: Summary, seat: Seat | None) -> str | None:
         return None if seat is None else self._names(summary)[seat]
@@ -55,7 +51,7 @@ class RecordTables:
 
     @cached_property
     def _diagnostics(self) -> pd.DataFrame:
-        rows = [(each.summary.path, *found) for each in self.chosen for found in each.findings]
+        rows = [(each.summary.path, *found) for each in self.chosen for found in each.diagnostics]
         columns = ["path", "line", "severity", "code", "message"]
         return pd.DataFrame(rows, columns=columns).astype({"line": "Int64"})
 
@@ -82,7 +78,7 @@ class RecordTables:
         return ordered(table, ["errors", "warnings"], "path")
 
     def duplicates(self) -> pd.DataFrame:
-        paths = [each.summary.path for each in self._facts]
+        paths = [each.summary.path for each in self._matches]
         copies, chosen = self._scope
         rows = [(paths[copy], paths[kept]) for copy, kept in copies.items() if copy in chosen]
         return pd.DataFrame(rows, columns=["path", "same_as"])
@@ -216,8 +212,8 @@ class RecordTables:
         by_player: dict[str, DiceCounts] = defaultdict(DiceCounts)
         for index, each in self.counted.items():
             names, habit = self._names(each.summary), self._habits.get(index)
-            for (seat, entry), counts in each.dice.counts.items():
-                if not habit or entry < habit.left_out_from:
+            for (seat, hindrance), counts in each.dice.counts.items():
+                if not habit or hindrance < habit.left_out_from:
                     by_player[names[seat]] += counts
         return dice_table({name: by_player[name] for name in self._player_names})
 
@@ -236,7 +232,9 @@ class RecordTables:
         rows = []
         for index, (least, evidence) in sorted(self._habits.items()):
             each = self.counted[index]
-            rolls = sum(n.rolls for (_, entry), n in each.dice.counts.items() if entry >= least)
+            rolls = sum(
+                n.rolls for (_, hindrance), n in each.dice.counts.items() if hindrance >= least
+            )
             if rolls and index in self._scope.chosen:
                 rows.append((each.summary.path, rolls, _ROLLS_LEFT_OUT[least], evidence))
         return pd.DataFrame(rows, columns=["path", "rolls", "left_out", "reason"])

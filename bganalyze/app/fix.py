@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import count
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import BACKUP_SUFFIX, STDIN, Source, read_file
+from bganalyze.app.sources import STDIN, Source, read_file
 from bganalyze.errors import InputError
 from bganalyze.formats.mat.transcript import Transcript
 from bganalyze.formats.registry import is_editable
 from bganalyze.repair.search import Diagnosis, Repair, diagnose
 from bganalyze.replay.match import Match
-from bganalyze.runtime.saving import save
+from bganalyze.runtime.saving import back_up, save
+from bganalyze.runtime.workers import Failure
+
+_FEWEST_FILES_FOR_A_POOL = 8
 
 
 class Diagnosed(NamedTuple):
@@ -24,6 +29,18 @@ class Diagnosed(NamedTuple):
 class Applied(NamedTuple):
     backup: Path
     matches: list[Match]  # read again from the file
+
+
+def diagnose_batch(batch: Batch, use_engine: bool) -> Iterator[Diagnosed]:
+    is_small = len(batch.sources) < _FEWEST_FILES_FOR_A_POOL
+    workers = replace(batch.workers, count=1) if is_small else batch.workers
+    work = partial(diagnose_file, batch.reading, use_engine)
+    sources = (source.loaded() if workers.scheduler else source for source in batch.sources)
+    for source, result in filter(None, workers.run(work, sources, may_fork=True)):
+        if isinstance(result, Failure):
+            failed = Diagnosis(notes=[f"the search failed: {result.reason}"])
+            result = Diagnosed(source, [(match, failed) for match in batch.reading.matches(source)])
+        yield result
 
 
 def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnosed:
@@ -60,8 +77,6 @@ def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -
         raise InputError("the file is read-only")
     edits = [edit for repair in repairs for edit in repair.edits]
     mended = Transcript(original, reading.encoding).with_edits(edits)
-    names = (f"{path.name}{f'.{number}' if number else ''}{BACKUP_SUFFIX}" for number in count())
-    backup = next(name for name in map(path.with_name, names) if not os.path.lexists(name))
-    save(backup, original, like=path)
+    backup = back_up(path, original)
     save(path, mended, overwrite=True)
     return Applied(backup, reading.matches(Source(source.path)))

@@ -1,4 +1,4 @@
-"""The JSON of the commands that print an entry a match. Its keys are public: only add to them."""
+"""The JSON of a match, and of a stream of them. Its keys are public: only add to them."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ JsonObject: TypeAlias = dict[str, Any]
 SCHEMA = 1
 
 
-def match_entry(match: Match) -> JsonObject:
+def match_json(match: Match) -> JsonObject:
     is_readable = match.is_readable
     return {
         "path": match.path,
@@ -52,13 +52,13 @@ def _diagnostic(found: Diagnostic) -> JsonObject:
     }
 
 
-def to_json(entry: JsonObject) -> str:
-    return json.dumps(entry, allow_nan=False)
+def to_json(content: JsonObject) -> str:
+    return json.dumps(content, allow_nan=False)
 
 
-def entry_stream(entries: Iterable[str]) -> Iterator[str]:
+def json_stream(matches: Iterable[str]) -> Iterator[str]:
     """One JSON object, a match a line, written as the matches come."""
     yield f'{{"schema": {SCHEMA}, "matches": ['
-    for index, entry in enumerate(entries):
-        yield f"{',' if index else ''}\n{entry}"
+    for index, match in enumerate(matches):
+        yield f"{',' if index else ''}\n{match}"
     yield "\n]}\n"

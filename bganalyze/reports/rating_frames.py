@@ -1,4 +1,4 @@
-"""The tables of rated play."""
+"""Builds the tables of rated play."""
 
 from collections.abc import Mapping
 from dataclasses import astuple, fields
@@ -8,7 +8,7 @@ import pandas as pd
 
 from bganalyze.equity.pr import BLUNDER, ERROR, as_pr
 from bganalyze.reports.frames import ordered
-from bganalyze.reports.records import RecordTables
+from bganalyze.reports.record_frames import RecordFrames
 from bganalyze.reports.rows import DecisionRow, RatedRows
 from bganalyze.review.decisions import CubeError, Kind, Phase, least_mistake
 from bganalyze.review.review import Rating
@@ -18,25 +18,21 @@ _STANDARD_ERRORS_IN_95_PERCENT = 1.96
 _FEWEST_FOR_AN_INTERVAL = 30
 
 
-class RatingTables:
+class RatingFrames:
     """`rated` holds the analysis of matches that `records` counts, under the same indexes."""
 
     def __init__(
-        self, records: RecordTables, rated: Mapping[int, RatedRows], min_loss: float | None = None
+        self, records: RecordFrames, rated: Mapping[int, RatedRows], min_loss: float | None = None
     ) -> None:
         self._records, self._min_loss = records, min_loss
-        self._rated = [(records.counted[index].summary, facts) for index, facts in rated.items()]
-
-    def table(self, name: str) -> pd.DataFrame:
-        frame: pd.DataFrame = getattr(self, name.replace("-", "_"))()
-        return frame
+        self._rated = [(records.counted[index].summary, each) for index, each in rated.items()]
 
     @cached_property
     def _decisions(self) -> pd.DataFrame:
         rows = (
             (match.path, self._records.player(match, row.seat), *row)
-            for match, facts in self._rated
-            for row in facts.decisions
+            for match, each in self._rated
+            for row in each.decisions
         )
         frame = pd.DataFrame(rows, columns=["path", "player", *DecisionRow._fields])
         return frame.drop(columns="seat").astype({"line": "Int64", "loss": float, "counted": bool})
@@ -47,10 +43,13 @@ class RatingTables:
         return counted.assign(error=counted["loss"] >= ERROR, blunder=counted["loss"] >= BLUNDER)
 
     def decisions(self) -> pd.DataFrame:
-        decisions = self._decisions
+        decisions = self._decisions.drop(columns="diagram")
         return decisions[decisions["loss"] >= (self._min_loss or 0)].reset_index(drop=True)
 
     def mistakes(self) -> pd.DataFrame:
+        return self.mistakes_with_diagrams().drop(columns="diagram")
+
+    def mistakes_with_diagrams(self) -> pd.DataFrame:
         is_mistake = self._decisions["loss"] >= least_mistake(self._min_loss)
         mistakes = self._decisions[is_mistake].drop(columns=["counted", "luck"])
         return mistakes.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
@@ -88,8 +87,8 @@ class RatingTables:
                 self._records.player(match, seat),
                 *astuple(rating)[1:],
             )
-            for match, facts in self._rated
-            for seat, rating in enumerate(facts.ratings)
+            for match, each in self._rated
+            for seat, rating in enumerate(each.ratings)
         ]
         columns = ["path", "date", *(field.name for field in fields(Rating))]
         return pd.DataFrame(rows, columns=columns).astype({"luck": float})
@@ -112,8 +111,8 @@ class RatingTables:
     def left_out(self) -> pd.DataFrame:
         rows = [
             (match.path, gap.game, gap.moves, gap.reason)
-            for match, facts in self._rated
-            for gap in facts.left_out
+            for match, each in self._rated
+            for gap in each.left_out
         ]
         rows += [(f.summary.path, None, 0, f.failure) for f in self._records.chosen if f.failure]
         frame = pd.DataFrame(rows, columns=["path", "game", "moves", "reason"])

@@ -1,26 +1,29 @@
 """Ranked repairs, as diffs and as JSON."""
 
+from collections import Counter
+
+from bganalyze.app.fix import Applied
 from bganalyze.output.board import draw_board
 from bganalyze.output.diagnostics import concise
-from bganalyze.output.entries import JsonObject, match_entry
-from bganalyze.output.terminal import Paint, indented, safe
+from bganalyze.output.match_json import JsonObject, match_json
+from bganalyze.output.terminal import Styler, indented, safe
 from bganalyze.repair.search import Diagnosis, Repair
 from bganalyze.replay.match import Match
 from bganalyze.words import count_of
 
 
-def diagnosis_text(match: Match, diagnosis: Diagnosis, paint: Paint) -> str:
-    parts = [concise(match, paint) + "".join(f"Note: {safe(note)}.\n" for note in diagnosis.notes)]
+def diagnosis_text(match: Match, diagnosis: Diagnosis, style: Styler) -> str:
+    parts = [concise(match, style) + "".join(f"Note: {safe(note)}.\n" for note in diagnosis.notes)]
     boards_shown = set()
     for number, repair in enumerate(diagnosis.repairs, 1):
-        lines = [paint(_title(number, repair), "bold", "blue")]
+        lines = [style(_title(number, repair), "bold", "blue")]
         for slip in repair.slips:
             lines.append(f"  {safe(slip.described)} ({safe(slip.reason)})")
-        lines += _diff(match, repair, paint)
+        lines += _diff(match, repair, style)
         for board in (slip.board for slip in repair.slips if slip.board):
             if board.position not in boards_shown:
                 boards_shown.add(board.position)
-                lines += ["", indented(draw_board(board, match.players, paint), 4)]
+                lines += ["", indented(draw_board(board, match.players, style), 4)]
         parts.append("\n".join(lines) + "\n")
     return "\n".join(parts) + "\n"
 
@@ -38,23 +41,25 @@ def menu(path: str, diagnosis: Diagnosis) -> str:
     return "".join(f"{safe(line)}\n" for line in lines)
 
 
-def _diff(match: Match, repair: Repair, paint: Paint) -> list[str]:
-    def shown(sign: str, number: int, line: str, colour: str) -> str:
-        return paint(f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}", colour)
+def _diff(match: Match, repair: Repair, style: Styler) -> list[str]:
+    def diff_line(sign: str, number: int, line: str, colour: str) -> str:
+        return style(f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}", colour)
 
     lines = []
     for number, new_lines in repair.edits:
         old = match.record.lines[number - 1]
         if old not in new_lines:
-            lines.append(shown("-", number, old, "red"))
+            lines.append(diff_line("-", number, old, "red"))
         lines += [
-            shown(" ", number, new, "dim") if new == old else shown("+", number, new, "green")
+            diff_line(" ", number, new, "dim")
+            if new == old
+            else diff_line("+", number, new, "green")
             for new in new_lines
         ]
     return lines
 
 
-def diagnosis_entry(match: Match, diagnosis: Diagnosis) -> JsonObject:
+def diagnosis_json(match: Match, diagnosis: Diagnosis) -> JsonObject:
     repairs = [
         {
             "summary": repair.summary,
@@ -66,4 +71,21 @@ def diagnosis_entry(match: Match, diagnosis: Diagnosis) -> JsonObject:
         }
         for repair in diagnosis.repairs
     ]
-    return match_entry(match) | {"repairs": repairs, "notes": diagnosis.notes}
+    return match_json(match) | {"repairs": repairs, "notes": diagnosis.notes}
+
+
+def applied_text(path: str, applied: Applied, style: Styler) -> str:
+    is_valid = all(match.valid for match in applied.matches)
+    verb = "Repaired" if is_valid else "Edited"
+    state = "It is now valid" if is_valid else "Errors remain"
+    done = f"{verb} {path}; the original is {applied.backup}. {state}."
+    return f"{safe(done)}\n" + "".join(concise(match, style) for match in applied.matches)
+
+
+def closing_count(totals: Counter[str], is_applying: bool) -> str:
+    line = f"{totals['valid']:,} valid, {totals['repaired']:,} repaired, "
+    line += f"{totals['invalid']:,} with errors."
+    if totals["offered"] and not is_applying:
+        offered = count_of(totals["offered"], "match has", "matches have")
+        line += f" {offered} a repair on offer; --apply N makes it."
+    return line + "\n"

@@ -1,0 +1,41 @@
+"""The files that one command works on, with how to read them and where to run the work."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from bganalyze.app.matches import Reading, each_match
+from bganalyze.app.overwriting import file_identity
+from bganalyze.app.sources import Source, find_sources
+from bganalyze.errors import InputError
+from bganalyze.replay.match import Match
+from bganalyze.runtime.workers import Workers
+
+T = TypeVar("T")
+
+
+class Batch:
+    def __init__(self, paths: Sequence[str], reading: Reading, workers: Workers) -> None:
+        self._paths, self.reading, self.workers = paths, reading, workers
+        self._keep(find_sources(paths))
+
+    def _keep(self, sources: list[Source]) -> None:
+        if not sources:
+            raise InputError(f"no match files in {', '.join(self._paths)}")
+        self.sources = sources
+
+    def sources_at(self, path: str | Path) -> list[Source]:
+        """The inputs that are this file, however their paths are spelled."""
+        identity = file_identity(path)
+        return [s for s in self.sources if file_identity(s.path) == identity] if identity else []
+
+    def leave_out(self, path: str | Path) -> None:
+        """A results sheet or a report that was saved as .txt may lie among the logs."""
+        unwanted = self.sources_at(path)
+        self._keep([source for source in self.sources if source not in unwanted])
+
+    def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
+        return each_match(summarise, self.sources, self.reading, self.workers)
+
+    def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
+        return (summary for summaries in self.by_file(summarise) for summary in summaries)

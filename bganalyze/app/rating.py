@@ -1,0 +1,83 @@
+"""Runs the analysis of matches, with its cache and its progress."""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
+
+from bganalyze.app.batch import Batch
+from bganalyze.app.reviews import each_review
+from bganalyze.engines.cache import Cache, default_path
+from bganalyze.engines.method import EngineName, RatingMethod, engine_version
+from bganalyze.replay.match import Match
+from bganalyze.review.review import Review
+from bganalyze.runtime.workers import Workers
+
+
+class Progress(Protocol):
+    def move_to(self, done: float) -> None: ...
+
+    def hide(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Rater:
+    method: RatingMethod
+    use_cache: bool = True
+    warn: Callable[[str], None] = warnings.warn
+    # It is given the number of files.
+    progress: Callable[[int], AbstractContextManager[Progress | None]] = lambda files: nullcontext()
+
+    def reviews(
+        self,
+        matches: Iterable[Match],
+        workers: Workers,
+        on_progress: Callable[[float], None] = lambda share: None,
+    ) -> Iterator[Review]:
+        path = default_path() if self.use_cache and not self.method.is_stored else None
+        workers = replace(workers, needs=partial(_installed, self.method.engine))
+        with closing(Cache(path, self.warn)) as cache:
+            yield from each_review(matches, self.method, cache, workers, on_progress)
+
+    def batch_reviews(
+        self, batch: Batch, wanted: Container[int] | None = None
+    ) -> Iterator[tuple[int, Review]]:
+        """Reviews of a batch's matches, or of those wanted, each with its place among them all."""
+        places: deque[tuple[int, float, float]] = deque()  # and the share of the files it spans
+
+        def matches() -> Iterator[Match]:
+            place = 0
+            for file, source in enumerate(batch.sources):
+                found = batch.reading.matches(source)
+                for index, match in enumerate(found):
+                    if wanted is None or place in wanted:
+                        places.append((place, file + index / len(found), 1 / len(found)))
+                        yield match
+                    place += 1
+
+        with self.progress(len(batch.sources)) as bar:
+
+            def show(share: float) -> None:
+                _, start, span = places[0]
+                if bar:
+                    bar.move_to(start + share * span)
+
+            for review in self.reviews(matches(), batch.workers, show):
+                if bar:
+                    bar.hide()
+                yield places.popleft()[0], review
+
+
+def _installed(engine: EngineName) -> str:
+    version = engine_version(engine)
+    return f"{engine} {version}" if version else f"no working {engine}"
+
+
+def failure_message(review: Review) -> str:
+    """Names the file of a review that has failed, with the gravest of its reasons."""
+    gaps = sorted(review.left_out, key=lambda gap: not gap.is_breakdown)
+    reason = gaps[0] if gaps else review.match.errors[0].message
+    return f"{review.match.path} could not be analysed: {reason}"

@@ -1,0 +1,139 @@
+"""The tables of rated play."""
+
+from typing import TYPE_CHECKING
+
+from bganalyze.reports import columns as shared
+from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
+
+if TYPE_CHECKING:
+    from bganalyze.reports.rating_frames import RatingFrames
+
+_CUBE_ERROR = Column(
+    "cube_error", Holds.TEXT, "The class of a wrong cube decision.", only_if_any=True
+)
+_PHASE = Column("phase", Holds.TEXT, "The phase of the game.")
+_DECISION = (
+    shared.PATH,
+    shared.PLAYER,
+    shared.GAME,
+    shared.MOVE,
+    shared.LINE,
+    Column("kind", Holds.TEXT, "A checker play, whether to double, or an answer."),
+    _PHASE,
+    Column("dice", Holds.TEXT, "The roll."),
+    Column("made", Holds.TEXT, "The choice that the player made."),
+    Column("best", Holds.TEXT, "The engine's choice."),
+    shared.LOSS,
+    Column("grade", Holds.TEXT, "Error from a loss of 0.020, and blunder from 0.080."),
+    _CUBE_ERROR,
+    shared.MWC_LOST,
+    shared.NO_DOUBLE,
+    shared.DOUBLE_TAKE,
+    Column("xgid", Holds.TEXT, "The position, to paste into another program.", label="XGID"),
+)
+
+# In the order shown.
+RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
+    TableSpec(
+        "ratings",
+        "Ratings, with 95% intervals",
+        lambda frames: frames.ratings(),
+        columns=(
+            shared.PLAYER,
+            shared.PR,
+            Column("pr_low", Holds.FIGURE, "The low end of the PR's 95% interval.", label="PR low"),
+            Column(
+                "pr_high", Holds.FIGURE, "The high end of the PR's 95% interval.", label="PR high"
+            ),
+            shared.CHECKER_PR,
+            shared.CUBE_PR,
+            shared.DECISIONS,
+            shared.EQUITY_LOST,
+            shared.ERRORS,
+            shared.BLUNDERS,
+            shared.LUCK,
+            Column("matches", Holds.COUNT, "The matches that were rated."),
+        ),
+        overview="player pr pr_low pr_high checker_pr cube_pr decisions errors blunders luck",
+    ),
+    TableSpec(
+        "match-ratings",
+        "Ratings by match",
+        lambda frames: frames.match_ratings(),
+        columns=(
+            shared.PATH,
+            shared.DATE,
+            shared.PLAYER,
+            shared.PR,
+            shared.CHECKER_PR,
+            shared.CUBE_PR,
+            shared.DECISIONS,
+            Column("checker_decisions", Holds.COUNT, "The checker plays that count."),
+            Column("cube_decisions", Holds.COUNT, "The cube decisions that count."),
+            shared.EQUITY_LOST,
+            shared.ERRORS,
+            shared.BLUNDERS,
+            shared.MWC_LOST,
+            shared.POINTS_LOST,
+            shared.LUCK,
+            Column("luck_adjusted", Holds.FIGURE, "The result with the luck taken out."),
+        ),
+        is_detail=True,
+    ),
+    TableSpec(
+        "cube-errors",
+        "Cube errors by class",
+        lambda frames: frames.cube_errors(),
+        columns=(
+            shared.PLAYER,
+            _CUBE_ERROR,
+            Column("count", Holds.COUNT, "How often the player made it."),
+            shared.EQUITY_LOST,
+        ),
+    ),
+    TableSpec(
+        "phases",
+        "Errors by phase of the game",
+        lambda frames: frames.phases(),
+        columns=(
+            shared.PLAYER,
+            _PHASE,
+            shared.PR,
+            shared.DECISIONS,
+            shared.EQUITY_LOST,
+            shared.ERRORS,
+            shared.BLUNDERS,
+        ),
+    ),
+    TableSpec(
+        "mistakes",
+        "Mistakes, worst first",
+        lambda frames: frames.mistakes(),
+        columns=(*_DECISION,),
+        overview="player dice made best loss cube_error path line game move",
+    ),
+    TableSpec(
+        "decisions",
+        "Decisions",
+        lambda frames: frames.decisions(),
+        columns=(
+            *_DECISION,
+            Column("counted", Holds.FLAG, "Whether it counts towards the PR."),
+            shared.LUCK,
+        ),
+        is_detail=True,
+        on_a_page=OnAPage.IF_CHOSEN,
+    ),
+    TableSpec(
+        "left-out",
+        "Left out of the ratings",
+        lambda frames: frames.left_out(),
+        columns=(
+            shared.PATH,
+            shared.GAME,
+            Column("moves", Holds.COUNT, "How many moves were not rated."),
+            Column("reason", Holds.PROSE, "Why they were not rated."),
+        ),
+        on_a_page=OnAPage.LAST,
+    ),
+)

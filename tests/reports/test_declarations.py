@@ -1,0 +1,38 @@
+import subprocess
+import sys
+
+import pytest
+
+import bganalyze
+from bganalyze.app.report import report_items
+from bganalyze.reports.table import Holds
+from tests.helpers import SAMPLES
+
+TYPES = {Holds.FLAG: bool, Holds.COUNT: int, Holds.FIGURE: float, Holds.PERCENTAGE: float}
+
+
+@pytest.fixture(scope="module")
+def report():
+    rated = bganalyze.analyze(bganalyze.read(SAMPLES / "matches/amber-indigo.sgf"), engine="stored")
+    return report_items([*rated, *bganalyze.read(SAMPLES / "broken")])
+
+
+def test_every_cell_is_of_its_columns_type(report):
+    wrong = {
+        (table.name, column.name)
+        for table in report.tables()
+        for row in table.rows
+        for column, cell in zip(table.columns, row, strict=True)
+        if cell is not None and type(cell) is not TYPES.get(column.holds, str)
+    }
+    assert wrong == set()
+
+
+def test_a_table_has_the_columns_that_it_declares(report):
+    built = {table.name: set(table.columns) for table in report.tables()}
+    assert built == {name: set(spec.columns) for name, spec in report.specs.items()}
+
+
+def test_the_command_line_starts_without_pandas_or_rich():
+    code = "import sys, bganalyze.cli.app; print({'pandas', 'rich.style'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
