@@ -14,6 +14,7 @@ from bganalyze.app.overwriting import file_identity
 from bganalyze.app.sources import STDIN, Source
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.errors import InputError
+from bganalyze.formats.registry import is_editable
 from bganalyze.formats.writing import lost_in, write_records
 from bganalyze.record import Record
 from bganalyze.replay.canonical import canonical_record
@@ -45,7 +46,7 @@ class _Converted(NamedTuple):
     score: Score
     identity: object
     losses: Sequence[str] = ()
-    has_warnings: bool = False
+    may_hold_more: bool = False  # the file may have content that was never read
 
 
 def write_matches(matches: Sequence[Match], target: str) -> str:
@@ -79,8 +80,7 @@ def convert_batch(
                 m.identity for m in matches
             ]:
                 return Conversion(source, already_in=namesake.path)
-        # A warning may be about text that was skipped, which formatting would drop.
-        may_lose = losses or any(match.has_warnings for match in matches)
+        may_lose = losses or any(match.may_hold_more for match in matches)
         backup = None
         if force and may_lose and _is_same_file(source, path) and source.read() != data:
             backup = back_up(path, source.read())
@@ -100,7 +100,10 @@ def _convert(target: str, match: Match) -> _Converted:
         return _Converted(match.errors[0], match.score, None)
     record = canonical_record(match)
     losses = list(lost_in(target, match.record, record))
-    return _Converted(record, match.score, _identity(match), losses, bool(match.diagnostics))
+    # A transcript warns of the text that it skips. Other formats skip silently, as SGF does
+    # with another game's tree.
+    may_hold_more = bool(match.diagnostics) or not is_editable(match.record)
+    return _Converted(record, match.score, _identity(match), losses, may_hold_more)
 
 
 def _identity(match: Match) -> object:
