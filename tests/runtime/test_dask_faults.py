@@ -57,7 +57,7 @@ def test_a_worker_too_old_to_say_what_it_has_is_refused(monkeypatch):
     monkeypatch.setitem(sys.modules, "bganalyze.runtime.cluster", None)
     monkeypatch.setattr(distributed, "get_worker", lambda: SimpleNamespace(address="w"))
     with pytest.raises(ImportError, match="w has another release of bganalyze, or none"):
-        cluster._job_runner()("ours", None, b"")
+        cluster._job_runner()({None: "ours"}, b"")
 
 
 def test_the_loss_of_the_last_worker_ends_the_run(threaded, monkeypatch):
