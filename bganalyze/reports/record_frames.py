@@ -215,7 +215,7 @@ class RecordFrames:
             for (seat, hindrance), counts in each.dice.counts.items():
                 if not habit or hindrance < habit.left_out_from:
                     by_player[names[seat]] += counts
-        return dice_table({name: by_player[name] for name in self._player_names})
+        return dice_table({name: by_player[name] for name in sorted(self._player_names)})
 
     @cached_property
     def _player_names(self) -> set[str]:
