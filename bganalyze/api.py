@@ -9,8 +9,9 @@ from bganalyze.app.convert import write_matches
 from bganalyze.app.matches import Reading
 from bganalyze.app.rating import Rater
 from bganalyze.app.report import report_items
-from bganalyze.app.show import PositionView, analyze_position
+from bganalyze.app.show import PositionView
 from bganalyze.app.sources import Source, find_sources
+from bganalyze.app.study import analyze_position
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import EngineName, RatingMethod, choose_method

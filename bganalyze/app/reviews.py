@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
+from bganalyze.app.matches import failure_reason
 from bganalyze.engines.cache import Cache
 from bganalyze.engines.evaluation import Evaluation, Turn
 from bganalyze.engines.method import RatingMethod, evaluate_turns, load_engine
@@ -82,7 +83,7 @@ def each_review(
 
 def failed_review(match: Match, method: RatingMethod, error: Exception) -> Review:
     """A review with no ratings, which gives the error as its reason."""
-    reason = f"bganalyze failed on this match, which may well be sound: {failure_of(error).reason}"
+    reason = failure_reason(failure_of(error))
     return Review(match, method, [], {}, [LeftOut(None, 0, reason, is_breakdown=True)], {})
 
 

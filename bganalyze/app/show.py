@@ -1,4 +1,4 @@
-"""Finds the position that a user names, and asks the engine about it."""
+"""Finds the position that a user names."""
 
 import os
 import re
@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 from bganalyze.app.matches import Reading
 from bganalyze.app.sources import STDIN, source_at
-from bganalyze.engines.method import RatingMethod
 from bganalyze.equity.values import StoredAnalysis
 from bganalyze.errors import InputError
 from bganalyze.notation.ids import read_id
 from bganalyze.notation.plays import describe_move
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
-from bganalyze.review.study import PositionAnalysis, study
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Steps
@@ -43,10 +41,6 @@ def find_position(
     if _is_id(what):
         return _from_id(what)
     return _from_match(_match_in(what, match, reading), game, move)
-
-
-def analyze_position(view: PositionView, method: RatingMethod) -> PositionAnalysis:
-    return study(view.state, method, view.played, view.stored)
 
 
 def _is_id(what: str) -> bool:

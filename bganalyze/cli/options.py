@@ -47,6 +47,12 @@ Paths = Annotated[
 Players = Annotated[
     list[str] | None, typer.Option("--player", metavar="NAME", help="Only this player. Repeatable.")
 ]
+AliasFile = Annotated[
+    str | None,
+    typer.Option(
+        "--aliases", metavar="FILE", help="A TOML file that lists each player's other names."
+    ),
+]
 MinLoss = Annotated[
     float | None,
     typer.Option(min=0, metavar="EQUITY", help="The least loss that is a mistake (usually 0.02)."),

@@ -34,7 +34,8 @@ def show(
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Draw the position before a move of a file, or the one that an ID describes."""
-    from bganalyze.app.show import analyze_position, find_position
+    from bganalyze.app.show import find_position
+    from bganalyze.app.study import analyze_position
     from bganalyze.output.document import as_json
     from bganalyze.output.show import position_json, position_text
 

@@ -1,7 +1,6 @@
 """The little that is kept of each match in a batch: its result, and what identifies it."""
 
 import hashlib
-import re
 from array import array
 from collections.abc import Sequence
 from datetime import date
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from bganalyze.names import refuse_strangers, seats_of
 from bganalyze.record import DoubleEntry, RollEntry
+from bganalyze.replay.dates import date_played
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.score import Score
@@ -75,7 +75,7 @@ def summary_of(match: Match) -> Summary:
         errors=len(errors),
         first_error=(f"line {first.line}: " if first.line else "") + first.message if first else "",
         round=match.record.tag("Round").strip(),
-        date=_date(match.record.tag("EventDate") or match.record.tag("Date")),
+        date=date_played(match.record),
         stamp=(match.record.tag("Match ID") or match.record.tag("EventTime")).strip(),
         has_analysis=match.record.has_analysis,
         turns="".join(chr(what) for _, what in moves if what),
@@ -87,15 +87,6 @@ def _turn_code(roll: RollEntry) -> int:
     """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
     play = sum(step.origin**3 - step.target**3 for step in roll.play)
     return (max(roll.dice) * 6 + min(roll.dice)) * _PLAY_CODES + play % _PLAY_CODES
-
-
-def _date(text: str) -> date | None:
-    """Tags put the year first. Any other order would be a guess."""
-    parts = re.match(r"\s*([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})", text)
-    try:
-        return date(*map(int, parts.groups())) if parts else None
-    except ValueError:
-        return None
 
 
 def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:
