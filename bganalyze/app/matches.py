@@ -31,6 +31,7 @@ class Reading:
     beavers: bool | None = None
     auto_doubles: int | None = None
     variant: str | None = None
+    shorthand: bool = False
 
     def __post_init__(self) -> None:
         try:

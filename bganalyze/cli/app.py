@@ -11,7 +11,20 @@ from typing import Annotated, Any
 
 import typer
 
-from bganalyze.cli import analyze, check, convert, fix, report, samples, score, show, standings
+from bganalyze.cli import (
+    analyze,
+    cache,
+    check,
+    convert,
+    find,
+    fix,
+    record,
+    report,
+    samples,
+    score,
+    show,
+    standings,
+)
 from bganalyze.cli.console import complain
 from bganalyze.cli.groups import with_groups
 from bganalyze.errors import InputError
@@ -19,8 +32,8 @@ from bganalyze.version import VERSION
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 2, 130, 141, 143
 _COMMANDS: tuple[Callable[..., None], ...] = (
-    check.check, score.score, report.report, analyze.analyze, fix.fix, standings.standings,
-    convert.convert, show.show, samples.samples,
+    check.check, score.score, report.report, analyze.analyze, find.find, fix.fix,
+    standings.standings, record.record, convert.convert, show.show, samples.samples, cache.cache,
 )  # fmt: skip
 
 app = typer.Typer(

@@ -84,6 +84,9 @@ class ReadingOptions:
             "For money: the most in a game.", min=0, max=ANY_NUMBER_OF_AUTO_DOUBLES, metavar="N"
         ),
     ] = None
+    shorthand: Annotated[
+        bool, _reading_option("The files are notes typed in shorthand.", "--shorthand")
+    ] = False
 
     @cached_property
     def reading(self) -> Reading:
@@ -93,6 +96,7 @@ class ReadingOptions:
             beavers=self.beavers,
             auto_doubles=self.auto_doubles,
             variant=self.variant,
+            shorthand=self.shorthand,
         )
 
 
