@@ -1,7 +1,7 @@
 """Players' names, as people type them."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 
 from bganalyze.errors import InputError
@@ -16,6 +16,29 @@ def name_key(name: str) -> str:
     """Names that differ only in case, spacing or Unicode form are one player's."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return "".join(folded.translate(_PLAIN_MARKS).split())
+
+
+class Aliases:
+    """Says whose a name is, given each person's other names.
+
+    >>> aliases = Aliases({"Ann Lee": ["annie77"]})
+    >>> aliases.pair(("Annie77", "Bob"))
+    ('Ann Lee', 'Bob')
+    """
+
+    def __init__(self, people: Mapping[str, Sequence[str]] | None = None) -> None:
+        self._people = {
+            name_key(name): person
+            for person, others in (people or {}).items()
+            for name in (person, *others)
+        }
+
+    def person(self, name: str) -> str:
+        """A name that is nobody's alias stays as it is."""
+        return self._people.get(name_key(name), name)
+
+    def pair(self, players: tuple[str, str]) -> tuple[str, str]:
+        return self.person(players[0]), self.person(players[1])
 
 
 def seats_of(names: Sequence[str], players: tuple[str, str]) -> list[Seat]:
