@@ -30,7 +30,7 @@ def fix(
     ] = False,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
-    """Find the slip behind each error, and offer the edit that mends it."""
+    """Find the typo behind each error, and offer the edit that mends it."""
     from bganalyze.app.fix import diagnose_batch
     from bganalyze.output.fix import closing_count
 

@@ -57,5 +57,5 @@ def _closing_count(totals: Counter[str], files: int, style: Styler) -> str:
     found = f"{count_of(totals['error'], 'error')}, {count_of(totals['warning'], 'warning')}"
     line = f"Checked {matches} in {count_of(files, 'file')}: {verdicts}. {found}."
     fixable = count_of(totals["fixable"], "match", "matches")
-    hint = f"`bganalyze fix` may find the slip in {fixable}.\n" if totals["fixable"] else ""
+    hint = f"`bganalyze fix` may find the typo in {fixable}.\n" if totals["fixable"] else ""
     return f"{style(line, 'bold', 'red' if totals['error'] else 'green')}\n{hint}"

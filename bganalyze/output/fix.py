@@ -17,10 +17,10 @@ def diagnosis_text(match: Match, diagnosis: Diagnosis, style: Styler) -> str:
     boards_shown = set()
     for number, repair in enumerate(diagnosis.repairs, 1):
         lines = [style(_title(number, repair), "bold", "blue")]
-        for slip in repair.slips:
-            lines.append(f"  {safe(slip.described)} ({safe(slip.reason)})")
+        for typo in repair.typos:
+            lines.append(f"  {safe(typo.described)} ({safe(typo.reason)})")
         lines += _diff(match, repair, style)
-        for board in (slip.board for slip in repair.slips if slip.board):
+        for board in (typo.board for typo in repair.typos if typo.board):
             if board.position not in boards_shown:
                 boards_shown.add(board.position)
                 lines += ["", indented(draw_board(board, match.players, style), 4)]
@@ -64,7 +64,7 @@ def diagnosis_json(match: Match, diagnosis: Diagnosis) -> JsonObject:
         {
             "summary": repair.summary,
             "edits": [edit._asdict() for edit in repair.edits],
-            "reasons": [slip.reason for slip in repair.slips],
+            "reasons": [typo.reason for typo in repair.typos],
             "confidence": round(repair.confidence, 4),
             "errors_left": repair.errors_left,
             "lets_stand": repair.lets_stand,

@@ -1,1 +1,1 @@
-"""Finds the slip behind an error, and the edit that mends it."""
+"""Finds the typo behind an error, and the edit that mends it."""

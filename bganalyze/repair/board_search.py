@@ -19,7 +19,7 @@ from bganalyze.record import (
 )
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.budget import Budget
-from bganalyze.repair.change import Change, Slip, Splice
+from bganalyze.repair.change import Change, Splice, Typo
 from bganalyze.repair.retypings import Retyping
 from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import LEFT, RIGHT, other
@@ -49,13 +49,13 @@ class Attempt(NamedTuple):
         self, cost: float, summary: str, reason: str, texts: dict[int, str] | None = None
     ) -> "Attempt":
         here = self.change.splices[0].anchor
-        slips = (Slip(here.span if here else None, summary, reason),)
-        change = replace(self.change, cost=cost, slips=slips, texts=texts or {})
+        typos = (Typo(here.span if here else None, summary, reason),)
+        change = replace(self.change, cost=cost, typos=typos, texts=texts or {})
         return self._replace(change=change)
 
 
 class BoardSearch:
-    """The single slips that could explain the first break in these entries."""
+    """The single typos that could explain the first break in these entries."""
 
     def __init__(
         self,
@@ -72,7 +72,7 @@ class BoardSearch:
         self.states = budget.follow(entries, [start])
         self.break_at = len(self.states) - 1
 
-    def common_slips(self) -> Iterator[Attempt]:
+    def common_typos(self) -> Iterator[Attempt]:
         for index, entry in enumerate(self._entries[: self.break_at + 1]):
             if isinstance(entry, RollEntry) and id(entry) not in self._settled:
                 yield from self._retyped(index, entry, self._retypings(index, entry))
@@ -83,7 +83,7 @@ class BoardSearch:
             yield from self._wrong_columns(index)
             yield from self._swapped_rows(index)
 
-    def rare_slips(self) -> Iterator[Attempt]:
+    def rare_typos(self) -> Iterator[Attempt]:
         """These try every roll in several places, so they wait until the others have failed."""
         for index in self._nearby():
             yield from self._skipped_turn(index)

@@ -20,7 +20,7 @@ class Splice(NamedTuple):
     anchor: Entry | None = None
 
 
-class Slip(NamedTuple):
+class Typo(NamedTuple):
     """One mistake of the transcriber's, in words."""
 
     span: Span | None
@@ -38,7 +38,7 @@ class Slip(NamedTuple):
 class Change:
     game: int  # its index in the record
     cost: float  # -ln of how likely this is
-    slips: tuple[Slip, ...]
+    typos: tuple[Typo, ...]
     splices: tuple[Splice, ...] = ()
     texts: dict[int, str] = field(default_factory=dict)  # of new cells, by the id of their entry
     scores: dict[int, Score] = field(default_factory=dict)  # new score lines, by game index
@@ -49,7 +49,7 @@ class Change:
         return Change(
             self.game,
             self.cost + second.cost,
-            self.slips + second.slips,
+            self.typos + second.typos,
             self.splices + second.splices,
             self.texts | second.texts,
         )

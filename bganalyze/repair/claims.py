@@ -16,7 +16,7 @@ from bganalyze.record import (
     UnreadableEntry,
 )
 from bganalyze.repair import likelihood
-from bganalyze.repair.change import Change, Slip, Splice
+from bganalyze.repair.change import Change, Splice, Typo
 from bganalyze.replay.match import Match
 from bganalyze.replay.scorelines import gain_by_next_line
 from bganalyze.rules.cube import other
@@ -77,7 +77,7 @@ class Claims:
         return self._entries[index + 1] if index + 1 < len(self._entries) else None
 
     def _change(self, at: Entry, splice: Splice, cost: float, summary: str, reason: str) -> Change:
-        return Change(self._index, cost, (Slip(at.span, summary, reason),), (splice,))
+        return Change(self._index, cost, (Typo(at.span, summary, reason),), (splice,))
 
     def _retyped(self, old: Entry, new: Entry, text: str, reason: str, cost: float = 0) -> Change:
         summary = f'{excerpt(self._dialect.text_of(old))} should be "{text}"'
@@ -178,9 +178,9 @@ class Claims:
         reached = result.points + (max(score) if result.seat is None else score[result.seat])
         for length in range(max(score) + 1, reached + 1)[:_LENGTHS_TRIED]:
             summary = f"the match length {record.rules.length} should be {length}"
-            slip = Slip(record.length_span, summary, "play goes on until a player has that many")
+            typo = Typo(record.length_span, summary, "play goes on until a player has that many")
             cost = likelihood.WRONG_NUMBER + (0 if length % 2 else likelihood.EVEN_LENGTH)
-            yield Change(self._index, cost, (slip,), length=length)
+            yield Change(self._index, cost, (typo,), length=length)
 
     def _true_scores(self, first: int) -> dict[int, Score]:
         """The run of score lines, from this game on, that carry one wrong number forward."""
@@ -200,8 +200,8 @@ class Claims:
             wrong, right = write_score(written.score or (0, 0)), write_score(scores[index])
             summary = f"the score {wrong} should be {right}"
             summary += ", and the later lines follow" if len(scores) > 1 else ""
-            slip = Slip(written.score_span, summary, "it does not follow from the games before")
-            yield Change(index, likelihood.WRONG_NUMBER + (len(scores) > 1), (slip,), scores=scores)
+            typo = Typo(written.score_span, summary, "it does not follow from the games before")
+            yield Change(index, likelihood.WRONG_NUMBER + (len(scores) > 1), (typo,), scores=scores)
         # Only the score lines can tell what a resigned game was worth.
         previous = games[index - 1]
         gain = index and gain_by_next_line(

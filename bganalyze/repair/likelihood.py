@@ -1,4 +1,4 @@
-"""How likely a slip is. Costs are -ln of a probability, so they add."""
+"""How likely a typo is. Costs are -ln of a probability, so they add."""
 
 from collections import Counter
 from difflib import SequenceMatcher
@@ -6,9 +6,9 @@ from math import log
 
 from bganalyze.rules.play import Steps
 
-# The three common slips are taken to be equally likely: a die, a point, and a whole play.
-_COMMON_SLIP = log(3)
-ONE_DIE = _COMMON_SLIP + log(10)
+# The three common typos are taken to be equally likely: a die, a point, and a whole play.
+_COMMON_TYPO = log(3)
+ONE_DIE = _COMMON_TYPO + log(10)
 BOTH_DICE = ONE_DIE + 4
 WRONG_MARK = 2.5
 WRONG_NUMBER = 3.0  # in a cube value, a result or a score line
@@ -25,13 +25,13 @@ MISMARKED_HIT = 3.5
 UNFINISHED_BEAR_OFF = 6.0  # the winner's last bear-off leaves checkers on the board
 ODD_SPELLING = 3.0  # the right position, by steps that are not those of the dice
 FURTHER_ERROR = 9.0
-UNKNOWN_SLIP = 11.0  # that the truth is none of the repairs found
+UNKNOWN_TYPO = 11.0  # that the truth is none of the repairs found
 
 
 def one_point(written: int, true: int, numbers: int) -> float:
     """One of a cell's numbers is wrong. A neighbour, or one wrong digit, is the likeliest."""
     is_near = abs(written - true) <= 2 or (written - true) % 10 == 0
-    return _COMMON_SLIP + log(numbers) + log(10 if is_near else 30)
+    return _COMMON_TYPO + log(numbers) + log(10 if is_near else 30)
 
 
 def another_play(written: Steps, true: Steps, legal_plays: int, is_legal: bool) -> float:
@@ -39,7 +39,7 @@ def another_play(written: Steps, true: Steps, legal_plays: int, is_legal: bool) 
     old, new = (Counter(step[:2] for step in play) for play in (written, true))
     dropped, added = (old - new).total(), (new - old).total()
     if is_legal:
-        return _COMMON_SLIP + log(legal_plays) + 0.2 * added
+        return _COMMON_TYPO + log(legal_plays) + 0.2 * added
     if not dropped:  # steps were left out
         return 4.5 + 0.3 * added
     if not added:  # steps were typed twice, or made up

@@ -1,4 +1,4 @@
-"""How likely a person is to make a play, as a cost that adds to those of the slips."""
+"""How likely a person is to make a play, as a cost that adds to those of the typos."""
 
 from functools import cached_property
 from math import log

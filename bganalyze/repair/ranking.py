@@ -93,7 +93,7 @@ class Ranking:
         )
         board = attempt.states[index].turned_to(roll.seat)
         board = board._replace(cube=next(cubes, board.cube), dice=roll.dice)
-        return replace(change, slips=(change.slips[0]._replace(board=board), *change.slips[1:]))
+        return replace(change, typos=(change.typos[0]._replace(board=board), *change.typos[1:]))
 
 
 def _dearer(attempt: Attempt, extra: float) -> Attempt:

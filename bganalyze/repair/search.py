@@ -20,7 +20,7 @@ from bganalyze.record import (
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.budget import Budget, OverBudgetError
-from bganalyze.repair.change import Change, Slip, Splice, changed, spliced
+from bganalyze.repair.change import Change, Splice, Typo, changed, spliced
 from bganalyze.repair.claims import Claims
 from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.repair.ranking import Ranking
@@ -30,7 +30,7 @@ from bganalyze.words import excerpt
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5
-_FIRST_SLIPS_TRIED = 12  # where one game has two
+_FIRST_TYPOS_TRIED = 12  # where one game has two
 _CHECKED_FOR_AN_ERROR = 8
 _LOOKS_ILLEGAL = 0.25
 _COSTLIEST = 100.0
@@ -38,7 +38,7 @@ _COSTLIEST = 100.0
 
 @dataclass(frozen=True)
 class Repair:
-    slips: tuple[Slip, ...]
+    typos: tuple[Typo, ...]
     edits: Sequence[Edit]  # none for a format that has no lines to edit
     confidence: float  # the chance that this is what happened
     errors_left: int
@@ -46,7 +46,7 @@ class Repair:
 
     @property
     def summary(self) -> str:
-        return "; ".join(slip.described for slip in self.slips)
+        return "; ".join(typo.described for typo in self.typos)
 
     @property
     def certainty(self) -> str:
@@ -160,15 +160,15 @@ class _Search:
         if search.break_at == len(entries):
             return []
         ranking = Ranking(game, self._judge, self._dialect.marks_hits)
-        attempts = list(search.common_slips())
-        whole = _whole(attempts) or _whole(search.rare_slips())
-        whole = whole or list(self._second_slips(ranking.by_text(attempts), game))
+        attempts = list(search.common_typos())
+        whole = _whole(attempts) or _whole(search.rare_typos())
+        whole = whole or list(self._second_typos(ranking.by_text(attempts), game))
         return ranking.best_first([*whole, *self._as_it_stood(search, entries, index)])
 
-    def _second_slips(self, firsts: list[Attempt], game: Game) -> Iterator[Attempt]:
-        """The true first change gets as far as the second slip shows, and few others do."""
+    def _second_typos(self, firsts: list[Attempt], game: Game) -> Iterator[Attempt]:
+        """The true first change gets as far as the second typo shows, and few others do."""
         firsts.sort(key=lambda first: first.change.cost + first.entries_left)
-        for first in firsts[:_FIRST_SLIPS_TRIED]:
+        for first in firsts[:_FIRST_TYPOS_TRIED]:
             search = BoardSearch(
                 game.index,
                 first.entries,
@@ -177,10 +177,10 @@ class _Search:
                 self._dialect,
                 first.change.texts,
             )
-            for second in _whole(search.common_slips()):
+            for second in _whole(search.common_typos()):
                 earlier = min(first, second, key=lambda attempt: attempt.first_changed)
                 change = first.change.then(second.change)
-                change = replace(change, slips=change.slips[:: 1 if earlier is first else -1])
+                change = replace(change, typos=change.typos[:: 1 if earlier is first else -1])
                 yield second._replace(change=change, first_changed=earlier.first_changed)
 
     def _as_it_stood(
@@ -198,8 +198,8 @@ class _Search:
             entries = spliced(entries, Splice((roll,), (replace(roll, stands=True),)))
             states = self._budget.follow(entries, search.states)
             summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
-            slip = Slip(roll.span, summary, "an illegal play stands once the opponent has rolled")
-            change = Change(index, likelihood.ILLEGAL_AT_THE_TABLE, (slip,), stands=roll)
+            typo = Typo(roll.span, summary, "an illegal play stands once the opponent has rolled")
+            change = Change(index, likelihood.ILLEGAL_AT_THE_TABLE, (typo,), stands=roll)
             yield from _whole([Attempt(change, entries, states, search.break_at)])
 
     def _repair(self, changes: list[Change], confidence: float) -> Repair:
@@ -215,13 +215,13 @@ class _Search:
             # The user's options still override the file's other rules.
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
-        slips = tuple(
-            slip._replace(game=record.games[change.game].number)
+        typos = tuple(
+            typo._replace(game=record.games[change.game].number)
             for change in changes
-            for slip in change.slips
+            for typo in change.typos
         )
         lets_stand = any(change.stands for change in changes)
-        return Repair(slips, edits, confidence, len(replay(mended).errors), lets_stand)
+        return Repair(typos, edits, confidence, len(replay(mended).errors), lets_stand)
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:
@@ -230,7 +230,7 @@ def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:
 
 def _shares(options: Sequence[Change]) -> list[float]:
     weights = [exp(-min(change.cost, _COSTLIEST)) for change in options]
-    total = sum(weights) + exp(-likelihood.UNKNOWN_SLIP)
+    total = sum(weights) + exp(-likelihood.UNKNOWN_TYPO)
     return [weight / total for weight in weights]
 
 

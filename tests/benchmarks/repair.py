@@ -1,4 +1,4 @@
-"""How often `fix` restores a match in which one slip was planted.
+"""How often `fix` restores a match in which one typo was planted.
 
 python -m tests.benchmarks.repair [--cases 200] [--seed 1] [--no-engine]
 """
@@ -14,7 +14,7 @@ from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.helpers import match_of, moves_and_score
 
-SLIPS = {
+TYPOS = {
     "wrong die": lambda match, rng, move: planting.any_wrong_die(match, rng, move)[0],
     "wrong point": planting.any_wrong_point,
     "another legal play": planting.any_other_play,
@@ -35,8 +35,8 @@ def place_of_truth(true, broken, use_engine=True):
     )
 
 
-def visible_slips(plant, matches, rng, tally):
-    """A slip in each match. One that leaves a legal game is counted, and planted again."""
+def visible_typos(plant, matches, rng, tally):
+    """A typo in each match. One that leaves a legal game is counted, and planted again."""
     for true in matches:
         for _ in range(20):
             if planted := plant(true, rng, rng.choice(planting.plays(true))):
@@ -50,17 +50,17 @@ def visible_slips(plant, matches, rng, tally):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cases", type=int, default=200, help="matches for each kind of slip")
+    parser.add_argument("--cases", type=int, default=200, help="matches for each kind of typo")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-engine", action="store_true")
     options = parser.parse_args()
     rng = random.Random(options.seed)
     files = rng.sample(corpus.valid_files(), len(corpus.valid_files()))
     matches = (match for match in map(match_of, files) if planting.plays(match))
-    print(f"{'slip':20} cases  first  top three  unseen  median s  slowest s")
-    for name, plant in SLIPS.items():
+    print(f"{'typo':20} cases  first  top three  unseen  median s  slowest s")
+    for name, plant in TYPOS.items():
         tally, places, seconds = Counter(), [], []
-        for true, broken in visible_slips(plant, matches, rng, tally):
+        for true, broken in visible_typos(plant, matches, rng, tally):
             start = time.perf_counter()
             places.append(place_of_truth(true, broken, not options.no_engine))
             seconds.append(time.perf_counter() - start)

@@ -8,47 +8,47 @@ from tests.helpers import SHORT_MATCH, finished, start, write
 
 TEXT = SHORT_MATCH.read_text().replace("Cobalt", "Zoë")
 ROW = TEXT.split("\n")[10]
-SLIPPED = TEXT.replace(ROW, ROW.replace("/", "/x", 1))
+MISTYPED = TEXT.replace(ROW, ROW.replace("/", "/x", 1))
 
 
 def test_nothing_changes_unless_a_repair_is_chosen(run, tmp_path):
-    path = write(tmp_path / "a.mat", SLIPPED)
+    path = write(tmp_path / "a.mat", MISTYPED)
     result = run("fix", path)
     assert (result.exit_code, f"11 + {ROW}" in result.stdout) == (1, True)
-    assert (path.read_text(), list(tmp_path.iterdir())) == (SLIPPED, [path])
+    assert (path.read_text(), list(tmp_path.iterdir())) == (MISTYPED, [path])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_repair_gives_back_the_very_bytes_and_keeps_a_backup(run, tmp_path, encoding, line_end):
-    slipped, true = (text.replace("\n", line_end).encode(encoding) for text in (SLIPPED, TEXT))
-    path, older = write(tmp_path / "a.mat", slipped), write(tmp_path / "a.mat.bak", "older")
+    mistyped, true = (text.replace("\n", line_end).encode(encoding) for text in (MISTYPED, TEXT))
+    path, older = write(tmp_path / "a.mat", mistyped), write(tmp_path / "a.mat.bak", "older")
     assert run("fix", path, "--apply", 1).exit_code == 0
-    assert (path.read_bytes(), (tmp_path / "a.mat.1.bak").read_bytes()) == (true, slipped)
+    assert (path.read_bytes(), (tmp_path / "a.mat.1.bak").read_bytes()) == (true, mistyped)
     assert older.read_text() == "older"
 
 
 def test_the_json_edits_apply_to_the_original_lines(run_json, tmp_path):
-    [entry] = run_json("fix", write(tmp_path / "a.mat", SLIPPED))["matches"]
+    [entry] = run_json("fix", write(tmp_path / "a.mat", MISTYPED))["matches"]
     assert entry["repairs"][0]["edits"] == [{"line": 11, "lines": [ROW]}]
 
 
 def test_only_the_broken_matches_of_a_file_are_touched(run, tmp_path):
-    path = write(tmp_path / "a.mat", "\n".join([SLIPPED, TEXT, SLIPPED, TEXT, SLIPPED]))
+    path = write(tmp_path / "a.mat", "\n".join([MISTYPED, TEXT, MISTYPED, TEXT, MISTYPED]))
     assert run("fix", path, "--apply", 1).exit_code == 0
     assert path.read_text() == "\n".join([TEXT] * 5)
 
 
 def test_a_repair_that_is_not_on_offer_changes_nothing(run, tmp_path):
-    path = write(tmp_path / "a.mat", SLIPPED)
+    path = write(tmp_path / "a.mat", MISTYPED)
     result = run("fix", path, "--apply", 9)
     assert (result.exit_code, "no repair 9" in result.stderr) == (1, True)
-    assert path.read_text() == SLIPPED
+    assert path.read_text() == MISTYPED
 
 
-@pytest.mark.parametrize(("typed", "code", "text"), [("x\n1\n", 0, TEXT), ("\n", 1, SLIPPED)])
+@pytest.mark.parametrize(("typed", "code", "text"), [("x\n1\n", 0, TEXT), ("\n", 1, MISTYPED)])
 def test_a_terminal_gets_a_prompt(tmp_path, typed, code, text):
-    path = write(tmp_path / "a.mat", SLIPPED)
+    path = write(tmp_path / "a.mat", MISTYPED)
     keyboard, terminal = pty.openpty()
     process = start("fix", path, stdin=terminal, stdout=terminal)
     os.close(terminal)
@@ -59,12 +59,12 @@ def test_a_terminal_gets_a_prompt(tmp_path, typed, code, text):
 
 
 def test_check_points_to_fix(run, tmp_path):
-    assert "bganalyze fix" in run("check", write(tmp_path / "a.mat", SLIPPED)).stdout
+    assert "bganalyze fix" in run("check", write(tmp_path / "a.mat", MISTYPED)).stdout
     assert "bganalyze fix" not in run("check", SHORT_MATCH).stdout
 
 
 def test_a_backup_is_as_private_as_its_file(run, tmp_path):
-    path = write(tmp_path / "a.mat", SLIPPED)
+    path = write(tmp_path / "a.mat", MISTYPED)
     path.chmod(0o600)
     run("fix", path, "--apply", 1)
     assert (tmp_path / "a.mat.bak").stat().st_mode & 0o777 == 0o600
@@ -72,7 +72,7 @@ def test_a_backup_is_as_private_as_its_file(run, tmp_path):
 
 def test_a_file_that_would_not_be_saved_byte_for_byte_is_left_alone(run, tmp_path):
     # Code page 932 has two spellings of this character, and Python writes the other.
-    data = SLIPPED.encode().replace("Zoë".encode(), b"\xfb\xfc")
+    data = MISTYPED.encode().replace("Zoë".encode(), b"\xfb\xfc")
     path = write(tmp_path / "a.mat", data)
     result = run("fix", path, "--apply", 1, "--encoding", "cp932")
     assert ("would change other text" in result.stderr, path.read_bytes()) == (True, data)

@@ -7,7 +7,7 @@ import pytest
 from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
-from tests.benchmarks.repair import SLIPS, place_of_truth, visible_slips
+from tests.benchmarks.repair import TYPOS, place_of_truth, visible_typos
 from tests.helpers import SAMPLES, converted, match_of, moves_and_score, needs_sage
 
 TEXT = (SAMPLES / "matches/amber-cobalt.mat").read_text()
@@ -57,10 +57,10 @@ def test_a_planted_fault_is_undone(planter):
 
 
 @pytest.mark.parametrize("use_engine", [False, pytest.param(True, marks=needs_sage)])
-@pytest.mark.parametrize("slip", SLIPS)
-def test_a_common_slip_is_nearly_always_among_the_first_three(slip, use_engine):
+@pytest.mark.parametrize("typo", TYPOS)
+def test_a_common_typo_is_nearly_always_among_the_first_three(typo, use_engine):
     matches = map(match_of, sorted((SAMPLES / "event").glob("*.mat")))
-    cases = visible_slips(SLIPS[slip], matches, random.Random(1), Counter())
+    cases = visible_typos(TYPOS[typo], matches, random.Random(1), Counter())
     places = [place_of_truth(true, broken, use_engine) for true, broken in cases]
     assert sum(place in (1, 2, 3) for place in places) >= 13
 
@@ -72,7 +72,7 @@ def test_the_cause_is_found_above_the_line_with_the_error():
     assert error.line > cell(1, 5).line
 
 
-def test_two_slips_in_one_game_and_a_third_in_another():
+def test_two_typos_in_one_game_and_a_third_in_another():
     text = TEXT
     for span in (cell(1, 3), cell(1, 20), cell(2, 7)):
         text = retyped(text, span, planting.text_at(TRUE, span).replace("/", "/x", 1))

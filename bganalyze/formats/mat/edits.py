@@ -148,8 +148,8 @@ def _retyped(line: str, span: Span, text: str, usual_column: int) -> str:
     """Put new text in a cell, and keep whatever follows in its column if there is room."""
     head, tail = line[: span.column - 1], line[span.column - 1 + span.length :]
     gap = len(tail) - len(tail.lstrip(" "))
-    was_pushed_by_the_slip = len(head + text) + gap == usual_column
-    if gap and tail.strip() and not was_pushed_by_the_slip:
+    was_pushed_by_the_typo = len(head + text) + gap == usual_column
+    if gap and tail.strip() and not was_pushed_by_the_typo:
         tail = " " * max(1, gap + span.length - len(text)) + tail[gap:]
     return head + text + tail
 
