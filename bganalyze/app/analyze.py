@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater
 from bganalyze.app.report import choose_tables
-from bganalyze.names import seats_of
+from bganalyze.names import Aliases, seats_of
 from bganalyze.replay.summary import matches_with, summary_of
 from bganalyze.reports.headline import scope_of
 from bganalyze.reports.rows import match_rows, rated_rows
@@ -30,12 +30,20 @@ class ListedReview(NamedTuple):
 
 
 def review_batch(
-    batch: Batch, rater: Rater, players: Sequence[str], min_loss: float | None, top: int | None
+    batch: Batch,
+    rater: Rater,
+    players: Sequence[str],
+    min_loss: float | None,
+    top: int | None,
+    aliases: Aliases,
 ) -> Iterator[ListedReview]:
     """An unknown player is refused at once. The reviews then come as they are finished."""
-    wanted = matches_with(players, list(batch.by_match(summary_of))) if players else None
+    summaries = batch.by_match(summary_of) if players else ()
+    named = [each._replace(players=aliases.pair(each.players)) for each in summaries]
+    wanted = matches_with(players, named) if players else None
 
     def listed(review: Review) -> ListedReview:
+        review.match.record.players = aliases.pair(review.match.players)
         seats = seats_of(players, review.match.players)
         mistakes = [each for each in review.worse_than(min_loss) if each.seat in seats]
         return ListedReview(review, mistakes[:top], len(mistakes))

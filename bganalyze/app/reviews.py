@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 from bganalyze.app.matches import failure_reason
 from bganalyze.engines.cache import Cache
-from bganalyze.engines.evaluation import Evaluation, Turn
+from bganalyze.engines.evaluation import Evaluation, Level, Turn
 from bganalyze.engines.method import RatingMethod, evaluate_turns, load_engine
 from bganalyze.engines.remembering import Answers, Remembering, UnansweredError
-from bganalyze.engines.stored import stored_evaluation
+from bganalyze.engines.stored import completed, left_to_rate, stored_evaluation
 from bganalyze.replay.match import Match
 from bganalyze.review.review import ENGINE_FAILED, Review, review_of
 from bganalyze.review.turns import LeftOut, PlacedTurn, ratable_turns
 from bganalyze.runtime.workers import Failure, Workers, failure_of
 
-_TURNS_IN_A_JOB = 20
+_TURNS_IN_A_JOB, _TURNS_IN_A_ROLLOUT_JOB = 20, 2
 
 
 class _Job(NamedTuple):
@@ -33,7 +33,10 @@ class _Pending:
     method: RatingMethod
     turns: list[PlacedTurn] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
-    evaluations: dict[int, Evaluation] = field(default_factory=dict)
+    # All three go by a turn's place among the turns of the match.
+    stored: dict[int, Evaluation] = field(default_factory=dict)
+    questions: dict[int, Turn] = field(default_factory=dict)  # for the engine
+    evaluations: dict[int, Evaluation] = field(default_factory=dict)  # from the engine
     error: Exception | None = None  # a fault of ours, which costs this match its ratings
 
 
@@ -78,7 +81,7 @@ def each_review(
                 cache.put(learned)
             except Exception as error:
                 current.error = error
-        on_progress(len(current.evaluations) / len(current.turns))
+        on_progress(len(current.evaluations) / len(current.questions))
 
 
 def failed_review(match: Match, method: RatingMethod, error: Exception) -> Review:
@@ -91,14 +94,19 @@ def _plan(pending: _Pending, cache: Cache) -> list[_Job]:
     """Evaluates the turns that need no engine, and gives the jobs for the rest."""
     try:
         pending.turns, pending.left_out = ratable_turns(pending.match)
-        if pending.method.is_stored:
-            pending.evaluations = dict(enumerate(stored_evaluation(p.turn) for p in pending.turns))
+        method, turns = pending.method, dict(enumerate(each.turn for each in pending.turns))
+        if method.uses_stored:
+            pending.stored = {index: stored_evaluation(turn) for index, turn in turns.items()}
+        if method.is_stored:
             return []
-        memory = Remembering(None, pending.method.engine_build)
-        memory.known = cache.get(memory.key(placed.turn.state) for placed in pending.turns)
-        for index, placed in enumerate(pending.turns):
+        for index, turn in turns.items():
+            if question := left_to_rate(turn, pending.stored.get(index, Evaluation())):
+                pending.questions[index] = question
+        memory = Remembering(None, method.engine_build)
+        memory.known = cache.get(memory.key(turn.state) for turn in pending.questions.values())
+        for index, turn in pending.questions.items():
             with suppress(UnansweredError):
-                [pending.evaluations[index]] = evaluate_turns([placed.turn], memory, pending.method)
+                [pending.evaluations[index]] = evaluate_turns([turn], memory, method)
         return list(_jobs_for(pending, memory))
     except Exception as error:
         pending.error = error
@@ -106,11 +114,12 @@ def _plan(pending: _Pending, cache: Cache) -> list[_Job]:
 
 
 def _jobs_for(pending: _Pending, memory: Remembering) -> Iterator[_Job]:
-    left = [(i, placed) for i, placed in enumerate(pending.turns) if i not in pending.evaluations]
-    for _, game in groupby(left, lambda each: each[1].game.index):
-        turns = [(index, placed.turn._replace(stored=None)) for index, placed in game]
-        for start in range(0, len(turns), _TURNS_IN_A_JOB):
-            some = dict(turns[start : start + _TURNS_IN_A_JOB])
+    left = [index for index in pending.questions if index not in pending.evaluations]
+    size = _TURNS_IN_A_ROLLOUT_JOB if pending.method.level is Level.ROLLOUT else _TURNS_IN_A_JOB
+    for _, game in groupby(left, lambda index: pending.turns[index].game.index):
+        turns = [(index, pending.questions[index]) for index in game]
+        for start in range(0, len(turns), size):
+            some = dict(turns[start : start + size])
             keys = (memory.key(turn.state) for turn in some.values())
             yield _Job(pending.method, some, {key: memory.known.get(key, {}) for key in keys})
 
@@ -120,8 +129,11 @@ def _review(pending: _Pending) -> Review:
     if pending.error:
         return failed_review(match, method, pending.error)
     try:
-        found = pending.evaluations
-        answers = [(placed, found.get(i, Evaluation())) for i, placed in enumerate(pending.turns)]
+        stored, found, nothing = pending.stored, pending.evaluations, Evaluation()
+        answers = [
+            (placed, completed(stored.get(index, nothing), found.get(index, nothing)))
+            for index, placed in enumerate(pending.turns)
+        ]
         return _tried_out(review_of(match, method, answers, pending.left_out))
     except Exception as error:
         return failed_review(match, method, error)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bganalyze.app.matches import Reading
@@ -12,6 +13,7 @@ from bganalyze.notation.ids import read_id
 from bganalyze.notation.plays import describe_move
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
+from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Steps
@@ -26,6 +28,8 @@ class PositionView(NamedTuple):
     played: Position | None = None
     stored: StoredAnalysis | None = None
     warning: str = ""
+    made: str = ""  # the cube action that was taken here, if there was one to take
+    comments: Sequence[str] = ()
 
     @property
     def plays(self) -> list[Steps]:
@@ -91,4 +95,6 @@ def _from_match(match: Match, number: int | None, move: int) -> PositionView:
         made.after if made.is_legal else None,
         stored,
         "" if game.verified else doubt,
+        made.action.value if isinstance(made.action, CubeAction) else "",
+        game.comments_by_move().get(move, ()),
     )

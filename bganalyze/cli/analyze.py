@@ -8,6 +8,7 @@ import typer
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import (
+    AliasFile,
     BatchOptions,
     EngineOptions,
     MinLoss,
@@ -17,6 +18,7 @@ from bganalyze.cli.options import (
 )
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import choose_method
+from bganalyze.names import Aliases
 from bganalyze.output.match_json import json_stream, to_json
 
 T = TypeVar("T")
@@ -35,20 +37,24 @@ def analyze(
         ),
     ] = None,
     player: Players = None,
+    aliases: AliasFile = None,
     min_loss: MinLoss = None,
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
+    from bganalyze.app.aliases import load_aliases
     from bganalyze.app.analyze import ListedReview, review_batch, review_tables
     from bganalyze.app.presenting import presented
     from bganalyze.app.rating import failure_message
     from bganalyze.output.analyze import review_document
     from bganalyze.output.review import review_json, review_text
 
-    extension, players = destination.table_extension(format), player or []
+    destination.protect(aliases)
+    extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
+    players = [people.person(name) for name in player or []]
     method = choose_method(engine.engine, engine.level or Level.STANDARD)
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top
-    reviews = review_batch(inputs.batch, engine.rater(method), players, min_loss, top)
+    reviews = review_batch(inputs.batch, engine.rater(method), players, min_loss, top, people)
     failures: list[str] = []
 
     def together(

@@ -138,7 +138,7 @@ class EngineOptions:
         typer.Option(
             case_sensitive=False,
             rich_help_panel="Analysis",
-            help="Usually sage. stored is the analysis inside an .xg or .sgf file.",
+            help="Usually sage. stored is the analysis saved in a file, and auto uses that first.",
         ),
     ] = None
     no_cache: Annotated[

@@ -5,8 +5,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
+from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
+from bganalyze.rules.score import Win
 
 NEGLIGIBLE = 0.001
 PLAYS_KEPT = 5
@@ -18,10 +20,17 @@ class Level(StrEnum):
     QUICK = "quick"
     STANDARD = "standard"
     DEEP = "deep"
+    ROLLOUT = "rollout"  # standard, and then a rollout of each mistake
+
+
+class Resignation(NamedTuple):
+    seat: Seat
+    win: Win
+    equity: float  # that it leaves the player with
 
 
 class Turn(NamedTuple):
-    """A double, or else a roll along with the decision not to double before it."""
+    """A double, a resignation, or a roll along with the decision not to double before it."""
 
     state: GameState  # with no dice for a double
     has_cube_decision: bool
@@ -31,6 +40,7 @@ class Turn(NamedTuple):
     ranks_plays: bool = False
     is_study: bool = False  # look deeply, however clear the decision
     stored: StoredAnalysis | None = None
+    resignation: Resignation | None = None
 
 
 class PlayEvaluation(NamedTuple):
@@ -42,6 +52,9 @@ class Evaluation(NamedTuple):
     cube: CubeEvaluation | None = None
     play: PlayEvaluation | None = None
     luck: float | None = None
+    playing_on: Candidate | None = None  # seen by a player who was wrong to resign
+    is_cube_stored: bool = False  # it comes from the file, and not from an engine
+    is_play_stored: bool = False
 
 
 def play_evaluation(

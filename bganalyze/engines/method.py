@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from bganalyze.engines.evaluation import Evaluation, Level, Turn
 from bganalyze.engines.evaluator import Evaluator
+from bganalyze.engines.playing_on import playing_on
 from bganalyze.engines.processor import runs_sage
 from bganalyze.engines.tiers import evaluate_in_tiers, evaluate_once
 from bganalyze.equity.match_table import LONGEST_AWAY
@@ -25,16 +26,22 @@ class EngineName(StrEnum):
     SAGE = "sage"
     GNUBG = "gnubg"
     STORED = "stored"
+    AUTO = "auto"  # stored analysis where a file has it, and the default engine elsewhere
 
 
 class RatingMethod(NamedTuple):
     engine: EngineName
     version: str
     level: Level
+    prefers_stored: bool = False  # the engine rates only what a file has not analysed
 
     @property
     def is_stored(self) -> bool:
         return self.engine is EngineName.STORED
+
+    @property
+    def uses_stored(self) -> bool:
+        return self.is_stored or self.prefers_stored
 
     @property
     def engine_build(self) -> str:
@@ -47,7 +54,10 @@ class RatingMethod(NamedTuple):
 
     def __str__(self) -> str:
         source = f"{self.engine} {self.version}, {self.level} level"
-        source = "analysis stored in the file" if self.is_stored else source
+        if self.is_stored:
+            source = "analysis stored in the file"
+        elif self.prefers_stored:
+            source = f"analysis stored in the file where there is any, or else {source}"
         return f"{source}, counting rule {COUNTING_RULE}"
 
 
@@ -75,8 +85,12 @@ def choose_method(engine: EngineName | None, level: Level) -> RatingMethod:
     """With no engine named: Sage where it runs, or else GNU Backgammon."""
     if engine is EngineName.STORED:
         return RatingMethod(engine, "as stored", level)
+    if engine is EngineName.AUTO:
+        return choose_method(None, level)._replace(prefers_stored=True)
     for name in [engine] if engine else [EngineName.SAGE, EngineName.GNUBG]:
         if version := engine_version(name):
+            if level is Level.ROLLOUT and name is not EngineName.SAGE:
+                raise EngineError("only the Sage engine does rollouts; try `--level deep`")
             return RatingMethod(name, version, level)
     raise EngineError(_why_missing(engine))
 
@@ -112,11 +126,18 @@ def evaluate_turns(
     turns: Sequence[Turn], evaluator: Evaluator, method: RatingMethod
 ) -> list[Evaluation]:
     """Evaluates turns from one game. No evaluation depends on the other turns given."""
+    if method.engine is EngineName.GNUBG:
+        plays = [(turn.state, turn.played) for turn in turns if not turn.resignation]
+        evaluator.prepare(plays, _GNUBG_DEPTHS[method.level])
+    return [_evaluate(turn, evaluator, method) for turn in turns]
+
+
+def _evaluate(turn: Turn, evaluator: Evaluator, method: RatingMethod) -> Evaluation:
+    if turn.resignation:
+        return Evaluation(playing_on=playing_on(turn.state, turn.resignation, evaluator))
     if method.engine is EngineName.GNUBG:  # it chooses for itself which plays to look at deeply
-        depth = _GNUBG_DEPTHS[method.level]
-        evaluator.prepare([(turn.state, turn.played) for turn in turns], depth)
-        return [evaluate_once(turn, evaluator, depth) for turn in turns]
-    return [evaluate_in_tiers(turn, evaluator, method.level) for turn in turns]
+        return evaluate_once(turn, evaluator, _GNUBG_DEPTHS[method.level])
+    return evaluate_in_tiers(turn, evaluator, method.level)
 
 
 def why_unratable(rules: Rules, score: Score) -> str | None:

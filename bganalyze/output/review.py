@@ -1,10 +1,10 @@
 """A rated match, as text and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from bganalyze.app.analyze import ListedReview, cube_decisions_of, doubles_of
-from bganalyze.engines.method import COUNTING_RULE, RatingMethod
+from bganalyze.engines.method import COUNTING_RULE, EngineName, RatingMethod
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
 from bganalyze.output.board import draw_board
@@ -18,7 +18,7 @@ from bganalyze.reports import columns
 from bganalyze.reports.table import Cell, Column, Holds, Table
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
-from bganalyze.rules.cube import SEATS, Offer, other
+from bganalyze.rules.cube import SEATS, Offer
 from bganalyze.rules.game import GameState
 
 _RATING_ROWS = {
@@ -42,6 +42,7 @@ _DOUBLE_COLUMNS = (
     columns.DOUBLE_TAKE,
     Column("right_action", Holds.TEXT, "The best cube action, with its best answer."),
     columns.LOSS,
+    Column("engine", Holds.TEXT, "What rated the decision."),
 )
 
 
@@ -87,44 +88,71 @@ def review_text(listed: ListedReview, style: Styler) -> str:
         parts.append(text_table(ratings_table(review), style))
     if doubles := cube_decisions_of(review):
         title = style("Cube decisions", "bold", "blue")
-        parts.append(f"{title}\n{text_table(_doubles(match, doubles), style)}")
+        parts.append(f"{title}\n{text_table(_doubles(review, doubles), style)}")
     if mistakes:
         parts.append(style(f"Worst mistakes ({len(mistakes)} of {total})", "bold", "blue"))
-        parts += [_mistake(match, mistake, style) for mistake in mistakes]
+        parts += [_mistake(review, mistake, style) for mistake in mistakes]
+    if comments := list(_other_comments(match, mistakes)):
+        parts.append("\n".join([style("Comments in the record", "bold", "blue"), *comments]))
     return "\n\n".join(parts) + "\n\n"
 
 
-def _doubles(match: Match, doubles: Sequence[Decision]) -> Table:
+def _doubles(review: Review, doubles: Sequence[Decision]) -> Table:
+    name, names_engine = review.match.name, review.method.prefers_stored
     rows: list[list[Cell]] = [
-        [d.game, d.move, match.name(d.seat), d.made, *d.cube[:2], d.cube.right_action, d.loss]
+        [d.game, d.move, name(d.seat), d.made, *d.cube[:2], d.cube.right_action, d.loss, d.engine]
         for d in doubles
         if d.cube
     ]
-    return Table("doubles", _DOUBLE_COLUMNS, rows)
+    shown = _DOUBLE_COLUMNS if names_engine else _DOUBLE_COLUMNS[:-1]
+    return Table("doubles", shown, [row[: len(shown)] for row in rows])
 
 
-def _mistake(match: Match, mistake: Decision, style: Styler) -> str:
-    state = mistake.state
+def _mistake(review: Review, mistake: Decision, style: Styler) -> str:
+    match, state = review.match, mistake.state
     done = (
         f"{place_of(mistake)}: {safe(match.name(mistake.seat))} {decisions.what_was_done(mistake)}"
     )
     judgement = style(
         decisions.judgement(mistake), "red" if mistake.grade == "blunder" else "yellow"
     )
-    if mistake.cube:
-        reasons = decisions.cube_reasons(mistake.cube, safe(match.name(other(state.seat))))
-        detail = "\n".join([text_table(decisions.cube_table(mistake.cube), style), *reasons])
-    else:
-        detail = decisions.plays_text(state, mistake.candidates, mistake.played, style)
     board = draw_board(board_of(mistake), match.players, style)
-    body = f"{board}\n{style(write_xgid(state), 'dim')}\n\n{detail}"
-    return f"{style(done, 'bold')}\n{judgement}\n\n{indented(body, 4)}"
+    parts = (
+        f"{board}\n{style(write_xgid(state), 'dim')}",
+        decisions.decision_text(mistake, match.players, style),
+        decisions.comment_text(_comments_on(match, mistake)),
+    )
+    body = "\n\n".join(filter(None, parts))
+    source = f"; {_source(mistake)}" if review.method.prefers_stored else ""
+    return f"{style(done, 'bold')}\n{judgement}{source}\n\n{indented(body, 4)}"
+
+
+def _source(decision: Decision) -> str:
+    is_stored = decision.engine == EngineName.STORED
+    return "from the file's own analysis" if is_stored else f"rated by {decision.engine}"
+
+
+def _comments_on(match: Match, decision: Decision) -> list[str]:
+    return match.games[decision.place.game_index].comments_by_move().get(decision.move, [])
+
+
+def _other_comments(match: Match, shown: Sequence[Decision]) -> Iterator[str]:
+    """Each comment under the move that it follows, unless that move is among the mistakes."""
+    places = {decision.place for decision in shown}
+    for game in match.games:
+        for number, comments in game.comments_by_move().items():
+            if (game.index, number) in places:
+                continue
+            move = game.moves[number - 1] if number else None
+            done = f"move {number}: {match.name(move.seat)} {move}" if move else "before the moves"
+            text = "\n".join(map(safe, comments))
+            yield f"Game {game.number}, {safe(done)}\n{indented(text, 4)}"
 
 
 def method_json(method: RatingMethod) -> JsonObject:
     return {
-        "engine": method.engine,
-        "version": method.version,
+        "engine": EngineName.AUTO if method.prefers_stored else method.engine,
+        "version": method.engine_build if method.prefers_stored else method.version,
         "level": method.level_name,
         "counting_rule": COUNTING_RULE,
     }
@@ -140,6 +168,12 @@ def review_json(listed: ListedReview) -> JsonObject:
         ],
         "mistakes": [_decision_json(review.match, mistake) for mistake in mistakes],
         "doubles": [_decision_json(review.match, double) for double in doubles_of(review)],
+        "move_comments": [
+            {"game": game.number, "move": move, "text": text}
+            for game in review.match.games
+            for move, comments in game.comments_by_move().items()
+            for text in comments
+        ],
     }
 
 
@@ -159,4 +193,7 @@ def _decision_json(match: Match, decision: Decision) -> JsonObject:
         "xgid": write_xgid(decision.state),
         "plays": decisions.candidates_json(decision.state, decision.candidates),
         "cube": decisions.cube_json(decision.cube) if decision.cube else None,
+        "depth": decision.depth and str(decision.depth),
+        "engine": decision.engine,
+        "comments": _comments_on(match, decision),
     }

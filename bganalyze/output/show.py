@@ -1,6 +1,7 @@
 """One position in full: its board, IDs, legal plays and, if asked for, the engine's view."""
 
 import textwrap
+from collections.abc import Iterator
 
 from bganalyze.app.show import PositionView
 from bganalyze.notation.gnu_id import write_gnu_id
@@ -9,14 +10,15 @@ from bganalyze.output import decisions
 from bganalyze.output.board import draw_board
 from bganalyze.output.match_json import JsonObject
 from bganalyze.output.review import method_json
-from bganalyze.output.tables import text_table
 from bganalyze.output.terminal import Styler, safe
+from bganalyze.review.decisions import Kind
 from bganalyze.review.study import PositionAnalysis
 from bganalyze.rules.cube import other, seat_name
 from bganalyze.rules.spelling import write_play
 from bganalyze.words import count_of
 
 _TEXT_WIDTH = 80
+_MOST_PLAYS_UNDER_A_RANKING = 20  # more would push the ranking off the screen
 
 
 def position_text(view: PositionView, analysis: PositionAnalysis | None, style: Styler) -> str:
@@ -25,29 +27,34 @@ def position_text(view: PositionView, analysis: PositionAnalysis | None, style: 
         style(safe(view.caption), "bold"),
         draw_board(state, view.players, style),
         f"{write_xgid(state)}\nGNU ID: {write_gnu_id(state)}",
+        decisions.comment_text(view.comments),
+        *(_analysis(view, analysis, style) if analysis else ()),
+        _legal_plays(view, is_ranked=analysis is not None) if state.dice else "",
     ]
-    if state.dice:
-        # No-break spaces keep each play on one line.
-        plays = [play.replace(" ", "\xa0") for play in map(write_play, view.plays)]
-        sentence = (
-            f"{count_of(len(plays), 'legal play')}: {', '.join(plays)}"
-            if plays
-            else "No legal play."
-        )
-        parts.append(
-            textwrap.fill(sentence, _TEXT_WIDTH, subsequent_indent="  ").replace("\xa0", " ")
-        )
-    if analysis:
-        if analysis.candidates:
-            parts.append(decisions.plays_text(state, analysis.candidates, view.played, style))
-        if analysis.cube:
-            taker = safe(seat_name(view.players, other(state.seat)))
-            table = text_table(decisions.cube_table(analysis.cube), style)
-            parts.append("\n".join([table, *decisions.cube_reasons(analysis.cube, taker)]))
-        elif not state.dice:
-            parts.append("There is no cube decision here.")
-        parts.append(f"Rated by {analysis.method}.")
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _analysis(view: PositionView, analysis: PositionAnalysis, style: Styler) -> Iterator[str]:
+    state = view.state
+    if analysis.candidates:
+        yield decisions.plays_text(state, analysis.candidates, view.played, style)
+    if analysis.cube:
+        taker = safe(seat_name(view.players, other(state.seat)))
+        kind = Kind.ANSWER if state.offer else Kind.DOUBLE
+        yield decisions.cube_text(analysis.cube, taker, kind, view.made, style)
+    elif not state.dice:
+        yield "There is no cube decision here."
+    yield f"Rated by {analysis.method}."
+
+
+def _legal_plays(view: PositionView, is_ranked: bool) -> str:
+    # No-break spaces keep each play on one line.
+    plays = [play.replace(" ", "\xa0") for play in map(write_play, view.plays)]
+    count = count_of(len(plays), "legal play")
+    if is_ranked and len(plays) > _MOST_PLAYS_UNDER_A_RANKING:
+        return f"There are {count}. Leave out --analyze to list them all."
+    sentence = f"{count}: {', '.join(plays)}" if plays else "No legal play."
+    return textwrap.fill(sentence, _TEXT_WIDTH, subsequent_indent="  ").replace("\xa0", " ")
 
 
 def position_json(view: PositionView, analysis: PositionAnalysis | None) -> JsonObject:
@@ -63,6 +70,7 @@ def position_json(view: PositionView, analysis: PositionAnalysis | None) -> Json
         "score": state.score,
         "length": state.rules.length,
         "crawford": state.crawford,
+        "comments": list(view.comments),
     }
     if analysis:
         content["analysis"] = method_json(analysis.method) | {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
@@ -138,6 +139,16 @@ class Game:
         """The answer to the double at `moves[index]`."""
         following = self.moves[index + 1].written if index + 1 < len(self.moves) else None
         return following if isinstance(following, TakeEntry | PassEntry | BeaverEntry) else None
+
+    def comments_by_move(self) -> dict[int, list[str]]:
+        """The record's comments, by the move that each follows. Move 0 is the start of the game."""
+        is_move = (isinstance(entry, WrittenMove) for entry in self.written.entries)
+        moves_before = [0, *accumulate(is_move)]
+        comments: dict[int, list[str]] = {}
+        for after, text in self.written.comments:
+            move = min(moves_before[min(after, len(moves_before) - 1)], len(self.moves))
+            comments.setdefault(int(move), []).append(text)
+        return comments
 
     def rolls(self) -> Iterator[tuple[Move, RollEntry]]:
         return ((move, move.written) for move in self.moves if isinstance(move.written, RollEntry))

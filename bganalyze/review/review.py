@@ -97,7 +97,7 @@ def review_of(
     for placed, evaluation in answers:
         game, index, turn = placed
         place = Place(game.index, index + 1)
-        review.decisions += decisions_of(placed, evaluation)
+        review.decisions += decisions_of(placed, evaluation, method.engine.value)
         unanswered[game.number] += _is_unanswered(turn, evaluation)
         seat, at_stake = turn.state.seat, equity_scale(turn.state)
         if evaluation.luck is not None:

@@ -7,7 +7,7 @@ from bganalyze.engines.method import RatingMethod, evaluate_turns, load_engine, 
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
-from bganalyze.review.decisions import CubeVerdict, cube_verdict
+from bganalyze.review.cube import CubeVerdict, cube_verdict
 from bganalyze.rules.actions import Play
 from bganalyze.rules.cube import Offer
 from bganalyze.rules.game import GameState
@@ -60,9 +60,9 @@ def study(
         stored=stored,
     )
     if method.is_stored:
-        cube, play, _ = stored_evaluation(turn)
+        cube, play, *_ = stored_evaluation(turn)
     else:
-        [(cube, play, _)] = evaluate_turns([turn], load_engine(method.engine), method)
+        [(cube, play, *_)] = evaluate_turns([turn], load_engine(method.engine), method)
     if (turn.ranks_plays and not play) or (turn.has_cube_decision and not cube):
         raise EngineError("no analysis is stored for this position")
     return PositionAnalysis(

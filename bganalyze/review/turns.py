@@ -7,13 +7,14 @@ from bganalyze.engines.evaluation import Turn
 from bganalyze.engines.method import why_unratable
 from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry, UnreadableEntry
 from bganalyze.replay.match import Game, Match
+from bganalyze.review.resignations import resignation_turn
 from bganalyze.rules.game import GameState
 from bganalyze.words import count_of
 
 
 class Place(NamedTuple):
     game_index: int
-    move: int  # counted from 1
+    move: int  # counted from 1; a resignation is one past the last move
 
 
 class PlacedTurn(NamedTuple):
@@ -61,6 +62,8 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                     state = state._replace(rules=game.rules._replace(beavers=True))
                 if turn := turn_at(game, index, state):
                     turns.append(PlacedTurn(game, index, turn))
+        if not refusal and (turn := resignation_turn(game)):
+            turns.append(PlacedTurn(game, len(game.moves), turn))
         left_out += [LeftOut(game.number, n, why, is_harmless=True) for why, n in unrated.items()]
     return turns, left_out
 

@@ -1,18 +1,23 @@
 import pytest
 
-from bganalyze.equity.values import Chances, CubeEvaluation
+from bganalyze.equity.values import Chances, CubeEvaluation, ply
 from bganalyze.notation.ids import read_id
-from bganalyze.review.decisions import (
+from bganalyze.output.decisions import cube_reasons, cube_table
+from bganalyze.review.cube import (
     cube_verdict,
     judge_answer,
     judge_double,
     no_double_counts,
 )
+from bganalyze.review.cube_table import cube_rows
+from bganalyze.review.decisions import Kind
 
 
-def verdict(no_double, double_take, beavers=False):
+def verdict(no_double, double_take, beavers=False, chances=(0.5,) * 5, error=None):
     state = read_id(f"XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:{2 * beavers}:0:10")
-    return cube_verdict(state, CubeEvaluation(no_double, double_take, 2, Chances(*[0.5] * 5)))
+    return cube_verdict(
+        state, CubeEvaluation(no_double, double_take, ply(2), Chances(*chances), error)
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,7 +48,7 @@ def test_the_doublers_errors(no_double, double_take, doubled, loss, error):
 )
 def test_the_takers_errors(double_take, answer, loss, error):
     cube = verdict(0.5, double_take, beavers=True)
-    assert judge_answer(cube, double_take, answer) == (pytest.approx(loss), error)
+    assert judge_answer(cube, answer) == (pytest.approx(loss), error)
 
 
 @pytest.mark.parametrize(
@@ -59,3 +64,63 @@ def test_the_takers_errors(double_take, answer, loss, error):
 )
 def test_not_doubling_counts_only_where_it_was_a_decision(no_double, double_take, counts):
     assert no_double_counts(verdict(no_double, double_take)) == counts
+
+
+def test_an_answer_is_shown_from_the_side_of_the_player_who_gives_it():
+    assert cube_rows(verdict(0.7, 0.6), Kind.ANSWER, "pass") == [
+        ("take", -0.6, 0, True, False),
+        ("pass", -1, 0.4, False, True),
+    ]
+
+
+def test_a_beaver_is_listed_only_where_it_was_right_or_was_made():
+    def answers(double_take, made):
+        rows = cube_rows(verdict(0.1, double_take, beavers=True), Kind.ANSWER, made)
+        return {row.action: row.equity for row in rows}
+
+    assert answers(0.3, "take") == {"take": -0.3, "pass": -1}
+    assert answers(0.3, "beaver") == {"take": -0.3, "pass": -1, "beaver": -0.6}
+    assert answers(-0.2, "take") == {"take": 0.2, "pass": -1, "beaver": 0.4}
+
+
+def test_a_double_is_marked_on_the_row_of_its_best_answer():
+    rows = cube_rows(verdict(1.25, 2.0), Kind.DOUBLE, "double")
+    assert rows == [
+        ("no double", 1.25, 0, True, False),
+        ("double/take", 2.0, None, False, False),
+        ("double/pass", 1, 0.25, False, True),
+    ]
+
+
+def test_the_printed_figures_can_be_subtracted():
+    no_double, doubled, _ = cube_table(verdict(0.6004, 0.7006)).rows
+    assert round(doubled[2], 3) - round(no_double[2], 3) == pytest.approx(round(no_double[3], 3))
+
+
+# Janowski's formulas for a cube of efficiency x: the taker has p(W + L + x/2) - L with the cube,
+# and needs (L - 1/2) / (W + L + x/2), where W and L are the average win and loss.
+@pytest.mark.parametrize(("win", "average_loss"), [(0.22, 1), (0.4, 1), (0.3, 1.4), (0.25, 1.5)])
+def test_the_live_take_point_counts_gammons_and_recubes(win, average_loss):
+    slope = 1 + average_loss + 0.68 / 2
+    chances = (1 - win, (1 - win) * (average_loss - 1), 0, 0, 0)
+    cube = verdict(0.8, -2 * (win * slope - average_loss), chances=chances)
+    assert cube.live_take_point == pytest.approx((average_loss - 0.5) / slope)
+    assert cube.take_point == 0.25
+
+
+def test_a_sure_win_has_no_live_take_point():
+    assert verdict(1, 2, chances=(1, 0, 0, 0, 0)).live_take_point is None
+
+
+@pytest.mark.parametrize(
+    ("no_double", "double_take", "error", "unsettled"),
+    [
+        (0.60, 0.61, 0.01, ["a double from no double"]),
+        (0.80, 1.01, 0.01, ["a take from a pass"]),
+        (0.60, 0.70, 0.01, []),
+        (0.60, 0.61, None, []),
+    ],
+)
+def test_a_rollout_says_what_it_cannot_settle(no_double, double_take, error, unsettled):
+    reasons = cube_reasons(verdict(no_double, double_take, error=error), "Bob")
+    assert reasons[3:] == [f"The rollout cannot tell {each}." for each in unsettled]

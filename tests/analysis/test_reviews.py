@@ -68,7 +68,7 @@ def test_what_the_engine_cannot_judge_is_said_and_not_rated(run, tmp_path, rules
 def test_a_game_without_the_cube_has_no_cube_decisions():
     record, _ = random_record(random.Random(1), Rules(cube_limit=1), doubling=0)
     del record.games[1:]
-    assert {decision.kind for decision in review(as_text(record)).decisions} == {"checker"}
+    assert {each.kind for each in review(as_text(record)).decisions if each.counted} == {"checker"}
 
 
 @needs_gnubg

@@ -1,0 +1,41 @@
+"""Picks the resignations that can be rated: those whose size and position the record shows."""
+
+from bganalyze.engines.evaluation import Resignation, Turn
+from bganalyze.equity.match_table import equity_scale
+from bganalyze.record import ResignationEntry, RollEntry, SetupEntry
+from bganalyze.replay.match import Game
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import other
+from bganalyze.rules.game import GameState
+from bganalyze.rules.score import Ending
+
+
+def resignation_turn(game: Game) -> Turn | None:
+    if game.ending is not Ending.RESIGNED or game.winner is None or not _shows_its_size(game):
+        return None
+    state, seat = _last_state(game), other(game.winner)
+    if state is None or state.offer or state.cube.value != game.cube:
+        return None
+    own = state.turned_to(seat)
+    equity = equity_scale(own).equity(equity_scale(own, game.points).lose)
+    return Turn(state, False, resignation=Resignation(seat, game.outcome.win, equity))
+
+
+def _shows_its_size(game: Game) -> bool:
+    """Giving up the whole match, or losing it on time, is no decision about this game."""
+    entries, result = game.written.entries, game.written.result
+    if any(isinstance(entry, ResignationEntry) and entry.ends_match for entry in entries):
+        return False
+    return game.verified and result is not None and result.points == game.cube * game.outcome.win
+
+
+def _last_state(game: Game) -> GameState | None:
+    last = game.moves[-1] if game.moves else None
+    entries = game.written.entries
+    if not last or not (state := last.state):
+        return None
+    if any(isinstance(entry, SetupEntry) for entry in entries[entries.index(last.written) :]):
+        return None
+    if isinstance(last.written, RollEntry):
+        return state.after_play(last.after) if last.after else state
+    return state.after_cube(last.action) if isinstance(last.action, CubeAction) else None
