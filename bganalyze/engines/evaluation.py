@@ -62,4 +62,6 @@ def play_evaluation(
 ) -> PlayEvaluation:
     """Keep the candidates worth showing. `spread` is from the best legal play to the worst."""
     kept = [c for rank, c in enumerate(candidates) if rank < PLAYS_KEPT or c.after == played]
+    # A program puts its deepest looks first, so a shallow one below can show the higher equity.
+    kept = [c._replace(equity=kept[0].equity) if c.equity > kept[0].equity else c for c in kept]
     return PlayEvaluation(tuple(kept), is_choice=spread >= SAME_EQUITY)

@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn
 from bganalyze.engines.stored import stored_evaluation
-from bganalyze.equity.values import Candidate, CubeEvaluation, Depth
+from bganalyze.equity.values import Candidate, CubeEvaluation, Depth, ply
 from bganalyze.errors import EngineError
 from bganalyze.formats.sgf.reader import read_sgf
 from bganalyze.formats.sgf.writer import write_sgf
@@ -110,6 +110,12 @@ class Gnubg:
     def play(self, state: GameState, after: Position, depth: Depth) -> Candidate:
         plays = self.best_plays(state, depth, after).candidates
         return _given(next((c._replace(loss=0.0) for c in plays if c.after == after), None))
+
+    def sampled_cube(self, state: GameState, sets: int) -> CubeEvaluation:
+        return self.cube(state, ply(3))
+
+    def sampled_play(self, state: GameState, after: Position, sets: int) -> Candidate:
+        return self.play(state, after, ply(3))
 
     def luck(self, state: GameState, depth: Depth) -> float:
         return _given(self._any_analysis(state, depth).luck)

@@ -10,12 +10,12 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position
 
 # Part of every key. Raise it when an evaluator's answer to a question changes, or a layout here.
-METHOD_REVISION = 3
+METHOD_REVISION = 4
 
 _BASES = tuple(Basis)
 # Both end with the chances, the standard error (negative if there is none) and the depth.
-_CANDIDATE = Struct("<26s7df2s")
-_CUBE = Struct("<7df2s")
+_CANDIDATE = Struct("<26s2d6f2s")
+_CUBE = Struct("<2d6f2s")
 _LUCK = Struct("<d")
 _FROM_HEX = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
 

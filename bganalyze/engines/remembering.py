@@ -48,7 +48,7 @@ class Remembering:
     ) -> PlayEvaluation:
         return self._answer(
             state,
-            _of_roll(b"b", state, depth, including),
+            _of_roll(b"b", state, packing.pack_depth(depth), including),
             lambda inner: packing.pack_plays(inner.best_plays(state, depth, including)),
             packing.unpack_plays,
         )
@@ -56,15 +56,31 @@ class Remembering:
     def play(self, state: GameState, after: Position, depth: Depth) -> Candidate:
         return self._answer(
             state,
-            _of_roll(b"p", state, depth, after),
+            _of_roll(b"p", state, packing.pack_depth(depth), after),
             lambda inner: packing.pack_candidate(inner.play(state, after, depth)),
+            packing.unpack_candidate,
+        )
+
+    def sampled_cube(self, state: GameState, sets: int) -> CubeEvaluation:
+        return self._answer(
+            state,
+            b"C" + bytes([sets]),
+            lambda inner: packing.pack_cube(inner.sampled_cube(state, sets)),
+            packing.unpack_cube,
+        )
+
+    def sampled_play(self, state: GameState, after: Position, sets: int) -> Candidate:
+        return self._answer(
+            state,
+            _of_roll(b"P", state, bytes([sets]), after),
+            lambda inner: packing.pack_candidate(inner.sampled_play(state, after, sets)),
             packing.unpack_candidate,
         )
 
     def luck(self, state: GameState, depth: Depth) -> float:
         return self._answer(
             state,
-            _of_roll(b"l", state, depth),
+            _of_roll(b"l", state, packing.pack_depth(depth)),
             lambda inner: packing.pack_luck(inner.luck(state, depth)),
             packing.unpack_luck,
         )
@@ -92,6 +108,6 @@ class Remembering:
         return unpack(packed)
 
 
-def _of_roll(kind: bytes, state: GameState, depth: Depth, after: Position | None = None) -> bytes:
+def _of_roll(kind: bytes, state: GameState, limit: bytes, after: Position | None = None) -> bytes:
     play = packing.pack_position(after) if after else b""
-    return kind + packing.pack_depth(depth) + bytes(sorted(state.dice or ())) + play
+    return kind + limit + bytes(sorted(state.dice or ())) + play

@@ -15,27 +15,24 @@ import bgbot_cpp as sage
 from bgsage.weights import bearoff_db_path, default_weights
 
 from bganalyze.engines.evaluation import SAME_EQUITY, PlayEvaluation
+from bganalyze.engines.lookahead import Lookahead
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.values import (
-    DOUBLE_PASS,
     Candidate,
     Chances,
     CubeEvaluation,
     Depth,
-    best_take,
     ply,
 )
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import other
-from bganalyze.rules.dice import ROLLS, Dice, high_first, is_doublet, ways
+from bganalyze.rules.dice import ROLLS, Dice, high_first, ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.position import BAR, CHECKERS, Position
 
 # One legal play as Sage ranks it: its board, equity and probs.
 _SagePlay = dict[str, Any]
-# How far a take valued alone can lie from the same take inside Sage's search of both cube actions.
-_SEARCH_NOISE = 0.02
 _PLAYS_LOOKED_AT = 10
 _changing_folder = threading.Lock()
 
@@ -133,20 +130,15 @@ class Sage:
             except RuntimeError as error:
                 raise _cannot_load(f"its neural nets ({error})") from None
         self._net = sage.BearoffStrategy(nets, self._bearoff)
-        # The luck, the play and the cube decision of a turn share one ranking of all 21 rolls.
-        self._all_rolls = lru_cache(maxsize=1)(self._rank_all_rolls)
+        self._lookahead = Lookahead(self)
+        self._ranking = lru_cache(maxsize=4)(lambda state, roll: self.ranked(state, [roll])[0])
 
     def cube(self, state: GameState, depth: Depth) -> CubeEvaluation:
-        plies = depth.plies
-        if plies == 1:
-            return self.first_look_at_cube(state)
-        best, chances = self.before_roll(state, plies)
-        take = self.double_take(state, plies)
-        doubled = min(best_take(take, state.rules.allows_beavers), DOUBLE_PASS)
-        # Sage values only the better action. If that may be the double, roll on by hand.
-        if best < doubled + _SEARCH_NOISE and (no_double := self._roll_on(state, plies)) < doubled:
-            return CubeEvaluation(no_double, take, depth, chances)
-        return CubeEvaluation(best, take, depth, chances)
+        before = state._replace(dice=None)
+        if depth.plies == 2:
+            return self._lookahead.two_ply(before, state.position)
+        take, chances = self.double_take(before, depth.plies)
+        return CubeEvaluation(self._no_double(before, depth.plies), take, depth, chances)
 
     def best_plays(
         self, state: GameState, depth: Depth, including: Position | None = None
@@ -170,11 +162,15 @@ class Sage:
         equity, chances = self.after_play(state, after, depth.plies)
         return Candidate(after, equity, 0.0, depth, chances)
 
+    def sampled_cube(self, state: GameState, sets: int) -> CubeEvaluation:
+        return self._lookahead.sampled_cube(state, sets)
+
+    def sampled_play(self, state: GameState, after: Position, sets: int) -> Candidate:
+        return self._lookahead.sampled_play(state, after, sets)
+
     def luck(self, state: GameState, depth: Depth) -> float:
-        plays = self._all_rolls(state)
-        rolls = [roll for roll in ROLLS if not (state.is_opening and is_doublet(roll))]
-        total = sum(ways(roll) * plays[roll][0]["equity"] for roll in rolls)
-        return float(self._plays(state)[0]["equity"] - total / sum(map(ways, rolls)))
+        """Always at 1-ply, where the average roll comes free with the position's 2-ply value."""
+        return self._lookahead.luck(state)
 
     def prepare(self, plays: Sequence[tuple[GameState, Position | None]], depth: Depth) -> None:
         """Sage gains nothing from a batch."""
@@ -184,20 +180,19 @@ class Sage:
         [plays] = self.ranked(state, [dice])
         return {to_position(play["board"]): play["equity"] for play in plays}
 
-    def _rank_all_rolls(self, state: GameState) -> dict[Dice, list[_SagePlay]]:
-        return dict(zip(ROLLS, self.ranked(state, ROLLS), strict=True))
+    def best_play(self, state: GameState, roll: Dice) -> Position:
+        return to_position(self._ranking(state, roll)[0]["board"])
 
     def _plays(self, state: GameState) -> list[_SagePlay]:
         assert state.dice
-        return self._all_rolls(state)[high_first(state.dice)]
+        return self._ranking(state._replace(dice=None), high_first(state.dice))
 
-    def _roll_on(self, state: GameState, plies: int) -> float:
-        def equity(play: _SagePlay) -> float:
-            if plies == 2:
-                return float(play["equity"])
-            return self.after_play(state, to_position(play["board"]), plies - 1)[0]
-
-        return sum(ways(roll) * equity(self._all_rolls(state)[roll][0]) for roll in ROLLS) / 36
+    def _no_double(self, state: GameState, plies: int) -> float:
+        if plies == 1:
+            return self.before_roll(state, 1)[0]
+        # Sage's search values only the better cube action, so roll on by hand.
+        plays = ((roll, self.best_play(state, roll)) for roll in ROLLS)
+        return sum(ways(roll) * self.after_play(state, p, plies - 1)[0] for roll, p in plays) / 36
 
     def ranked(self, state: GameState, rolls: Sequence[Dice]) -> list[list[_SagePlay]]:
         """For each roll, its legal plays at 1-ply, best first."""
@@ -238,23 +233,23 @@ class Sage:
         equity, chances = self.before_roll(reply, plies, root=state.position)
         return -equity, chances.flipped()
 
-    def first_look_at_cube(self, state: GameState) -> CubeEvaluation:
+    def take_from_chances(
+        self, state: GameState, chances: Chances, is_cube_dead: bool = False
+    ) -> float:
+        """The equity of a double and take by Janowski's formula, with no search."""
         position = state.position
-        _, chances = self.before_roll(state, 1)
         efficiency = sage.cube_efficiency(chances, not position.has_contact, *position.pips)
-        no_double = sage.cube_decision_1ply(
-            chances,
-            owner=_owner(state),
-            cube_x=efficiency,
-            jacoby=_options(state)["jacoby"],
-            **_score(state),
-        ).equity_nd
-        return CubeEvaluation(no_double, self.double_take(state, 1), ply(1), chances)
+        found = sage.cube_decision_1ply(
+            chances, owner=_owner(state), cube_x=0 if is_cube_dead else efficiency, **_score(state)
+        )
+        return float(found.equity_dt)
 
-    def double_take(self, state: GameState, plies: int) -> float:
+    def double_take(
+        self, state: GameState, plies: int, root: Position | None = None
+    ) -> tuple[float, Chances]:
         taken = state._replace(cube=state.cube.taken_by(other(state.seat)))
-        equity, _ = self.before_roll(taken, plies)
-        return equity_scale(state).equity(equity_scale(taken).value(equity))
+        equity, chances = self.before_roll(taken, plies, root)
+        return equity_scale(state).equity(equity_scale(taken).value(equity)), chances
 
 
 @cache

@@ -1,11 +1,22 @@
-"""Spends engine time where it can change a rating: on close decisions and apparent mistakes."""
+"""Spends engine time where it can change a rating: on close decisions and apparent mistakes.
 
-from collections.abc import Sequence
+docs/accuracy.md says how the thresholds were chosen. An answer that is no search, such as an exact
+one, is final, and no tier looks deeper.
+"""
+
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import PLAYS_KEPT, Evaluation, Level, PlayEvaluation, Turn
-from bganalyze.engines.evaluator import Evaluator
+from bganalyze.engines.evaluation import (
+    NEGLIGIBLE,
+    PLAYS_KEPT,
+    Evaluation,
+    Level,
+    PlayEvaluation,
+    Turn,
+)
+from bganalyze.engines.evaluator import ROLL_SETS, Evaluator
 from bganalyze.equity.values import (
     DOUBLE_PASS,
     Basis,
@@ -15,40 +26,78 @@ from bganalyze.equity.values import (
     best_take,
     ply,
 )
+from bganalyze.rules.game import GameState
 from bganalyze.rules.position import HOME, Position, rearmost
 
-DEEPEST = 3
+_ALL_SETS = len(ROLL_SETS)
 
 
-class Tier(NamedTuple):
-    """Look again at `plies`, unless the decision made already leads by `lead`.
+class Sample(NamedTuple):
+    """A look at 3-ply, on so many sets of rolls, while the play made is in doubt."""
 
-    A negative lead deepens only what looks like a mistake of that size. Of checker plays, the
-    play made is deepened along with the `top` few that are `within` reach of the best.
-    """
+    sets: int
+    least_loss: float  # a play that loses less is right enough; a negative loss is a lead
+    plain_loss: float  # a play that loses more is plainly wrong, and only the best can be in doubt
+    within: float  # how near to the best another play must be, to stay a rival
 
-    plies: int
+
+class PlayTiers(NamedTuple):
+    """The rivals at 2-ply are the `top` few `within` reach of the best at 1-ply, less those that
+    are too far `behind` the play made. At most `rivals` of them go on to the samples."""
+
+    top: int
+    within: float
+    behind: float
+    rivals: int
+    samples: tuple[Sample, ...]
+
+
+class CubeTiers(NamedTuple):
+    """Not doubling gets a sample of so many `sets`, unless it is right by `lead` at 2-ply."""
+
+    sets: int
     lead: float
-    top: int = 1
-    within: float = 0.0
+    is_searched: bool  # whether a double, or what still seems a missed one, gets the whole 3-ply
 
 
 PLAY_TIERS = {
-    Level.QUICK: (Tier(2, -0.01),),
-    Level.STANDARD: (Tier(2, 0.02, top=2, within=0.04), Tier(3, -0.05)),
-    Level.DEEP: (Tier(2, 0.16, top=8, within=0.16), Tier(3, 0.04, top=4, within=0.04)),
+    Level.QUICK: PlayTiers(3, 0.06, 0.01, 1, (Sample(1, 0.015, 0.05, 0.0),)),
+    Level.STANDARD: PlayTiers(
+        top=6,
+        within=0.12,
+        behind=0.06,
+        rivals=2,
+        samples=(
+            Sample(1, 0.0, inf, 0.03),
+            Sample(2, 0.007, 0.05, 0.02),
+            Sample(3, 0.01, 0.04, 0.012),
+            Sample(4, 0.012, 0.03, 0.008),
+        ),
+    ),
+    Level.DEEP: PlayTiers(
+        top=8,
+        within=0.16,
+        behind=0.12,
+        rivals=3,
+        samples=(
+            Sample(1, -0.02, inf, 0.05),
+            Sample(2, -0.008, inf, 0.03),
+            Sample(4, 0.0, inf, 0.02),
+            Sample(6, 0.008, 0.1, 0.012),
+        ),
+    ),
 }
 CUBE_TIERS = {
-    Level.QUICK: (Tier(2, 0.03),),
-    Level.STANDARD: (Tier(2, 0.1), Tier(3, -0.03)),
-    Level.DEEP: (Tier(2, 0.3), Tier(3, 0.08)),
+    Level.QUICK: CubeTiers(2, 0.0, is_searched=False),
+    Level.STANDARD: CubeTiers(2, 0.03, is_searched=True),
+    Level.DEEP: CubeTiers(_ALL_SETS, 0.1, is_searched=True),
 }
-# In a study of one position, the ranking itself is what the user wants.
-_RANKING_TIERS = (Tier(2, inf, top=10, within=0.3), Tier(3, inf, top=5, within=0.3))
+# With no play to rate, the ranking itself is what the user wants: so many plays at each depth.
+_RANKING = {Level.QUICK: {2: 10}, Level.STANDARD: {2: 10, 3: 5}, Level.DEEP: {2: 10, 3: 5}}
+_WORTH_RANKING = 0.3
 
 
 def evaluate_in_tiers(turn: Turn, evaluator: Evaluator, level: Level) -> Evaluation:
-    """An answer that is no search, such as an exact one, is final: no tier looks deeper."""
     return Evaluation(
         cube=judge_cube(turn, evaluator, level) if turn.has_cube_decision else None,
         play=rank_plays(turn, evaluator, level) if turn.ranks_plays else None,
@@ -66,58 +115,109 @@ def evaluate_once(turn: Turn, evaluator: Evaluator, depth: Depth) -> Evaluation:
     )
 
 
+def _is_final(answer: Candidate | CubeEvaluation) -> bool:
+    return answer.depth.basis is not Basis.SEARCH
+
+
 def rank_plays(turn: Turn, evaluator: Evaluator, level: Level) -> PlayEvaluation:
-    """The plays worth showing, deepest first and then best first."""
-    state, played, tiers = turn.state, turn.played, PLAY_TIERS[level]
+    """The plays worth showing, best first. A study of a play that was made is its rating."""
+    state, played = turn.state, turn.played
     first_look = evaluator.best_plays(state, ply(1))
-    ranked, set_aside = list(first_look.candidates), list[Candidate]()
-    if played and all(candidate.after != played for candidate in ranked):
-        made = evaluator.play(state, played, ply(1))
-        ranked.append(made._replace(loss=ranked[0].equity - made.equity))
-    tiers = _RANKING_TIERS[: len(tiers)] if turn.is_study else tiers
-    for tier in tiers if ranked[0].depth.basis is Basis.SEARCH else ():
-        if not turn.is_study and _lead(ranked, played) >= tier.lead:
-            break
-        close = [c.after for c in ranked[: tier.top] if c.loss <= tier.within]
-        if played and played not in close:
-            close.append(played)
-        if len(close) == 1 and not turn.is_study:
-            break
-        set_aside = [c for c in ranked if c.after not in close] + set_aside
-        deeper = [evaluator.play(state, after, ply(tier.plies)) for after in close]
-        deeper.sort(key=lambda play: -play.equity)
-        ranked = [play._replace(loss=deeper[0].equity - play.equity) for play in deeper]
-    shown = [c for n, c in enumerate(ranked + set_aside) if n < PLAYS_KEPT or c.after == played]
+    plays = list(first_look.candidates)
+    if played and all(play.after != played for play in plays):
+        plays.append(evaluator.play(state, played, ply(1)))
+    if _is_final(plays[0]):
+        looks = [plays]
+    elif played:
+        looks = _looks_at_a_play(state, played, plays, evaluator, PLAY_TIERS[level])
+    else:
+        looks = _looks_for_a_ranking(state, plays, evaluator, level)
+    ranked = on_one_scale(looks)
+    shown = [play for n, play in enumerate(ranked) if n < PLAYS_KEPT or play.after == played]
     return PlayEvaluation(tuple(shown), first_look.is_choice)
 
 
-def _lead(ranked: Sequence[Candidate], played: Position | None) -> float:
-    if len(ranked) == 1:
-        return inf
-    if ranked[0].after == played:
-        return ranked[1].loss
-    return -next((candidate.loss for candidate in ranked if candidate.after == played), inf)
+def _best_first(plays: Iterable[Candidate]) -> list[Candidate]:
+    return sorted(plays, key=lambda play: -play.equity)
+
+
+def _looks_at_a_play(
+    state: GameState,
+    played: Position,
+    first_look: list[Candidate],
+    evaluator: Evaluator,
+    tiers: PlayTiers,
+) -> list[list[Candidate]]:
+    """Ever deeper looks at ever fewer plays. The play made is in each of them."""
+    made = next(play for play in first_look if play.after == played)
+    floor = max(first_look[0].equity - tiers.within, made.equity - tiers.behind)
+    rivals = [play for play in first_look[: tiers.top] if play is not made and play.equity >= floor]
+    if not rivals:
+        return [first_look]
+    made = evaluator.play(state, played, ply(2))
+    rivals = _best_first(evaluator.play(state, play.after, ply(2)) for play in rivals)
+    looks = [first_look, _best_first([made, *rivals])]
+    for sets, least_loss, plain_loss, within in tiers.samples:
+        floor = max(rivals[0].equity - within, made.equity + least_loss)
+        rivals = [play for play in rivals[: tiers.rivals] if play.equity >= floor]
+        if not rivals or (len(rivals) == 1 and rivals[0].equity - made.equity > plain_loss):
+            break
+        made, *rivals = (
+            play if _is_final(play) else evaluator.sampled_play(state, play.after, sets)
+            for play in (made, *rivals)
+        )
+        rivals = _best_first(rivals)
+        looks.append(_best_first([made, *rivals]))
+    return looks
+
+
+def _looks_for_a_ranking(
+    state: GameState, first_look: list[Candidate], evaluator: Evaluator, level: Level
+) -> list[list[Candidate]]:
+    looks = [first_look]
+    for plies, top in _RANKING[level].items():
+        close = [p for p in looks[-1][:top] if looks[-1][0].equity - p.equity <= _WORTH_RANKING]
+        looks.append(_best_first(evaluator.play(state, play.after, ply(plies)) for play in close))
+    return looks
+
+
+def on_one_scale(looks: Sequence[Sequence[Candidate]]) -> list[Candidate]:
+    """Every play from its deepest look, best first, so that a loss is the best equity less its own.
+
+    Each look is best first, and the next holds its leader. Equities from two depths cannot be
+    compared, so a play that was left behind keeps its distance from the leader of its last look.
+    """
+    plays = {play.after: play for play in looks[-1]}
+    for look in reversed(looks[:-1]):
+        shift = plays[look[0].after].equity - look[0].equity
+        for play in look:
+            plays.setdefault(play.after, play._replace(equity=play.equity + shift))
+    ranked = _best_first(plays.values())
+    return [play._replace(loss=ranked[0].equity - play.equity) for play in ranked]
 
 
 def judge_cube(turn: Turn, evaluator: Evaluator, level: Level) -> CubeEvaluation:
+    """A study looks as deeply as the rating of a double or a missed double, so that they agree."""
+    state, tiers = turn.state, CUBE_TIERS[level]
     # A first look is unreliable in the last rolls, and depth is cheap there.
-    if max(map(rearmost, turn.state.position)) <= HOME:
-        return evaluator.cube(turn.state, ply(DEEPEST))
-    evaluation = evaluator.cube(turn.state, ply(1))
-    for tier in CUBE_TIERS[level]:
-        if evaluation.depth.basis is not Basis.SEARCH or _cube_lead(turn, evaluation) >= tier.lead:
-            break
-        evaluation = evaluator.cube(turn.state, ply(tier.plies))
-    return evaluation
+    if max(map(rearmost, state.position)) <= HOME:
+        return evaluator.cube(state, ply(3))
+    cube = evaluator.cube(state, ply(2))
+    if _is_final(cube):
+        return cube
+    if not (turn.doubled or turn.is_study):
+        if _gain_from_doubling(state, cube) <= -tiers.lead:
+            return cube
+        cube = evaluator.sampled_cube(state, tiers.sets)
+        if _gain_from_doubling(state, cube) < NEGLIGIBLE:
+            return cube
+    return (
+        evaluator.cube(state, ply(3))
+        if tiers.is_searched
+        else evaluator.sampled_cube(state, tiers.sets)
+    )
 
 
-def _cube_lead(turn: Turn, cube: CubeEvaluation) -> float:
-    """By how much the less clear of the double and its answer was right."""
-    if turn.is_study:
-        return -inf
-    take = best_take(cube.double_take, turn.state.rules.allows_beavers)
-    gain = min(take, DOUBLE_PASS) - cube.no_double
-    lead = gain if turn.doubled else -gain
-    if turn.took is None:
-        return lead
-    return min(lead, DOUBLE_PASS - take if turn.took else take - DOUBLE_PASS)
+def _gain_from_doubling(state: GameState, cube: CubeEvaluation) -> float:
+    take = best_take(cube.double_take, state.rules.allows_beavers)
+    return min(take, DOUBLE_PASS) - cube.no_double
