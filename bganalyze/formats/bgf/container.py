@@ -1,0 +1,46 @@
+"""The container of a .bgf file: one line of JSON, and then the match, usually as gzipped Smile."""
+
+import json
+import zlib
+from typing import Any
+
+from bganalyze.diagnostics import UnreadableError
+from bganalyze.formats import limits
+from bganalyze.formats.bgf.smile import MAGIC, decode_smile
+
+_GZIP = b"\x1f\x8b"
+
+
+def damaged(how: str) -> UnreadableError:
+    return UnreadableError(f"this .bgf file is cut short or damaged: {how}")
+
+
+def read_content(data: bytes) -> Any:
+    """The first line says how the rest is packed, but so do the first bytes of each layer."""
+    body = data.lstrip().partition(b"\n")[2]
+    if body.startswith(_GZIP):
+        body = _inflate(body)
+    try:
+        return decode_smile(body) if body.startswith(MAGIC) else _decode_json(body)
+    except UnreadableError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise damaged(str(error) if body.startswith(MAGIC) else "it holds no match") from None
+
+
+def _inflate(packed: bytes) -> bytes:
+    stream = zlib.decompressobj(16 + zlib.MAX_WBITS)
+    try:
+        inflated = stream.decompress(packed, limits.BGF_BYTES + 1)
+    except zlib.error:
+        raise damaged("it does not decompress") from None
+    limits.refuse_above(limits.BGF_BYTES, len(inflated), "the decompressed size in bytes")
+    if not stream.eof:
+        raise damaged("its data stops early")
+    return inflated
+
+
+def _decode_json(body: bytes) -> Any:
+    values = sum(map(body.count, (b",", b"[", b"{")))
+    limits.refuse_above(limits.BGF_VALUES, values, "the number of values")
+    return json.loads(body)
