@@ -10,6 +10,13 @@ def tree(moves=MOVES, info="[length:0][game:0][ws:0][bs:0]", more="RE[W+1]"):
     return f"(;FF[4]GM[6]AP[GNU Backgammon:1]MI{info}PW[Ann]PB[Bob]{more}\n{moves})\n"
 
 
+def test_another_games_tree_is_named_as_lost_in_a_conversion():
+    record = match_of("(;GM[1];B[aa])(;GM[6];W[31hefe])").record
+    assert record.unread == [
+        "the file's 1 record of a game other than backgammon cannot be carried over"
+    ]
+
+
 def test_white_is_the_left_seat():
     match = match_of(tree())
     assert (match.players, match.score, faults(match)) == (("Ann", "Bob"), (1, 0), [])

@@ -9,7 +9,7 @@ from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
 from bganalyze.formats.tags import rules_from_tags, variant_named
 from bganalyze.record import GameRecord, Record
 from bganalyze.rules.score import Rules
-from bganalyze.words import excerpt
+from bganalyze.words import count_of, excerpt
 
 _BACKGAMMON = re.compile(r"\s*0*6\b")
 _MATCH_INFO = re.compile(r"\b(length|game|ws|bs|forfeit) *: *(-?[0-9]{1,9}(?![0-9]))?")
@@ -29,7 +29,11 @@ def read_sgf(text: str) -> list[Record]:
         message = f"this SGF file is of another game: {game}, where backgammon is GM[6]"
         raise UnreadableError(message, Code.NOT_A_MATCH, trees[0][0].span)
     lines = text.split("\n")
-    return [_read_match(match, lines) for match in matches]
+    records = [_read_match(match, lines) for match in matches]
+    if others := len(trees) - sum(map(len, matches)):
+        left_out = f"{count_of(others, 'record')} of a game other than backgammon"
+        records[0].unread = [*records[0].unread, f"the file's {left_out} cannot be carried over"]
+    return records
 
 
 def _match_info(root: Node) -> dict[str, int]:
