@@ -3,7 +3,9 @@
 python -m tests.fuzzing SECONDS [READER...]
 """
 
+import gzip
 import io
+import json
 import random
 import re
 import sys
@@ -12,9 +14,11 @@ import traceback
 import zipfile
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from bganalyze.app.show import PositionView
-from bganalyze.app.sources import Source
+from bganalyze.app.sources import Source, find_sources
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
@@ -31,8 +35,9 @@ from bganalyze.review.turns import ratable_turns
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
-from tests.formats import xg_files
-from tests.helpers import ROOT, SAMPLES, converted, errors, match_of, workbook
+from tests.formats import bgf_files, xg_files
+from tests.formats.zip_files import ZIP_METHODS, zipped
+from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, converted, errors, match_of, workbook
 
 _ODDITIES = [
     *(b"", b"0", b"-1", b"99", b"9" * 30, b"9" * 5000, b"\n", b" " * 30, b"\t", b"\xff", b"\0"),
@@ -90,6 +95,46 @@ def mutated_xg(rng, records):
     return xg_files.archive(bytes(records), mutated(rng, rb"{\rtf1\ansi \u233? \'e9 a\par}"))
 
 
+def mutated_bgf(rng, content):
+    """Damage to the packed bytes, to the Smile inside them, or to one of the values."""
+    if (layer := rng.random()) < 0.1:
+        return mutated(rng, bgf_files.bgf(content))
+    if layer < 0.4:
+        return bgf_files.HEADER + gzip.compress(mutated(rng, bgf_files.smile(content)), mtime=0)
+    content = json.loads(json.dumps(content))
+    for _ in range(rng.randint(1, 3)):
+        holder, key = rng.choice(list(_places_in(content)))
+        holder[key] = rng.choice(
+            (*range(-2, 10), 25, 10**12, None, True, "", "nan", "1e308", [], {})
+        )
+    return bgf_files.bgf(content)
+
+
+def _places_in(value):
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list):
+            yield from _places_in(value[key])
+
+
+def use_zip(data):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder) / "logs.zip").write_bytes(data)
+        for source in find_sources([str(path)]):
+            assert ".." not in Path(source.path).parts
+            source.read()
+
+
+def mutated_zip(rng, data):
+    """Single bytes, so that the offsets still lead somewhere."""
+    if rng.random() < 0.3:
+        return mutated(rng, data)
+    data = bytearray(data)
+    for _ in range(rng.randint(1, 3)):
+        data[rng.randrange(len(data))] = rng.choice((0, 1, 8, 12, 14, 46, 47, 128, 255))
+    return bytes(data)
+
+
 def mutated_xlsx(rng, data):
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(result, "w") as new:
@@ -112,6 +157,7 @@ def readers():
         b"Winner;Loser;Score;Date;Length\nAmber;Teal;3-0;13/04/2026;3\nOlive;bye\nTeal;Olive;w/o\n"
     )
     ids = [b"XGID=-A-Bb-DBB---bBa---bcbbaA-A:1:1:-1:52:4:0:0:7:8", b"4O3CgAXgZ8wMIA:cAlmAQAACAAE"]
+    logs = dict.fromkeys(("día/a.mat", "b.log"), SHORT_MATCH.read_bytes()[:400])
     return {
         "text": (texts, mutated, use_match),
         "sgf": (
@@ -125,6 +171,8 @@ def readers():
             use_match,
         ),
         "xg": ([xg_files.raccoon_records()], mutated_xg, use_match),
+        "bgf": ([bgf_files.analysed_match(length) for length in (0, 5)], mutated_bgf, use_match),
+        "zip": ([zipped(logs, method) for method in ZIP_METHODS], mutated_zip, use_zip),
         "id": (ids, mutated, use_id),
         "csv": ([sheet, other_sheet], mutated, use_sheet),
         "xlsx": (

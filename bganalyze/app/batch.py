@@ -17,7 +17,7 @@ T = TypeVar("T")
 class Batch:
     def __init__(self, paths: Sequence[str], reading: Reading, workers: Workers) -> None:
         self._paths, self.reading, self.workers = paths, reading, workers
-        self._keep(find_sources(paths))
+        self._keep(find_sources(paths, reading.encoding))
 
     def _keep(self, sources: list[Source]) -> None:
         if not sources:
@@ -31,8 +31,8 @@ class Batch:
 
     def leave_out(self, path: str | Path) -> None:
         """A results sheet or a report that was saved as .txt may lie among the logs."""
-        unwanted = self.sources_at(path)
-        self._keep([source for source in self.sources if source not in unwanted])
+        unwanted = {source.path for source in self.sources_at(path)}
+        self._keep([source for source in self.sources if source.path not in unwanted])
 
     def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
         return each_match(summarise, self.sources, self.reading, self.workers)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
 from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import STDIN, Source
+from bganalyze.app.sources import STDIN, Source, archive_holding
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import is_editable
@@ -59,6 +59,8 @@ def convert_batch(
     batch: Batch, target: str, notation: Notation, folder: Path | None, force: bool
 ) -> Iterator[Conversion]:
     """With no folder nothing is saved, and the caller writes the records."""
+    if folder and archive_holding(f"{folder}/"):
+        raise InputError(f"{folder}: a .zip is never changed; name a folder for --out")
     sources = batch.sources
     paths = output_paths(sources, folder, target) if folder else [None] * len(sources)
     namesakes = _namesakes(sources, paths)
@@ -101,7 +103,7 @@ def _convert(target: str, match: Match) -> _Converted:
     record = canonical_record(match)
     losses = list(lost_in(target, match.record, record))
     # A transcript warns of the text that it skips. Other formats skip silently, as SGF does
-    # with another game's tree.
+    # with a property that it does not know.
     may_hold_more = bool(match.diagnostics) or not is_editable(match.record)
     return _Converted(record, match.score, _identity(match), losses, may_hold_more)
 
@@ -130,7 +132,9 @@ def _namesakes(sources: Sequence[Source], paths: Iterable[Path | None]) -> dict[
 
 
 def stem_of(source: Source) -> str:
-    return "stdin" if source.path == STDIN else Path(source.path).stem
+    stem = "stdin" if source.path == STDIN else Path(source.path).stem
+    # A name in an archive can hold what no file's name may, such as a Windows drive.
+    return re.sub(r'[\x00-\x1f:*?"<>|]', "_", stem) if source.member else stem
 
 
 def output_paths(sources: Sequence[Source], folder: Path, target: str) -> list[Path]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable
 
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import STDIN, Source
+from bganalyze.app.sources import STDIN, Source, archive_holding
 
 # The lines that mark the text of `report`, `standings` and `analyze`, in that order.
 _REPORT_LINE = re.compile(
@@ -16,10 +16,13 @@ _REPORT_LINE = re.compile(
 
 
 def file_identity(path: str | os.PathLike[str]) -> Hashable | None:
-    """The same for every spelling of one file's path, and None if there is no such file."""
+    """The same for every spelling of one file's path, and None if there is no such file.
+
+    A file in a .zip has the identity of the .zip, since that is what writing would destroy.
+    """
     try:
         # Saving resolves missing/../a.mat to a.mat, although the system would not open it.
-        real = os.path.realpath(path)
+        real = os.path.realpath(archive_holding(os.fspath(path)) or path)
         status = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(real)  # noqa: PTH116
     except (OSError, ValueError):
         return None
@@ -33,6 +36,6 @@ def is_earlier_report(source: Source, reading: Reading) -> bool:
     Holding no match is not enough, since a log that we cannot read is still somebody's log.
     """
     source = source.loaded()
-    if not _REPORT_LINE.search(source.data or b""):
+    if source.member or not _REPORT_LINE.search(source.data or b""):
         return False
     return not any(match.is_readable for match in reading.matches(source))

@@ -1,18 +1,25 @@
 """Finds the files that a user's paths name, and reads their bytes."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.registry import OPENING_BYTES, SUFFIXES, looks_like_a_match
 from bganalyze.runtime.saving import BACKUP_SUFFIX
 
+if TYPE_CHECKING:
+    from bganalyze.app.archives import Member
+
 STDIN = "-"
+_ZIP = ".zip"
+_ZIP_IN_A_PATH = re.compile(r"\.zip(?=[/\\])", re.IGNORECASE)
 # Backups, and reports that may quote a match.
 _SKIPPED_SUFFIXES = {BACKUP_SUFFIX, ".md", ".html", ".htm", ".csv", ".xml", ".svg"}
 
@@ -23,11 +30,17 @@ class Source(NamedTuple):
     path: str
     data: bytes | None = None
     problem: UnreadableError | None = None
+    member: "Member | None" = None  # if it lies in a .zip; its path is then `logs.zip/final.mat`
 
     def read(self) -> bytes:
         if self.problem:
             raise self.problem
-        return read_file(self.path) if self.data is None else self.data
+        if self.data is not None:
+            return self.data
+        try:
+            return self.member.read() if self.member else read_file(self.path)
+        except OSError as error:
+            raise _cannot_read(error) from None
 
     def loaded(self) -> "Source":
         try:
@@ -44,7 +57,18 @@ def read_file(path: str) -> bytes:
             # A pipe has no size. One byte past the limit is enough for the reader to refuse it.
             return file.read(-1 if stat.S_ISREG(status.st_mode) else limits.FILE_BYTES + 1)
     except OSError as error:
+        if archive_holding(path):
+            raise UnreadableError(
+                "this file is in a .zip, which is only searched for logs and is never changed; "
+                "unpack it first"
+            ) from None
         raise _cannot_read(error) from None
+
+
+def archive_holding(path: str) -> str | None:
+    """The .zip file that a path such as `logs.zip/day1/final.mat` leads into."""
+    archives = (path[: found.end()] for found in _ZIP_IN_A_PATH.finditer(path))
+    return next(filter(os.path.isfile, archives), None)
 
 
 def _cannot_read(error: OSError) -> UnreadableError:
@@ -58,42 +82,96 @@ def source_at(path: str) -> Source:
     return Source(path) if os.path.isfile(path) else Source(path).loaded()  # noqa: PTH113
 
 
-def find_sources(paths: Iterable[str]) -> list[Source]:
-    """Named files in the order given, and each folder's files in the order of their names."""
-    sources: dict[str, Source] = {}
+def find_sources(paths: Iterable[str], encoding: str | None = None) -> list[Source]:
+    """Named files in the order given, and the files of each folder or .zip by their names.
+
+    The encoding is for names in a .zip that does not say how they are written.
+    """
+    search, sources = _Search(encoding), dict[str, Source]()
     for path in dict.fromkeys(paths):
-        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on some errors)
-        for source in _walk(path, set()) if is_folder else [source_at(path)]:
+        for source in search.sources_at(path):
             sources.setdefault(os.path.normpath(source.path), source)
     return list(sources.values())
 
 
-def _walk(folder: str, seen: set[str]) -> Iterator[Source]:
-    """Links are followed, but no folder is entered twice, so a loop ends."""
-    if (real := os.path.realpath(folder)) in seen:
-        return
-    seen.add(real)
-    try:
-        with os.scandir(folder) as found:
-            entries = sorted(found, key=lambda entry: entry.name)
-    except OSError as error:
-        yield Source(folder, problem=_cannot_read(error))
-        return
-    for entry in entries:
-        if entry.name.startswith("."):
-            continue
+class _Search:
+    def __init__(self, encoding: str | None) -> None:
+        self._encoding = encoding
+        self._archives: dict[str, dict[str, Member]] = {}  # each directory is read only once
+
+    def sources_at(self, path: str) -> Iterable[Source]:
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
+            return self._walk(path, set())
+        if archive := archive_holding(f"{path}/"):
+            inside = "/".join(filter(None, re.split(r"[/\\]", path[len(archive) :])))
+            return self._in_archive(archive, inside)
+        return [source_at(path)]
+
+    def _walk(self, folder: str, seen: set[str]) -> Iterator[Source]:
+        """Links are followed, but no folder is entered twice, so a loop ends."""
+        if (real := os.path.realpath(folder)) in seen:
+            return
+        seen.add(real)
         try:
-            if entry.is_dir():
-                yield from _walk(entry.path, seen)
-            elif _is_match_file(entry):
-                yield Source(entry.path)
+            with os.scandir(folder) as found:
+                entries = sorted(found, key=lambda entry: entry.name)
         except OSError as error:
-            if _suffix(entry) in SUFFIXES:
-                yield Source(entry.path, problem=_cannot_read(error))
+            yield Source(folder, problem=_cannot_read(error))
+            return
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            try:
+                if entry.is_dir():
+                    yield from self._walk(entry.path, seen)
+                elif _suffix(entry.name) == _ZIP and entry.is_file():
+                    yield from self._in_archive(entry.path)
+                elif _is_match_file(entry):
+                    yield Source(entry.path)
+            except OSError as error:
+                if _suffix(entry.name) in SUFFIXES | {_ZIP}:
+                    yield Source(entry.path, problem=_cannot_read(error))
+
+    def _in_archive(self, archive: str, inside: str = "") -> list[Source]:
+        """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
+        from bganalyze.app.archives import members_of
+
+        try:
+            if archive not in self._archives:
+                self._archives[archive] = members_of(archive, self._encoding)
+        except OSError as error:
+            return [Source(archive, problem=_cannot_read(error))]
+        except UnreadableError as error:
+            return [_no_archive(archive, error.with_traceback(None))]
+        members, folder = self._archives[archive], f"{inside}/" if inside else ""
+        names = [inside] if inside in members else [n for n in members if n.startswith(folder)]
+        if inside and not names:
+            problem = UnreadableError("cannot read this: the archive has no such file")
+            return [Source(f"{archive}/{inside}", problem=problem)]
+        return [
+            _member_source(f"{archive}/{name}", members[name])
+            for name in names
+            if name == inside or _is_match_member(name, members[name])
+        ]
 
 
-def _suffix(entry: os.DirEntry[str]) -> str:
-    return entry.name[entry.name.rfind(".") :].lower()
+def _no_archive(path: str, error: UnreadableError) -> Source:
+    """A match that is only named .zip is still a match."""
+    with suppress(OSError), Path(path).open("rb") as file:
+        if looks_like_a_match(file.read(OPENING_BYTES)):
+            return Source(path)
+    return Source(path, problem=error)
+
+
+def _member_source(path: str, member: "Member") -> Source:
+    if _suffix(path) != _ZIP:
+        return Source(path, member=member)
+    problem = UnreadableError("a .zip inside a .zip is not read; unpack the outer one first")
+    return Source(path, problem=problem, member=member)
+
+
+def _suffix(name: str) -> str:
+    return name[name.rfind(".") :].lower()
 
 
 def _is_match_file(entry: os.DirEntry[str]) -> bool:
@@ -101,7 +179,15 @@ def _is_match_file(entry: os.DirEntry[str]) -> bool:
     if not entry.is_file():
         entry.stat()  # raises for a broken link
         return False
-    if _suffix(entry) in SUFFIXES | _SKIPPED_SUFFIXES:
-        return _suffix(entry) in SUFFIXES
+    if (suffix := _suffix(entry.name)) in SUFFIXES | _SKIPPED_SUFFIXES:
+        return suffix in SUFFIXES
     with Path(entry.path).open("rb") as file:
         return looks_like_a_match(file.read(OPENING_BYTES))
+
+
+def _is_match_member(name: str, member: "Member") -> bool:
+    if (suffix := _suffix(name)) in SUFFIXES | _SKIPPED_SUFFIXES | {_ZIP}:
+        return suffix not in _SKIPPED_SUFFIXES
+    with suppress(UnreadableError, OSError):
+        return looks_like_a_match(member.opening(OPENING_BYTES))
+    return False

@@ -3,6 +3,7 @@
 python -m tests.benchmarks.limits
 """
 
+import gzip
 import resource
 import zlib
 from concurrent.futures import ProcessPoolExecutor
@@ -11,8 +12,9 @@ from tempfile import TemporaryDirectory
 
 from bganalyze.formats import limits
 from tests.benchmarks.measure import bganalyze
-from tests.formats import xg_files
+from tests.formats import bgf_files, xg_files
 from tests.formats.test_limits import bomb
+from tests.formats.zip_files import zipped
 from tests.helpers import SHORT_MATCH, write
 
 GAME = "0 point match\n Game 1\n Ann : 0     Bob : 0\n"
@@ -36,11 +38,27 @@ def xg_of_plays():
     return xg_files.archive(b"")[:8232] + zlib.compress(records, 1)
 
 
+def bgf_of(smile):
+    return bgf_files.HEADER + gzip.compress(b":)\n\x00" + smile, 1)
+
+
+def bgf_of_plays():
+    game = bgf_files.game([bgf_files.roll(bgf_files.GREEN, 3, 1, (8, 5), (6, 5))] * limits.ENTRIES)
+    return bgf_files.bgf(bgf_files.match(*[game] * (limits.BGF_VALUES // (14 * limits.ENTRIES))))
+
+
+def zip_of(count, content):
+    return zipped({f"{number}.mat": content for number in range(count)})
+
+
 INPUTS = {
     "past: file size": lambda: b" " * 10 * limits.FILE_BYTES,
     "past: line length": lambda: GAME + "13/8 " * 900_000,
     "past: SGF nesting": lambda: SGF * 400_000,
     "past: decompressed size": bomb,
+    "past: .bgf values": lambda: bgf_of(b"\xf8" + b"\xfa\xfb" * limits.BGF_VALUES),
+    "past: .zip members": lambda: zip_of(6 * limits.ZIP_MEMBERS, b""),
+    "past: .zip size": lambda: zip_of(33, bytes(limits.FILE_BYTES)),
     "within: many matches": lambda: SHORT_MATCH.read_text() * 2000,
     "within: many games": lambda: GAME + " Game 2\n" * ROWS,
     "within: many score lines": lambda: GAME + "".join(f"a:{n} b:0\n" for n in range(ROWS)),
@@ -55,6 +73,9 @@ INPUTS = {
     "within: SGF games": lambda: f"{SGF})" * (limits.SGF_VALUES // 3),
     "within: JSON entries": lambda: JSON % ",".join([JSON_GAME] * 198),
     "within: .xg records": xg_of_plays,
+    "within: .bgf moves": bgf_of_plays,
+    "within: .zip of 500 logs": lambda: zip_of(500, SHORT_MATCH.read_bytes()),
+    "within: .zip of 5,000 logs": lambda: zip_of(5000, SHORT_MATCH.read_bytes()),
 }
 
 
@@ -67,7 +88,8 @@ def main():
     usual = bganalyze("check", SHORT_MATCH)
     for name in INPUTS:
         with TemporaryDirectory() as folder, ProcessPoolExecutor(1) as pool:
-            pool.submit(write_input, path := Path(folder) / "input", name).result()
+            path = Path(folder) / ("input.zip" if ".zip" in name else "input")
+            pool.submit(write_input, path, name).result()
             cost = bganalyze("check", path)
         times = cost.wall / usual.wall
         print(
