@@ -111,6 +111,12 @@ def _why_missing(engine: EngineName | None) -> str:
 
 def load_engine(name: EngineName) -> Evaluator:
     """Engines are imported here, on first use, so that no other command pays for them."""
+    from bganalyze.engines.bearoff import ExactBearoffs
+
+    return ExactBearoffs(_bare_engine(name))
+
+
+def _bare_engine(name: EngineName) -> Evaluator:
     if name is EngineName.SAGE:
         try:
             from bganalyze.engines.sage import shared_sage

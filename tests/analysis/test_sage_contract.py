@@ -59,7 +59,7 @@ def test_the_best_play_has_the_public_equity(plies, every):
 def test_a_double_has_the_public_equities():
     doubles = [turn._replace(is_study=True) for turn in turns() if turn.doubled]
     assert len(doubles) > 5
-    for turn, (cube, _, _) in zip(doubles, evaluated(doubles, level="standard"), strict=True):
+    for turn, (cube, *_) in zip(doubles, evaluated(doubles, level="standard"), strict=True):
         options = terms(turn.state)
         theirs = public(cube.plies).cube_action(sage.to_board(turn.state.position), **options)
         ours = cube.no_double, best_take(cube.double_take, options["beaver"])

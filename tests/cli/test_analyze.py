@@ -1,7 +1,7 @@
 import os
 
 from tests import corpus
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, write
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, game, needs_sage, start, transcript, write
 
 pytestmark = needs_sage
 
@@ -41,3 +41,12 @@ def test_of_two_copies_the_one_with_analysis_is_rated(run_json):
     copies = (corpus.FOLDER / f"paired/3wnk.{suffix}" for suffix in ("mat", "xg"))
     tables = run_json("report", *copies, "--analyze", "--engine", "stored")["tables"]
     assert (len(tables["duplicates"]), len(tables["ratings"])) == (1, 2)
+
+
+@needs_sage
+def test_aliases_give_a_player_one_name(run_json, tmp_path):
+    (aliases := tmp_path / "aliases.toml").write_text('[aliases]\n"Ann Lee" = ["ann"]\n')
+    (path := tmp_path / "a.mat").write_text(transcript(game("  1) 31: 24/21 6/5\n")))
+    options = "--level=quick", "--aliases", aliases, "--player", "ann lee"
+    [entry] = run_json("analyze", path, *options)["matches"]
+    assert [mistake["player"] for mistake in entry["mistakes"]] == ["Ann Lee"]
