@@ -82,7 +82,7 @@ def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    return analyze_position(PositionView(state), _method(engine, level))
+    return analyze_position(PositionView(state), Rater(_method(engine, level)))
 
 
 def analyze(

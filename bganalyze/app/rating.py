@@ -31,15 +31,18 @@ class Rater:
     # It is given the number of files.
     progress: Callable[[int], AbstractContextManager[Progress | None]] = lambda files: nullcontext()
 
+    def open_cache(self) -> Cache:
+        is_used = self.use_cache and not self.method.is_stored
+        return Cache(default_path() if is_used else None, self.warn)
+
     def reviews(
         self,
         matches: Iterable[Match],
         workers: Workers,
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> Iterator[Review]:
-        path = default_path() if self.use_cache and not self.method.is_stored else None
         workers = replace(workers, needs=partial(_installed, self.method.engine))
-        with closing(Cache(path, self.warn)) as cache:
+        with closing(self.open_cache()) as cache:
             yield from each_review(matches, self.method, cache, workers, on_progress)
 
     def batch_reviews(

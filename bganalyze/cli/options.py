@@ -130,7 +130,9 @@ class EngineOptions:
     level: Annotated[
         Level | None,
         typer.Option(
-            case_sensitive=False, rich_help_panel="Analysis", help="How deep (usually standard)."
+            case_sensitive=False,
+            rich_help_panel="Analysis",
+            help="How deep (usually standard). rollout plays each mistake out, and is slow.",
         ),
     ] = None
     engine: Annotated[

@@ -7,9 +7,9 @@ import typer
 
 from bganalyze.cli.console import warn, write
 from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
+from bganalyze.cli.options import EngineOptions, ReadingOptions, TextOrJson, format_option
 from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, choose_method
+from bganalyze.engines.method import choose_method
 from bganalyze.output.terminal import styler_for
 
 
@@ -18,6 +18,7 @@ def show(
         str, typer.Argument(metavar="FILE | ID", help="A match file, an XGID or a GNU ID.")
     ],
     reading: ReadingOptions,
+    engine: EngineOptions,
     destination: Destination,
     game: Annotated[int | None, typer.Option(min=0, metavar="N", help="The game's number.")] = None,
     move: Annotated[
@@ -27,10 +28,6 @@ def show(
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Rank the plays, or judge the cube.")
     ] = False,
-    level: Annotated[Level, typer.Option(case_sensitive=False, help="How deep.")] = Level.STANDARD,
-    engine: Annotated[
-        EngineName | None, typer.Option(case_sensitive=False, help="Usually sage.")
-    ] = None,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Draw the position before a move of a file, or the one that an ID describes."""
@@ -44,7 +41,10 @@ def show(
     view = find_position(what, reading.reading, match, game, move)
     if view.warning:
         warn(view.warning)
-    analysis = analyze_position(view, choose_method(engine, level)) if analyze else None
+    analysis = None
+    if analyze or engine.level is Level.ROLLOUT:
+        method = choose_method(engine.engine, engine.level or Level.STANDARD)
+        analysis = analyze_position(view, engine.rater(method))
     if extension == "svg":
         from bganalyze.output.svg import board_file
 

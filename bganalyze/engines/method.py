@@ -1,6 +1,6 @@
 """Chooses an engine, and names the method behind a result."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from importlib.util import find_spec
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from bganalyze.engines.evaluation import Evaluation, Level, Turn
 from bganalyze.engines.evaluator import Evaluator
 from bganalyze.engines.playing_on import playing_on
 from bganalyze.engines.processor import runs_sage
+from bganalyze.engines.rechecking import rechecked
 from bganalyze.engines.tiers import evaluate_in_tiers, evaluate_once
 from bganalyze.equity.match_table import LONGEST_AWAY
 from bganalyze.equity.values import ply
@@ -109,23 +110,25 @@ def _why_missing(engine: EngineName | None) -> str:
     )
 
 
-def load_engine(name: EngineName) -> Evaluator:
-    """Engines are imported here, on first use, so that no other command pays for them."""
+def load_engine(
+    name: EngineName, threads: int = 1, on_progress: Callable[[float], None] | None = None
+) -> Evaluator:
+    """Engines are imported here, on first use, so that no other command pays for them.
+
+    `threads` and `on_progress` are for rollouts.
+    """
     from bganalyze.engines.bearoff import ExactBearoffs
 
-    return ExactBearoffs(_bare_engine(name))
+    if name is EngineName.GNUBG:
+        from bganalyze.engines.gnubg import Gnubg
 
-
-def _bare_engine(name: EngineName) -> Evaluator:
-    if name is EngineName.SAGE:
-        try:
-            from bganalyze.engines.sage import shared_sage
-        except ImportError as error:
-            raise EngineError(f"Sage is installed, but does not load: {error}") from None
-        return shared_sage()
-    from bganalyze.engines.gnubg import Gnubg
-
-    return Gnubg()
+        return ExactBearoffs(Gnubg())
+    try:
+        from bganalyze.engines.rollout import Rollouts
+        from bganalyze.engines.sage import shared_sage
+    except ImportError as error:
+        raise EngineError(f"Sage is installed, but does not load: {error}") from None
+    return ExactBearoffs(Rollouts(shared_sage(), threads, on_progress))
 
 
 def evaluate_turns(
@@ -143,6 +146,8 @@ def _evaluate(turn: Turn, evaluator: Evaluator, method: RatingMethod) -> Evaluat
         return Evaluation(playing_on=playing_on(turn.state, turn.resignation, evaluator))
     if method.engine is EngineName.GNUBG:  # it chooses for itself which plays to look at deeply
         return evaluate_once(turn, evaluator, _GNUBG_DEPTHS[method.level])
+    if method.level is Level.ROLLOUT:
+        return rechecked(turn, evaluate_in_tiers(turn, evaluator, Level.STANDARD), evaluator)
     return evaluate_in_tiers(turn, evaluator, method.level)
 
 

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from bganalyze.app.show import PositionView
+from bganalyze.engines.evaluation import Level
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.output import decisions
@@ -41,10 +42,14 @@ def _analysis(view: PositionView, analysis: PositionAnalysis, style: Styler) -> 
     if analysis.cube:
         taker = safe(seat_name(view.players, other(state.seat)))
         kind = Kind.ANSWER if state.offer else Kind.DOUBLE
-        yield decisions.cube_text(analysis.cube, taker, kind, view.made, style)
+        missed = "no double" if state.dice else ""
+        cube = decisions.cube_text(analysis.cube, taker, kind, view.made or missed, style)
+        yield f"A double was missed before this roll.\n{cube}" if missed else cube
     elif not state.dice:
         yield "There is no cube decision here."
     yield f"Rated by {analysis.method}."
+    if analysis.method.level is Level.ROLLOUT and (view.played or view.made):
+        yield "A match's rating rolls this move out only if the standard level calls it a mistake."
 
 
 def _legal_plays(view: PositionView, is_ranked: bool) -> str:

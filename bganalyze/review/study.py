@@ -2,8 +2,16 @@
 
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Turn
-from bganalyze.engines.method import RatingMethod, evaluate_turns, load_engine, why_unratable
+from bganalyze.engines.evaluation import Evaluation, Level, Turn
+from bganalyze.engines.evaluator import Evaluator
+from bganalyze.engines.method import (
+    EngineName,
+    RatingMethod,
+    choose_method,
+    evaluate_turns,
+    why_unratable,
+)
+from bganalyze.engines.rechecking import rechecked
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
@@ -39,10 +47,10 @@ class PositionAnalysis(NamedTuple):
         ]
 
 
-def study(
-    state: GameState, method: RatingMethod, played: Position | None, stored: StoredAnalysis | None
-) -> PositionAnalysis:
-    """Ranks the plays or, before the roll, judges the cube."""
+def turn_to_study(
+    state: GameState, played: Position | None, made: str, stored: StoredAnalysis | None
+) -> Turn:
+    """`played` and `made` say what was done here in a match, as a play or as a cube action."""
     if state.outcome:
         raise EngineError("the game is over, so there is nothing to evaluate")
     if reason := why_unratable(state.rules, state.score):
@@ -50,21 +58,39 @@ def study(
     if state.offer > Offer.DOUBLE:
         raise EngineError("the answer to a beaver is not rated; show the double before it")
     state = state._replace(offer=Offer.NONE)
-    is_rolled = state.dice is not None
-    turn = Turn(
+    return Turn(
         state,
-        state.may_double and not is_rolled,
+        has_cube_decision=state.may_double and (not state.dice or played is not None),
+        doubled=bool(made),
         played=played,
-        ranks_plays=is_rolled,
+        ranks_plays=state.dice is not None,
         is_study=True,
         stored=stored,
     )
-    if method.is_stored:
-        cube, play, *_ = stored_evaluation(turn)
-    else:
-        [(cube, play, *_)] = evaluate_turns([turn], load_engine(method.engine), method)
-    if (turn.ranks_plays and not play) or (turn.has_cube_decision and not cube):
+
+
+def study(turn: Turn, method: RatingMethod, engine: Evaluator) -> PositionAnalysis:
+    """Ranks the plays or, before the roll, judges the cube. A match's move gets its rating."""
+    found = stored_evaluation(turn) if method.uses_stored else Evaluation()
+    is_stored = found.is_play_stored if turn.ranks_plays else found.is_cube_stored
+    if is_stored:
+        method = choose_method(EngineName.STORED, method.level)
+    elif not method.is_stored:
+        method = method._replace(prefers_stored=False)
+        found = _evaluate(turn, method, engine)
+    elif not found.play and (turn.ranks_plays or turn.has_cube_decision):
         raise EngineError("no analysis is stored for this position")
-    return PositionAnalysis(
-        state, method, play.candidates if play else (), cube and cube_verdict(state, cube)
-    )
+    cube = found.cube and cube_verdict(turn.state, found.cube)
+    # Before a roll that was made, the cube is worth a mention only if a double was missed.
+    if cube and turn.ranks_plays and not cube.is_double:
+        cube = None
+    return PositionAnalysis(turn.state, method, found.play.candidates if found.play else (), cube)
+
+
+def _evaluate(turn: Turn, method: RatingMethod, engine: Evaluator) -> Evaluation:
+    """A move of a match is searched just as its rating was, so that the two agree."""
+    searched = turn._replace(is_study=not (turn.played or turn.doubled))
+    if method.level is not Level.ROLLOUT:
+        return evaluate_turns([searched], engine, method)[0]
+    [found] = evaluate_turns([searched], engine, method._replace(level=Level.STANDARD))
+    return rechecked(turn, found, engine)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import SAMPLES, finished, start
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start
 
 MATCH = SAMPLES / "matches/amber-cobalt.mat"
 
@@ -38,3 +38,19 @@ def test_stored_analysis_is_shown_with_no_engine(run):
 def test_an_id_as_people_paste_it(pasted):
     _, output, _ = finished(start("show", pasted))
     assert "XGID=-b----E-C---eE---c-e----B-:0:0:1:00" in output
+
+
+@needs_sage
+def test_show_gives_a_move_the_loss_that_its_rating_counted(run_json):
+    [entry] = run_json("analyze", SHORT_MATCH, "--min-loss=0.001", "--jobs=1")["matches"]
+    for mistake in entry["mistakes"][:4]:
+        shown = run_json("show", SHORT_MATCH, "--move", mistake["move"], "--analyze")["analysis"]
+        part = "plays" if mistake["kind"] == "checker" else "cube"
+        assert shown[part] == mistake[part]
+    assert entry["mistakes"]
+
+
+@needs_sage
+def test_the_ranking_comes_before_the_legal_plays(run):
+    text = run("show", "XGID=-b----E-C---eE---c-e----B-:0:0:1:65:0:0:0:0:10", "--analyze").stdout
+    assert text.index("24/13") < text.index("Rated by") < text.index("legal plays")
