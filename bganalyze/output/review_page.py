@@ -1,123 +1,129 @@
-"""The match review as a page: a board for every move, and the course of the match."""
+"""The match review as a page: an analysis board, and a summary that also serves on paper."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import PurePath
 from typing import NamedTuple
 
-from bganalyze.app.analyze import ListedReview, doubles_of
-from bganalyze.notation.plays import describe_move
-from bganalyze.notation.xgid import write_xgid
-from bganalyze.output import decisions, review, scoresheet
+from bganalyze.app.analyze import ListedReview, cube_decisions_of
+from bganalyze.output import decisions, review, review_choices, scoresheet
 from bganalyze.output.pages import render
-from bganalyze.replay.match import Game
-from bganalyze.review.decisions import Decision
+from bganalyze.output.review_data import packed
+from bganalyze.output.review_stops import (
+    Stop,
+    address_of,
+    move_rows,
+    placed_diagnostics,
+    stops_of,
+)
 from bganalyze.review.review import Review
-from bganalyze.review.turns import Place
-from bganalyze.rules.cube import Seat
-from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Steps
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import LEFT
 
 _BIG_ROLL = 0.5  # in equity
 
 
-class Frame(NamedTuple):
-    """One move of the match."""
+class Links(NamedTuple):
+    """Where a review that is part of a site leads. Such a review names no file's folder."""
 
-    number: int  # counted through the match, from 0
-    game: Game
-    move: int
-    seat: Seat
-    text: str
-    state: GameState | None
-    play: Steps
-    decisions: list[Decision]
-    luck: float | None
-    running_equity: float | None
+    home: str  # the index of the site
+    players: Mapping[str, str] = {}  # by the name that the match gives the player
 
-    @property
-    def grade(self) -> str:
-        worst = max(self.decisions, key=lambda decision: decision.loss, default=None)
-        return (worst and worst.grade) or ""
 
-    @property
-    def is_big_roll(self) -> bool:
-        return self.luck is not None and abs(self.luck) >= _BIG_ROLL
+class Point(NamedTuple):
+    """A rated move's place on the chart, in percent from the top left."""
+
+    x: float
+    y: float
+    stop: Stop
+    is_big_roll: bool = False
 
 
 class Chart(NamedTuple):
-    """Places are in percent, from the top left."""
-
-    points: list[tuple[float, float, Frame]]
+    runs: list[list[Point]]  # the line has a gap wherever a play is not rated
+    marks: list[Point]
     games: list[tuple[float, int]]
     labels: tuple[str, str, str]
 
 
 class Section(NamedTuple):
+    """One match. On a page of several, its ids and addresses start with its `prefix`."""
+
+    prefix: str
+    source: str
     review: Review
-    frames: list[Frame]
+    games: list[list[Stop]]
     chart: Chart | None
-    mistakes: list[tuple[Decision, Frame]]
-    doubles: list[tuple[Decision, Frame]]
+    mistakes: list[Stop]
+    cube_decisions: list[Stop]
+    data: str
 
 
-def review_page(reviews: Sequence[ListedReview]) -> str:
+def review_page(reviews: Sequence[ListedReview], links: Links | None = None) -> str:
+    """On a page of one match, `review_stops.address` gives the fragment that opens a move."""
     return render(
         "review.html",
-        sections=[_section(each.review, each.mistakes) for each in reviews],
+        sections=[
+            _section(listed, f"match{number}-" if len(reviews) > 1 else "", links)
+            for number, listed in enumerate(reviews, 1)
+        ],
+        links=links,
         words=decisions,
+        choices=review_choices,
         review_output=review,
         scoresheet=scoresheet,
-        write_xgid=write_xgid,
+        move_rows=move_rows,
+        placed_diagnostics=placed_diagnostics,
     )
 
 
-def _section(rated: Review, mistakes: Sequence[Decision]) -> Section:
-    frames = list(_frames(rated))
-    frame_of = {id(decision): frame for frame in frames for decision in frame.decisions}
-    drawn, doubles = (
-        [(decision, frame_of[id(decision)]) for decision in chosen]
-        for chosen in (mistakes, doubles_of(rated))
+def _section(listed: ListedReview, prefix: str, links: Links | None) -> Section:
+    rated, path = listed.review, listed.review.match.path
+    stops = stops_of(rated, listed.mistakes)
+    by_address = {stop.address: stop for stop in stops}
+    return Section(
+        prefix=prefix,
+        source=PurePath(path).name if links else path,
+        review=rated,
+        games=[list(game) for _, game in groupby(stops, lambda stop: stop.game.index)],
+        chart=_chart(rated, [stop for stop in stops if stop.is_listed]),
+        mistakes=[by_address[address_of(each)] for each in listed.mistakes],
+        cube_decisions=[by_address[address_of(each)] for each in cube_decisions_of(rated)],
+        data=packed(rated, stops),
     )
-    return Section(rated, frames, _chart(rated, frames), drawn, doubles)
 
 
-def _frames(rated: Review) -> Iterator[Frame]:
-    decided = defaultdict(list)
-    for decision in rated.decisions:
-        decided[decision.place].append(decision)
-    luck = {place: roll.equity for place, roll in rated.luck.items()}
-    moves = ((game, index) for game in rated.match.games for index in range(len(game.moves)))
-    for number, (game, index) in enumerate(moves):
-        place, move = Place(game.index, index + 1), game.moves[index]
-        written, play = move.written, move.steps
-        yield Frame(
-            number=number,
-            game=game,
-            move=place.move,
-            seat=written.seat,
-            text=describe_move(written, play),
-            state=game.moves[index].state,
-            play=play,
-            decisions=decided[place],
-            luck=luck.get(place),
-            running_equity=rated.running_equity.get(place),
-        )
-
-
-def _chart(rated: Review, frames: Sequence[Frame]) -> Chart | None:
-    values = [frame.running_equity for frame in frames if frame.running_equity is not None]
+def _chart(rated: Review, stops: Sequence[Stop]) -> Chart | None:
+    match, values = rated.match, rated.running_equity
     if len(values) < 2:
         return None
     low, high, labels = 0.0, 1.0, ("100%", "50%", "0%")
-    if rated.match.rules.is_money:
-        high = 1 + int(max(map(abs, values)))
+    if match.rules.is_money:
+        high = 1 + int(max(map(abs, values.values())))
         low, labels = -high, (f"+{high}", "0", f"-{high}")
-    points, value = [], values[0]
-    for frame in frames:
-        value = value if frame.running_equity is None else frame.running_equity
-        points.append(
-            (100 * frame.number / (len(frames) - 1), 100 * (high - value) / (high - low), frame)
-        )
-    return Chart(
-        points, [(x, frame.game.number) for x, _, frame in points if frame.move == 1], labels
-    )
+    runs: list[list[Point]] = [[]]
+    marks: list[Point] = []
+    games: dict[int, tuple[float, int]] = {}
+    for number, stop in enumerate(stops):
+        x = round(100 * number / (len(stops) - 1), 2)
+        games.setdefault(stop.game.index, (x, stop.game.number))
+        value = values.get(stop.place) if stop.move else None
+        if stop is stops[-1] and runs[-1] and match.winner is not None:
+            value = float(match.winner == LEFT)
+        if value is not None:
+            runs[-1].append(Point(x, round(100 * (high - value) / (high - low), 1), stop))
+        elif runs[-1] and _is_a_gap(stop):
+            runs.append([])
+        luck = rated.luck.get(stop.place) if stop.move else None
+        is_big_roll = luck is not None and abs(luck.equity) >= _BIG_ROLL
+        if runs[-1] and (stop.grade or is_big_roll):
+            marks.append(Point(x, runs[-1][-1].y, stop, is_big_roll))
+    return Chart([run for run in runs if run], marks, list(games.values()), labels)
+
+
+def _is_a_gap(stop: Stop) -> bool:
+    """Whether a stop with no value hides a play. A dance or a cube action moves no checker."""
+    if not (move := stop.move):
+        return not stop.game.moves
+    is_dance = move.before is not None and move.after == move.before
+    return not (is_dance or isinstance(move.action, CubeAction))

@@ -1,0 +1,214 @@
+"""The review's analysis board, in real browsers."""
+
+import pytest
+
+import bganalyze
+from bganalyze.app.analyze import ListedReview
+from bganalyze.output.review_page import review_page
+from bganalyze.output.svg import inline_board
+from tests.helpers import SAMPLES, match_of, wait_until, write
+from tests.output.browsers import LAPTOP, PHONE
+
+RATED = (SAMPLES / "matches/amber-indigo.sgf").read_text()  # with GNU Backgammon's analysis
+BLUNDER, MISSED_DOUBLE, PASS = "g1-m4", "g1-m18-cube", "g1-m21"
+TITLE, ARROWS, CHOICES = ".analysis h2", ".table .arrows path", ".choices tbody tr"
+
+
+def review_of(text):
+    [review] = bganalyze.analyze([match_of(text)], engine="stored")
+    return review
+
+
+def saved(path, *texts):
+    reviews = [ListedReview(review, review.mistakes, 0) for review in map(review_of, texts)]
+    return write(path, review_page(reviews))
+
+
+@pytest.fixture(scope="module")
+def page(tmp_path_factory):
+    return saved(tmp_path_factory.mktemp("review") / "review.html", RATED)
+
+
+def opened(tab, page, address="", size=LAPTOP):
+    return tab.open(page, address, size).wait_for("section[data-view]")
+
+
+def select(tab, name, value):
+    tab.each(
+        f"[name={name}]",
+        f"(node.value = {value!r}, node.dispatchEvent(new Event('change', {{bubbles: true}})))",
+    )
+
+
+def arrows(tab):
+    return tab.each(ARROWS, "node.getAttribute('d')")
+
+
+def checkers(tab, seat):
+    return tab.each(f".table g[data-seat='{seat}'] [href='#bg-checker']", "node.outerHTML")
+
+
+def test_a_link_opens_its_position_and_a_reload_keeps_the_next_one(tab, page):
+    assert opened(tab, page, BLUNDER).text(TITLE) == "Indigo 54: 13/8 6/2"
+    tab.press("ArrowLeft", "f")
+    title, board = tab.text(TITLE), checkers(tab, 0)
+    tab.reload()
+    assert tab.wait_for("section[data-view]").address == "g1-m3"
+    assert tab.text(TITLE) == title
+    assert checkers(tab, 0) == board
+
+
+def test_a_chosen_candidate_is_drawn_alone_or_as_the_position_after_it(tab, page):
+    played = arrows(opened(tab, page, BLUNDER))
+    tab.click(f"{CHOICES}:first-child button")
+    assert tab.text(".choices [aria-pressed=true]") == "18/14 18/13"
+    assert len(arrows(tab)) == 2
+    assert set(arrows(tab)).isdisjoint(played)
+    before = checkers(tab, 1)
+    tab.click("[data-do=after]")
+    assert arrows(tab) == []
+    assert len(set(checkers(tab, 1)) - set(before)) == 2
+    assert tab.text(".player[data-seat='1'] .pips") == f"{167 - 24 - 9} pips"
+
+
+@pytest.mark.parametrize(
+    ("who", "what", "stops"),
+    [
+        ("0", "mistakes", ["g1-m11", "g2-m3", "g2-m29", "g2-m37"]),
+        ("", "blunders", [BLUNDER, "g1-m16"]),
+        ("", "cubeMistakes", [MISSED_DOUBLE, "g2-m3"]),
+    ],
+)
+def test_the_filters(tab, page, who, what, stops):
+    opened(tab, page)
+    select(tab, "who", who)
+    select(tab, "what", what)
+    visited = [tab.press("n") or tab.address for _ in range(len(stops) + 1)]
+    assert visited == [*stops, stops[-1]]
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_everything_is_in_view_and_holds_still(tab, page, size):
+    parts = ".table .board, .player, .plot, .moves, .panel, .controls"
+    boxes = opened(tab, page, size=size).boxes(parts)
+    width, height = tab.evaluate("[innerWidth, innerHeight]")
+    assert len(boxes) == 7
+    assert all(0 <= a < c <= width and 0 <= b < d <= height for a, b, c, d in boxes)
+    for key in ["n", "n", "ArrowDown", "End", "q", "p"]:
+        tab.press(key)
+        assert tab.boxes(parts) == boxes
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_a_link_brings_its_row_into_view(chromium, page, size):
+    [(left, top, right, bottom)] = opened(chromium, page, "g2-m20", size).boxes("#g2-m20")
+    middle = f"document.elementFromPoint({(left + right) / 2}, {(top + bottom) / 2})"
+    assert chromium.evaluate(f"{middle}.closest('a')?.id") == "g2-m20"
+
+
+def test_the_script_draws_the_arrows_that_the_picture_has(chromium, page):
+    move = review_of(RATED).match.games[0].moves[15]
+    picture = inline_board(move.state, move.steps, bottom=0)
+    paths = [path.replace(",", " ") for path in arrows(opened(chromium, page, "g1-m16"))]
+    assert [f'd="{path}"' in picture for path in paths] == [True, True]
+
+
+def test_the_board_flips_only_when_asked(chromium, page):
+    assert opened(chromium, page).text(".player.near b") == "Amber"
+    chromium.press("ArrowRight")
+    assert chromium.text(".player.near b") == "Amber"
+    chromium.press("f")
+    assert chromium.text(".player.near b") == "Indigo"
+
+
+def test_a_good_move_shows_its_plays_with_their_chances_and_its_cube_decision(chromium, page):
+    rows = opened(chromium, page, "g2-m2").each(CHOICES, "[...node.cells].map((c) => c.innerText)")
+    [decision] = [d for d in review_of(RATED).decisions if (d.place, d.kind) == ((1, 2), "checker")]
+    assert [row[3] for row in rows] == [f"{100 * c.chances.win:.1f}" for c in decision.candidates]
+    differences = [f"{float(rows[0][1]) - float(row[1]):.3f}" for row in rows[1:]]
+    assert [row[2] for row in rows[1:]] == differences
+    chromium.click(".cube-line")
+    assert chromium.texts(".choices button") == ["no double", "double/take", "double/pass"]
+
+
+def test_a_missed_double_is_marked_on_its_own_row(chromium, page):
+    assert opened(chromium, page, MISSED_DOUBLE).text(".moves [aria-current]") == "no double ?"
+    assert "missed double" in chromium.text(".verdict")
+    chromium.press("ArrowRight")
+    assert "?" not in chromium.text(".moves [aria-current]")
+
+
+def test_a_pass_is_seen_by_the_player_who_passed(chromium, page):
+    assert opened(chromium, page, PASS).text(".choices .made").startswith("passchosen -1.000 best")
+    chromium.press("ArrowRight")
+    assert chromium.text(TITLE) == "Indigo wins 1 point (the double was passed)"
+
+
+def test_the_buttons_copy_the_xgid_with_its_double_and_the_link(chromium, page):
+    def copied(button):
+        opened(chromium, page, PASS).click(f"[data-do={button}]")
+        wait_until(lambda: "copied" in chromium.text(".tools .id"))
+        return chromium.evaluate("navigator.clipboard.readText()")
+
+    assert copied("copyXgid").split(":")[4] == "D"
+    assert copied("copyLink") == f"{page.as_uri()}#{PASS}"
+
+
+def test_the_quiz_hides_the_answer_until_a_choice_is_made(tab, page):
+    opened(tab, page).press("q", "n")
+    assert tab.text(TITLE) == "Indigo to play 54."
+    assert arrows(tab) == []
+    assert "0." not in tab.text(".analysis")
+    assert tab.each(".moves [aria-current]", "getComputedStyle(node).color") == ["rgba(0, 0, 0, 0)"]
+    [number] = [text[0] for text in tab.texts(".options button") if text.endswith("13/8 6/2")]
+    tab.press(number)
+    assert tab.text(".result") == "Your choice, 13/8 6/2, loses 0.124."
+
+
+def test_the_keyboard_reaches_every_control_in_one_round(chromium, page):
+    opened(chromium, page)
+    reached = set()
+    for _ in range(24):
+        chromium.press("Tab")
+        reached.update(chromium.each(":focus-visible", "node.dataset.do ?? node.name"))
+    assert reached >= set(chromium.each("[data-do], select", "node.dataset.do ?? node.name"))
+
+
+def test_a_mistake_in_the_summary_opens_on_the_board(chromium, page):
+    opened(chromium, page, "summary").click(".card a")
+    assert chromium.wait_for(".match[data-view=board]").text(TITLE) == "Indigo 41: 13/9* 9/8"
+
+
+def test_several_matches_have_an_index_and_the_keys_drive_the_one_in_view(chromium, tmp_path):
+    page = saved(tmp_path / "two.html", RATED, RATED.replace("Amber", "Zoe"))
+    opened(chromium, page).click("#matches tr:last-child a")
+    chromium.wait_for(".match[data-view=board]").press("ArrowRight", "ArrowRight")
+    assert chromium.address == "match2-g1-m3"
+    assert chromium.text(TITLE).startswith("Zoe")
+    ids = chromium.each("[id]", "node.id")
+    assert len(ids) == len(set(ids))
+    assert set(chromium.each("a[href^='#']", "node.hash.slice(1)")) <= set(ids)
+
+
+def test_names_and_comments_stay_text_and_move_nothing(chromium, page, tmp_path):
+    markup, long = "</script><img src=x>", "محمد بن خالد " * 20
+    text = RATED.replace("Amber", markup).replace("Indigo", long)
+    odd = saved(tmp_path / "odd.html", text.replace(";W[", f";C[{markup}]W[", 1))
+    boxes = opened(chromium, page, size=PHONE).boxes(".table .board, .panel")
+    assert opened(chromium, odd, size=PHONE).text(TITLE) == f"{markup} 42: 8/4 6/4"
+    assert chromium.text(".analysis .note") == markup
+    assert chromium.boxes(".table .board, .panel") == boxes
+    chromium.press("s")
+    chromium.wait_for(".match[data-view=summary]")
+    assert chromium.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+
+
+@pytest.mark.parametrize(
+    "options", [{"java_script_enabled": False}, {}], ids=["no-script", "paper"]
+)
+def test_the_ratings_moves_and_mistakes_need_no_board(chromium_browser, page, options):
+    with chromium_browser.new_page(**options) as plain:
+        plain.goto(page.as_uri())
+        plain.emulate_media(media="screen" if options else "print")
+        parts = [".ratings table", "#g2-m37", ".card >> nth=0", ".controls"]
+        assert [plain.is_visible(part) for part in parts] == [True, True, True, False]
