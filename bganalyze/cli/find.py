@@ -1,8 +1,151 @@
 """`bganalyze find`."""
 
+import os
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Annotated, Any
+
+import typer
+
+from bganalyze.app.sources import STDIN, find_sources
+from bganalyze.cli.console import warn
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import (
+    AliasFile,
+    BatchOptions,
+    EngineOptions,
+    Players,
+    ReadingOptions,
+    format_option,
+)
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
+from bganalyze.names import Aliases
+from bganalyze.reports.situations import RightAction, ScoreType
+from bganalyze.review.position_types import PositionType
+
+_EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt"
+# How many are shown unless --top says. A file for another program holds them all.
+_USUAL_TOP = {"text": 20, "markdown": 20, "boards": 10, "html": 50}
+_MOST_PATHS_REPEATED = 3
 
 
-def find() -> None:
-    """List the decisions that match some filters, worst first."""
-    raise InputError("find is not available yet")
+class FindFormat(StrEnum):
+    TEXT = "text"
+    BOARDS = "boards"
+    XGID = "xgid"
+    JSON = "json"
+    CSV = "csv"
+    MARKDOWN = "markdown"
+
+
+def _filter(name: str, metavar: str, help: str, **limits: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Filters", **limits)
+
+
+@dataclass(kw_only=True)
+class FilterOptions:
+    """A filter that is given twice lets either value through."""
+
+    player: Players = None
+    opponent: Annotated[list[str] | None, _filter("--opponent", "NAME", "Against this player.")] = (
+        None
+    )
+    kind: Annotated[
+        list[str] | None, _filter("--kind", "KIND", "checker, double, answer or resignation.")
+    ] = None
+    cube_error: Annotated[
+        list[str] | None, _filter("--cube-error", "CLASS", "Such as wrong-pass or missed-double.")
+    ] = None
+    right_action: Annotated[
+        list[str] | None, _filter("--right-action", "ACTION", f"{', '.join(RightAction)}.")
+    ] = None
+    position_type: Annotated[
+        list[str] | None, _filter("--type", "TYPE", f"{', '.join(PositionType)}.")
+    ] = None
+    score: Annotated[list[str] | None, _filter("--score", "KIND", f"{', '.join(ScoreType)}.")] = (
+        None
+    )
+    away: Annotated[
+        list[str] | None, _filter("--away", "A,B", "The points needed, the decider's first.")
+    ] = None
+    length: Annotated[
+        list[int] | None, _filter("--length", "N", "The match length, or 0 for money.", min=0)
+    ] = None
+    cube: Annotated[
+        list[int] | None, _filter("--cube", "N", "The cube's value, before any double.")
+    ] = None
+    dice: Annotated[list[str] | None, _filter("--dice", "ROLL", "Such as 31.")] = None
+    since: Annotated[str | None, _filter("--since", "DATE", "From this day, month or year.")] = None
+    until: Annotated[str | None, _filter("--until", "DATE", "To the end of this one.")] = None
+    min_loss: Annotated[
+        float | None, _filter("--min-loss", "EQUITY", "The least loss (usually 0.02).", min=0)
+    ] = None
+    like: Annotated[
+        str | None, _filter("--like", "ID", "Nearest first to this XGID or GNU ID.")
+    ] = None
+
+
+def find(
+    inputs: BatchOptions,
+    filters: FilterOptions,
+    engine: EngineOptions,
+    destination: Destination,
+    aliases: AliasFile = None,
+    top: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Only the first N (text shows 20).")
+    ] = None,
+    format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
+) -> None:
+    """List the decisions to study, worst first. --output deck.apkg makes an Anki deck."""
+    from bganalyze.app.aliases import load_aliases
+    from bganalyze.app.archive import Archive
+    from bganalyze.app.find import find_decisions
+    from bganalyze.output.find import find_output
+    from bganalyze.reports.filters import read_filters
+
+    destination.protect(aliases)
+    extension = destination.extension(*_EXTENSIONS)
+    form = (
+        format.value if extension in (None, "txt") else {"md": "markdown"}.get(extension, extension)
+    )
+    people = Aliases(load_aliases(aliases))
+    wanted = read_filters(vars(filters), people)
+    method = choose_method(engine.engine, engine.level or Level.STANDARD)
+    shown_from = wanted.min_loss if form in ("boards", "html", "apkg") else None
+    archive = Archive(inputs.batch, engine.rater(method), people, warn, shown_from)
+    found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)
+    for message in found.warnings:
+        warn(message)
+    if form == "apkg" and not found.table.rows:
+        raise InputError("no decision passes these filters, so there is no deck to write")
+    name = destination.output.stem if destination.output else None
+    content = find_output(found, method, form, destination.style, name)
+    if isinstance(content, str | bytes):
+        destination.send(content)
+    else:
+        destination.put(content)
+
+
+def find_command(inputs: BatchOptions, engine: EngineOptions, aliases: str | None) -> list[str]:
+    """The start of a `find` that reads and rates the same matches in the same way."""
+    given = {field.name: getattr(inputs, field.name) for field in fields(ReadingOptions)}
+    given |= {"engine": engine.engine, "level": engine.level, "aliases": aliases}
+    defaults, words = ReadingOptions(), ["bganalyze", "find", *_shortest_paths(inputs)]
+    for name, value in given.items():
+        if value != getattr(defaults, name, None):
+            flag = name.replace("_", "-")
+            is_switch = isinstance(value, bool)
+            words.append(f"--{'' if value else 'no-'}{flag}" if is_switch else f"--{flag}={value}")
+    return words
+
+
+def _shortest_paths(inputs: BatchOptions) -> list[str]:
+    """A shell spells `folder/*` out as hundreds of files, for which the folder can stand."""
+    paths = inputs.paths
+    folders = {os.path.dirname(path) for path in paths}  # noqa: PTH120 (paths stay as typed)
+    is_one_folder = len(paths) > _MOST_PATHS_REPEATED and len(folders) == 1 and all(folders)
+    if is_one_folder and set(find_sources(folders)) == set(inputs.batch.sources):
+        paths = list(folders)
+    return [f"./{path}" if path.startswith("-") and path != STDIN else path for path in paths]

@@ -6,7 +6,9 @@ import typer
 
 from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
+from bganalyze.cli.find import find_command
 from bganalyze.cli.options import (
+    AliasFile,
     BatchOptions,
     EngineOptions,
     MinLoss,
@@ -17,6 +19,7 @@ from bganalyze.cli.options import (
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
+from bganalyze.names import Aliases
 from bganalyze.reports.rating_tables import RATING_TABLES
 from bganalyze.reports.record_tables import RECORD_TABLES
 from bganalyze.reports.table import names_of
@@ -36,15 +39,21 @@ def report(
         ),
     ] = None,
     player: Players = None,
+    aliases: AliasFile = None,
     min_loss: MinLoss = None,
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
-    """Sum up many matches: faults, results, players, cube decisions, dice and mistakes."""
-    from bganalyze.app.report import choose_tables, report_batch
-    from bganalyze.output.document import as_json, overview
+    """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
+    from bganalyze.app.aliases import load_aliases
+    from bganalyze.app.archive import Archive
+    from bganalyze.app.report import choose_tables, report_archive
+    from bganalyze.output.document import json_pieces, overview
     from bganalyze.output.report import report_document, report_json
+    from bganalyze.review.decisions import least_mistake
 
-    extension, players = destination.table_extension(format), player or []
+    destination.protect(aliases)
+    extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
+    players = [people.person(name) for name in player or ()]
     specs = choose_tables(table or [], analyze)
     if extension == "csv" and len(specs) > 1:
         raise InputError(f"CSV holds one table; choose it with --table: {names_of(specs)}")
@@ -52,14 +61,17 @@ def report(
         raise InputError("--engine, --level and --min-loss need --analyze")
     method = choose_method(engine.engine, engine.level or Level.STANDARD) if analyze else None
     rater = engine.rater(method) if method else None
-    built, totals = report_batch(inputs.batch, specs, rater, players, min_loss, warn)
+    shown_from = least_mistake(min_loss) if extension == "html" else None
+    archive = Archive(inputs.batch, rater, people, warn, shown_from)
+    find = find_command(inputs, engine, aliases) if analyze else ()
+    built, totals = report_archive(archive, specs, players, min_loss, find)
     document = report_document(built, totals, method, players, min_loss)
     if extension == "json":
-        destination.put([as_json(report_json(document, totals, method, players, min_loss))])
+        destination.put(json_pieces(report_json(document, totals, method, players, min_loss)))
     elif extension == "html":
         from bganalyze.output.report_page import report_page
 
-        destination.save(report_page(document, built, is_chosen=bool(table)))
+        destination.save(report_page(document, built, archive.decisions, is_chosen=bool(table)))
     else:
         if extension in ("txt", "md") and not table:
             document = overview(document, specs)

@@ -3,8 +3,9 @@
 import io
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from textwrap import fill
 from typing import Any, NamedTuple
 
 from bganalyze.output.match_json import SCHEMA
@@ -21,7 +22,8 @@ from bganalyze.words import count_of
 
 _OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
-_WIDEST_COLUMN = 60
+_WIDEST_COLUMN, _WIDEST_PROSE = 60, 100
+_JSON_ROWS_AT_A_TIME = 20_000
 _ABOUT = Column("about", Holds.PROSE, "The text around the tables.")
 
 
@@ -73,11 +75,31 @@ def _more(table: Table) -> str:
     return f"\n... and {count_of(table.more_rows, 'more row')}" if table.more_rows else ""
 
 
+def _wrapped(sentences: Sequence[str], style: Styler) -> list[str]:
+    """With a blank line to set them off from the table below."""
+    room = min(style.columns, _WIDEST_PROSE) if style.columns < sys.maxsize else sys.maxsize
+    lines = [fill(safe(each), room, break_on_hyphens=False) for each in sentences]
+    return [*lines, ""] if lines else []
+
+
+def _text_body(table: Table, style: Styler) -> str:
+    """Commands go below the table, in the order of its rows, so that they can be copied."""
+    if not table.rows:
+        return "None."
+    table = table._replace(rows=list(table.rows))
+    plain = table.only([c.name for c in table.columns if c.holds is not Holds.COMMAND])
+    lines = [text_table(plain, style) + style(_more(table), "dim")]
+    for at, column in enumerate(table.columns):
+        if column.holds is Holds.COMMAND:
+            lines += ["", column.meaning, *(f"  {safe(str(row[at]))}" for row in table.rows)]
+    return "\n".join(lines)
+
+
 def as_text(document: Document, style: Styler) -> str:
     parts = ["\n".join([style(safe(document.title), "bold"), *map(safe, document.lead)])]
     for table in document.tables:
-        body = text_table(table, style) if table.rows else "None."
-        parts.append(f"{style(table.title, 'bold', 'blue')}\n{body}{style(_more(table), 'dim')}")
+        title, lead = style(table.title, "bold", "blue"), _wrapped(table.lead, style)
+        parts.append("\n".join([title, *lead, _text_body(table, style)]))
     parts.append("\n".join(map(safe, document.notes)))
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -85,7 +107,10 @@ def as_text(document: Document, style: Styler) -> str:
 def as_markdown(document: Document) -> str:
     parts = [f"# {markdown_text(document.title)}", *map(markdown_text, document.lead)]
     for table in document.tables:
-        parts += [f"## {table.title}", markdown_table(table) if table.rows else "None."]
+        parts += [f"## {table.title}", *map(markdown_text, table.lead)]
+        parts.append(
+            markdown_table(table._replace(rows=list(table.rows))) if table.rows else "None."
+        )
         parts.append(_more(table).strip())
     parts.append("\n".join(f"- {markdown_text(note)}" for note in document.notes))
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -95,12 +120,36 @@ def as_json(content: Mapping[str, Any]) -> str:
     return json.dumps({"schema": SCHEMA, **content}, allow_nan=False) + "\n"
 
 
+def json_pieces(content: Mapping[str, Any]) -> Iterator[str]:
+    """Like `as_json`, with each table as a list of rows, and never all of a long one at once."""
+    yield from _json_pieces({"schema": SCHEMA, **content})
+    yield "\n"
+
+
+def _json_pieces(value: object) -> Iterator[str]:
+    if isinstance(value, Table):
+        yield "["
+        for start in range(0, len(value.rows), _JSON_ROWS_AT_A_TIME):
+            some = value._replace(rows=value.rows[start : start + _JSON_ROWS_AT_A_TIME])
+            yield ", " * bool(start) + json.dumps(some.records(), allow_nan=False)[1:-1]
+        yield "]"
+    elif isinstance(value, dict):
+        yield "{"
+        for at, (key, each) in enumerate(value.items()):
+            yield f"{', ' * bool(at)}{json.dumps(key)}: "
+            yield from _json_pieces(each)
+        yield "}"
+    else:
+        yield json.dumps(value, allow_nan=False)
+
+
 def as_workbook(document: Document) -> bytes:
     """A sheet for each table, and a last one for the text around them."""
     from openpyxl import Workbook
 
     workbook = Workbook(write_only=True)
-    about = [[line] for line in (document.title, *document.lead, *document.notes)]
+    findings = [sentence for table in document.tables for sentence in table.lead]
+    about = [[line] for line in (document.title, *document.lead, *findings, *document.notes)]
     for table in (*document.tables, Table("about", [_ABOUT], about)):
         for page, start in enumerate(range(0, len(table.rows) or 1, _WORKSHEET_ROWS), 1):
             sheet = workbook.create_sheet(table.name + (f" {page}" if page > 1 else ""))

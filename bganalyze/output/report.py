@@ -33,8 +33,10 @@ def report_json(
     players: Sequence[str],
     min_loss: float | None,
 ) -> JsonObject:
+    """For `json_pieces`, which spells the tables out."""
     return {
-        "tables": {table.name: table.records() for table in document.tables},
+        "tables": {table.name: table for table in document.tables},
+        "findings": {table.name: table.lead for table in document.tables if table.lead},
         "totals": totals._asdict(),
         "filters": {"players": players, "min_loss": min_loss},
         "notes": document.notes,

@@ -4,9 +4,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from bganalyze.equity.pr import as_pr
+from bganalyze.reports.form import RollingRow
 
-_PLAYERS_CHARTED = 6
+
+class FormChart(NamedTuple):
+    """One player's matches that have a PR. Those with a date are in its order."""
+
+    player: str
+    dated: list[RollingRow]
+    undated: list[RollingRow]
 
 
 class CubeErrorTotal(NamedTuple):
@@ -15,17 +21,9 @@ class CubeErrorTotal(NamedTuple):
     equity_lost: float
 
 
-def pr_by_date(match_ratings: pd.DataFrame) -> dict[str, dict[str, float]]:
-    """Each day's pooled PR, for the players who were rated on the most days, and on two or more."""
-    rated = match_ratings.query("decisions > 0")
-    days = rated.groupby(["player", "date"], as_index=False)[["equity_lost", "decisions"]].sum()
-    days["pr"] = as_pr(days["equity_lost"] / days["decisions"])
-    series = {
-        str(player): dict(zip(own["date"], own["pr"], strict=True))
-        for player, own in days.groupby("player")
-        if len(own) > 1
-    }
-    return dict(sorted(series.items(), key=lambda each: -len(each[1]))[:_PLAYERS_CHARTED])
+def form_chart(player: str, rows: list[RollingRow]) -> FormChart:
+    rated = [row for row in rows if row.decisions]
+    return FormChart(player, [r for r in rated if r.date], [r for r in rated if not r.date])
 
 
 def cube_error_totals(cube_errors: pd.DataFrame) -> list[CubeErrorTotal]:

@@ -5,6 +5,7 @@ from bganalyze.reports.table import Column, Holds
 PATH = Column("path", Holds.TEXT, "The file that holds the match.")
 LINE = Column("line", Holds.COUNT, "The line of the file.")
 PLAYER = Column("player", Holds.TEXT, "The player's name.")
+OPPONENT = Column("opponent", Holds.TEXT, "The opponent's name.")
 DATE = Column("date", Holds.DATE, "The day of the match.")
 LEFT = Column("left", Holds.TEXT, "The player in the left column.")
 RIGHT = Column("right", Holds.TEXT, "The player in the right column.")
@@ -14,6 +15,7 @@ WINNER = Column("winner", Holds.TEXT, "The player who won.")
 GAME = Column("game", Holds.COUNT, "The game's number.")
 MOVE = Column("move", Holds.COUNT, "The move's number in its game, over both players.")
 LENGTH = Column("length", Holds.COUNT, "The points needed to win the match, or 0 for money.")
+POSITION_TYPE = Column("position_type", Holds.TEXT, "The kind of game, such as a blitz or a race.")
 LOSS = Column(
     "loss", Holds.FIGURE, "The equity of the best choice, less that of the choice made.", decimals=3
 )
@@ -24,6 +26,8 @@ DOUBLE_TAKE = Column(
 PR = Column(
     "pr", Holds.FIGURE, "500 times the average loss of a decision; lower is better.", label="PR"
 )
+PR_LOW = Column("pr_low", Holds.FIGURE, "The low end of the PR's 95% interval.", label="PR low")
+PR_HIGH = Column("pr_high", Holds.FIGURE, "The high end of the PR's 95% interval.", label="PR high")
 CHECKER_PR = Column(
     "checker_pr", Holds.FIGURE, "The PR of the checker plays alone.", label="checker PR"
 )

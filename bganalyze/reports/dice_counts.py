@@ -94,7 +94,7 @@ class DiceCounts:
 class MatchDice(NamedTuple):
     """The rolls are counted apart by what stood in their way, so that some can be left out."""
 
-    counts: dict[tuple[Seat, Hindrance], DiceCounts]
+    counts: list[tuple[Seat, Hindrance, DiceCounts]]
     dances: tuple[Dance, ...]
 
 
@@ -116,4 +116,4 @@ def count_dice(games: Iterable[Game]) -> MatchDice:
             if previous:
                 counts[seat, max(hindrance, previous_hindrance)].count_sequel(previous, dice)
             previous, previous_hindrance = dice, hindrance
-    return MatchDice(dict(counts), tuple(dances))
+    return MatchDice([(*key, each) for key, each in counts.items()], tuple(dances))

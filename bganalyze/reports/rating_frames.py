@@ -1,58 +1,75 @@
 """Builds the tables of rated play."""
 
-from collections.abc import Mapping
-from dataclasses import astuple, fields
+from collections.abc import Sequence
+from dataclasses import fields
 from functools import cached_property
+from operator import attrgetter
 
+import numpy as np
 import pandas as pd
 
 from bganalyze.equity.pr import BLUNDER, ERROR, as_pr
+from bganalyze.reports.decision_index import DecisionIndex, Picks
 from bganalyze.reports.frames import ordered
+from bganalyze.reports.player_frames import PlayerFrames
+from bganalyze.reports.rated_rows import CLASSES, NO_CLASS, class_code
+from bganalyze.reports.rating_tables import DECISION_COLUMNS, MISTAKE_COLUMNS
 from bganalyze.reports.record_frames import RecordFrames
-from bganalyze.reports.rows import DecisionRow, RatedRows
-from bganalyze.review.decisions import CubeError, Kind, Phase, least_mistake
+from bganalyze.reports.statistics import FEWEST_DECISIONS
+from bganalyze.reports.table import Column, Rows
+from bganalyze.review.decisions import Kind, least_mistake
 from bganalyze.review.review import Rating
 
 _STANDARD_ERRORS_IN_95_PERCENT = 1.96
-# Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
-_FEWEST_FOR_AN_INTERVAL = 30
 
 
 class RatingFrames:
-    """`rated` holds the analysis of matches that `records` counts, under the same indexes."""
+    """`players` are spelled as in the index. `find` is how a command over these matches starts."""
 
     def __init__(
-        self, records: RecordFrames, rated: Mapping[int, RatedRows], min_loss: float | None = None
+        self,
+        records: RecordFrames,
+        index: DecisionIndex,
+        players: Sequence[str],
+        min_loss: float | None,
+        find: Sequence[str],
     ) -> None:
-        self._records, self._min_loss = records, min_loss
-        self._rated = [(records.counted[index].summary, each) for index, each in rated.items()]
+        self._records, self._index, self._min_loss = records, index, min_loss
+        self._is_chosen = index.is_named(index.player, players)
+        self.of_players: PlayerFrames = PlayerFrames(index, players, find)
+
+    def decisions(self) -> Rows:
+        is_listed = self._is_chosen & (self._index["loss"] >= (self._min_loss or 0))
+        return self._index.rows(np.flatnonzero(is_listed), DECISION_COLUMNS)
 
     @cached_property
-    def _decisions(self) -> pd.DataFrame:
-        rows = (
-            (match.path, self._records.player(match, row.seat), *row)
-            for match, each in self._rated
-            for row in each.decisions
-        )
-        frame = pd.DataFrame(rows, columns=["path", "player", *DecisionRow._fields])
-        return frame.drop(columns="seat").astype({"line": "Int64", "loss": float, "counted": bool})
+    def worst_first(self) -> Picks:
+        is_mistake = self._index["loss"] >= least_mistake(self._min_loss)
+        return self._index.worst_first(self._is_chosen & is_mistake)
+
+    def mistakes(self) -> Rows:
+        return self._index.rows(self.worst_first, MISTAKE_COLUMNS)
+
+    @staticmethod
+    def frame(decisions: Rows, columns: Sequence[Column]) -> pd.DataFrame:
+        frame = pd.DataFrame(list(decisions), columns=[column.name for column in columns])
+        return frame.astype({"line": "Int64", "loss": float})
+
+    def _figures(self, picks: Picks, *figures: str) -> pd.DataFrame:
+        """Players and classes are still codes here, which keeps a large archive small."""
+        columns = {figure: self._index[figure][picks] for figure in ("loss", *figures)}
+        return pd.DataFrame({"player": self._index.player[picks], **columns}, copy=False)
+
+    def _decoded(self, table: pd.DataFrame) -> pd.DataFrame:
+        names = {"player": self._index.players}
+        names |= {figure: list(map(str, CLASSES[figure])) for figure in CLASSES if figure in table}
+        return table.assign(**{key: [names[key][code] for code in table[key]] for key in names})
 
     @cached_property
     def _counted(self) -> pd.DataFrame:
-        counted = self._decisions[self._decisions["counted"]]
+        picks = np.flatnonzero(self._is_chosen & self._index["counted"])
+        counted = self._figures(picks, "kind", "phase")
         return counted.assign(error=counted["loss"] >= ERROR, blunder=counted["loss"] >= BLUNDER)
-
-    def decisions(self) -> pd.DataFrame:
-        decisions = self._decisions.drop(columns="diagram")
-        return decisions[decisions["loss"] >= (self._min_loss or 0)].reset_index(drop=True)
-
-    def mistakes(self) -> pd.DataFrame:
-        return self.mistakes_with_diagrams().drop(columns="diagram")
-
-    def mistakes_with_diagrams(self) -> pd.DataFrame:
-        is_mistake = self._decisions["loss"] >= least_mistake(self._min_loss)
-        mistakes = self._decisions[is_mistake].drop(columns=["counted", "luck"])
-        return mistakes.sort_values("loss", ascending=False, kind="stable", ignore_index=True)
 
     def _pooled(self, *keys: str) -> pd.DataFrame:
         table = self._counted.groupby(list(keys)).agg(
@@ -64,55 +81,51 @@ class RatingFrames:
             blunders=("blunder", "sum"),
         )
         margin = as_pr(table["margin"]) * _STANDARD_ERRORS_IN_95_PERCENT
-        has_spread = (table["decisions"] >= _FEWEST_FOR_AN_INTERVAL) & (margin > 0)
+        has_spread = (table["decisions"] >= FEWEST_DECISIONS) & (margin > 0)
         return table.assign(pr=as_pr(table["pr"]), margin=margin.where(has_spread))
 
     def ratings(self) -> pd.DataFrame:
-        table, counted = self._pooled("player"), self._counted
-        margin, is_checker = table.pop("margin"), counted["kind"] == Kind.CHECKER.value
+        table, counted = self._pooled("player"), self._counted[["player", "loss"]]
+        margin = table.pop("margin")
+        is_checker = self._counted["kind"] == class_code("kind", Kind.CHECKER)
         table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
         table.insert(2, "pr_high", table["pr"] + margin)
-        table.insert(3, "checker_pr", as_pr(counted[is_checker].groupby("player")["loss"].mean()))
-        table.insert(4, "cube_pr", as_pr(counted[~is_checker].groupby("player")["loss"].mean()))
+        for at, name, own in (3, "checker_pr", is_checker), (4, "cube_pr", ~is_checker):
+            means = counted[own].groupby("player")["loss"].mean()
+            table.insert(at, name, as_pr(means.reindex(table.index)))
+        table = self._decoded(table.reset_index())
         by_match = self.match_ratings().groupby("player")
-        table["luck"] = by_match["luck"].sum(min_count=1)
-        table["matches"] = by_match.size()
-        return table.reset_index().sort_values(["pr", "player"], ignore_index=True)
+        table["luck"] = table["player"].map(by_match["luck"].sum(min_count=1))
+        table["matches"] = table["player"].map(by_match.size())
+        return table.sort_values(["pr", "player"], ignore_index=True)
 
     def match_ratings(self) -> pd.DataFrame:
+        columns = [field.name for field in fields(Rating) if field.name != "player"]
+        figures = attrgetter(*columns)
         rows = [
-            (
-                match.path,
-                match.date and match.date.isoformat(),
-                self._records.player(match, seat),
-                *astuple(rating)[1:],
-            )
-            for match, each in self._rated
-            for seat, rating in enumerate(each.ratings)
+            (match.summary.path, match.day, player, *figures(rating))
+            for match in self._index.matches
+            for player, rating in zip(match.players, match.rated.ratings, strict=False)
         ]
-        columns = ["path", "date", *(field.name for field in fields(Rating))]
-        return pd.DataFrame(rows, columns=columns).astype({"luck": float})
+        frame = pd.DataFrame(rows, columns=["path", "date", "player", *columns])
+        return frame.astype({"luck": float})
 
     def phases(self) -> pd.DataFrame:
-        table = self._pooled("player", "phase").drop(columns="margin").reset_index()
-        place = table["phase"].map({phase.value: rank for rank, phase in enumerate(Phase)})
-        return table.assign(place=place).sort_values(["player", "place"], ignore_index=True)[
-            table.columns
-        ]
+        return self._decoded(self._pooled("player", "phase").drop(columns="margin").reset_index())
 
     def cube_errors(self) -> pd.DataFrame:
-        mistakes = self.mistakes()
-        errors = mistakes[mistakes["cube_error"].isin([error.value for error in CubeError])]
+        mistakes = self._figures(self.worst_first, "cube_error")
+        errors = mistakes[mistakes["cube_error"] != NO_CLASS]
         table = errors.groupby(["player", "cube_error"], as_index=False).agg(
             count=("loss", "size"), equity_lost=("loss", "sum")
         )
-        return ordered(table, ["equity_lost"], "player")
+        return ordered(self._decoded(table), ["equity_lost"], "player")
 
     def left_out(self) -> pd.DataFrame:
         rows = [
-            (match.path, gap.game, gap.moves, gap.reason)
-            for match, each in self._rated
-            for gap in each.left_out
+            (match.summary.path, gap.game, gap.moves, gap.reason)
+            for match in self._index.matches
+            for gap in match.rated.left_out
         ]
         rows += [(f.summary.path, None, 0, f.failure) for f in self._records.chosen if f.failure]
         frame = pd.DataFrame(rows, columns=["path", "game", "moves", "reason"])

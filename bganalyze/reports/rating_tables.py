@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
+from bganalyze.reports.player_tables import PLAYER_TABLES
 from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ _DECISION = (
     shared.GAME,
     shared.MOVE,
     shared.LINE,
-    Column("kind", Holds.TEXT, "A checker play, whether to double, or an answer."),
+    Column("kind", Holds.TEXT, "A checker play, whether to double, an answer, or a resignation."),
     _PHASE,
     Column("dice", Holds.TEXT, "The roll."),
     Column("made", Holds.TEXT, "The choice that the player made."),
@@ -31,6 +32,24 @@ _DECISION = (
     shared.DOUBLE_TAKE,
     Column("xgid", Holds.TEXT, "The position, to paste into another program.", label="XGID"),
 )
+_SETTING = (
+    shared.OPPONENT,
+    shared.DATE,
+    shared.LENGTH,
+    Column("away", Holds.COUNT, "The points that the player needed, or 0 for money."),
+    Column("opponent_away", Holds.COUNT, "The points that the opponent needed, or 0 for money."),
+    Column("cube", Holds.COUNT, "The cube's value, before any double that is in question."),
+    shared.POSITION_TYPE,
+    Column("depth", Holds.TEXT, "How far ahead the engine looked."),
+    Column("engine", Holds.TEXT, "The engine that rated the decision."),
+)
+MISTAKE_COLUMNS = (*_DECISION, *_SETTING)
+DECISION_COLUMNS = (
+    *_DECISION,
+    Column("counted", Holds.FLAG, "Whether it counts towards the PR."),
+    shared.LUCK,
+    *_SETTING,
+)
 
 # In the order shown.
 RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
@@ -41,10 +60,8 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         columns=(
             shared.PLAYER,
             shared.PR,
-            Column("pr_low", Holds.FIGURE, "The low end of the PR's 95% interval.", label="PR low"),
-            Column(
-                "pr_high", Holds.FIGURE, "The high end of the PR's 95% interval.", label="PR high"
-            ),
+            shared.PR_LOW,
+            shared.PR_HIGH,
             shared.CHECKER_PR,
             shared.CUBE_PR,
             shared.DECISIONS,
@@ -56,6 +73,7 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         ),
         overview="player pr pr_low pr_high checker_pr cube_pr decisions errors blunders luck",
     ),
+    *PLAYER_TABLES,
     TableSpec(
         "match-ratings",
         "Ratings by match",
@@ -108,19 +126,17 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
     TableSpec(
         "mistakes",
         "Mistakes, worst first",
-        lambda frames: frames.mistakes(),
-        columns=(*_DECISION,),
+        lambda frames: frames.frame(frames.mistakes(), MISTAKE_COLUMNS),
+        listing=lambda frames: frames.mistakes(),
+        columns=MISTAKE_COLUMNS,
         overview="player dice made best loss cube_error path line game move",
     ),
     TableSpec(
         "decisions",
         "Decisions",
-        lambda frames: frames.decisions(),
-        columns=(
-            *_DECISION,
-            Column("counted", Holds.FLAG, "Whether it counts towards the PR."),
-            shared.LUCK,
-        ),
+        lambda frames: frames.frame(frames.decisions(), DECISION_COLUMNS),
+        listing=lambda frames: frames.decisions(),
+        columns=DECISION_COLUMNS,
         is_detail=True,
         on_a_page=OnAPage.IF_CHOSEN,
     ),

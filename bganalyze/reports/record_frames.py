@@ -11,11 +11,11 @@ from bganalyze.diagnostics import Severity
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.dice_counts import DiceCounts, Hindrance
 from bganalyze.reports.frames import ordered
+from bganalyze.reports.head_to_head import head_to_head
 from bganalyze.reports.headline import Scope
 from bganalyze.reports.rows import DoubleRow, GameRow, MatchRows
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Win
-from bganalyze.tournament.roster import Roster
 
 if TYPE_CHECKING:
     from bganalyze.reports.placeholders import Habit
@@ -33,7 +33,9 @@ class RecordFrames:
     def __init__(self, matches: Sequence[MatchRows], scope: Scope) -> None:
         self._matches, self._scope = matches, scope
         self.chosen = [matches[index] for index in sorted(scope.chosen)]
-        self._roster = Roster()
+        self._spellings = {
+            each.summary.players: names for each, names in zip(matches, scope.names, strict=True)
+        }
         self.counted = {
             index: each
             for index, each in enumerate(matches)
@@ -44,7 +46,7 @@ class RecordFrames:
         return None if seat is None else self._names(summary)[seat]
 
     def _names(self, summary: Summary) -> tuple[str, str]:
-        return self._roster.pair(summary.players)
+        return self._spellings[summary.players]
 
     def diagnostics(self) -> pd.DataFrame:
         return self._diagnostics
@@ -79,7 +81,7 @@ class RecordFrames:
 
     def duplicates(self) -> pd.DataFrame:
         paths = [each.summary.path for each in self._matches]
-        copies, chosen = self._scope
+        copies, chosen, _ = self._scope
         rows = [(paths[copy], paths[kept]) for copy, kept in copies.items() if copy in chosen]
         return pd.DataFrame(rows, columns=["path", "same_as"])
 
@@ -156,6 +158,9 @@ class RecordFrames:
         )
         return ordered(table.reset_index(), ["matches", "matches_won", "games"], "player")
 
+    def head_to_head(self) -> pd.DataFrame:
+        return head_to_head((each, self._names(each.summary)) for each in self.counted.values())
+
     @cached_property
     def _doubles(self) -> pd.DataFrame:
         rows = [
@@ -212,7 +217,7 @@ class RecordFrames:
         by_player: dict[str, DiceCounts] = defaultdict(DiceCounts)
         for index, each in self.counted.items():
             names, habit = self._names(each.summary), self._habits.get(index)
-            for (seat, hindrance), counts in each.dice.counts.items():
+            for seat, hindrance, counts in each.dice.counts:
                 if not habit or hindrance < habit.left_out_from:
                     by_player[names[seat]] += counts
         return dice_table({name: by_player[name] for name in sorted(self._player_names)})
@@ -232,9 +237,7 @@ class RecordFrames:
         rows = []
         for index, (least, evidence) in sorted(self._habits.items()):
             each = self.counted[index]
-            rolls = sum(
-                n.rolls for (_, hindrance), n in each.dice.counts.items() if hindrance >= least
-            )
+            rolls = sum(n.rolls for _, hindrance, n in each.dice.counts if hindrance >= least)
             if rolls and index in self._scope.chosen:
                 rows.append((each.summary.path, rolls, _ROLLS_LEFT_OUT[least], evidence))
         return pd.DataFrame(rows, columns=["path", "rolls", "left_out", "reason"])

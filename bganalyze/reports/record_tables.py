@@ -156,6 +156,23 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         "gammons_lost unverified_games invalid_matches unfinished_matches money_sessions",
     ),
     TableSpec(
+        "head-to-head",
+        "Head to head",
+        lambda frames: frames.head_to_head(),
+        columns=(
+            shared.PLAYER,
+            shared.OPPONENT,
+            Column("matches", Holds.COUNT, "Valid matches that the two played to the end."),
+            Column("won", Holds.COUNT, "How many of those the player won."),
+            Column("lost", Holds.COUNT, "How many of those the opponent won."),
+            Column("points_won", Holds.COUNT, "Points won in verified games, for money too."),
+            Column("points_lost", Holds.COUNT, "Points lost in verified games, for money too."),
+            Column("last_played", Holds.DATE, "The day of their latest match."),
+        ),
+        is_detail=True,
+        on_a_page=OnAPage.LAST,
+    ),
+    TableSpec(
         "cube",
         "Cube decisions by player",
         lambda frames: frames.cube(),

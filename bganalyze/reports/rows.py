@@ -1,21 +1,16 @@
 """Flattens a match into rows. Workers run this, so it does not import pandas."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bganalyze.notation.xgid import write_xgid
+from bganalyze.names import Aliases
 from bganalyze.record import DoubleEntry, RollEntry
+from bganalyze.replay.dates import WrittenDate, settle_dates, written_date
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.dice_counts import MatchDice, count_dice
-from bganalyze.review.decisions import Decision, Kind
-from bganalyze.review.review import Luck, Rating, Review
-from bganalyze.review.turns import LeftOut
-from bganalyze.rules.cube import LEFT, RIGHT, Offer, Seat, other
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Steps
-from bganalyze.rules.position import Position
-from bganalyze.rules.spelling import write_dice
+from bganalyze.reports.rated_rows import rated_rows as rated_rows
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 
 
 class GameRow(NamedTuple):
@@ -48,40 +43,6 @@ class DoubleRow(NamedTuple):
     verified: bool
 
 
-class Diagram(NamedTuple):
-    """A decision's board, and where the play made and the best play lead."""
-
-    state: GameState
-    played: Position | None
-    best: Position | None
-
-    def steps_to(self, after: Position | None) -> Steps:
-        position, dice = self.state.position, self.state.dice
-        return play_reaching(position, dice, after) if dice and after else ()
-
-
-class DecisionRow(NamedTuple):
-    game: int
-    move: int
-    line: int | None
-    seat: Seat
-    kind: str
-    phase: str
-    dice: str | None
-    made: str
-    best: str
-    loss: float
-    grade: str | None
-    cube_error: str | None
-    counted: bool
-    mwc_lost: float | None
-    luck: float | None
-    no_double: float | None
-    double_take: float | None
-    xgid: str
-    diagram: Diagram
-
-
 class MatchRows(NamedTuple):
     """All that the reports need of one match."""
 
@@ -90,13 +51,8 @@ class MatchRows(NamedTuple):
     games: list[GameRow]
     doubles: list[DoubleRow]
     dice: MatchDice
+    written_date: WrittenDate  # which the rest of a batch may help to read
     failure: str = ""  # why the match could not be turned into rows
-
-
-class RatedRows(NamedTuple):
-    ratings: list[Rating]
-    decisions: list[DecisionRow]
-    left_out: list[LeftOut]
 
 
 def match_rows(match: Match) -> MatchRows:
@@ -111,7 +67,18 @@ def match_rows(match: Match) -> MatchRows:
             if isinstance(move.written, DoubleEntry)
         ],
         count_dice(game for game in match.games if game.verified),
+        written_date(match.record),
     )
+
+
+def as_one_archive(matches: Sequence[MatchRows], aliases: Aliases) -> list[MatchRows]:
+    """With each player's own name, and the dates that only the whole batch can settle."""
+    days = settle_dates([each.written_date for each in matches])
+    return [
+        each._replace(summary=own._replace(date=day, players=aliases.pair(own.players)))
+        for each, day in zip(matches, days, strict=True)
+        for own in [each.summary]
+    ]
 
 
 def _game_row(game: Game) -> GameRow:
@@ -161,38 +128,4 @@ def _double_row(game: Game, index: int) -> DoubleRow:
         answer=answer.action.value if answer else None,
         doubler_points=None if game.winner is None else won,
         verified=game.verified,
-    )
-
-
-def rated_rows(review: Review) -> RatedRows:
-    rows = [_decision_row(d, review.luck.get(d.place)) for d in review.decisions]
-    return RatedRows(review.ratings, rows, review.left_out)
-
-
-def _decision_row(decision: Decision, luck: Luck | None) -> DecisionRow:
-    state, cube = decision.state, decision.cube
-    return DecisionRow(
-        game=decision.game,
-        move=decision.move,
-        line=decision.line,
-        seat=decision.seat,
-        kind=decision.kind.value,
-        phase=decision.phase.value,
-        dice=write_dice(state.dice) if state.dice else None,
-        made=decision.made,
-        best=decision.best,
-        loss=decision.loss,
-        grade=decision.grade,
-        cube_error=decision.cube_error.value if decision.cube_error else None,
-        counted=decision.counted,
-        mwc_lost=None if state.rules.is_money else decision.cost,
-        luck=luck.equity if luck and decision.kind is Kind.CHECKER else None,
-        no_double=cube.no_double if cube else None,
-        double_take=cube.double_take if cube else None,
-        xgid=write_xgid(state),
-        diagram=Diagram(
-            decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER)),
-            decision.played,
-            decision.candidates[0].after if decision.candidates else decision.played,
-        ),
     )

@@ -26,6 +26,7 @@ class Holds(Enum):
     FIGURE = auto()
     PERCENTAGE = auto()  # as a share of 1
     WRITTEN_FIGURE = auto()  # as text, because each row has its own unit
+    COMMAND = auto()  # to paste into a shell, so text keeps it whole on a line of its own
 
 
 class Column(NamedTuple):
@@ -53,6 +54,7 @@ class Table(NamedTuple):
     rows: Rows
     title: str = ""
     more_rows: int = 0  # that were cut off
+    lead: Sequence[str] = ()  # what the table says, in sentences to stand above it
 
     @property
     def names(self) -> list[str]:
@@ -84,6 +86,9 @@ class TableSpec(NamedTuple, Generic[Frames]):
     is_detail: bool = False  # an overview only says that it exists
     is_shown_empty: bool = False
     on_a_page: OnAPage = OnAPage.FIRST
+    lead: Callable[[Frames], Sequence[str]] | None = None
+    # For a table too long to hold: its rows, made only as they are read.
+    listing: Callable[[Frames], Rows] | None = None
 
     def table(self, frame: "pd.DataFrame") -> Table:
         """Python values only, with None for anything missing."""

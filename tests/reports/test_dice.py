@@ -63,4 +63,5 @@ def test_a_small_sample_gets_no_verdict():
 
 def test_the_opening_roll_is_left_out():
     match = match_of(transcript(game("31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |")))
-    assert count_dice(match.games).counts[0, Hindrance.FREE].faces == [0, 0, 0, 0, 1, 1]
+    counts = {(seat, hindrance): each for seat, hindrance, each in count_dice(match.games).counts}
+    assert counts[0, Hindrance.FREE].faces == [0, 0, 0, 0, 1, 1]

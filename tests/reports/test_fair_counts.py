@@ -5,7 +5,7 @@ import json
 import pytest
 
 import bganalyze
-from bganalyze.reports import rows
+from bganalyze.reports import rated_rows, rows
 from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, needs_sage, transcript, write
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
@@ -67,9 +67,11 @@ def test_every_table_asked_for_is_given(run, run_json, folder):
     assert 'id="games"' in (folder / "page.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("step", ["_decision_row", "_game_row"])
-def test_a_failure_on_one_match_is_named_and_the_batch_goes_on(run, tmp_path, monkeypatch, step):
-    sound, calls = getattr(rows, step), []
+@pytest.mark.parametrize(("module", "step"), [(rated_rows, "_row"), (rows, "_game_row")])
+def test_a_failure_on_one_match_is_named_and_the_batch_goes_on(
+    run, tmp_path, monkeypatch, module, step
+):
+    sound, calls = getattr(module, step), []
 
     def fails_once(*arguments):
         calls.append(arguments)
@@ -77,7 +79,7 @@ def test_a_failure_on_one_match_is_named_and_the_batch_goes_on(run, tmp_path, mo
             raise KeyError("planted")
         return sound(*arguments)
 
-    monkeypatch.setattr(rows, step, fails_once)
+    monkeypatch.setattr(module, step, fails_once)
     result = run("report", ANALYSED, SHORT_MATCH, *STORED, "--format=json")
     tables = json.loads(result.stdout)["tables"]
     failed = [row["path"] for row in tables["left-out"] if "planted" in row["reason"]]

@@ -1,0 +1,143 @@
+"""Each file's rows, kept between runs in SQLite. A cache that fails never stops a command."""
+
+import hashlib
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from bganalyze.engines.cache import default_path
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+FILE_NAME = f"matches-{FORMAT_VERSION}.sqlite3"  # so that releases never read each other's
+_SCHEMA = """
+    PRAGMA synchronous = OFF;
+    CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, code BLOB, written REAL, value BLOB);
+    CREATE INDEX IF NOT EXISTS by_code ON entries (code, written);
+"""
+_SECONDS_TO_WAIT_FOR_A_LOCK = 30
+# Rows from another version of the code stay this long, in case that version is still in use.
+_SECONDS_TO_KEEP_OLD_ROWS = 7 * 24 * 3600
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_NO_BEARING_ON_ROWS = {"cli", "output", "__pycache__"}
+
+
+def rows_path() -> Path:
+    return default_path().with_name(FILE_NAME)
+
+
+@cache
+def code_digest() -> bytes:
+    """Stands for all the code and data that make rows, so no change to them can be forgotten."""
+    digest = hashlib.blake2b(digest_size=16)
+    waiting = [files("bganalyze"), files("bganalyze.grammars")]
+    for entry in waiting:
+        if entry.is_dir():
+            inside = (each for each in entry.iterdir() if each.name not in _NO_BEARING_ON_ROWS)
+            waiting += sorted(inside, key=lambda each: each.name)
+        elif entry.is_file():
+            digest.update(entry.read_bytes())
+    return digest.digest()
+
+
+def key_of(content: bytes, *terms: object) -> bytes:
+    """`terms` are all else that the rows depend on, as values with a full `repr`."""
+    start = code_digest() + hashlib.blake2b(ascii(terms).encode()).digest()
+    return hashlib.blake2b(start + content, digest_size=16).digest()
+
+
+class Packer(Generic[T]):
+    """Turns typed rows into compressed JSON and back. zlib's checksum catches a damaged entry."""
+
+    def __init__(self, rows: type[T]) -> None:
+        from pydantic import ConfigDict, TypeAdapter  # slow to load
+
+        config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+        self._adapter: TypeAdapter[list[T]] = TypeAdapter(list[rows], config=config)  # type: ignore[valid-type]
+
+    def pack(self, rows: list[T]) -> bytes:
+        return zlib.compress(self._adapter.dump_json(rows, warnings="error"))
+
+    def unpack(self, packed: bytes) -> list[T]:
+        return self._adapter.validate_json(zlib.decompress(packed))
+
+
+class RowCache:
+    """`warn` hears of a failure once. After it, the cache holds nothing."""
+
+    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
+        self._path, self._warn = path, warn
+        self._connection: sqlite3.Connection | None = None
+        self._is_writable = self._may_rebuild = self._may_hold_old_rows = True
+        self._open()
+
+    def get(self, key: bytes, packer: Packer[T]) -> list[T] | None:
+        if not self._connection:
+            return None
+        try:
+            query = self._connection.execute("SELECT value FROM entries WHERE key = ?", [key])
+            found = query.fetchall()
+            return packer.unpack(found[0][0]) if found else None
+        except sqlite3.Error as error:
+            self._recover(error)
+        except (zlib.error, ValueError, TypeError):
+            pass  # the entry is worked out again, and replaced
+        return None
+
+    def put(self, key: bytes, packer: Packer[T], rows: list[T]) -> None:
+        if not self._connection or not self._is_writable:
+            return
+        try:
+            entry = key, code_digest(), time.time(), packer.pack(rows)
+            with self._connection:
+                self._drop_old_rows(self._connection)
+                self._connection.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", entry)
+        except ValueError:
+            pass  # text that JSON cannot hold, such as half a surrogate pair
+        except sqlite3.Error as error:
+            if _is_damage(error):
+                self._recover(error)
+            else:
+                self._is_writable = False
+                self._warn(f"cannot write the cache {self._path} ({error}); rows are not kept")
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _drop_old_rows(self, connection: sqlite3.Connection) -> None:
+        if self._may_hold_old_rows:
+            self._may_hold_old_rows = False
+            terms = code_digest(), time.time() - _SECONDS_TO_KEEP_OLD_ROWS
+            connection.execute("DELETE FROM entries WHERE code != ? AND written < ?", terms)
+
+    def _open(self) -> None:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._path, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)
+            self._connection.executescript(_SCHEMA)
+        except (sqlite3.Error, OSError) as error:
+            self._recover(error)
+
+    def _recover(self, error: Exception) -> None:
+        self.close()
+        if self._may_rebuild and _is_damage(error):
+            self._may_rebuild = False
+            with suppress(OSError):
+                self._path.unlink(missing_ok=True)
+                self._warn(f"the cache {self._path} was damaged, and is begun again")
+                self._open()
+                return
+        self._warn(f"cannot use the cache {self._path} ({error}); going on without it")
+
+
+def _is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE

@@ -1,0 +1,144 @@
+"""A player's PR over time, and whether it has changed by more than noise."""
+
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bganalyze.equity.pr import performance_rating
+from bganalyze.reports.career import Career
+from bganalyze.reports.rated_rows import class_code
+from bganalyze.reports.statistics import FEWEST_MATCHES, SIGNIFICANCE, Sample, margin_of_chance
+from bganalyze.review.decisions import Kind
+from bganalyze.words import count_of
+
+ROLLING_MATCHES = 20
+NO_DATE = "no date"
+_PARTS = "the PR", "checker play", "cube play"
+
+
+class MonthRow(NamedTuple):
+    player: str
+    month: str
+    matches: int
+    decisions: int
+    pr: float | None
+    pr_low: float | None
+    pr_high: float | None
+    checker_pr: float | None
+    cube_pr: float | None
+
+
+class RollingRow(NamedTuple):
+    player: str
+    date: str | None
+    path: str
+    decisions: int
+    pr: float | None
+    rolling_pr: float | None
+    rolling_checker_pr: float | None
+    rolling_cube_pr: float | None
+
+
+class Change(NamedTuple):
+    before: float
+    after: float
+    margin: float  # the most that chance explains
+
+    @property
+    def is_real(self) -> bool:
+        return abs(self.after - self.before) > self.margin
+
+
+def later_half(days: NDArray[np.intp], decisions: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which matches come after the day that best halves the decisions. Days count up from 0."""
+    so_far = np.cumsum(np.bincount(days, decisions))
+    return np.asarray(days > np.argmin(np.abs(so_far - so_far[-1] / 2)))
+
+
+def change_of(sample: Sample, days: NDArray[np.intp], is_later: NDArray[np.bool_]) -> Change:
+    halves = [sample.where(~is_later), sample.where(is_later)]
+    # One sitting is one trial, if there are enough of them: a bad evening is no trend.
+    by_day = [half.pooled(days) for half in halves]
+    before, after = by_day if all(half.is_enough for half in by_day) else halves
+    # Three figures are each tested both ways.
+    margin = margin_of_chance(before, after, SIGNIFICANCE / (2 * len(_PARTS)))
+    return Change(before.pr or 0, after.pr or 0, margin)
+
+
+class Form:
+    def __init__(self, career: Career) -> None:
+        is_checker = career["kind"] == class_code("kind", Kind.CHECKER)
+        self._player, self._matches = career.player, [match for _, match, _ in career.matches]
+        self._samples = career.sample(), career.sample(is_checker), career.sample(~is_checker)
+        self._days = np.array([match.day or NO_DATE for match in self._matches])
+        in_order = np.argsort(self._days, kind="stable")
+        is_dated = self._days[in_order] != NO_DATE
+        self._dated, self._undated = in_order[is_dated], in_order[~is_dated]
+
+    def months(self) -> Iterator[MonthRow]:
+        months = self._days.astype(f"U{len('2024-01')}")  # which also holds NO_DATE
+        for month in np.unique(months).tolist():
+            whole, checker, cube = (sample.where(months == month) for sample in self._samples)
+            matches, (low, high) = int((months == month).sum()), whole.interval
+            prs = whole.pr, low, high, checker.pr, cube.pr
+            yield MonthRow(self._player, month, matches, whole.size, *prs)
+
+    def rolling(self) -> Iterator[RollingRow]:
+        """A match with no date comes last, and is in no average."""
+        lost, decisions = (totals.tolist() for totals in self._samples[0])
+        averages = zip(*(self._rolling_pr(sample) for sample in self._samples), strict=True)
+        for at in (*self._dated.tolist(), *self._undated.tolist()):
+            match, size = self._matches[at], int(decisions[at])
+            own = match.day, match.summary.path, size, performance_rating(lost[at], size)
+            yield RollingRow(self._player, *own, *next(averages, (None, None, None)))
+
+    def _rolling_pr(self, sample: Sample) -> Iterator[float | None]:
+        lost, decisions = (totals[self._dated].tolist() for totals in sample)
+        for end in range(1, len(lost) + 1):
+            window = slice(max(0, end - ROLLING_MATCHES), end)
+            yield performance_rating(sum(lost[window]), int(sum(decisions[window])))
+
+    def in_words(self) -> list[str]:
+        sentences = self._trend_in_words()
+        if undated := len(self._undated):
+            sentences.append(
+                f"Of the {count_of(len(self._matches), 'rated match', 'rated matches')}, "
+                f"{undated:,} {'has' if undated == 1 else 'have'} no date that can be read, "
+                "and so no place in the trend or the rolling average."
+            )
+        return sentences
+
+    def _trend_in_words(self) -> list[str]:
+        too_few = [
+            f"It is too soon to tell whether {self._player} is improving. That takes at least "
+            f"{FEWEST_MATCHES} rated matches up to some date, and {FEWEST_MATCHES} after it."
+        ]
+        if not len(self._dated):
+            return too_few
+        samples = [Sample(*(totals[self._dated] for totals in each)) for each in self._samples]
+        dates, days = np.unique(self._days[self._dated], return_inverse=True)
+        is_later = later_half(days, samples[0].decisions)
+        whole, *parts = (change_of(sample, days, is_later) for sample in samples)
+        if whole.margin == inf:
+            return too_few
+        verdict = "is improving" if whole.after < whole.before else "is playing worse than before"
+        return [
+            f"{self._player} {verdict if whole.is_real else 'shows no clear change in form'}.",
+            f"The PR was {whole.before:.1f} in the first {(~is_later).sum():,} matches, and "
+            f"{whole.after:.1f} in the {is_later.sum():,} from {dates[days[is_later][0]]} on. "
+            f"Chance alone could move it by up to {whole.margin:.1f}.",
+            *map(_part_in_words, _PARTS[1:], parts),
+        ]
+
+
+def _part_in_words(part: str, change: Change) -> str:
+    if change.margin == inf:
+        return f"There is too little {part} to judge it apart."
+    verdict = "a real gain" if change.after < change.before else "a real decline"
+    return (
+        f"{part.capitalize()} went from {change.before:.1f} to {change.after:.1f}, "
+        f"which is {verdict if change.is_real else 'within chance'}."
+    )

@@ -1,0 +1,174 @@
+"""Where a player loses equity faster than in the rest of their play."""
+
+import shlex
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from bganalyze.equity.pr import ERROR, performance_rating
+from bganalyze.reports.career import Career
+from bganalyze.reports.rated_rows import CLASSES, NO_CLASS
+from bganalyze.reports.situations import RightAction
+from bganalyze.reports.statistics import SIGNIFICANCE, Sample, margin_of_chance
+from bganalyze.review.decisions import Kind
+from bganalyze.words import count_of
+
+# In a large archive any difference is more than chance. One smaller than this is no leak.
+_LEAST_RATIO = 1.2
+_ROWS_AT_LEAST = 5
+_LEAKS_IN_WORDS = 3
+_KINDS_IN_PR = Kind.CHECKER, Kind.DOUBLE, Kind.ANSWER
+
+
+class Area(StrEnum):
+    """A way to divide decisions. Its value is the figure that it divides them by."""
+
+    POSITION_TYPE = "position_type"
+    SCORE = "score"
+    CUBE = "right_action"
+
+
+class Verdict(StrEnum):
+    LEAK = "leak"
+    NO_LEAK = "no clear leak"
+    TOO_FEW = "too few to tell"
+
+
+_OPTIONS = {Area.POSITION_TYPE: "--type", Area.SCORE: "--score", Area.CUBE: "--right-action"}
+_SCORES_IN_WORDS = {
+    "money": "in money play",
+    "double-match-point": "at double match point",
+    "crawford": "in the Crawford game",
+    "post-crawford": "after the Crawford game",
+    "both-2-away": "at 2-away, 2-away",
+    "2-away": "when leading at 2-away",
+    "opponent-2-away": "when the opponent leads at 2-away",
+    "level": "at a level score",
+}
+_ACTIONS_IN_WORDS = {
+    "no-double": "as doubler, when it is too early to double",
+    "double": "as doubler, when it is a double and a take",
+    "cash": "as doubler, when it is a double and a pass",
+    "too-good": "as doubler, when too good to double",
+    "take": "as taker, when it is a take",
+    "pass": "as taker, when it is a pass",
+}
+
+
+class LeakRow(NamedTuple):
+    player: str
+    area: Area
+    name: str
+    decisions: int
+    errors: int
+    equity_lost: float
+    pr: float
+    pr_low: float | None
+    pr_high: float | None
+    other_pr: float | None
+    opponents_pr: float | None
+    verdict: str
+    find: str
+
+    @property
+    def role(self) -> str:
+        return "taker" if self.name in (RightAction.TAKE, RightAction.PASS) else "doubler"
+
+    @property
+    def where(self) -> str:
+        if self.area is Area.SCORE:
+            return _SCORES_IN_WORDS.get(self.name, f"when {self.name}")
+        if self.area is Area.CUBE:
+            return _ACTIONS_IN_WORDS[self.name]
+        return f"in {self.name} positions"
+
+    @property
+    def excess(self) -> float:
+        """It grows with the equity lost beyond the player's rate elsewhere."""
+        return (self.pr - (self.other_pr or 0)) * self.decisions
+
+
+def verdicts(parts: Sequence[Sample], whole: Sample) -> list[Verdict]:
+    """The parts share one risk: a player with no leak is told of one at most one time in 20."""
+    rests = [whole.without(part) for part in parts]
+    testable = [part.is_enough and rest.is_enough for part, rest in zip(parts, rests, strict=True)]
+
+    def verdict(part: Sample, rest: Sample, is_testable: bool) -> Verdict:
+        if not is_testable:
+            return Verdict.TOO_FEW
+        pr, usual = part.pr or 0, rest.pr or 0
+        margin = margin_of_chance(part, rest, SIGNIFICANCE / sum(testable))
+        stands_out = pr - usual > margin and pr >= _LEAST_RATIO * usual
+        return Verdict.LEAK if stands_out else Verdict.NO_LEAK
+
+    return list(map(verdict, parts, rests, testable))
+
+
+def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
+    """A row for each class of every area, costliest first. `find` is how its command starts."""
+    whole = career.sample()
+    classes = [
+        (a, code) for a in Area for code in np.unique(career[a]).tolist() if code != NO_CLASS
+    ]
+    parts = [career.sample(career[area] == code) for area, code in classes]
+    rows = []
+    for (area, code), part, verdict in zip(classes, parts, verdicts(parts, whole), strict=True):
+        name, (low, high) = CLASSES[area][code].value, part.interval
+        faced = career.opponents["loss"][career.opponents[area] == code]
+        command = [*find, f"--player={career.player}", f"{_OPTIONS[area]}={name}"]
+        if code in career.mistakes_outside_pr[area]:
+            command += [f"--kind={kind}" for kind in _KINDS_IN_PR]
+        rows.append(
+            LeakRow(
+                player=career.player,
+                area=area,
+                name=name,
+                decisions=part.size,
+                errors=int((career["loss"][career[area] == code] >= ERROR).sum()),
+                equity_lost=float(part.lost.sum()),
+                pr=part.pr or 0.0,
+                pr_low=low,
+                pr_high=high,
+                other_pr=whole.without(part).pr,
+                opponents_pr=performance_rating(float(faced.sum()), len(faced)),
+                verdict=verdict.value,
+                find=shlex.join(command),
+            )
+        )
+    return sorted(rows, key=lambda row: -row.equity_lost)
+
+
+def worst_rows(rows: Sequence[LeakRow]) -> list[LeakRow]:
+    """Every leak and, if they are few, the rows that come nearest to being one."""
+    leaks = [row for row in rows if row.verdict == Verdict.LEAK]
+    others = [row for row in rows if row.verdict == Verdict.NO_LEAK and row.excess > 0]
+    nearest = sorted(others, key=lambda row: -row.excess)[: max(0, _ROWS_AT_LEAST - len(leaks))]
+    return leaks + [row for row in rows if row in nearest]
+
+
+def leaks_in_words(player: str, rows: Sequence[LeakRow]) -> list[str]:
+    if not rows:
+        return []
+    leaks = [row for row in rows if row.verdict == Verdict.LEAK]
+    if leaks:
+        named = leaks[:_LEAKS_IN_WORDS]
+        lead = f"{player} has {count_of(len(leaks), 'leak')}, where the rate of loss stands out."
+        lead += f" These {len(named)} cost the most." if len(leaks) > len(named) else ""
+        return [lead, *map(_leak_in_words, named)]
+    if all(row.verdict == Verdict.TOO_FEW for row in rows):
+        return [f"{player} has too few rated matches here to tell a leak from chance."]
+    costliest = f"The most equity went {rows[0].where}: {rows[0].equity_lost:.2f}"
+    return [
+        f"{player} has no clear leak here: no rate of loss stands out by more than chance.",
+        f"{costliest} in {count_of(rows[0].decisions, 'decision')}.",
+    ]
+
+
+def _leak_in_words(row: LeakRow) -> str:
+    peers = "" if row.opponents_pr is None else f" Opponents play these at {row.opponents_pr:.1f}."
+    return (
+        f"{row.where[0].upper()}{row.where[1:]}, the PR is {row.pr:.1f}, against "
+        f"{row.other_pr:.1f} elsewhere, and {row.equity_lost:.2f} of equity was lost.{peers}"
+    )

@@ -1,0 +1,84 @@
+"""Rates of loss, with errors that allow for good and bad days.
+
+The decisions of one match share an opponent, a mood and often one misjudged position, so they are
+no independent trials. Each function here takes totals by match, and judges the spread of those.
+"""
+
+from math import exp, inf, sqrt
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bganalyze.equity.pr import as_pr
+
+Totals: TypeAlias = NDArray[np.float64]
+
+SIGNIFICANCE = 0.05
+# Most decisions lose nothing and a few lose much, so less than this says little of the spread.
+FEWEST_DECISIONS, FEWEST_MATCHES = 30, 8
+
+
+class Sample(NamedTuple):
+    """The equity lost and the decisions counted in each of a player's matches."""
+
+    lost: Totals
+    decisions: Totals
+
+    @property
+    def size(self) -> int:
+        return int(self.decisions.sum())
+
+    @property
+    def matches(self) -> int:
+        return int(np.count_nonzero(self.decisions))
+
+    @property
+    def is_enough(self) -> bool:
+        return self.size >= FEWEST_DECISIONS and self.matches >= FEWEST_MATCHES
+
+    @property
+    def pr(self) -> float | None:
+        return float(as_pr(self.lost.sum() / self.size)) if self.size else None
+
+    @property
+    def pulls(self) -> Totals:
+        """How far each match pulls the PR. Their squares add up to its variance."""
+        excess = self.lost - self.decisions * self.lost.sum() / self.size
+        return np.asarray(as_pr(excess / self.size) * sqrt(self.matches / (self.matches - 1)))
+
+    @property
+    def interval(self) -> tuple[float | None, float | None]:
+        """The PR's 95% interval. It is wider above than below, as losses are."""
+        if not self.is_enough or not (pr := self.pr):
+            return None, None
+        error = float(np.linalg.norm(self.pulls))
+        factor = exp(_t_beyond(SIGNIFICANCE / 2, self.matches) * error / pr)
+        return pr / factor, pr * factor
+
+    def where(self, is_kept: NDArray[np.bool_]) -> "Sample":
+        return Sample(self.lost * is_kept, self.decisions * is_kept)
+
+    def without(self, part: "Sample") -> "Sample":
+        return Sample(np.maximum(self.lost - part.lost, 0), self.decisions - part.decisions)
+
+    def pooled(self, groups: NDArray[np.intp]) -> "Sample":
+        """With the matches of each group, such as a day, taken as one."""
+        return Sample(*(np.bincount(groups, totals).astype(float) for totals in self))
+
+
+def margin_of_chance(one: Sample, another: Sample, risk: float) -> float:
+    """The lead of one PR over another that chance exceeds with only this probability.
+
+    Both samples run over the same matches. It is infinite if either is too small.
+    """
+    if not (one.is_enough and another.is_enough):
+        return inf
+    error = float(np.linalg.norm(one.pulls - another.pulls))
+    return _t_beyond(risk, min(one.matches, another.matches)) * error
+
+
+def _t_beyond(risk: float, matches: int) -> float:
+    from scipy.special import stdtrit  # SciPy is slow to load
+
+    return float(stdtrit(matches - 1, 1 - risk))
