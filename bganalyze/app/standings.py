@@ -1,34 +1,50 @@
 """Scores an event from its logs, its results sheet and its event file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from bganalyze.app.aliases import load_aliases
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater, failure_message
 from bganalyze.app.sources import Source
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, RatingMethod, choose_method
+from bganalyze.engines.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
+from bganalyze.names import name_key
 from bganalyze.replay.summary import summary_of
-from bganalyze.reports.event_tables import EVENT_TABLES
+from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
-from bganalyze.review.review import Rating
+from bganalyze.review.review import Review
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.ranking import RatingsByLog
+from bganalyze.tournament.ranking import Rating, RatingsByLog
 from bganalyze.tournament.scoring import ScoredEvent, score_event
+from bganalyze.tournament.stages.stage import Stage
+from bganalyze.words import excerpt
+
+_TABLES_OF_A_STAGE = "standings", "crosstable", "progress"
+
+
+class StageReport(NamedTuple):
+    stage: Stage
+    tables: dict[str, Table]
 
 
 class EventReport(NamedTuple):
     scored: ScoredEvent
     tables: list[Table]
+    stages: list[StageReport]
     method: RatingMethod | None
     failures: list[str]  # a message for each log that could not be rated
 
 
-def load_event(
-    path: str | None, engine: EngineName | None, level: Level | None, fibs: bool
-) -> Event:
+class _MatchRating(NamedTuple):
+    pr: float | None
+    equity_lost: float
+    decisions: int
+    squared_loss: float
+
+
+def load_event(path: str | None, aliases: str | None, **options: Any) -> Event:
     """The event file's settings, if there is one. An option that is given overrides them."""
     event = Event()
     if path:
@@ -38,37 +54,80 @@ def load_event(
             event = read_event(Source(path).read())
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-    return replace(
-        event, fibs=fibs or event.fibs, engine=engine or event.engine, level=level or event.level
-    )
+    given = {name: value for name, value in options.items() if value is not None}
+    return replace(event, aliases=_merged(event.aliases, aliases), **given)
+
+
+def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, Sequence[str]]:
+    """Where both files know a person, the event file's name for them is the one shown."""
+    merged = {name: list(others) for name, others in own.items()}
+    owners = {name_key(each): name for name, others in own.items() for each in (name, *others)}
+    for name, others in load_aliases(path).items():
+        owner = owners.get(name_key(name), name)
+        for spelling in others:
+            known = owners.get(name_key(spelling), owner)
+            if known != owner and name_key(known) != name_key(spelling):
+                raise InputError(
+                    f"{path}: {excerpt(spelling)} is given to {name}, but the event file gives it "
+                    f"to {known}"
+                )
+            owner = known if owner not in own else owner
+        merged[owner] = [*merged.get(owner, []), name, *others]
+    return merged
 
 
 def method_for(event: Event) -> RatingMethod | None:
     method = choose_method(event.engine, event.level) if event.needs_analysis else None
-    if method and method.is_stored:
+    if method and method.uses_stored:
         raise InputError(
-            "an event's ratings must come from one engine and level, so not from stored"
+            f"an event's ratings must come from one engine and level, so not from {event.engine}"
         )
     return method
 
 
-def report_event(batch: Batch, event: Event, sheet: str | None, rater: Rater | None) -> EventReport:
+def _ratings(review: Review) -> list[_MatchRating]:
+    counted = [decision for decision in review.decisions if decision.counted]
+    return [
+        _MatchRating(
+            rating.pr,
+            rating.equity_lost,
+            rating.decisions,
+            sum(decision.loss**2 for decision in counted if decision.seat == seat),
+        )
+        for seat, rating in enumerate(review.ratings)
+    ]
+
+
+def report_event(
+    batch: Batch | None, event: Event, sheet: str | None, encoding: str | None, rater: Rater | None
+) -> EventReport:
+    """With no batch, the sheet alone is scored."""
     failures = []
 
     def rate(logs: Sequence[int]) -> RatingsByLog:
         ratings: dict[int | None, Sequence[Rating]] = {}
-        for place, review in rater.batch_reviews(batch, set(logs)) if rater else ():
+        for place, review in rater.batch_reviews(batch, set(logs)) if rater and batch else ():
             if review.is_complete:
-                ratings[place] = review.ratings
+                ratings[place] = _ratings(review)
             elif any(gap.is_breakdown for gap in review.left_out):
                 failures.append(failure_message(review))
         return ratings
 
-    logs, source = list(batch.by_match(summary_of)), Source(sheet) if sheet else None
-    scored = score_event(logs, event, source, batch.reading.encoding, rate)
+    logs = list(batch.by_match(summary_of)) if batch else []
+    scored = score_event(logs, event, Source(sheet) if sheet else None, encoding, rate)
     # pandas comes last: its threads would stop the workers being forked.
     from bganalyze.reports.event_frames import EventFrames
 
     frames = EventFrames(scored)
-    tables = [spec.table(spec.build(frames)) for spec in EVENT_TABLES]
-    return EventReport(scored, tables, rater.method if rater else None, failures)
+    tables = {spec.name: spec.table(spec.build(frames)) for spec in EVENT_TABLES}
+
+    def table_of(name: str, part: EventFrames) -> Table:
+        spec = EVENT_SPECS[name]
+        return tables[name] if part is frames else spec.table(spec.build(part))
+
+    stages = [
+        StageReport(stage, {name: table_of(name, part) for name in _TABLES_OF_A_STAGE})
+        for stage, part in zip(scored.stages, frames.by_stage, strict=True)
+    ]
+    method = rater.method if rater else None
+    return EventReport(scored, list(tables.values()), stages, method, failures)

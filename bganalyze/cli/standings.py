@@ -1,27 +1,70 @@
 """`bganalyze standings`."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 import typer
 
+from bganalyze.app.batch import Batch
+from bganalyze.app.overwriting import file_identity
+from bganalyze.app.sources import find_sources
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import BatchOptions, EngineOptions, TableFormat, format_option
+from bganalyze.cli.options import AliasFile, BatchOptions, EngineOptions, TableFormat, format_option
 from bganalyze.errors import InputError
 from bganalyze.reports.event_tables import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named
 
 
+@dataclass(kw_only=True)
+class LogOptions(BatchOptions):
+    """A batch that may be left out."""
+
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PATH...]",
+            help="Logs, folders to search, or - for standard input. A sheet alone needs none.",
+            show_default=False,
+        ),
+    ] = None  # type: ignore[assignment]
+
+    def logs_beside(self, sheet: str | None, others: list[str]) -> Batch | None:
+        """None if there is only the sheet, as in an event's folder before any log arrives."""
+        if not self.paths and not sheet:
+            raise InputError("give the logs, a results sheet with --results, or both")
+        try:
+            for path in others if self.paths else ():
+                self.batch.leave_out(path)
+            return self.batch if self.paths else None
+        except InputError:
+            skipped = set(map(file_identity, others))
+            found = find_sources(self.paths or [])
+            if sheet and all(file_identity(source.path) in skipped for source in found):
+                return None
+            raise
+
+
 def standings(
-    inputs: BatchOptions,
+    inputs: LogOptions,
     engine: EngineOptions,
     destination: Destination,
     results: Annotated[
-        str | None, typer.Option(metavar="SHEET", help="Audit this CSV or xlsx sheet of results.")
+        str | None, typer.Option(metavar="SHEET", help="A CSV or xlsx sheet of the results.")
     ] = None,
     event: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A TOML file of points, tie-breaks and aliases."),
+        typer.Option(metavar="FILE", help="A TOML file of stages, tie-breaks and aliases."),
+    ] = None,
+    aliases: AliasFile = None,
+    leaderboard: Annotated[
+        bool, typer.Option("--leaderboard", help="Rate the logs, and rank the players by PR.")
+    ] = False,
+    min_matches: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="For a place on the PR leaderboard.")
+    ] = None,
+    min_decisions: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="For a place on the PR leaderboard.")
     ] = None,
     fibs: Annotated[bool, typer.Option("--fibs", help="Add FIBS ratings.")] = False,
     table: Annotated[
@@ -32,29 +75,42 @@ def standings(
     ] = None,
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
-    """Score an event from its logs, and list where its results sheet disagrees."""
+    """Score an event from its results sheet, its logs or both, and list what disagrees."""
     from bganalyze.app.standings import load_event, method_for, report_event
     from bganalyze.output.document import as_json
-    from bganalyze.output.standings import event_document, event_json, standings_page
+    from bganalyze.output.event_json import event_json
+    from bganalyze.output.standings import event_text, event_view, flattened, standings_page
 
-    destination.protect(results)
-    destination.protect(event)
+    files = list(filter(None, (results, event, aliases)))
+    for path in files:
+        destination.protect(path)
+    if batch := inputs.logs_beside(results, files):
+        destination.protect_batch(batch)
     extension = destination.table_extension(format)
     chosen = specs_named([name for name in table or [] if name], EVENT_TABLES)
     if extension == "csv" and len(chosen) > 1:
         raise InputError("CSV holds one table, so give --table only once")
-    terms = load_event(event, engine.engine, engine.level, fibs)
-    method = method_for(terms)
-    for path in filter(None, (results, event)):
-        inputs.batch.leave_out(path)
-    report = report_event(inputs.batch, terms, results, engine.rater(method) if method else None)
-    document = event_document(report, chosen, is_narrow=extension == "txt")
+    terms = load_event(
+        event,
+        aliases,
+        engine=engine.engine,
+        level=engine.level,
+        fibs=fibs or None,
+        leaderboard=leaderboard or any(spec.name == "leaderboard" for spec in chosen) or None,
+        min_matches=min_matches,
+        min_decisions=min_decisions,
+    )
+    method = method_for(terms) if batch else None
+    rater = engine.rater(method) if method else None
+    report = report_event(batch, terms, results, inputs.encoding, rater)
     if extension == "json":
-        destination.put([as_json(event_json(report))])
+        destination.put([as_json(event_json(report, chosen))])
     elif extension == "html":
-        destination.save(standings_page(document))
+        destination.save(standings_page(event_view(report, chosen)))
+    elif extension == "txt":
+        destination.send(event_text(event_view(report, chosen, is_narrow=True), destination.style))
     else:
-        destination.send(destination.rendered(document, extension))
+        destination.send(destination.rendered(flattened(report, chosen, extension), extension))
     for message in report.failures:
         warn(message)
     finish(bool(report.scored.discrepancies or report.failures))

@@ -55,12 +55,12 @@ def find_copies(
 
 
 def _rank(log: Summary, appearances: Counter[str]) -> tuple[int, ...]:
-    """The best copy sorts first: complete, valid, with analysis, and under the usual names."""
+    """The best copy sorts first: complete, valid, unwarned, analysed, under the usual names."""
     soundness: tuple[int, ...]
     if log.winner is None:
-        soundness = (1, -log.games, not log.valid, -sum(log.score))
+        soundness = (1, -log.games, not log.valid, -sum(log.score), log.warnings)
     else:
-        soundness = (0, not log.valid, -log.games, log.errors)
+        soundness = (0, not log.valid, -log.games, log.errors, log.warnings)
     familiarity = sum(appearances[name] for name in log.players)
     return *soundness, not log.has_analysis, -len(log.turns), -familiarity
 
@@ -120,12 +120,22 @@ def _occasions_differ(one: Summary, another: Summary) -> bool:
     return one.length != another.length or any(a and b and a != b for a, b in tags)
 
 
+def name_opposite_winners(
+    one: Summary, another: Summary, player_key: Callable[[str], str] = name_key
+) -> bool:
+    """Whether the winner of one record of a match is the loser of the other."""
+    if one.winner is None or another.winner is None:
+        return False
+    (winner, loser), (other_winner, other_loser) = (
+        (player_key(log.players[seat]), player_key(log.players[other(seat)]))
+        for log, seat in ((one, one.winner), (another, another.winner))
+    )
+    return winner != loser and (winner == other_loser or loser == other_winner)
+
+
 def _results_differ(one: Summary, another: Summary) -> bool:
     if one.winner is None or another.winner is None:
         return False
-    winner, loser = one.players[one.winner], one.players[other(one.winner)]
-    is_reversed = winner != loser and (
-        winner == another.players[other(another.winner)] or loser == another.players[another.winner]
-    )
     is_longer = abs(len(one.turns) - len(another.turns)) > _SHARED_RUN
+    is_reversed = name_opposite_winners(one, another)
     return is_reversed or is_longer or sorted(one.score) != sorted(another.score)

@@ -32,6 +32,7 @@ class Summary(NamedTuple):
     has_analysis: bool
     turns: str  # a character for each roll that was played, which stands for its dice and play
     fingerprints: tuple[bytes, bytes]  # of the turns, doubles and winners, as seen from each seat
+    warnings: int = 0
 
     @property
     def valid(self) -> bool:
@@ -80,6 +81,7 @@ def summary_of(match: Match) -> Summary:
         has_analysis=match.record.has_analysis,
         turns="".join(chr(what) for _, what in moves if what),
         fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
+        warnings=len(match.diagnostics) - len(errors),
     )
 
 

@@ -1,30 +1,51 @@
 """Builds the tables of a scored event."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
 
 import pandas as pd
 
 from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.audit import Discrepancy
+from bganalyze.tournament.discrepancy import Discrepancy
 from bganalyze.tournament.fibs import START
+from bganalyze.tournament.leaderboard import Entry, leaderboard
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import round_key
+from bganalyze.tournament.rounds import Naming, round_key
 from bganalyze.tournament.scoring import ScoredEvent
+from bganalyze.tournament.stages.inference import ROUND_ROBIN_SHARE
+from bganalyze.tournament.stages.stage import Stage
 
-# An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
-_ROUND_ROBIN_SHARE = 0.75
 _MOST_ROUNDS = 40
+_MOST_IN_AN_EARLY_CROSSTABLE = 16
 
 
 class EventFrames:
-    """Only a round robin fills the crosstable, and only an event with rounds fills progress."""
+    """The tables of a whole event or, if `stage` is given, of that stage alone.
 
-    def __init__(self, scored: ScoredEvent) -> None:
+    Only a round robin fills the crosstable, and only an event with rounds fills progress.
+    """
+
+    def __init__(self, scored: ScoredEvent, stage: Stage | None = None) -> None:
         self._scored = scored
+        self._stages = [stage] if stage else scored.stages
+        self._standings = (stage or scored).standings
+        self._results = (stage or scored).results
+
+    @cached_property
+    def by_stage(self) -> list["EventFrames"]:
+        if len(self._stages) == 1:
+            return [self]
+        return [EventFrames(self._scored, stage) for stage in self._stages]
 
     def standings(self) -> pd.DataFrame:
-        event, standings = self._scored.event, self._scored.standings
+        return self._table_of_standings
+
+    @cached_property
+    def _table_of_standings(self) -> pd.DataFrame:
+        event, standings = self._scored.event, self._standings
         optional = {
+            "byes": any(standing.byes for standing in standings),
             "net_points": any(standing.sessions for standing in standings),
             "pr_points": event.pr_points,
             "average_pr": event.needs_analysis,
@@ -34,23 +55,49 @@ class EventFrames:
         table = pd.DataFrame(
             [[getattr(s, name) for name in columns] for s in standings], columns=columns
         )
-        for tie_break in event.tie_breaks:
-            table[tie_break.replace("-", "_")] = [s.tie_breaks[tie_break] for s in standings]
+        terms = self._stages[0].terms if len(self._stages) == 1 else event
+        for tie_break in terms.tie_breaks:
+            if (column := tie_break.replace("-", "_")) not in table:
+                table[column] = [s.tie_breaks.get(tie_break) for s in standings]
         if event.fibs:
             table["fibs"] = [round(self._scored.fibs.get(s.player, START), 2) for s in standings]
+        if any(standing.status for standing in standings):
+            table["status"] = [standing.status for standing in standings]
         return table.convert_dtypes()
+
+    def stages(self) -> pd.DataFrame:
+        rows = [
+            (
+                *(stage.name, stage.format.value, len(stage.standings)),
+                *(", ".join(stage.winners) or None, stage.is_finished, " ".join(stage.assumptions)),
+            )
+            for stage in self._stages
+        ]
+        columns = ["name", "format", "players", "winner", "finished", "assumed"]
+        return pd.DataFrame(rows, columns=columns)
+
+    def places(self) -> pd.DataFrame:
+        if not self._stages:
+            return pd.DataFrame(columns=["stage", "rank", "player"])
+        tables = [frames.standings().astype(object) for frames in self.by_stage]
+        names = [stage.name for stage in self._stages]
+        return pd.concat(tables, keys=names, names=["stage"]).reset_index("stage")
 
     def crosstable(self) -> pd.DataFrame:
         """A row a player, and a column for each opponent under that opponent's row number."""
-        standings, results = self._scored.standings, self._scored.results
+        names = [standing.player for standing in self._standings]
+        is_small_round_robin = len(names) <= _MOST_IN_AN_EARLY_CROSSTABLE and [
+            stage.is_round_robin for stage in self._stages
+        ] == [True]
+        least = 1 if is_small_round_robin else ROUND_ROBIN_SHARE * len(names) * (len(names) - 1)
+        results = self._results if 2 * len(self._results) >= least else []
         cells = defaultdict(list)
         for result in (result for result in results if all(result.players)):
             for seat in SEATS:
                 cells[result.players[seat], result.players[other(seat)]].append(
                     _outcome(result, seat)
                 )
-        names = [standing.player for standing in standings]
-        if len(names) < 3 or len(cells) < _ROUND_ROBIN_SHARE * len(names) * (len(names) - 1):
+        if len(names) < 3 or len(cells) < least:
             return pd.DataFrame(columns=["no", "player"])
         rows = [
             (
@@ -62,49 +109,67 @@ class EventFrames:
         ]
         return pd.DataFrame(rows, columns=["no", "player", *(str(row[0]) for row in rows)])
 
+    def _rounds(self) -> Iterator[tuple[str, list[Result]]]:
+        for stage in self._stages:
+            for played in stage.rounds:
+                written, key = played[0].round, round_key(played[0].round)
+                is_numbered = key.naming is Naming.NUMBERED and not stage.has_two_brackets
+                title = f"round {key.order if is_numbered else written}"
+                title = title if written else "no round"
+                yield (f"{stage.name} {title}" if len(self._stages) > 1 else title), played
+
     def progress(self) -> pd.DataFrame:
         """A row a player, and for each round the result, the opponent and the wins so far."""
-        standings, results = self._scored.standings, self._scored.results
-        rounds = defaultdict(list)
-        for result in results:
-            rounds[round_key(result.round)].append(result)
+        standings = self._standings
+        rounds: dict[str, list[Result]] = defaultdict(list)
+        for title, played in self._rounds():
+            rounds[title] += played
         table = pd.DataFrame([(s.rank, s.player) for s in standings], columns=["rank", "player"])
-        if not 1 < len(rounds.keys() - {round_key("")}) <= _MOST_ROUNDS:
+        if not 1 < sum(bool(played[0].round) for played in rounds.values()) <= _MOST_ROUNDS:
             return table.head(0)
         wins: dict[str, int] = defaultdict(int)
-        for (is_named, number, _), played in sorted(rounds.items()):
+        for title, played in rounds.items():
             cells = defaultdict(list)
             for result in played:
                 for seat, name in zip(SEATS, result.players, strict=True):
-                    wins[name] += result.winner == seat
                     opponent = result.players[other(seat)]
+                    wins[name] += result.winner == seat and not result.is_bye
                     outcome = f"{_outcome(result, seat)} {opponent}" if opponent else "bye"
                     cells[name].append(f"{outcome} ({wins[name]})")
-            written = played[0].round
-            title = f"round {written if is_named else number}" if written else "no round"
             table[title] = [", ".join(cells[standing.player]) for standing in standings]
         return table
 
+    def fixtures(self) -> pd.DataFrame:
+        rows = [
+            (
+                *(stage.name, match.round, match.date and match.date.isoformat()),
+                *(match.players[0], match.players[1] or None, match.row and match.row.number),
+            )
+            for stage in self._stages
+            for match in stage.fixtures
+        ]
+        columns = ["stage", "round", "date", "left", "right", "row"]
+        return pd.DataFrame(rows, columns=columns).astype({"row": "Int64"})
+
+    def leaderboard(self) -> pd.DataFrame:
+        entries = leaderboard(self._results, self._scored.ratings, self._scored.event)
+        return pd.DataFrame(entries, columns=Entry._fields).astype({"rank": "Int64"})
+
     def results(self) -> pd.DataFrame:
         rows = []
-        for result in sorted(self._scored.results, key=lambda result: round_key(result.round)):
+        for result in self._results:
             rated = self._scored.ratings.get(result.log, ())
             rows.append((
                 result.round, result.date and result.date.isoformat(), *result.players,
-                *(result.score or (None, None)),
-                None if result.winner is None else result.players[result.winner],
-                result.is_walkover,
+                *(result.score or (None, None)), result.winner_name or None, result.is_walkover,
                 *([rating.pr for rating in rated] or [None, None]),
-                result.origin.value, result.row, result.path,
+                result.origin.value, result.row and result.row.number, result.path, result.stage,
             ))  # fmt: skip
         columns = "round date left right left_score right_score winner walkover left_pr right_pr"
-        table = pd.DataFrame(rows, columns=[*columns.split(), "source", "row", "path"])
+        table = pd.DataFrame(rows, columns=[*columns.split(), "source", "row", "path", "stage"])
         table = table.astype(dict.fromkeys(("left_score", "right_score", "row"), "Int64"))
-        return (
-            table
-            if self._scored.event.needs_analysis
-            else table.drop(columns=["left_pr", "right_pr"])
-        )
+        unused = ["left_pr", "right_pr"] * (not self._scored.event.needs_analysis)
+        return table.drop(columns=unused + ["stage"] * (len(self._scored.stages) < 2))
 
     def discrepancies(self) -> pd.DataFrame:
         rows = [(code.value, *rest) for code, *rest in self._scored.discrepancies]

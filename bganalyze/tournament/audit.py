@@ -1,76 +1,137 @@
 """Lists where a results sheet and the logs disagree, and settles what counts."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from enum import StrEnum
-from typing import NamedTuple
 
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
+from bganalyze.tournament.discrepancy import Discrepancy, DiscrepancyCode, about
+from bganalyze.tournament.event import Event
 from bganalyze.tournament.pairing import claim_of, pair
 from bganalyze.tournament.result import Result, result_of_log, result_of_row
-from bganalyze.tournament.sheet import SheetRow
+from bganalyze.tournament.sheet.row import SheetRow
 from bganalyze.words import count_of, write_score
 
-
-class DiscrepancyCode(StrEnum):
-    WRONG_WINNER = "wrong-winner"
-    WRONG_SCORE = "wrong-score"
-    WRONG_LENGTH = "wrong-length"
-    MISSING_LOG = "missing-log"
-    UNLISTED_LOG = "unlisted-log"
-    INVALID_LOG = "invalid-log"
-    UNFINISHED_LOG = "unfinished-log"
-    NO_RESULT = "no-result"
-    PLAYED_WALKOVER = "played-walkover"
-    DUPLICATE_ROW = "duplicate-row"
+_BACKGAMMON = 3
 
 
-class Discrepancy(NamedTuple):
-    code: DiscrepancyCode
-    message: str
-    row: int | None
-    path: str | None
+class Audit:
+    """`logs` holds each match once, under the players' settled names. No sheet is `None`.
+
+    `doubles` gives a row for each log that may be that row's match under other names.
+    """
+
+    def __init__(
+        self,
+        logs: Mapping[int, Summary],
+        rows: Sequence[SheetRow] | None,
+        event: Event,
+        doubles: Mapping[int, SheetRow],
+    ) -> None:
+        self.matches: list[Result] = []  # with the fixtures
+        self.discrepancies: list[Discrepancy] = []
+        self._event = event
+        # Some sheets write every win as 1-0, whatever the length.
+        scores = [sorted(row.score) for row in rows or [] if row.score]
+        self._scores_are_marks = len(scores) > 1 and all(score == [0, 1] for score in scores)
+        paired, unpaired = pair(logs, rows or []), dict(logs)
+        reported: dict[Hashable, SheetRow] = {claim_of(row): row for row in paired}
+        for row in rows or []:
+            if (index := paired.get(row)) is not None:
+                self._settle_pair(row, index, unpaired.pop(index))
+            elif row.round and (first := reported.setdefault(claim_of(row), row)) is not row:
+                message = f"it repeats {first.place}, and is not counted"
+                self._report(DiscrepancyCode.DUPLICATE_ROW, message, row, None)
+            else:
+                self._settle_row(row)
+        for index, log in unpaired.items():
+            self._settle_log(index, log, rows is not None, doubles.get(index))
+
+    def _report(
+        self, code: DiscrepancyCode, message: str, row: SheetRow | None, log: Summary | None
+    ) -> None:
+        self.discrepancies.append(about(code, message, row, log))
+
+    def _sheets_result(self, row: SheetRow, log: Summary | None) -> Result:
+        """A score that cannot end a match is dropped, and so is a win that rests on it alone."""
+        result = result_of_row(row, log, self._event.length_in(row.stage, row.round))
+        length = None if self._scores_are_marks else result.length
+        if not row.score or result.is_money or not (fault := _score_fault(row, row.score, length)):
+            return result
+        code, message = fault
+        if code is DiscrepancyCode.UNFINISHED_SCORE and not row.names_winner:
+            result.winner = None
+        result.score = None
+        outcome = f"as a win for {result.winner_name}, with no score"
+        counts = "for nobody" if result.winner is None else outcome
+        self._report(code, f"{message}; it counts {counts}", row, None)
+        return result
+
+    def _settle_row(self, row: SheetRow) -> None:
+        result = self._sheets_result(row, None)
+        self.matches.append(result)
+        if self._event.expect_logs and row.expects_a_log and not result.is_fixture:
+            message = "no log was found; the sheet's result counts"
+            self._report(DiscrepancyCode.MISSING_LOG, message, row, None)
+
+    def _settle_log(
+        self, index: int, log: Summary, has_sheet: bool, double: SheetRow | None
+    ) -> None:
+        counts = not double and (log.winner is not None or (log.is_readable and log.length == 0))
+        if fault := _fault_of(log):
+            outcome = "its recomputed score counts" if counts else "it counts for nobody"
+            self._report(fault[0], f"{fault[1]}; {outcome}", None, log)
+        if has_sheet and log.is_readable:
+            message = "the sheet has no row for this match" + "; the log counts" * counts
+            if double:
+                message += f"; it may be {double.place} under other names, so only that row counts"
+            self._report(DiscrepancyCode.UNLISTED_LOG, message, None, log)
+        if counts:
+            self.matches.append(result_of_log(index, log, None))
+
+    def _settle_pair(self, row: SheetRow, index: int, log: Summary) -> None:
+        if not (fault := _fault_of(log)):
+            self.matches.append(result_of_log(index, log, row))
+            length = self._event.length_in(row.stage, row.round or log.round)
+            for code, message in _disagreements(row, log, length):
+                self._report(code, f"{message}; the log counts", row, log)
+            return
+        result, outcome = self._sheets_result(row, log), "the sheet's result counts"
+        if result.is_fixture and log.winner is not None:
+            result, outcome = result_of_log(index, log, row), "its recomputed score counts"
+        elif result.is_fixture:
+            outcome = "it counts for nobody"
+        self.matches.append(result)
+        # A log that stops early is what a forfeit leaves behind.
+        if not (row.is_walkover and log.valid):
+            self._report(fault[0], f"{fault[1]}; {outcome}", row, log)
 
 
-class Audit(NamedTuple):
-    results: list[Result]
-    discrepancies: list[Discrepancy]
+def unlisted_lengths(matches: Sequence[Result], event: Event) -> Iterator[Discrepancy]:
+    """The logs with no row whose length is not their stage's, once the stages are known."""
+    for match in matches:
+        length = None if match.row else event.length_in(match.stage, match.round)
+        if length is not None and length != match.length:
+            code, message = _wrong_length("the event file", length, match.length)
+            yield about(code, f"{message}; the log counts", None, match)
 
 
-def audit(
-    logs: Mapping[int, Summary], rows: Sequence[SheetRow] | None, event_length: int | None
-) -> Audit:
-    """`logs` holds each match once, under the players' settled names. No sheet is `None`."""
-    found = Audit([], [])
-    paired = pair(logs, rows or [])
-    unpaired = dict(logs)
-    reported: dict[Hashable, int] = {
-        claim_of(row): row.number for row in rows or [] if row.number in paired
-    }
-    for row in rows or []:
-        if (index := paired.get(row.number)) is not None:
-            _settle_pair(found, row, index, unpaired.pop(index), event_length)
-        elif row.round and (first := reported.setdefault(claim_of(row), row.number)) != row.number:
-            message = f"it repeats row {first}, and is not counted"
-            found.discrepancies.append(_about(DiscrepancyCode.DUPLICATE_ROW, message, row, None))
-        else:
-            _settle_row(found, row, event_length)
-    for index, log in unpaired.items():
-        _settle_log(found, index, log, rows is not None, event_length)
-    return found
+def _highest_score(length: int) -> int:
+    """From one point short, a backgammon on the highest cube that anyone has a use for."""
+    return length - 1 + _BACKGAMMON * max(2, 1 << (length - 1).bit_length())
 
 
-def _about(
-    code: DiscrepancyCode, message: str, row: SheetRow | None, log: Summary | None
-) -> Discrepancy:
-    match = row or log
-    place = ", ".join(([f"sheet row {row.number}"] if row else []) + ([log.path] if log else []))
-    names = " v ".join(filter(None, match.players)) if match else ""
-    players = f" ({names})" if names else ""
-    return Discrepancy(
-        code, f"{place}{players}: {message}", row.number if row else None, log.path if log else None
-    )
+def _score_fault(
+    row: SheetRow, score: Score, length: int | None
+) -> tuple[DiscrepancyCode, str] | None:
+    written = write_score(score)
+    if length and (min(score) >= length or max(score) > _highest_score(length)):
+        return DiscrepancyCode.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {written}"
+    if length and max(score) < length:
+        return DiscrepancyCode.UNFINISHED_SCORE, f"{written} does not finish a match to {length}"
+    if not length and (row.is_adjourned or row.winner is None):
+        return DiscrepancyCode.UNFINISHED_SCORE, f"the match stands unfinished at {written}"
+    return None
 
 
 def _fault_of(log: Summary) -> tuple[DiscrepancyCode, str] | None:
@@ -85,47 +146,10 @@ def _fault_of(log: Summary) -> tuple[DiscrepancyCode, str] | None:
     return None
 
 
-def _settle_row(found: Audit, row: SheetRow, event_length: int | None) -> None:
-    if result := result_of_row(row, None, event_length):
-        found.results.append(result)
-    if row.expects_a_log:
-        message = "no log was found" + ("; the sheet's result counts" if result else "")
-        found.discrepancies.append(_about(DiscrepancyCode.MISSING_LOG, message, row, None))
-
-
-def _settle_log(
-    found: Audit, index: int, log: Summary, has_sheet: bool, event_length: int | None
-) -> None:
-    faults = [fault] if (fault := _fault_of(log)) else []
-    if has_sheet and log.is_readable:
-        faults.append((DiscrepancyCode.UNLISTED_LOG, "the sheet has no row for this match"))
-    if log.is_readable and event_length not in (None, log.length):
-        faults.append(_wrong_length("the event file", event_length, log))
-    found.discrepancies.extend(_about(code, message, None, log) for code, message in faults)
-    if log.winner is not None or (log.is_readable and log.length == 0):
-        found.results.append(result_of_log(index, log, None))
-
-
-def _settle_pair(
-    found: Audit, row: SheetRow, index: int, log: Summary, event_length: int | None
-) -> None:
-    fault = _fault_of(log)
-    stand_in = result_of_row(row, log, event_length) if fault else None
-    if stand_in:
-        found.results.append(stand_in)
-    elif not fault or log.winner is not None:
-        found.results.append(result_of_log(index, log, row))
-    # A log that stops early is what a forfeit leaves behind.
-    if fault and not (row.is_walkover and log.valid):
-        message = fault[1] + ("; the sheet's result counts" if stand_in else "")
-        found.discrepancies.append(_about(fault[0], message, row, log))
-    elif not fault:
-        faults = _disagreements(row, log, event_length)
-        found.discrepancies.extend(_about(code, message, row, log) for code, message in faults)
-
-
-def _wrong_length(source: str, length: int | None, log: Summary) -> tuple[DiscrepancyCode, str]:
-    stated, played = (f"a match to {n}" if n else "a money session" for n in (length, log.length))
+def _wrong_length(
+    source: str, length: int | None, logged: int | None
+) -> tuple[DiscrepancyCode, str]:
+    stated, played = (f"a match to {n}" if n else "a money session" for n in (length, logged))
     return DiscrepancyCode.WRONG_LENGTH, f"{source} says {stated}, but the log is {played}"
 
 
@@ -139,7 +163,9 @@ def _disagreements(
     played = write_score(score) + ("" if winner is None else f" to {row.players[winner]}")
     length = event_length if row.length is None else row.length
     if length not in (None, log.length):
-        yield _wrong_length("the event file" if row.length is None else "the sheet", length, log)
+        yield _wrong_length(
+            "the event file" if row.length is None else "the sheet", length, log.length
+        )
     is_forfeit = log.length and max(score) < log.length
     if not row.expects_a_log and not row.is_walkover:
         yield DiscrepancyCode.NO_RESULT, f"the sheet has no result, but the log ends {played}"

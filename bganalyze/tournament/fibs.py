@@ -7,7 +7,6 @@ from math import sqrt
 
 from bganalyze.rules.cube import other
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import round_key
 
 START = 1500.0
 
@@ -22,10 +21,10 @@ def change(experience: int, length: int, losers_chance: float) -> float:
 
 
 def fibs_ratings(results: Iterable[Result]) -> dict[str, float]:
-    """Matches count in order of date and then round. Walkovers and money sessions do not."""
+    """Matches count by date, and then as given. Walkovers and money sessions do not count."""
     ratings: dict[str, float] = defaultdict(lambda: START)
     experience: Counter[str] = Counter()
-    for result in sorted(results, key=lambda r: (r.date or date.max, round_key(r.round))):
+    for result in sorted(results, key=lambda result: result.date or date.max):
         length = max(result.score or [0]) if result.length is None else result.length
         if result.winner is None or result.is_walkover or not length:
             continue

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from bganalyze.replay.summary import Summary
 from bganalyze.tournament.rounds import round_key
-from bganalyze.tournament.sheet import SheetRow
+from bganalyze.tournament.sheet.row import SheetRow
 
 # When two players meet more than once, the best evidence pairs first.
 _EVIDENCE = (
@@ -17,7 +17,7 @@ _EVIDENCE = (
 
 def claim_of(row: SheetRow) -> Hashable:
     """Equal for two rows that report the same thing."""
-    return frozenset(row.players), *_traits(row).values()
+    return row.stage, frozenset(row.players), *_traits(row).values()
 
 
 def _traits(match: Summary | SheetRow) -> dict[str, Hashable]:
@@ -30,12 +30,13 @@ def _traits(match: Summary | SheetRow) -> dict[str, Hashable]:
     }
 
 
-def pair(logs: Mapping[int, Summary], rows: Sequence[SheetRow]) -> dict[int, int]:
-    """The log of each row that has one, by row number."""
-    paired: dict[int, int] = {}
+def pair(logs: Mapping[int, Summary], rows: Sequence[SheetRow]) -> dict[SheetRow, int]:
+    """The log of each row that has one."""
+    paired: dict[SheetRow, int] = {}
     free = {index: _traits(log) for index, log in logs.items() if log.is_readable}
-    waiting = [(row, _traits(row)) for row in rows]
-    sheet_rounds = {traits["round"] for _, traits in waiting} - {None}
+    met = {frozenset(logs[index].players) for index in free}
+    waiting = [(row, _traits(row)) for row in rows if frozenset(row.players) in met]
+    sheet_rounds = {round_key(row.round) for row in rows if row.round}
 
     def is_another_meeting(row: dict[str, Hashable], log: dict[str, Hashable]) -> bool:
         return row["round"] not in (None, log["round"]) and log["round"] in sheet_rounds
@@ -47,18 +48,19 @@ def pair(logs: Mapping[int, Summary], rows: Sequence[SheetRow]) -> dict[int, int
             candidates[frozenset(logs[index].players), *map(traits.get, evidence)].append(index)
         for row, traits in waiting:
             values = [traits[name] for name in evidence]
-            if row.number in paired or None in values or not is_eligible(row):
+            if row in paired or None in values or not is_eligible(row):
                 continue
             indexes = candidates[frozenset(row.players), *values]
             for index in indexes:
                 if is_same_result or not is_another_meeting(traits, free[index]):
-                    paired[row.number] = index
+                    paired[row] = index
                     indexes.remove(index)
                     del free[index]
                     break
 
     # A walkover or an empty fixture expects no log, so it takes only one that nothing else claims.
     for is_eligible in (lambda row: row.expects_a_log, lambda row: True):
-        for evidence in _EVIDENCE if rows else ():
-            attempt(evidence, is_eligible)
+        for evidence in _EVIDENCE:
+            if free and len(paired) < len(waiting):
+                attempt(evidence, is_eligible)
     return paired

@@ -1,6 +1,6 @@
 """Points, tie-breaks and places."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from math import inf
@@ -11,7 +11,7 @@ from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.tournament.event import Event, TieBreak
 from bganalyze.tournament.result import Result
 
-_PR_DECIMALS = 3
+PR_DECIMALS = 3
 
 
 class Rating(Protocol):
@@ -26,18 +26,22 @@ class Rating(Protocol):
     @property
     def decisions(self) -> int: ...
 
+    @property
+    def squared_loss(self) -> float: ...
+
 
 # Both players' ratings, for each log that was rated in full. No result without a log has any.
 RatingsByLog: TypeAlias = Mapping[int | None, Sequence[Rating]]
 
 
-@dataclass
+@dataclass(slots=True)
 class Standing:
     player: str
     rank: int = 0
     points: float = 0
     wins: int = 0
     losses: int = 0
+    byes: int = 0
     points_for: int = 0
     points_against: int = 0
     sessions: int = 0
@@ -45,6 +49,7 @@ class Standing:
     pr_points: int = 0
     equity_lost: float = 0
     decisions: int = 0
+    status: str = ""  # where players go out: how far this one got
     met: list[str] = field(default_factory=list)
     beaten: list[str] = field(default_factory=list)
     tie_breaks: dict[TieBreak, float | None] = field(default_factory=dict)
@@ -56,24 +61,40 @@ class Standing:
     @property
     def average_pr(self) -> float | None:
         pr = performance_rating(self.equity_lost, self.decisions)
-        return None if pr is None else round(pr, _PR_DECIMALS)
+        return None if pr is None else round(pr, PR_DECIMALS)
 
 
 def lower_pr(ratings: Sequence[Rating]) -> list[Seat]:
     """Who gets the PR point. A tie to three decimals gives it to both."""
-    prs = [round(rating.pr, _PR_DECIMALS) for rating in ratings if rating.pr is not None]
+    prs = [round(rating.pr, PR_DECIMALS) for rating in ratings if rating.pr is not None]
     return [seat for seat in SEATS if prs[seat] == min(prs)] if len(prs) == len(SEATS) else []
 
 
-def rank(results: Sequence[Result], event: Event, ratings: RatingsByLog) -> list[Standing]:
-    table: dict[str, Standing] = {}
+def rank(
+    results: Sequence[Result],
+    event: Event,
+    ratings: RatingsByLog,
+    entrants: Iterable[str] = (),
+    places: Mapping[str, int] | None = None,
+) -> list[Standing]:
+    """By points or, if the format has already given `places`, by those. Tie-breaks follow."""
+    table = {name: Standing(name) for name in entrants}
     for result in results:
         rated = ratings.get(result.log, ())
-        for seat, name in zip(SEATS, result.players, strict=True):
+        for seat, name in enumerate(result.players):
             if name:
-                _credit(table.setdefault(name, Standing(name)), result, seat, rated, event)
-    groups = _split([sorted(table.values(), key=lambda s: s.player.casefold())], lambda s: s.points)
-    groups = _split(groups, lambda standing: standing.net_points)
+                standing = table.get(name) or table.setdefault(name, Standing(name))
+                _credit(standing, result, seat, rated, event)
+    for_a_bye = event.win_points if event.bye_points is None else event.bye_points
+    for each in table.values():
+        each.points = round(
+            each.wins * event.win_points + each.byes * for_a_bye + each.pr_points, 6
+        )
+    groups = [sorted(table.values(), key=lambda standing: standing.player.casefold())]
+    if places is None:
+        groups = _split(_split(groups, lambda s: s.points), lambda s: s.net_points)
+    else:
+        groups = _split(groups, lambda standing: -places[standing.player])
     for tie_break in event.tie_breaks:
         for group in groups:
             for standing in group:
@@ -82,7 +103,8 @@ def rank(results: Sequence[Result], event: Event, ratings: RatingsByLog) -> list
     ranked: list[Standing] = []
     for group in groups:
         for standing in group:
-            standing.rank = len(ranked) + 1
+            is_settled = places is not None and not event.tie_breaks
+            standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
     return ranked
 
@@ -90,6 +112,9 @@ def rank(results: Sequence[Result], event: Event, ratings: RatingsByLog) -> list
 def _credit(
     standing: Standing, result: Result, seat: Seat, rated: Sequence[Rating], event: Event
 ) -> None:
+    if result.is_bye:
+        standing.byes += 1
+        return
     opponent, score = result.players[other(seat)], result.score or (0, 0)
     standing.points_for += score[seat]
     standing.points_against += score[other(seat)]
@@ -105,10 +130,8 @@ def _credit(
     standing.wins += won
     standing.losses += not won
     standing.pr_points += has_pr_point
-    standing.points = round(standing.wins * event.win_points + standing.pr_points, 6)
-    if opponent:
-        standing.met.append(opponent)
-    if opponent and won:
+    standing.met.append(opponent)
+    if won:
         standing.beaten.append(opponent)
 
 
@@ -119,7 +142,7 @@ def _tie_break(
     table: Mapping[str, Standing],
 ) -> float | None:
     """`level` holds the players who are still tied with this one."""
-    opponents = sorted(table[name].points for name in standing.met)
+    opponents = (table[name].points for name in standing.met)
     match tie_break:
         case TieBreak.HEAD_TO_HEAD:
             if len(level) == 1 or not all(_has_met_all(each, level) for each in level):
@@ -128,7 +151,7 @@ def _tie_break(
         case TieBreak.BUCHHOLZ:
             return round(sum(opponents), 6)
         case TieBreak.BUCHHOLZ_CUT:
-            return round(sum(opponents[1:]), 6)
+            return round(sum(sorted(opponents)[1:]), 6)
         case TieBreak.SONNEBORN_BERGER:
             return round(sum(table[name].points for name in standing.beaten), 6)
         case TieBreak.POINT_DIFFERENCE:

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from bganalyze.names import name_key
 
 UNNAMED = "(unnamed)"
-_SHORTEST_NAME_WITH_A_TYPO = 4
+_SHORTEST_NAME_WITH_A_TYPO = 5
+_MOST_MATCHES_OF_A_TYPO = 2
 _MOST_NAMES_ALIKE = 8  # more than this are a pattern, such as numbered guests, and no typo
 
 
@@ -22,10 +23,13 @@ class Roster:
             for name, others in (aliases or {}).items()
             for spelling in (name, *others)
         }
+        self._seen: dict[str, str] = {}
 
     def name(self, spelling: str) -> str:
-        tidy = " ".join(unicodedata.normalize("NFC", spelling).split())
-        return self._names.setdefault(name_key(spelling), tidy or UNNAMED)
+        if spelling not in self._seen:
+            tidy = " ".join(unicodedata.normalize("NFC", spelling).split())
+            self._seen[spelling] = self._names.setdefault(name_key(spelling), tidy or UNNAMED)
+        return self._seen[spelling]
 
     def key(self, spelling: str) -> str:
         """Equal for two spellings of one player."""
@@ -37,19 +41,38 @@ class Roster:
         return left, f"{right} (right)" if left == right else right
 
 
-def near_misses(pairings: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    """Pairs of names that may be one player's. Two who have played each other are not."""
-    met = {frozenset(pair) for pair in pairings}
-    alike: dict[str, list[str]] = defaultdict(list)
-    for name in sorted({name for pair in met for name in pair}):
-        for form in set(_loose_forms(name)):
-            alike[form].append(name)
+def near_misses(pairings: Iterable[tuple[tuple[str, str], Hashable]]) -> list[tuple[str, str]]:
+    """Pairs of names that may be one player's, given each match's players and its round, if any.
+
+    Two who have played each other, or in the same round, are two. A slip of one letter is rare, so
+    two such names that are both in regular use are two as well.
+    """
+    occasions: dict[str, set[Hashable]] = defaultdict(set)
+    matches: Counter[str] = Counter()
+    for number, (players, round_played) in enumerate(pairings):
+        for name in players:
+            matches[name] += 1
+            occasions[name].add(number if round_played is None else round_played)
+    alike: dict[Hashable, list[str]] = defaultdict(list)
+    for name in sorted(matches):
+        numbers = tuple(_numbers(name))
+        for form in {*_loose_forms(name), *_slips(name)}:
+            alike[form, numbers].append(name)
+
+    def may_be_one(first: str, second: str) -> bool:
+        is_rare = min(matches[first], matches[second]) <= _MOST_MATCHES_OF_A_TYPO
+        return (
+            not _differ_in_first_name(first, second)
+            and occasions[first].isdisjoint(occasions[second])
+            and (is_rare or not set(_loose_forms(first)).isdisjoint(_loose_forms(second)))
+        )
+
     return sorted({
-        (first, second)
+        pair
         for names in alike.values()
-        if len(names) <= _MOST_NAMES_ALIKE
-        for first, second in combinations(names, 2)
-        if frozenset((first, second)) not in met and _numbers(first) == _numbers(second)
+        if 1 < len(names) <= _MOST_NAMES_ALIKE
+        for pair in combinations(names, 2)
+        if may_be_one(*pair)
     })  # fmt: skip
 
 
@@ -61,15 +84,36 @@ def _without_club(name: str) -> str:
     return name.partition("@")[0] or name
 
 
-def _loose_forms(name: str) -> Iterator[str]:
-    """Forms that survive accents, punctuation, word order, an initial, or one wrong letter."""
+def _words(name: str) -> list[str]:
     marked = unicodedata.normalize("NFKD", _without_club(name))
     letters = (letter for letter in marked if not unicodedata.combining(letter))
-    words = re.findall(r"[^\W_]+", "".join(letters).casefold())
-    joined = "".join(words)
-    yield joined
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())
+
+
+def _loose_forms(name: str) -> Iterator[str]:
+    """Forms that survive accents, punctuation, word order or an initial."""
+    words = _words(name)
+    yield "".join(words)
     yield "".join(sorted(words))
     if len(words) > 1:
         yield f"{words[0][0]} {words[-1]}"
+
+
+def _slips(name: str) -> Iterator[str]:
+    """Forms that survive one wrong letter."""
+    joined = "".join(_words(name))
     if len(joined) >= _SHORTEST_NAME_WITH_A_TYPO:
         yield from (joined[:index] + joined[index + 1 :] for index in range(min(len(joined), 60)))
+
+
+def _differ_in_first_name(first: str, second: str) -> bool:
+    """Either Ann Lee or Adam Lee may be A. Lee, but they are not each other."""
+    one, another = _words(first), _words(second)
+    if min(len(one), len(another)) < 2 or one[-1] != another[-1]:
+        return False
+    shorter, longer = sorted((one[0], another[0]), key=len)
+    return (
+        not longer.startswith(shorter)
+        and set(_slips(first)).isdisjoint({*_slips(second), "".join(another)})
+        and "".join(one) not in _slips(second)
+    )

@@ -1,27 +1,178 @@
 """The names of rounds, however they are spelled."""
 
 import re
-
-from bganalyze.names import name_key
-
-# Knock-out rounds by the number of players left.
-_STAGES = {
-    r"quarter-?finals?|qf|1/4(final)?": 8,
-    r"semi-?finals?|semis?|sf|1/2(final)?": 4,
-    r"(grand)?finals?|f": 2,
-}
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 
-def round_key(name: str) -> tuple[int, int, str]:
+class Side(IntEnum):
+    """The part of a double knockout. Every other format has only the first."""
+
+    WINNERS = 0
+    LOSERS = 1
+    GRAND_FINAL = 2
+
+
+class Naming(IntEnum):
+    PRELIMINARY = 0
+    NUMBERED = 1
+    UNKNOWN = 2
+    PLAYERS_LEFT = 3  # Last 16, quarter-final and so on
+    NONE = 4
+
+
+class Round(NamedTuple):
     """Equal for two spellings of one round, and ordered as the rounds are played."""
-    word = name_key(name)
+
+    side: Side
+    naming: Naming
+    order: int = 0
+    word: str = ""
+    for_place: int = 0  # of a play-off
+
+    @property
+    def players_left(self) -> int:
+        return -self.order if self.naming is Naming.PLAYERS_LEFT and not self.for_place else 0
+
+    @property
+    def is_understood(self) -> bool:
+        return self.naming not in (Naming.UNKNOWN, Naming.NONE)
+
+    @property
+    def is_final(self) -> bool:
+        return self.players_left == 2 and self.side is not Side.LOSERS
+
+
+NO_ROUND = Round(Side.GRAND_FINAL, Naming.NONE)
+
+# The patterns see a name in lower case, with no accents, spaces or punctuation but the slash.
+_ROUND = "(?:round|rnd|rd|r|runde|ronde|ronda|rodada|turno|tour|tur|week|wk|(?:match)?day|session)"
+_FINAL = "(?:final(?:e|es|s|en|i)?)"
+_OF_FINAL = f"(?:(?:de|di|of)?{_FINAL})?"
+_PLAYERS_LEFT = {
+    f"(?:sechzehntel|seiziemes?|sedicesimi|dieciseisavos){_OF_FINAL}": 32,
+    f"(?:eighths?|achtel|achtste|huitiemes?|ottavi|octavos|oitavas){_OF_FINAL}": 16,
+    f"(?:quarters?|qtrs?|quarts?|viertel|kwart|kvart|quarti|cuartos|quartas|ceyrek){_OF_FINAL}": 8,
+    "qfs?|vf": 8,
+    f"(?:semis?|demis?|halb|halve|half|meias?|yari){_OF_FINAL}|sfs?|hf": 4,
+    f"(?:the|championship)?{_FINAL}|f|endspiel|championship|1stplace|gold(?:medal)?": 2,
+}
+_ORDINAL = "(?:st|nd|rd|th|e|er|eme|o|a)"
+_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_PLACE = "(?:place|platz|plaats|posto|puesto|lugar)"
+_PLAY_OFF = f"(?:playoff|po|match|game|{_FINAL})"
+_BRONZE = (
+    f"bronze(?:medal)?{_PLAY_OFF}?|(?:small|little|petite|kleine?s?|troost){_FINAL}"
+    f"|3{_ORDINAL}?/?4{_ORDINAL}{_PLAY_OFF}?|3/4{_PLACE}?{_PLAY_OFF}?|3rd{_PLAY_OFF}|3p"
+)
+_GRAND_FINAL = f"(?:grande?{_FINAL}|gf|super{_FINAL})"
+_RESET = f"(?:{_GRAND_FINAL}|{_FINAL}|bracket)?(?:reset|replay|ifnecessary)(?:match)?"
+_SIDES = {
+    Side.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
+    Side.LOSERS: "(?:losers?|lower|fighters?|secondchance|lb|l)(?:bracket|side)?",
+}
+_LEAST_BARE_DRAW = 16  # R16 is the last 16, but R8 is more often the eighth round
+
+
+def letters(name: str) -> str:
+    bare = unicodedata.normalize("NFKD", name[:80].casefold()).replace("\u2044", "/")
+    return re.sub(r"[^\w/]|_", "", re.sub(r"\.0+$", "", bare))
+
+
+@lru_cache(maxsize=4096)
+def round_key(name: str) -> Round:
+    word = letters(name)
     if not word:
-        return 3, 0, ""
-    if number := re.fullmatch(
-        r"(?:round|rnd|rd|r)?\.?#?([0-9]{1,6})(?:st|nd|rd|th|\.0*)?(?:round)?", word
-    ):
-        return 0, int(number[1]), ""
-    if left := re.fullmatch(r"(?:last|roundof)([0-9]{1,6})", word):
-        return 2, -int(left[1]), ""
-    stage = next((left for pattern, left in _STAGES.items() if re.fullmatch(pattern, word)), None)
-    return (2, -stage, "") if stage else (1, 0, word)
+        return NO_ROUND
+    if re.fullmatch(f"{_RESET}|{_GRAND_FINAL}(?:match|game)?2", word):
+        return Round(Side.GRAND_FINAL, Naming.PLAYERS_LEFT, -2, "reset")
+    if re.fullmatch(f"{_GRAND_FINAL}(?:(?:match|game)?1)?", word):
+        return Round(Side.GRAND_FINAL, Naming.PLAYERS_LEFT, -2)
+    if left := re.fullmatch("l(32|64|128)", word):  # no losers' bracket has so many rounds
+        return _last(int(left[1]))
+    if plain := _plain_round(word):
+        return plain
+    for side, pattern in _SIDES.items():
+        if (prefix := re.match(pattern, word)) and (rest := _plain_round(word[prefix.end() :])):
+            return rest._replace(side=side)
+    return Round(Side.WINNERS, Naming.UNKNOWN, word=word)
+
+
+def side_named(name: str) -> Side | None:
+    """The side that a heading such as "Losers' bracket" stands for."""
+    word = letters(name)
+    sides = (side for side, pattern in _SIDES.items() if re.fullmatch(pattern, word))
+    return next(sides, None)
+
+
+def _last(players: int) -> Round:
+    return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -players)
+
+
+def _is_draw_size(number: int) -> bool:
+    return number > 1 and number.bit_count() == 1
+
+
+def _plain_round(word: str) -> Round | None:
+    if place := _play_off_place(word):
+        return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -3, for_place=place)
+    if left := re.fullmatch(r"(?:last|top|roundof|ro|letzte|final(?=16|32|8|4))(\d{1,6})", word):
+        return _last(int(left[1]))
+    if share := re.fullmatch(rf"1/(\d{{1,4}}){_ORDINAL}?{_OF_FINAL}", word):
+        return _last(2 * int(share[1]))
+    for pattern, players in _PLAYERS_LEFT.items():
+        if re.fullmatch(rf"(?:{pattern})(?:round|match|game)?(?:\d|[a-d])?", word):
+            return _last(players)
+    if re.fullmatch(r"(?:prelim(?:inary|s)?|playin|pre|vorrunde)(?:round)?", word):
+        return Round(Side.WINNERS, Naming.PRELIMINARY)
+    if found := re.fullmatch(rf"({_ROUND})?(\d{{1,6}}){_ORDINAL}?{_ROUND}?", word):
+        number = int(found[2])
+        if found[1] == "r" and number >= _LEAST_BARE_DRAW and _is_draw_size(number):
+            return _last(number)
+        return Round(Side.WINNERS, Naming.NUMBERED, number)
+    spelled = re.sub("^round|round$", "", word)
+    for words in (_WORDS, _CARDINALS):
+        if spelled in words:
+            return Round(Side.WINNERS, Naming.NUMBERED, words.index(spelled) + 1)
+    return None
+
+
+def _play_off_place(word: str) -> int:
+    if re.fullmatch(_BRONZE, word):
+        return 3
+    for number, ordinal in enumerate(_WORDS, 1):
+        word = word.replace(ordinal, f"{number}th")
+    place = rf"(\d\d?){_ORDINAL}?(?:(?:/|and)?\d\d?{_ORDINAL}?)?"
+    lead = f"(?:{_PLAY_OFF}|spiel)?(?:for|um|pourla)?"
+    found = re.fullmatch(f"{lead}(?:{place}{_PLACE}s?|{_PLACE}{place}){_PLAY_OFF}?", word)
+    number = int(found[1] or found[2]) if found else 0
+    return 3 if number == 34 else number if number > 1 else 0  # "3-4 place" has lost its hyphen
+
+
+def round_keys(names: Iterable[str]) -> dict[str, Round]:
+    """The rounds of one stage. Only the others show whether R8 is the last 8 or the eighth."""
+    keys = {name: round_key(name) for name in set(names)}
+    losers = {name for name, key in keys.items() if key.side is Side.LOSERS}
+    if all(re.fullmatch("l(4|8|16)", letters(name)) for name in losers):
+        keys |= {name: _last(keys[name].order) for name in losers}
+    numbers = {key.order for key in keys.values() if key.naming is Naming.NUMBERED}
+    counts_down = len(keys) > 1 and all(map(_is_draw_size, numbers)) and numbers != {2}
+    has_losers = any(key.side is Side.LOSERS for key in keys.values())
+    has_grand_final = round_key("grand final") in keys.values()
+    for name, key in keys.items():
+        if key.naming is Naming.NUMBERED and counts_down and not has_losers:
+            keys[name] = _last(key.order)
+        elif key.players_left >= _LEAST_BARE_DRAW and key.players_left - 1 in numbers:
+            keys[name] = key._replace(naming=Naming.NUMBERED, order=key.players_left)
+        elif has_losers and not has_grand_final and re.fullmatch(rf"{_FINAL}\d?|f", letters(name)):
+            keys[name] = round_key("reset" if name.endswith("2") else "grand final")
+    return keys
+
+
+def name_for(players_left: int) -> str:
+    names = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
+    return names.get(players_left, f"Last {players_left}")

@@ -9,8 +9,9 @@ from bganalyze.errors import InputError
 from bganalyze.words import excerpt
 
 # Which column holds each of: player1, player2, score1, score2, score, result, winner, loser,
-# round, length, date and note.
+# round, length, date, note and the parts of a stage's name.
 ColumnPlaces: TypeAlias = dict[str, int]
+STAGE_COLUMNS = ("division", "stage", "flight", "draw", "bracket", "group")
 
 _FIRST = "(?:1|a|one|left|white|home)"
 _SECOND = "(?:2|b|two|right|black|away)"
@@ -28,7 +29,13 @@ _HEADINGS = {
     "result": "(?:match|final)?results?",
     "winner": "winner(?:name)?|wonby",
     "loser": "loser(?:name)?",
-    "round": "round(?:no|number)?|rd|rnd|stage",
+    "round": "round(?:no|number)?|rd|rnd|runde|ronde",
+    "division": "division|div",
+    "stage": "stage|phase",
+    "flight": "flight",
+    "draw": "draw",
+    "bracket": "bracket",
+    "group": "group|pool",
     "length": "(?:match)?length(?:points)?|matchto|to|len|pointmatch",
     "date": "(?:match)?date(?:played)?|played|playedon",
     "note": "notes?|remarks?|comments?|status",

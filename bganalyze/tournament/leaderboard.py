@@ -1,0 +1,56 @@
+"""Each person's PR over all their rated matches, with its 95% interval."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from math import sqrt
+from typing import NamedTuple
+
+from bganalyze.equity.pr import as_pr
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.ranking import PR_DECIMALS, Rating, RatingsByLog
+from bganalyze.tournament.result import Result
+
+_STANDARD_ERRORS_IN_95_PERCENT = 1.96
+# Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
+_FEWEST_FOR_AN_INTERVAL = 30
+
+
+class Entry(NamedTuple):
+    rank: int | None  # None for a player who is short of the event's minimum
+    player: str
+    pr: float
+    pr_low: float | None
+    pr_high: float | None
+    matches: int
+    decisions: int
+
+
+def leaderboard(results: Iterable[Result], ratings: RatingsByLog, event: Event) -> list[Entry]:
+    """Best first. Those with too few matches or decisions follow, with no place."""
+    rated = defaultdict(list)
+    for result in results:
+        for name, rating in zip(result.players, ratings.get(result.log, ()), strict=False):
+            if rating.decisions:
+                rated[name].append(rating)
+    entries = sorted(map(_entry, rated, rated.values()), key=lambda each: (each.pr, each.player))
+    placed: list[Entry] = []
+    short = []
+    places: dict[float, int] = {}
+    for entry in entries:
+        if entry.matches >= event.min_matches and entry.decisions >= event.min_decisions:
+            place = places.setdefault(round(entry.pr, PR_DECIMALS), len(placed) + 1)
+            placed.append(entry._replace(rank=place))
+        else:
+            short.append(entry)
+    return placed + short
+
+
+def _entry(player: str, ratings: list[Rating]) -> Entry:
+    decisions = sum(rating.decisions for rating in ratings)
+    mean = sum(rating.equity_lost for rating in ratings) / decisions
+    spread = sum(rating.squared_loss for rating in ratings) - decisions * mean**2
+    low = high = None
+    if decisions >= _FEWEST_FOR_AN_INTERVAL and spread > 0:
+        margin = _STANDARD_ERRORS_IN_95_PERCENT * sqrt(spread / (decisions - 1) / decisions)
+        low, high = as_pr(max(0.0, mean - margin)), as_pr(mean + margin)
+    return Entry(None, player, as_pr(mean), low, high, len(ratings), decisions)
