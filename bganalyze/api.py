@@ -1,9 +1,9 @@
 """The library. `bganalyze` exports these names, and docs/library.md describes them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from bganalyze.app.convert import write_matches
 from bganalyze.app.matches import Reading
@@ -38,6 +38,8 @@ from bganalyze.runtime.workers import Workers
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
+
 __all__ = [
     "Action", "AmbiguousPlayError", "Cube", "CubeAction", "Decision", "Diagnostic", "EngineError",
     "Game", "GameState", "IllegalActionError", "InputError", "InvalidValueError", "Match",
@@ -70,19 +72,19 @@ def build_match(
     actions: Iterable[Action], start: MatchState, players: tuple[str, str] = ("", "")
 ) -> Match:
     """The match that these actions play from `start`. An illegal one raises."""
-    return replay(record_of(actions, start, players))
+    return replay(record_of(actions, _checked(start, MatchState), players))
 
 
 def write(matches: Iterable[Match], format: str) -> str:
     """Valid matches as the text of one file: `mat`, `sgf` or `json`."""
-    return write_matches(list(matches), format)
+    return write_matches(list(_each(matches, Match)), format)
 
 
 def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    return analyze_position(PositionView(state), Rater(_method(engine, level)))
+    return analyze_position(PositionView(_checked(state, GameState)), Rater(_method(engine, level)))
 
 
 def analyze(
@@ -100,12 +102,25 @@ def analyze(
     """
     if jobs < 1:
         raise InputError("jobs must be 1 or more")
-    return list(Rater(_method(engine, level), cache).reviews(matches, Workers(jobs)))
+    return list(Rater(_method(engine, level), cache).reviews(_each(matches, Match), Workers(jobs)))
 
 
 def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     """The tables of `bganalyze report`, by name. Reviews add the tables of rated play."""
-    return report_items(items).frames
+    return report_items(_each(items, Match, Review)).frames
+
+
+def _checked(value: T, *kinds: type) -> T:
+    if not isinstance(value, kinds):
+        wanted = " or a ".join(kind.__name__ for kind in kinds)
+        raise InvalidValueError(f"a {wanted} is needed here, and not a {type(value).__name__}")
+    return value
+
+
+def _each(values: Iterable[T], *kinds: type) -> Iterator[T]:
+    if not isinstance(values, Iterable):
+        raise InvalidValueError(f"a list is needed here, even for one {type(values).__name__}")
+    return (_checked(value, *kinds) for value in values)
 
 
 def _method(engine: str | None, level: str) -> RatingMethod:

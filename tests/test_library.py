@@ -79,3 +79,29 @@ def test_building_names_the_illegal_action():
 def test_what_cannot_be_written_is_refused(path, format):
     with pytest.raises(bganalyze.InputError):
         bganalyze.write(bganalyze.read(SAMPLES / path), format)
+
+
+def test_a_match_that_is_over_takes_no_further_game():
+    match = bganalyze.MatchState(bganalyze.Rules(length=1))
+    outcome = match.new_game().apply(bganalyze.Resign(1)).outcome
+    with pytest.raises(bganalyze.IllegalActionError, match="the match is over"):
+        match.after(outcome).after(outcome)
+
+
+@pytest.mark.parametrize(
+    ("call", "hint"),
+    [
+        (
+            lambda: bganalyze.evaluate(bganalyze.GameState.start().xgid, engine="stored"),
+            "GameState",
+        ),
+        (lambda: bganalyze.MatchState(5), "Rules"),
+        (lambda: bganalyze.build_match([], bganalyze.Rules()), "MatchState"),
+        (lambda: bganalyze.analyze("final.mat", engine="stored"), "Match"),
+        (lambda: bganalyze.write(bganalyze.read(SAMPLES / "event")[0], "mat"), "list"),
+        (lambda: bganalyze.Play("8/5 6/5"), "parse"),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_told_what_is_needed(call, hint):
+    with pytest.raises(bganalyze.InvalidValueError, match=hint):
+        call()

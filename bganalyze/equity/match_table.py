@@ -54,7 +54,8 @@ def equity_scale(state: GameState, cube: int | None = None) -> EquityScale:
     if state.rules.is_money:
         return EquityScale(cube, -cube)
     away, opponent_away = state.away
-    # Whatever follows a game at match point is past the Crawford game.
+    # Whatever follows a game at match point is past the Crawford game. The table assumes the rule,
+    # as the engines do, even in a match that is played without it.
     is_post_crawford = 1 in state.away
     return EquityScale(
         match_chance(away - cube, opponent_away, is_post_crawford),
@@ -65,6 +66,6 @@ def equity_scale(state: GameState, cube: int | None = None) -> EquityScale:
 def take_point(state: GameState) -> float:
     """The winning chances that the mover's opponent needs to take, with no gammons or recube."""
     passed = equity_scale(state).win
-    doubler_wins, taker_wins = equity_scale(state, state.cube.value * 2)
+    doubler_wins, taker_wins = equity_scale(state, state.cube_if_taken.value)
     swing = doubler_wins - taker_wins
     return (doubler_wins - passed) / swing if swing else MONEY_TAKE_POINT

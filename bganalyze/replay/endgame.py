@@ -39,7 +39,7 @@ class Endgame(NamedTuple):
         """What the resignation itself says that it was worth."""
         resignation = self.progress.resignation
         if resignation and resignation.win:
-            return self.cube.value * self.rules.counted(resignation.win, self.cube)
+            return self.rules.points(self.cube, resignation.win)
         return resignation.points if resignation else None
 
     def needed(self, seat: Seat) -> int | None:

@@ -29,9 +29,9 @@ class _Scores(NamedTuple):
     at_the_table: MatchState  # it decides the Crawford game, and when play should have stopped
 
     def after(self, outcome: Outcome) -> "_Scores":
-        true, table = self.true, self.at_the_table.after(outcome)
+        true, table = self.true, self.at_the_table.scored(outcome)
         if true.winner is None:
-            true = table if true is self.at_the_table else true.after(outcome)
+            true = table if true is self.at_the_table else true.scored(outcome)
         return _Scores(true, table)
 
     def played_at(self, score: Score, is_true: bool = False) -> "_Scores":

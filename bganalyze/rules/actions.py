@@ -33,6 +33,10 @@ class Play:
     steps: Steps = ()
 
     def __post_init__(self) -> None:
+        if isinstance(self.steps, str):
+            raise InvalidValueError(
+                "a play takes pairs of points; `state.parse` reads one from text"
+            )
         steps = tuple(Step(*step) for step in self.steps)
         if any(point not in range(OFF, BAR + 1) for step in steps for point in step[:2]):
             raise InvalidValueError(f"the points run from {OFF} (off) to {BAR} (the bar)")

@@ -22,6 +22,8 @@ class MatchState:
     is_post_crawford: bool = False  # a game has already begun with a player at match point
 
     def __post_init__(self) -> None:
+        if not isinstance(self.rules, Rules):
+            raise InvalidValueError("a match starts from its `Rules`, such as Rules(length=5)")
         self.rules.check_score(self.score)
 
     @property
@@ -42,7 +44,13 @@ class MatchState:
     def after(self, outcome: Outcome) -> "MatchState":
         """The match once a game has ended like this."""
         if not isinstance(outcome, Outcome):
-            raise InvalidValueError("the game has no outcome yet")
+            raise InvalidValueError("`after` takes the `outcome` of a game that is over")
+        if self.winner is not None:
+            raise IllegalActionError("the match is over")
+        return self.scored(outcome)
+
+    def scored(self, outcome: Outcome) -> "MatchState":
+        """The step behind `after`. It checks nothing, so a replay can go on past the match's end."""
         score, winner = self.score, outcome.winner
         return MatchState(
             self.rules,

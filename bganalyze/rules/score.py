@@ -110,9 +110,11 @@ class Rules(_Fields):
     def within_cap(self, points: int) -> int:
         return min(points, self.point_cap or points)
 
+    def points(self, cube: Cube, win: Win) -> int:
+        return self.within_cap(cube.value * self.counted(win, cube))
+
     def outcome(self, ending: Ending, cube: Cube, winner: Seat, win: Win) -> Outcome:
-        win = self.counted(win, cube)
-        return Outcome(ending, cube.value, winner, self.within_cap(cube.value * win), win)
+        return Outcome(ending, cube.value, winner, self.points(cube, win), self.counted(win, cube))
 
 
 MONEY = Rules()
