@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
+from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, with_faults_of_notes
 from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
@@ -14,6 +15,7 @@ from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
+from bganalyze.rules.score import Rules
 from bganalyze.runtime.workers import Failure, Workers, failure_of
 
 T = TypeVar("T")
@@ -44,23 +46,28 @@ class Reading:
 
     def records(self, source: Source) -> list[Record]:
         try:
-            records = read_records(source.read(), self.encoding)
+            records = read_records(source.read(), self.encoding, self.shorthand, self._overruled)
         except UnreadableError as error:
             return [unreadable(source, error)]
         for record in records:
             record.path = source.path
-            rules = record.rules
-            record.rules = rules._replace(
-                jacoby=_either(self.jacoby, rules.jacoby),
-                beavers=_either(self.beavers, rules.beavers),
-                auto_doubles=_either(self.auto_doubles, rules.auto_doubles),
-                variant=variant_named(self.variant) if self.variant else rules.variant,
-            )
         return records
+
+    def _overruled(self, rules: Rules) -> Rules:
+        return rules._replace(
+            jacoby=_either(self.jacoby, rules.jacoby),
+            beavers=_either(self.beavers, rules.beavers),
+            auto_doubles=_either(self.auto_doubles, rules.auto_doubles),
+            variant=variant_named(self.variant) if self.variant else rules.variant,
+        )
 
     def matches(self, source: Source) -> list[Match]:
         try:
-            return [replay(record) for record in self.records(source)]
+            matches = [with_faults_of_notes(replay(record)) for record in self.records(source)]
+            if not self.shorthand and may_be_shorthand(matches):
+                notes = replace(self, shorthand=True).matches(source)
+                point_to_shorthand(matches, notes)
+            return matches
         except Exception as error:
             return [_failed(source, failure_of(error))]
 

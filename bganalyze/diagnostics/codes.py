@@ -29,6 +29,9 @@ class Code(StrEnum):
     OMITTED_PLAY = "omitted-play"
     FALSE_HIT = "false-hit"
     AMBIGUOUS_ROUTE = "ambiguous-route"
+    # Shorthand
+    AMBIGUOUS_PLAY = "ambiguous-play"
+    SUPPLIED_ROLL = "supplied-roll"
     # The cube
     DOUBLE_BEFORE_OPENING = "double-before-opening"
     CRAWFORD_DOUBLE = "crawford-double"
@@ -84,7 +87,7 @@ _WARNINGS = frozenset({
     Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
     Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.UNCLEAR_WINNER, Code.MISSING_RESULT,
     Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
-    Code.FALSE_MATCH_END, Code.UNLIKELY_WINNER,
+    Code.FALSE_MATCH_END, Code.UNLIKELY_WINNER, Code.SUPPLIED_ROLL,
 })  # fmt: skip
 _ON_THE_BOARD = frozenset({
     Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.HIDDEN_PLAY, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,
@@ -93,6 +96,7 @@ _ON_THE_BOARD = frozenset({
 _BEYOND_REPAIR = frozenset({
     Code.UNREADABLE_FILE, Code.NOT_A_MATCH, Code.TOO_LARGE, Code.UNSUPPORTED_VARIANT,
     Code.MISSING_LENGTH, Code.IMPOSSIBLE_POSITION, Code.ILLEGAL_BEAVER, Code.WRONG_CRAWFORD,
+    Code.AMBIGUOUS_PLAY,
 })  # fmt: skip
 _CAN_STAND = frozenset({
     Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,

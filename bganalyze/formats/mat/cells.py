@@ -78,6 +78,10 @@ def _unreadable(text: str, seat: Seat, span: Span, fault_at: int | None) -> Unre
         reason = f"{excerpt(word[0])} is not a step such as 13/8, bar/22* or 6/off(2)"
         fault = Span(span.line, span.column + word.start(), len(word[0]))
         return UnreadableEntry(seat, text, reason, span, fault)
+    if dice_in(text) and (play := text[DICE_WIDTH:].strip()):
+        reason = f"{excerpt(play)} is not a play such as 24/20 13/10"
+        fault = Span(span.line, span.column + text.rindex(play), len(play))
+        return UnreadableEntry(seat, text, reason, span, fault)
     if dice := re.match(r"\S{1,3}:(?=\s|$)", text):
         reason = f"{excerpt(dice[0][:-1])} is not a roll: it takes two dice from 1 to 6"
         return UnreadableEntry(seat, text, reason, span, span._replace(length=len(dice[0])))

@@ -21,7 +21,7 @@ _PLACED_COMMENT = re.compile(r"\[Game (\d{1,9}), Move (\d{1,9}): (.*)\]", re.IGN
 
 
 def read_mat(text: str) -> list[Record]:
-    lines = _lines_within_limits(text)
+    lines = lines_within_limits(text)
     reader = GameReader(lines, Columns(text, lines))
     records = []
     heading: list[Token] = []
@@ -41,7 +41,7 @@ def read_mat(text: str) -> list[Record]:
     return records
 
 
-def _lines_within_limits(text: str) -> list[str]:
+def lines_within_limits(text: str) -> list[str]:
     limits.refuse_above(limits.TRANSCRIPT_CHARACTERS, len(text), "the number of characters")
     limits.refuse_above(limits.LINES, text.count("\n"), "the number of lines")
     lines = text.split("\n")
@@ -102,7 +102,7 @@ def _read_match(
     for tokens in match.games:
         record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
     record.diagnostics, reader.diagnostics = reader.diagnostics, []
-    _place_comments(record)
+    place_comments(record)
     # The Player 1 tag is the right column in some files, so the seats come from the score line.
     named = (game.players for game in record.games if game.players)
     record.players = next(named, None) or (record.tag("Player 1"), record.tag("Player 2"))
@@ -124,7 +124,7 @@ def _read_heading_line(record: Record, token: Token) -> None:
         record.comments.append(comment_text(token))
 
 
-def _place_comments(record: Record) -> None:
+def place_comments(record: Record) -> None:
     """Move each `[Game 2, Move 9: text]` of the header to the move that it names."""
     games = {game.number: game for game in reversed(record.games)}
     general = []

@@ -1,0 +1,74 @@
+"""Words the diagnostics of notes in shorthand, whether or not they were read as shorthand."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import inf
+
+from bganalyze.diagnostics import Code, Diagnostic
+from bganalyze.formats.shorthand.unresolved import Unresolved, has_spare_steps
+from bganalyze.record import Entry
+from bganalyze.replay.match import Match
+
+_SIGNS_OF_SHORTHAND = (Code.NOT_A_MATCH, Code.UNREADABLE, Code.OUT_OF_TURN, Code.MISSING_LENGTH)
+_FROM_THE_SCORE = (
+    *(Code.UNFINISHED, Code.MISSING_RESULT, Code.WRONG_SCORE, Code.WRONG_CRAWFORD),
+    *(Code.CRAWFORD_DOUBLE, Code.DEAD_CUBE_DOUBLE, Code.FALSE_MATCH_END, Code.EXCESS_RESIGNATION),
+)
+
+
+def with_faults_of_notes(match: Match) -> Match:
+    """The replay calls every unresolved note unreadable. Give each its own code and board.
+
+    A game whose result is lost leaves the score unknown, so nothing that follows from it is kept.
+    """
+    if match.diagnostics and match.record.format != "mat":
+        match.diagnostics = list(_reworded(match))
+    return match
+
+
+def _reworded(match: Match) -> Iterator[Diagnostic]:
+    lost_at = inf
+    for found in match.diagnostics:
+        game = None if found.game_index is None else match.games[found.game_index]
+        entry = _entry_of(found, match)
+        if game and isinstance(entry, Unresolved) and found.code is Code.UNREADABLE:
+            lost_at = min(lost_at, inf if game.written.result else game.index)
+            yield replace(found, code=entry.code, state=entry.state)
+        elif not (game and game.index >= lost_at and found.code in _FROM_THE_SCORE):
+            yield found
+
+
+def _entry_of(found: Diagnostic, match: Match) -> Entry | None:
+    if found.game_index is None or found.entry_index is None:
+        return None
+    return match.games[found.game_index].written.entries[found.entry_index]
+
+
+def may_be_shorthand(matches: Sequence[Match]) -> bool:
+    return any(
+        found.code in _SIGNS_OF_SHORTHAND or has_spare_steps(_entry_of(found, match))
+        for match in matches
+        if match.record.format in (None, "mat")
+        for found in match.errors[:2]
+    )
+
+
+def point_to_shorthand(matches: Sequence[Match], as_notes: Sequence[Match]) -> None:
+    """Adds a hint to the first error, if the file reads further as shorthand."""
+    match = next((match for match in matches if match.errors), None)
+    moves = [move for notes in as_notes for game in notes.games for move in game.moves]
+    if match is None or not any(move.after for move in moves):
+        return
+    first = match.errors[0]
+    if first.code is Code.NOT_A_MATCH:
+        message = "this is not a transcript, but it looks like notes; read them with --shorthand"
+    elif _last_sound_line(as_notes) > _last_sound_line(matches):
+        message = f"{first.message}; this looks like shorthand, which needs --shorthand"
+    else:
+        return
+    match.diagnostics[match.diagnostics.index(first)] = replace(first, message=message)
+
+
+def _last_sound_line(matches: Sequence[Match]) -> float:
+    errors = (error for match in matches for error in match.errors)
+    return min((e.line or 0 for e in errors if e.code is not Code.MISSING_LENGTH), default=inf)

@@ -1,0 +1,239 @@
+"""Follows every reading of a game's notes, and picks the one that assumes the least.
+
+Whose turn a note is can be unclear where a dance may have been left out. Later turns nearly always
+settle it. If two readings last to the end and assume as much, the note is ambiguous.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from bganalyze.formats import limits
+from bganalyze.formats.shorthand.branches import Branch, Made, by_cost, players_of
+from bganalyze.formats.shorthand.moves import advance, result_in
+from bganalyze.formats.shorthand.notes import (
+    CubeNote,
+    EndNote,
+    Garbled,
+    Heading,
+    Note,
+    Phrase,
+    Remark,
+    SetupNote,
+    is_move,
+)
+from bganalyze.formats.shorthand.plays import Fit, fits, inevitable, plays_of
+from bganalyze.formats.shorthand.reasons import rivalry
+from bganalyze.formats.shorthand.unresolved import Unresolved
+from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import Players
+from bganalyze.rules.game import GameState
+from bganalyze.rules.score import Ending
+from bganalyze.rules.spelling import write_dice
+
+_MOST_BRANCHES = 32
+_CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance
+
+
+class Followed(NamedTuple):
+    branch: Branch
+    end: int  # the index of the first note that is not this game's
+
+
+def follow_game(start: Branch, notes: Sequence[Note], first: int, players: Players) -> Followed:
+    branches, finished, faulted_at = [start], list[Followed](), first
+    lost: Followed | None = None
+    for index in range(first, len(notes) + 1):
+        note = notes[index] if index < len(notes) else None
+        limits.refuse_above(
+            limits.ENTRIES, index - first, "the length of a game", notes[first].span
+        )
+        if note is None or (isinstance(note, Heading) and not _is_marker(note)):
+            finished += [Followed(_played_out(each, notes[index - 1]), index) for each in branches]
+            break
+        if isinstance(note, Heading):
+            continue
+        if is_move(note) or isinstance(note, SetupNote):
+            finished += _over_before(note, index, branches, start, players)
+            branches = [each for each in branches if not each.state.outcome]
+        if finished:
+            least = min(each.branch.cost for each in finished)
+            branches = [each for each in branches if each.cost <= least]
+        if not branches:
+            break
+        best, (branches, fault) = branches[0], step(branches, note, players)
+        # Mending a fault goes on beside any reading that explains it away, until one of them fails.
+        if fault and (not best.faults or (isinstance(note, Garbled) and not branches)):
+            if not best.faults and not (lost and index - faulted_at < _CONVINCING_RUN):
+                lost = Followed(best.adding(fault), index)
+            branches, faulted_at = merged([*branches, *_mended(best, note, fault)], players), index
+        elif branches and not branches[0].faults and index - faulted_at > _CONVINCING_RUN:
+            branches = [each for each in branches if not each.faults]
+    if finished:
+        return _best(finished, players)
+    assert lost  # every branch has died, and the best of them first
+    return _given_up(lost, notes, start, players)
+
+
+def _is_marker(heading: Heading) -> bool:
+    return heading.number is None and heading.score is None
+
+
+def step(
+    branches: Sequence[Branch], note: Note, players: Players
+) -> tuple[list[Branch], Unresolved | None]:
+    """The branches after a note, and why the first of them cannot go on, if it cannot."""
+    results = [advance(branch, note, players) for branch in branches]
+    alive = [each for result in results if isinstance(result, list) for each in result]
+    return merged(alive, players), results[0] if isinstance(results[0], Unresolved) else None
+
+
+def merged(branches: list[Branch], players: Players) -> list[Branch]:
+    """The likeliest first, with one branch for each state and set of habits."""
+    if len(branches) < 2:
+        return branches
+    kept: dict[object, Branch] = {}
+    for branch in by_cost(branches):
+        key = branch.state, branch.cost, branch.habits
+        kept[key] = against(kept[key], branch, players) if key in kept else branch
+    return list(kept.values())[:_MOST_BRANCHES]
+
+
+def against(one: Branch, rival: Branch, players: Players) -> Branch:
+    """`one`, with an error at the first move where an equally likely reading differs."""
+    if one.cost != rival.cost or one.faults:
+        return one
+    for ours, theirs in zip_longest(_moves(one), _moves(rival)):
+        if ours is None:
+            return against(rival, one, players)
+        if theirs is None or _substance(ours) != _substance(theirs):
+            if isinstance(ours.entry, Unresolved):
+                return one
+            doubt = ours._replace(entry=rivalry(ours, theirs, players))
+            return one._replace(trail=tuple(doubt if m is ours else m for m in one.trail))
+    return one
+
+
+def _moves(branch: Branch) -> Iterator[Made]:
+    return (made for made in branch.trail if made.after or isinstance(made.entry, CubeEntry))
+
+
+def _substance(made: Made) -> object:
+    dice = sorted(made.entry.dice) if isinstance(made.entry, RollEntry) else None
+    return made.before.to_act, made.after, None if made.is_supplied else dice
+
+
+def _best(finished: list[Followed], players: Players) -> Followed:
+    best, *others = sorted(
+        finished, key=lambda each: (each.branch.cost, not each.branch.state.outcome)
+    )
+    for rival in others:
+        if bool(rival.branch.state.outcome) == bool(best.branch.state.outcome):
+            best = best._replace(branch=against(best.branch, rival.branch, players))
+    return best
+
+
+def _over_before(
+    note: Note, index: int, branches: Sequence[Branch], start: Branch, players: Players
+) -> Iterator[Followed]:
+    """The readings in which the game has ended, and this note opens the next."""
+    for branch in branches:
+        if branch.state.outcome:
+            yield Followed(branch, index)
+        elif (ended := _played_out(branch, note)) is not branch:
+            fresh = Branch(GameState.start(start.state.rules))
+            is_stuck = isinstance(advance(branch, note, players), Unresolved)
+            if is_stuck and isinstance(advance(fresh, note, players), list):
+                yield Followed(ended, index)
+
+
+def _played_out(branch: Branch, note: Note) -> Branch:
+    """The last turn is often left out when every roll wins."""
+    state = branch.state
+    fit = None if state.outcome or state.offer or state.dice else inevitable(state.position)
+    return branch.supplying(fit, note) if fit and fit.after.is_won else branch
+
+
+def _mended(branch: Branch, note: Note, fault: Unresolved) -> Iterator[Branch]:
+    """Whatever a faulty note may have been meant for, so that the game's result can be kept."""
+    branch = branch._replace(faults=branch.faults + 1)
+    turns = note.tiers[0][0] if isinstance(note, Phrase) else ()
+    if len(turns) > 1 and turns[1].span == fault.span:
+        assert isinstance(note, Phrase)
+        left = advance(branch, replace(note, tiers=((turns[:1],),)), ("", ""))
+        branch, turns = left[0] if isinstance(left, list) else branch, turns[1:]
+    dice = turns[0].dice if turns else note.dice if isinstance(note, Garbled) else None
+    state = branch.state
+    if not turns and not dice:
+        yield branch.adding(fault)
+    if state.offer or state.outcome or state.dice:
+        return
+    for each in islice(players_of(branch, note), 1):
+        position = each.state.position
+        meant = fits(position, replace(turns[0], dice=None), False) if turns else []
+        meant += (
+            [Fit(dice, s, after) for after, s in plays_of(position, dice).items()] if dice else []
+        )
+        for mended in (each.playing(fit, fault) for fit in meant):
+            if len(turns) < 2:
+                yield mended
+            elif isinstance(
+                rest := advance(mended, Phrase(span=note.span, tiers=((turns[1:],),)), ("", "")),
+                list,
+            ):
+                yield from rest
+
+
+def _given_up(lost: Followed, notes: Sequence[Note], start: Branch, players: Players) -> Followed:
+    """The board is lost. Find where the next game starts, and keep the remarks up to there."""
+    branch, has_ended = lost.branch._replace(faults=1), False
+    branch = branch._replace(state=branch.state._replace(outcome=None))
+    fresh = Branch(GameState.start(start.state.rules))
+    for index in range(lost.end + 1, len(notes)):
+        note = notes[index]
+        if isinstance(note, Heading) and not _is_marker(note):
+            return Followed(branch, index)
+        if isinstance(note, Phrase) and (has_ended or _opens(fresh, notes, index, players)):
+            return Followed(branch, index)
+        if isinstance(note, Remark) and len(branch.trail) < limits.ENTRIES:
+            branch = branch.adding(note.text)
+        is_pass = isinstance(note, CubeNote) and note.action is CubeAction.PASS
+        has_ended = has_ended or is_pass or isinstance(note, EndNote)
+    return Followed(branch, len(notes))
+
+
+def _opens(fresh: Branch, notes: Sequence[Note], index: int, players: Players) -> bool:
+    run, branches = notes[index : index + _CONVINCING_RUN], [fresh]
+    for note in run:
+        if isinstance(note, Heading | EndNote) or not (
+            branches := step(branches, note, players)[0]
+        ):
+            return False
+    return len(run) == _CONVINCING_RUN
+
+
+def written_down(game: GameRecord, branch: Branch) -> GameRecord:
+    """The game with a branch's entries and remarks, and with its result if the notes give none."""
+    game = replace(game, entries=[], comments=list(game.comments))
+    for made in branch.trail:
+        if isinstance(made.entry, str):
+            game.comments.append(Comment(len(game.entries), made.entry))
+            continue
+        game.entries.append(made.entry)
+        if made.is_supplied and isinstance(made.entry, RollEntry):
+            game.comments.append(Comment(len(game.entries), supplied_remark(made.entry)))
+    if (outcome := branch.state.outcome) and not result_in(branch):
+        last = game.entries[-1]
+        ends_match = outcome.ending is Ending.RESIGNED and game.claims_the_match
+        game.entries.append(ResultEntry(outcome.winner, outcome.points, ends_match, last.span))
+    return game
+
+
+def supplied_remark(roll: RollEntry) -> str:
+    return f"the roll was not noted, and {write_dice(roll.dice)} stands in for it"
+
+
+def faults_in(trail: Iterable[Made]) -> list[Unresolved]:
+    return [made.entry for made in trail if isinstance(made.entry, Unresolved)]

@@ -1,0 +1,108 @@
+"""Finds the players' names in a file of notes, and masks them so that they can be any text."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from bganalyze.formats.mat.syntax import ScoreLine, read_score_line
+from bganalyze.formats.shorthand.syntax import MASKS, read_tokens, read_words
+from bganalyze.record import tag_key
+from bganalyze.rules.cube import SEATS, Players
+
+_VERSUS = re.compile(r"(?:.*:\s)?\s*(\S.*?)\s+(?:vs?\.?|versus|against)\s+(\S.*)", re.IGNORECASE)
+_BESIDE = re.compile(r"([^\W\d][^:]*?)(?:\s{2,}|\t|\s[-\u2013/&]\s)\s*([^\W\d][^:]*)")
+_TWO_SCORES = re.compile(r"([^\W\d]\D*?):?\s+\d+[-,\s]+([^\W\d]\D*?):?\s+\d+")
+_SPEAKER = re.compile(r"([^\W\d][\w.' -]{0,40}?)(?: *:\s*(?=\S)| +(?=resigns|wins))", re.IGNORECASE)
+_LONGEST_HEADING = 200
+
+
+def versus(line: str) -> Players | None:
+    found = _VERSUS.fullmatch(line.strip(" \t,-()")) if len(line) < _LONGEST_HEADING else None
+    return (found[1].strip(), found[2].strip()) if found else None
+
+
+def players_in(heading: Sequence[str], body: Sequence[str], tags: Mapping[str, str]) -> Players:
+    """By the first line that names both, or the tags, or else in the order of their first turns."""
+    speakers = list(dict.fromkeys(_speakers(body)))
+    lines = [line.strip() for line in heading if len(line) < _LONGEST_HEADING]
+    by_key = {tag_key(tag): value for tag, value in tags.items()}
+    tagged = by_key.get("player1", ""), by_key.get("player2", "")
+    pairs = [
+        *filter(None, map(versus, lines)),
+        *(s.players for s in map(read_score_line, lines) if isinstance(s, ScoreLine)),
+        *([tagged] if any(tagged) else []),
+        *(
+            (found[1].strip(), found[2].strip())
+            for pattern in (_TWO_SCORES, _BESIDE)
+            for found in map(pattern.fullmatch, reversed(lines))
+            if found
+        ),
+    ]
+    # A title such as "Leeds v York" may come first, so the turns have the last word.
+    for pair in pairs:
+        if not speakers or Names(pair).seat(speakers[0]) is not None:
+            return pair
+    left, right, *_ = *{name.casefold(): name for name in speakers}.values(), "", ""
+    return (
+        pairs[0] if pairs and versus(" v ".join(pairs[0])) in map(versus, lines) else (left, right)
+    )
+
+
+def _speakers(lines: Iterable[str]) -> Iterable[str]:
+    for line in lines:
+        for cell in re.split(r"(?<=[^\s:])(?:\s{2,}|\t)", line.strip()):
+            found = _SPEAKER.match(cell)
+            is_heading = found and re.match(r"(?i)(final|score|result|game|date|round)\b", cell)
+            if found and not is_heading and not isinstance(read_words(cell[found.end() :]), int):
+                yield found[1]
+
+
+class Names:
+    """A player goes by the whole name, or by a part or an initial that is not also the other's."""
+
+    def __init__(self, players: Players) -> None:
+        forms = [_forms(name) for name in players]
+        self._seats = {
+            form: seat
+            for seat in SEATS
+            for form in forms[seat]
+            if form not in forms[1 - seat]
+            or form == players[seat].lower() != players[1 - seat].lower()
+        }
+        patterns = [
+            # A name that is also a word of the shorthand needs its colon.
+            re.escape(form) + (r"(?= *:| +(?:resign|win))" if _is_shorthand(form) else "")
+            for form in sorted(self._seats, key=len, reverse=True)
+            if not re.fullmatch("[0-9]{1,2}", form)
+        ]
+        either = "|".join(patterns) or "(?!)"
+        self._pattern = re.compile(
+            rf"(?<![\w/])(?:{either})(?!\w)(?:, ?\d+(?= *:))?", re.IGNORECASE
+        )
+
+    def seat(self, name: str) -> int | None:
+        return self._seats.get(name.lower())
+
+    def masked(self, line: str) -> str:
+        def mask(found: re.Match[str]) -> str:
+            seat = self.seat(found[0])
+            seat = self.seat(found[0].rpartition(",")[0]) if seat is None else seat
+            return found[0] if seat is None else MASKS[seat] * len(found[0])
+
+        return self._pattern.sub(mask, re.sub(f"[{MASKS}]", "\ufffd", line))
+
+
+def _forms(name: str) -> set[str]:
+    parts = [part for part in name.lower().split() if part[0].isalpha()]
+    initials = "".join(part[0] for part in parts)
+    return {name.lower(), *parts, initials, initials[:1]} - {""}
+
+
+def _is_shorthand(form: str) -> bool:
+    if form.isdecimal():
+        return bool(re.match("[1-6][1-6]", form)) and len(form) < 7
+    is_word = not isinstance(read_words(form), int) or read_tokens("score_line", f"{form} 1-0")
+    return (
+        bool(is_word)
+        or len(form) < 3
+        or form in ("the", "and", "game", "match", "gammon", "bar", "point")
+    )

@@ -1,0 +1,256 @@
+"""`record`, from standard input and through a pseudo-terminal."""
+
+import os
+import select
+import threading
+
+import pytest
+
+from bganalyze.app.recording.completion import completions
+from bganalyze.app.recording.session import Session
+from bganalyze.app.recording.sheet import RefusedError
+from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.errors import OutputError
+from bganalyze.rules.game import GameState
+from tests.helpers import (
+    SAMPLES,
+    SHORT_MATCH,
+    converted,
+    errors,
+    match_of,
+    needs_gnubg,
+    start,
+    wait_until,
+    write,
+)
+from tests.shorthand.notetaking import STYLES, cells, ending, notes_of, positions_and_score
+
+TERMS = "--players", "Ann", "Bob", "--length", 3
+OPENING = "31 5\n42 4\n65 13\n61 7\n"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "final.mat"
+
+
+@pytest.fixture
+def typed(run, path):
+    return lambda lines, *terms: run("record", path, *(terms or TERMS), input=lines)
+
+
+def plays(path, game=0):
+    match = match_of(path)
+    assert errors(match) == []
+    return [str(move) for move in match.games[game].moves]
+
+
+@pytest.mark.parametrize("style", ["shortest", "numbered rows", "omitted dances"])
+def test_a_file_of_notes_can_be_piped_in(run, path, style):
+    match = match_of(SHORT_MATCH)
+    result = run("record", path, input=notes_of(match, STYLES[style]))
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert positions_and_score(match_of(path)) == positions_and_score(match)
+
+
+def test_a_refused_line_is_named_and_the_next_may_put_it_right(typed, path):
+    result = typed("31 5\n\n42 8/5 6/4\n42 4\n")
+    assert result.exit_code == 1
+    assert result.stderr == "error: line 3: 42 cannot play 8/5: it needs a 3\n"
+    assert plays(path) == ["31: 8/5 6/5", "42: 8/4 6/4"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        ("D", "cannot double before the opening roll"),
+        ("33 5 3", "the opening roll is one die each"),
+        ("31 5\nT", "nobody has doubled"),
+        ("31 5\nD\n42 4", "neither takes nor passes"),
+        ("31 5\n42", "Bob must play 42"),
+        ("43 9 21\n61 7\n31 5", "9/5 or 8/5 6/5"),
+        ("31 5\nD/P\nBob wins 2 points", "is worth 1, not 2"),
+        ("31 5\nD/P\nScore 0-2", "the score is 0-1"),
+        ("31 5\nGame 2", "game 1 is not over"),
+        ("31 5\nBob resigns backgammon\n31 5", "the match is over"),
+        ("undo", "nothing to undo"),
+        ("31 5\nedit 4 31 5", "game 1 has no move 4"),
+    ],
+)
+def test_reasons_for_a_refusal(typed, lines, reason):
+    assert reason in typed(lines).stderr
+
+
+@pytest.mark.parametrize(
+    "lines", ["31 5\n42 8/5 6/4\nstands\n65 13\n", "31 5\n42 8/5 6/4 stands\n65 13\n"]
+)
+def test_an_illegal_play_can_stand_and_survives_a_resume(typed, path, lines):
+    assert typed(lines).exit_code == 0
+    assert typed("61 7\n").exit_code == 0
+    assert plays(path)[1:] == ["42: 8/5 6/4", "65: 24/13", "61: 13/7 8/7"]
+
+
+def test_a_double_in_the_crawford_game_can_stand(typed, path):
+    assert typed("31 5\nBob resigns gammon\n31 5\nD/T\nstands\n42 4\n").exit_code == 0
+    assert typed("65 13\n").exit_code == 0
+    assert plays(path, 1)[1:3] == ["doubles", "takes"]
+
+
+def test_a_player_may_roll_and_then_resign(typed, path):
+    assert typed("31 5\n42\nBob resigns\n").exit_code == 0
+    assert match_of(path).score == (1, 0)
+
+
+def test_undo_reaches_into_an_earlier_game_and_an_earlier_run(typed, path):
+    typed("31 5\nD/P\n42 4\n")
+    assert typed("undo\nundo\nT\n42 4\nundo\n").exit_code == 0
+    assert (plays(path), len(match_of(path).games)) == (["31: 8/5 6/5", "doubles", "takes"], 1)
+
+
+def test_an_edit_replays_the_rest_with_the_new_score(typed, path):
+    typed(f"{OPENING}Bob resigns\n{OPENING}edit 1.5 Ann resigns gammon\n")
+    second = match_of(path).games[1]
+    assert (second.start_score, second.crawford, len(second.moves)) == ((0, 2), True, 4)
+
+
+def test_what_no_longer_fits_waits_in_the_file_until_it_is_typed_again(typed, path):
+    result = typed("31 5\n42 4\n21 3 4\n61 7 ; slow\nD/P\n53 3\nedit 1.1 31 9\n")
+    assert result.exit_code == 1
+    assert "no longer fits: 21 cannot play 5/" in result.stdout
+    assert len(plays(path)) == 2
+    assert typed("21 11 5\n").exit_code == 0
+    assert plays(path)[2:] == ["21: 13/11 6/5", "61: 13/7 8/7", "doubles", "passes"]
+    assert plays(path, 1) == ["53: 8/3 6/3"]
+    assert "slow" in path.read_text()
+    assert "waiting" not in path.read_text()
+
+
+@pytest.mark.parametrize("format", ["mat", "sgf", "json"])
+def test_resuming_keeps_tags_and_remarks(run, tmp_path, format):
+    notes = '[Event "Final"]\n; at the club\n3 point match\nAnn v Bob\n31 5 ; book\nD/P\n42 4 ; too'
+    path = write(tmp_path / f"a.{format}", converted(match_of(notes, shorthand=True), format))
+    assert run("record", path, input="65 13\n").stderr == ""
+    record = match_of(path).record
+    assert (record.format, record.tag("Event")) == (format, "Final")
+    assert all(remark in path.read_text() for remark in ("at the club", "book", "too"))
+    assert plays(path, 1) == ["42: 8/4 6/4", "65: 24/13"]
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "terms"),
+    [
+        ("a.mat", (SAMPLES / "broken/illegal-play.mat").read_bytes(), ()),
+        ("a.mat", SHORT_MATCH.read_bytes() * 2, ()),
+        ("a.mat", SHORT_MATCH.read_bytes(), ("--length", 9)),
+        ("a.mat", SHORT_MATCH.read_bytes(), ("--players", "Cy", "Di")),
+        ("a.sgf", (SAMPLES / "matches/amber-indigo.sgf").read_bytes(), ()),
+        ("a.sgf", SHORT_MATCH.read_bytes(), ()),
+        ("a.txt", b"A letter.", ()),
+        ("a.xg", b"", ()),
+    ],
+    ids=["error", "two", "length", "players", "analysis", "format", "letter", "xg"],
+)
+def test_a_file_that_cannot_be_resumed_whole_is_left_alone(run, tmp_path, name, data, terms):
+    path = write(tmp_path / name, data)
+    assert run("record", path, *terms, input="undo\n").exit_code == 2
+    assert path.read_bytes() == data
+
+
+def test_a_change_by_another_program_is_not_overwritten(path):
+    session = Session(path, ("Ann", "Bob"), 3, is_watched=True)
+    session.enter("31 5")
+    path.write_text("mine")
+    with pytest.raises(OutputError):
+        session.enter("42 4")
+    assert path.read_text() == "mine"
+
+
+def test_at_the_prompt_a_turn_is_the_player_on_rolls(path):
+    session = Session(path, ("Ann", "Bob"), 3, is_watched=True)
+    session.enter("62 18 11")
+    session.enter("61 7")
+    with pytest.raises(RefusedError, match="must enter first"):
+        session.enter("42 8/4 6/4")
+
+
+@pytest.mark.parametrize(
+    ("typed", "lines"),
+    [("65 24/13", ["65 24/13"]), ("31 5 5", ["31 8/5 6/5"]), ("61 8-7 13", ["61 13/7 8/7"])],
+)
+def test_completion(typed, lines):
+    assert list(completions(GameState.start(), typed)) == lines
+
+
+class Terminal:
+    """The real command, on a pseudo-terminal."""
+
+    def __init__(self, *arguments):
+        self._keys, end = os.openpty()
+        environment = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+        self.process = start(
+            "record", *arguments, stdin=end, stdout=end, stderr=end, env=environment
+        )
+        os.close(end)
+        self.shown = b""
+        threading.Thread(target=self._watch, daemon=True).start()
+        self._wait_for_prompt(0)
+
+    def _watch(self):
+        try:
+            while select.select([self._keys], [], []) and (data := os.read(self._keys, 65536)):
+                self.shown += data
+        except OSError:
+            pass  # the command has ended
+
+    def _wait_for_prompt(self, seen):
+        """Each prompt switches bracketed paste on."""
+        wait_until(
+            lambda: (
+                b"\x1b[?2004h"
+                in self.shown[seen:].partition(b"\x1b[?2004l" if seen else b"\x1b")[2]
+            )
+        )
+
+    def type(self, line):
+        seen = len(self.shown)
+        os.write(self._keys, f"{line}\r".encode())
+        self._wait_for_prompt(seen)
+        return self.shown[seen:].decode(errors="replace")
+
+    def quit(self):
+        os.write(self._keys, b"\x04")
+        return self.process.wait(60)
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="there are no pseudo-terminals here")
+@needs_gnubg
+def test_a_whole_match_with_a_typo_an_undo_and_a_kill(path):
+    match, style = match_of(SHORT_MATCH), STYLES["run together"]
+    lines = [
+        line
+        for game in match.games
+        for line in (*cells(game, match.players, style), *ending(game, match.players, style))
+    ]
+    terminal = Terminal(path, "--players", *match.players, "--length", match.length)
+    try:
+        assert "pips" in terminal.type(lines[0])
+        assert "it needs a 3" in terminal.type("42 8/5 6/4")
+        assert "24/22" in terminal.type("21 24/22 24/23")
+        terminal.type("undo")
+        for line in lines[1:12]:
+            terminal.type(line)
+        terminal.process.kill()
+        terminal.process.wait()
+        assert len(plays(path)) == 12
+        terminal = Terminal(path)
+        for line in lines[12:]:
+            shown = terminal.type(line)
+        assert "wins the match" in shown
+        assert terminal.quit() == 0
+    finally:
+        terminal.process.kill()
+    assert positions_and_score(match_of(path)) == positions_and_score(match)
+    commands = ["set display off", f"import mat {path.name}", "save match out.sgf"]
+    said = run_gnubg(commands, path.parent, timeout=60)
+    assert "warning" not in said.lower()
+    assert match_of(path.parent / "out.sgf").score == match.score
