@@ -29,8 +29,9 @@ class MatchFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.backup: Path | None = None
-        format = next((f for f in FORMATS if path.suffix.lower() in f.suffixes), None)
-        if str(path) == "-" or (format and not format.write):
+        suffix = path.suffix.lower()
+        format = next((f for f in FORMATS if suffix in (f".{f.name}", *f.suffixes)), None)
+        if str(path) == "-" or suffix == ".zip" or (format and not format.write):
             raise InputError(f"{path} cannot be written; name a .mat, .sgf or .json file")
         if path.exists() and not path.is_file():
             raise OutputError(f"cannot write {path}: it is not an ordinary file")
