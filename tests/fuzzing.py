@@ -17,7 +17,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bganalyze.app.show import PositionView
+from bganalyze.app.matches import Reading
+from bganalyze.app.show import PositionView, find_position
 from bganalyze.app.sources import Source, find_sources
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import InputError
@@ -26,6 +27,7 @@ from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
 from bganalyze.output import diagnostics, scoresheet
 from bganalyze.output.show import position_text
+from bganalyze.output.svg import board_file
 from bganalyze.output.terminal import Styler
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
@@ -35,7 +37,7 @@ from bganalyze.review.turns import ratable_turns
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
-from tests.formats import bgf_files, xg_files
+from tests.formats import bgf_files, position_files, xg_files
 from tests.formats.zip_files import ZIP_METHODS, zipped
 from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, converted, errors, match_of, workbook
 
@@ -74,6 +76,20 @@ def use_id(data):
     state = read_id(data.decode(errors="replace"))
     position_text(PositionView(state, ("Ann", "Bob")), None, Styler())
     assert read_id(write_gnu_id(state)).position == state.position
+
+
+def use_position(data):
+    with TemporaryDirectory() as folder:
+        (path := Path(folder) / "position").write_bytes(data)
+        for move in (None, "last"):
+            view = find_position(str(path), Reading(), None, None, move)
+            position_text(view, None, Styler())
+            board_file(view.state, view.players, view.steps)
+
+
+def mutated_position(rng, data):
+    """Text, or the records of an .xgp file, whose ninth byte is 0."""
+    return mutated(rng, data) if data[8] else mutated_xg(rng, data)
 
 
 @cache
@@ -174,6 +190,7 @@ def readers():
         "bgf": ([bgf_files.analysed_match(length) for length in (0, 5)], mutated_bgf, use_match),
         "zip": ([zipped(logs, method) for method in ZIP_METHODS], mutated_zip, use_zip),
         "id": (ids, mutated, use_id),
+        "position": (position_files.ALL, mutated_position, use_position),
         "csv": ([sheet, other_sheet], mutated, use_sheet),
         "xlsx": (
             [workbook([line.split(",") for line in sheet.decode().splitlines()])],

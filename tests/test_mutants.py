@@ -33,7 +33,7 @@ ONCE_RAISED = {
 
 
 @pytest.mark.parametrize(
-    "reader", ["text", "sgf", "json", "xg", "bgf", "zip", "id", "csv", "xlsx", "event"]
+    "reader", ["text", "sgf", "json", "xg", "bgf", "zip", "id", "position", "csv", "xlsx", "event"]
 )
 def test_damaged_input_is_read_or_refused_but_never_raises(reader):
     verdicts = set()

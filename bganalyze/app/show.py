@@ -3,33 +3,49 @@
 import os
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import STDIN, source_at
+from bganalyze.app.sources import STDIN, Source, archive_holding, find_sources, source_at
+from bganalyze.diagnostics import Code
 from bganalyze.equity.values import StoredAnalysis
 from bganalyze.errors import InputError
+from bganalyze.formats import limits
+from bganalyze.formats.position import SavedPosition
+from bganalyze.formats.registry import is_editable
+from bganalyze.formats.text import loose_text
 from bganalyze.notation.ids import read_id
-from bganalyze.notation.plays import describe_move
+from bganalyze.notation.pasted import Pasted, positions_in
+from bganalyze.notation.xgid import PLAYERS
 from bganalyze.record import DoubleEntry, RollEntry
-from bganalyze.replay.match import Match
+from bganalyze.replay.following import follow
+from bganalyze.replay.match import Game, Match
+from bganalyze.replay.progress import Cursor
 from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import Position
 from bganalyze.words import count_of
 
+LAST: Final = "last"
+# Before a numbered move, after the last one, or where the file itself points.
+Moment: TypeAlias = int | Literal["last"] | None
+_MOST_WORDS_IN_AN_ID = 8  # with all of its labels
+
 
 class PositionView(NamedTuple):
     state: GameState
-    players: tuple[str, str] = ("Player 1", "Player 2")
+    players: tuple[str, str] = PLAYERS
     caption: str = ""  # where in a file this is, and what was done there
     played: Position | None = None
     stored: StoredAnalysis | None = None
     warning: str = ""
     made: str = ""  # the cube action that was taken here, if there was one to take
     comments: Sequence[str] = ()
+    steps: Steps = ()  # of the play that was made, if it is legal
 
     @property
     def plays(self) -> list[Steps]:
@@ -39,62 +55,153 @@ class PositionView(NamedTuple):
 
 
 def find_position(
-    what: str, reading: Reading, match: int, game: int | None, move: int
+    what: str, reading: Reading, match: int | None, game: int | None, move: Moment
 ) -> PositionView:
-    """`what` is an ID, or else the path of a file."""
-    if _is_id(what):
-        return _from_id(what)
-    return _from_match(_match_in(what, match, reading), game, move)
+    """`what` is the path of a file, or else text with an ID. `match` chooses among several."""
+    if what != STDIN and not os.path.lexists(what) and not archive_holding(what):
+        if positions := _positions_in(what):
+            return _from_text(positions, match, "this text")
+        if not re.search(r"\.\w+$", what):  # no extension, so it was meant as an ID
+            return _from_id(what)
+    source = _one_file(what, reading).loaded()
+    matches = reading.matches(source)
+    if source.data and not any(map(_is_a_record, matches)):
+        text = loose_text(source.data[: limits.TRANSCRIPT_CHARACTERS], reading.encoding)
+        if positions := _positions_in(text):
+            return _from_text(positions, match, "standard input" if what == STDIN else what)
+    if (match or 1) > len(matches):
+        raise InputError(f"{what} holds only {count_of(len(matches), 'match', 'matches')}")
+    return _from_match(matches[(match or 1) - 1], game, move)
 
 
-def _is_id(what: str) -> bool:
-    """Anything that is not a file and has no extension, since an ID never holds a full stop."""
-    return what != STDIN and not os.path.lexists(what) and not re.search(r"\.\w+$", what)
+def _one_file(path: str, reading: Reading) -> Source:
+    if not archive_holding(f"{path}/"):
+        return source_at(path)
+    sources = find_sources([path], reading.encoding)
+    if len(sources) != 1:
+        advice = f"; name one, such as {sources[0].path}" if sources else ""
+        raise InputError(f"{path} holds {count_of(len(sources), 'match file')}{advice}")
+    return sources[0]
 
 
-def _match_in(path: str, number: int, reading: Reading) -> Match:
-    matches = reading.matches(source_at(path))
-    if number > len(matches):
-        raise InputError(f"{path} holds only {count_of(len(matches), 'match', 'matches')}")
-    return matches[number - 1]
+def _is_a_record(match: Match) -> bool:
+    """A post about a position may well say "Game 1" too, but no legal play follows."""
+    has_a_play = any(move.after and move.is_legal for game in match.games for move in game.moves)
+    return match.is_readable and (has_a_play or not is_editable(match.record))
+
+
+def _positions_in(text: str) -> list[Pasted]:
+    """A Position ID with no label and no Match ID counts only if it is the whole text."""
+    with suppress(InputError):
+        return [Pasted(read_id(text))]
+    return positions_in(text)
 
 
 def _from_id(text: str) -> PositionView:
-
     try:
         return PositionView(read_id(text))
     except InputError as error:
-        raise InputError(f"this is neither a file nor a valid ID: {error}") from None
+        is_prose = len(text.split()) > _MOST_WORDS_IN_AN_ID
+        reason = "it has no XGID or GNU ID in it" if is_prose else error
+        raise InputError(f"this is neither a file nor a valid ID: {reason}") from None
 
 
-def _from_match(match: Match, number: int | None, move: int) -> PositionView:
+def _from_text(positions: Sequence[Pasted], number: int | None, name: str) -> PositionView:
+    holds = count_of(len(positions), "position")
+    if (number or 1) > len(positions):
+        raise InputError(f"{name} holds only {holds}")
+    state, players = positions[(number or 1) - 1]
+    several = f"{name} holds {holds}; this is the first, and --match N chooses another"
+    warning = several if number is None and len(positions) > 1 else ""
+    if isinstance(state, InputError):
+        raise InputError(f"the ID in {name} is not valid: {state}" + (warning and f" ({warning})"))
+    return PositionView(state, players, warning=warning)
 
+
+def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
     if not match.is_readable:
         raise InputError(f"{match.path}: {match.diagnostics[0].message}")
-    game = next((game for game in match.games if number in (game.number, None)), None)
+    games = match.games[::-1] if number is None and move == LAST else match.games
+    game = next((game for game in games if number in (game.number, None)), None)
     if game is None:
         first, last = match.games[0].number, match.games[-1].number
         raise InputError(f"{match.path} has no game {number}; its games run from {first} to {last}")
-    if move > len(game.moves):
-        raise InputError(f"game {game.number} has only {count_of(len(game.moves), 'move')}")
-    state, made = game.moves[move - 1].state, game.moves[move - 1]
+    end = len(game.moves) + 1
+    if isinstance(game.written, SavedPosition) and (
+        move is None or (not game.moves and move in (1, LAST))
+    ):
+        view = _saved(match, game, game.written)
+    elif move in (LAST, end):
+        view = _after_the_last_move(match, game)
+    elif isinstance(move, int) and move > end:
+        moves = count_of(len(game.moves), "move")
+        raise InputError(f"game {game.number} has only {moves}; --move last shows how it stops")
+    else:
+        view = _before_move(match, game, move if isinstance(move, int) else 1)
+    doubt = f"game {game.number} has an error, so this position may not be the true one"
+    return view._replace(warning="" if game.verified else doubt)
+
+
+def _known(state: GameState | None) -> GameState:
     if state is None:
         raise InputError(
             "an earlier error in this game leaves the position unknown; see `bganalyze check`"
         )
-    doubt = f"game {game.number} has an error, so this position may not be the true one"
+    return state
+
+
+def _before_move(match: Match, game: Game, move: int) -> PositionView:
+    if not game.moves:
+        return _after_the_last_move(match, game)
+    made = game.moves[move - 1]
+    state = _known(made.state)
     line = f", line {made.written.span.line}" if made.written.span else ""
-    done = f"{match.name(made.written.seat)} {describe_move(made.written, made.steps)}"
-    caption = f"Game {game.number}, move {move}{line}: {done}"
-    decided = game.moves[move - 1 - state.offer].written
-    stored = decided.analysis if isinstance(decided, RollEntry | DoubleEntry) else None
     return PositionView(
         state,
         match.players,
-        caption,
-        made.after if made.is_legal else None,
-        stored,
-        "" if game.verified else doubt,
-        made.action.value if isinstance(made.action, CubeAction) else "",
-        game.comments_by_move().get(move, ()),
+        f"Game {game.number}, move {move}{line}: {match.name(made.seat)} {made}",
+        played=made.after if made.is_legal else None,
+        stored=_stored_at(game, move - 1 - state.offer),
+        made=made.action.value if isinstance(made.action, CubeAction) else "",
+        comments=game.comments_by_move().get(move, ()),
+        steps=made.steps if made.after and made.is_legal else (),
     )
+
+
+def _stored_at(game: Game, index: int) -> StoredAnalysis | None:
+    written = game.moves[index].written if index in range(len(game.moves)) else None
+    return written.analysis if isinstance(written, RollEntry | DoubleEntry) else None
+
+
+def _after_the_last_move(match: Match, game: Game) -> PositionView:
+    """Dice that were rolled but never played are still on the board."""
+    moves = game.moves
+    place = f"after move {len(moves)}" if moves else "before any move"
+    if game.winner is None:
+        caption = f"Game {game.number}, {place}: the record stops here"
+    else:
+        won = f"{match.name(game.winner)} wins {count_of(game.points, 'point')}"
+        caption = f"Game {game.number}, {place}: {won}"
+    if moves and isinstance(moves[-1].written, RollEntry) and not moves[-1].after:
+        return _before_move(match, game, len(moves))._replace(caption=caption)
+    # The cube of the first move has any automatic doubles on it.
+    start = game.start._replace(cube=moves[0].cube) if moves else game.start
+    progress = follow(start, Cursor(game.written, game.index, match.players))
+    state = _known(progress.state if progress.seen_by(LEFT) else None)
+    stored = _stored_at(game, len(moves) - state.offer)
+    return PositionView(state, match.players, caption, stored=stored)
+
+
+def _saved(match: Match, game: Game, saved: SavedPosition) -> PositionView:
+    """The one decision that a position file asks about."""
+    if match.errors and match.errors[0].code is Code.IMPOSSIBLE_POSITION:
+        raise InputError(f"{match.path}: {match.errors[0].message}")
+    if saved.is_doubled or not game.moves:
+        view = _after_the_last_move(match, game)._replace(caption="", stored=saved.analysis)
+        view = view if game.moves else view._replace(state=view.state.turned_to(saved.seat))
+    else:
+        view, made = _before_move(match, game, 1), game.moves[0]
+        is_stated = view.made or view.steps
+        caption = f"The move in the file: {match.name(made.seat)} {made}" if is_stated else ""
+        view = view._replace(caption=caption)
+    return view._replace(comments=[*match.record.comments, *(c.text for c in saved.comments)])

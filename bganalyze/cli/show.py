@@ -1,7 +1,8 @@
 """`bganalyze show`."""
 
 import sys
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,22 +16,33 @@ from bganalyze.output.terminal import styler_for
 
 def show(
     what: Annotated[
-        str, typer.Argument(metavar="FILE | ID", help="A match file, an XGID or a GNU ID.")
+        str,
+        typer.Argument(
+            metavar="FILE | ID",
+            help="A match or position file, or any text with an XGID or a GNU ID in it.",
+        ),
     ],
     reading: ReadingOptions,
     engine: EngineOptions,
     destination: Destination,
     game: Annotated[int | None, typer.Option(min=0, metavar="N", help="The game's number.")] = None,
     move: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Counts both players' rolls and cube actions.")
-    ] = 1,
-    match: Annotated[int, typer.Option(min=1, metavar="N", help="If the file holds several.")] = 1,
+        str | None,
+        typer.Option(
+            metavar="N",
+            help="Counts both players' rolls and cube actions, from 1. "
+            "`last` is the position after the last move.",
+        ),
+    ] = None,
+    match: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="If there are several matches or IDs.")
+    ] = None,
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Rank the plays, or judge the cube.")
     ] = False,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
-    """Draw the position before a move of a file, or the one that an ID describes."""
+    """Draw the position before a move of a match, or the one in an ID or a position file."""
     from bganalyze.app.show import find_position
     from bganalyze.app.study import analyze_position
     from bganalyze.output.document import as_json
@@ -38,7 +50,7 @@ def show(
 
     destination.protect(what)
     extension = destination.extension("svg", "json", "txt")
-    view = find_position(what, reading.reading, match, game, move)
+    view = find_position(what, reading.reading, match, game, _moment(move))
     if view.warning:
         warn(view.warning)
     analysis = None
@@ -48,7 +60,8 @@ def show(
     if extension == "svg":
         from bganalyze.output.svg import board_file
 
-        text = board_file(view.state, view.players)
+        best = analysis.plays[0].action.steps if analysis and analysis.plays else ()
+        text = board_file(view.state, view.players, view.steps or best)
     elif (extension or format) == "json":
         text = as_json(position_json(view, analysis))
     else:
@@ -56,3 +69,14 @@ def show(
     destination.put([text])
     if extension == "svg" and analysis:
         write(position_text(view, analysis, styler_for(sys.stdout)))
+
+
+def _moment(move: str | None) -> int | Literal["last"] | None:
+    if move is None:
+        return None
+    if move.lower() == "last":
+        return "last"
+    with suppress(ValueError):
+        if int(move) >= 1:
+            return int(move)
+    raise typer.BadParameter("give a number from 1 up, or `last`", param_hint="--move")

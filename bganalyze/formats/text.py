@@ -46,6 +46,15 @@ def text_of(data: bytes, encoding: str | None) -> str:
     return text
 
 
+def loose_text(data: bytes, encoding: str | None) -> str:
+    """Text to search for IDs, which are ASCII whatever the encoding of the words around them."""
+    try:
+        text = decode(data, encoding).text
+    except UnreadableError:
+        text = data.replace(b"\0", b"").decode("latin-1")
+    return plain(text.replace("\u200b", ""))  # forums put one wherever a long word may break
+
+
 def without_nul(text: str) -> str:
     """One NUL, from a name or a comment, would make a whole written file binary."""
     return text.replace("\0", "\ufffd")

@@ -9,6 +9,9 @@ from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
 from bganalyze.rules.spelling import write_dice
 
+# By seat. XG calls the upper-case side, at the bottom of its board, Player 1.
+PLAYERS = ("Player 2", "Player 1")
+
 _FIELDS = {
     "board": r"[-a-pA-P]{26}",
     "cube": r"\d{1,2}",

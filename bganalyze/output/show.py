@@ -69,6 +69,7 @@ def position_json(view: PositionView, analysis: PositionAnalysis | None) -> Json
         "gnu_id": write_gnu_id(state),
         "pips": state.position.pips,
         "plays": list(map(write_play, view.plays)),
+        "players": view.players,
         "on_roll": state.seat,
         "dice": state.dice,
         "cube": state.cube._asdict(),

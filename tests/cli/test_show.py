@@ -9,7 +9,7 @@ def test_a_move_of_a_file_and_both_of_its_ids_show_one_position(run_json):
     shown = run_json("show", MATCH, "--game", 1, "--move", 3)
     assert (shown["pips"], shown["plays"]) == ([167, 162], ["bar/23 bar/22"])
     for name in ("xgid", "gnu_id"):
-        assert run_json("show", shown[name]) == shown
+        assert run_json("show", shown[name]) == shown | {"players": ["Player 2", "Player 1"]}
 
 
 def test_the_board_is_numbered_from_the_movers_side(run):
@@ -17,7 +17,7 @@ def test_the_board_is_numbered_from_the_movers_side(run):
         """\
  13 14 15 16 17 18      19 20 21 22 23 24
 ┌──────────────────┬───┬──────────────────┐
-│ ●  ·  ·  ·  ○  · │   │ ○  ·  ·  ·  ·  ● │  ○ Player 2
+│ ●  ·  ·  ·  ○  · │   │ ○  ·  ·  ·  ·  ● │  ○ Player 1
 """
     )
 

@@ -77,7 +77,7 @@ class _NodeReader:
     def read(self, node: Node) -> None:
         if node.stray:
             self._pass_over(node._replace(span=node.stray), "this text is not an SGF property")
-        if (seat := _player(node)) is not None:
+        if (seat := player_on_roll(node)) is not None:
             self._on_roll = seat
         if node.properties.keys() & {"AE", "AW", "AB"}:
             self._set_board(node)
@@ -205,7 +205,7 @@ class _NodeReader:
             self._is_editing = True
 
     def _passes_the_turn(self, node: Node, roll: RollEntry) -> bool:
-        seat = _player(node)
+        seat = player_on_roll(node)
         return len(self._entries) > 1 if seat is None else seat != roll.seat
 
     def _set_cube(self, node: Node) -> None:
@@ -219,7 +219,7 @@ class _NodeReader:
         self._add_setup(SetupEntry(cube=self._cube, span=node.span))
 
 
-def _player(node: Node) -> Seat | None:
+def player_on_roll(node: Node) -> Seat | None:
     """Who is on roll, if the node says."""
     return _OWNERS.get(node.value("PL").strip()[:1].lower())
 

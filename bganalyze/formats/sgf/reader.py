@@ -4,10 +4,13 @@ import re
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
-from bganalyze.formats.sgf.game import add_comments, read_game
+from bganalyze.formats.position import holds_one_turn, mark_as_position
+from bganalyze.formats.sgf.analysis import analysis_in
+from bganalyze.formats.sgf.game import add_comments, player_on_roll, read_game
 from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
 from bganalyze.formats.tags import rules_from_tags, variant_named
-from bganalyze.record import GameRecord, Record
+from bganalyze.record import DoubleEntry, GameRecord, PassEntry, Record, TakeEntry
+from bganalyze.rules.cube import LEFT, other
 from bganalyze.rules.score import Rules
 from bganalyze.words import count_of, excerpt
 
@@ -95,7 +98,32 @@ def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
         is_last, is_forfeit = tree is trees[-1], bool(info.get("forfeit"))
         record.diagnostics += read_game(tree, game, is_last, is_forfeit)
         record.games.append(game)
+    if holds_one_turn(record):
+        _read_position(trees[0], record)
     return record
+
+
+def _read_position(tree: list[Node], record: Record) -> None:
+    """GNU Backgammon saves no double with a position, but it does save a hint that was asked for.
+
+    A hint on doubling is written as `double`, and a hint on answering as a `take` alone.
+    """
+    entries = record.games[0].entries
+    stated = [seat for seat in map(player_on_roll, tree) if seat is not None]
+    analysis = next(filter(None, map(analysis_in, reversed(tree))), None)
+    last, has_double = entries[-1], any(isinstance(entry, DoubleEntry) for entry in entries)
+    seat = stated[-1] if stated else LEFT
+    if isinstance(last, TakeEntry | PassEntry) and not has_double:
+        seat = seat if stated else other(last.seat)
+        entries[-1] = DoubleEntry(seat, span=last.span, analysis=analysis)
+    elif isinstance(last, DoubleEntry) and analysis and _is_gnubgs(tree[0]):
+        seat = last.seat
+        entries.pop()
+    mark_as_position(record, seat, analysis, is_doubled=isinstance(entries[-1], DoubleEntry))
+
+
+def _is_gnubgs(root: Node) -> bool:
+    return root.value("AP").startswith("GNU Backgammon")
 
 
 def _read_heading(root: Node, record: Record) -> None:
@@ -115,7 +143,7 @@ def _read_rules(root: Node, record: Record) -> Rules:
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", root.span)
     rules, words = rules_from_tags(length, record.tags), _rule_words(root)
     # GNU Backgammon turns the Crawford rule off by leaving it out; other programs write no RU.
-    states_rules = words != {""} or root.value("AP").startswith("GNU Backgammon")
+    states_rules = words != {""} or _is_gnubgs(root)
     variants = sorted(word for word in words if "gammon" in word.replace("backgammon", ""))
     return rules._replace(
         variant=variant_named(variants[0]) if variants else rules.variant,

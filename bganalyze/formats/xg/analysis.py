@@ -19,15 +19,22 @@ _LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
 class XgAnalysis(NamedTuple):
     cube_record: bytes | None
     play_record: bytes | None
+    # In a match, only a move that has an error figure was analysed. A position has no move to rate.
+    is_position: bool = False
 
     def cube(self, state: GameState) -> CubeEvaluation | None:
-        return _cube(self.cube_record) if self.cube_record else None
+        raw = self.cube_record
+        return _cube(raw) if raw and self._is_analysed(raw, error_at=200) else None
 
     def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
-        return _candidates(self.play_record, played) if self.play_record else []
+        raw = self.play_record
+        return _candidates(raw, played) if raw and self._is_analysed(raw, error_at=2312) else []
 
     def luck(self) -> float | None:
         return _number(self.play_record, 2320) if self.play_record else None
+
+    def _is_analysed(self, raw: bytes, error_at: int) -> bool:
+        return self.is_position or _number(raw, error_at) is not None
 
 
 def _is_sane(*numbers: float) -> bool:
@@ -52,7 +59,8 @@ def _depth(level: int) -> Depth:
 
 def _cube(raw: bytes) -> CubeEvaluation | None:
     *outputs, no_double, double_take = struct.unpack_from("<9f", raw, 124)
-    if _number(raw, 200) is None or not _is_sane(*outputs, no_double, double_take):
+    is_blank = _number(raw, 200) is None and not any((*outputs, no_double, double_take))
+    if is_blank or not _is_sane(*outputs, no_double, double_take):
         return None
     depth = _depth(integer(raw, 92))
     return CubeEvaluation(no_double, double_take, depth, _chances(outputs))
@@ -62,12 +70,14 @@ def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
     error = _number(raw, 2312)
     count = min(integer(raw, 188), _CANDIDATES)
     evaluations = [struct.unpack_from("<7f", raw, 1408 + 28 * index) for index in range(count)]
-    if error is None or not all(_is_sane(*outputs) for outputs in evaluations):
+    if not all(_is_sane(*outputs) for outputs in evaluations):
         return []
     candidates = []
     for index, outputs in enumerate(evaluations):
         after, equity = board(raw, 192 + 26 * index), outputs[6]
-        loss = abs(error) if after == played else max(0.0, evaluations[0][6] - equity)
+        loss = max(0.0, evaluations[0][6] - equity)
+        if after == played and error is not None:
+            loss = abs(error)
         (level,) = struct.unpack_from("<h", raw, 1280 + 4 * index)
         candidates.append(Candidate(after, equity, loss, _depth(level), _chances(outputs)))
     return candidates

@@ -12,6 +12,7 @@ from striprtf.striprtf import rtf_to_text
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
+from bganalyze.formats.position import holds_one_turn, mark_as_position
 from bganalyze.formats.xg.analysis import XgAnalysis
 from bganalyze.formats.xg.archive import COMMENTS, MATCH, damaged, read_members
 from bganalyze.formats.xg.fields import board, integer
@@ -69,6 +70,7 @@ def read_xg(data: bytes) -> list[Record]:
         reader.read(stream[start : start + RECORD_SIZE])
     if not reader.record.games:
         raise UnreadableError("this .xg file holds no game", Code.NOT_A_MATCH)
+    reader.finish()
     return [reader.record]
 
 
@@ -141,6 +143,8 @@ class _Reader:
             entries = list(_cube_actions(raw))
             self._cube_record = None if entries else raw
             self._add(entries, self._comment(raw, 292))
+        elif kind == _Kind.PLAY and self._is_yet_to_roll(raw):
+            self._add([], self._comment(raw, 2524))
         elif kind == _Kind.PLAY:
             self._set_up(raw, board_at=9, cube_at=108, edited_at=2528)
             self._add([_roll(raw, self._cube_record)], self._comment(raw, 2524))
@@ -148,6 +152,22 @@ class _Reader:
         elif kind == _Kind.GAME_END:
             settled = [f"{STANDS}: settled"] if integer(raw, 32) >= _SETTLED else []
             self._add(_result(raw), settled + self._comment(self._game_header, 60))
+
+    def _is_yet_to_roll(self, raw: bytes) -> bool:
+        """A cube position may end with a play record that has no dice and no steps."""
+        return self._is_set_up and not any(raw[100:108]) and integer(raw, 68) <= 0
+
+    def finish(self) -> None:
+        """In an .xgp file, a cube position is a cube record that no play follows."""
+        entries, waiting = self.record.games[-1].entries, self._cube_record
+        is_unplayed_start = len(self.record.games) == 1 and not entries and waiting
+        if not (holds_one_turn(self.record) or is_unplayed_start):
+            return
+        for entry in entries:
+            if isinstance(entry, RollEntry | DoubleEntry) and type(entry.analysis) is XgAnalysis:
+                entry.analysis = entry.analysis._replace(is_position=True)
+        analysis = XgAnalysis(waiting, None, is_position=True) if waiting else None
+        mark_as_position(self.record, _seat(waiting, 12) if waiting else LEFT, analysis)
 
     def _start_game(self, raw: bytes) -> None:
         games, rules = self.record.games, self.record.rules
