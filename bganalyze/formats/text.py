@@ -51,7 +51,7 @@ def loose_text(data: bytes, encoding: str | None) -> str:
     try:
         text = decode(data, encoding).text
     except UnreadableError:
-        text = data.replace(b"\0", b"").decode("latin-1")
+        text = data.replace(b"\0", b"").decode(errors="replace")
     return plain(text.replace("\u200b", ""))  # forums put one wherever a long word may break
 
 

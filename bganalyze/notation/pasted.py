@@ -45,7 +45,7 @@ _ID = re.compile(
 _XG_NAMES = re.compile(r"^[ \t>]{0,20}X:(.{1,80}?) {1,20}O:(.{1,80})$", re.MULTILINE)
 _XG_SCORE = re.compile(r" X:([0-9]{1,4}) O:([0-9]{1,4})\b")
 _XG_O_ON_ROLL = re.compile(r"^[ \t>]{0,20}O (?:to play|on roll)", re.MULTILINE)
-_GNU_NAME = re.compile(r"-\+ {1,9}([OX]): (.{1,80}?)(?: \(Cube: \d+\)|  .*)?$", re.MULTILINE)
+_GNU_NAME = re.compile(r"-\+ {1,9}([OX]): (.{1,80}?)(?: \(Cube: \d.*|  .*)? ?$", re.MULTILINE)
 _LONGEST_EXPORT = 2000  # characters from an ID to the end of the board under it
 
 

@@ -64,7 +64,7 @@ def test_text_with_an_id_as_an_argument_a_file_and_standard_input(run, tmp_path,
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", [XG_TEXT, GNU_TEXT], ids=["xg", "gnubg"])
 def test_an_export_names_its_players(shown, text, encoding):
-    assert shown(text.replace("\n", "\r\n").encode(encoding))["players"] == ["Bob", "Zoë Lee"]
+    assert shown(text.replace("\n", " \r\n").encode(encoding))["players"] == ["Bob", "Zoë Lee"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "shift_jis", "utf-32"])

@@ -147,7 +147,7 @@ def test_an_illegal_play_is_an_error_at_its_move():
     [
         (bgf(analysed_match(0))[:-30], "stops early"),
         (HEADER + smile(analysed_match(0))[:-30], "stops early"),
-        (HEADER, "holds no match"),
+        (HEADER, "neither Smile nor"),
         (bgf(match()), "holds no game"),
         (bgf(match(game([roll(GREEN, 9, 1)]))), "not two dice"),
         (bgf(match(game([roll(2, 3, 1)]))), "games.0.moves.0.player"),

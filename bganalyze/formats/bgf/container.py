@@ -1,6 +1,7 @@
 """The container of a .bgf file: one line of JSON, and then the match, usually as gzipped Smile."""
 
 import json
+import re
 import zlib
 from typing import Any
 
@@ -8,6 +9,7 @@ from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.bgf.smile import MAGIC, decode_smile
 
+_FIRST_LINE = re.compile(rb"\A\s*[^\r\n]*\s*")
 _GZIP = b"\x1f\x8b"
 
 
@@ -17,7 +19,7 @@ def damaged(how: str) -> UnreadableError:
 
 def read_content(data: bytes) -> Any:
     """The first line says how the rest is packed, but so do the first bytes of each layer."""
-    body = data.lstrip().partition(b"\n")[2]
+    body = _FIRST_LINE.sub(b"", data)
     if body.startswith(_GZIP):
         body = _inflate(body)
     try:
@@ -25,7 +27,8 @@ def read_content(data: bytes) -> Any:
     except UnreadableError:
         raise
     except (ValueError, RecursionError) as error:
-        raise damaged(str(error) if body.startswith(MAGIC) else "it holds no match") from None
+        how = str(error) if body.startswith(MAGIC) else "its match is neither Smile nor valid JSON"
+        raise damaged(how) from None
 
 
 def _inflate(packed: bytes) -> bytes:
