@@ -44,7 +44,7 @@ def bgf_of(smile):
 
 def bgf_of_plays():
     game = bgf_files.game([bgf_files.roll(bgf_files.GREEN, 3, 1, (8, 5), (6, 5))] * limits.ENTRIES)
-    return bgf_files.bgf(bgf_files.match(*[game] * (limits.BGF_VALUES // (14 * limits.ENTRIES))))
+    return bgf_files.bgf(bgf_files.match(*[game] * (limits.BGF_VALUES // (15 * limits.ENTRIES))))
 
 
 def zip_of(count, content):

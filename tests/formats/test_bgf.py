@@ -37,7 +37,8 @@ TWINS = sorted((corpus.FOLDER / "paired").glob("*.bgf")) if corpus.FOLDER else [
 
 def decisions(replayed):
     turns = ratable_turns(replayed)[0]
-    return [each for turn in turns for each in decisions_of(turn, stored_evaluation(turn.turn))]
+    rated = (decisions_of(turn, stored_evaluation(turn.turn), "stored") for turn in turns)
+    return [decision for decisions in rated for decision in decisions]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +151,7 @@ def test_an_illegal_play_is_an_error_at_its_move():
         (HEADER, "neither Smile nor"),
         (bgf(match()), "holds no game"),
         (bgf(match(game([roll(GREEN, 9, 1)]))), "not two dice"),
-        (bgf(match(game([roll(2, 3, 1)]))), "games.0.moves.0.player"),
+        (bgf(match(game([roll(2, 3, 1)]))), "in a move of game 1, player is"),
         (HEADER + b":)\n\x01" + b"\xf8" * 5000, "nesting is over the limit"),
     ],
     ids=range(7),

@@ -6,8 +6,6 @@ from datetime import datetime
 from enum import IntEnum
 from typing import Any
 
-from pydantic import ValidationError
-
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.bgf import schema
@@ -47,12 +45,9 @@ class _Action(IntEnum):
 
 
 def read_bgf(data: bytes) -> Record:
-    try:
-        match = schema.Match.model_validate(read_content(data))
-    except ValidationError as error:
-        place = ".".join(map(str, error.errors()[0]["loc"])) or "the match"
-        raise damaged(f"{place} is missing or impossible") from None
-    if not match.games:
+    match = schema.Match.read(read_content(data), "the match")
+    games = [schema.Game.read(game, f"game {n}") for n, game in enumerate(match.games, 1)]
+    if not games:
         raise UnreadableError("this .bgf file holds no game", Code.NOT_A_MATCH)
     tags = {
         "Event": _lines(match.event),
@@ -60,8 +55,8 @@ def read_bgf(data: bytes) -> Record:
         "Round": _lines(match.round),
         "EventDate": list(map(_year_first, _lines(match.date))),
     }
-    rules = _rules(match)
-    scores = [(game.score_green, game.score_red) for game in match.games]
+    rules = _rules(match, games[0].initial)
+    scores = [(game.score_green, game.score_red) for game in games]
     next_scores = [*scores[1:], (match.final_green, match.final_red)]
     return Record(
         format="bgf",
@@ -70,8 +65,8 @@ def read_bgf(data: bytes) -> Record:
         tags={tag: " ".join(lines) for tag, lines in tags.items() if lines},
         comments=_lines(match.comment),
         games=[
-            _game(game, number, rules, next_scores[number - 1], game is match.games[-1])
-            for number, game in enumerate(match.games, 1)
+            _game(game, number, rules, next_scores[number - 1], game is games[-1])
+            for number, game in enumerate(games, 1)
         ],
     )
 
@@ -91,8 +86,8 @@ def _year_first(date: str) -> str:
     return date
 
 
-def _rules(match: schema.Match) -> Rules:
-    length, start = max(match.matchlen, 0), match.games[0].initial
+def _rules(match: schema.Match, start: schema.Start | None) -> Rules:
+    length = max(match.matchlen, 0)
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length")
     if start and start.egyptian:
         message = "this match has the Egyptian rule, which allows only five checkers on a point"
@@ -137,7 +132,8 @@ def _game(
         comments=[Comment(0, line) for line in _lines(game.comment)],
     )
     entries, winner = record.entries, None
-    for move in game.moves:
+    for content in game.moves:
+        move = schema.Move.read(content, f"a move of game {number}")
         if (move.green, move.red) == (_NOT_A_ROLL, _Action.WIN):
             winner = _SEATS[move.player]
         elif entry := _entry(move, entries[-1] if entries else None):

@@ -1,11 +1,15 @@
-"""The parts of a .bgf match that are read. BGBlitz writes more, and the rest is ignored."""
+"""The parts of a .bgf match that are read. BGBlitz writes more, and the rest is ignored.
 
-from typing import Annotated, Any, Literal
+Games and moves are checked one at a time, so that the first fault ends the work.
+"""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from bganalyze.formats import limits
+from bganalyze.formats.bgf.container import damaged
 from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import OFF
 
@@ -15,6 +19,14 @@ _Points = Annotated[list[Annotated[int, Field(ge=-1, le=25)]], Field(max_length=
 
 class Part(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False)
+
+    @classmethod
+    def read(cls, content: Any, place: str) -> Self:
+        try:
+            return cls.model_validate(content)
+        except ValidationError as error:
+            field = ".".join(map(str, error.errors()[0]["loc"])) or "the content"
+            raise damaged(f"in {place}, {field} is missing or impossible") from None
 
 
 class Play(Part):
@@ -57,7 +69,7 @@ class Game(Part):
     was_forfeit: bool = False
     lost_on_time: bool = False
     initial: Start | None = None
-    moves: list[Move]
+    moves: list[Any]
     comment: Any = None
 
 
@@ -78,4 +90,4 @@ class Match(Part):
     site: Any = None
     location: Any = None
     comment: Any = None
-    games: list[Game]
+    games: list[Any]
