@@ -19,7 +19,7 @@ _FROM_THE_SCORE = (
 def with_faults_of_notes(match: Match) -> Match:
     """The replay calls every unresolved note unreadable. Give each its own code and board.
 
-    A game whose result is lost leaves the score unknown, so nothing that follows from it is kept.
+    Such a note leaves the score in doubt, so what follows from the score is no longer reported.
     """
     if match.diagnostics and match.record.format != "mat":
         match.diagnostics = list(_reworded(match))
@@ -27,14 +27,15 @@ def with_faults_of_notes(match: Match) -> Match:
 
 
 def _reworded(match: Match) -> Iterator[Diagnostic]:
-    lost_at = inf
+    lost_at, line = inf, None
     for found in match.diagnostics:
-        game = None if found.game_index is None else match.games[found.game_index]
-        entry = _entry_of(found, match)
-        if game and isinstance(entry, Unresolved) and found.code is Code.UNREADABLE:
-            lost_at = min(lost_at, inf if game.written.result else game.index)
-            yield replace(found, code=entry.code, state=entry.state)
-        elif not (game and game.index >= lost_at and found.code in _FROM_THE_SCORE):
+        entry, game = _entry_of(found, match), found.game_index or 0
+        if isinstance(entry, Unresolved) and found.code is Code.UNREADABLE:
+            lost_at = min(lost_at, game)
+            if found.line != line:  # or an error in the cube action before it has caused this one
+                yield replace(found, code=entry.code, state=entry.state)
+        elif game < lost_at or found.code not in _FROM_THE_SCORE:
+            line = found.line if found.is_error else line
             yield found
 
 

@@ -18,7 +18,7 @@ from bganalyze.errors import InputError, OutputError
 from bganalyze.output.record import HELP, listing, prompt, screen, what_happened
 from bganalyze.output.terminal import safe, styler_for
 
-_MENU_LINES = 4  # with the board, this fills a screen of 24 lines
+_MENU_LINES = 6  # with the board, this fills a screen of 24 lines
 
 
 class _Plays(Completer):

@@ -202,10 +202,13 @@ class Session:
                 sheet, branches=(start._replace(state=start.state.turned_to(lines[at].seat or 0)),)
             )
         sheet = sheet.entered(text, is_watched=True) if text else sheet
+        typed = lines_of(sheet.games[-1], heading)
+        changed = next((line.text for line in reversed(typed) if line.move), "")
         rest = [line.text for line in lines[at + (verb != "insert") :]]
         for later in games[index + 1 :]:
             rest += [f"Game {later.number}", *(line.text for line in lines_of(later, heading))]
-        return _replayed(sheet, (*rest, *self.draft.waiting))
+        done = "is deleted" if verb == "delete" else f"is now {excerpt(changed)}"
+        return _replayed(sheet, (*rest, *self.draft.waiting), f"Move {move} {done}.")
 
 
 def _replayed(sheet: Sheet, lines: Sequence[str], *told: str) -> tuple[Draft, list[str]]:

@@ -10,7 +10,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats.reading import refuse_an_endless_game
 from bganalyze.formats.rulings import mark_rulings
 from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit
-from bganalyze.formats.shorthand.games import against, faults_in, step, written_down
+from bganalyze.formats.shorthand.games import against, step, written_down
 from bganalyze.formats.shorthand.layout import notes_of
 from bganalyze.formats.shorthand.lines import raw_lines
 from bganalyze.formats.shorthand.names import Names
@@ -150,7 +150,7 @@ class Sheet:
             for rival in branches[1:]:
                 best = against(best, rival, players)
             branches = [best]
-        if fault := next(iter(faults_in(branches[0].trail)), None) if branches else fault:
+        if fault := next(iter(branches[0].unresolved), None) if branches else fault:
             can_stand = fault.code.can_stand and isinstance(note, Phrase) and not note.stands
             raise RefusedError(fault.reason + _why_it_cannot_stand(note, fault.code), can_stand)
         return replace(sheet, branches=tuple(branches))

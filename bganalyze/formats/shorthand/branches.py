@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bganalyze.formats.shorthand.notes import Note
 from bganalyze.formats.shorthand.plays import Fit, dance, is_closed_out
+from bganalyze.formats.shorthand.unresolved import Unresolved
 from bganalyze.record import Entry, RollEntry
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.game import GameState
@@ -47,6 +48,7 @@ class Made(NamedTuple):
     before: GameState
     after: Position | None = None  # of a play that moved a checker
     is_supplied: bool = False  # its roll is not in the notes
+    rivalry: Unresolved | None = None  # another reading of the game differs here
 
 
 class Branch(NamedTuple):
@@ -59,6 +61,15 @@ class Branch(NamedTuple):
     @property
     def cost(self) -> tuple[int, int]:
         return self.faults, self.habits.value & ~_FREE.value
+
+    @property
+    def entries(self) -> list[Entry | str]:
+        """After a fault, a rival reading is most likely only an effect of it."""
+        return [made.entry if self.faults else made.rivalry or made.entry for made in self.trail]
+
+    @property
+    def unresolved(self) -> list[Unresolved]:
+        return [entry for entry in self.entries if isinstance(entry, Unresolved)]
 
     def assuming(self, habit: Habit) -> "Branch":
         habits = self.habits | habit

@@ -4,7 +4,7 @@ Whose turn a note is can be unclear where a dance may have been left out. Later 
 settle it. If two readings last to the end and assume as much, the note is ambiguous.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -111,7 +111,7 @@ def against(one: Branch, rival: Branch, players: Players) -> Branch:
         if theirs is None or _substance(ours) != _substance(theirs):
             if isinstance(ours.entry, Unresolved):
                 return one
-            doubt = ours._replace(entry=rivalry(ours, theirs, players))
+            doubt = ours._replace(rivalry=rivalry(ours, theirs, players))
             return one._replace(trail=tuple(doubt if m is ours else m for m in one.trail))
     return one
 
@@ -217,23 +217,16 @@ def _opens(fresh: Branch, notes: Sequence[Note], index: int, players: Players) -
 def written_down(game: GameRecord, branch: Branch) -> GameRecord:
     """The game with a branch's entries and remarks, and with its result if the notes give none."""
     game = replace(game, entries=[], comments=list(game.comments))
-    for made in branch.trail:
-        if isinstance(made.entry, str):
-            game.comments.append(Comment(len(game.entries), made.entry))
+    for made, entry in zip(branch.trail, branch.entries, strict=True):
+        if isinstance(entry, str):
+            game.comments.append(Comment(len(game.entries), entry))
             continue
-        game.entries.append(made.entry)
-        if made.is_supplied and isinstance(made.entry, RollEntry):
-            game.comments.append(Comment(len(game.entries), supplied_remark(made.entry)))
+        game.entries.append(entry)
+        if made.is_supplied and isinstance(entry, RollEntry):
+            remark = f"the roll was not noted, and {write_dice(entry.dice)} stands in for it"
+            game.comments.append(Comment(len(game.entries), remark))
     if (outcome := branch.state.outcome) and not result_in(branch):
         last = game.entries[-1]
         ends_match = outcome.ending is Ending.RESIGNED and game.claims_the_match
         game.entries.append(ResultEntry(outcome.winner, outcome.points, ends_match, last.span))
     return game
-
-
-def supplied_remark(roll: RollEntry) -> str:
-    return f"the roll was not noted, and {write_dice(roll.dice)} stands in for it"
-
-
-def faults_in(trail: Iterable[Made]) -> list[Unresolved]:
-    return [made.entry for made in trail if isinstance(made.entry, Unresolved)]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bganalyze.diagnostics import Code, Span, found
 from bganalyze.formats import limits
 from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit
-from bganalyze.formats.shorthand.games import faults_in, follow_game, written_down
+from bganalyze.formats.shorthand.games import follow_game, written_down
 from bganalyze.formats.shorthand.moves import advance
 from bganalyze.formats.shorthand.notes import (
     EndNote,
@@ -169,7 +169,7 @@ class MatchReader:
         branch, end = self._start(), index
         if index < len(notes) and not isinstance(notes[index], Heading):
             branch, end = follow_game(branch, notes, index, record.players)
-        faults = faults_in(branch.trail)
+        faults = branch.unresolved
         self._faults += len(faults)
         limits.refuse_above(
             limits.UNREADABLE_CELLS, self._faults, "the number of unreadable cells", game.span
