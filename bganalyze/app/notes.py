@@ -8,6 +8,7 @@ from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.shorthand.unresolved import Unresolved, has_spare_steps
 from bganalyze.record import Entry
 from bganalyze.replay.match import Match
+from bganalyze.rules.score import Ending
 
 _SIGNS_OF_SHORTHAND = (Code.NOT_A_MATCH, Code.UNREADABLE, Code.OUT_OF_TURN, Code.MISSING_LENGTH)
 _FROM_THE_SCORE = (
@@ -34,9 +35,15 @@ def _reworded(match: Match) -> Iterator[Diagnostic]:
             lost_at = min(lost_at, game)
             if found.line != line:  # or an error in the cube action before it has caused this one
                 yield replace(found, code=entry.code, state=entry.state)
-        elif game < lost_at or found.code not in _FROM_THE_SCORE:
+        elif game < lost_at or not _follows_from_the_score(found, match):
             line = found.line if found.is_error else line
             yield found
+
+
+def _follows_from_the_score(found: Diagnostic, match: Match) -> bool:
+    if found.code is Code.WRONG_POINTS:  # a resignation may be worth just the points needed
+        return match.games[found.game_index or 0].ending is Ending.RESIGNED
+    return found.code in _FROM_THE_SCORE
 
 
 def _entry_of(found: Diagnostic, match: Match) -> Entry | None:

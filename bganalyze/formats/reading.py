@@ -30,7 +30,8 @@ def read_records(
     """
     limits.refuse_above(limits.FILE_BYTES, len(data), "the size of this file in bytes")
     format = format_in(data)
-    if format is mat.FORMAT and (shorthand or is_tagged_as_shorthand(data)):
+    is_text = format.name == mat.FORMAT.name
+    if is_text and (shorthand or is_tagged_as_shorthand(data)):
         from bganalyze.formats.shorthand.transcripts import read_either
 
         records = read_either(text_of(data, encoding), overrule)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry, SetupEntry, TakeEntry
 from bganalyze.rules.dice import ROLLS
+from bganalyze.rules.legality import readings
 from bganalyze.rules.movegen import legal_plays, single_steps
 from bganalyze.rules.score import Ending
 from bganalyze.rules.spelling import write_play
@@ -151,6 +152,8 @@ def cells(game, names, style):
         is_first = previous is None and move.seat == 1
         if previous == "" and is_bare(text) and game.ending is not Ending.PLAYED_OUT:
             is_unclear = True  # too few turns may follow to show whose the dice are
+        if is_roll and (may_dance or previous == "") and style.dances == "omitted":
+            is_unclear |= bool(readings(move.before.flipped(), move.written.dice, move.steps))
         if text:
             is_named = style.names or is_first or is_unclear or is_doubling
             yield f"{names[move.seat]}: {text}" if is_named else text

@@ -180,7 +180,7 @@ class MatchReader:
         self._tell_of_supplied_rolls(game, branch)
         outcome = branch.state.outcome
         if outcome and outcome.winner is not None:
-            self._match = self._match.after(outcome)
+            self._match = self._match.scored(outcome)
         else:
             self._is_score_known = False
         if not branch.faults:
