@@ -1,31 +1,14 @@
 """The formats that bganalyze knows. A file's content decides its format, never its name."""
 
 import codecs
-from dataclasses import replace
 
-from bganalyze.diagnostics import Code, UnreadableError
-from bganalyze.formats import bgf, json, mat, sgf, xg
+from bganalyze.diagnostics import UnreadableError
+from bganalyze.formats import bgf, json, mat, pasted, sgf, xg
 from bganalyze.formats.format import Format
-from bganalyze.formats.text import loose_text
 from bganalyze.record import Record
 
-
-def _read_any_text(data: bytes, encoding: str | None) -> list[Record]:
-    """Text that is no transcript may be a position that somebody pasted."""
-    try:
-        return mat.FORMAT.read(data, encoding)
-    except UnreadableError as error:
-        from bganalyze.formats.position import SEE_SHOW
-        from bganalyze.notation.pasted import positions_in
-
-        if error.diagnostic.code is Code.NOT_A_MATCH and positions_in(loose_text(data, encoding)):
-            message = f"this is not a match, but it has the ID of a position; {SEE_SHOW}"
-            raise UnreadableError(message, Code.NOT_A_MATCH) from None
-        raise
-
-
 # They are tried in this order. A transcript comes last, because it takes any text.
-FORMATS = (xg.FORMAT, bgf.FORMAT, json.FORMAT, sgf.FORMAT, replace(mat.FORMAT, read=_read_any_text))
+FORMATS = (xg.FORMAT, bgf.FORMAT, json.FORMAT, sgf.FORMAT, pasted.FORMAT, mat.FORMAT)
 
 SUFFIXES = frozenset(suffix for each in FORMATS for suffix in each.suffixes)
 OPENING_BYTES = 8192
