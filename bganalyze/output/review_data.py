@@ -52,7 +52,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         "isListed": stop.is_listed,
         "isDoubtful": bool(stop.doubt and state),
         "seat": stop.seat,
-        "text": stop.text,
+        "text": "does not double" if stop.text == "no double" else stop.text,
         "place": f"Game {game.number}, {place}. {terms(game.start)}.",
         "score": [_score(points, game.rules.length) for points in score],
         "luck": f"The roll's luck is {luck.equity:+z.3f}." if luck else "",

@@ -118,6 +118,8 @@ def _chart(rated: Review, stops: Sequence[Stop]) -> Chart | None:
         is_big_roll = luck is not None and abs(luck.equity) >= _BIG_ROLL
         if runs[-1] and (stop.grade or is_big_roll):
             marks.append(Point(x, runs[-1][-1].y, stop, is_big_roll))
+            if value is None:  # the line is carried on to the mark
+                runs[-1].append(marks[-1])
     return Chart([run for run in runs if run], marks, list(games.values()), labels)
 
 

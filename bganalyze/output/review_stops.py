@@ -165,7 +165,7 @@ def _decision_stop(game: Game, decision: Decision, doubt: str, wanted: set[str])
         game,
         decision.place,
         decision.seat,
-        decision.made,
+        decision.made.replace("resign", "resigns"),
         board_of(decision),
         decision=decision,
         is_listed=bool(decision.grade) or at in wanted or decision.kind is Kind.RESIGNATION,

@@ -161,7 +161,15 @@ def arrows_of(side: bytes, play: Steps) -> list[Arrow]:
         counts[target] += 1
         arrows.append(Arrow(origin, max(1, counts[origin]), target, max(1, counts[target])))
         counts[origin] -= 1
-    return arrows
+    return [_uncrossed(arrow, arrows) for arrow in arrows]
+
+
+def _uncrossed(arrow: Arrow, arrows: list[Arrow]) -> Arrow:
+    """Checkers that go together along one edge of the board keep their order in the stack."""
+    if (arrow.origin > 12) != (arrow.target > 12):
+        return arrow
+    together = [each for each in arrows if each[::2] == arrow[::2]]
+    return arrow._replace(target_height=together[-1 - together.index(arrow)].target_height)
 
 
 def shown_cube(state: GameState) -> tuple[int, Seat | str] | None:

@@ -64,7 +64,7 @@ def test_every_decision_has_an_address_of_its_own_on_the_page():
 @needs_sage
 def test_a_wrong_resignation_has_a_row():
     review = review_of(transcript(game(OPENING + "      Wins 2 points")), "sage")
-    assert re.search(r'id="g1-resignation" class="blunder">resign a gammon', page_of(review))
+    assert re.search(r'id="g1-resignation" class="blunder">resigns a gammon', page_of(review))
 
 
 def test_a_page_of_a_site_has_its_links_and_names_no_folder():
