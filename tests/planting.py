@@ -206,3 +206,90 @@ def planted(planter, matches, rng, count):
             yield match, *fault
             if not (count := count - 1):
                 return
+
+
+# Omissions. Each takes a valid match and gives its text with something left out, or None.
+
+
+def rolls(match):
+    """The turns that were played, or danced."""
+    return [
+        move
+        for game in match.games
+        for move in game.moves
+        if isinstance(move.written, RollEntry) and move.after
+    ]
+
+
+def dances(match):
+    """Those between two turns of the opponent, since any other can go without a trace."""
+    return [
+        move
+        for game in match.games
+        for before, move, after in zip(game.moves, game.moves[1:], game.moves[2:], strict=False)
+        if is_dance(move) and not is_dance(before) and not is_dance(after) and after.after
+    ]
+
+
+def is_dance(move):
+    return isinstance(move.written, RollEntry) and move.before == move.after
+
+
+def with_cells(match, moves, text_for):
+    lines = list(match.record.lines)
+    for span in (move.written.span for move in moves):
+        line, text = lines[span.line - 1], text_for(text_at(match, span)).ljust(span.length)
+        lines[span.line - 1] = (
+            line[: span.column - 1] + text + line[span.column - 1 + span.length :]
+        )
+    return "\n".join(lines) if moves else None
+
+
+def without_dice(match, moves):
+    return with_cells(match, [move for move in moves if move.written.play], lambda t: t[3:].strip())
+
+
+def one_roll_left_out(match, rng):
+    return without_dice(match, [rng.choice(plays(match))])
+
+
+def some_dice_left_out(match, rng):
+    return without_dice(match, [move for move in rolls(match) if rng.random() < 0.3])
+
+
+def all_dice_left_out(match, rng):
+    return without_dice(match, rolls(match))
+
+
+def unknown_rolls_in_a_row(match, rng):
+    moves = [move for move in rolls(match) if move.written.play or is_dance(move)]
+    start = rng.randrange(len(moves))
+    return with_cells(match, moves[start : start + rng.randint(2, 6)], lambda t: "??" + t[2:])
+
+
+def one_dance_left_out(match, rng):
+    return with_cells(match, rng.sample(dances(match), min(1, len(dances(match)))), lambda t: "")
+
+
+def all_dances_left_out(match, rng):
+    return with_cells(match, dances(match), lambda text: "")
+
+
+def one_turn_a_line(match, rng, left_out=()):
+    lines = [f"{match.length} point match"]
+    lines[:0] = match.record.lines[: match.record.length_span.line - 1]
+    for game in match.games:
+        written, gone = game.written, [move.written for move in left_out]
+        lines += ["", f"Game {game.number}", text_at(match, written.score_span)]
+        lines += [text_at(match, e.span) for e in written.entries if e not in gone]
+    return "\n".join(lines) + "\n"
+
+
+def one_turn_a_line_without_dances(match, rng):
+    return one_turn_a_line(match, rng, dances(match)) if dances(match) else None
+
+
+OMISSIONS = (
+    one_roll_left_out, some_dice_left_out, all_dice_left_out, unknown_rolls_in_a_row,
+    one_dance_left_out, all_dances_left_out, one_turn_a_line, one_turn_a_line_without_dances,
+)  # fmt: skip

@@ -15,8 +15,10 @@ class Edit(NamedTuple):
     lines: tuple[str, ...]
 
 
-# From a record, its mended copy, the text of each new cell by the id of its entry, and the lines.
-Editor: TypeAlias = Callable[[Record, Record, Mapping[int, str], Sequence[str]], list[Edit]]
+# The text of each new cell of a record, by the index of its game and of its entry in that game.
+NewCells: TypeAlias = Mapping[tuple[int, int], str]
+# From a record, its mended copy, the new cells of that copy, and the file's lines.
+Editor: TypeAlias = Callable[[Record, Record, NewCells, Sequence[str]], list[Edit]]
 
 
 @dataclass(frozen=True, kw_only=True)

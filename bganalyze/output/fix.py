@@ -29,9 +29,9 @@ def diagnosis_text(match: Match, diagnosis: Diagnosis, style: Styler) -> str:
 
 
 def _title(number: int, repair: Repair) -> str:
-    left = f", leaves {count_of(repair.errors_left, 'error')}" if repair.errors_left else ""
+    cautions = "".join(f", {caution}" for caution in repair.cautions)
     odds = f"{min(repair.confidence, 0.99):.0%}" if repair.confidence >= 0.01 else "under 1%"
-    return f"Repair {number}: {repair.certainty} ({odds}){left}"
+    return f"Repair {number}: {repair.certainty} ({odds}){cautions}"
 
 
 def menu(path: str, diagnosis: Diagnosis) -> str:
@@ -66,6 +66,8 @@ def diagnosis_json(match: Match, diagnosis: Diagnosis) -> JsonObject:
             "edits": [edit._asdict() for edit in repair.edits],
             "reasons": [typo.reason for typo in repair.typos],
             "confidence": round(repair.confidence, 4),
+            "certainty": repair.certainty,
+            "cautions": repair.cautions,
             "errors_left": repair.errors_left,
             "lets_stand": repair.lets_stand,
         }

@@ -20,7 +20,9 @@ from bganalyze.record import (
 from bganalyze.repair import likelihood, retypings
 from bganalyze.repair.budget import Budget
 from bganalyze.repair.change import Change, Splice, Typo
+from bganalyze.repair.diceless import supplied_text
 from bganalyze.repair.retypings import Retyping
+from bganalyze.repair.supplied import fitted, is_supplied, refitted
 from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import LEFT, RIGHT, other
 from bganalyze.rules.game import GameState
@@ -52,6 +54,14 @@ class Attempt(NamedTuple):
         typos = (Typo(here.span if here else None, summary, reason),)
         change = replace(self.change, cost=cost, typos=typos, texts=texts or {})
         return self._replace(change=change)
+
+    def refitted(self) -> "Attempt":
+        """The same, with supplied dice that suit the boards of the changed game."""
+        entries = refitted(self.entries, self.states)
+        pairs = zip(self.entries, entries, strict=True)
+        splices = tuple(Splice((old,), (new,)) for old, new in pairs if old is not new)
+        change = replace(self.change, splices=self.change.splices + splices)
+        return self._replace(change=change, entries=entries)
 
 
 class BoardSearch:
@@ -119,10 +129,19 @@ class BoardSearch:
         before = state.seen_by(roll.seat)
         if roll.illegal_board or state.outcome:
             return
-        if index == self.break_at:
+        if is_supplied(roll) and not roll.play:
+            turns = retypings.any_turn(roll.seat, before)
+            yield from (t._replace(roll=replace(t.roll, span=roll.span)) for t in turns)
+            return
+        if is_supplied(roll):
+            # With no dice to contradict it, a wrong point is often legal and shows only later.
+            text = supplied_text(roll, self._dialect)
+            yield from retypings.other_points(roll, state, text, self._dialect)
+            roll = fitted(state, roll) or roll
+        elif index == self.break_at:
             text = self._dialect.text_of(roll)
             yield from retypings.other_dice(roll, before, text)
-            yield from retypings.other_points(roll, before, text, self._dialect)
+            yield from retypings.other_points(roll, state, text, self._dialect)
         after = self.states[index + 1].seen_by(roll.seat) if index < self.break_at else None
         yield from retypings.other_plays(roll, before, after)
 
@@ -136,6 +155,7 @@ class BoardSearch:
                 text = text or self._dialect.cell(roll.dice, roll.play, like)
                 cost = cost or likelihood.garbled(written, text)
                 summary = f'{excerpt(written)} should be "{text}"'
+                summary = f'insert "{text}"' if is_supplied(cell) and not cell.span else summary
                 yield tried.described(cost, summary, reason, {id(roll): text})
 
     def _unreadable(self) -> Iterator[Attempt]:

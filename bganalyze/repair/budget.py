@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bganalyze.record import Entry
-from bganalyze.replay.following import follow_checkers
+from bganalyze.repair.supplied import follow_supplied
 from bganalyze.rules.game import GameState
 
 _COPIES_A_MOVE = 200  # copying so many entries for a trial takes as long as trying one
@@ -23,7 +23,7 @@ class Budget:
             raise OverBudgetError
 
     def follow(self, entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:
-        """`follow_checkers`, at its cost."""
-        states = follow_checkers(entries, known)
+        """`follow_supplied`, at its cost."""
+        states = follow_supplied(entries, known)
         self.spend(len(states) - len(known) + 1 + len(entries) // _COPIES_A_MOVE)
         return states

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
-from bganalyze.record import STANDS, Comment, Entry, Record
+from bganalyze.record import STANDS, Comment, Entry, Record, RollEntry, UnreadableEntry, WrittenMove
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Score
 
@@ -45,6 +45,13 @@ class Change:
     stands: Entry | None = None  # gets a comment that lets it stand
     length: int | None = None  # of the match
 
+    @property
+    def deletes_plays(self) -> bool:
+        return any(
+            sum(map(_is_a_play, splice.old)) > sum(isinstance(e, WrittenMove) for e in splice.new)
+            for splice in self.splices
+        )
+
     def then(self, second: "Change") -> "Change":
         return Change(
             self.game,
@@ -53,6 +60,13 @@ class Change:
             self.splices + second.splices,
             self.texts | second.texts,
         )
+
+
+def _is_a_play(entry: Entry) -> bool:
+    """An unreadable cell with numbers in it may be a play that a person can read."""
+    if isinstance(entry, UnreadableEntry):
+        return any(map(str.isdigit, entry.text))
+    return isinstance(entry, RollEntry) and bool(entry.play)
 
 
 def spliced(entries: list[Entry], splice: Splice) -> list[Entry]:

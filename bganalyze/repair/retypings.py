@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
 from typing import NamedTuple
 
 from lark import UnexpectedInput
@@ -13,9 +12,11 @@ from bganalyze.formats.mat.dialect import Dialect
 from bganalyze.notation.plays import read_play
 from bganalyze.record import RollEntry, UnreadableEntry
 from bganalyze.repair import likelihood
+from bganalyze.repair.supplied import fitted, is_supplied, is_within
 from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.dice import ROLLS, Dice, dice_to_play
+from bganalyze.rules.dice import ROLLS, Dice
+from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.position import BAR, OFF, Position
@@ -51,7 +52,7 @@ def other_dice(roll: RollEntry, before: Position, text: str) -> Iterator[Retypin
         kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice, stands=False)
         if kept < 2 and position_after(before, retyped):
             cost = likelihood.ONE_DIE if kept else likelihood.BOTH_DICE
-            cost += likelihood.ODD_SPELLING * (not _is_near_legal(roll.play, dice))
+            cost += likelihood.ODD_SPELLING * (not is_within(roll.play, dice))
             reason = "one die is mistyped" if kept else "the dice are mistyped"
             yield Retyping(retyped, write_dice(dice) + text[2:], cost, reason)
 
@@ -61,7 +62,7 @@ def _dice_kept(dice: Dice, written: Dice) -> int:
 
 
 def other_points(
-    roll: RollEntry, before: Position, text: str, dialect: Dialect
+    roll: RollEntry, state: GameState, text: str, dialect: Dialect
 ) -> Iterator[Retyping]:
     """The legal plays that differ from the cell's own text in one number."""
     numbers = list(_NUMBER.finditer(text, DICE_WIDTH))[:_MOST_NUMBERS]
@@ -71,11 +72,13 @@ def other_points(
         written = int(word) if word.isdecimal() else BAR if word == point_name(BAR) else OFF
         for point in range(BAR + 1):
             retyped = text[: number.start()] + names.get(point, str(point)) + text[number.end() :]
-            if (play := _play_in(retyped)) and _is_near_legal(play, roll.dice):
-                new = replace(roll, play=play, stands=False)
-                if position_after(before, new):
-                    cost = likelihood.one_point(written, point, len(numbers))
-                    yield Retyping(new, retyped, cost, "one point is mistyped")
+            play = _play_in(retyped) if point != written else ()
+            is_worth_trying = play and (is_supplied(roll) or is_within(play, roll.dice))
+            new = is_worth_trying and fitted(state, replace(roll, play=play, stands=False))
+            if new and is_within(play, new.dice):
+                cost = likelihood.one_point(written, point, len(numbers))
+                retyped = write_dice(new.dice) + retyped[2:]
+                yield Retyping(new, retyped, cost, "one point is mistyped")
 
 
 def _play_in(cell: str) -> Steps:
@@ -84,12 +87,6 @@ def _play_in(cell: str) -> Steps:
     except UnexpectedInput:
         return ()
     return play if isinstance(play, tuple) else ()
-
-
-def _is_near_legal(play: Steps, dice: Dice) -> bool:
-    """Whether each step is as long as some of the dice."""
-    spans = {*dice, *accumulate(dice_to_play(dice))}
-    return all(step.target == OFF or step.origin - step.target in spans for step in play)
 
 
 def any_turn(seat: Seat, before: Position) -> Iterator[Retyping]:

@@ -6,7 +6,7 @@ from functools import reduce
 from math import exp, prod
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.format import Edit
+from bganalyze.formats.format import Edit, NewCells
 from bganalyze.formats.mat.dialect import dialect_of
 from bganalyze.formats.mat.edits import WHOLE_FILE, edited
 from bganalyze.formats.registry import format_named, is_editable
@@ -15,6 +15,7 @@ from bganalyze.record import (
     STANDS,
     DoubleEntry,
     Entry,
+    Record,
     RollEntry,
 )
 from bganalyze.repair import likelihood
@@ -22,11 +23,16 @@ from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.budget import Budget, OverBudgetError
 from bganalyze.repair.change import Change, Splice, Typo, changed, spliced
 from bganalyze.repair.claims import Claims
+from bganalyze.repair.diceless import supplied_text
+from bganalyze.repair.omission_words import what_was_supplied
+from bganalyze.repair.omissions import drafted
 from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.repair.ranking import Ranking
+from bganalyze.repair.supplied import is_supplied
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
-from bganalyze.words import excerpt
+from bganalyze.rules.cube import SEATS
+from bganalyze.words import count_of, excerpt
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5
@@ -34,6 +40,8 @@ _FIRST_TYPOS_TRIED = 12  # where one game has two
 _CHECKED_FOR_AN_ERROR = 8
 _LOOKS_ILLEGAL = 0.25
 _COSTLIEST = 100.0
+_ONLY_OMISSIONS = 0.98  # the chance that what looks left out really was
+_WITH_A_CAUTION = 0.5  # at most
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class Repair:
     confidence: float  # the chance that this is what happened
     errors_left: int
     lets_stand: bool
+    cautions: tuple[str, ...] = ()  # each keeps it from being called likely, as "deletes a play"
 
     @property
     def summary(self) -> str:
@@ -97,6 +106,10 @@ class _Search:
         self._dialect = dialect_of(match.record, match.record.lines if self._is_editable else ())
         self._size = sum(len(game.entries) + 1 for game in match.record.games)
         self._notes: list[str] = []
+        self._draft = drafted(match, self._dialect)
+        if self._draft:
+            self._match = self._draft.match
+            self._dialect = dialect_of(self._match.record, self._dialect.lines)
 
     def run(self) -> Diagnosis:
         match, choices, given_up = self._match, list[list[Change]](), set[object]()
@@ -108,13 +121,17 @@ class _Search:
                 match = self._replayed(match, options[0])
             else:
                 self._notes.append(self._no_repair(error))
-        repairs = [self._repair(*mix) for mix in _mixes(choices)[:MOST_REPAIRS]]
-        errors = len(self._match.errors)
-        return Diagnosis([repair for repair in repairs if repair.errors_left < errors], self._notes)
+        mixes = _mixes(choices) or ([([], _ONLY_OMISSIONS)] if self._draft else [])
+        repairs = [self._repair(*mix) for mix in mixes[:MOST_REPAIRS]]
+        # One omission can hide the errors after it, so filling it in need not lower their number.
+        most_left = len(self._match.errors) - (not self._draft)
+        repairs = [repair for repair in repairs if repair.errors_left <= most_left]
+        return Diagnosis(sorted(repairs, key=lambda repair: -repair.confidence), self._notes)
 
     def _no_repair(self, error: Diagnostic) -> str:
         note = f"no repair found for {_place(error)}: {error.message}"
-        if self._is_editable and error.code.can_stand:
+        may_be_an_omission = error.code is Code.OUT_OF_TURN and self._draft
+        if self._is_editable and error.code.can_stand and not may_be_an_omission:
             note += f'. If it happened so at the table, put "; {STANDS}" under that line'
         return note
 
@@ -163,7 +180,8 @@ class _Search:
         attempts = list(search.common_typos())
         whole = _whole(attempts) or _whole(search.rare_typos())
         whole = whole or list(self._second_typos(ranking.by_text(attempts), game))
-        return ranking.best_first([*whole, *self._as_it_stood(search, entries, index)])
+        whole += self._as_it_stood(search, entries, index)
+        return ranking.best_first(map(Attempt.refitted, whole) if self._draft else whole)
 
     def _second_typos(self, firsts: list[Attempt], game: Game) -> Iterator[Attempt]:
         """The true first change gets as far as the second typo shows, and few others do."""
@@ -193,6 +211,7 @@ class _Search:
         if (
             isinstance(roll, RollEntry)
             and is_answered
+            and not is_supplied(roll)
             and (state.is_opening or state.seat == roll.seat)
         ):
             entries = spliced(entries, Splice((roll,), (replace(roll, stands=True),)))
@@ -204,24 +223,59 @@ class _Search:
 
     def _repair(self, changes: list[Change], confidence: float) -> Repair:
         """The edited text is read afresh, so a repair is only as good as the file it makes."""
-        record = self._match.record
+        record, draft = self._match.record, self._draft
         mended, edits = reduce(changed, changes, record), list[Edit]()
+        typos = [*self._omissions(mended), *((c.game, typo) for c in changes for typo in c.typos)]
         format = format_named(record.format or "")
         if format.edit:
-            texts = {key: text for change in changes for key, text in change.texts.items()}
-            edits = format.edit(record, mended, texts, self._lines)
+            written = draft.written if draft else record
+            edits = format.edit(written, mended, self._texts(mended, changes), self._lines)
             text = "\n".join(edited(self._lines, edits, self._part))
             mended = mark_rulings(format.read(text.encode(errors="replace"), "utf-8")[-1])
             # The user's options still override the file's other rules.
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
-        typos = tuple(
-            typo._replace(game=record.games[change.game].number)
-            for change in changes
-            for typo in change.typos
+        after = replay(mended)
+        cautions = (*(draft.guesses if draft else ()), *_cautions(self._match, after, changes))
+        return Repair(
+            typos=tuple(typo._replace(game=record.games[game].number) for game, typo in typos),
+            edits=edits,
+            confidence=min(confidence, _WITH_A_CAUTION) if cautions else confidence,
+            errors_left=len(after.errors),
+            lets_stand=any(change.stands for change in changes),
+            cautions=cautions,
         )
-        lets_stand = any(change.stands for change in changes)
-        return Repair(typos, edits, confidence, len(replay(mended).errors), lets_stand)
+
+    def _omissions(self, mended: Record) -> Iterator[tuple[int, Typo]]:
+        if self._draft:
+            for game in replay(mended).games:
+                if layout := self._draft.layouts.get(game.index):
+                    yield game.index, layout
+                yield from ((game.index, each) for each in what_was_supplied(game, self._dialect))
+
+    def _texts(self, mended: Record, changes: list[Change]) -> NewCells:
+        """The text of each cell that is new, or has new dice."""
+        typed = {key: text for change in changes for key, text in change.texts.items()}
+        texts = {}
+        for game_index, game in enumerate(mended.games):
+            for index, entry in enumerate(game.entries):
+                if id(entry) in typed:
+                    texts[game_index, index] = typed[id(entry)]
+                elif is_supplied(entry):
+                    texts[game_index, index] = supplied_text(entry, self._dialect)
+        return texts
+
+
+def _cautions(before: Match, after: Match, changes: Sequence[Change]) -> Iterator[str]:
+    if any(change.deletes_plays for change in changes):
+        yield "deletes a play"
+    for old, new in zip(before.games, after.games, strict=False):
+        old_result, new_result = old.written.result, new.written.result
+        is_moved = old_result and new_result and {old_result.seat, new_result.seat} == set(SEATS)
+        if is_moved or old.winner not in (None, new.winner):
+            yield f"changes the winner of game {old.number}"
+    if after.errors:
+        yield f"leaves {count_of(len(after.errors), 'error')}"
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

@@ -1,6 +1,6 @@
-"""How often `fix` restores a match in which one typo was planted.
+"""How often `fix` restores a match in which a typo or an omission was planted.
 
-python -m tests.benchmarks.repair [--cases 200] [--seed 1] [--no-engine]
+python -m tests.benchmarks.repair [--cases 200] [--seed 1] [--no-engine] [--omissions [--half 1]]
 """
 
 import argparse
@@ -8,8 +8,10 @@ import random
 import statistics
 import time
 from collections import Counter
+from itertools import chain, cycle, product
 
 from bganalyze.formats.mat.edits import edited
+from bganalyze.record import SetupEntry
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.helpers import match_of, moves_and_score
@@ -48,13 +50,97 @@ def visible_typos(plant, matches, rng, tally):
                     break
 
 
+def boards_and_score(match):
+    """All that a repair can restore where dice were left out: often two rolls fit one play."""
+    score, games = moves_and_score(match)
+    return score, [(result, [move[:5] for move in moves]) for result, moves in games]
+
+
+def mirrored(match):
+    """The same without seats. One turn a line may not show who began a game, or who won it."""
+    return [[(move.before, move.after) for move in game.moves] for game in match.games]
+
+
+def with_omission(plant, true, rng, has_typo=False):
+    """The match with an omission that shows, or None. A typo goes in one of the cells left."""
+    text = plant(true, rng)
+    if text and has_typo:
+        cells = [planting.text_at(true, move.written.span)[3:] for move in planting.plays(true)]
+        typos = visible_typos(planting.any_wrong_point, [true] * 20, rng, Counter())
+        edits = (_retyping(true, broken) for _, broken in typos)
+        once = ((old, new) for old, new in edits if old in cells and text.count(old[1:]) == 1)
+        old, new = next(once, ("", ""))
+        text = old and text.replace(old[1:], new[1:])
+    broken = text and match_of(text)
+    return broken if broken and not broken.valid else None
+
+
+def _retyping(true, broken):
+    """The one play that differs, before and after."""
+    games = zip(true.games, broken.games, strict=True)
+    pairs = (zip(a.written.entries, b.written.entries, strict=False) for a, b in games)
+    texts = (
+        (planting.text_at(true, old.span)[3:], planting.text_at(broken, new.span)[3:])
+        for old, new in chain.from_iterable(pairs)
+        if old.span and new.span
+    )
+    return next(((old, new) for old, new in texts if old != new), ("", ""))
+
+
+def first_repair(broken, use_engine=True):
+    """The best repair and the match that it makes, or the broken one if there is none."""
+    repairs = diagnose(broken, use_engine=use_engine).repairs
+    if not repairs:
+        return None, broken
+    return repairs[0], match_of("\n".join(edited(broken.record.lines, repairs[0].edits)))
+
+
+def measure_omissions(files, rng, options):
+    print(f"{'omission':44} cases  restored  but for seats  wrong and likely  median s  slowest s")
+    matches = (match for match in map(match_of, cycle(files)) if planting.plays(match))
+    # A set position, or an illegal play that stood, is no part of a scoresheet.
+    matches = (m for m in matches if m.record.length_span and all(map(_is_plain, m.games)))
+    for has_typo, plant in product((False, True), planting.OMISSIONS):
+        tally, seconds = Counter(), []
+        while len(seconds) < options.cases:
+            true = next(matches)
+            if broken := with_omission(plant, true, rng, has_typo):
+                start = time.process_time()
+                repair, mended = first_repair(broken, not options.no_engine)
+                seconds.append(time.process_time() - start)
+                is_true = mended.valid and boards_and_score(mended) == boards_and_score(true)
+                is_wrong = not mended.valid or mirrored(mended) != mirrored(true)
+                tally["true"] += is_true
+                tally["seats"] += not is_true and not is_wrong
+                tally["rash"] += bool(is_wrong and repair and repair.certainty != "possible")
+        print(
+            f"{plant.__name__.replace('_', ' ') + ' and a typo' * has_typo:44} {len(seconds):5} "
+            f"{tally['true']:9} {tally['seats']:14} {tally['rash']:17} "
+            f"{statistics.median(seconds):9.3f} {max(seconds):10.2f}",
+            flush=True,
+        )
+
+
+def _is_plain(game):
+    entries = game.written.entries
+    is_odd = any(isinstance(e, SetupEntry) or getattr(e, "illegal_board", None) for e in entries)
+    return game.verified and game.written.score_span and not is_odd
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=200, help="matches for each kind of typo")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-engine", action="store_true")
+    parser.add_argument("--omissions", action="store_true", help="plant these, and not typos")
+    parser.add_argument("--half", type=int, default=1, help="of the corpus; 0 was used for tuning")
     options = parser.parse_args()
     rng = random.Random(options.seed)
+    if options.omissions:
+        half = [file for file in corpus.valid_files() if file.suffix in (".mat", ".txt")]
+        half = half[options.half :: 2]
+        measure_omissions(rng.sample(half, len(half)), rng, options)
+        return
     files = rng.sample(corpus.valid_files(), len(corpus.valid_files()))
     matches = (match for match in map(match_of, files) if planting.plays(match))
     print(f"{'typo':20} cases  first  top three  unseen  median s  slowest s")

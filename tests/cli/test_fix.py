@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.helpers import SHORT_MATCH, finished, start, write
+from tests.helpers import SHORT_MATCH, finished, game, start, transcript, write
 
 TEXT = SHORT_MATCH.read_text().replace("Cobalt", "Zoë")
 ROW = TEXT.split("\n")[10]
@@ -76,3 +76,31 @@ def test_a_file_that_would_not_be_saved_byte_for_byte_is_left_alone(run, tmp_pat
     path = write(tmp_path / "a.mat", data)
     result = run("fix", path, "--apply", 1, "--encoding", "cp932")
     assert ("would change other text" in result.stderr, path.read_bytes()) == (True, data)
+
+
+@pytest.mark.parametrize(
+    ("rows", "caution"),
+    [
+        ("31: 8/5 6/5 | 42: 8/4 6/4\n" + "65: 24/13 | 33: 24/21(2) 6/3(2)\n" * 2, "deletes a play"),
+        (
+            "31: 8/5 6/5 | Doubles => 2\nDrops |\n      Wins 1 point",
+            "changes the winner of game 1",
+        ),
+        ("8/5 6/5 | 42: 8/4 6/4\n; Set Pos=-P----------------------P-/0", "leaves 1 error"),
+    ],
+)
+def test_a_repair_with_a_caution_is_never_likely(run, run_json, tmp_path, rows, caution):
+    path = write(tmp_path / "a.mat", transcript(game(rows)))
+    best = run_json("fix", path, "--no-engine")["matches"][0]["repairs"][0]
+    assert any(each.startswith(caution) for each in best["cautions"])
+    assert (best["certainty"], best["confidence"]) == ("possible", 0.5)
+    assert f"Repair 1: possible (50%), {caution}" in run("fix", path, "--no-engine").stdout
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_supplied_dice_change_nothing_else_in_the_file(run, tmp_path, line_end):
+    true = transcript(game("31: 8/5 6/5 | 42: 8/4 6/4  ; Zoë\n65: 24/13 | 61: 13/7 8/7"))
+    true = true.replace("\n", line_end)
+    path = write(tmp_path / "a.mat", true.replace("42:", "??:").replace("65:", "??:").encode())
+    assert run("fix", path, "--apply", 1).exit_code == 0
+    assert path.read_bytes() == true.encode()

@@ -1,9 +1,9 @@
 """Jellyfish text transcripts."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from bganalyze.formats.format import Edit, Format
+from bganalyze.formats.format import Edit, Format, NewCells
 from bganalyze.formats.text import text_of, without_nul
 from bganalyze.record import Record
 from bganalyze.rules.spelling import Notation
@@ -27,9 +27,7 @@ def _losses(record: Record) -> Iterator[str]:
     return lost_in_mat(record)
 
 
-def _edit(
-    record: Record, mended: Record, texts: Mapping[int, str], lines: Sequence[str]
-) -> list[Edit]:
+def _edit(record: Record, mended: Record, texts: NewCells, lines: Sequence[str]) -> list[Edit]:
     from bganalyze.formats.mat.edits import edits_for
 
     return edits_for(record, mended, texts, lines)

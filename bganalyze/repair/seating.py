@@ -1,0 +1,167 @@
+"""Gives each cell to its player by the order of play, where the columns do not.
+
+The players take turns, but one who cannot move may have no cell. So each turn is tried for both,
+and the few seatings that suit the board best are carried on. A typo does not stop them.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from bganalyze.record import (
+    BeaverEntry,
+    CubeEntry,
+    DoubleEntry,
+    Entry,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+    UnreadableEntry,
+)
+from bganalyze.repair.supplied import fitted, supplied_roll
+from bganalyze.replay.rolls import position_after
+from bganalyze.replay.setups import state_set_up
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import RIGHT, other
+from bganalyze.rules.game import GameState
+from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.play import Steps
+from bganalyze.rules.position import BAR, HOME, OFF, Position
+
+_SEATINGS_KEPT = 12
+_HOPELESS = 7.0  # so far behind the best, a seating is dropped
+
+# What counts against a seating.
+_FIRST_DANCE_LEFT_OUT = 2.0
+_FURTHER_DANCE_LEFT_OUT = 0.5
+_DANCE_WITH_A_MOVE = 4.0  # the board may be wrong after a typo
+_ILLEGAL = 3.0
+_MISSING_CHECKER = 2.0
+_DOUBLE_FROM_THE_BAR = 1.0
+
+
+class _Seating(NamedTuple):
+    cost: float
+    state: GameState
+    cells: tuple[Entry, ...] = ()
+    omits_dances: bool = False
+
+
+def seated(entries: Sequence[Entry], start: GameState, omits_dances: bool) -> list[Entry]:
+    """The player on roll at `start` moves first.
+
+    A result has no seat where neither the board nor its own column gives it one.
+    """
+    seatings = [_Seating(0, start, (), omits_dances)]
+    for index, entry in enumerate(entries):
+        following = entries[index + 1] if index + 1 < len(entries) else None
+        turns = (turn for seating in seatings for turn in _with_or_without_a_dance(seating, entry))
+        longer = (seating for turn in turns for seating in _with(turn, entry, following))
+        ranked = sorted(longer, key=lambda seating: seating.cost)
+        seatings = [s for s in ranked[:_SEATINGS_KEPT] if s.cost < ranked[0].cost + _HOPELESS]
+    return list(seatings[0].cells)
+
+
+def _with_or_without_a_dance(seating: _Seating, entry: Entry) -> Iterator[_Seating]:
+    yield seating
+    state = seating.state
+    starts_a_turn = isinstance(entry, RollEntry | DoubleEntry | UnreadableEntry)
+    if starts_a_turn and not (state.is_opening or state.offer or state.outcome):
+        if (
+            isinstance(entry, RollEntry)
+            and not entry.play
+            and fitted(state, _in_turn(entry, state))
+        ):
+            return  # a dance that is written
+        cost = _FURTHER_DANCE_LEFT_OUT if seating.omits_dances else _FIRST_DANCE_LEFT_OUT
+        if not fitted(state, supplied_roll(state.seat)):
+            if not isinstance(entry, RollEntry) or fitted(state, _in_turn(entry, state)):
+                return
+            cost += _DANCE_WITH_A_MOVE
+        yield _Seating(seating.cost + cost, state.turned_to(other(state.seat)), seating.cells, True)
+
+
+def _in_turn(roll: RollEntry, state: GameState) -> RollEntry:
+    return replace(roll, seat=state.seat)
+
+
+def _with(seating: _Seating, entry: Entry, following: Entry | None) -> Iterator[_Seating]:
+    state = seating.state
+    outcomes: Iterable[tuple[float, GameState]] = [(0, state)]
+    if isinstance(entry, SetupEntry):
+        outcomes = [(0, state_set_up(state, entry, ()) or state)]
+    elif isinstance(entry, ResultEntry):
+        by_column = RIGHT if entry.seat == RIGHT else None
+        entry = replace(entry, seat=state.outcome.winner if state.outcome else by_column)
+    elif isinstance(entry, ResignationEntry):
+        entry = replace(entry, seat=None)
+    elif isinstance(entry := replace(entry, seat=state.to_act), RollEntry):
+        outcomes = _after_roll(state, entry)
+    elif isinstance(entry, UnreadableEntry):
+        outcomes = [(0, _after_unreadable(state, following))]
+    else:
+        outcomes = [(_cost_of(entry, state), state.after_cube(entry.action))]
+    for cost, after in outcomes:
+        yield seating._replace(cost=seating.cost + cost, state=after, cells=(*seating.cells, entry))
+
+
+def _cost_of(entry: CubeEntry, state: GameState) -> float:
+    if state.violation(entry.action):
+        return _ILLEGAL
+    if not isinstance(entry, DoubleEntry) or not state.position.mover[BAR]:
+        return 0
+    is_closed_out = min(state.position.opponent[1 : HOME + 1]) > 1
+    return _ILLEGAL if is_closed_out else _DOUBLE_FROM_THE_BAR
+
+
+def _after_unreadable(state: GameState, following: Entry | None) -> GameState:
+    if state.offer:
+        return state.after_cube(CubeAction.TAKE)
+    if isinstance(following, TakeEntry | PassEntry | BeaverEntry):
+        return state.after_cube(CubeAction.DOUBLE)
+    return _passed(state, state.position)
+
+
+def _after_roll(state: GameState, written: RollEntry) -> Iterator[tuple[float, GameState]]:
+    """The states that a roll may lead to, and what each counts against its seating."""
+    roll = fitted(state, written)
+    if after := roll and position_after(state.position, roll):
+        yield 0, state.after_play(after)
+        return
+    for after, play in legal_plays(state.position, written.dice).items():
+        if written.play and (_numbers(written.play) - _numbers(play)).total() <= 1:
+            yield _ILLEGAL, state.after_play(after)
+    missing, after = _forced(state.position, written.play)
+    yield _ILLEGAL + _MISSING_CHECKER * missing, _passed(state, after)
+
+
+def _numbers(play: Steps) -> Counter[int]:
+    return Counter(point for step in play for point in (step.origin, -step.target))
+
+
+def _passed(state: GameState, after: Position) -> GameState:
+    return state.after_play(after)._replace(outcome=None)
+
+
+def _forced(before: Position, play: Steps) -> tuple[int, Position]:
+    """How many checkers an illegal play lacks, and the board if the play is true all the same."""
+    mover, opponent, missing = bytearray(before.mover), bytearray(before.opponent), 0
+    for origin, target, _ in sorted(play, reverse=True):
+        if not mover[origin]:
+            # The checker is most likely one that a typo has left nearby, or on the bar.
+            missing += 1
+            held = (point for point in range(OFF, BAR + 1) if mover[point])
+            origin = BAR if mover[BAR] else min(held, key=lambda point: abs(point - origin))
+        if OFF < target < BAR and opponent[BAR - target] > 1:
+            continue
+        mover[origin] -= 1
+        mover[target] += 1
+        if OFF < target < BAR and opponent[BAR - target]:
+            opponent[BAR - target], opponent[BAR] = 0, opponent[BAR] + 1
+    if play and all(step.origin != BAR for step in play):
+        mover[OFF], mover[BAR] = mover[OFF] + mover[BAR], 0  # so that they stop no later play
+    return missing, Position(bytes(mover), bytes(opponent))
