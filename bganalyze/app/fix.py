@@ -10,15 +10,21 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
 from bganalyze.app.sources import STDIN, Source, read_file
+from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.mat.transcript import Transcript
-from bganalyze.formats.registry import is_editable
-from bganalyze.repair.search import Diagnosis, Repair, diagnose
+from bganalyze.formats.registry import format_in, is_editable
+from bganalyze.repair.search import DELETES_A_PLAY, Diagnosis, Repair, diagnose
 from bganalyze.replay.match import Match
 from bganalyze.runtime.saving import back_up, save
 from bganalyze.runtime.workers import Failure
 
 _FEWEST_FILES_FOR_A_POOL = 8
+_NOTES = "fix does not edit shorthand. Correct the line that each error names, and check it again"
+_TRY_SHORTHAND = (
+    "this looks like shorthand. Check it with --shorthand, "
+    "and `bganalyze convert --shorthand` writes it out in full"
+)
 
 
 class Diagnosed(NamedTuple):
@@ -48,8 +54,44 @@ def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnos
     matches = reading.matches(source)
     is_mendable = any(is_editable(match.record) and not match.valid for match in matches)
     lines = Transcript(source.read(), reading.encoding).lines if is_mendable else []
+    if _are_notes(matches) and format_in(source.read()).edit:
+        return Diagnosed(
+            source, [(m, Diagnosis(notes=[] if m.valid else [_NOTES])) for m in matches]
+        )
     pairs = zip(matches, _parts(matches), strict=True)
-    return Diagnosed(source, [(m, diagnose(m, lines, part, use_engine)) for m, part in pairs])
+    diagnosed = [(match, diagnose(match, lines, part, use_engine)) for match, part in pairs]
+    unmended = [
+        each for match, each in diagnosed if not match.valid and not _has_a_sound_repair(each)
+    ]
+    if unmended and _reads_better_as_shorthand(matches, reading, source):
+        for each in unmended:
+            each.repairs = [r for r in each.repairs if DELETES_A_PLAY not in r.cautions]
+            each.notes = [_TRY_SHORTHAND]
+    return Diagnosed(source, diagnosed)
+
+
+def _are_notes(matches: Sequence[Match]) -> bool:
+    """Whether a text file was read as shorthand, whose records have no cells to edit."""
+    return any(match.is_readable and not is_editable(match.record) for match in matches)
+
+
+def _has_a_sound_repair(diagnosis: Diagnosis) -> bool:
+    return any(
+        not repair.errors_left and DELETES_A_PLAY not in repair.cautions
+        for repair in diagnosis.repairs
+    )
+
+
+def _reads_better_as_shorthand(matches: Sequence[Match], reading: Reading, source: Source) -> bool:
+    if not any(map(_has_unreadable_cells, matches)):
+        return False
+    notes = replace(reading, shorthand=True).matches(source)
+    errors, errors_as_notes = (sum(len(m.errors) for m in each) for each in (matches, notes))
+    return _are_notes(notes) and errors_as_notes < errors
+
+
+def _has_unreadable_cells(match: Match) -> bool:
+    return is_editable(match.record) and any(e.code is Code.UNREADABLE for e in match.errors)
 
 
 def _parts(matches: Sequence[Match]) -> Iterator[slice]:

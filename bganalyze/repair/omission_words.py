@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from bganalyze.formats.mat.dialect import Dialect
 from bganalyze.record import (
     Entry,
+    RollEntry,
 )
 from bganalyze.repair.change import Typo
 from bganalyze.repair.diceless import play_text
@@ -15,7 +16,7 @@ from bganalyze.repair.supplied import (
 )
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import LEFT
-from bganalyze.rules.dice import ROLLS
+from bganalyze.rules.dice import ROLLS, dice_to_play, is_doublet
 from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of, excerpt
 
@@ -30,13 +31,13 @@ def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
     for index, entry in enumerate(entries):
         if is_supplied(entry):
             span = entry.span or _beside(entries, index).span
-            fits = len(list(fitting_rolls(states[index], entry))) if index < len(states) else 0
+            rolls = list(fitting_rolls(states[index], entry)) if index < len(states) else []
             if entry.play:
                 plays.append(entry)
-                guessed += [span.line] if span and fits != 1 else []
+                guessed += [span.line] if span and _is_a_guess(entry, rolls) else []
             else:
                 dances.append(span)
-                is_board_open |= fits < len(ROLLS)
+                is_board_open |= len(rolls) < len(ROLLS)
     if plays:
         summary = f"supply the dice of {count_of(len(plays), 'play')}"
         if len(plays) == 1:
@@ -50,6 +51,13 @@ def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
         if is_board_open:
             reason = "the true dice are unknown, so a roll that cannot be played was supplied"
         yield Typo(dances[0], f"supply {count_of(len(dances), 'dance')}", reason)
+
+
+def _is_a_guess(roll: RollEntry, fitting: Sequence[RollEntry]) -> bool:
+    """Two steps such as 8/5 6/5 say 31, though a doublet could also make them."""
+    has_a_step_a_die = len(roll.play) == len(dice_to_play(roll.dice))
+    rivals = (each.dice for each in fitting if each.dice != roll.dice)
+    return any(not (has_a_step_a_die and is_doublet(dice)) for dice in rivals)
 
 
 def _beside(entries: Sequence[Entry], index: int) -> Entry:

@@ -27,8 +27,8 @@ from bganalyze.repair.supplied import (
     fitted,
     follow_supplied,
     is_supplied,
-    refitted,
     supplied_roll,
+    with_fitting_dice,
 )
 from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
@@ -122,7 +122,7 @@ def _with_dances(entries: Sequence[Entry], start: GameState) -> list[Entry]:
             is_a_habit = True
             filled.append(dance)
     filled += entries[done:]
-    return refitted(filled, follow_supplied(filled, [start]))
+    return with_fitting_dice(filled, start)
 
 
 def _missing_turns(entries: Sequence[Entry]) -> Iterator[tuple[int, Seat]]:

@@ -1,5 +1,6 @@
 """Searches for the smallest changes that mend a match, and ranks them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -17,6 +18,7 @@ from bganalyze.record import (
     Entry,
     Record,
     RollEntry,
+    UnreadableEntry,
 )
 from bganalyze.repair import likelihood
 from bganalyze.repair.board_search import Attempt, BoardSearch
@@ -36,6 +38,7 @@ from bganalyze.words import count_of, excerpt
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5
+DELETES_A_PLAY = "deletes a play"
 _FIRST_TYPOS_TRIED = 12  # where one game has two
 _CHECKED_FOR_AN_ERROR = 8
 _LOOKS_ILLEGAL = 0.25
@@ -51,7 +54,7 @@ class Repair:
     confidence: float  # the chance that this is what happened
     errors_left: int
     lets_stand: bool
-    cautions: tuple[str, ...] = ()  # each keeps it from being called likely, as "deletes a play"
+    cautions: tuple[str, ...] = ()  # each keeps it from being called likely
 
     @property
     def summary(self) -> str:
@@ -90,6 +93,12 @@ def _place(error: Diagnostic) -> str:
     return f"line {error.line}" if error.line else f"game {error.game}"
 
 
+def _is_mostly_unreadable(match: Match) -> bool:
+    entries = (entry for game in match.record.games for entry in game.entries)
+    kinds = Counter(type(entry) for entry in entries)
+    return kinds[UnreadableEntry] > max(1, kinds[RollEntry])
+
+
 def _identity(error: Diagnostic) -> object:
     return error.code, error.game, error.line or error.move
 
@@ -112,6 +121,8 @@ class _Search:
             self._dialect = dialect_of(self._match.record, self._dialect.lines)
 
     def run(self) -> Diagnosis:
+        if _is_mostly_unreadable(self._match):
+            return Diagnosis(notes=["most of the moves cannot be read, which no typo explains"])
         match, choices, given_up = self._match, list[list[Change]](), set[object]()
         while error := next((e for e in match.errors if _identity(e) not in given_up), None):
             given_up.add(_identity(error))
@@ -268,7 +279,7 @@ class _Search:
 
 def _cautions(before: Match, after: Match, changes: Sequence[Change]) -> Iterator[str]:
     if any(change.deletes_plays for change in changes):
-        yield "deletes a play"
+        yield DELETES_A_PLAY
     for old, new in zip(before.games, after.games, strict=False):
         old_result, new_result = old.written.result, new.written.result
         is_moved = old_result and new_result and {old_result.seat, new_result.seat} == set(SEATS)

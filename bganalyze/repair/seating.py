@@ -7,6 +7,7 @@ and the few seatings that suit the board best are carried on. A typo does not st
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import log
 from typing import NamedTuple
 
 from bganalyze.record import (
@@ -22,26 +23,26 @@ from bganalyze.record import (
     TakeEntry,
     UnreadableEntry,
 )
-from bganalyze.repair.supplied import fitted, supplied_roll
+from bganalyze.repair.supplied import fitted, fitting_rolls, supplied_roll
 from bganalyze.replay.rolls import position_after
 from bganalyze.replay.setups import state_set_up
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import RIGHT, other
+from bganalyze.rules.dice import ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, HOME, OFF, Position
 
 _SEATINGS_KEPT = 12
-_HOPELESS = 7.0  # so far behind the best, a seating is dropped
+_HOPELESS = 10.0  # so far behind the best, a seating is dropped
 
-# What counts against a seating.
-_FIRST_DANCE_LEFT_OUT = 2.0
-_FURTHER_DANCE_LEFT_OUT = 0.5
-_DANCE_WITH_A_MOVE = 4.0  # the board may be wrong after a typo
-_ILLEGAL = 3.0
+# What counts against a seating, as -ln of its chance.
+_FIRST_DANCE_LEFT_OUT = 1.5
+_DANCE_WITH_A_MOVE = 5.0  # the board may be wrong after a typo
+_ILLEGAL = 6.0
 _MISSING_CHECKER = 2.0
-_DOUBLE_FROM_THE_BAR = 1.0
+_DOUBLE_FROM_THE_BAR = 2.0
 
 
 class _Seating(NamedTuple):
@@ -71,18 +72,21 @@ def _with_or_without_a_dance(seating: _Seating, entry: Entry) -> Iterator[_Seati
     state = seating.state
     starts_a_turn = isinstance(entry, RollEntry | DoubleEntry | UnreadableEntry)
     if starts_a_turn and not (state.is_opening or state.offer or state.outcome):
-        if (
-            isinstance(entry, RollEntry)
-            and not entry.play
-            and fitted(state, _in_turn(entry, state))
-        ):
-            return  # a dance that is written
-        cost = _FURTHER_DANCE_LEFT_OUT if seating.omits_dances else _FIRST_DANCE_LEFT_OUT
-        if not fitted(state, supplied_roll(state.seat)):
-            if not isinstance(entry, RollEntry) or fitted(state, _in_turn(entry, state)):
-                return
-            cost += _DANCE_WITH_A_MOVE
-        yield _Seating(seating.cost + cost, state.turned_to(other(state.seat)), seating.cells, True)
+        cost = _cost_of_a_dance(state, entry)
+        if cost is not None:
+            cost += seating.cost + (0 if seating.omits_dances else _FIRST_DANCE_LEFT_OUT)
+            yield _Seating(cost, state.turned_to(other(state.seat)), seating.cells, True)
+
+
+def _cost_of_a_dance(state: GameState, following: Entry) -> float | None:
+    """None where there is no reason to think that the player on roll danced before this cell."""
+    is_roll = isinstance(following, RollEntry)
+    own = fitted(state, _in_turn(following, state)) if isinstance(following, RollEntry) else None
+    if own and not (own.play and state.position.mover[BAR]):
+        return None
+    if throws := sum(ways(roll.dice) for roll in fitting_rolls(state, supplied_roll(state.seat))):
+        return log(36 / throws)
+    return _DANCE_WITH_A_MOVE if is_roll and not own else None
 
 
 def _in_turn(roll: RollEntry, state: GameState) -> RollEntry:

@@ -12,7 +12,7 @@ from bganalyze.replay.rolls import position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_opening_roll, ways
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Steps
+from bganalyze.rules.play import Steps, as_written
 from bganalyze.rules.position import OFF
 
 
@@ -77,10 +77,20 @@ def fitting_rolls(state: GameState, roll: RollEntry) -> Iterator[RollEntry]:
     """The roll, with each choice of dice that makes its play legal. Written dice are no choice."""
     before = state.seen_by(roll.seat)
     others = implied_dice(roll.play) if is_supplied(roll) else ()
+    hit_on_the_way = []  # a transcriber would have written such a hit, so these come last
     for dice in dict.fromkeys((roll.dice, *others)):
         tried = roll if dice is roll.dice else replace(roll, dice=dice)
-        if (is_opening_roll(dice) or not state.is_opening) and position_after(before, tried):
-            yield tried
+        may_be_rolled = is_opening_roll(dice) or not state.is_opening
+        if after := may_be_rolled and position_after(before, tried):
+            if (
+                others
+                and after.opponent != before.opponent
+                and after != as_written(before, roll.play)
+            ):
+                hit_on_the_way.append(tried)
+            else:
+                yield tried
+    yield from hit_on_the_way
 
 
 def fitted(state: GameState, roll: RollEntry) -> RollEntry | None:
@@ -97,6 +107,18 @@ def follow_supplied(entries: Sequence[Entry], known: Sequence[GameState]) -> lis
         entries = [*entries[:index], better, *entries[index + 1 :]]
         states = follow_checkers(entries, states)
     return states
+
+
+def with_fitting_dice(entries: list[Entry], start: GameState) -> list[Entry]:
+    """The entries with the best dice for each board, as far as the game can be followed."""
+    states = [start]
+    while True:
+        states = follow_supplied(entries, states)
+        better = refitted(entries, states)
+        first = next((at for at, entry in enumerate(entries) if entry is not better[at]), None)
+        if first is None:
+            return entries
+        entries, states = [*better[: first + 1], *entries[first + 1 :]], states[: first + 1]
 
 
 def refitted(entries: Sequence[Entry], states: Sequence[GameState]) -> list[Entry]:

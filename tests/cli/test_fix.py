@@ -81,7 +81,10 @@ def test_a_file_that_would_not_be_saved_byte_for_byte_is_left_alone(run, tmp_pat
 @pytest.mark.parametrize(
     ("rows", "caution"),
     [
-        ("31: 8/5 6/5 | 42: 8/4 6/4\n" + "65: 24/13 | 33: 24/21(2) 6/3(2)\n" * 2, "deletes a play"),
+        (
+            "31: 8/5 6/5 | 42: 8/4 6/4\n" + "66: 24/18(2) 13/7(2) | 33: 24/21(2) 6/3(2)\n" * 2,
+            "deletes a play",
+        ),
         (
             "31: 8/5 6/5 | Doubles => 2\nDrops |\n      Wins 1 point",
             "changes the winner of game 1",
@@ -93,8 +96,8 @@ def test_a_repair_with_a_caution_is_never_likely(run, run_json, tmp_path, rows, 
     path = write(tmp_path / "a.mat", transcript(game(rows)))
     best = run_json("fix", path, "--no-engine")["matches"][0]["repairs"][0]
     assert any(each.startswith(caution) for each in best["cautions"])
-    assert (best["certainty"], best["confidence"]) == ("possible", 0.5)
-    assert f"Repair 1: possible (50%), {caution}" in run("fix", path, "--no-engine").stdout
+    assert (best["certainty"], best["confidence"] <= 0.5) == ("possible", True)
+    assert f"%), {caution}" in run("fix", path, "--no-engine").stdout
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -104,3 +107,22 @@ def test_supplied_dice_change_nothing_else_in_the_file(run, tmp_path, line_end):
     path = write(tmp_path / "a.mat", true.replace("42:", "??:").replace("65:", "??:").encode())
     assert run("fix", path, "--apply", 1).exit_code == 0
     assert path.read_bytes() == true.encode()
+
+
+@pytest.mark.parametrize("more", ["", "\n65: 24/13 | 61: 13/7 8/7\n21: 13/10 | 65: 24/13"])
+def test_shorthand_is_pointed_to_its_flag_and_offered_no_deletion(run_json, tmp_path, more):
+    path = write(tmp_path / "a.mat", transcript(game("31: 5 5 | 42: 4 4" + more)))
+    [match] = run_json("fix", path, "--no-engine")["matches"]
+    assert [repair for repair in match["repairs"] if "remove" in repair["summary"]] == []
+    assert "--shorthand" in str(match)
+
+
+@pytest.mark.parametrize(
+    ("tag", "flags"), [("", ["--shorthand"]), ('; [Notation "shorthand"]', [])]
+)
+def test_notes_in_shorthand_are_never_edited(run, tmp_path, tag, flags):
+    text = f"{tag}\n3 point match\nAnn v Bob\nGame 1\n31 5\n42 4\n65 12\n"
+    path = write(tmp_path / "a.txt", text)
+    result = run("fix", path, "--apply", 1, *flags)
+    assert (result.exit_code, "fix does not edit shorthand" in result.stdout) == (1, True)
+    assert (path.read_text(), list(tmp_path.iterdir())) == (text, [path])
