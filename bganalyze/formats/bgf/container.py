@@ -2,12 +2,12 @@
 
 import json
 import re
-import zlib
 from typing import Any
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.bgf.smile import MAGIC, decode_smile
+from bganalyze.formats.inflating import inflate
 
 _FIRST_LINE = re.compile(rb"\A\s*[^\r\n]*\s*")
 _GZIP = b"\x1f\x8b"
@@ -21,7 +21,7 @@ def read_content(data: bytes) -> Any:
     """The first line says how the rest is packed, but so do the first bytes of each layer."""
     body = _FIRST_LINE.sub(b"", data)
     if body.startswith(_GZIP):
-        body = _inflate(body)
+        body, _ = inflate(body, limits.BGF_BYTES, damaged)
     try:
         return decode_smile(body) if body.startswith(MAGIC) else _decode_json(body)
     except UnreadableError:
@@ -29,18 +29,6 @@ def read_content(data: bytes) -> Any:
     except (ValueError, RecursionError) as error:
         how = str(error) if body.startswith(MAGIC) else "its match is neither Smile nor valid JSON"
         raise damaged(how) from None
-
-
-def _inflate(packed: bytes) -> bytes:
-    stream = zlib.decompressobj(16 + zlib.MAX_WBITS)
-    try:
-        inflated = stream.decompress(packed, limits.BGF_BYTES + 1)
-    except zlib.error:
-        raise damaged("it does not decompress") from None
-    limits.refuse_above(limits.BGF_BYTES, len(inflated), "the decompressed size in bytes")
-    if not stream.eof:
-        raise damaged("its data stops early")
-    return inflated
 
 
 def _decode_json(body: bytes) -> Any:

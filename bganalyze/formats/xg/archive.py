@@ -5,6 +5,7 @@ import zlib
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
+from bganalyze.formats.inflating import inflate
 
 MATCH, COMMENTS = "temp.xg", "temp.xgc"
 
@@ -50,13 +51,4 @@ def _indexed_members(archive: bytes, index: bytes) -> dict[str, bytes]:
 
 
 def _inflate(packed: bytes) -> tuple[bytes, bytes]:
-    """The first zlib stream, and whatever follows it."""
-    stream = zlib.decompressobj()
-    try:
-        inflated = stream.decompress(packed, limits.INFLATED_BYTES + 1)
-    except zlib.error:
-        raise damaged("it does not decompress") from None
-    limits.refuse_above(limits.INFLATED_BYTES, len(inflated), "the decompressed size in bytes")
-    if not stream.eof:
-        raise damaged("its data stops early")
-    return inflated, stream.unused_data
+    return inflate(packed, limits.INFLATED_BYTES, damaged)
