@@ -65,7 +65,7 @@ def _mark(is_best: bool, is_made: bool, made: str) -> str:
     return ", ".join(word for word, applies in (("best", is_best), (made, is_made)) if applies)
 
 
-def _less(best: float, loss: float) -> float:
+def printed_equity(best: float, loss: float) -> float:
     """An equity that differs from the best one by exactly its loss, once both are printed."""
     return round(best, _EQUITY.decimals) - round(loss, LOSS.decimals)
 
@@ -78,7 +78,7 @@ def plays_table(
         [
             _mark(c is candidates[0], c.after == played, "played"),
             _name(state, c.after),
-            _less(candidates[0].equity, c.loss),
+            printed_equity(candidates[0].equity, c.loss),
             c.loss,
             str(c.depth),
             *([c.standard_error] if is_rolled_out else []),
@@ -110,7 +110,12 @@ def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> T
     choices = cube_rows(cube, kind, made)
     best = next(choice.equity for choice in choices if choice.is_best)
     rows: list[list[Cell]] = [
-        [_mark(is_best, is_made, "chosen"), action, _less(best, loss) if loss else equity, loss]
+        [
+            _mark(is_best, is_made, "chosen"),
+            action,
+            printed_equity(best, loss) if loss else equity,
+            loss,
+        ]
         for action, equity, loss, is_best, is_made in choices
     ]
     return Table("cube", [_MARK, _ACTION, _EQUITY, LOSS], rows)

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from bganalyze.equity.values import Chances, Depth
+from bganalyze.output.decisions import printed_equity
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.position import Position
@@ -25,10 +26,9 @@ class Choice(NamedTuple):
 def choices_of(decision: Decision, most_plays: int) -> list[Choice]:
     """The play that was made is among them, however low it ranks."""
     choices = _choices(decision, most_plays)
-    best = next((round(each.equity, 3) for each in choices if each.is_best), 0.0)
-    # Rounded one by one, two equities could differ by 0.001 more or less than the loss.
+    best = next((each.equity for each in choices if each.is_best), 0.0)
     return [
-        each if each.loss is None else each._replace(equity=best - round(each.loss, 3))
+        each if each.loss is None else each._replace(equity=printed_equity(best, each.loss))
         for each in choices
     ]
 

@@ -13,8 +13,9 @@ from bganalyze.output.board import cube_state, terms, to_act
 from bganalyze.output.terminal import safe, width
 from bganalyze.rules.cube import SEATS, Offer, Seat, other, seat_name
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Step, Steps
+from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, OFF, pip_count
+from bganalyze.rules.spelling import routes_of
 from bganalyze.words import count_of
 
 _POINT, _CHECKER, _STACK = 40, 34, 5
@@ -149,15 +150,8 @@ def geometry() -> dict[str, object]:
 
 def arrows_of(side: bytes, play: Steps) -> list[Arrow]:
     """One arrow for each checker, which is broken only where the checker stops to hit."""
-    routes: list[Step] = []
-    for step in sorted(play, reverse=True):
-        onward = (i for i, route in enumerate(routes) if route[1:] == (step.origin, False))
-        if (index := next(onward, None)) is None:
-            routes.append(step)
-        else:
-            routes[index] = step._replace(origin=routes[index].origin)
     counts, arrows = list(side), []
-    for origin, target, _ in routes:
+    for origin, target, _ in routes_of(play):
         counts[target] += 1
         arrows.append(Arrow(origin, max(1, counts[origin]), target, max(1, counts[target])))
         counts[origin] -= 1

@@ -50,7 +50,7 @@ class MatchState:
         return self.scored(outcome)
 
     def scored(self, outcome: Outcome) -> "MatchState":
-        """The step behind `after`. It checks nothing, so a replay can go on past the match's end."""
+        """The step behind `after`. It checks nothing, so a replay can pass the match's end."""
         score, winner = self.score, outcome.winner
         return MatchState(
             self.rules,

@@ -34,19 +34,22 @@ def write_steps(play: Steps, notation: Notation = Notation.STANDARD) -> str:
     return " ".join(write_step(step, notation) for step in play)
 
 
+def routes_of(play: Steps) -> list[Step]:
+    """Each checker's steps joined into one, except where it stops to hit."""
+    routes: list[Step] = []
+    for step in sorted(play, reverse=True):
+        if earlier := next((r for r in routes if r.target == step.origin and not r.hit), None):
+            routes[routes.index(earlier)] = step._replace(origin=earlier.origin)
+        else:
+            routes.append(step)
+    return routes
+
+
 def write_play(play: Steps, notation: Notation = Notation.STANDARD) -> str:
     """A legal play, given a step a die, in its canonical spelling."""
-    steps = sorted(play, reverse=True)
     if notation is Notation.NUMERIC:
-        return write_steps(tuple(steps), notation)
-    # A checker's steps are joined, except where it stops to hit.
-    joined: list[Step] = []
-    for step in steps:
-        earlier = next((s for s in joined if s.target == step.origin and not s.hit), None)
-        if earlier:
-            joined[joined.index(earlier)] = step._replace(origin=earlier.origin)
-        else:
-            joined.append(step)
+        return write_steps(tuple(sorted(play, reverse=True)), notation)
+    joined = routes_of(play)
     hits = {step[:2] for step in joined if step.hit}
     return " ".join(
         write_step(Step(*route, hit=route in hits)) + (f"({times})" if times > 1 else "")
