@@ -106,7 +106,7 @@ def standings(
     if extension == "json":
         destination.put([as_json(event_json(report, chosen))])
     elif extension == "html":
-        destination.save(standings_page(event_view(report, chosen)))
+        destination.save(standings_page(event_view(report, chosen, is_narrow=True)))
     elif extension == "txt":
         destination.send(event_text(event_view(report, chosen, is_narrow=True), destination.style))
     else:

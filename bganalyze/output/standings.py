@@ -16,7 +16,7 @@ from bganalyze.tournament.stages.stage import Stage
 from bganalyze.words import count_of
 
 _MOST_NAMES_IN_A_SENTENCE = 16
-# Places in a knockout do not come from these, so a terminal has no room for them.
+# Places in a knockout do not come from these, so a reader is spared them.
 _NOT_FOR_A_KNOCKOUT = "points", "points_for", "points_against", "byes"
 _PASTE = "To confirm these names, make this the [aliases] table of the event file:"
 
@@ -65,10 +65,10 @@ def _usual_tables(report: EventReport) -> Iterator[str]:
 
 def _narrow(table: Table) -> Table:
     table = narrowed(table, EVENT_SPECS[table.name])
-    if "status" not in table.names:
+    if table.name != "standings" or not table.rows:
         return table
     blank = (name for at, name in enumerate(table.names) if all(r[at] is None for r in table.rows))
-    unwanted = {*_NOT_FOR_A_KNOCKOUT, *blank}
+    unwanted = {*blank, *(_NOT_FOR_A_KNOCKOUT if "status" in table.names else ())}
     return table.only([name for name in table.names if name not in unwanted])
 
 

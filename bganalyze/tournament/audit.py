@@ -1,6 +1,6 @@
 """Lists where a results sheet and the logs disagree, and settles what counts."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
@@ -29,8 +29,9 @@ class Audit:
         doubles: Mapping[int, SheetRow],
     ) -> None:
         self.matches: list[Result] = []  # with the fixtures
-        self.discrepancies: list[Discrepancy] = []
+        self._found: list[Discrepancy] = []
         self._event = event
+        self._missing_logs: dict[Discrepancy, Result] = {}
         # Some sheets write every win as 1-0, whatever the length.
         scores = [sorted(row.score) for row in rows or [] if row.score]
         self._scores_are_marks = len(scores) > 1 and all(score == [0, 1] for score in scores)
@@ -47,10 +48,15 @@ class Audit:
         for index, log in unpaired.items():
             self._settle_log(index, log, rows is not None, doubles.get(index))
 
+    def found_among(self, counted: Collection[Result]) -> list[Discrepancy]:
+        """A row that turns out not to count needs no log."""
+        dropped = {found for found, result in self._missing_logs.items() if result not in counted}
+        return [found for found in self._found if found not in dropped]
+
     def _report(
         self, code: DiscrepancyCode, message: str, row: SheetRow | None, log: Summary | None
     ) -> None:
-        self.discrepancies.append(about(code, message, row, log))
+        self._found.append(about(code, message, row, log))
 
     def _sheets_result(self, row: SheetRow, log: Summary | None) -> Result:
         """A score that cannot end a match is dropped, and so is a win that rests on it alone."""
@@ -73,6 +79,7 @@ class Audit:
         if self._event.expect_logs and row.expects_a_log and not result.is_fixture:
             message = "no log was found; the sheet's result counts"
             self._report(DiscrepancyCode.MISSING_LOG, message, row, None)
+            self._missing_logs[self._found[-1]] = result
 
     def _settle_log(
         self, index: int, log: Summary, has_sheet: bool, double: SheetRow | None

@@ -22,7 +22,7 @@ _ROLES = {
     ),
     Role.MAIN: (
         r"main(?: (?:draw|flight|event|bracket))?|championship|knock[- ]?outs?|ko|play[- ]?offs"
-        r"|haupt\w+|principale?|finals? (?:stage|phase|draw)"
+        r"|haupt\w+|principale?|finals? (?:stage|phase|draw)|finals"
     ),
     Role.GROUP: r"(?:group[e]?|grp|grupp[eo]|grupo|pool|poule)(?: stage|s| ?(?:[a-z]|\d+))?",
     Role.QUALIFYING: r"swiss|quali\w*|round[- ]robin|league",

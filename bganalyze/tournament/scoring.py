@@ -88,8 +88,8 @@ def score_event(
             names = roster.pair(summaries[copy].players)
             logs[original] = _named_as_listed(logs[original], names, listed)
     nicknames, logs, doubles = find_nicknames(logs, rows) if rows else ([], logs, {})
-    audited = event if summaries else replace(event, expect_logs=False)
-    audit = Audit(logs, rows if sheet else None, audited, doubles)
+    event = event if summaries else replace(event, expect_logs=False)
+    audit = Audit(logs, rows if sheet else None, event, doubles)
     divided, contradictions = _divided(audit.matches, event, roster)
     counted = [match for matches in divided.values() for match in matches]
     ratings = rate([m.log for m in counted if m.log is not None]) if event.needs_analysis else {}
@@ -98,7 +98,7 @@ def score_event(
     stages = in_playing_order(stages, main, event)
     results = [result for stage in stages for result in stage.results]
     discrepancies = [
-        *audit.discrepancies,
+        *audit.found_among(set(counted)),
         *unlisted_lengths(counted, event),
         *contradictions,
         *(found for stage in stages for found in stage.discrepancies),
@@ -109,6 +109,7 @@ def score_event(
     notes = [
         *(sheet.notes if sheet else []),
         *_unused_stages(event, stages),
+        *["there are no logs, so nobody has a PR"] * (event.needs_analysis and not summaries),
         *(
             f"{summaries[copy].path} is a copy of {summaries[original].path}, and counts once"
             for copy, original in copies.items()

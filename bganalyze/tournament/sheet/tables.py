@@ -90,7 +90,7 @@ def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
                 here[key] = cells.get(key) or (above.get(key, "") if is_inherited else "")
             round_name = cells.get("round", round_name if here == above or not above else "")
             above = here
-            parts = [_spelled_out(key, text) for key, text in here.items()]
+            parts = [_spelled_out(key, text, table) for key, text in here.items()]
             stage, played = stage_and_round((table.worksheet, title, *parts), round_name)
             match = {key: text for key, text in cells.items() if key not in STAGE_COLUMNS}
             yield Line(number, match, stage, played, table.worksheet)
@@ -140,8 +140,9 @@ def _written_once(table: ResultsTable) -> set[str]:
     }
 
 
-def _spelled_out(column: str, text: str) -> str:
+def _spelled_out(column: str, text: str, table: ResultsTable) -> str:
     """An A in the Group column is Group A. A number in the Stage column may be a round."""
-    is_bare = re.fullmatch(r"[^\W_]|\d+|[IVX]+", text) and column not in ("stage", "bracket")
+    may_be_a_round = column == "stage" and ("round" not in table.columns or text == "F")
+    is_bare = re.fullmatch(r"[^\W_]|\d+|[IVX]+", text) and not may_be_a_round
     sides = {"w": "Winners", "l": "Losers"} if column == "bracket" else {}
-    return f"{column.capitalize()} {text}" if is_bare else sides.get(text.lower(), text)
+    return sides.get(text.lower(), f"{column.capitalize()} {text}" if is_bare else text)

@@ -38,6 +38,7 @@ def divide(matches: Sequence[Result], event: Event, roster: Roster) -> dict[str,
             # Beside a sheet, a folder may only be where a week's or a player's logs were put.
             is_stage = stage_key(stage) in listed if listed else role_of(stage) or not has_sheet
             match.stage, match.round = stage if is_stage else "", round_name
+    _finals_as_stages(matches)
     assign_declared(matches, event, roster)
     _place_strays(matches)
     names = {stage_key(name): name for name in event.stages}
@@ -65,6 +66,19 @@ def _folders(matches: Sequence[Result]) -> dict[str, tuple[str, ...]]:
         for parent, names in parts.items()
     }
     return {path: below[parent] for path, parent in parents.items()}
+
+
+def _finals_as_stages(matches: Sequence[Result]) -> None:
+    """If a player meets several opponents in the "Finals", that names a stage and not a round."""
+    finals = defaultdict(list)
+    for match in matches:
+        if round_key(match.round).is_final and match.players[1]:
+            finals[match.stage, match.round].append(match)
+    for (stage, name), played in finals.items():
+        pairings = {frozenset(match.players) for match in played}
+        if len(pairings) > 2 and len(set().union(*pairings)) < 2 * len(pairings):
+            for match in played:
+                match.stage, match.round = f"{stage} {name}".strip(), ""
 
 
 def _place_strays(matches: Sequence[Result]) -> None:

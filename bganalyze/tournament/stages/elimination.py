@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import NamedTuple
 
 from bganalyze.tournament.result import Result
@@ -45,21 +46,27 @@ class Draw:
 
 
 def knockout(matches: Sequence[Result]) -> Draw | None:
-    """A play-off for third place need not be named: the beaten semi-finalists play it."""
     named = [match for match in matches if round_key(match.round).for_place]
     rest = [match for match in matches if not round_key(match.round).for_place]
-    losses = Counter(name for match in rest for name in match.losers)
-    candidates = [m for m in rest if all(losses[n] == 1 + (n in m.losers) for n in m.players)]
-    for play_off in (
-        candidates if len(candidates) <= _MOST_PLAY_OFF_CANDIDATES and not named else ()
-    ):
-        draw = eliminate([match for match in rest if match is not play_off], 1)
-        if draw and not draw.comebacks and all(draw.places.get(n) == 3 for n in play_off.players):
-            pairing = " v ".join(play_off.players)
-            draw.assumptions.append(f"{pairing} was taken as the play-off for third place.")
-            return _with_play_offs(draw, [play_off])
+    if not named and (readings := list(_unnamed_play_offs(rest))):
+        play_off, drawn = max(reversed(readings), key=lambda each: each[0].date or date.min)
+        pairing = " v ".join(play_off.players)
+        drawn.assumptions.append(f"{pairing} was taken as the play-off for third place.")
+        if len(readings) > 1:
+            drawn.assumptions.append("Another match fits as well, so name its round to be sure.")
+        return _with_play_offs(drawn, [play_off])
     draw = eliminate(rest, 1)
     return draw and _with_play_offs(draw, named)
+
+
+def _unnamed_play_offs(matches: Sequence[Result]) -> Iterator[tuple[Result, Draw]]:
+    """Each match that may be that of the beaten semi-finalists, and the draw without it."""
+    losses = Counter(name for match in matches for name in match.losers)
+    candidates = [m for m in matches if all(losses[n] == 1 + (n in m.losers) for n in m.players)]
+    for play_off in candidates if len(candidates) <= _MOST_PLAY_OFF_CANDIDATES else ():
+        draw = eliminate([match for match in matches if match is not play_off], 1)
+        if draw and not draw.comebacks and all(draw.places.get(n) == 3 for n in play_off.players):
+            yield play_off, draw
 
 
 def _with_play_offs(draw: Draw, play_offs: list[Result]) -> Draw:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bganalyze.tournament.event import StageFormat, Terms
 from bganalyze.tournament.labels import Role, role_of
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Side, round_key, round_keys
+from bganalyze.tournament.rounds import Naming, Side, round_key, round_keys
 from bganalyze.tournament.stages.elimination import Draw, eliminate, knockout
 from bganalyze.tournament.stages.order import is_balanced, players_in, rounds_as_named
 
@@ -134,9 +134,11 @@ def _several_lives(matches: Sequence[Result], is_swiss: bool = False) -> Shape |
         return Shape(format, reason, None, lives) if still_in == 1 else None
     # In a plain Swiss too, whoever loses every round has the most losses only at the end.
     have_left = sum(level < len(draw.rounds) - 2 for level in draw.out_in.values())
-    is_whole = draw.champion and (still_in == 1 or len(players) > 3)
-    is_under_way = draw.order.is_named and have_left >= max(2, len(players) / _PLAYERS_TO_A_SLIP)
-    if draw.comebacks or not (is_whole or is_under_way):
+    # The runner-up of a single grand final has a life left, and so has anyone who withdraws.
+    is_whole = still_in <= 1 + (len(players) > 3) + len(players) // (2 * _PLAYERS_TO_A_SLIP)
+    is_numbered = round_key(draw.rounds[-1][0].round).naming is Naming.NUMBERED
+    is_under_way = is_numbered and have_left >= max(2, len(players) / _PLAYERS_TO_A_SLIP)
+    if draw.comebacks or not (is_whole if draw.champion else is_under_way):
         return None
     reason = f"players stop after {lives} losses"
     if lives == 2 and not is_swiss and _keeps_brackets_apart(draw):
@@ -149,7 +151,7 @@ def _keeps_brackets_apart(draw: Draw) -> bool:
     beaten: set[str] = set()
     for played in draw.rounds:
         is_mixed = any(len(beaten.intersection(m.players)) == 1 for m in played if all(m.players))
-        if is_mixed and played not in draw.rounds[-2:]:
+        if is_mixed and (len(players_in(played)) > 2 or played not in draw.rounds[-2:]):
             return False
         beaten.update(name for match in played for name in match.losers)
     return True

@@ -72,6 +72,10 @@ def main_stage(stages: Sequence[Stage]) -> Stage | None:
         return rivals[0]
     named = [stage for stage in rivals if role_of(stage.name) is Role.MAIN]
     draws = [s for s in rivals if s.is_knockout and role_of(s.name) is not Role.QUALIFYING]
+    if any(stage.format is StageFormat.LEAGUE for stage in rivals):
+        # Among folders of all sorts of matches, one that looks like a draw is not the event.
+        others = set().union(*(_players(stage) for stage in rivals if not stage.is_knockout))
+        draws = [stage for stage in draws if _players(stage) <= others]
     for candidates in ([stage for stage in named if stage.is_knockout], named, draws):
         # A stage whose winner went on to another one only led up to it.
         last = [

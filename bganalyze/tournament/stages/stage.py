@@ -128,7 +128,9 @@ def _contests(matches: Sequence[Result]) -> list[Result]:
 
 
 def _assumptions(shape: Shape) -> Iterator[str]:
-    if shape.reason:
+    if shape.reason and shape.format is StageFormat.LEAGUE:
+        yield f"It was scored as one table of wins, because {shape.reason}."
+    elif shape.reason:
         yield f"It was scored as a {shape.format.words}, because {shape.reason}."
     if shape.draw:
         yield from shape.draw.assumptions
