@@ -1,8 +1,17 @@
 import re
+import shlex
+import tomllib
+from random import Random
 
 import pytest
+from rich.cells import cell_len
 
-from tests.helpers import SAMPLES, SHORT_MATCH
+from bganalyze.output.pages import _templates
+from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, needs_sage, write
+from tests.tournament import draws, events
+
+OPEN = SAMPLES / "open"
+SHEET, EVENT = ("--results", OPEN / "results.csv"), ("--event", OPEN / "event.toml")
 
 
 def test_each_table_asked_for_is_shown_once_and_in_that_order(run):
@@ -20,3 +29,119 @@ def test_two_tables_are_refused_as_csv(run):
 @pytest.mark.parametrize("table", ["crosstable", "progress", "discrepancies"])
 def test_a_table_with_nothing_in_it_can_be_asked_for(run, table):
     assert run("standings", SAMPLES / "matches", "--table", table, "-f", "csv").exit_code == 0
+
+
+def test_a_sheet_alone_gives_each_stage_and_its_winner(run_json):
+    event = run_json("standings", *SHEET)
+    assert [(s["name"], s["format"], s["standings"][0]["player"]) for s in event["stages"]] == [
+        ("Group A", "round-robin", "Amber"),
+        ("Group B", "round-robin", "Cobalt"),
+        ("Group C", "round-robin", "Indigo"),
+        ("Main", "knockout", "Cobalt"),
+        ("Consolation", "knockout", "Jade"),
+    ]
+    assert [row["rank"] for row in event["standings"]] == [1, 2, 3, 3, 5, 5, *[7] * 6]
+    assert event["discrepancies"] == []
+
+
+def test_a_folder_with_no_logs_yet_is_as_good_as_none(run, tmp_path):
+    assert run("standings", tmp_path, *SHEET).exit_code == 0
+    assert run("standings", tmp_path).exit_code == 2
+    assert run("standings", tmp_path / "missing", *SHEET).exit_code != 0
+
+
+def test_with_nothing_to_score_it_says_what_to_give(run):
+    assert "--results" in run("standings").stderr
+
+
+def test_the_manuals_walk_ends_with_no_discrepancy(run, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    manual = (ROOT / "docs/directors.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^bganalyze (.*)", manual, re.MULTILINE)
+    results = [run(*shlex.split(command)) for command in commands]
+    assert [result.exit_code for result in results] == [0, 1, 0]
+    assert results[1].stdout[results[1].stdout.index("\n[aliases]") :] in manual
+
+
+def test_the_block_of_aliases_can_be_pasted(run, run_json, tmp_path):
+    output = run("standings", OPEN, *SHEET).stdout
+    block = output[output.index("\n[aliases]") :]
+    assert tomllib.loads(block)["aliases"]["Cobalt"] == ["blitz99"]
+    aliases = write(tmp_path / "names.toml", block)
+    assert run_json("standings", OPEN, *SHEET, "--aliases", aliases)["alias_suggestions"] == []
+
+
+def test_a_file_of_aliases_joins_the_event_files(run, run_json, tmp_path):
+    more = write(tmp_path / "more.toml", '[aliases]\nViolet = ["Mauve"]')
+    players = run_json("standings", OPEN, *EVENT, "--aliases", more)["standings"]
+    assert {row["player"] for row in players} == {"Amber", "Violet", "Cobalt", "Indigo"}
+    clash = write(tmp_path / "clash.toml", '[aliases]\nTeal = ["blitz99"]')
+    assert "gives it to Cobalt" in run("standings", OPEN, *EVENT, "--aliases", clash).stderr
+
+
+def test_table_filters_json(run_json):
+    event = run_json("standings", *SHEET, "--table", "places")
+    assert event.keys() == {"schema", "places", "alias_suggestions", "notes", "analysis"}
+    assert (event["places"][-1]["stage"], len(event["places"])) == ("Consolation", 24)
+
+
+@pytest.mark.parametrize("extension", ["html", "xlsx", "md", "csv", "txt"])
+def test_a_staged_event_is_saved_in_each_format(run, tmp_path, extension):
+    saved = tmp_path / f"open.{extension}"
+    assert run("standings", OPEN, *SHEET, *EVENT, "-o", saved).exit_code == 0
+    assert extension == "xlsx" or "Cobalt" in saved.read_text(encoding="utf-8-sig")
+
+
+def test_the_bracket_in_the_terminal(run, tmp_path):
+    sheet = write(tmp_path / "a.csv", "Round,Winner,Loser,Score\nF,Ann,Bob,5-4\nSF,Bob,Cy,5-0\n")
+    assert (
+        """
+  SF        F
+            Ann ─ 5 ┐
+                    ├ Ann
+  Bob ─ 5 ┐         │
+          ├ Bob ─ 4 ┘
+  Cy ── 0 ┘
+"""
+        in run("standings", "--results", sheet).stdout
+    )
+
+
+@pytest.mark.parametrize("count", [4, 24, 128])
+@pytest.mark.parametrize("name", ["P", "山田太郎" * 5, "<b>Maximilian von Hohenzollern"])
+def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, name):
+    rows = draws.knockout(count, Random(0), lambda number, left: f"Last {left}").rows
+    renamed = [[cell.replace("Player ", name) for cell in row] for row in rows]
+    sheet = write(tmp_path / "a.csv", draws.sheet_of(renamed))
+    lines = run("standings", "--results", sheet).stdout.splitlines()
+    drawn = [line for line in lines if set(line) & set("┐├┘")]
+    assert "".join(drawn).count("├") == count - 1
+    assert max(map(cell_len, drawn)) <= 80
+    run("standings", "--results", sheet, "-o", tmp_path / "a.html")
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert page.count('<div class="tie-match') == count - 1
+    assert "<b>Max" not in page
+
+
+def test_a_site_can_link_the_brackets_names_and_matches():
+    [bracket] = events.scored([], events.sheet("Final,Ann,Bob")).stages[0].brackets
+    macro = _templates().get_template("bracket.html").module.bracket
+    html = macro(bracket, lambda name: f"{name}.html", lambda match: f"{match.row.number}.html")
+    assert re.findall(r'href="(.*?)"', html) == ["Ann.html", "2.html", "Bob.html", "2.html"]
+
+
+@needs_sage
+def test_the_leaderboard_is_by_person_and_agrees_with_a_report(run_json):
+    quick = "--level", "quick", "--jobs", 1
+    board = run_json("standings", OPEN, *SHEET, *EVENT, "--min-matches", 2, *quick)["leaderboard"]
+    ratings = run_json("report", OPEN, "--analyze", *quick)["tables"]["ratings"]
+    [ours] = [row for row in board if row["player"] == "Cobalt"]
+    [theirs] = [row for row in ratings if row["player"] == "blitz99"]
+    figures = "pr", "pr_low", "pr_high", "decisions"
+    assert [ours[name] for name in figures] == pytest.approx([theirs[name] for name in figures])
+    assert [(row["rank"], row["matches"]) for row in board] == [
+        (1, 2),
+        (2, 2),
+        (None, 1),
+        (None, 1),
+    ]

@@ -101,6 +101,21 @@ def test_the_copy_with_analysis_counts():
     assert find_copies([summary(FULL), summary(FULL)._replace(has_analysis=True)]) == {0: 1}
 
 
+def test_the_copy_with_no_warning_counts():
+    assert find_copies([summary(FULL)._replace(warnings=1, has_analysis=True), summary(FULL)]) == {
+        0: 1
+    }
+
+
+def test_copies_that_name_opposite_winners_are_a_discrepancy():
+    sound = summary(FULL)._replace(path="sound.mat")
+    flipped = sound._replace(path="flipped.mat", winner=1 - sound.winner, warnings=1)
+    event = scored([flipped, sound])
+    assert discrepancies(event) == [("conflicting-copies", None)]
+    assert event.discrepancies[0].message.endswith("only sound.mat counts")
+    assert places(event)[0] == (1, sound.players[sound.winner])
+
+
 def test_the_copy_under_the_usual_names_counts():
     assert copies(changed(nickname), FULL, REMATCH) == {0: 1}
 

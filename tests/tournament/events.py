@@ -48,3 +48,19 @@ def places(event):
 
 def discrepancies(event):
     return [(found.code.value, found.row) for found in event.discrepancies]
+
+
+def sheet(*rows, columns="Round"):
+    """Rows such as "QF,Ann,Bob,5-2". With no score, the first player wins 5-2."""
+    cells = columns.count(",") + 3
+    full = (row + ",5-2" * (row.count(",") + 1 == cells) for row in rows)
+    return "\n".join([f"{columns},Player 1,Player 2,Score,Notes", *full])
+
+
+def stages(event):
+    return [(stage.name, stage.format.value, stage.winners) for stage in event.stages]
+
+
+def ranks(event):
+    """Such as "A1 B2 C3 D3"."""
+    return " ".join(f"{player}{rank}" for rank, player in places(event))

@@ -7,17 +7,20 @@ from bganalyze.replay.canonical import canonical_record
 from bganalyze.reports.event_frames import EventFrames
 from bganalyze.rules.score import Rules
 from bganalyze.rules.spelling import Notation
-from bganalyze.tournament.discrepancy import DiscrepancyCode
 from tests.helpers import SHORT_MATCH, converted, match_of, write
 from tests.selfplay import as_text, random_record
 from tests.tournament.events import discrepancies, log, logs, places, scored
 
 HEADER = "Round,Player 1,Player 2,Score 1,Score 2,Length\n"
+SHEET_AGAINST_LOG = [
+    *("wrong-winner", "wrong-score", "wrong-length", "missing-log", "unlisted-log"),
+    *("invalid-log", "unfinished-log", "no-result", "played-walkover", "duplicate-row"),
+]
 
 
 def test_in_a_64_player_event_each_planted_discrepancy_is_reported_once(run_json, tmp_path):
     rng, players = random.Random(1), [f"Player {number}" for number in range(64)]
-    rows, expected, faults = [], [], list(DiscrepancyCode)[:10] * 2
+    rows, expected, faults = [], [], SHEET_AGAINST_LOG * 2
     for number in range(96):
         if number % 32 == 0:
             rng.shuffle(players)

@@ -44,11 +44,16 @@ def test_a_knockout(count, seed):
 
 
 @pytest.mark.parametrize("count", [8, 16, 128])
-@pytest.mark.parametrize("play_off", [None, "unnamed"])
-def test_a_full_draw_needs_no_round_column(count, play_off):
+def test_a_full_draw_needs_no_round_column(count):
     rng = Random(count)
-    played = draws.knockout(count, rng, SPELLINGS[0], play_off)
+    played = draws.knockout(count, rng, SPELLINGS[0])
     assert outcome(played, rng, has_rounds=False) == ("knockout", played.places)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_play_off_with_no_name_is_found_among_rows_in_playing_order(seed):
+    played = draws.knockout(16, Random(seed), SPELLINGS[0], "unnamed")
+    assert outcome(played, None, has_rounds=False) == ("knockout", played.places)
 
 
 @fields()
