@@ -52,6 +52,9 @@ def cube_state(state: GameState, players: tuple[str, str]) -> str:
 
 
 def to_act(state: GameState) -> str:
+    if outcome := state.outcome:
+        result = "wins" if outcome.winner == state.seat else "loses"
+        return f"{result} {count_of(outcome.points, 'point')}"
     if state.dice:
         return f"to play {write_dice(state.dice)}"
     return _OFFERS.get(state.offer, "on roll")

@@ -19,7 +19,7 @@ from bganalyze.rules.score import Ending, Outcome, Score
 from bganalyze.words import count_of, write_score
 
 # Each of these would only repeat itself in every later game.
-_ONCE_A_MATCH = (Code.PLAYER_CHANGED, Code.GAME_AFTER_MATCH, Code.WRONG_CRAWFORD)
+_ONCE_A_MATCH = (Code.PLAYER_CHANGED, Code.GAME_AFTER_MATCH, Code.WRONG_CRAWFORD, Code.UNFINISHED)
 
 
 class _Scores(NamedTuple):

@@ -54,3 +54,8 @@ def test_show_gives_a_move_the_loss_that_its_rating_counted(run_json):
 def test_the_ranking_comes_before_the_legal_plays(run):
     text = run("show", "XGID=-b----E-C---eE---c-e----B-:0:0:1:65:0:0:0:0:10", "--analyze").stdout
     assert text.index("24/13") < text.index("Rated by") < text.index("legal plays")
+
+
+def test_nobody_is_on_roll_once_the_game_is_over(run):
+    text = run("show", SAMPLES / "matches/cobalt-indigo.mat", "--game=1", "--move=last").stdout
+    assert "Indigo loses 2 points" in text
