@@ -14,7 +14,8 @@ from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.mat.transcript import Transcript
 from bganalyze.formats.registry import format_in, is_editable
-from bganalyze.repair.search import DELETES_A_PLAY, Diagnosis, Repair, diagnose
+from bganalyze.repair.diagnosis import DELETES_A_PLAY, Diagnosis, Repair
+from bganalyze.repair.search import diagnose
 from bganalyze.replay.match import Match
 from bganalyze.runtime.saving import back_up, save
 from bganalyze.runtime.workers import Failure

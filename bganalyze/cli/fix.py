@@ -16,7 +16,7 @@ from bganalyze.output.terminal import styler_for
 
 if TYPE_CHECKING:
     from bganalyze.app.fix import Applied, Diagnosed
-    from bganalyze.repair.search import Diagnosis, Repair
+    from bganalyze.repair.diagnosis import Diagnosis, Repair
 
 
 def fix(

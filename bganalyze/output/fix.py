@@ -7,7 +7,7 @@ from bganalyze.output.board import draw_board
 from bganalyze.output.diagnostics import concise
 from bganalyze.output.match_json import JsonObject, match_json
 from bganalyze.output.terminal import Styler, indented, safe
-from bganalyze.repair.search import Diagnosis, Repair
+from bganalyze.repair.diagnosis import Diagnosis, Repair
 from bganalyze.replay.match import Match
 from bganalyze.words import count_of
 

@@ -19,6 +19,7 @@ from bganalyze.record import (
     SetupEntry,
     UnreadableEntry,
 )
+from bganalyze.repair.budget import Budget
 from bganalyze.repair.change import Typo
 from bganalyze.repair.diceless import with_diceless_cells
 from bganalyze.repair.one_column import in_two_columns, with_winner
@@ -46,7 +47,7 @@ class Draft(NamedTuple):
     guesses: list[str]  # that could give a game to the wrong player
 
 
-def drafted(match: Match, dialect: Dialect) -> Draft | None:
+def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
     """None if nothing was left out."""
     record, layouts = match.record, {}
     cells = _cells_of_faulty_games(match, dialect)
@@ -55,7 +56,7 @@ def drafted(match: Match, dialect: Dialect) -> Draft | None:
     for index, written in cells.items():
         game = match.games[index]
         if dialect.lines and is_one_turn_a_line(written):
-            laid_out = in_two_columns(written, game, record, omits_dances)
+            laid_out = in_two_columns(written, game, record, omits_dances, budget)
             entries, reason = _with_dances(laid_out.entries, game.start), "it has one turn a line"
             if laid_out.is_first_assumed:
                 reason += f", and the first is taken to be {match.players[LEFT]}'s"
@@ -64,7 +65,7 @@ def drafted(match: Match, dialect: Dialect) -> Draft | None:
             layouts[index] = Typo(written[0].span, "lay the game out in two columns", reason)
         else:
             entries = _with_dances(written, game.start)
-            if dialect.lines and (shifted := _without_shifts(written, entries, game.start)):
+            if dialect.lines and (shifted := _without_shifts(written, entries, game.start, budget)):
                 entries, reason = shifted, "no place was kept for a dance"
                 layouts[index] = Typo(written[0].span, "move cells to the other column", reason)
         if index in layouts or any(map(is_supplied, entries)):
@@ -74,7 +75,10 @@ def drafted(match: Match, dialect: Dialect) -> Draft | None:
     guesses = [f"guesses who moved first in game {n}" for n in assumed if not is_first_always_left]
     draft = replay(_with_entries(record, filled))
     for game in (draft.games[index] for index in layouts):
-        entries = with_winner(filled[game.index], game.winner)
+        # With nothing to go by, it is the player on roll who resigns.
+        last_to_move = game.moves[-1].written.seat if game.moves else None
+        winner = last_to_move if game.winner is None else game.winner
+        entries = with_winner(filled[game.index], winner)
         if entries != filled[game.index]:
             filled[game.index] = entries
             guesses.append(f"guesses who resigned game {game.number}")
@@ -109,7 +113,7 @@ def _with_dances(entries: Sequence[Entry], start: GameState) -> list[Entry]:
     """A dance for each turn that is missing where the player may well have had no move."""
     gaps = list(_missing_turns(entries))
     # After a typo the board cannot tell, but a habit of leaving out turns on the bar can.
-    on_the_bar = [gap for gap in gaps if _is_on_the_bar(entries[gap[0] :], gap[1])]
+    on_the_bar = {gap for gap in gaps if _is_on_the_bar(entries[gap[0] :], gap[1])}
     is_a_habit = len(on_the_bar) > 1
     filled, states, done = list[Entry](), [start], 0
     for index, seat in gaps:
@@ -149,7 +153,7 @@ def _is_on_the_bar(later: Sequence[Entry], seat: Seat) -> bool:
 
 
 def _without_shifts(
-    cells: Sequence[Entry], by_column: Sequence[Entry], start: GameState
+    cells: Sequence[Entry], by_column: Sequence[Entry], start: GameState, budget: Budget
 ) -> list[Entry]:
     """The game in its order of play, if the cells closed up over the dances that were left out."""
     states = follow_supplied(by_column, [start])
@@ -158,7 +162,7 @@ def _without_shifts(
         return []
     if not fitted(at_break, supplied_roll(at_break.seat)):
         return []
-    in_turn = zip(cells, seated(cells, start.turned_to(cells[0].seat), True), strict=True)
+    in_turn = zip(cells, seated(cells, start.turned_to(cells[0].seat), True, budget), strict=True)
     entries = [
         old if isinstance(old, ResultEntry | ResignationEntry) else new for old, new in in_turn
     ]

@@ -13,6 +13,7 @@ from bganalyze.record import (
     RollEntry,
     WrittenMove,
 )
+from bganalyze.repair.budget import Budget
 from bganalyze.repair.seating import seated
 from bganalyze.repair.supplied import (
     bears_off,
@@ -32,17 +33,19 @@ class LaidOut(NamedTuple):
 
 
 def in_two_columns(
-    cells: Sequence[Entry], game: Game, record: Record, omits_dances: bool
+    cells: Sequence[Entry], game: Game, record: Record, omits_dances: bool, budget: Budget
 ) -> LaidOut:
     """The first turn is the left player's, unless its column or the game's winner says not."""
     is_marked, winner = _starts_on_the_right(cells), _known_winner(record, game)
-    entries = seated(cells, game.start.turned_to(RIGHT if is_marked else LEFT), omits_dances)
+    entries = seated(
+        cells, game.start.turned_to(RIGHT if is_marked else LEFT), omits_dances, budget
+    )
     checkers = game.rules.variant.checkers
     by_the_moves = _winner(entries, checkers)
     is_shown = winner is not None and by_the_moves is not None
     is_corrected = is_shown and not is_marked and winner != by_the_moves
     if is_corrected:
-        entries = seated(cells, game.start.turned_to(RIGHT), omits_dances)
+        entries = seated(cells, game.start.turned_to(RIGHT), omits_dances, budget)
     entries = with_winner(entries, _winner(entries, checkers) if winner is None else winner)
     return LaidOut(entries, not is_marked and not is_shown, is_corrected)
 

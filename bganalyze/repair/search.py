@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import reduce
 from math import exp, prod
 
@@ -25,6 +25,7 @@ from bganalyze.repair.board_search import Attempt, BoardSearch
 from bganalyze.repair.budget import Budget, OverBudgetError
 from bganalyze.repair.change import Change, Splice, Typo, changed, spliced
 from bganalyze.repair.claims import Claims
+from bganalyze.repair.diagnosis import MOST_WITH_A_CAUTION, Diagnosis, Repair, cautions_for
 from bganalyze.repair.diceless import supplied_text
 from bganalyze.repair.omission_words import what_was_supplied
 from bganalyze.repair.omissions import drafted
@@ -33,44 +34,15 @@ from bganalyze.repair.ranking import Ranking
 from bganalyze.repair.supplied import is_supplied
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
-from bganalyze.rules.cube import SEATS
-from bganalyze.words import count_of, excerpt
+from bganalyze.words import excerpt
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5
-DELETES_A_PLAY = "deletes a play"
 _FIRST_TYPOS_TRIED = 12  # where one game has two
 _CHECKED_FOR_AN_ERROR = 8
 _LOOKS_ILLEGAL = 0.25
 _COSTLIEST = 100.0
 _ONLY_OMISSIONS = 0.98  # the chance that what looks left out really was
-_WITH_A_CAUTION = 0.5  # at most
-
-
-@dataclass(frozen=True)
-class Repair:
-    typos: tuple[Typo, ...]
-    edits: Sequence[Edit]  # none for a format that has no lines to edit
-    confidence: float  # the chance that this is what happened
-    errors_left: int
-    lets_stand: bool
-    cautions: tuple[str, ...] = ()  # each keeps it from being called likely
-
-    @property
-    def summary(self) -> str:
-        return "; ".join(typo.described for typo in self.typos)
-
-    @property
-    def certainty(self) -> str:
-        if self.confidence >= 0.9:
-            return "very likely"
-        return "likely" if self.confidence >= 0.6 else "possible"
-
-
-@dataclass
-class Diagnosis:
-    repairs: list[Repair] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 def diagnose(
@@ -115,7 +87,7 @@ class _Search:
         self._dialect = dialect_of(match.record, match.record.lines if self._is_editable else ())
         self._size = sum(len(game.entries) + 1 for game in match.record.games)
         self._notes: list[str] = []
-        self._draft = drafted(match, self._dialect)
+        self._draft = drafted(match, self._dialect, budget)
         if self._draft:
             self._match = self._draft.match
             self._dialect = dialect_of(self._match.record, self._dialect.lines)
@@ -247,11 +219,11 @@ class _Search:
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
         after = replay(mended)
-        cautions = (*(draft.guesses if draft else ()), *_cautions(self._match, after, changes))
+        cautions = (*(draft.guesses if draft else ()), *cautions_for(self._match, after, changes))
         return Repair(
             typos=tuple(typo._replace(game=record.games[game].number) for game, typo in typos),
             edits=edits,
-            confidence=min(confidence, _WITH_A_CAUTION) if cautions else confidence,
+            confidence=min(confidence, MOST_WITH_A_CAUTION) if cautions else confidence,
             errors_left=len(after.errors),
             lets_stand=any(change.stands for change in changes),
             cautions=cautions,
@@ -275,18 +247,6 @@ class _Search:
                 elif is_supplied(entry):
                     texts[game_index, index] = supplied_text(entry, self._dialect)
         return texts
-
-
-def _cautions(before: Match, after: Match, changes: Sequence[Change]) -> Iterator[str]:
-    if any(change.deletes_plays for change in changes):
-        yield DELETES_A_PLAY
-    for old, new in zip(before.games, after.games, strict=False):
-        old_result, new_result = old.written.result, new.written.result
-        is_moved = old_result and new_result and {old_result.seat, new_result.seat} == set(SEATS)
-        if is_moved or old.winner not in (None, new.winner):
-            yield f"changes the winner of game {old.number}"
-    if after.errors:
-        yield f"leaves {count_of(len(after.errors), 'error')}"
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

@@ -23,6 +23,7 @@ from bganalyze.record import (
     TakeEntry,
     UnreadableEntry,
 )
+from bganalyze.repair.budget import Budget
 from bganalyze.repair.supplied import fitted, fitting_rolls, supplied_roll
 from bganalyze.replay.rolls import position_after
 from bganalyze.replay.setups import state_set_up
@@ -35,6 +36,7 @@ from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, HOME, OFF, Position
 
 _SEATINGS_KEPT = 12
+_MOVES_A_TURN = 100  # trying a turn for both players takes as long as following so many moves
 _HOPELESS = 10.0  # so far behind the best, a seating is dropped
 
 # What counts against a seating, as -ln of its chance.
@@ -52,13 +54,16 @@ class _Seating(NamedTuple):
     omits_dances: bool = False
 
 
-def seated(entries: Sequence[Entry], start: GameState, omits_dances: bool) -> list[Entry]:
+def seated(
+    entries: Sequence[Entry], start: GameState, omits_dances: bool, budget: Budget
+) -> list[Entry]:
     """The player on roll at `start` moves first.
 
     A result has no seat where neither the board nor its own column gives it one.
     """
     seatings = [_Seating(0, start, (), omits_dances)]
     for index, entry in enumerate(entries):
+        budget.spend(_MOVES_A_TURN * len(seatings))
         following = entries[index + 1] if index + 1 < len(entries) else None
         turns = (turn for seating in seatings for turn in _with_or_without_a_dance(seating, entry))
         longer = (seating for turn in turns for seating in _with(turn, entry, following))

@@ -141,6 +141,12 @@ def test_one_turn_a_line_with_no_dice_and_no_dances():
     assert (mended.valid, seats(mended)) == (True, "ABABA")
 
 
-def test_a_guess_at_who_resigned_is_not_likely():
-    repair, _ = repaired(HEAD + "61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\nWins 1 point\n")
+def test_seating_a_long_game_is_within_the_budget():
+    diagnosis = diagnose(match_of(HEAD + "61: 13/7 8/7\n" * 200), budget=5_000)
+    assert "budget of 5,000" in diagnosis.notes[0]
+
+
+@pytest.mark.parametrize("ending", ["Wins 1 point", "Resigns"])
+def test_a_guess_at_who_resigned_is_not_likely(ending):
+    repair, _ = repaired(f"{HEAD}61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\n{ending}\n")
     assert (repair.certainty, repair.cautions) == ("possible", ("guesses who resigned game 1",))
