@@ -102,7 +102,9 @@ def _blitzes(side: _Side, other: _Side) -> bool:
 
 def _holds(side: _Side, other: _Side) -> bool:
     """It waits for a shot on a point that the other side, which has escaped, must still pass."""
-    return not other.back and any(point + other.rearmost > BAR for point in side.points[-1:])
+    held = max(side.points, default=0)
+    is_straggling = side.back > 0 and held <= _MIDPOINT
+    return not other.back and not is_straggling and held + other.rearmost > BAR
 
 
 def _both_hold(side: _Side, other: _Side) -> bool:

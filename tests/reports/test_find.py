@@ -1,0 +1,168 @@
+import csv
+import io
+import json
+import shlex
+
+import numpy as np
+import pytest
+from openpyxl import load_workbook
+
+from bganalyze import GameState
+from bganalyze.reports.search import distances
+from tests.helpers import game, needs_sage, transcript, write
+from tests.reports.archives import STORED, fill, played
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return fill(tmp_path / "it's a $folder")
+
+
+@pytest.fixture
+def find(run_json, folder):
+    return lambda *options: run_json("find", folder, *STORED, *options)["decisions"]
+
+
+def test_it_lists_the_rows_of_the_decisions_table_worst_first(find, run_json, folder):
+    rows = run_json("report", folder, "--analyze", *STORED)["tables"]["decisions"]
+    rows.sort(key=lambda row: -row["loss"])
+    assert find("--min-loss=0") == rows
+    assert find() == [row for row in rows if row["loss"] >= 0.02]
+    assert find("--top=2") == rows[:2]
+
+
+def test_a_rows_score_is_the_deciders(find):
+    rows = find("--min-loss=0")
+    for row in rows:
+        state = GameState.from_id(row["xgid"])
+        away = state.away[::-1] if row["kind"] == "answer" else state.away
+        assert (row["away"], row["opponent_away"], row["cube"]) == (*away, state.cube.value)
+    assert any(row["kind"] == "answer" and row["away"] != row["opponent_away"] for row in rows)
+
+
+FILTERS = {
+    "--player=OLIVE": lambda row: row["player"] == "Olive",
+    "--opponent=Indigo": lambda row: row["opponent"] == "Indigo",
+    "--player=Amber --opponent=Olive": lambda row: row["opponent"] == "Olive",
+    "--kind=double --kind=Answer": lambda row: row["kind"] in ("double", "answer"),
+    "--type=Holding_Game": lambda row: row["position_type"] == "holding-game",
+    "--dice=13": lambda row: row["dice"] in ("13", "31"),
+    "--cube=2": lambda row: row["cube"] == 2,
+    "--score=trailing": lambda row: row["away"] > row["opponent_away"] > 2,
+    "--since=2026-02": lambda row: row["date"] == "2026-02-20",
+    "--until=10.01.2026": lambda row: row["date"] == "2026-01-10",
+}
+
+
+@pytest.mark.parametrize("options", FILTERS)
+def test_a_filter(find, options):
+    rows = find("--min-loss=0")
+    wanted = list(filter(FILTERS[options], rows))
+    assert 0 < len(wanted) < len(rows)
+    assert find("--min-loss=0", *options.split()) == wanted
+
+
+def test_the_filters_on_score_length_and_cube_error(find):
+    rows = find("--min-loss=0")
+    one = next(row for row in rows if row["away"] != row["opponent_away"])
+    away, error = (one["away"], one["opponent_away"]), next(filter(None, (r["cube_error"] for r in rows)))
+    at_score = [row for row in rows if (row["away"], row["opponent_away"]) == away]
+    assert find("--min-loss=0", "--away={},{}".format(*away)) == at_score
+    assert find("--min-loss=0", "--cube-error", error) == [r for r in rows if r["cube_error"] == error]
+    assert find("--min-loss=0", "--length", one["length"]) == rows
+    assert find("--length", one["length"] + 1) == []
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--dice=71", "a roll such as 31"),
+        ("--away=2", "such as 2,4"),
+        ("--type=b", "--type is one of opening, blitz"),
+        ("--since=03/04/2026", "could be either of two"),
+        ("--cube=3", "1, 2, 4, 8"),
+        ("--opponent=Olve", 'did you mean "Olive"'),
+        ("--like=XGID=nonsense", "XGID"),
+    ],
+)
+def test_a_bad_filter_is_explained(run, folder, option, message):
+    result = run("find", folder, *STORED, option)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_a_search_by_date_says_what_has_none(run, folder):
+    assert "leaves out 1 match with no date" in run("find", folder, *STORED, "--since=2026").stderr
+
+
+@pytest.mark.parametrize("name", ["Amber Stone", "amber77"])
+def test_a_player_is_found_under_any_alias(find, tmp_path, name):
+    aliases = write(tmp_path / "names.toml", '[aliases]\n"Amber Stone" = ["Amber", "amber77"]')
+    rows = find("--aliases", aliases, "--player", name)
+    assert {row["player"] for row in rows} == {"Amber Stone"}
+    assert len(rows) == len(find("--player=Amber", "--player=amber77"))
+
+
+def test_like_finds_a_position_whichever_seat_has_it(find):
+    row = next(row for row in find() if row["move"] > 10)
+    state = GameState.from_id(row["xgid"])
+    rows = find("--like", state._replace(seat=1 - state.seat).xgid)
+    assert rows[0] == row | {"distance": 0}
+    assert [each["distance"] for each in rows] == sorted(each["distance"] for each in rows)
+
+
+def test_distance_is_the_pips_moved_and_more_for_a_point_made():
+    start = GameState.from_id("XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10")
+    after = [start.apply(start.parse(play)).seen_by(start.seat) for play in ("13/9", "8/5 6/5")]
+    boards = np.frombuffer(b"".join(side for each in after for side in each), np.uint8)
+    assert distances(boards, start.position).tolist() == [4, 8]
+
+
+def test_every_format_holds_the_same_decisions(run, find, folder, tmp_path):
+    xgids = [row["xgid"] for row in find("--top=8")]
+
+    def output(*options):
+        return run("find", folder, *STORED, "--top=8", *options).stdout
+
+    assert output("-f", "xgid").split() == xgids
+    assert [row["xgid"] for row in csv.DictReader(io.StringIO(output("-f", "csv")))] == xgids
+    assert [word for word in output("-f", "boards").split() if word.startswith("XGID")] == xgids
+    output("-o", tmp_path / "a.xlsx")
+    header, *rows = load_workbook(tmp_path / "a.xlsx")["decisions"].values
+    assert [row[header.index("xgid")] for row in rows] == xgids
+    output("-o", tmp_path / "a.html")
+    assert all(xgid in (tmp_path / "a.html").read_text() for xgid in xgids)
+
+
+def test_boards_are_the_same_without_the_cache(run, folder):
+    command = "find", folder, *STORED, "-f", "boards"
+    assert run(*command).stdout == run(*command, "--no-cache").stdout
+
+
+def listed_by(run, row):
+    return json.loads(run(*shlex.split(row["find"])[1:], "-f", "json").stdout)["decisions"]
+
+
+def test_a_leak_rows_command_lists_its_errors(run, run_json, folder, tmp_path):
+    name = "-O'Neil; $(x)"
+    aliases = write(tmp_path / "my names.toml", f'[aliases]\n"{name}" = ["Amber", "amber77"]')
+    write(folder / "copy.sgf", played(0, "2026-01-10"))
+    tables = run_json("report", folder, "--analyze", *STORED, "--aliases", aliases, "--player=Amber")
+    mistakes = [row for row in tables["tables"]["mistakes"] if row["kind"] != "resignation"]
+    for table in "position-types", "scores", "cube-leaks":
+        rows = tables["tables"][table]
+        listed = [listed_by(run, row) for row in rows]
+        assert list(map(len, listed)) == [row["errors"] for row in rows]
+        wanted = [row for row in mistakes if table != "cube-leaks" or row["kind"] != "checker"]
+        found = sorted((row["player"], row["xgid"]) for own in listed for row in own)
+        assert found == sorted((name, row["xgid"]) for row in wanted)
+
+
+@needs_sage
+def test_a_wrong_resignation_is_in_no_leak_row(run, run_json, tmp_path):
+    rows = "31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |\n      Wins 2 points"
+    path = write(tmp_path / "a.mat", transcript(game(rows), length=5))
+    tables = run_json("report", path, "--analyze", "--level=quick", "--jobs=1")["tables"]
+    assert "resignation" in [row["kind"] for row in tables["mistakes"]]
+    for row in tables["scores"]:
+        assert len(listed_by(run, row)) == row["errors"]
