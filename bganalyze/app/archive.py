@@ -67,12 +67,7 @@ class Archive:
         if not self._rater:
             return {}
         rated, packer = {}, Packer(RatedRows)
-        keys = {
-            place: key_of(key, number, self._rater.method)
-            for place in sorted(places)
-            for _, key, number in [self._origins[place]]
-            if key and self.summaries[place].is_readable
-        }
+        keys = {place: key for place in sorted(places) if (key := self.rating_key(place))}
         with self._cache() as cache:
             for place, key in keys.items():
                 if cache and (found := cache.get(key, packer)):
@@ -87,6 +82,13 @@ class Archive:
                 else:
                     self._keep_what_may_be_shown(place, review)
         return rated
+
+    def rating_key(self, place: int) -> bytes | None:
+        """What the cache keeps a match's rating under. None if there is nothing to rate."""
+        _, key, number = self._origins[place]
+        if not (self._rater and key and self.summaries[place].is_readable):
+            return None
+        return key_of(key, number, self._rater.method)
 
     def decisions(self, references: Sequence["Reference"]) -> list[Decision]:
         """With all their analysis, which rows leave out. The engine's cached answers rebuild it."""

@@ -82,13 +82,23 @@ def _wrapped(sentences: Sequence[str], style: Styler) -> list[str]:
     return [*lines, ""] if lines else []
 
 
+def _is_about_one_player(table: Table) -> bool:
+    """Whether the sentences above a table name the player of all its rows."""
+    if not table.lead or "player" not in table.names:
+        return False
+    player, *others = {str(row[0]) for row in table.only(["player"]).rows}
+    return not others and player in table.lead[0]
+
+
 def _text_body(table: Table, style: Styler) -> str:
     """Commands go below the table, in the order of its rows, so that they can be copied."""
     if not table.rows:
         return "None."
     table = table._replace(rows=list(table.rows))
-    plain = table.only([c.name for c in table.columns if c.holds is not Holds.COMMAND])
-    lines = [text_table(plain, style) + style(_more(table), "dim")]
+    names = [column.name for column in table.columns if column.holds is not Holds.COMMAND]
+    if _is_about_one_player(table):
+        names.remove("player")
+    lines = [text_table(table.only(names), style) + style(_more(table), "dim")]
     for at, column in enumerate(table.columns):
         if column.holds is Holds.COMMAND:
             lines += ["", column.meaning, *(f"  {safe(str(row[at]))}" for row in table.rows)]

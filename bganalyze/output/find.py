@@ -52,11 +52,9 @@ def find_output(
 
 
 def _narrowed(table: Table) -> Table:
-    """The columns that fit a terminal. A single player's name is in the sentences above."""
+    """The columns that fit a terminal."""
     records = [_shortened(record) for record in table.records()]
     columns = {column.name: column for column in (*table.columns, _SCORE, _PLACE)}
-    if not table.more_rows and len({record["player"] for record in records}) == 1:
-        del columns["player"]
     shown = [columns[name] for name in _SHOWN if name in columns]
     return table._replace(columns=shown, rows=[[r[c.name] for c in shown] for r in records])
 

@@ -59,8 +59,8 @@ _ACTIONS_IN_WORDS = {
 
 class LeakRow(NamedTuple):
     player: str
-    area: Area
     name: str
+    area: Area
     decisions: int
     errors: int
     equity_lost: float
@@ -123,8 +123,8 @@ def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
         rows.append(
             LeakRow(
                 player=career.player,
-                area=area,
                 name=name,
+                area=area,
                 decisions=part.size,
                 errors=int((career["loss"][career[area] == code] >= ERROR).sum()),
                 equity_lost=float(part.lost.sum()),

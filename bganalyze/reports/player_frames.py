@@ -70,7 +70,7 @@ class PlayerFrames:
         rows = [row for own in self._leaks.values() for row in own if row.area == figure]
         frame = pd.DataFrame(rows, columns=LeakRow._fields).drop(columns="area")
         if figure == Area.CUBE:
-            frame.insert(1, "role", [row.role for row in rows])
+            frame.insert(2, "role", [row.role for row in rows])
         return frame.rename(columns={"name": figure})
 
     def leaks_in_words(self, figure: str | None = None) -> list[str]:

@@ -23,7 +23,7 @@ _LEAK = (
 
 
 def _leaks_by(name: str, title: str, *classes: Column) -> TableSpec["RatingFrames"]:
-    figure = classes[-1].name
+    figure = classes[0].name
     return TableSpec(
         name,
         f"{title}, costliest first",
@@ -80,11 +80,11 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         lead=lambda frames: frames.of_players.leaks_in_words(),
         columns=(
             shared.PLAYER,
-            Column("area", Holds.TEXT, "A position type, a score, or a role in a cube decision."),
             Column("name", Holds.TEXT, "The type, the score, or the right cube action."),
+            Column("area", Holds.TEXT, "A position type, a score, or a role in a cube decision."),
             *_LEAK,
         ),
-        overview="player area name decisions equity_lost pr other_pr verdict",
+        overview="player name area decisions equity_lost pr other_pr verdict find",
     ),
     _leaks_by("position-types", "Losses by position type", shared.POSITION_TYPE),
     _leaks_by(
@@ -95,8 +95,8 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
     _leaks_by(
         "cube-leaks",
         "Losses by cube action",
-        Column("role", Holds.TEXT, "Whether the player was the doubler or the taker."),
         Column("right_action", Holds.TEXT, "What the player should have done."),
+        Column("role", Holds.TEXT, "Whether the player was the doubler or the taker."),
     ),
     TableSpec(
         "luck",

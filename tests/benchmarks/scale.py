@@ -3,9 +3,11 @@
 python -m tests.benchmarks.scale [SIZE...]
 """
 
+import random
 import sys
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,19 +16,49 @@ from tests.benchmarks.measure import bganalyze, medians
 from tests.helpers import match_of, write
 
 PLAYERS = 997
+LENGTH = 5
+# Matches that differ only in a short game, or that have few, would be taken for copies.
+FEWEST_GAMES, FEWEST_MOVES = 3, 14
 LARGEST_REPORT = 10_000
 
 
-def fill(folder, size):
-    """The corpus over and over, under other names each time, so that no match is a copy."""
-    matches = [match for match in map(match_of, corpus.valid_files()) if all(match.players)]
-    for number, match in enumerate(islice(cycle(matches), size)):
-        lines = list(match.record.lines)
+def real_games():
+    """The lines of the corpus's games, with the score that each leads to, by where it starts."""
+    games = defaultdict(list)
+    for match in map(match_of, corpus.valid_files()):
+        if match.length != LENGTH or match.winner is None or not all(match.players):
+            continue
+        starts = [game.score_span.line for game in match.record.games]
+        ends = [start - 2 for start in starts[1:]] + [None]
+        for game, start, end in zip(match.games, starts, ends, strict=True):
+            if len(game.moves) >= FEWEST_MOVES:
+                lines = match.record.lines[start:end]
+                games[tuple(game.start_score), game.crawford].append((lines, game.end_score))
+    return games
+
+
+def new_match(rng, games, left, right):
+    """Real games in a new order. None if no game starts at some score, or they are too few."""
+    lines, score, is_crawford, number = [f"{LENGTH} point match"], (0, 0), False, 0
+    while max(score) < LENGTH:
+        if not games[score, is_crawford]:
+            return None
+        rows, after = rng.choice(games[score, is_crawford])
+        number += 1
+        lines += ["", f" Game {number}", f" {left} : {score[0]:<24} {right} : {score[1]}", *rows]
+        score, is_crawford = tuple(after), max(score) < max(after) == LENGTH - 1
+    return "\n".join(lines) if number >= FEWEST_GAMES else None
+
+
+def fill(folder, size, owner=None):
+    """Distinct matches, since a copy counts once under any names. The owner plays in them all."""
+    rng, games = random.Random(1), real_games()
+    for number in range(size):
         left, right = number % PLAYERS, (number + 1 + number // PLAYERS) % PLAYERS
-        for game in match.record.games:
-            first, second = game.score
-            lines[game.score_span.line - 1] = f" P{left} : {first:<24} P{right} : {second}"
-        write(folder / f"{number // 1000}/{number}.mat", "\n".join(lines))
+        while not (text := new_match(rng, games, owner or f"P{left}", f"P{right}")):
+            pass
+        day = date(2020, 1, 1) + timedelta(number // 5)
+        write(folder / f"{number // 1000}/{number}.mat", f'; [EventDate "{day}"]\n{text}')
 
 
 def measure(folder, size):

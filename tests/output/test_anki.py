@@ -32,7 +32,7 @@ def study(run, collection, tmp_path):
 def test_a_second_export_updates_the_deck_and_keeps_its_history(
     study, collection, tmp_path, monkeypatch
 ):
-    cards = study("--top=6")
+    cards = study("--top=6", "--since=2026")
     assert len(cards) == 6
     collection.sched.set_due_date(cards, "30")
     for path in list((tmp_path / "m").iterdir()):
@@ -40,10 +40,14 @@ def test_a_second_export_updates_the_deck_and_keeps_its_history(
         path.unlink()
     later = time.time() + 60  # Anki takes a note's new text only if it is newer, to the second
     monkeypatch.setattr(time, "time", lambda: later)
-    again = study("--top=8")
+    again = study("--top=8", "--since=2026")
     assert len(again) == 8
     assert sorted(collection.find_cards("is:review")) == cards
     assert "renamed-" in collection.get_card(cards[0]).answer()
+
+
+def test_a_question_that_arose_twice_gets_one_card(study):
+    assert study("--until=2026-01") == study("--score=level")  # c.sgf starts as a.sgf does
 
 
 def test_a_card_asks_in_front_and_answers_behind(study, collection, run_json, tmp_path):

@@ -48,7 +48,7 @@ FILTERS = {
     "--type=Holding_Game": lambda row: row["position_type"] == "holding-game",
     "--dice=13": lambda row: row["dice"] in ("13", "31"),
     "--cube=2": lambda row: row["cube"] == 2,
-    "--score=trailing": lambda row: row["away"] > row["opponent_away"] > 2,
+    "--score=2-away": lambda row: row["away"] == 2 < row["opponent_away"],
     "--since=2026-02": lambda row: row["date"] == "2026-02-20",
     "--until=10.01.2026": lambda row: row["date"] == "2026-01-10",
 }
@@ -65,10 +65,15 @@ def test_a_filter(find, options):
 def test_the_filters_on_score_length_and_cube_error(find):
     rows = find("--min-loss=0")
     one = next(row for row in rows if row["away"] != row["opponent_away"])
-    away, error = (one["away"], one["opponent_away"]), next(filter(None, (r["cube_error"] for r in rows)))
+    away, error = (
+        (one["away"], one["opponent_away"]),
+        next(filter(None, (r["cube_error"] for r in rows))),
+    )
     at_score = [row for row in rows if (row["away"], row["opponent_away"]) == away]
     assert find("--min-loss=0", "--away={},{}".format(*away)) == at_score
-    assert find("--min-loss=0", "--cube-error", error) == [r for r in rows if r["cube_error"] == error]
+    assert find("--min-loss=0", "--cube-error", error) == [
+        r for r in rows if r["cube_error"] == error
+    ]
     assert find("--min-loss=0", "--length", one["length"]) == rows
     assert find("--length", one["length"] + 1) == []
 
@@ -147,7 +152,9 @@ def test_a_leak_rows_command_lists_its_errors(run, run_json, folder, tmp_path):
     name = "-O'Neil; $(x)"
     aliases = write(tmp_path / "my names.toml", f'[aliases]\n"{name}" = ["Amber", "amber77"]')
     write(folder / "copy.sgf", played(0, "2026-01-10"))
-    tables = run_json("report", folder, "--analyze", *STORED, "--aliases", aliases, "--player=Amber")
+    tables = run_json(
+        "report", folder, "--analyze", *STORED, "--aliases", aliases, "--player=Amber"
+    )
     mistakes = [row for row in tables["tables"]["mistakes"] if row["kind"] != "resignation"]
     for table in "position-types", "scores", "cube-leaks":
         rows = tables["tables"][table]

@@ -1,0 +1,89 @@
+"""What each further match costs a warm `report --analyze` or `find`, against `check`.
+
+python -m tests.benchmarks.archive [SMALL LARGE]
+
+Rating thousands of matches would take hours. So a few are rated, and each of the others is given,
+in the cache, the rating of the one nearest to it in length.
+"""
+
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks.measure import bganalyze, medians
+from tests.benchmarks.scale import fill
+
+RATED = 6
+OWNER = "Owner"
+RATING = "--level=quick", "--jobs=1"
+COMMANDS = {
+    "check": ["check", "--jobs=1"],
+    "report": ["report", "--analyze", *RATING],
+    "report as JSON": ["report", "--analyze", "--format=json", *RATING],
+    "find": ["find", f"--player={OWNER}", *RATING],
+    "find as JSON": ["find", "--format=json", *RATING],
+}
+
+
+def prepare(folder, small, large):
+    """The small archive is the start of the large one, and they share a cache."""
+    from bganalyze.app.archive import Archive
+    from bganalyze.app.batch import Batch
+    from bganalyze.app.matches import Reading
+    from bganalyze.app.rating import Rater
+    from bganalyze.app.row_cache import Packer, RowCache, rows_path
+    from bganalyze.engines.evaluation import Level
+    from bganalyze.engines.method import choose_method
+    from bganalyze.names import Aliases
+    from bganalyze.reports.rated_rows import RatedRows
+    from bganalyze.runtime.workers import Workers
+
+    fill(folder / "large", large, OWNER)
+    (folder / "small").mkdir()
+    for path in (folder / "large").glob("*/*.mat"):
+        if int(path.stem) < small:
+            (folder / "small" / path.name).hardlink_to(path)
+    batch = Batch([str(folder / "large")], Reading(), Workers(1))
+    archive = Archive(batch, Rater(choose_method(None, Level.QUICK)), Aliases(), print)
+    turns = [len(summary.turns) for summary in archive.summaries]
+    by_length = sorted(range(large), key=turns.__getitem__)
+    rated, packer = (
+        archive.rated(by_length[large // RATED // 2 :: large // RATED]),
+        Packer(RatedRows),
+    )
+    with closing(RowCache(rows_path(), print)) as cache:
+        for place, length in enumerate(turns):
+            nearest = min(rated, key=lambda each: abs(turns[each] - length))
+            cache.put(archive.rating_key(place), packer, [rated[nearest]])
+    decisions = sum(each.size for each in rated.values()) / len(rated)
+    kilobytes = rows_path().stat().st_size / large / 1000
+    print(f"A match has about {decisions:.0f} decisions, and takes {kilobytes:.0f} kB of cache.")
+
+
+def main():
+    small, large = map(int, sys.argv[1:] or (1000, 10_000))
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["BGANALYZE_CACHE_DIR"] = str(folder / "cache")
+        # Linux counts a parent's memory in its child's peak, so another process prepares them.
+        with ProcessPoolExecutor(1) as pool:
+            pool.submit(prepare, folder, small, large).result()
+        per_match = {}
+        for label, command in COMMANDS.items():
+            runs = (lambda s=s, c=command: bganalyze(*c, folder / s) for s in ("small", "large"))
+            few, many = medians(1, *runs)
+            per_match[label] = (many.cpu - few.cpu) / (large - small)
+            megabytes = (many.megabytes - few.megabytes) / (large - small)
+            print(
+                f"{label:15} {1000 * per_match[label]:.2f} ms and {1000 * megabytes:.0f} kB for "
+                f"each further match, {per_match[label] / per_match['check']:.1f} times check's "
+                f"time; {many.megabytes:.0f} MB for {large:,}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main()
