@@ -1,5 +1,7 @@
 """Rounds and stages, however they are spelled."""
 
+from itertools import pairwise
+
 import pytest
 
 from bganalyze.tournament.labels import stage_and_round
@@ -36,7 +38,8 @@ def test_spellings_of_one_round(spellings):
     ],
 )
 def test_rounds_sort_as_they_are_played(order):
-    assert sorted(order[::-1], key=round_keys(order).get) == order
+    keys = round_keys(order)
+    assert [(a, b) for a, b in pairwise(order) if keys[a] >= keys[b]] == []
 
 
 @pytest.mark.parametrize(

@@ -225,6 +225,11 @@ def test_a_draw_cut_short_never_has_a_winner(seed):
         assert scored([], draws.sheet_of(played.rows[:cut], rng)).stages[0].winners == []
 
 
+def test_a_first_round_may_wait_for_an_opponent():
+    [stage] = scored([], sheet("SF,A,TBD,", "SF,B,C")).stages
+    assert stage.still_in == ["A", "B"]
+
+
 def test_a_round_robin_in_progress_lists_the_pairs_that_have_not_met():
     [stage] = scored([], sheet("Group A,A,B", "Group A,A,C", columns="Stage")).stages
     assert ([match.players for match in stage.fixtures], stage.winners) == ([("B", "C")], [])

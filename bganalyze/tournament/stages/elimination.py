@@ -131,7 +131,7 @@ def _follow(draw: Draw) -> dict[str, int]:
                     draw.out_in[name], put_out_by[name] = level, match
             # Whatever a row says or leaves blank, the player who plays on has gone through.
             stays, goes_on = sorted(match.players, key=lambda name: last_seen.get(name, 0))
-            is_left_behind = last_seen.get(stays) == level < last_seen[goes_on]
+            is_left_behind = last_seen.get(stays) == level < last_seen.get(goes_on, 0)
             # The winner over a player who re-entered may only be waiting for the next round.
             may_wait = match.winner is not None and level + 2 >= len(draw.rounds) and not is_over
             if draw.lives == 1 and is_left_behind and stays not in match.losers and not may_wait:
