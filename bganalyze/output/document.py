@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
+from itertools import islice
 from textwrap import fill
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ from bganalyze.words import count_of
 _OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _WIDEST_COLUMN, _WIDEST_PROSE = 60, 100
-_JSON_ROWS_AT_A_TIME = 20_000
+_JSON_ROWS_AT_A_TIME = 1000
 _ABOUT = Column("about", Holds.PROSE, "The text around the tables.")
 
 
@@ -139,9 +140,10 @@ def json_pieces(content: Mapping[str, Any]) -> Iterator[str]:
 def _json_pieces(value: object) -> Iterator[str]:
     if isinstance(value, Table):
         yield "["
-        for start in range(0, len(value.rows), _JSON_ROWS_AT_A_TIME):
-            some = value._replace(rows=value.rows[start : start + _JSON_ROWS_AT_A_TIME])
-            yield ", " * bool(start) + json.dumps(some.records(), allow_nan=False)[1:-1]
+        rows, separator = iter(value.rows), ""
+        while some := value._replace(rows=list(islice(rows, _JSON_ROWS_AT_A_TIME))).records():
+            yield separator + json.dumps(some, allow_nan=False, check_circular=False)[1:-1]
+            separator = ", "
         yield "]"
     elif isinstance(value, dict):
         yield "{"

@@ -1,8 +1,9 @@
 """Every decision of an archive as a few figures, from which full rows are made on demand."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
-from operator import itemgetter
+from itertools import chain, groupby
+from operator import add, itemgetter
 from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
@@ -21,7 +22,8 @@ Reference: TypeAlias = tuple[int, int]
 
 _DTYPE = np.dtype([(name, f"<{code}") for name, code in FIGURES.items()])
 _ROW = ("path", "player", "opponent", "date", "length", *DecisionRow._fields)
-_ROWS_AT_A_TIME = 20_000
+# Rows in order of loss come from all over an archive, so each fetch may unpack every match.
+_FETCHED_AT_A_TIME, _PARSED_AT_A_TIME = 200_000, 1000
 
 
 class RatedMatch(NamedTuple):
@@ -109,23 +111,37 @@ class Listing(Sequence[Sequence[Cell]]):
     def __getitem__(self, at: int | slice) -> Sequence[Cell] | list[Sequence[Cell]]:
         if not isinstance(at, slice):
             return self[range(len(self))[at] :: len(self)][0]
-        rows = self._unpack(self._picks[at])
-        if self._last:
-            rows = [(*row, cell) for row, cell in zip(rows, self._last[at], strict=True)]
-        return rows
+        return list(self._rows(self._picks[at], self._last[at]))
 
     def __iter__(self) -> Iterator[Sequence[Cell]]:
-        for start in range(0, len(self), _ROWS_AT_A_TIME):
-            yield from self[start : start + _ROWS_AT_A_TIME]
+        return self._rows(self._picks, self._last)
 
-    def _unpack(self, picks: Picks) -> list[Sequence[Cell]]:
-        order, rows = np.argsort(picks), []
-        for at, located in groupby(self._index.locate(picks[order]), itemgetter(0)):
+    def _rows(self, picks: Picks, last: Sequence[Cell]) -> Iterator[Sequence[Cell]]:
+        rows = chain.from_iterable(map(self._parsed, _in_parts(picks, _FETCHED_AT_A_TIME)))
+        return ((*row, cell) for row, cell in zip(rows, last, strict=True)) if last else rows
+
+    def _parsed(self, picks: Picks) -> Iterator[Sequence[Cell]]:
+        settings, lines = self._fetched(np.sort(picks))
+        for part in _in_parts(np.argsort(np.argsort(picks)), _PARSED_AT_A_TIME):
+            places = part.tolist()
+            rows = json.loads(b"[%b]" % b",".join([lines[at] for at in places]))
+            yield from map(self._cells, map(add, [settings[at] for at in places], rows))
+
+    def _fetched(self, picks: Picks) -> tuple[list[list[Cell]], list[bytes]]:
+        """Each decision's match as its player saw it, and its own row. The picks are in order."""
+        settings, lines = [], []
+        for at, located in groupby(self._index.locate(picks), itemgetter(0)):
             match = self._index.matches[at]
             summary, names, own = match.summary, match.players, match.rated.rows()
-            sides = [
+            sides: list[list[Cell]] = [
                 [summary.path, names[seat], names[other(seat)], match.day, summary.length]
                 for seat in SEATS
             ]
-            rows += [self._cells([*sides[seat], *own[within]]) for _, within, seat in located]
-        return [rows[at] for at in np.argsort(order).tolist()]
+            for _, within, seat in located:
+                settings.append(sides[seat])
+                lines.append(own[within])
+        return settings, lines
+
+
+def _in_parts(picks: Picks, size: int) -> Iterator[Picks]:
+    return (picks[start : start + size] for start in range(0, len(picks), size))

@@ -103,6 +103,9 @@ class Form:
 
     def in_words(self) -> list[str]:
         sentences = self._trend_in_words()
+        if len(self._dated) > ROLLING_MATCHES:
+            *_, latest = self._rolling_pr(self._samples[0])
+            sentences += [f"The PR of the last {ROLLING_MATCHES} matches is {latest or 0:.1f}."]
         if undated := len(self._undated):
             sentences.append(
                 f"Of the {count_of(len(self._matches), 'rated match', 'rated matches')}, "

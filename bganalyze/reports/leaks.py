@@ -154,7 +154,7 @@ def leaks_in_words(player: str, rows: Sequence[LeakRow]) -> list[str]:
     leaks = [row for row in rows if row.verdict == Verdict.LEAK]
     if leaks:
         named = leaks[:_LEAKS_IN_WORDS]
-        lead = f"{player} has {count_of(len(leaks), 'leak')}, where the rate of loss stands out."
+        lead = f"{player} has {count_of(len(leaks), 'leak')}, where equity goes faster than usual."
         lead += f" These {len(named)} cost the most." if len(leaks) > len(named) else ""
         return [lead, *map(_leak_in_words, named)]
     if all(row.verdict == Verdict.TOO_FEW for row in rows):
@@ -167,7 +167,8 @@ def leaks_in_words(player: str, rows: Sequence[LeakRow]) -> list[str]:
 
 
 def _leak_in_words(row: LeakRow) -> str:
-    peers = "" if row.opponents_pr is None else f" Opponents play these at {row.opponents_pr:.1f}."
+    theirs = row.opponents_pr
+    peers = "" if theirs is None else f" The opponents' PR there is {theirs:.1f}."
     return (
         f"{row.where[0].upper()}{row.where[1:]}, the PR is {row.pr:.1f}, against "
         f"{row.other_pr:.1f} elsewhere, and {row.equity_lost:.2f} of equity was lost.{peers}"

@@ -5,6 +5,7 @@ from math import sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
+from bganalyze.replay.summary import Summary
 from bganalyze.reports.career import Career
 from bganalyze.reports.statistics import FEWEST_MATCHES, SIGNIFICANCE
 from bganalyze.rules.cube import LEFT, other
@@ -46,12 +47,16 @@ def luck_row(player: str, unit: str, results: Sequence[Result]) -> LuckRow:
     return LuckRow(player, unit, played, won, expected[0], expected[1], expected[2], luck, verdict)
 
 
+def _has_a_result(match: Summary) -> bool:
+    return match.valid and not match.is_unfinished
+
+
 def luck_rows(career: Career) -> Iterator[LuckRow]:
     """A match that was given up counts too. Leaving it out would hide the dice that lost it."""
     results: dict[str, list[Result]] = {MATCHES: [], POINTS: []}
     for _, match, seat in career.matches:
         summary, rated = match.summary, match.rated
-        if not rated.net_luck or not summary.valid or summary.is_unfinished:
+        if not (rated.net_luck and _has_a_result(summary)):
             continue
         luck, variance = rated.net_luck
         luck = luck if seat == LEFT else -luck
@@ -66,7 +71,7 @@ def luck_rows(career: Career) -> Iterator[LuckRow]:
 def luck_in_words(career: Career, rows: Sequence[LuckRow]) -> list[str]:
     sentences = [sentence for row in rows for sentence in _row_in_words(row)]
     if left_out := sum(
-        not match.rated.net_luck or not match.summary.valid or match.summary.is_unfinished
+        not (match.rated.net_luck and _has_a_result(match.summary))
         for _, match, _ in career.matches
     ):
         sentences.append(
@@ -78,19 +83,21 @@ def luck_in_words(career: Career, rows: Sequence[LuckRow]) -> list[str]:
 
 def _row_in_words(row: LuckRow) -> list[str]:
     if row.unit == MATCHES:
+        start = row.player
         result = f"won {row.won:,} of {count_of(row.played, 'match', 'matches')}"
     else:
-        result = f"netted {count_of(row.won, 'point')} in {count_of(row.played, 'money game')}"
-    rare = "Fair dice stray that far, one way or the other, about one time in 20."
+        start = f"In money play, {row.player}"
+        result = f"netted {count_of(row.won, 'point')} in {count_of(row.played, 'game')}"
+    rare = "Fair dice stray that far, one way or the other, at most one time in 20."
     verdict = {
-        LUCKY: f"{row.player} was lucky. {rare}",
-        UNLUCKY: f"{row.player} was unlucky. {rare}",
-        ORDINARY: f"{row.player} was neither lucky nor unlucky beyond the ordinary.",
-        TOO_FEW: f"{row.player} has played too little to judge the luck.",
+        LUCKY: f"{start} was lucky. {rare}",
+        UNLUCKY: f"{start} was unlucky. {rare}",
+        ORDINARY: f"{start} had ordinary luck.",
+        TOO_FEW: f"{start} has played too little to judge the luck.",
     }
     return [
         verdict[row.verdict],
         f"{row.player} {result}. With even luck, the same play would have won "
-        f"{row.expected:z.1f}, and ordinary dice give from {row.expected_low:z.0f} to "
-        f"{row.expected_high:z.0f}.",
+        f"{row.expected:z.1f}, and ordinary dice give from {row.expected_low:z.1f} to "
+        f"{row.expected_high:z.1f}.",
     ]

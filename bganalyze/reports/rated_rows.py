@@ -9,7 +9,6 @@ from typing import NamedTuple
 from bganalyze.equity.values import DOUBLE_PASS
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.reports.situations import RightAction, ScoreType, score_type
-from bganalyze.reports.table import Cell
 from bganalyze.review.decisions import CubeError, Decision, Kind, Phase
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.review.review import Luck, Rating, Review
@@ -41,6 +40,7 @@ FIGURES = {
     "loss": "d",
 }
 _FIGURES = Struct("<" + "".join(FIGURES.values()))
+_as_json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 class DecisionRow(NamedTuple):
@@ -80,7 +80,7 @@ class RatedRows(NamedTuple):
     net_luck: tuple[float, float] | None = None
     points_won: Score = (0, 0)  # in the record's own games, which may start at any score
     figures: bytes = b""
-    packed_rows: bytes = zlib.compress(b"[]")
+    packed_rows: bytes = zlib.compress(b"")
     packed_boards: bytes = zlib.compress(b"")
 
     @property
@@ -91,10 +91,9 @@ class RatedRows(NamedTuple):
     def has_broken_down(self) -> bool:
         return any(gap.is_breakdown for gap in self.left_out)
 
-    def rows(self) -> list[list[Cell]]:
-        """The fields of each `DecisionRow`."""
-        rows: list[list[Cell]] = json.loads(zlib.decompress(self.packed_rows))
-        return rows
+    def rows(self) -> list[bytes]:
+        """Each `DecisionRow` as a JSON array, so that only those which are wanted are parsed."""
+        return zlib.decompress(self.packed_rows).split(b"\n")
 
     def boards(self) -> bytes:
         """Each position's two sides, with the side on roll first."""
@@ -121,7 +120,7 @@ def rated_rows(review: Review) -> RatedRows:
         (sum(luck), sum(value * value for value in luck)) if luck else None,
         (end[LEFT] - start[LEFT], end[RIGHT] - start[RIGHT]),
         b"".join(map(_figures, decisions, rows)),
-        zlib.compress(json.dumps(rows, separators=(",", ":")).encode()),
+        zlib.compress("\n".join(map(_as_json, rows)).encode()),
         zlib.compress(b"".join(side for each in decisions for side in each.state.position)),
     )
 

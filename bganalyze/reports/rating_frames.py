@@ -15,12 +15,13 @@ from bganalyze.reports.player_frames import PlayerFrames
 from bganalyze.reports.rated_rows import CLASSES, NO_CLASS, class_code
 from bganalyze.reports.rating_tables import DECISION_COLUMNS, MISTAKE_COLUMNS
 from bganalyze.reports.record_frames import RecordFrames
-from bganalyze.reports.statistics import FEWEST_DECISIONS
+from bganalyze.reports.statistics import FEWEST_DECISIONS, Sample
 from bganalyze.reports.table import Column, Rows
 from bganalyze.review.decisions import Kind, least_mistake
 from bganalyze.review.review import Rating
 
 _STANDARD_ERRORS_IN_95_PERCENT = 1.96
+_DECISIONS_AT_A_TIME = 200_000
 
 
 class RatingFrames:
@@ -66,35 +67,30 @@ class RatingFrames:
         return table.assign(**{key: [names[key][code] for code in table[key]] for key in names})
 
     @cached_property
-    def _counted(self) -> pd.DataFrame:
+    def _totals(self) -> pd.DataFrame:
+        """Of the counted decisions, summed a part at a time so that memory stays low."""
         picks = np.flatnonzero(self._is_chosen & self._index["counted"])
-        counted = self._figures(picks, "kind", "phase")
-        return counted.assign(error=counted["loss"] >= ERROR, blunder=counted["loss"] >= BLUNDER)
-
-    def _pooled(self, *keys: str) -> pd.DataFrame:
-        table = self._counted.groupby(list(keys)).agg(
-            pr=("loss", "mean"),
-            margin=("loss", "sem"),
-            decisions=("loss", "size"),
-            equity_lost=("loss", "sum"),
-            errors=("error", "sum"),
-            blunders=("blunder", "sum"),
-        )
-        margin = as_pr(table["margin"]) * _STANDARD_ERRORS_IN_95_PERCENT
-        has_spread = (table["decisions"] >= FEWEST_DECISIONS) & (margin > 0)
-        return table.assign(pr=as_pr(table["pr"]), margin=margin.where(has_spread))
+        parts = np.array_split(picks, 1 + len(picks) // _DECISIONS_AT_A_TIME)
+        return pd.concat(_summed(self._figures(part, "kind", "phase")) for part in parts)
 
     def ratings(self) -> pd.DataFrame:
-        table, counted = self._pooled("player"), self._counted[["player", "loss"]]
+        table = _pooled(self._totals, "player")
         margin = table.pop("margin")
-        is_checker = self._counted["kind"] == class_code("kind", Kind.CHECKER)
+        is_checker = self._totals["kind"] == class_code("kind", Kind.CHECKER)
         table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
         table.insert(2, "pr_high", table["pr"] + margin)
-        for at, name, own in (3, "checker_pr", is_checker), (4, "cube_pr", ~is_checker):
-            means = counted[own].groupby("player")["loss"].mean()
-            table.insert(at, name, as_pr(means.reindex(table.index)))
+        for at, name, kind in (3, "checker_pr", is_checker), (4, "cube_pr", ~is_checker):
+            prs = _pooled(self._totals[kind], "player")["pr"]
+            table.insert(at, name, prs.reindex(table.index))
         table = self._decoded(table.reset_index())
-        by_match = self.match_ratings().groupby("player")
+        matches = self.match_ratings()
+        by_match, totals = matches.groupby("player"), matches[["equity_lost", "decisions"]]
+        lost, decisions = totals.to_numpy(float).T
+        # The decisions of one match are not independent, so enough matches give a truer interval.
+        for at, own in enumerate(map(by_match.indices.get, table["player"])):
+            low, high = Sample(lost[own], decisions[own]).interval
+            if low is not None:
+                table.loc[at, "pr_low"], table.loc[at, "pr_high"] = low, high
         table["luck"] = table["player"].map(by_match["luck"].sum(min_count=1))
         table["matches"] = table["player"].map(by_match.size())
         return table.sort_values(["pr", "player"], ignore_index=True)
@@ -111,7 +107,8 @@ class RatingFrames:
         return frame.astype({"luck": float})
 
     def phases(self) -> pd.DataFrame:
-        return self._decoded(self._pooled("player", "phase").drop(columns="margin").reset_index())
+        table = _pooled(self._totals, "player", "phase").drop(columns="margin")
+        return self._decoded(table.reset_index())
 
     def cube_errors(self) -> pd.DataFrame:
         mistakes = self._figures(self.worst_first, "cube_error")
@@ -130,3 +127,28 @@ class RatingFrames:
         rows += [(f.summary.path, None, 0, f.failure) for f in self._records.chosen if f.failure]
         frame = pd.DataFrame(rows, columns=["path", "game", "moves", "reason"])
         return frame.astype({"game": "Int64"})
+
+
+def _summed(decisions: pd.DataFrame) -> pd.DataFrame:
+    loss = decisions["loss"]
+    tallies = decisions.drop(columns="loss").assign(
+        decisions=1,
+        equity_lost=loss,
+        errors=loss >= ERROR,
+        blunders=loss >= BLUNDER,
+        squares=loss**2,
+    )
+    return tallies.groupby(["player", "kind", "phase"], as_index=False).sum()
+
+
+def _pooled(totals: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """With the margin of the PR's 95% interval, if decisions are taken to be independent."""
+    table = totals.groupby(list(keys)).sum()[
+        ["decisions", "equity_lost", "errors", "blunders", "squares"]
+    ]
+    size = table["decisions"]
+    mean = table["equity_lost"] / size
+    variance = (table.pop("squares") / size - mean**2).round(15).clip(lower=0) / (size - 1)
+    margin = as_pr(variance**0.5) * _STANDARD_ERRORS_IN_95_PERCENT
+    table.insert(0, "pr", as_pr(mean))
+    return table.assign(margin=margin.where((size >= FEWEST_DECISIONS) & (margin > 0)))

@@ -152,15 +152,29 @@ def test_the_chart_has_a_dot_for_every_match(run, folder, tmp_path):
     assert all(f"{day}: PR" in page for day in ("2026-01-10", "2026-02-20", "No date"))
 
 
-def test_the_answers_in_words_are_about_the_archives_owner(run, tmp_path, monkeypatch):
+@pytest.fixture
+def season(tmp_path, monkeypatch):
+    """Amber's matches against 18 guests, which are three games over and over."""
     monkeypatch.setattr("bganalyze.reports.headline.find_copies", lambda _: {})
     for number in range(18):
         day = date(2026, 1, 1) + timedelta(number)
         write(tmp_path / f"m/{number}.sgf", played(number % 3, day, Indigo=f"Guest {number}"))
-    text = run("report", tmp_path / "m", "--analyze", *STORED, "--table=form").stdout
+    return tmp_path / "m"
+
+
+def test_the_answers_in_words_are_about_the_archives_owner(run, season):
+    text = run("report", season, "--analyze", *STORED, "--table=form").stdout
     assert "Amber shows no clear change in form." in text
     assert "in the 9 from 2026-01-10 on" in text
     assert "Guest" not in text
+
+
+def test_a_rating_over_many_matches_has_its_interval_from_their_spread(run_json, season):
+    tables = run_json("report", season, "--analyze", *STORED, "--player=Amber")["tables"]
+    [rating], [month] = tables["ratings"], tables["form"]
+    assert (rating["pr_low"], rating["pr_high"]) == pytest.approx(
+        (month["pr_low"], month["pr_high"])
+    )
 
 
 def test_head_to_head():
