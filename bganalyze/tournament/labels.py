@@ -1,7 +1,6 @@
 """Tells the stage from the round in a label such as "Cons QF", and what a stage's name implies."""
 
 import re
-from collections.abc import Iterable
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -56,7 +55,8 @@ def _split(label: str) -> tuple[str, str]:
     return "", label
 
 
-def stage_and_round(headings: Iterable[str], round_name: str) -> tuple[str, str]:
+@lru_cache(maxsize=4096)
+def stage_and_round(headings: tuple[str, ...], round_name: str) -> tuple[str, str]:
     """Headings come from worksheets, folders and stage columns, and may really name a round."""
     parts: dict[str, str] = {}
     named, round_name = _split(round_name)

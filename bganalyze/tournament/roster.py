@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from bganalyze.names import name_key
@@ -53,11 +54,14 @@ def near_misses(pairings: Iterable[tuple[tuple[str, str], Hashable]]) -> list[tu
         for name in players:
             matches[name] += 1
             occasions[name].add(number if round_played is None else round_played)
-    alike: dict[Hashable, list[str]] = defaultdict(list)
+    numbered = defaultdict(list)
     for name in sorted(matches):
-        numbers = tuple(_numbers(name))
-        for form in {*_loose_forms(name), *_slips(name)}:
-            alike[form, numbers].append(name)
+        numbered[tuple(_numbers(name))].append(name)
+    alike: dict[Hashable, list[str]] = defaultdict(list)
+    for numbers, names in numbered.items():
+        for name in names if len(names) > 1 else ():
+            for form in {*_loose_forms(name), *_slips(name)}:
+                alike[form, numbers].append(name)
 
     def may_be_one(first: str, second: str) -> bool:
         is_rare = min(matches[first], matches[second]) <= _MOST_MATCHES_OF_A_TYPO
@@ -84,6 +88,7 @@ def _without_club(name: str) -> str:
     return name.partition("@")[0] or name
 
 
+@lru_cache(maxsize=64)
 def _words(name: str) -> list[str]:
     marked = unicodedata.normalize("NFKD", _without_club(name))
     letters = (letter for letter in marked if not unicodedata.combining(letter))

@@ -58,4 +58,4 @@ def test_rounds_sort_as_they_are_played(order):
     ],
 )
 def test_a_label_may_hold_the_stage_the_round_or_both(headings, written, expected):
-    assert stage_and_round(headings, written) == expected
+    assert stage_and_round(tuple(headings), written) == expected

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
@@ -25,6 +25,7 @@ _ADJOURNED = re.compile(
 )
 _RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy)\b[)\]]?")
 _NO_RESULT_IN = {"player1", "player2", "round", "date", "length"}
+_remembered = lru_cache(maxsize=8192)  # a sheet repeats its names and scores
 
 
 class RowReader:
@@ -39,9 +40,8 @@ class RowReader:
         cells = line.cells
         row = SheetRow(line.number, ("", ""), round=line.round, length=_length(cells))
         row.stage, row.worksheet = line.stage, line.worksheet
-        everything = " ".join(cells.values())
-        row.is_re_entry = bool(_RE_ENTRY.search(everything))
-        row.is_adjourned = bool(_ADJOURNED.search(everything))
+        row.is_re_entry = any(map(_says_re_entry, cells.values()))
+        row.is_adjourned = any(map(_says_adjourned, cells.values()))
         if row.is_re_entry:
             cells = {key: _RE_ENTRY.sub("", text) for key, text in cells.items()}
         names = [cells.get(key, "") for key in ("player1", "player2")]
@@ -95,6 +95,8 @@ class RowReader:
         if is_ticked or "+" in (cells.get("score1"), cells.get("score2")):
             yield Walkover(None)
         for key in sorted(cells.keys() - _NO_RESULT_IN):
+            if cells[key].isdigit():
+                continue
             if walkover := walkover_in(cells[key], partial(self._seat_of, row), has_score):
                 # These two columns say who won, whatever word stands beside the name.
                 yield Walkover(None) if key in ("winner", "loser") else walkover
@@ -136,6 +138,17 @@ class RowReader:
         return None
 
 
+@_remembered
+def _says_re_entry(text: str) -> bool:
+    return bool(_RE_ENTRY.search(text))
+
+
+@_remembered
+def _says_adjourned(text: str) -> bool:
+    return bool(_ADJOURNED.search(text))
+
+
+@_remembered
 def _is_a_name(text: str) -> bool:
     word = text.lower().strip("()")
     return not (word in NOTHING or word in _BYES or _TO_BE_DECIDED.fullmatch(word))
@@ -154,6 +167,7 @@ def _without_an_opponent(
     return row
 
 
+@_remembered
 def _two_scores(first: str, second: str) -> tuple[Score | None, Seat | None]:
     """The score in two cells, or else the winner that marks such as W and L, w/o or ff show."""
     numbers = [re.fullmatch(_NUMBER, text) for text in (first, second)]

@@ -31,7 +31,7 @@ def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str | None, 
         limits.refuse_above(limits.SHEET_CELLS, text.count(separator), "the number of cells")
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            yield None, [[_text(cell) for cell in row] for row in reader]
+            yield None, [[" ".join(cell.split()) for cell in row] for row in reader]
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}") from None
 

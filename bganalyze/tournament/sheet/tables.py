@@ -106,7 +106,7 @@ def _heading(text: str, is_below_the_header: bool) -> tuple[str, str] | None:
         return "", text
     if title := _ROUND_TITLE.match(text):
         return "", title[0]
-    stage, round_name = stage_and_round([], text)
+    stage, round_name = stage_and_round((), text)
     if stage:
         return stage, round_name
     is_short = len(text.split()) <= _MOST_WORDS_IN_A_STAGE

@@ -26,7 +26,7 @@ def walkover_in(
     text: str, seat_named: Callable[[str], Seat | None], has_score: bool
 ) -> Walkover | None:
     """A name such as Li Wo is no mark, and nor is a passing word such as "w/o clock"."""
-    if text.isdigit() or unmarked(text) == text or seat_named(text) is not None:
+    if unmarked(text) == text or seat_named(text) is not None:
         return None
     rest = _FILLER.sub(" ", _WON.sub("", unmarked(_NOMINAL_SCORE.sub("", text)))).strip()
     if not rest:
