@@ -129,14 +129,15 @@ class EventFrames:
             return table.head(0)
         wins: dict[str, int] = defaultdict(int)
         for title, played in rounds.items():
-            cells = defaultdict(list)
+            cells: dict[str, str] = {}
             for result in played:
-                for seat, name in zip(SEATS, result.players, strict=True):
+                for seat, name in enumerate(result.players):
                     opponent = result.players[other(seat)]
-                    wins[name] += result.winner == seat and not result.is_bye
+                    wins[name] += result.winner == seat and bool(opponent)
                     outcome = f"{_outcome(result, seat)} {opponent}" if opponent else "bye"
-                    cells[name].append(f"{outcome} ({wins[name]})")
-            table[title] = [", ".join(cells[standing.player]) for standing in standings]
+                    earlier = f"{cells[name]}, " if name in cells else ""
+                    cells[name] = f"{earlier}{outcome} ({wins[name]})"
+            table[title] = [cells.get(standing.player, "") for standing in standings]
         return table
 
     def fixtures(self) -> pd.DataFrame:

@@ -61,8 +61,8 @@ class Audit:
     def _sheets_result(self, row: SheetRow, log: Summary | None) -> Result:
         """A score that cannot end a match is dropped, and so is a win that rests on it alone."""
         result = result_of_row(row, log, self._event.length_in(row.stage, row.round))
-        length = None if self._scores_are_marks else result.length
-        if not row.score or result.is_money or not (fault := _score_fault(row, row.score, length)):
+        length = None if self._scores_are_marks and result.length else result.length
+        if not row.score or length == 0 or not (fault := _score_fault(row, row.score, length)):
             return result
         code, message = fault
         if code is DiscrepancyCode.UNFINISHED_SCORE and not row.names_winner:
@@ -131,12 +131,14 @@ def _highest_score(length: int) -> int:
 def _score_fault(
     row: SheetRow, score: Score, length: int | None
 ) -> tuple[DiscrepancyCode, str] | None:
+    if not length and row.winner is not None and not row.is_adjourned:
+        return None
     written = write_score(score)
     if length and (min(score) >= length or max(score) > _highest_score(length)):
         return DiscrepancyCode.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {written}"
     if length and max(score) < length:
         return DiscrepancyCode.UNFINISHED_SCORE, f"{written} does not finish a match to {length}"
-    if not length and (row.is_adjourned or row.winner is None):
+    if not length:
         return DiscrepancyCode.UNFINISHED_SCORE, f"the match stands unfinished at {written}"
     return None
 

@@ -17,7 +17,9 @@ _EVIDENCE = (
 
 def claim_of(row: SheetRow) -> Hashable:
     """Equal for two rows that report the same thing."""
-    return row.stage, frozenset(row.players), *_traits(row).values()
+    winner = None if row.winner is None else row.players[row.winner]
+    score = row.score and min(row.score)
+    return row.stage, frozenset(row.players), round_key(row.round), row.date, winner, score
 
 
 def _traits(match: Summary | SheetRow) -> dict[str, Hashable]:

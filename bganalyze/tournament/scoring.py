@@ -21,7 +21,8 @@ from bganalyze.tournament.roster import Roster, near_misses
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.sheet import Sheet, read_sheet
 from bganalyze.tournament.stages.conflicts import settle_contradictions
-from bganalyze.tournament.stages.dividing import assign_declared, divide
+from bganalyze.tournament.stages.dividing import MAIN, QUALIFYING, assign_declared, divide
+from bganalyze.tournament.stages.groups import with_groups_apart
 from bganalyze.tournament.stages.overall import (
     in_playing_order,
     main_stage,
@@ -144,7 +145,9 @@ def _divided(
         contradictions += found
     stages: dict[str, list[Result]] = defaultdict(list)
     for name, played in with_play_offs_apart(settled, event):
-        stages[name] += played
+        is_unnamed = name in (MAIN, QUALIFYING) and not event.terms_of(name).format
+        for part, group in with_groups_apart(name, played) if is_unnamed else [(name, played)]:
+            stages[part] += group
     return stages, contradictions
 
 

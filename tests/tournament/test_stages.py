@@ -163,6 +163,15 @@ def test_a_play_off_splits_third_place(label):
     assert ranks(scored([], sheet(f"{label},D,C", *EIGHT))) == "A1 B2 D3 C4 E5 F5 G5 H5"
 
 
+def test_groups_need_not_be_named():
+    event = scored([], sheet(*PARTS["Group A"], *PARTS["Group B"], *PARTS["Main"]))
+    assert [(name, winners) for name, _, winners in stages(event)] == [
+        ("Group 1", ["A"]),
+        ("Group 2", ["B"]),
+        ("Play-offs", ["B"]),
+    ]
+
+
 def test_finals_may_name_a_stage():
     rows = [row for row in STAGED if "Group" in row]
     rows += ["Finals,1,A,D", "Finals,1,B,C", "Finals,2,B,A"]

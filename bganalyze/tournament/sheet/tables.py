@@ -70,6 +70,7 @@ def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
     header = [cell.lower() for cell in table.grid[table.header - 1] if cell]
     columns, written_once = table.columns.items(), _written_once(table)
     stage_columns = _stage_columns(table)
+    unread = table.columns.keys() & set(STAGE_COLUMNS)
     above: dict[str, str] = {}
     title, round_name = "", ""
     for number, row in enumerate(table.grid, 1):
@@ -77,9 +78,9 @@ def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
         cells = {key: row[at] for key, at in columns if at < len(row) and row[at]}
         if len(filled) == 1 and (heading := _heading(filled[0], number > table.header)):
             title, round_name = heading[0] or title, heading[1]
-        elif number <= table.header or not filled or list(map(str.lower, filled)) == header:
+        elif number <= table.header or not filled or _is_header(filled, header):
             continue
-        elif len(filled) == 1 or (_is_a_total(filled[0]) and "player2" not in cells):
+        elif len(filled) == 1 or ("player2" not in cells and _is_a_total(filled[0])):
             place, text = row_place(table.worksheet, number), excerpt(" ".join(filled).lower())
             notes.append(f"sheet {place} is no match: {text}")
         elif cells.keys() - _NO_MATCH_IN:
@@ -92,8 +93,13 @@ def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
             above = here
             parts = [_spelled_out(key, text, table) for key, text in here.items()]
             stage, played = stage_and_round((table.worksheet, title, *parts), round_name)
-            match = {key: text for key, text in cells.items() if key not in STAGE_COLUMNS}
-            yield Line(number, match, stage, played, table.worksheet)
+            for key in unread:
+                cells.pop(key, None)
+            yield Line(number, cells, stage, played, table.worksheet)
+
+
+def _is_header(filled: list[str], header: list[str]) -> bool:
+    return filled[0].lower() == header[0] and list(map(str.lower, filled)) == header
 
 
 def _is_a_total(text: str) -> bool:

@@ -1,6 +1,5 @@
 """Finds the results of one round that cannot both be right."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -15,10 +14,11 @@ _FEWEST_FOR_A_HABIT = 3
 
 def _clashes(entries: Iterable[tuple[_Key, Result]]) -> dict[_Key, list[Result]]:
     """The matches that share a key. None do if most do, for then the event is played that way."""
-    filed: dict[_Key, list[Result]] = defaultdict(list)
+    filed: dict[_Key, Result] = {}
+    clashes: dict[_Key, list[Result]] = {}
     for key, match in entries:
-        filed[key].append(match)
-    clashes = {key: matches for key, matches in filed.items() if len(matches) > 1}
+        if (first := filed.setdefault(key, match)) is not match:
+            clashes.setdefault(key, [first]).append(match)
     return {} if len(clashes) >= max(_FEWEST_FOR_A_HABIT, len(filed) / 3) else clashes
 
 

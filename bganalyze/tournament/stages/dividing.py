@@ -13,7 +13,7 @@ from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.sheet.row import SheetRow
 
-MAIN = "Main"
+MAIN, QUALIFYING = "Main", "Qualifying"  # for stages that nothing names
 
 
 def assign_declared(matches: Sequence[Result | SheetRow], event: Event, roster: Roster) -> None:

@@ -8,7 +8,8 @@ from bganalyze.tournament.labels import Role, role_of, stage_key
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.rounds import Naming, round_keys
-from bganalyze.tournament.stages.dividing import MAIN
+from bganalyze.tournament.stages.dividing import MAIN, QUALIFYING
+from bganalyze.tournament.stages.groups import groups_in
 from bganalyze.tournament.stages.inference import shape_of
 from bganalyze.tournament.stages.order import players_in
 from bganalyze.tournament.stages.stage import Stage
@@ -31,7 +32,7 @@ def with_play_offs_apart(
             yield name, matches
             continue
         is_whole_event = name == MAIN or role_of(name) is Role.GROUP
-        first = "Qualifying" if name == MAIN else name
+        first = QUALIFYING if name == MAIN else name
         second = "Play-offs" if is_whole_event else f"{name} play-offs"
         for part, played in ((first, early), (second, late)):
             for match in played:
@@ -40,6 +41,8 @@ def with_play_offs_apart(
 
 
 def _is_two_stages(name: str, early: list[Result], late: list[Result], event: Event) -> bool:
+    if groups_in(early):
+        return True
     terms = event.terms_of(name)
     whole = shape_of(name, [match for match in (*early, *late) if match.players[1]], terms)
     if whole.draw and len(whole.draw.comebacks) <= max(1, len(whole.draw.places) // 8):
