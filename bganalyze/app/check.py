@@ -36,6 +36,6 @@ def _check(
     match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
     counts = [found.severity.value for found in match.diagnostics]
     counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
-    if any(error.code.may_be_a_slip for error in match.errors):
+    if any(error.code.may_be_a_typo for error in match.errors):
         counts.append("fixable")
     return present(match), counts

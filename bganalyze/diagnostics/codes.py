@@ -77,7 +77,7 @@ class Code(StrEnum):
         return self in _ON_THE_BOARD
 
     @property
-    def may_be_a_slip(self) -> bool:
+    def may_be_a_typo(self) -> bool:
         """Whether `fix` looks for a repair."""
         return self.severity is Severity.ERROR and self not in _BEYOND_REPAIR
 

@@ -8,7 +8,7 @@ from bganalyze.output.diagnostics import place_of
 
 def refusals(conversion: Conversion) -> Iterator[str]:
     for error in conversion.errors:
-        advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_slip else ""
+        advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_typo else ""
         yield f"{place_of(conversion.source.path, error)}: not converted: {error.message}{advice}"
     if conversion.problem:
         yield conversion.problem

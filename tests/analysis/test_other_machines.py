@@ -17,7 +17,7 @@ from bganalyze.review.turns import ratable_turns
 from tests.analysis.rating import evaluated
 from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
 
-SLIP = SAMPLES / "broken/illegal-play.mat"
+TYPO = SAMPLES / "broken/illegal-play.mat"
 GNUBG_TABLE = Path("/usr/share/gnubg/met/Kazaross-XG2.xml")
 
 
@@ -79,7 +79,7 @@ def test_without_avx2_or_another_engine_the_cause_is_named(no_avx2, run, monkeyp
 
 def test_without_avx2_fix_ranks_by_the_text(no_avx2, run, monkeypatch):
     monkeypatch.setattr("bganalyze.repair.play_odds.load_engine", lambda name: 1 / 0)
-    assert run("fix", SLIP).stdout == run("fix", SLIP, "--no-engine").stdout
+    assert run("fix", TYPO).stdout == run("fix", TYPO, "--no-engine").stdout
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_missing_neural_nets_are_an_error(sage, tmp_path, monkeypatch):
 
 def test_fix_goes_on_when_sage_does_not_load(sage, run, monkeypatch):
     monkeypatch.setattr(sage, "bearoff_db_path", lambda: None)
-    assert run("fix", SLIP).stdout == run("fix", SLIP, "--no-engine").stdout
+    assert run("fix", TYPO).stdout == run("fix", TYPO, "--no-engine").stdout
 
 
 def use_as_gnubg(script, tmp_path, monkeypatch):

@@ -40,7 +40,7 @@ def test_results_depend_on_neither_jobs_nor_the_cache(run_json):
 
 
 @needs_sage
-def test_a_game_that_a_slip_breaks_is_left_out_and_the_others_are_rated_as_before():
+def test_a_game_that_a_typo_breaks_is_left_out_and_the_others_are_rated_as_before():
     text = (SAMPLES / "matches/cobalt-indigo.mat").read_text()
     first = match_of(text).games[0].moves[10].written.span
     lines = text.split("\n")

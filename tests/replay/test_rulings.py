@@ -173,9 +173,9 @@ def test_a_loss_on_time_gives_the_match_at_any_score():
 @pytest.mark.parametrize(
     ("results", "scores", "line"),
     [
-        ((1, 1, 1), (0, 2, 2), 8),  # a slip in one score line
+        ((1, 1, 1), (0, 2, 2), 8),  # a typo in one score line
         ((1, 1, 1), (1, 1, 2), 3),  # even in the first
-        ((2, 1, 1), (0, 1, 2), 5),  # a slip in a resigned game's result
+        ((2, 1, 1), (0, 1, 2), 5),  # a typo in a resigned game's result
     ],
 )
 def test_later_score_lines_tell_which_number_is_wrong(results, scores, line):

@@ -29,7 +29,7 @@ def spellings(play):
     return play, play[::-1], read_play(write_play(play))
 
 
-def slips(play):
+def typos(play):
     """The play with a step dropped, repeated, starred, or a pip too long or too short."""
     for index, step in enumerate(play):
         moved = [Step(step.origin, max(0, step.target + pips)) for pips in (-1, 1)]
@@ -72,7 +72,7 @@ def test_a_legal_play_is_legal_however_it_is_spelled(turn):
 def test_the_fast_check_accepts_only_what_the_generator_does(turn, other_dice):
     position, dice, play, _ = turn
     for spelling in spellings(play):
-        for written in (spelling, *slips(spelling)):
+        for written in (spelling, *typos(spelling)):
             for roll in (dice, other_dice):
                 if fast := plainly_legal(position, roll, written):
                     assert generated_readings(position, roll, written) == [fast], (roll, written)
