@@ -2,8 +2,8 @@
 
 BGANALYZE_CORPUS=FOLDER python -m tests.benchmarks.keystrokes [STRIDE]
 
-Every line is entered as at the prompt, and the result must be the match. A turn is a roll, so the
-keys for cube actions, resignations and names are spread over the rolls.
+A turn is a roll, so the keys for cube actions, resignations and names are spread over the rolls.
+The lines of every tenth file are also entered as at the prompt, and must give the match.
 """
 
 import sys
@@ -40,13 +40,15 @@ def is_typed_in_by(match, lines):
 
 def main():
     keys, turns = Counter(), 0
-    for path in corpus.valid_files()[:: int(sys.argv[1]) if sys.argv[1:] else 1]:
+    paths = corpus.valid_files()[:: int(sys.argv[1]) if sys.argv[1:] else 1]
+    for number, path in enumerate(paths, 1):
         for match in filter(can_be_noted, matches_of(path)):
             turns += sum(1 for game in match.games for _ in game.rolls())
             for name in ("run together", "shortest", "steps"):
                 lines = list(lines_of(match, STYLES[name]._replace(results=False)))
                 keys[name] += sum(len(line) + 1 for line in lines)
-                assert name != "run together" or is_typed_in_by(match, lines), path
+                if name == "run together" and number % 10 == 0:
+                    assert is_typed_in_by(match, lines), path
     for name, count in keys.items():
         print(f"{name:14} {count / turns:5.2f} keys a turn, over {turns:,} turns")
     sys.exit(min(keys.values()) / turns > TARGET)

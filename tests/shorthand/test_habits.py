@@ -212,7 +212,7 @@ def test_a_number_that_is_a_roll_or_a_point_goes_by_the_board():
         ),
         *(
             (text, (1, 0))
-            for text in ("Ann: D\nBob: P", "Ann doubles to 2, Bob drops", "D-P", "D2 P")
+            for text in ("Ann: D\nBob: P", "Ann doubles to 2, Bob drops", "D-P", "D / P")
         ),
         ("D/P\nAnn wins 1 point", (1, 0)),
         ("D/P\nWins 1 point", (1, 0)),
@@ -222,6 +222,7 @@ def test_a_number_that_is_a_roll_or_a_point_goes_by_the_board():
         ("D/P\nBob 0 - Ann 1", (1, 0)),
         ("D/P\nAnn leads 1-0", (1, 0)),
         ("D/T\n65 13\nD/P", (0, 2)),
+        ("D/T\n65 13\nR/P", (0, 2)),
         ("Bob resigns", (1, 0)),
         ("resigns", (0, 1)),
         ("65\nAnn resigns", (0, 1)),
@@ -305,6 +306,15 @@ def test_headings(heading):
         7,
         (0, 1),
     )
+
+
+def test_a_ruled_line_between_games_is_no_turn():
+    assert moves(read("31 5\nD/P\n-----\n42 4"), 1) == ["A 42: 8/4 6/4"]
+
+
+def test_a_score_that_looks_like_two_rolls():
+    match = read("Game 9\nAnn 12  Bob 11\n31 5\nD/P", "15 point match\nAnn v Bob\n")
+    assert (errors(match), match.score) == ([], (12, 12))
 
 
 def test_names_may_come_from_the_turns_alone():

@@ -120,7 +120,7 @@ class Sheet:
                 may_stop = note.may_stop and (is_hidden or isinstance(notes[-1], EndNote))
                 note = replace(note, may_stop=may_stop)
             sheet = sheet._noted(replace(note, column=None), is_watched)
-        if not notes and line.strip():
+        if raw and not notes:
             raise RefusedError("a name needs its turn on the same line")
         if errors := sheet.replayed.errors:
             raise RefusedError(errors[0].message, errors[0].code.can_stand)

@@ -10,7 +10,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from bganalyze.formats import limits
-from bganalyze.formats.shorthand.branches import Branch, Made, by_cost, players_of
+from bganalyze.formats.shorthand.branches import Branch, Habit, Made, by_cost, players_of
 from bganalyze.formats.shorthand.moves import advance, result_in
 from bganalyze.formats.shorthand.notes import (
     CubeNote,
@@ -29,6 +29,7 @@ from bganalyze.formats.shorthand.unresolved import Unresolved
 from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Players
+from bganalyze.rules.dice import is_opening_roll
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending
 from bganalyze.rules.spelling import write_dice
@@ -205,13 +206,16 @@ def _given_up(lost: Followed, notes: Sequence[Note], start: Branch, players: Pla
 
 
 def _opens(fresh: Branch, notes: Sequence[Note], index: int, players: Players) -> bool:
+    """Whether the notes from here on are a plain start of a game."""
     run, branches = notes[index : index + _CONVINCING_RUN], [fresh]
     for note in run:
         if isinstance(note, Heading | EndNote) or not (
             branches := step(branches, note, players)[0]
         ):
             return False
-    return len(run) == _CONVINCING_RUN
+    first = branches[0].trail[0].entry if branches[0].trail else None
+    is_opening = isinstance(first, RollEntry) and is_opening_roll(first.dice)
+    return is_opening and len(run) == _CONVINCING_RUN and branches[0].habits < Habit.IS_LOOSE
 
 
 def written_down(game: GameRecord, branch: Branch) -> GameRecord:

@@ -9,7 +9,7 @@ from statistics import median_low
 from bganalyze.diagnostics import Span
 from bganalyze.formats.mat.syntax import SetPosition, read_strictly
 from bganalyze.formats.rulings import under_a_ruling
-from bganalyze.formats.shorthand.lines import RawLine
+from bganalyze.formats.shorthand.lines import GAME_LINE, RawLine
 from bganalyze.formats.shorthand.names import Names
 from bganalyze.formats.shorthand.notes import (
     CubeNote,
@@ -34,7 +34,8 @@ _FAR_RIGHT = 10  # columns from the left cells, in a file with no row of two to 
 
 def notes_of(raw: Sequence[RawLine], names: Names) -> list[Note]:
     lines = [Line(each.number, each.text, names.masked(each.bare)) for each in raw]
-    parts = [_headings(line) for line in lines]
+    above = ["", *(line.masked for line in lines)]
+    parts = [_headings(line, bool(GAME_LINE.fullmatch(above[at]))) for at, line in enumerate(lines)]
     columns = _Columns([rest for _, rest in parts if rest.masked.strip()])
     notes: list[Note] = []
     for each, (headings, rest) in zip(raw, parts, strict=True):
@@ -53,7 +54,7 @@ def _remark_note(line: RawLine, text: str) -> Note:
     return Remark(span=span, text=text)
 
 
-def _headings(line: Line) -> tuple[list[Note], Line]:
+def _headings(line: Line, follows_game_line: bool) -> tuple[list[Note], Line]:
     """A line's game number and score, and the rest of it."""
     masked, headings = line.masked, list[Note]()
     if not re.search(rf"(?i)^\W*g|score|result|final|crawford|[{MASKS}]", masked):
@@ -65,13 +66,13 @@ def _headings(line: Line) -> tuple[list[Note], Line]:
         headings.append(Heading(span=span, number=int(tokens[0])))
         start = (tokens[1].start_pos or 0) if len(tokens) > 1 else len(masked)
         masked = " " * start + undecorated[start:]
-    if score := _score(re.sub(r"[()\[\]]", " ", masked), span, is_headed=bool(headings)):
+    if score := _score(re.sub(r"[()\[\]]", " ", masked), span, bool(headings), follows_game_line):
         return [*headings, score], line._replace(masked="")
     masked = re.sub(r"(?i)\b(starts|opens|begins|(to play |plays )?first)\s*$", "", masked)
     return headings, line._replace(masked=masked)
 
 
-def _score(text: str, span: Span, is_headed: bool) -> Heading | None:
+def _score(text: str, span: Span, is_headed: bool, follows_game_line: bool) -> Heading | None:
     tokens = read_tokens("score_line", text)
     kinds = [token.type for token in tokens]
     seats = [MASKS.index(token[0]) for token in tokens if token.type == "PLAYER"]
@@ -79,9 +80,8 @@ def _score(text: str, span: Span, is_headed: bool) -> Heading | None:
     is_announced = is_headed or re.search("(?i)score|result|final|lead|crawford", text)
     # `Ann: 6-5` is a roll, and so are both halves of `Ann: 65  Bob: 43`.
     is_rolls = len(numbers) == 2 and all(re.fullmatch("[1-6]{2}", str(n)) for n in numbers)
-    if not tokens or not (
-        is_announced or (len(seats) == 2 and not (is_rolls and " :" not in text))
-    ):
+    is_rolls = is_rolls and not (follows_game_line or re.search(" :|[-,]", text))
+    if not tokens or not (is_announced or (len(seats) == 2 and not is_rolls)):
         return None
     if seats[:1] == [RIGHT]:
         numbers.reverse()

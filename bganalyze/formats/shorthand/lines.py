@@ -12,6 +12,7 @@ _NO_REMARK = re.compile(
     re.IGNORECASE,
 )
 _SCORE = re.compile(r"(\D+\d+[-, ]+\D+\d+|\D*\d+-\d+)(\W+(post.?)?crawford)?", re.IGNORECASE)
+_BLANK_OR_RULED = re.compile(r"\s*+([-=_*~]{3,}\s*)?")
 GAME_LINE = re.compile(r"[\W_]*game *#?(\d+)\W*", re.IGNORECASE)
 _ROW_NUMBER = re.compile(r"\s*\(?\d{1,4}(\)|\.(?!\S*\.))")
 _BARE_NUMBER = re.compile(
@@ -30,7 +31,7 @@ class RawLine(NamedTuple):
 def raw_lines(lines: Sequence[str], first: int = 1) -> Iterator[RawLine]:
     row = 0  # of rows numbered `3` or `3:`, which only their sequence tells from dice
     for number, text in enumerate(lines, first):
-        if not text.strip():
+        if _BLANK_OR_RULED.fullmatch(text):
             continue
         bare, remarks = _without_remarks(text)
         label = _ROW_NUMBER.match(bare)

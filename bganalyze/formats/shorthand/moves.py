@@ -90,7 +90,8 @@ def _turn(branch: Branch, turn: Turn) -> list[Branch]:
     state = branch.state
     if state.outcome or state.dice:
         return []
-    if state.is_opening and turn.is_dance and not turn.dice:  # a dash in the empty first cell
+    if state.is_opening and turn.is_dance and not turn.dice and turn.column == LEFT:
+        # A dash stands in the empty first cell of a game.
         return [branch._replace(state=state.turned_to(other(state.seat)))]
     found = [after for each in players_of(branch, turn) for after in _played(each, turn)]
     return found or (_let_stand(branch, turn) if turn.stands else [])

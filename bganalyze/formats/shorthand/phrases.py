@@ -109,7 +109,9 @@ def _up_to_the_fault(line: Line, fault: int, is_paired: bool) -> list[Note]:
     end = min([len(line.masked), *(cut for cut in cuts[:1] if cut > bad.start())])
     cell, text = line.masked[start:end], line.text[bad.start() : bad.end()]
     reason = f"{excerpt(text)} is not a roll, a step, a point, a cube action or a result"
-    if named := re.match(rf"[^\W\d][^:{MASKS}]{{0,40}}(?=:| +(resigns|wins)\b)", cell):
+    if re.fullmatch("[0-9]+:", text):
+        reason = f"{excerpt(text[:-1])} is not a roll: it takes two dice from 1 to 6"
+    elif named := re.match(rf"[^\W\d][^:{MASKS}]{{0,40}}(?=:| +(resigns|wins)\b)", cell):
         reason = f"{excerpt(named[0])} is not the name of either player"
     dice = _DICE.match(cell.lstrip(MASKS + ": "))
     garbled = Garbled(
