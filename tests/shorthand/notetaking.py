@@ -75,7 +75,8 @@ def landing_points(move):
 def single_number(move):
     """The one point that the checkers end on, if no other play ends only there."""
     ends, plays = arrivals(move.before, move.after), plays_of(move.before, move.written.dice)
-    if len(ends) == 1 and max(ends.values()) <= 2 and len(move.steps) > 1:
+    is_last_or_made = all(n == 1 or (n == 2 and move.before.mover[p] < 2) for p, n in ends.items())
+    if len(ends) == 1 and is_last_or_made and len(move.steps) > 1:
         rivals = [after for after in plays if arrivals(move.before, after).keys() == ends.keys()]
         return list(ends) if len(rivals) == 1 else None
     return None

@@ -11,7 +11,12 @@ from bganalyze.app.recording.lines import Line, lines_of
 from bganalyze.app.recording.sheet import RefusedError, Sheet
 from bganalyze.diagnostics import Code
 from bganalyze.formats import limits
-from bganalyze.formats.shorthand.heading import is_the_shorthand_tag, length_in, tag_in
+from bganalyze.formats.shorthand.heading import (
+    is_the_shorthand_tag,
+    length_in,
+    tag_in,
+    without_length,
+)
 from bganalyze.formats.shorthand.names import Names, versus
 from bganalyze.formats.shorthand.syntax import MASKS
 from bganalyze.formats.tags import rules_from_tags
@@ -24,6 +29,7 @@ UNNAMED: Players = ("Player 1", "Player 2")
 _CHANGE = re.compile(
     r"(edit|insert|delete)\b\s*(?:(?:(\d{1,4})\.)?(\d{1,4})\b\s*(.*))?", re.IGNORECASE
 )
+_SCORE_LINE = re.compile(r" \d+ vs?\.? .* \d+$")  # Ann 2 v Bob 0
 # A game that is replayed alone and unfinished always earns these.
 _EXPECTED = (Code.STARTS_MID_MATCH, Code.UNFINISHED)
 
@@ -130,13 +136,13 @@ class Session:
                 )
             return True
         words = re.split("[;#]", line)[0]
-        if (length := length_in(words)) is not None:
+        length, rest = length_in(words), without_length(words)
+        if length is not None:
             self.play_to(length)
-        elif (players := versus(words)) and not re.search(r"\d \D.* \d", words):
+        players = None if _SCORE_LINE.search(rest) else versus(rest)
+        if players:
             self.name(players)
-        else:
-            return not line
-        return True
+        return not line or length is not None or players is not None
 
     def _after(self, line: str) -> tuple[Draft, list[str]]:
         sheet, waiting = self.draft

@@ -74,7 +74,7 @@ def _phrase(branch: Branch, phrase: Phrase, players: Players) -> list[Branch] | 
                     break
             found += branches
         if found:
-            return found
+            return stopped if stopped and tier[0][-1].is_hidden else found
     assert failed  # a phrase has at least one turn
     return stopped or why_no_play(*failed, players)
 

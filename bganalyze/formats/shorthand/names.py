@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from bganalyze.formats.mat.syntax import ScoreLine, read_score_line
-from bganalyze.formats.shorthand.syntax import MASKS, read_tokens, read_words
+from bganalyze.formats.shorthand.syntax import MASKS, read_words
 from bganalyze.record import tag_key
 from bganalyze.rules.cube import SEATS, Players
 
@@ -12,6 +12,7 @@ _VERSUS = re.compile(r"(?:.*:\s)?\s*(\S.*?)\s+(?:vs?\.?|versus|against)\s+(\S.*)
 _BESIDE = re.compile(r"([^\W\d][^:]*?)(?:\s{2,}|\t|\s[-\u2013/&]\s)\s*([^\W\d][^:]*)")
 _TWO_SCORES = re.compile(r"([^\W\d]\D*?):?\s+\d+[-,\s]+([^\W\d]\D*?):?\s+\d+")
 _SPEAKER = re.compile(r"([^\W\d][\w.' -]{0,40}?)(?: *:\s*(?=\S)| +(?=resigns|wins))", re.IGNORECASE)
+_OTHER_WORDS = re.compile("an|and|by|the|to|bar|pt|point|bg|gammon|game|match|score|final")
 _LONGEST_HEADING = 200
 
 
@@ -82,6 +83,10 @@ class Names:
     def seat(self, name: str) -> int | None:
         return self._seats.get(name.lower())
 
+    def fill(self, line: str) -> bool:
+        """Whether a line holds both names, and nothing else."""
+        return bool(re.fullmatch(rf"\W*{MASKS[0]}+\W+{MASKS[1]}+\W*", self.masked(line)))
+
     def masked(self, line: str) -> str:
         def mask(found: re.Match[str]) -> str:
             seat = self.seat(found[0])
@@ -100,9 +105,5 @@ def _forms(name: str) -> set[str]:
 def _is_shorthand(form: str) -> bool:
     if form.isdecimal():
         return bool(re.match("[1-6][1-6]", form)) and len(form) < 7
-    is_word = not isinstance(read_words(form), int) or read_tokens("score_line", f"{form} 1-0")
-    return (
-        bool(is_word)
-        or len(form) < 3
-        or form in ("the", "and", "game", "match", "gammon", "bar", "point")
-    )
+    is_move = not isinstance(read_words(form), int)
+    return is_move or len(form) == 1 or bool(_OTHER_WORDS.fullmatch(form))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, groupby, pairwise, product
+from itertools import combinations, groupby, islice, pairwise, product
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
@@ -32,6 +32,7 @@ _DICE = re.compile(r"([1-6])[-\u2013/,]?([1-6]) ?:|([1-6])[-\u2013]?([1-6])")
 _WIDE_GAP = re.compile(r"\s\s|[\t|,]")
 _RUN_TOGETHER = re.compile(r"[1-6][1-6][0-9]+")
 _MOST_WORDS = 10  # two doublets, each with its dice and four steps
+_MOST_PARTINGS = 8  # each turn that starts like 6-5 doubles them
 _SIZES = {"s": Win.SINGLE, "n": Win.SINGLE, "g": Win.GAMMON, "b": Win.BACKGAMMON}
 _OF_A_TURN = ("roll", "unknown", "route", "landing", "made", "dance")
 
@@ -187,7 +188,7 @@ def _tiers(line: Line, words: list[Word], is_paired: bool) -> tuple[tuple[Turns,
 
     def partings(cuts: tuple[int, ...]) -> Iterator[Turns]:
         parts = (words[start:end] for start, end in pairwise((0, *cuts, len(words))))
-        return product(*(list(_turns(line, part)) for part in parts)) if len(cuts) < 8 else iter(())
+        return islice(product(*(list(_turns(line, part)) for part in parts)), _MOST_PARTINGS)
 
     tiers = (
         tuple(turns for cuts in tier for turns in partings(cuts))

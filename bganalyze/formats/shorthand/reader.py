@@ -66,7 +66,7 @@ def _read_match(raw: list[RawLine], lines: list[str], overrule: Callable[[Rules]
     record.rules = overrule(rules_from_tags(_read_length(record, near, raw[end]), record.tags))
     names = Names(record.players)
     body = [
-        line._replace(bare="") if line in near[-3:] and _is_read(line, record) else line
+        line._replace(bare="") if line in near[-3:] and _is_read(line, record, names) else line
         for line in raw[end:]
     ]
     MatchReader(record, notes_of([*_read_titles(record, heading, names), *body], names)).read()
@@ -74,10 +74,10 @@ def _read_match(raw: list[RawLine], lines: list[str], overrule: Callable[[Rules]
     return record
 
 
-def _is_read(line: RawLine, record: Record) -> bool:
+def _is_read(line: RawLine, record: Record, names: Names) -> bool:
     """Whether a line gives the length, the names or both, and nothing else."""
     rest = without_length(line.bare)
-    return not rest or (versus(rest) == record.players and ":" not in rest)
+    return not rest or names.fill(rest) or (versus(rest) == record.players and ":" not in rest)
 
 
 def _read_length(record: Record, heading: Sequence[RawLine], first: RawLine) -> int:
@@ -96,7 +96,7 @@ def _read_titles(record: Record, heading: Sequence[RawLine], names: Names) -> It
     """Keeps the titles as remarks, and gives the first game its score or its opener's name."""
     for line in heading:
         record.comments += line.remarks
-        if _is_read(line, record):
+        if _is_read(line, record, names):
             continue
         notes = notes_of([line := line._replace(remarks=())], names)
         is_of_the_game = all(isinstance(note, Heading) or note.seat is not None for note in notes)

@@ -33,9 +33,7 @@ def _is_the_tag(remark: str) -> bool:
 def _read_either(text: str, overrule: Callable[[Rules], Rules]) -> list[Record]:
     try:
         records = read_mat(text)
-    except UnreadableError as error:
-        if error.diagnostic.code is not Code.NOT_A_MATCH and "cells" not in str(error):
-            raise
+    except UnreadableError:
         return read_notes(text, overrule)
     if not all(map(_is_a_transcript, records)):
         return read_notes(text, overrule)
