@@ -217,3 +217,15 @@ def positions_and_score(match):
         )
         for game in match.games
     ]
+
+
+def in_its_own_layout(match, style):
+    """The transcript itself, with each play rewritten in its cell."""
+    lines = list(match.record.lines)
+    for game in match.games:
+        for move, roll in reversed(list(game.rolls())):
+            line, column, length = roll.span
+            text = lines[line - 1]
+            cell = turn(move, style).ljust(length)
+            lines[line - 1] = text[: column - 1] + cell + text[column - 1 + length :]
+    return "\n".join(lines)

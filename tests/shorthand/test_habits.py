@@ -225,6 +225,7 @@ def test_a_number_that_is_a_roll_or_a_point_goes_by_the_board():
         ("D/T\n65 13\nR/P", (0, 2)),
         ("Bob resigns", (1, 0)),
         ("resigns", (0, 1)),
+        ("resigns gammon\nAnn wins", (2, 0)),
         ("65\nAnn resigns", (0, 1)),
         ("65 ??\nresigns", (0, 1)),
         ("D/T\nBob resigns gammon", (4, 0)),
@@ -315,6 +316,19 @@ def test_a_ruled_line_between_games_is_no_turn():
 def test_a_score_that_looks_like_two_rolls():
     match = read("Game 9\nAnn 12  Bob 11\n31 5\nD/P", "15 point match\nAnn v Bob\n")
     assert (errors(match), match.score) == ([], (12, 12))
+
+
+@pytest.mark.parametrize(
+    ("heading", "players"),
+    [
+        ("Raccoon v mi\nGame 1\nRaccoon 0 - mi 0", ("Raccoon", "mi")),
+        ("Game 1\nAnn : 0        : 0", ("Ann", "")),
+        ("Game 1\n  : 0      Bob : 0", ("", "Bob")),
+    ],
+)
+def test_awkward_names(heading, players):
+    match = read("31 5\nD/P", f"3 point match\n{heading}\n")
+    assert (errors(match), match.players, match.score) == ([], players, (0, 1))
 
 
 def test_names_may_come_from_the_turns_alone():

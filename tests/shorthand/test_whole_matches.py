@@ -25,9 +25,15 @@ from tests.helpers import (
     moves_and_score,
 )
 from tests.selfplay import random_record, random_rules
-from tests.shorthand.notetaking import STYLES, can_be_noted, notes_of, positions_and_score
+from tests.shorthand.notetaking import (
+    STYLES,
+    can_be_noted,
+    in_its_own_layout,
+    notes_of,
+    positions_and_score,
+)
 
-# BGANALYZE_CORPUS_STRIDE=1 tries every file, which takes some twenty minutes.
+# BGANALYZE_CORPUS_STRIDE=1 tries every file, which takes many minutes.
 STRIDE = int(os.environ.get("BGANALYZE_CORPUS_STRIDE", "1000"))
 NOTES = (
     "3 point match\nAnn v Bob\nBob: 31 8/5 6/5\n4-2: 8-4 6-4\n43 20 10\nD/T\nBob resigns gammon\n"
@@ -66,6 +72,13 @@ def test_corpus_matches_come_back_in_every_style():
     for match in filter(can_be_noted, matches):
         for style in STYLES.values():
             assert_survives(match, style)
+
+
+def test_landing_points_in_the_layout_of_a_transcript():
+    match = match_of(SAMPLES / "matches/money.mat")
+    again = match_of(in_its_own_layout(match, STYLES["numbered rows"]), shorthand=True)
+    assert errors(again) == []
+    assert positions_and_score(again) == positions_and_score(match)
 
 
 def test_the_option_changes_nothing_in_a_transcript():

@@ -150,9 +150,13 @@ def _read_rules(match: MatchText, record: Record) -> Rules:
     if not isinstance(length, int):
         length = limits.MATCH_LENGTH + 1
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", record.length_span)
+    return stated_rules(length, record, len(record.games))
+
+
+def stated_rules(length: int, record: Record, games: int) -> Rules:
     rules = rules_from_tags(length, record.tags)
     # Backgammon Galaxy writes a money game as a one-game match to 16.
     is_galaxy = "galaxy" in record.tag("Site").lower()
-    if is_galaxy and length == _GALAXY_MONEY_LENGTH and len(record.games) == 1:
+    if is_galaxy and length == _GALAXY_MONEY_LENGTH and games == 1:
         return rules._replace(length=0, jacoby=True, point_cap=length)
     return rules

@@ -29,6 +29,10 @@ from bganalyze.record import Comment, GameRecord, SetupEntry
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 
+# Some exporters leave a name empty.
+_ONE_NAME_EMPTY = re.compile(
+    rf"\s*+(?!.*{MASKS[0]}.*{MASKS[1]}){MASKS[0]}* *: *(\d{{1,4}})\s++{MASKS[1]}* *: *(\d{{1,4}})"
+)
 _FAR_RIGHT = 10  # columns from the left cells, in a file with no row of two to measure
 
 
@@ -73,6 +77,8 @@ def _headings(line: Line, follows_game_line: bool) -> tuple[list[Note], Line]:
 
 
 def _score(text: str, span: Span, is_headed: bool, follows_game_line: bool) -> Heading | None:
+    if unnamed := _ONE_NAME_EMPTY.fullmatch(text):
+        return Heading(span=span, score=(int(unnamed[1]), int(unnamed[2])))
     tokens = read_tokens("score_line", text)
     kinds = [token.type for token in tokens]
     seats = [MASKS.index(token[0]) for token in tokens if token.type == "PLAYER"]
@@ -143,6 +149,8 @@ def _in_context(notes: list[Note]) -> list[Note]:
             seat = note.seat
         elif is_take and isinstance(last, EndNote):
             continue  # a resignation is accepted
+        elif isinstance(last, EndNote) and isinstance(note, EndNote) and _says_who(note, last):
+            kept[-1] = replace(note, win=note.win or last.win)
         elif seat is not None and is_move(note):
             kept.append(replace(note, seat=seat if note.seat is None else note.seat))
             seat = None
@@ -152,7 +160,7 @@ def _in_context(notes: list[Note]) -> list[Note]:
     for index in reversed(range(len(kept))):
         note = kept[index]
         if isinstance(note, Remark):
-            ruled_line = 0 if is_ruling(note.text) else ruled_line
+            ruled_line = 0 if _is_ruling(note.text) else ruled_line
         elif not (isinstance(note, Garbled) and note.is_prose):
             ruled_line = note.span.line if ruled_line == 0 else ruled_line
             if isinstance(note, Phrase) and (may_stop or ruled_line == note.span.line):
@@ -161,5 +169,12 @@ def _in_context(notes: list[Note]) -> list[Note]:
     return kept
 
 
-def is_ruling(remark: str) -> bool:
+def _says_who(result: EndNote, resignation: EndNote) -> bool:
+    """Whether a result shows whose a resignation with no name was."""
+    is_placed = result.seat is not None or result.column is not None
+    is_unnamed = resignation.is_resignation and resignation.seat is None
+    return is_unnamed and is_placed and not result.is_resignation
+
+
+def _is_ruling(remark: str) -> bool:
     return bool(under_a_ruling(GameRecord(1, comments=[Comment(0, remark)])))

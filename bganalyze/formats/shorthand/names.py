@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from unicodedata import normalize
 
 from bganalyze.formats.mat.syntax import ScoreLine, read_score_line
 from bganalyze.formats.shorthand.syntax import MASKS, read_words
@@ -70,8 +71,7 @@ class Names:
             or form == players[seat].lower() != players[1 - seat].lower()
         }
         patterns = [
-            # A name that is also a word of the shorthand needs its colon.
-            re.escape(form) + (r"(?= *:| +(?:resign|win))" if _is_shorthand(form) else "")
+            re.escape(form) + _what_must_follow(form)
             for form in sorted(self._seats, key=len, reverse=True)
             if not re.fullmatch("[0-9]{1,2}", form)
         ]
@@ -99,7 +99,14 @@ class Names:
 def _forms(name: str) -> set[str]:
     parts = [part for part in name.lower().split() if part[0].isalpha()]
     initials = "".join(part[0] for part in parts)
-    return {name.lower(), *parts, initials, initials[:1]} - {""}
+    forms = {name.lower(), *parts, initials, initials[:1]} - {""}
+    return {normalize(accents, form) for form in forms for accents in ("NFC", "NFD")}
+
+
+def _what_must_follow(form: str) -> str:
+    """A name that is also a word of the shorthand needs its colon, its verb or its score."""
+    score = r"| +\d+(?: *[-,]| +[^\W\d]|$)" if len(form) > 2 else ""
+    return rf"(?= *:| +(?:resign|win){score})" if _is_shorthand(form) else ""
 
 
 def _is_shorthand(form: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from bganalyze.diagnostics import Code, Span, UnreadableError, found
 from bganalyze.formats import limits
-from bganalyze.formats.mat.reader import lines_within_limits, place_comments
+from bganalyze.formats.mat.reader import lines_within_limits, place_comments, stated_rules
 from bganalyze.formats.shorthand.heading import (
     heading_end,
     length_in,
@@ -17,7 +17,6 @@ from bganalyze.formats.shorthand.lines import GAME_LINE, RawLine, raw_lines
 from bganalyze.formats.shorthand.matches import MatchReader
 from bganalyze.formats.shorthand.names import Names, players_in, versus
 from bganalyze.formats.shorthand.notes import Garbled, Heading
-from bganalyze.formats.tags import rules_from_tags
 from bganalyze.record import Record
 from bganalyze.rules.score import Rules
 
@@ -63,7 +62,8 @@ def _read_match(raw: list[RawLine], lines: list[str], overrule: Callable[[Rules]
     near = [*heading, *(line for line in raw[end : end + 3] if not looks_like_a_turn(line))]
     titles = [without_length(GAME_LINE.sub("", line.bare, count=1)) for line in near]
     record.players = players_in(titles, [line.bare for line in raw[end:]], record.tags)
-    record.rules = overrule(rules_from_tags(_read_length(record, near, raw[end]), record.tags))
+    games = sum(bool(GAME_LINE.match(line.bare)) for line in raw)
+    record.rules = overrule(stated_rules(_read_length(record, near, raw[end]), record, games))
     names = Names(record.players)
     body = [
         line._replace(bare="") if line in near[-3:] and _is_read(line, record, names) else line
