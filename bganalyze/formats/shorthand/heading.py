@@ -39,7 +39,8 @@ def length_in(line: str) -> int | None:
 
 
 def without_length(line: str) -> str:
-    return _LENGTH.sub("", line).strip(" \t,.:-()")
+    rest, lengths = _LENGTH.subn("", line)
+    return rest.strip(" \t,.:-()" if lengths else None)
 
 
 def tag_in(line: str) -> Tag | None:
