@@ -61,17 +61,18 @@ class CubeTiers(NamedTuple):
 
 
 PLAY_TIERS = {
-    Level.QUICK: PlayTiers(3, 0.06, 0.01, 1, (Sample(1, 0.015, 0.05, 0.0),)),
+    Level.QUICK: PlayTiers(
+        top=3, within=0.06, behind=0.01, rivals=1, samples=(Sample(1, 0.012, 0.04, 0.0),)
+    ),
     Level.STANDARD: PlayTiers(
-        top=6,
+        top=4,
         within=0.12,
-        behind=0.06,
-        rivals=2,
+        behind=0.08,
+        rivals=3,
         samples=(
             Sample(1, 0.0, inf, 0.03),
-            Sample(2, 0.007, 0.05, 0.02),
-            Sample(3, 0.01, 0.04, 0.012),
-            Sample(4, 0.012, 0.03, 0.008),
+            Sample(2, 0.012, 0.05, 0.02),
+            Sample(3, 0.015, 0.04, 0.012),
         ),
     ),
     Level.DEEP: PlayTiers(

@@ -7,6 +7,7 @@ import json
 from pathlib import Path
 
 from bganalyze.engines.evaluation import SAME_EQUITY, Evaluation, PlayEvaluation
+from bganalyze.engines.method import EngineName
 from bganalyze.engines.sage import shared_sage
 from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, ply
 from bganalyze.notation.xgid import write_board
@@ -21,14 +22,14 @@ NO_CHANCES = Chances(0, 0, 0, 0, 0)
 
 def reference_decisions(match, folder):
     path = folder / f"{Path(match.path).stem}.reference.json"
-    turns, _ = ratable_turns(match)
+    turns = [placed for placed in ratable_turns(match)[0] if not placed.turn.resignation]
     if not path.exists():
         path.write_text(json.dumps({"rows": [_row(placed.turn) for placed in turns]}))
     rows = json.loads(path.read_text())["rows"]
     return [
         decision
         for placed, row in zip(turns, rows, strict=True)
-        for decision in decisions_of(placed, _evaluation(placed.turn, row))
+        for decision in decisions_of(placed, _evaluation(placed.turn, row), EngineName.SAGE)
     ]
 
 
