@@ -109,6 +109,13 @@ def test_what_fits_two_plays_names_both(notes, message):
     assert the_error(read(notes)) == ("ambiguous-play", 5, 1, message)
 
 
+def test_a_dash_that_can_be_a_roll_or_a_step():
+    board = set_up({13: 1, 8: 2, 4: 1}, {13: 1, 6: 2})
+    assert moves(read(f"{board}4-2 8-6 8-4")) == ["A 42: 8/6 8/4"]
+    after_implied_dice = read(f"{board}Bob: 13-7 6-1\n4-2 8-6 8-4")
+    assert the_error(after_implied_dice)[:2] == ("ambiguous-play", 5)
+
+
 def test_a_last_point_with_a_blot_on_the_way_is_ambiguous_until_the_hit_is_marked():
     board = set_up({24: 1, 6: 2}, {7: 1, 4: 2})
     assert "24/18* 18/13 or 24/13" in the_error(read(f"{board}65 13"))[3]

@@ -17,11 +17,11 @@ class Habit(IntFlag):
     """What a reading must assume of the typist. Each assumes more than all those above it."""
 
     NONE = 0
+    DASHES_DICE = auto()  # 6-5 with no colon is a roll
     WRITES_DANCES = auto()
     WRITES_CLOSED_OUT_TURNS = auto()
     OMITS_CLOSED_OUT_TURNS = auto()
     IGNORES_COLUMNS = auto()
-    DASHES_DICE = auto()  # 6-5 with no colon is a roll
     OMITS_DICE = auto()
     DOUBLES_WHEN_CLOSED_OUT = auto()
     IS_LOOSE = auto()
@@ -34,7 +34,7 @@ class Habit(IntFlag):
 
 # These are accidents of one game. The other habits are carried into the next.
 OF_ONE_GAME = Habit.STOPS_IN_MID_TURN | Habit.BREAKS_A_CUBE_RULE
-_FREE = Habit.WRITES_DANCES | Habit.WRITES_CLOSED_OUT_TURNS
+_FREE = Habit.DASHES_DICE | Habit.WRITES_DANCES | Habit.WRITES_CLOSED_OUT_TURNS
 _BOTH_WAYS = (
     Habit.WRITES_DANCES | Habit.OMITS_DANCES,
     Habit.WRITES_CLOSED_OUT_TURNS | Habit.OMITS_CLOSED_OUT_TURNS,
