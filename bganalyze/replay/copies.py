@@ -17,7 +17,7 @@ _DRIFT = 8  # how far lost or repeated turns may have moved a run
 # A turn is shared if it lies in a run of this length that both records have.
 _SHARED_RUN = 4
 _LEAST_SHARE = 0.75  # of the shorter record
-_LONGEST_SLIP = 10  # Records that differ for more turns on end have gone separate ways.
+_LONGEST_TYPO = 10  # Records that differ for more turns on end have gone separate ways.
 
 # Two rolls agree by chance one time in 20. This many shared turns outweigh any tag or result.
 _CONCLUSIVE = 30
@@ -66,7 +66,7 @@ def _rank(log: Summary, appearances: Counter[str]) -> tuple[int, ...]:
 
 
 def _filing_keys(log: Summary) -> Iterator[int]:
-    """The first runs, of which a slip spoils one, and the last, for a copy that starts late."""
+    """The first runs, of which a typo spoils one, and the last, for a copy that starts late."""
     opening = range(0, _OPENING_RUNS * _RUN, _RUN)
     return _keys(log, [*opening, len(log.turns) - _RUN])
 
@@ -109,9 +109,9 @@ def _shared_turns(shorter: str, longer: str) -> int:
     known = set(runs(longer))
     starts = [at for at, run in enumerate(runs(shorter)) if run in known]
     edges = pairwise([-_SHARED_RUN, *starts, len(shorter)])
-    slips = [max(0, following - start - _SHARED_RUN) for start, following in edges]
-    shared = len(shorter) - sum(slips)
-    return shared if shared >= _LEAST_SHARE * len(shorter) and max(slips) <= _LONGEST_SLIP else 0
+    typos = [max(0, following - start - _SHARED_RUN) for start, following in edges]
+    shared = len(shorter) - sum(typos)
+    return shared if shared >= _LEAST_SHARE * len(shorter) and max(typos) <= _LONGEST_TYPO else 0
 
 
 def _occasions_differ(one: Summary, another: Summary) -> bool:

@@ -25,6 +25,7 @@ class DiscrepancyCode(StrEnum):
     CONFLICTING_COPIES = "conflicting-copies"
     TWICE_IN_A_ROUND = "twice-in-a-round"
     ALREADY_OUT = "already-out"
+    CHANGED_NAME = "changed-name"
     UNNAMED_LOG = "unnamed-log"
     UNKNOWN_NAME = "unknown-name"
 

@@ -24,7 +24,7 @@ _EVIDENCE = (
 )
 _MOST_FITS = 200  # a log that fits more rows than this says nothing
 _MOST_PASSES = 12
-_LEAST_SHARE = 2 / 3  # of a nickname's logs must fit, which leaves room for slips on the sheet
+_LEAST_SHARE = 2 / 3  # of a nickname's logs must fit, which leaves room for typos on the sheet
 
 
 class Nickname(NamedTuple):

@@ -1,5 +1,6 @@
 """Points, tie-breaks and places."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -76,8 +77,12 @@ def rank(
     ratings: RatingsByLog,
     entrants: Iterable[str] = (),
     places: Mapping[str, int] | None = None,
+    deciders: Sequence[Result] = (),
 ) -> list[Standing]:
-    """By points or, if the format has already given `places`, by those. Tie-breaks follow."""
+    """By points or, if the format has already given `places`, by those. Tie-breaks follow.
+
+    `deciders` are tie-break matches, which count as soon as all who are level have played one.
+    """
     table = {name: Standing(name) for name in entrants}
     for result in results:
         rated = ratings.get(result.log, ())
@@ -95,18 +100,31 @@ def rank(
         groups = _split(_split(groups, lambda s: s.points), lambda s: s.net_points)
     else:
         groups = _split(groups, lambda standing: -places[standing.player])
+    decided = _net_wins(deciders)
     for tie_break in event.tie_breaks:
+        ready = {s.player for g in groups if all(s.player in decided for s in g) for s in g}
+        groups = _split_by(groups, {name: decided[name] for name in ready})
         for group in groups:
             for standing in group:
                 standing.tie_breaks[tie_break] = _tie_break(tie_break, standing, group, table)
         groups = _split(groups, _merit(tie_break))
     ranked: list[Standing] = []
-    for group in groups:
+    for group in _split_by(groups, decided):
         for standing in group:
             is_settled = places is not None and not event.tie_breaks
             standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
     return ranked
+
+
+def _net_wins(results: Sequence[Result]) -> Counter[str]:
+    net = Counter(result.winner_name for result in results)
+    net.subtract(name for result in results for name in result.losers)
+    return net
+
+
+def _split_by(groups: list[list[Standing]], merits: Mapping[str, int]) -> list[list[Standing]]:
+    return _split(groups, lambda standing: merits.get(standing.player, 0)) if merits else groups
 
 
 def _credit(

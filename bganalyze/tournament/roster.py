@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations
 
@@ -13,6 +14,7 @@ UNNAMED = "(unnamed)"
 _SHORTEST_NAME_WITH_A_TYPO = 5
 _MOST_MATCHES_OF_A_TYPO = 2
 _MOST_NAMES_ALIKE = 8  # more than this are a pattern, such as numbered guests, and no typo
+_LEAST_LIKENESS = 0.75  # as difflib measures it
 
 
 class Roster:
@@ -45,7 +47,7 @@ class Roster:
 def near_misses(pairings: Iterable[tuple[tuple[str, str], Hashable]]) -> list[tuple[str, str]]:
     """Pairs of names that may be one player's, given each match's players and its round, if any.
 
-    Two who have played each other, or in the same round, are two. A slip of one letter is rare, so
+    Two who have played each other, or in the same round, are two. A typo of one letter is rare, so
     two such names that are both in regular use are two as well.
     """
     occasions: dict[str, set[Hashable]] = defaultdict(set)
@@ -60,7 +62,7 @@ def near_misses(pairings: Iterable[tuple[tuple[str, str], Hashable]]) -> list[tu
     alike: dict[Hashable, list[str]] = defaultdict(list)
     for numbers, names in numbered.items():
         for name in names if len(names) > 1 else ():
-            for form in {*_loose_forms(name), *_slips(name)}:
+            for form in {*_loose_forms(name), *_typo_forms(name)}:
                 alike[form, numbers].append(name)
 
     def may_be_one(first: str, second: str) -> bool:
@@ -78,6 +80,19 @@ def near_misses(pairings: Iterable[tuple[tuple[str, str], Hashable]]) -> list[tu
         for pair in combinations(names, 2)
         if may_be_one(*pair)
     })  # fmt: skip
+
+
+def look_alike(first: str, second: str) -> bool:
+    """A looser test than that for near misses, for names that something else already links."""
+    one, another = _words(first), _words(second)
+    if set(one) <= set(another) or set(another) <= set(one):
+        return True
+    if _numbers(first) != _numbers(second) or _differ_in_first_name(first, second):
+        return False
+    return (
+        not set(_loose_forms(first)).isdisjoint(_loose_forms(second))
+        or SequenceMatcher(None, "".join(one), "".join(another)).ratio() >= _LEAST_LIKENESS
+    )
 
 
 def _numbers(name: str) -> list[str]:
@@ -104,7 +119,7 @@ def _loose_forms(name: str) -> Iterator[str]:
         yield f"{words[0][0]} {words[-1]}"
 
 
-def _slips(name: str) -> Iterator[str]:
+def _typo_forms(name: str) -> Iterator[str]:
     """Forms that survive one wrong letter."""
     joined = "".join(_words(name))
     if len(joined) >= _SHORTEST_NAME_WITH_A_TYPO:
@@ -119,6 +134,6 @@ def _differ_in_first_name(first: str, second: str) -> bool:
     shorter, longer = sorted((one[0], another[0]), key=len)
     return (
         not longer.startswith(shorter)
-        and set(_slips(first)).isdisjoint({*_slips(second), "".join(another)})
-        and "".join(one) not in _slips(second)
+        and set(_typo_forms(first)).isdisjoint({*_typo_forms(second), "".join(another)})
+        and "".join(one) not in _typo_forms(second)
     )

@@ -38,6 +38,11 @@ class Round(NamedTuple):
         return -self.order if self.naming is Naming.PLAYERS_LEFT and not self.for_place else 0
 
     @property
+    def places_at_stake(self) -> int:
+        """Two in a play-off for third place, and four in one for fifth to eighth."""
+        return -self.order - 1 if self.for_place else 0
+
+    @property
     def is_understood(self) -> bool:
         return self.naming not in (Naming.UNKNOWN, Naming.NONE)
 
@@ -75,6 +80,9 @@ _SIDES = {
     Side.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
     Side.LOSERS: "(?:losers?|lower|fighters?|secondchance|lb|l)(?:bracket|side)?",
 }
+# These two see the name as it was written.
+_RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th|e|\.)? ?(?:[-\u2013]|to|(?<=\D)/) ?(\d\d?)(?:th|e)?")
+_LENGTH = re.compile(r"(?i)(?<=\S) ?[-,( ] ?(?:to \d\d?|\d\d?[- ]?(?:pts?\.?|points?))\)?$")
 _LEAST_BARE_DRAW = 16  # R16 is the last 16, but R8 is more often the eighth round
 
 
@@ -85,7 +93,9 @@ def letters(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def round_key(name: str) -> Round:
-    word = letters(name)
+    if play_off := _for_places(name[:80].lower()):
+        return play_off
+    word = letters(_LENGTH.sub("", name[:80]))
     if not word:
         return NO_ROUND
     if re.fullmatch(f"{_RESET}|{_GRAND_FINAL}(?:match|game)?2", word):
@@ -117,9 +127,25 @@ def _is_draw_size(number: int) -> bool:
     return number > 1 and number.bit_count() == 1
 
 
+def _play_off(place: int, at_stake: int = 2) -> Round:
+    """It comes just before the round that has as many players."""
+    return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -at_stake - 1, for_place=place)
+
+
+def _for_places(name: str) -> Round | None:
+    """A round such as "5th-8th", whose places are those that a knockout's losers share."""
+    if not (found := _RANGE.search(name)):
+        return None
+    best, at_stake = int(found[1]), int(found[2]) - int(found[1]) + 1
+    is_shared = best > 1 and _is_draw_size(at_stake) and (best - 1) % at_stake == 0
+    words = f"(?:{_PLACE}s?|{_PLAY_OFF}s?|for|semis?|sf)*"
+    is_plain = re.fullmatch(words, letters(name.replace(found[0], "")))
+    return _play_off(best, at_stake) if is_shared and is_plain else None
+
+
 def _plain_round(word: str) -> Round | None:
     if place := _play_off_place(word):
-        return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -3, for_place=place)
+        return _play_off(place)
     if left := re.fullmatch(r"(?:last|top|roundof|ro|letzte|final(?=16|32|8|4))(\d{1,6})", word):
         return _last(int(left[1]))
     if share := re.fullmatch(rf"1/(\d{{1,4}}){_ORDINAL}?{_OF_FINAL}", word):

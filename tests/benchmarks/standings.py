@@ -33,7 +33,7 @@ def measure(name, sheet, format, peer):
     # Older releases need a log, so both sides get one.
     arguments = "standings", SHORT_MATCH, "--results", sheet, "--format", format
     command = [peer, *arguments] if peer else [sys.executable, "-c", TABLE_OF_WINS, sheet]
-    ours, theirs = medians(5, lambda: bganalyze(*arguments), lambda: run(command))
+    ours, theirs = medians(3, lambda: bganalyze(*arguments), lambda: run(command))
     ratio = ours.cpu / theirs.cpu
     print(f"{name:16} {format:5} {ours.cpu:5.2f} s of CPU, {ratio:.2f} times the peer's")
 

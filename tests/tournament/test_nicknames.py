@@ -8,14 +8,14 @@ from tests.tournament import draws
 from tests.tournament.events import discrepancies, log, logs, scored, sheet
 
 
-def league(seed, players=16, tags=("round", "day"), slips=0):
-    """Each player has two nicknames. The sheet has the loser's score wrong in `slips` rows."""
+def league(seed, players=16, tags=("round", "day"), typos=0):
+    """Each player has two nicknames. The sheet has the loser's score wrong in `typos` rows."""
     rng = Random(seed)
     owners = {f"{rng.getrandbits(40):x}": name for name in draws.names(players) * 2}
     nicknames = {name: [n for n in owners if owners[n] == name] for name in owners.values()}
     rows, played, used = [], [], set()
     matches = draws.round_robin(players, rng).rows
-    wrong = rng.sample(range(len(matches)), slips)
+    wrong = rng.sample(range(len(matches)), typos)
     for at, (number, *pair) in enumerate(matches):
         names, points = [rng.choice(nicknames[name]) for name in pair], rng.randrange(7)
         known = dict.fromkeys(tags, number)
@@ -38,8 +38,8 @@ def test_every_alias_is_suggested_and_no_wrong_one(seed, tags):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_slips_on_the_sheet_lead_to_no_wrong_alias_and_nothing_counts_twice(seed):
-    event, aliases = league(seed, slips=8)
+def test_typos_on_the_sheet_lead_to_no_wrong_alias_and_nothing_counts_twice(seed):
+    event, aliases = league(seed, typos=8)
     assert set(event.alias_suggestions) <= aliases
     assert len(event.results) == 120
 

@@ -12,7 +12,7 @@ SAME_ROUND = [
     "Last 32|R32|Round of 32|1/16|1/16 final|L32|Top 32",
     "Last 16|R16|1/8|Achtelfinale|Huitièmes de finale|Octavos",
     "QF|Quarter-final|quarter finals|1/4|¼ final|QF3|Last 8|Viertelfinale|Quarts de finale",
-    "SF|Semi|Semi-final 2|semis|1/2|Halbfinale|Demi-finale|Last 4",
+    "SF|Semi|Semi-final 2|semis|1/2|Halbfinale|Demi-finale|Last 4|SF (9 pts)|SF - to 9",
     "3rd place|Bronze|Third place play-off|3rd/4th|3-4 place|Petite finale|Spiel um Platz 3",
     "Final|Finale|F|FINALS|The Final",
     "L2|Losers round 2|LB R2|Losers' bracket 2|Lower 2",

@@ -29,7 +29,7 @@ def read_sheet(
     problems = []
     for table in find_tables(data, event.worksheet, encoding):
         lines = list(lines_of(table, notes))
-        reader = RowReader(lines, roster)
+        reader = RowReader(lines, roster, table.columns.get("winner") == table.columns["player1"])
         for line in lines:
             try:
                 if row := reader.read(line):

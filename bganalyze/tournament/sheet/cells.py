@@ -10,7 +10,14 @@ from bganalyze.rules.score import Score
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet.row import SheetRow
 from bganalyze.tournament.sheet.tables import Line
-from bganalyze.tournament.sheet.walkovers import FORFEIT, WALKOVER, Walkover, unmarked, walkover_in
+from bganalyze.tournament.sheet.walkovers import (
+    FORFEIT,
+    RETIRED,
+    WALKOVER,
+    Walkover,
+    unmarked,
+    walkover_in,
+)
 from bganalyze.words import excerpt
 
 NOTHING = {"", "-", "\u2013", "\u2014", "?", "tbd", "tba", "n/a", "no", "false", "vs", "v"}
@@ -29,8 +36,9 @@ _remembered = lru_cache(maxsize=8192)  # a sheet repeats its names and scores
 
 
 class RowReader:
-    def __init__(self, lines: Iterable[Line], roster: Roster) -> None:
-        self._roster = roster
+    def __init__(self, lines: Iterable[Line], roster: Roster, is_by_outcome: bool) -> None:
+        """`is_by_outcome` if the only columns of players are Winner and Loser."""
+        self._roster, self._is_by_outcome = roster, is_by_outcome
         texts = (line.cells.get("score") or line.cells.get("result", "") for line in lines)
         scores = filter(None, map(_SCORE.search, texts))
         self._scores_go_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
@@ -56,6 +64,8 @@ class RowReader:
     def _with_result(self, row: SheetRow, cells: dict[str, str]) -> SheetRow:
         winner = self._named_winner(row, cells)
         score, marked = self._score(row, cells, winner)
+        if row.is_adjourned and self._is_by_outcome:
+            winner = None  # somebody has to stand in the Winner column
         winner = marked if winner is None else winner
         row.names_winner = winner is not None
         walkovers = list(self._walkovers(row, cells, has_score=score not in (None, (0, 0))))
@@ -63,7 +73,9 @@ class RowReader:
             if winner == other(given):
                 raise InputError(f"{row.players[winner]} is the winner, but gave up the match")
             winner = given
-        if score and score[0] != score[1]:
+        # The player who retires may well be ahead.
+        has_retired = walkovers and RETIRED.search(cells.get("score") or cells.get("result", ""))
+        if score and score[0] != score[1] and not has_retired:
             leader = score.index(max(score))
             if winner == other(leader) and not walkovers:
                 raise InputError(f"{row.players[winner]} is the winner, but has the lower score")

@@ -15,8 +15,8 @@ STAGE_COLUMNS = ("division", "stage", "flight", "draw", "bracket", "group")
 
 _FIRST = "(?:1|a|one|left|white|home)"
 _SECOND = "(?:2|b|two|right|black|away)"
-_PLAYER = "(?:player|playername|name|p|)"
-_SCORE = "(?:scores?|points?|pts|s|result)"
+_PLAYER = "(?:player|playername|name|spieler|joueur|speler|jugador|giocatore|p|)"
+_SCORE = "(?:scores?|points?|pts|punkte|s|result)"
 _HEADINGS = {
     "player1": f"{_PLAYER}{_FIRST}(?:name|player)?|firstplayer",
     "player2": f"{_PLAYER}{_SECOND}(?:name|player)?|secondplayer|opponent",
@@ -26,10 +26,11 @@ _HEADINGS = {
     "loser_score": f"los(?:ers?|ing){_SCORE}|{_SCORE}loser",
     "player": "player|name|playername",
     "score": "(?:final|match)?(?:scores?|points|pts)",
-    "result": "(?:match|final)?results?",
-    "winner": "winner(?:name)?|wonby",
-    "loser": "loser(?:name)?",
+    "result": "(?:match|final)?results?|ergebnis|r[eé]sultat|uitslag|resultado|risultato",
+    "winner": "winner(?:name)?|wonby|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore",
+    "loser": "loser(?:name)?|verlierer|perdant|verliezer|perdedor|perdente",
     "round": "round(?:no|number)?|rd|rnd|runde|ronde",
+    "week": "week(?:no|number)?|wk|matchday|spieltag",
     "division": "division|div",
     "stage": "stage|phase",
     "flight": "flight",
@@ -64,6 +65,8 @@ def read_header(row: Sequence[str]) -> ColumnPlaces | None:
         if len(found.get(plain, [])) == 2 or (plain in found and f"{plain}2" in found):
             for key, index in zip((f"{plain}1", f"{plain}2"), found.pop(plain), strict=False):
                 found.setdefault(key, []).append(index)
+    if (weeks := found.pop("week", None)) and "round" not in found:
+        found["round"] = weeks[:1]
     has_players = {"player1", "player2"} <= found.keys()
     if not has_players and not {"winner", "loser"} <= found.keys():
         return None

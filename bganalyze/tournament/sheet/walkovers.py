@@ -7,7 +7,10 @@ from typing import NamedTuple
 from bganalyze.rules.cube import Seat, other
 
 WALKOVER = re.compile(r"\b(w[/.]?o\b\.?|walk[- ]?over\b)", re.IGNORECASE)
-FORFEIT = re.compile(r"\b(f/?f|forfeit(ed|s)?|default(ed)?|no[- ]?show)\b", re.IGNORECASE)
+RETIRED = re.compile(r"\bret(ired|d)?\b\.?", re.IGNORECASE)
+FORFEIT = re.compile(
+    rf"\b(f/?f|forfeit(ed|s)?|default(ed)?|no[- ]?show)\b|{RETIRED.pattern}", re.IGNORECASE
+)
 _WON = re.compile(r"\b(won|wins?|to|for)\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(by|lost|loses|double|the|match|a)\b|[()\[\],:;.=\"]", re.IGNORECASE)
 _NOMINAL_SCORE = re.compile(r"\b\d+ ?\W ?\d+\b")

@@ -38,7 +38,10 @@ class Draw:
 
     def round_name(self, level: int) -> str:
         written = self.rounds[level][0].round
-        if written and (self.order.is_named or {m.round for m in self.rounds[level]} == {written}):
+        is_one_name = all(match.round == written for match in self.rounds[level])
+        if self.lives == 1 and not is_one_name and (left := round_key(written).players_left):
+            written = name_for(left) if self.order.is_named else ""  # for "SF 1" and "SF 2"
+        if written and (self.order.is_named or is_one_name):
             return f"Round {written}" if written.isdigit() else written
         players_left = 2 ** (len(self.rounds) - level)
         is_regular = self.lives == 1 and self.champion and players_left < 2 * len(self.places)
@@ -69,12 +72,20 @@ def _unnamed_play_offs(matches: Sequence[Result]) -> Iterator[tuple[Result, Draw
             yield play_off, draw
 
 
+def _widest_first(play_off: Result) -> tuple[int, int]:
+    key = round_key(play_off.round)
+    return -key.places_at_stake, key.for_place
+
+
 def _with_play_offs(draw: Draw, play_offs: list[Result]) -> Draw:
-    draw.play_offs = sorted(play_offs, key=lambda match: round_key(match.round).for_place)
+    draw.play_offs = sorted(play_offs, key=_widest_first)
     for match in draw.play_offs:
-        place = round_key(match.round).for_place or 3
+        key = round_key(match.round)
+        place = key.for_place or 3
         are_level = all(draw.places.get(name) == place for name in match.players)
-        if match.winner is not None and are_level:
+        if match.winner is not None and are_level and key.places_at_stake > 2:
+            draw.places[match.losers[0]] += key.places_at_stake // 2
+        elif match.winner is not None and are_level:
             for name in [name for name, shared in draw.places.items() if shared == place]:
                 draw.places[name] += 0 if name == match.winner_name else 2 - (name in match.losers)
         elif match.winner is not None:
@@ -191,10 +202,25 @@ def _place(draw: Draw, players: list[str], is_swiss: bool) -> None:
         for level, played in enumerate(draw.rounds):
             if size := round_key(played[0].round).players_left:
                 place_in[level] = min(place_in[level], size // 2 + 1)
+    if draw.order.unordered:
+        lateness = _latest_possible(draw)
     draw.places = {name: place_in[lateness[name]] if name in lateness else 1 for name in players}
-    for names in draw.order.unordered:
-        draw.places |= dict.fromkeys(names, min(draw.places[name] for name in names))
     if shared := ["/".join(names) for names in draw.order.unordered]:
         draw.assumptions.append(
-            f"Nothing shows who went out first, so these share a place: {', '.join(shared)}."
+            f"Nothing shows who went out first, so these share a place: {', '.join(shared)}. "
+            "They and the players whom they beat have the best place that they may have reached."
         )
+
+
+def _latest_possible(draw: Draw) -> dict[str, int]:
+    """If a player may have gone out a round later, so may everyone whom that player beat."""
+    rivals = {name: names for names in draw.order.unordered for name in names}
+    latest: dict[str, int] = dict(draw.out_in)
+    gained: Counter[str] = Counter()
+    for played in reversed(draw.rounds):
+        for match in played:
+            for name in match.losers:
+                last = max(draw.out_in[rival] for rival in rivals.get(name, [name]))
+                latest[name] = min(last + gained[match.winner_name], len(draw.rounds) - 1)
+                gained[name] = latest[name] - draw.out_in[name]
+    return latest

@@ -13,7 +13,7 @@ from bganalyze.tournament.stages.order import is_balanced, players_in, rounds_as
 
 # An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
 ROUND_ROBIN_SHARE = 0.75
-_PLAYERS_TO_A_SLIP = 8  # a knockout is still one if so few of its players go on after a loss
+_PLAYERS_TO_A_TYPO = 8  # a knockout is still one if so few of its players go on after a loss
 _MOST_LIVES = 5
 
 
@@ -55,7 +55,7 @@ def _as_named(name: str, matches: Sequence[Result]) -> Shape | None:
         reason = "its rounds name a losers' bracket"
         return Shape(StageFormat.DOUBLE_KNOCKOUT, reason, eliminate(matches, 2), 2)
     # A pile of logs may hold a final or two, so most of the rounds must be named.
-    by_size = sum(bool(keys[match.round].players_left) for match in matches)
+    by_size = sum(keys[match.round].naming is Naming.PLAYERS_LEFT for match in matches)
     is_sheet = all(match.row for match in matches)
     if 2 * by_size > len(matches) and (draw := knockout(matches)):
         if draw.comebacks and (shape := _several_lives(matches) or _round_robin(matches, 1)):
@@ -86,7 +86,7 @@ def _round_robin(matches: Sequence[Result], share: float) -> Shape | None:
 
 def _has_few_comebacks(draw: Draw) -> bool:
     unexplained = [each for each in draw.comebacks if not is_re_entry(each.player, draw)]
-    return len(unexplained) <= max(1, len(draw.places) // _PLAYERS_TO_A_SLIP)
+    return len(unexplained) <= max(1, len(draw.places) // _PLAYERS_TO_A_TYPO)
 
 
 def is_re_entry(player: str, draw: Draw) -> bool:
@@ -135,9 +135,9 @@ def _several_lives(matches: Sequence[Result], is_swiss: bool = False) -> Shape |
     # In a plain Swiss too, whoever loses every round has the most losses only at the end.
     have_left = sum(level < len(draw.rounds) - 2 for level in draw.out_in.values())
     # The runner-up of a single grand final has a life left, and so has anyone who withdraws.
-    is_whole = still_in <= 1 + (len(players) > 3) + len(players) // (2 * _PLAYERS_TO_A_SLIP)
+    is_whole = still_in <= 1 + (len(players) > 3) + len(players) // (2 * _PLAYERS_TO_A_TYPO)
     is_numbered = round_key(draw.rounds[-1][0].round).naming is Naming.NUMBERED
-    is_under_way = is_numbered and have_left >= max(2, len(players) / _PLAYERS_TO_A_SLIP)
+    is_under_way = is_numbered and have_left >= max(2, len(players) / _PLAYERS_TO_A_TYPO)
     if draw.comebacks or not (is_whole if draw.champion else is_under_way):
         return None
     reason = f"players stop after {lives} losses"

@@ -136,7 +136,10 @@ def overall(
     standings = rank(
         results, replace(event, tie_breaks=(), bye_points=0), ratings, entrants, places
     )
-    statuses = {standing.player: standing.status for standing in main.standings}
+    led_up = [s for s in stages[: stages.index(main)] if _players(s) & _players(main)]
+    led_up = led_up if main.is_knockout and main.is_finished else []
+    statuses = {name: f"out in {stage.name}" for stage in led_up for name in _players(stage)}
+    statuses |= {standing.player: standing.status for standing in main.standings}
     for standing in standings:
         standing.status = statuses.get(standing.player, "")
     return standings, how

@@ -11,8 +11,10 @@ from bganalyze.tournament.result import Result, bye_for
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.stages.bracket import Bracket, brackets_of
 from bganalyze.tournament.stages.conflicts import twice_in_a_round
+from bganalyze.tournament.stages.deciders import deciders_in
 from bganalyze.tournament.stages.elimination import Draw
 from bganalyze.tournament.stages.inference import Shape, is_re_entry, shape_of
+from bganalyze.tournament.stages.misnamed import changed_names
 from bganalyze.tournament.stages.order import Rounds, players_in, rounds_as_named
 
 STILL_IN = "still in"
@@ -66,9 +68,13 @@ class Stage:
 
 def score_stage(name: str, matches: Sequence[Result], event: Event, ratings: RatingsByLog) -> Stage:
     terms = event.terms_of(name)
-    contests = _contests(matches)
-    shape = shape_of(name, contests, terms)
+    contests, deciders = _contests(matches), deciders_in(matches)
+    shape = shape_of(name, [match for match in contests if match not in deciders], terms)
+    if deciders and shape.lives:
+        shape, deciders = shape_of(name, contests, terms), []
     draw, assumptions = shape.draw, list(_assumptions(shape))
+    if deciders:
+        assumptions.append("A tie-break match earns no points, and only separates level players.")
     results = [match for match in matches if not match.is_fixture]
     fixtures = [match for match in contests if match.is_fixture]
     entrants = players_in(matches)
@@ -87,7 +93,8 @@ def score_stage(name: str, matches: Sequence[Result], event: Event, ratings: Rat
         bye_points=0 if is_knockout or shape.format in _LEGS else event.bye_points,
     )
     places = _places(shape, contests, entrants)
-    standings = rank(results, scoring, ratings, entrants, places)
+    for_points = [result for result in results if result not in deciders]
+    standings = rank(for_points, scoring, ratings, entrants, places, deciders)
     discrepancies = list(twice_in_a_round([*results, *fixtures], terms.re_entries))
     is_finished = not fixtures and bool(results)
     if draw:
@@ -95,6 +102,7 @@ def score_stage(name: str, matches: Sequence[Result], event: Event, ratings: Rat
         for standing in standings:
             standing.status = _status(standing.player, draw)
         discrepancies += [] if terms.re_entries else _comebacks(draw)
+        discrepancies += changed_names(draw) if draw.lives == 1 else []
     return Stage(
         name,
         shape.format,
