@@ -34,6 +34,12 @@ class Batch:
         unwanted = {source.path for source in self.sources_at(path)}
         self._keep([source for source in self.sources if source.path not in unwanted])
 
+    def leave_out_folder(self, folder: Path) -> None:
+        """A site may lie among the logs. If the logs lie in the site instead, they are read."""
+        root = folder.resolve()
+        if not any(Path(path).resolve().is_relative_to(root) for path in self._paths):
+            self._keep([s for s in self.sources if not Path(s.path).resolve().is_relative_to(root)])
+
     def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
         return each_match(summarise, self.sources, self.reading, self.workers)
 

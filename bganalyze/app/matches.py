@@ -20,6 +20,7 @@ from bganalyze.runtime.workers import Failure, Workers, failure_of
 
 T = TypeVar("T")
 
+OUR_FAULT = "bganalyze failed"
 _FILES_IN_A_JOB = 16
 _FEWEST_FILES_FOR_A_POOL = 48  # fewer are checked sooner than processes start
 
@@ -86,7 +87,7 @@ def unreadable_match(path: str, reason: str) -> Match:
 
 def failure_reason(failure: Failure, subject: str = "match") -> str:
     """What to tell the user when the fault is ours."""
-    return f"bganalyze failed on this {subject}, which may well be sound: {failure.reason}"
+    return f"{OUR_FAULT} on this {subject}, which may well be sound: {failure.reason}"
 
 
 def _failed(source: Source, failure: Failure) -> Match:

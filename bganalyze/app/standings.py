@@ -11,7 +11,7 @@ from bganalyze.app.sources import Source
 from bganalyze.engines.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import name_key
-from bganalyze.replay.summary import summary_of
+from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
 from bganalyze.review.review import Review
@@ -99,9 +99,14 @@ def _ratings(review: Review) -> list[_MatchRating]:
 
 
 def report_event(
-    batch: Batch | None, event: Event, sheet: str | None, encoding: str | None, rater: Rater | None
+    batch: Batch | None,
+    event: Event,
+    sheet: str | None,
+    encoding: str | None,
+    rater: Rater | None,
+    logs: Sequence[Summary] = (),
 ) -> EventReport:
-    """With no batch, the sheet alone is scored."""
+    """With no batch, the sheet alone is scored. `logs` are the batch's, if it has been read."""
     failures = []
 
     def rate(logs: Sequence[int]) -> RatingsByLog:
@@ -113,7 +118,7 @@ def report_event(
                 failures.append(failure_message(review))
         return ratings
 
-    logs = list(batch.by_match(summary_of)) if batch else []
+    logs = logs or (list(batch.by_match(summary_of)) if batch else [])
     scored = score_event(logs, event, Source(sheet) if sheet else None, encoding, rate)
     # pandas comes last: its threads would stop the workers being forked.
     from bganalyze.reports.event_frames import EventFrames

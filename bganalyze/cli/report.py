@@ -16,6 +16,7 @@ from bganalyze.cli.options import (
     TableFormat,
     format_option,
 )
+from bganalyze.cli.site import SiteOptions, finish_site
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
@@ -29,6 +30,7 @@ def report(
     inputs: BatchOptions,
     engine: EngineOptions,
     destination: Destination,
+    publishing: SiteOptions,
     analyze: Annotated[bool, typer.Option("--analyze", help="Rate the play as well.")] = False,
     table: Annotated[
         list[str] | None,
@@ -52,6 +54,7 @@ def report(
     from bganalyze.review.decisions import least_mistake
 
     destination.protect(aliases)
+    site = publishing.folder(destination, table, format)
     extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
     players = [people.person(name) for name in player or ()]
     specs = choose_tables(table or [], analyze)
@@ -61,6 +64,13 @@ def report(
         raise InputError("--engine, --level and --min-loss need --analyze")
     method = choose_method(engine.engine, engine.level or Level.STANDARD) if analyze else None
     rater = engine.rater(method) if method else None
+    if site:
+        from bganalyze.output.site.report import write_report_site
+
+        (batch := inputs.batch).leave_out_folder(site.root)
+        write_report_site(site, batch, rater, people, players, min_loss, publishing.audit, warn)
+        finish_site(site)
+        return
     shown_from = least_mistake(min_loss) if extension == "html" else None
     archive = Archive(inputs.batch, rater, people, warn, shown_from)
     find = find_command(inputs, engine, aliases) if analyze else ()

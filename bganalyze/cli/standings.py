@@ -11,7 +11,9 @@ from bganalyze.app.sources import find_sources
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.options import AliasFile, BatchOptions, EngineOptions, TableFormat, format_option
+from bganalyze.cli.site import SiteOptions, finish_site
 from bganalyze.errors import InputError
+from bganalyze.names import Aliases
 from bganalyze.reports.event_tables import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named
 
@@ -49,6 +51,7 @@ def standings(
     inputs: LogOptions,
     engine: EngineOptions,
     destination: Destination,
+    publishing: SiteOptions,
     results: Annotated[
         str | None, typer.Option(metavar="SHEET", help="A CSV or xlsx sheet of the results.")
     ] = None,
@@ -76,6 +79,7 @@ def standings(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
+    from bganalyze.app.site import labelled_rows
     from bganalyze.app.standings import load_event, method_for, report_event
     from bganalyze.output.document import as_json
     from bganalyze.output.event_json import event_json
@@ -86,6 +90,8 @@ def standings(
         destination.protect(path)
     if batch := inputs.logs_beside(results, files):
         destination.protect_batch(batch)
+    if (site := publishing.folder(destination, table, format)) and batch:
+        batch.leave_out_folder(site.root)
     extension = destination.table_extension(format)
     chosen = specs_named([name for name in table or [] if name], EVENT_TABLES)
     if extension == "csv" and len(chosen) > 1:
@@ -102,8 +108,15 @@ def standings(
     )
     method = method_for(terms) if batch else None
     rater = engine.rater(method) if method else None
-    report = report_event(batch, terms, results, inputs.encoding, rater)
-    if extension == "json":
+    logs = labelled_rows(batch, Aliases(), warn) if site and batch else []
+    summaries = [each.summary for each in logs]
+    report = report_event(batch, terms, results, inputs.encoding, rater, summaries)
+    if site:
+        from bganalyze.output.site.event import write_event_site
+
+        write_event_site(site, report, batch, logs, rater, publishing.audit, warn)
+        finish_site(site)
+    elif extension == "json":
         destination.put([as_json(event_json(report, chosen))])
     elif extension == "html":
         destination.save(standings_page(event_view(report, chosen, is_narrow=True)))

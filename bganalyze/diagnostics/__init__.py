@@ -1,5 +1,6 @@
 """Faults of a record. (Bad play is a *mistake*, and belongs to the analysis.)"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from bganalyze.rules.game import GameState
 
 __all__ = ["Code", "Diagnostic", "Severity", "Span", "UnreadableError", "found"]
 
+_CONTEXT = 60  # characters of a long line shown on each side of the mark
+
 
 class Span(NamedTuple):
     """A stretch of one line. Lines and columns count from 1."""
@@ -16,6 +19,16 @@ class Span(NamedTuple):
     line: int
     column: int
     length: int = 1
+
+    def quote(self, line: str) -> tuple[str, str, str]:
+        """What comes before the stretch in its line, the stretch itself, and what follows."""
+        start, end = self.column - 1, self.column - 1 + min(self.length, _CONTEXT)
+        # An SGF file may be one line with many diagnostics, so no more than is shown is copied.
+        before = line[max(0, start - _CONTEXT - 1) : start]
+        after = line[end : end + _CONTEXT + 1].rstrip()
+        before = f"...{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
+        after = f"{after[:_CONTEXT]}..." if len(after) > _CONTEXT else after
+        return before.expandtabs(), line[start:end].expandtabs(), after.expandtabs()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +42,11 @@ class Diagnostic:
     state: GameState | None = None  # the board that an illegal play was made on
     game_index: int | None = None  # places in the record, since two games can have one number
     entry_index: int | None = None
+
+    def quote(self, lines: Sequence[str]) -> tuple[str, str, str] | None:
+        """Its part of the file, if the file is text."""
+        span = self.span
+        return span.quote(lines[span.line - 1]) if span and span.line <= len(lines) else None
 
     @property
     def is_error(self) -> bool:

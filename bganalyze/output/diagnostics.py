@@ -11,7 +11,6 @@ from bganalyze.replay.match import Match
 CSV_HEADER = "path,line,column,game,move,severity,code,message\n"
 JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="bganalyze">\n'
 JUNIT_END = "</testsuites>\n"
-_CONTEXT = 60  # characters of a long line shown on each side of the mark
 
 
 def place_of(path: str, found: Diagnostic) -> str:
@@ -49,13 +48,7 @@ def in_full(match: Match, style: Styler) -> str:
 
 
 def _marked(line: str, span: Span, colour: str, style: Styler) -> str:
-    start, end = span.column - 1, span.column - 1 + min(span.length, _CONTEXT)
-    # An SGF file may be one line, with many diagnostics in it, so no more than is shown is copied.
-    before = line[max(0, start - _CONTEXT - 1) : start]
-    after = line[end : end + _CONTEXT + 1].rstrip()
-    before = f"...{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before
-    after = f"{after[:_CONTEXT]}..." if len(after) > _CONTEXT else after
-    before, cell, after = (safe(part.expandtabs()) for part in (before, line[start:end], after))
+    before, cell, after = map(safe, span.quote(line))
     gutter, blank = (style(f"{label:>5} |", "blue") for label in (span.line, ""))
     mark = " " * width(before) + style("^" * max(1, width(cell)), "bold", colour)
     return f"{gutter} {before}{cell}{after}\n{blank} {mark}"

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bganalyze.output.document import Document
 from bganalyze.output.find_cards import Card
+from bganalyze.output.mistake_boards import board_of_row
 from bganalyze.output.pages import render
-from bganalyze.output.report_page import decision_board
 
 
 def find_page(document: Document, cards: Sequence[Card]) -> str:
-    boards = [(card, decision_board(card.decision)) for card in cards]
+    boards = [(card, board_of_row(card.row, card.decision)) for card in cards]
     return render("find.html", document=document, found=document.tables[0], cards=boards)

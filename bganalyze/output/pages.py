@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bganalyze.output import svg, tables
+from bganalyze.output import page_tables, svg, tables
 from bganalyze.output.terminal import safe
 from bganalyze.reports.table import AnySpec, OnAPage, Table
 from bganalyze.version import VERSION
@@ -27,7 +27,8 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(svg=svg, tables=tables, version=VERSION, zip=zip)
+    environment.globals.update(svg=svg, tables=tables, page_tables=page_tables, zip=zip)
+    environment.globals.update(version=VERSION, site=None, figures=())
     return environment
 
 

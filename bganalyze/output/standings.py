@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.app.standings import EventReport, StageReport
 from bganalyze.output.document import Document, as_text, narrowed
@@ -14,6 +14,9 @@ from bganalyze.tournament.scoring import ScoredEvent
 from bganalyze.tournament.stages.bracket import Bracket
 from bganalyze.tournament.stages.stage import Stage
 from bganalyze.words import count_of
+
+if TYPE_CHECKING:
+    from bganalyze.output.site.addresses import Site
 
 _MOST_NAMES_IN_A_SENTENCE = 16
 # Places in a knockout do not come from these, so a reader is spared them.
@@ -178,10 +181,10 @@ def flattened(report: EventReport, chosen: Sequence[AnySpec], extension: str) ->
     )
 
 
-def standings_page(view: EventView) -> str:
+def standings_page(view: EventView, site: "Site | None" = None) -> str:
     from bganalyze.output.pages import in_page_order, render  # Jinja is slow to load
 
     document, at = view.document, view.stages_at
     tables = [*document.tables[:at], *in_page_order(document.tables[at:], EVENT_TABLES)]
     document = document._replace(tables=tables)
-    return render("standings.html", document=document, view=view, paste=_PASTE)
+    return render("standings.html", document=document, view=view, paste=_PASTE, site=site)

@@ -191,7 +191,7 @@ def _arrows(kind: str, side: bytes, play: Steps, is_bottom: bool) -> str:
         for a in arrows_of(side, play)
     )
     style = " ".join(f'{name}="{value}"' for name, value in _arrow_style(kind).items())
-    return paths and f"<g {style}>{paths}</g>"
+    return paths and f'<g class="{kind}-arrows" {style}>{paths}</g>'
 
 
 def _cube(state: GameState, bottom: Seat) -> str:

@@ -43,6 +43,16 @@ class PlayerFrames:
         is_cut = len(self._index.players) > len(self._careers) == MOST_PLAYERS_STUDIED
         return [f"{cut * is_cut}Add --player NAME for an answer in words."]
 
+    def findings(self, player: str, table: str) -> list[str]:
+        match table:
+            case "form":
+                return self.forms[player].in_words()
+            case "leaks":
+                return leaks_in_words(player, self._leaks[player])
+            case "luck":
+                return list(luck_in_words(self._careers[player], self._luck[player]))
+        return []
+
     def form(self) -> pd.DataFrame:
         rows = [row for form in self.forms.values() for row in form.months()]
         return pd.DataFrame(rows, columns=MonthRow._fields)

@@ -12,7 +12,7 @@ from bganalyze.reports.rated_rows import RatedRows
 from bganalyze.reports.rating_frames import RatingFrames
 from bganalyze.reports.record_frames import RecordFrames
 from bganalyze.reports.record_tables import RECORD_TABLES
-from bganalyze.reports.rows import MatchRows
+from bganalyze.reports.rows import MatchRows, QuotedDiagnostic
 from bganalyze.reports.table import AnySpec, Cell, Table
 from bganalyze.words import count_of, excerpt
 
@@ -56,6 +56,18 @@ class Report:
             return Table(spec.name, spec.columns, spec.listing(self._ratings), spec.title)
         lead = spec.lead(self._ratings) if spec.lead else ()
         return spec.table(self._frame(spec))._replace(lead=lead)
+
+    def findings(self, player: str, table: str) -> list[str]:
+        """What a table says of one of the chosen players, in sentences."""
+        return self._ratings.of_players.findings(player, table)
+
+    def quoted_diagnostics(self) -> list[QuotedDiagnostic]:
+        """In the order of the diagnostics table."""
+        return [
+            QuotedDiagnostic(each.summary.path, *found, *where)
+            for each in self._records.chosen
+            for found, where in zip(each.diagnostics, each.whereabouts, strict=True)
+        ]
 
     def form_charts(self) -> list[charts.FormChart]:
         """For the players with two or more rated matches."""

@@ -43,11 +43,36 @@ class DoubleRow(NamedTuple):
     verified: bool
 
 
+class Whereabouts(NamedTuple):
+    """What a page adds to a row of the diagnostics table."""
+
+    game: int | None
+    move: int | None
+    quote: tuple[str, str, str] | None
+
+
+class QuotedDiagnostic(NamedTuple):
+    path: str
+    line: int | None
+    severity: str
+    code: str
+    message: str
+    game: int | None
+    move: int | None
+    quote: tuple[str, str, str] | None
+
+    @property
+    def place(self) -> str:
+        parts = ("game", self.game), ("move", self.move), ("line", self.line)
+        return ", ".join(f"{name} {number}" for name, number in parts if number)
+
+
 class MatchRows(NamedTuple):
     """All that the reports need of one match."""
 
     summary: Summary
     diagnostics: list[tuple[int | None, str, str, str]]  # line, severity, code, message
+    whereabouts: list[Whereabouts]  # of each diagnostic
     games: list[GameRow]
     doubles: list[DoubleRow]
     dice: MatchDice
@@ -59,6 +84,7 @@ def match_rows(match: Match) -> MatchRows:
     return MatchRows(
         summary_of(match),
         [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
+        [Whereabouts(d.game, d.move, d.quote(match.record.lines)) for d in match.diagnostics],
         [_game_row(game) for game in match.games],
         [
             _double_row(game, index)

@@ -1,0 +1,1 @@
+"""A site of linked pages: an index, and a page for each player and for each match."""

@@ -1,0 +1,119 @@
+"""A folder of pages that is brought up to date without harm to anything else in it.
+
+The manifest is JSON, a value to a line: its version, and then each page's name with a digest of
+what was written. A line is added before its page is saved, so a run that is cut short disowns
+nothing. A file is ours only while it still has one of those digests.
+"""
+
+import hashlib
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from bganalyze.errors import OutputError
+from bganalyze.runtime.saving import save
+
+MANIFEST = ".bganalyze-site"
+MANIFEST_VERSION = 1
+_PAGE_NAME = re.compile(r"([a-z]+/)?[a-z0-9-]+\.html")  # so no manifest can lead out of the folder
+
+
+class SiteFolder:
+    """With `force`, a page takes the place of any file of its name. Nothing else is touched."""
+
+    def __init__(self, root: Path, force: bool, warn: Callable[[str], None]) -> None:
+        self.root, self._force, self._warn = root, force, warn
+        self._manifest = root / MANIFEST
+        self._written: dict[str, str] = {}
+        try:
+            earlier = self._read_manifest()
+            is_taken = earlier is None and root.exists() and any(map(_is_shown, root.iterdir()))
+        except OSError as error:
+            raise _cannot_use(root, error) from None
+        if is_taken and not force:
+            raise OutputError(
+                f"{root} holds other files, and no site that bganalyze wrote; choose another "
+                "folder, or use --force to write the pages among them"
+            )
+        self._earlier, self._is_begun = earlier or {}, False
+
+    def write(self, name: str, page: str) -> None:
+        path, data = self.root / name, page.encode(errors="backslashreplace")
+        digest, found = _digest(data), _digest_of(path)
+        if found != digest:
+            if os.path.lexists(path) and not (self._force or self._is_ours(name, found)):
+                self._warn(f"{path} was edited or added by hand, and is kept; --force replaces it")
+                return
+            self._announce(name, digest)
+            save(path, data, overwrite=True)
+        self._written[name] = digest
+
+    def finish(self) -> int:
+        """Removes the pages that the site no longer has, and says how many it has now."""
+        for name in sorted(self._earlier.keys() - self._written.keys()):
+            path = self.root / name
+            if self._is_ours(name, _digest_of(path)):
+                try:
+                    path.unlink()
+                except OSError as error:
+                    raise _cannot_use(path, error) from None
+        self._save_manifest(sorted(self._written.items()))
+        return len(self._written)
+
+    def _is_ours(self, name: str, digest: str | None) -> bool:
+        return digest in self._earlier.get(name, ())
+
+    def _read_manifest(self) -> dict[str, set[str]] | None:
+        try:
+            first, *lines = self._manifest.read_bytes().splitlines()
+            version = json.loads(first)["version"]
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+        if version != MANIFEST_VERSION:
+            raise OutputError(f"{self.root} was written by a later bganalyze; upgrade to update it")
+        digests = defaultdict(set)
+        for line in lines:
+            with suppress(ValueError, TypeError):  # the last line may be cut short
+                name, digest = json.loads(line)
+                if _PAGE_NAME.fullmatch(name):
+                    digests[name].add(digest)
+        return digests
+
+    def _save_manifest(self, pages: list[tuple[str, str]]) -> None:
+        lines = (json.dumps(each) + "\n" for each in ({"version": MANIFEST_VERSION}, *pages))
+        save(self._manifest, "".join(lines).encode(), overwrite=True)
+
+    def _announce(self, name: str, digest: str) -> None:
+        if not self._is_begun:
+            self._is_begun = True
+            self._save_manifest([(n, each) for n, own in self._earlier.items() for each in own])
+        try:
+            with self._manifest.open("a", encoding="ascii") as file:
+                file.write(json.dumps((name, digest)) + "\n")
+        except OSError as error:
+            raise _cannot_use(self._manifest, error) from None
+
+
+def _is_shown(path: Path) -> bool:
+    """A folder with nothing but the likes of .git or .DS_Store looks empty to its owner."""
+    return not path.name.startswith(".")
+
+
+def _digest(data: bytes) -> str:
+    # Git on Windows changes line endings unasked, which is no edit.
+    return hashlib.blake2b(data.replace(b"\r\n", b"\n"), digest_size=16).hexdigest()
+
+
+def _digest_of(path: Path) -> str | None:
+    try:
+        return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
+    except OSError:
+        return None
+
+
+def _cannot_use(path: Path, error: OSError) -> OutputError:
+    return OutputError(f"cannot write {path}: {(error.strerror or str(error)).lower()}")
