@@ -1,12 +1,17 @@
 """The report and the standings in a real browser."""
 
+import re
+import shutil
+import subprocess
+
 import pytest
 
 from tests import corpus
-from tests.helpers import SAMPLES
-from tests.output.browsers import PHONE
+from tests.helpers import SAMPLES, write
+from tests.output.browsers import LAPTOP, PHONE
 
 MB = 10**6
+KINDS = "error", "warning"
 
 
 @pytest.fixture
@@ -41,6 +46,65 @@ def test_standings_show_the_crosstable_and_the_discrepancies(visit):
         "wrong-score",
         "wrong-winner",
     ]
+
+
+@pytest.fixture
+def league(run, tmp_path):
+    """Standings of 120 players, which are too wide for a phone and too long for a page."""
+    rows = (f"{n % 9 + 1},Zoë {n},Zoë {(n + 1) % 120},7,{n % 7}" for n in range(120))
+    sheet = write(tmp_path / "a.csv", "\n".join(["Round,Player 1,Player 2,Score 1,Score 2", *rows]))
+    tables = "--table=standings", "--table=results"
+    run("standings", "--results", sheet, "--fibs", *tables, "-o", page := tmp_path / "page.html")
+    return page
+
+
+NAMES, RESULTS = "#standings + div td.name", "#results + div tbody tr"
+
+
+def test_names_sort_with_2_before_10(tab, league):
+    tab.open(league).click("#standings + div th.name button")
+    assert tab.texts(NAMES) == [f"Zoë {n}" for n in range(120)]
+
+
+def test_a_search_ignores_case_and_accents_and_reaches_folded_rows(tab, league):
+    tab.open(league).press("/", *"ZOE117")
+    assert tab.texts(NAMES) == ["Zoë 117"]
+    assert len(tab.texts(RESULTS)) == 2
+
+
+def test_a_folded_table_says_so_and_opens(chromium, league):
+    assert chromium.open(league).text(".more") == "Show all 120 rows"
+    chromium.page.press("#results + div .more", "Enter")
+    assert len(chromium.texts(RESULTS)) == 120
+    assert set(chromium.each(".scroll", "node.scrollHeight - node.clientHeight")) == {0}
+
+
+@pytest.mark.parametrize("size", [LAPTOP, PHONE])
+def test_headings_and_names_stay_in_view(chromium, league, size):
+    chromium.open(league, size=size)
+    chromium.evaluate("scrollTo(0, 1500), document.querySelector('.scroll').scrollLeft = 999")
+    chromium.evaluate("new Promise(requestAnimationFrame)")
+    [[left, top, _, _]] = chromium.boxes("#standings + div th.name")
+    assert round(top) == 0
+    assert chromium.boxes(NAMES)[60][0] == left >= 16
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+def test_paper_repeats_headings_and_splits_no_number(chromium, league, tmp_path):
+    chromium.open(league).page.pdf(path=tmp_path / "a.pdf")
+    ranks = chromium.texts("#standings + div td:first-child")
+    text = subprocess.check_output(["pdftotext", "-layout", tmp_path / "a.pdf", "-"], text=True)
+    assert "rank" in text.split("\f")[1].splitlines()[0]
+    assert re.findall(r"^ *(\d+) +Zoë \d+ +\d+ ", text, re.MULTILINE)[:120] == ranks
+
+
+def test_a_diagnostic_quotes_its_line_and_an_error_looks_unlike_a_warning(visit, chromium):
+    visit("report", SAMPLES / "broken", "--table=diagnostics", "-j1")
+    chromium.evaluate("document.querySelector('.more').click()")
+    [quote] = chromium.page.locator("li:has-text('/illegal-play.mat') pre").all_text_contents()
+    assert quote in map(str.rstrip, (SAMPLES / "broken/illegal-play.mat").read_text().splitlines())
+    colours = (chromium.each(f"li.is-{kind} b", "getComputedStyle(node).color") for kind in KINDS)
+    assert len({each[0] for each in colours}) == 2
 
 
 @corpus.needs_corpus

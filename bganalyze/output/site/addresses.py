@@ -14,6 +14,7 @@ from bganalyze.names import name_key
 from bganalyze.output.page_tables import FILE_COLUMNS, NAME_COLUMNS, link
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.table import Cell, Table
+from bganalyze.tournament.result import Result
 
 INDEX, AUDIT = "index.html", "audit.html"
 _LONGEST_SLUG = 40
@@ -71,6 +72,9 @@ class Site(NamedTuple):
 
     def match_url(self, label: str | None) -> str | None:
         return self.up + self.matches[label] if label and label in self.matches else None
+
+    def result_url(self, result: Result) -> str | None:
+        return self.match_url(result.path)
 
     def linked(self, table: Table) -> Table:
         """With each name and each file leading to its page."""

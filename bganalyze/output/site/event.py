@@ -200,4 +200,4 @@ def _url_of(results: Sequence[Result], player: str, site: Site) -> str | None:
     """Several matches in one cell lead to the player's list of them."""
     if len(results) > 1:
         return f"{site.player_url(player)}#matches"
-    return site.match_url(results[0].path) if results else None
+    return site.result_url(results[0]) if results else None

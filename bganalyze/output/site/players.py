@@ -62,9 +62,11 @@ class Studies:
         self._charts = {chart.player: chart for chart in report.form_charts()}
 
     def sections(self, player: str) -> Iterator[Section]:
-        for table in self._tables.tables(player, *STUDY_TABLES):
-            chart = self._charts.get(player) if table.name == "form" else None
-            lead = self._report.findings(player, table.name)
+        own = {table.name: table for table in self._tables.tables(player, *STUDY_TABLES)}
+        for name in STUDY_TABLES if "form" in own else ():
+            table = own.get(name) or Table(name, [], [], self._report.specs[name].title)
+            chart = self._charts.get(player) if name == "form" else None
+            lead = self._report.findings(player, name)
             yield Section(table._replace(lead=lead), trends=[trend_of(chart)] if chart else [])
 
 
@@ -80,6 +82,6 @@ def site_page(
     linked = [
         section._replace(table=site.linked(section.table))
         for section in sections
-        if section.table.rows or section.boards
+        if section.table.rows or section.table.lead
     ]
     return render("report.html", site=site, document=document, sections=linked, figures=figures)
