@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
-from bganalyze.tournament.rounds import letters, round_key, side_named
+from bganalyze.tournament.rounds import DECIDER, letters, round_key, side_named
 
 
 class Role(Enum):
@@ -26,6 +26,10 @@ _ROLES = {
     Role.GROUP: r"(?:group[e]?|grp|grupp[eo]|grupo|pool|poule)(?: stage|s| ?(?:[a-z]|\d+))?",
     Role.QUALIFYING: r"swiss|quali\w*|round[- ]robin|league",
 }
+_LESSER = re.compile(
+    r"(?i)\b(?:speed(?:gammon)?|blitz|jackpots?|doubles|dmp|warm[- ]?up|side|juniors?|seniors?"
+    r"|advanced|intermediates?|novices?|beginners?|amateurs?)\b"
+)
 _SHORT_NAMES = {"cons": "Consolation", "conso": "Consolation", "lc": "Last chance"}
 _PUNCTUATION = " -\u2013:,./_()"
 
@@ -34,6 +38,11 @@ def role_of(stage: str) -> Role | None:
     words = stage.replace("_", " ")
     roles = (role for role, name in _ROLES.items() if re.search(rf"(?i)\b(?:{name})\b", words))
     return next(roles, None)
+
+
+def is_lesser(stage: str) -> bool:
+    """A side event or a lower division."""
+    return bool(_LESSER.search(stage.replace("_", " ")))
 
 
 def stage_key(stage: str) -> str:
@@ -50,7 +59,7 @@ def _split(label: str) -> tuple[str, str]:
     for pattern in _ROLES.values():
         if found := re.match(rf"(?i)({pattern})(?![^\W_])(.*)", label):
             name, rest = found[1], found[2].strip(_PUNCTUATION)
-            if not rest or round_key(rest).is_understood:
+            if not rest or round_key(rest).is_understood or DECIDER.fullmatch(letters(rest)):
                 return _SHORT_NAMES.get(name.lower(), name), rest
     return "", label
 

@@ -80,6 +80,7 @@ _SIDES = {
     Side.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
     Side.LOSERS: "(?:losers?|lower|fighters?|secondchance|lb|l)(?:bracket|side)?",
 }
+DECIDER = re.compile(r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?\d?")
 # These two see the name as it was written.
 _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th|e|\.)? ?(?:[-\u2013]|to|(?<=\D)/) ?(\d\d?)(?:th|e)?")
 _LENGTH = re.compile(r"(?i)(?<=\S) ?[-,( ] ?(?:to \d\d?|\d\d?[- ]?(?:pts?\.?|points?))\)?$")
@@ -108,7 +109,8 @@ def round_key(name: str) -> Round:
         return plain
     for side, pattern in _SIDES.items():
         if (prefix := re.match(pattern, word)) and (rest := _plain_round(word[prefix.end() :])):
-            return rest._replace(side=side)
+            # A plain "Final" may follow that of the winners' bracket.
+            return rest._replace(side=side, word="bracket" if rest.is_final else "")
     return Round(Side.WINNERS, Naming.UNKNOWN, word=word)
 
 

@@ -21,9 +21,16 @@ from bganalyze.tournament.roster import Roster, near_misses
 from bganalyze.tournament.rounds import round_key
 from bganalyze.tournament.sheet import Sheet, read_sheet
 from bganalyze.tournament.stages.conflicts import settle_contradictions
-from bganalyze.tournament.stages.dividing import MAIN, QUALIFYING, assign_declared, divide
+from bganalyze.tournament.stages.dividing import (
+    MAIN,
+    QUALIFYING,
+    assign_declared,
+    divide,
+    name_the_winners_final,
+)
 from bganalyze.tournament.stages.groups import with_groups_apart
 from bganalyze.tournament.stages.overall import (
+    close_qualifying,
     in_playing_order,
     main_stage,
     overall,
@@ -82,6 +89,7 @@ def score_event(
     }
     sheet = _read_sheet(sheet_source, event, roster, logs, encoding) if sheet_source else None
     rows = sheet.rows if sheet else []
+    name_the_winners_final(rows)
     assign_declared(rows, event, roster)
     listed = {frozenset(row.players) for row in rows} if copies else set()
     for copy, original in copies.items():
@@ -97,6 +105,7 @@ def score_event(
     stages = [score_stage(name, matches, event, ratings) for name, matches in divided.items()]
     main = main_stage(stages)
     stages = in_playing_order(stages, main, event)
+    close_qualifying(stages, main)
     results = [result for stage in stages for result in stage.results]
     discrepancies = [
         *audit.found_among(set(counted)),

@@ -116,3 +116,54 @@ def test_the_players_who_did_not_qualify_are_out_in_their_group():
     groups = "Group A,A,C", "Group A,A,E", "Group A,C,E", "Group B,B,D", "Group B,B,F"
     event = scored([], sheet(*groups, "Group B,D,F", "Final,A,B"))
     assert [s.status for s in event.standings[2:4]] == ["out in Group A", "out in Group B"]
+
+
+def test_a_tie_break_match_may_be_labelled_with_its_group():
+    rows = [f"Group A {row}" for row in (*TWO_LEVEL_AT_THE_TOP, "tie-break,B,A")]
+    assert stages(scored([], sheet(*rows))) == [("Group A", "round-robin", ["B"])]
+
+
+def test_a_knockouts_only_losers_match_is_for_third_place():
+    assert ranks(scored([], sheet(*EIGHT, "Losers' final,D,C"))) == "A1 B2 D3 C4 E5 F5 G5 H5"
+
+
+@pytest.mark.parametrize(
+    ("name", "rows"),
+    [
+        ("Sunday", ["SF,B,A", "SF,D,C", "Final,B,D"]),
+        ("Speedgammon", ["SF,B,A", "SF,X,C", "Final,B,X"]),
+        ("Intermediate", ["SF,W,X", "SF,Y,Z", "Final,W,Y"]),
+    ],
+)
+def test_a_side_event_or_a_lower_division_is_not_the_main_draw(name, rows):
+    staged = [f"{name},{row}" for row in rows] + [f"Open,{row}" for row in EIGHT]
+    assert ranks(scored([], sheet(*staged, columns="Stage,Round"))).startswith("A1 B2 C3 D3 E5")
+
+
+def test_a_swiss_that_puts_players_out_is_over_once_its_play_offs_are():
+    played = draws.swiss(16, Random(1), lives=3)
+    first, second = sorted(played.places, key=played.places.get)[:2]
+    rows = [row for row in played.rows if row[0] <= 7] + [("Final", first, second)]
+    swiss, _ = scored([], draws.sheet_of(rows)).stages
+    assert swiss.is_finished
+    assert {s.player for s in swiss.standings if s.status == "qualified"} == {first, second}
+
+
+def test_the_final_of_the_main_bracket_comes_before_that_of_the_fighters():
+    main = "Main R1,A,C", "Main R1,B,D", "Main Final,A,B"
+    event = scored([], sheet(*main, "Fighters R1,C,D", "Fighters Final,B,C", "Final,A,B"))
+    assert ["".join(result.players) for result in event.results[-2:]] == ["BC", "AB"]
+    assert len(event.results) == 6
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        (("LB Final,B,C", "Final,A,B"), "A1 B2 C3 D4"),
+        (("LB Final,B,C", "Final,A,B,5-0"), "A1 B2 C3 D4"),
+        (("LB Final,C,B", "Final,A,C"), "A1 C2 B3 D4"),
+    ],
+)
+def test_the_final_of_a_double_knockout_is_not_that_of_its_winners_bracket(ending, expected):
+    event = scored([], sheet("WB1,A,C", "WB1,B,D", "WB Final,A,B", "LB1,C,D", *ending))
+    assert (ranks(event), discrepancies(event)) == (expected, [])

@@ -7,10 +7,10 @@ from itertools import takewhile
 from pathlib import PurePath
 
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.labels import role_of, stage_and_round, stage_key
+from bganalyze.tournament.labels import Role, role_of, stage_and_round, stage_key
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.roster import Roster
-from bganalyze.tournament.rounds import round_key
+from bganalyze.tournament.rounds import Side, round_key
 from bganalyze.tournament.sheet.row import SheetRow
 
 MAIN, QUALIFYING = "Main", "Qualifying"  # for stages that nothing names
@@ -79,6 +79,15 @@ def _finals_as_stages(matches: Sequence[Result]) -> None:
         if len(pairings) > 2 and len(set().union(*pairings)) < 2 * len(pairings):
             for match in played:
                 match.stage, match.round = f"{stage} {name}".strip(), ""
+
+
+def name_the_winners_final(rows: Sequence[SheetRow]) -> None:
+    """Beside a losers' bracket and a plain "Final", the "Main final" is the winners' bracket's."""
+    unstaged = {round_key(row.round) for row in rows if not row.stage}
+    if any(key.side is Side.LOSERS for key in unstaged) and round_key("final") in unstaged:
+        for row in rows:
+            if round_key(row.round) == round_key("final") and role_of(row.stage) is Role.MAIN:
+                row.round = "Winners' final"
 
 
 def _place_strays(matches: Sequence[Result]) -> None:

@@ -51,7 +51,11 @@ def shape_of(name: str, matches: Sequence[Result], terms: Terms) -> Shape:
 
 def _as_named(name: str, matches: Sequence[Result]) -> Shape | None:
     keys = round_keys(match.round for match in matches)
-    if any(key.side is Side.LOSERS for key in keys.values()):
+    if losers := {key for key in keys.values() if key.side is Side.LOSERS}:
+        # A "losers' final" with no losers' bracket before it is a play-off for third place.
+        draw = knockout(matches) if all(key.players_left == 2 for key in losers) else None
+        if draw and draw.play_offs:
+            return Shape(StageFormat.KNOCKOUT, "its rounds are named as a knockout's", draw, 1)
         reason = "its rounds name a losers' bracket"
         return Shape(StageFormat.DOUBLE_KNOCKOUT, reason, eliminate(matches, 2), 2)
     # A pile of logs may hold a final or two, so most of the rounds must be named.

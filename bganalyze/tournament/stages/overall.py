@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bganalyze.tournament.event import Event, StageFormat
-from bganalyze.tournament.labels import Role, role_of, stage_key
+from bganalyze.tournament.labels import Role, is_lesser, role_of, stage_key
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.rounds import Naming, round_keys
@@ -12,7 +12,7 @@ from bganalyze.tournament.stages.dividing import MAIN, QUALIFYING
 from bganalyze.tournament.stages.groups import groups_in
 from bganalyze.tournament.stages.inference import shape_of
 from bganalyze.tournament.stages.order import players_in
-from bganalyze.tournament.stages.stage import Stage
+from bganalyze.tournament.stages.stage import STILL_IN, Stage
 
 
 def with_play_offs_apart(
@@ -56,13 +56,17 @@ def _players(stage: Stage) -> set[str]:
 
 
 def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
-    """By its name, or because it is a draw of players who lost in a larger one."""
+    """By its name, or because it is a draw of players from a larger one."""
     if role := role_of(stage.name):
         return role is Role.CONSOLATION
     players = _players(stage)
+    # A draw's winner may go on to meet one or two others in a final stage, but not a whole field.
+    is_a_field = len(players) > 3
     return stage.is_knockout and any(
-        other.is_knockout and players < _players(other) and players.isdisjoint(other.winners)
+        players.isdisjoint(other.winners)
+        or (is_a_field and role_of(other.name) is not Role.QUALIFYING)
         for other in stages
+        if other.is_knockout and players < _players(other)
     )
 
 
@@ -79,7 +83,8 @@ def main_stage(stages: Sequence[Stage]) -> Stage | None:
         # Among folders of all sorts of matches, one that looks like a draw is not the event.
         others = set().union(*(_players(stage) for stage in rivals if not stage.is_knockout))
         draws = [stage for stage in draws if _players(stage) <= others]
-    for candidates in ([stage for stage in named if stage.is_knockout], named, draws):
+    for alike in ([stage for stage in named if stage.is_knockout], named, draws):
+        candidates = [stage for stage in alike if not is_lesser(stage.name)] or alike
         # A stage whose winner went on to another one only led up to it.
         last = [
             stage
@@ -111,6 +116,24 @@ def in_playing_order(stages: Sequence[Stage], main: Stage | None, event: Event) 
     return sorted(stages, key=when)
 
 
+def _leading_up_to(main: Stage | None, stages: Sequence[Stage]) -> list[Stage]:
+    """The stages that sent players to the main draw, once it is over."""
+    if not (main and main.is_knockout and main.is_finished):
+        return []
+    earlier = stages[: stages.index(main)]
+    return [s for s in earlier if _players(s) & _players(main) and not is_lesser(s.name)]
+
+
+def close_qualifying(stages: Sequence[Stage], main: Stage | None) -> None:
+    """A stage that puts players out may stop while several are left, who then play off."""
+    qualified = _players(main) if main else set()
+    for stage in _leading_up_to(main, stages):
+        if stage.still_in and not stage.fixtures:
+            stage.is_finished = True
+            for standing in (each for each in stage.standings if each.status == STILL_IN):
+                standing.status = "qualified" if standing.player in qualified else "did not qualify"
+
+
 def overall(
     stages: Sequence[Stage], main: Stage | None, event: Event, ratings: RatingsByLog
 ) -> tuple[list[Standing], str]:
@@ -136,8 +159,7 @@ def overall(
     standings = rank(
         results, replace(event, tie_breaks=(), bye_points=0), ratings, entrants, places
     )
-    led_up = [s for s in stages[: stages.index(main)] if _players(s) & _players(main)]
-    led_up = led_up if main.is_knockout and main.is_finished else []
+    led_up = _leading_up_to(main, stages)
     statuses = {name: f"out in {stage.name}" for stage in led_up for name in _players(stage)}
     statuses |= {standing.player: standing.status for standing in main.standings}
     for standing in standings:
