@@ -79,3 +79,18 @@ def test_a_guest_whose_match_fits_no_row_counts():
 )
 def test_names_that_look_alike_are_suggested_only_if_they_could_be_one_player(rows, suggested):
     assert scored([], sheet(*rows)).alias_suggestions == suggested
+
+
+def test_one_log_in_three_that_fits_a_row_does_not_make_an_alias():
+    played = logs("x 5-2 B", "x 5-1 C", "x 5-0 D", length=5)
+    assert scored(played, sheet("1,A,B", "2,C,D")).alias_suggestions == []
+
+
+def test_nobody_is_taken_for_a_player_whom_they_have_met():
+    played = logs("x 5-2 B", "x 5-2 C", "x 5-0 A", length=5)
+    assert scored(played, sheet("1,A,B", "2,A,C")).alias_suggestions == []
+
+
+def test_a_row_that_fits_two_nicknames_pins_down_neither():
+    played = logs("x 5-2 B", "y 5-2 B", length=5)
+    assert scored(played, sheet("1,A,B")).alias_suggestions == []

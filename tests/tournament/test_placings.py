@@ -167,3 +167,8 @@ def test_the_final_of_the_main_bracket_comes_before_that_of_the_fighters():
 def test_the_final_of_a_double_knockout_is_not_that_of_its_winners_bracket(ending, expected):
     event = scored([], sheet("WB1,A,C", "WB1,B,D", "WB Final,A,B", "LB1,C,D", *ending))
     assert (ranks(event), discrepancies(event)) == (expected, [])
+
+
+def test_rounds_in_doubt_may_have_a_beaten_player_who_is_to_play_again():
+    rows = "Player 1,Player 2,Score\nB,D,\nA,B,5-0\nD,A,5-1\nA,C,5-4\nC,A,5-2"
+    assert len(scored([], rows).standings) == 4

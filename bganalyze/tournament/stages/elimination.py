@@ -203,7 +203,8 @@ def _place(draw: Draw, players: list[str], is_swiss: bool) -> None:
             if size := round_key(played[0].round).players_left:
                 place_in[level] = min(place_in[level], size // 2 + 1)
     if draw.order.unordered:
-        lateness = _latest_possible(draw)
+        latest = _latest_possible(draw).items()
+        lateness |= {name: level for name, level in latest if level in place_in}
     draw.places = {name: place_in[lateness[name]] if name in lateness else 1 for name in players}
     if shared := ["/".join(names) for names in draw.order.unordered]:
         draw.assumptions.append(
@@ -219,8 +220,8 @@ def _latest_possible(draw: Draw) -> dict[str, int]:
     gained: Counter[str] = Counter()
     for played in reversed(draw.rounds):
         for match in played:
-            for name in match.losers:
-                last = max(draw.out_in[rival] for rival in rivals.get(name, [name]))
+            for name in filter(draw.out_in.__contains__, match.losers):
+                last = max(draw.out_in.get(rival, 0) for rival in rivals.get(name, [name]))
                 latest[name] = min(last + gained[match.winner_name], len(draw.rounds) - 1)
                 gained[name] = latest[name] - draw.out_in[name]
     return latest
