@@ -10,7 +10,8 @@ from bganalyze.app.report import choose_tables
 from bganalyze.names import Aliases, seats_of
 from bganalyze.replay.summary import matches_with, summary_of
 from bganalyze.reports.headline import scope_of
-from bganalyze.reports.rows import match_rows, rated_rows
+from bganalyze.reports.rated_rows import rated_rows
+from bganalyze.reports.rows import match_rows
 from bganalyze.reports.table import Table
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review

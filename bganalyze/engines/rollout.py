@@ -9,7 +9,8 @@ import bgbot_cpp as sage
 from bgsage.weights import default_weights
 
 from bganalyze.engines.evaluator import Evaluator, Wrapper
-from bganalyze.engines.sage import _ascii_names, _options, _owner, _score, shared_sage, to_board
+from bganalyze.engines.sage import shared_sage
+from bganalyze.engines.sage_terms import ascii_names, cube_owner, rule_terms, score_terms, to_board
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
@@ -39,7 +40,7 @@ class Rollouts(Wrapper):
     def _player(self) -> Any:
         """The settings of Sage's own `truncated2` level."""
         weights, two_ply = default_weights(), sage.TrialEvalConfig(ply=2)
-        with _ascii_names(weights.weight_paths_list) as names:
+        with ascii_names(weights.weight_paths_list) as names:
             player = sage.create_rollout(
                 weights.strategy_type, names, weights.hidden_sizes_list,
                 n_trials=_GAMES_IN_A_BATCH, n_threads=self._threads,
@@ -47,7 +48,7 @@ class Rollouts(Wrapper):
                 decision_ply=2, late_ply=1, late_threshold=1, ultra_late_threshold=9999,
                 cube=two_ply, cube_late=two_ply,
             )  # fmt: skip
-        sage.rollout_set_bearoff_db(player, shared_sage()._bearoff)
+        sage.rollout_set_bearoff_db(player, shared_sage().bearoff_database)
         return player
 
     def prepare(self, plays: Sequence[tuple[GameState, Position | None]], depth: Depth) -> None:
@@ -79,7 +80,7 @@ class Rollouts(Wrapper):
         return Candidate(after, fmean(equities), 0.0, ROLLOUT, _chances(batches), error)
 
     def _batches(self, roll_out: Callable[..., _Batch], state: GameState) -> Iterator[_Batch]:
-        terms = {"owner": _owner(state), **_score(state), **_options(state)}
+        terms = {"owner": cube_owner(state), **score_terms(state), **rule_terms(state)}
         limit = (state.rules.cube_limit or 0) * terms["cube_value"] // state.cube.value
         for seed in _SEEDS:
             self._player.set_seed(seed)

@@ -4,10 +4,7 @@ Its public analyzer deepens every legal play and reloads the weights for each cu
 is some thirty times too slow for a batch. Contract tests hold these calls to its answers.
 """
 
-import os
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import chdir, contextmanager
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,6 +13,14 @@ from bgsage.weights import bearoff_db_path, default_weights
 
 from bganalyze.engines.evaluation import SAME_EQUITY, PlayEvaluation
 from bganalyze.engines.lookahead import Lookahead
+from bganalyze.engines.sage_terms import (
+    ascii_names,
+    cube_owner,
+    rule_terms,
+    score_terms,
+    to_board,
+    to_position,
+)
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.values import (
     Candidate,
@@ -29,49 +34,11 @@ from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.position import BAR, CHECKERS, Position
+from bganalyze.rules.position import Position
 
 # One legal play as Sage ranks it: its board, equity and probs.
 _SagePlay = dict[str, Any]
 _PLAYS_LOOKED_AT = 10
-_changing_folder = threading.Lock()
-
-
-def to_board(position: Position) -> list[int]:
-    """Sage's board: the opponent's bar, points 1-24 with the mover positive, the mover's bar."""
-    mover, opponent = position
-    points = [own - theirs for own, theirs in zip(mover[1:BAR], opponent[24:0:-1], strict=True)]
-    return [opponent[BAR], *points, mover[BAR]]
-
-
-def to_position(board: Sequence[int]) -> Position:
-    mover = [count if count > 0 else 0 for count in board[1:]]
-    opponent = [-count if count < 0 else 0 for count in board[24:0:-1]] + [board[0]]
-    return Position(
-        bytes([CHECKERS - sum(mover), *mover]), bytes([CHECKERS - sum(opponent), *opponent])
-    )
-
-
-def _owner(state: GameState) -> Any:
-    owner = state.cube.owner
-    if owner is None:
-        return sage.CubeOwner.CENTERED
-    return sage.CubeOwner.PLAYER if owner == state.seat else sage.CubeOwner.OPPONENT
-
-
-def _score(state: GameState) -> dict[str, Any]:
-    away, opponent_away = state.away
-    return {
-        "cube_value": 1 if state.rules.is_money else min(state.cube.value, 64),
-        "away1": away,
-        "away2": opponent_away,
-        "is_crawford": state.crawford,
-    }
-
-
-def _options(state: GameState) -> dict[str, bool]:
-    rules = state.rules
-    return {"jacoby": rules.is_money and rules.jacoby, "beaver": state.rules.allows_beavers}
 
 
 def _is_cubeless(state: GameState) -> bool:
@@ -100,18 +67,6 @@ def _candidate(play: _SagePlay) -> Candidate:
     )
 
 
-@contextmanager
-def _ascii_names(paths: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Names by which Sage can open its files. It passes UTF-8 to C++, which Windows reads in the
-    local code page, so under a folder such as C:\\Users\\José we open them from close by."""
-    if all(path.isascii() for path in paths):
-        yield paths
-        return
-    folder = os.path.commonpath(paths)
-    with _changing_folder, chdir(folder):
-        yield [os.path.relpath(path, folder) for path in paths]
-
-
 def _cannot_load(what: str) -> InputError:
     return InputError(f"Sage cannot load {what}. Install bgsage again, or use `--engine gnubg`")
 
@@ -121,15 +76,15 @@ class Sage:
         weights, database = default_weights(), bearoff_db_path()
         if database is None:
             raise _cannot_load("its bear-off database, which is missing")
-        self._bearoff = sage.BearoffDB()
-        with _ascii_names([database, *weights.weight_paths_list]) as (name, *names):
-            if not self._bearoff.load(name):
+        self.bearoff_database = sage.BearoffDB()
+        with ascii_names([database, *weights.weight_paths_list]) as (name, *names):
+            if not self.bearoff_database.load(name):
                 raise _cannot_load(f"its bear-off database, {database}")
             try:
                 nets = sage.create_strategy(weights.strategy_type, names, weights.hidden_sizes_list)
             except RuntimeError as error:
                 raise _cannot_load(f"its neural nets ({error})") from None
-        self._net = sage.BearoffStrategy(nets, self._bearoff)
+        self._net = sage.BearoffStrategy(nets, self.bearoff_database)
         self._lookahead = Lookahead(self)
         self._ranking = lru_cache(maxsize=4)(lambda state, roll: self.ranked(state, [roll])[0])
 
@@ -196,10 +151,10 @@ class Sage:
 
     def ranked(self, state: GameState, rolls: Sequence[Dice]) -> list[list[_SagePlay]]:
         """For each roll, its legal plays at 1-ply, best first."""
-        job = {"board": to_board(state.position), "cube_owner": _owner(state)}
-        job |= _score(state)
+        job = {"board": to_board(state.position), "cube_owner": cube_owner(state)}
+        job |= score_terms(state)
         jobs = [{**job, "die1": high, "die2": low} for high, low in rolls]
-        results = sage.batch_checker_play(jobs, self._net, n_threads=1, **_options(state))
+        results = sage.batch_checker_play(jobs, self._net, n_threads=1, **rule_terms(state))
         rankings = [
             _only_legal(state.position, roll, result["moves"])
             for roll, result in zip(rolls, results, strict=True)
@@ -217,13 +172,13 @@ class Sage:
         """The mover's equity with the best cube action. `root` chooses among Sage's nets."""
         result = sage.cubeful_probs_and_equity_nply(
             to_board(state.position),
-            _owner(state),
+            cube_owner(state),
             self._net,
             plies,
-            bearoff_db=self._bearoff,
+            bearoff_db=self.bearoff_database,
             root_board=to_board(root or state.position),
-            **_score(state),
-            **_options(state),
+            **score_terms(state),
+            **rule_terms(state),
         )
         chances = Chances(*result["probs"])
         return (_cubeless_equity(chances) if _is_cubeless(state) else result["equity"]), chances
@@ -240,7 +195,10 @@ class Sage:
         position = state.position
         efficiency = sage.cube_efficiency(chances, not position.has_contact, *position.pips)
         found = sage.cube_decision_1ply(
-            chances, owner=_owner(state), cube_x=0 if is_cube_dead else efficiency, **_score(state)
+            chances,
+            owner=cube_owner(state),
+            cube_x=0 if is_cube_dead else efficiency,
+            **score_terms(state),
         )
         return float(found.equity_dt)
 

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from bganalyze.equity.values import DOUBLE_PASS
 from bganalyze.notation.xgid import write_xgid
 from bganalyze.reports.situations import RightAction, ScoreType, score_type
-from bganalyze.review.decisions import CubeError, Decision, Kind, Phase
+from bganalyze.review.cube import CubeError
+from bganalyze.review.decisions import Decision, Kind, Phase
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.review.review import Luck, Rating, Review
 from bganalyze.review.turns import LeftOut

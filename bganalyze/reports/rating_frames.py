@@ -8,19 +8,18 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
-from bganalyze.equity.pr import BLUNDER, ERROR, as_pr
+from bganalyze.equity.pr import BLUNDER, ERROR, as_pr, pr_margin
 from bganalyze.reports.decision_index import DecisionIndex, Picks
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.player_frames import PlayerFrames
 from bganalyze.reports.rated_rows import CLASSES, NO_CLASS, class_code
 from bganalyze.reports.rating_tables import DECISION_COLUMNS, MISTAKE_COLUMNS
 from bganalyze.reports.record_frames import RecordFrames
-from bganalyze.reports.statistics import FEWEST_DECISIONS, Sample
+from bganalyze.reports.statistics import Sample
 from bganalyze.reports.table import Column, Rows
 from bganalyze.review.decisions import Kind, least_mistake
 from bganalyze.review.review import Rating
 
-_STANDARD_ERRORS_IN_95_PERCENT = 1.96
 _DECISIONS_AT_A_TIME = 200_000
 
 
@@ -147,8 +146,6 @@ def _pooled(totals: pd.DataFrame, *keys: str) -> pd.DataFrame:
         ["decisions", "equity_lost", "errors", "blunders", "squares"]
     ]
     size = table["decisions"]
-    mean = table["equity_lost"] / size
-    variance = (table.pop("squares") / size - mean**2).round(15).clip(lower=0) / (size - 1)
-    margin = as_pr(variance**0.5) * _STANDARD_ERRORS_IN_95_PERCENT
-    table.insert(0, "pr", as_pr(mean))
-    return table.assign(margin=margin.where((size >= FEWEST_DECISIONS) & (margin > 0)))
+    margins = list(map(pr_margin, table["equity_lost"], table.pop("squares"), size))
+    table.insert(0, "pr", as_pr(table["equity_lost"] / size))
+    return table.assign(margin=pd.Series(margins, index=table.index, dtype=float))

@@ -9,7 +9,6 @@ from bganalyze.replay.dates import WrittenDate, settle_dates, written_date
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.dice_counts import MatchDice, count_dice
-from bganalyze.reports.rated_rows import rated_rows as rated_rows
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 
 
@@ -126,13 +125,12 @@ def _game_row(game: Game) -> GameRow:
 def _late_doubler(game: Game) -> Seat | None:
     """After the Crawford game the trailer has nothing to lose, and should double at once."""
     score = game.start_score
-    if game.crawford or not game.rules.is_match_point(score) or score[0] == score[1]:
+    if not game.rules.is_match_point(score) or score[0] == score[1]:
         return None
     trailer = score.index(min(score))
-    # Nobody can double before the opening roll.
-    first_chance = next((m.written for m in game.moves[1:] if m.written.seat == trailer), None)
-    is_late = isinstance(first_chance, RollEntry) and game.rules.cube_limit != 1
-    return trailer if is_late else None
+    own_turns = (move for move in game.moves if move.seat == trailer)
+    first_chance = next((m for m in own_turns if m.state and m.state.may_double), None)
+    return trailer if first_chance and isinstance(first_chance.written, RollEntry) else None
 
 
 def _double_row(game: Game, index: int) -> DoubleRow:
@@ -145,7 +143,7 @@ def _double_row(game: Game, index: int) -> DoubleRow:
         move=index + 1,
         line=double.span.line if double.span else None,
         seat=seat,
-        value=cube.value * 2,
+        value=cube.taken_by(other(seat)).value,
         redouble=cube.owner is not None,
         doubler_score=game.start_score[seat],
         taker_score=game.start_score[other(seat)],

@@ -10,13 +10,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from bganalyze.equity.pr import as_pr
+from bganalyze.equity.pr import FEWEST_DECISIONS, as_pr
 
 Totals: TypeAlias = NDArray[np.float64]
 
 SIGNIFICANCE = 0.05
-# Most decisions lose nothing and a few lose much, so less than this says little of the spread.
-FEWEST_DECISIONS, FEWEST_MATCHES = 30, 8
+FEWEST_MATCHES = 8
 
 
 class Sample(NamedTuple):

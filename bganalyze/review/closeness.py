@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from math import hypot
 
+from bganalyze.equity.pr import STANDARD_ERRORS_IN_95_PERCENT
 from bganalyze.equity.values import DOUBLE_PASS, Candidate
 from bganalyze.review.cube import CubeVerdict
 
-_STANDARD_ERRORS_IN_95_PERCENT = 1.96
-
 
 def _is_noise(gap: float, *errors: float) -> bool:
-    return abs(gap) < _STANDARD_ERRORS_IN_95_PERCENT * hypot(*errors)
+    return abs(gap) < STANDARD_ERRORS_IN_95_PERCENT * hypot(*errors)
 
 
 def plays_too_close(candidates: Sequence[Candidate]) -> list[Candidate]:

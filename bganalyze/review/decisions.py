@@ -15,8 +15,8 @@ from bganalyze.equity.values import (
     Candidate,
     Depth,
 )
-from bganalyze.review.cube import CubeError as CubeError
 from bganalyze.review.cube import (
+    CubeError,
     CubeVerdict,
     cube_verdict,
     judge_answer,

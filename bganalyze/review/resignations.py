@@ -10,8 +10,10 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending
 
 
-def resignation_turn(game: Game) -> Turn | None:
-    if game.ending is not Ending.RESIGNED or game.winner is None or not _shows_its_size(game):
+def resignation_turn(game: Game, is_last: bool) -> Turn | None:
+    if game.ending is not Ending.RESIGNED or game.winner is None:
+        return None
+    if not _shows_its_size(game) or _may_be_a_walkout(game, is_last):
         return None
     state, seat = _last_state(game), other(game.winner)
     if state is None or state.offer or state.cube.value != game.cube:
@@ -22,11 +24,19 @@ def resignation_turn(game: Game) -> Turn | None:
 
 
 def _shows_its_size(game: Game) -> bool:
-    """Giving up the whole match, or losing it on time, is no decision about this game."""
-    entries, result = game.written.entries, game.written.result
-    if any(isinstance(entry, ResignationEntry) and entry.ends_match for entry in entries):
-        return False
+    result = game.written.result
     return game.verified and result is not None and result.points == game.cube * game.outcome.win
+
+
+def _may_be_a_walkout(game: Game, is_last: bool) -> bool:
+    """Giving up the whole match, or losing it on time, is no decision about this game.
+
+    Backgammon Galaxy writes both as `Losses 3 point`, just as it writes a resignation.
+    """
+    resignations = (each for each in game.written.entries if isinstance(each, ResignationEntry))
+    return any(
+        each.ends_match or (is_last and each.points and not each.win) for each in resignations
+    )
 
 
 def _last_state(game: Game) -> GameState | None:

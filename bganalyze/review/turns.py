@@ -62,7 +62,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                     state = state._replace(rules=game.rules._replace(beavers=True))
                 if turn := turn_at(game, index, state):
                     turns.append(PlacedTurn(game, index, turn))
-        if not refusal and (turn := resignation_turn(game)):
+        if not refusal and (turn := resignation_turn(game, game is match.games[-1])):
             turns.append(PlacedTurn(game, len(game.moves), turn))
         left_out += [LeftOut(game.number, n, why, is_harmless=True) for why, n in unrated.items()]
     return turns, left_out

@@ -2,17 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import sqrt
 from typing import NamedTuple
 
-from bganalyze.equity.pr import as_pr
+from bganalyze.equity.pr import as_pr, pr_margin
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.ranking import PR_DECIMALS, Rating, RatingsByLog
 from bganalyze.tournament.result import Result
-
-_STANDARD_ERRORS_IN_95_PERCENT = 1.96
-# Most decisions lose nothing and a few lose much, so fewer than this say little of the spread.
-_FEWEST_FOR_AN_INTERVAL = 30
 
 
 class Entry(NamedTuple):
@@ -47,10 +42,8 @@ def leaderboard(results: Iterable[Result], ratings: RatingsByLog, event: Event) 
 
 def _entry(player: str, ratings: list[Rating]) -> Entry:
     decisions = sum(rating.decisions for rating in ratings)
-    mean = sum(rating.equity_lost for rating in ratings) / decisions
-    spread = sum(rating.squared_loss for rating in ratings) - decisions * mean**2
-    low = high = None
-    if decisions >= _FEWEST_FOR_AN_INTERVAL and spread > 0:
-        margin = _STANDARD_ERRORS_IN_95_PERCENT * sqrt(spread / (decisions - 1) / decisions)
-        low, high = as_pr(max(0.0, mean - margin)), as_pr(mean + margin)
-    return Entry(None, player, as_pr(mean), low, high, len(ratings), decisions)
+    lost = sum(rating.equity_lost for rating in ratings)
+    pr = as_pr(lost / decisions)
+    margin = pr_margin(lost, sum(rating.squared_loss for rating in ratings), decisions)
+    low, high = (max(0.0, pr - margin), pr + margin) if margin else (None, None)
+    return Entry(None, player, pr, low, high, len(ratings), decisions)

@@ -52,3 +52,8 @@ def test_resigning_after_the_saving_roll_is_a_blunder():
 
 def test_giving_up_the_whole_match_is_not_rated():
     assert resignations(OPENING + "      Wins 7 points and the match\n") == []
+
+
+def test_a_servers_word_for_a_forfeit_is_not_rated_where_it_ends_the_record():
+    rows = OPENING.rstrip() + " " * 15 + "Losses 3 point\n      Wins 3 point and the match\n"
+    assert resignations(rows, length=3) == []
