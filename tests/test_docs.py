@@ -40,8 +40,8 @@ class TestExamples:
     @pytest.mark.parametrize("command", re.findall(r"\| `bganalyze (.*)` \|", text_of(README)))
     def test_the_tour(self, run, command):
         name, *arguments = shlex.split(command)
-        result = run(name, *arguments, *["--level=quick"] * (name == "analyze"))
-        assert (result.exit_code, result.stderr) == (int(name in ("fix", "standings")), "")
+        result = run(name, *arguments, *["--level=quick"] * (name in ("analyze", "find")), input="31 5\n")
+        assert (result.exit_code, result.stderr) == (int(name == "fix"), "")
 
 
 def test_the_json_match_is_valid():
