@@ -1,7 +1,8 @@
 """`bganalyze samples`."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,6 +11,19 @@ from bganalyze.cli.options import Force
 from bganalyze.output.terminal import safe
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 from bganalyze.words import count_of
+
+if TYPE_CHECKING:
+    from importlib.resources.abc import Traversable
+
+
+def _files_in(source: "Traversable", target: Path) -> Iterator[tuple[Path, "Traversable"]]:
+    for each in source.iterdir():
+        if each.name.startswith((".", "__")):
+            continue
+        if each.is_dir():
+            yield from _files_in(each, target / each.name)
+        else:
+            yield target / each.name, each
 
 
 def samples(
@@ -21,12 +35,7 @@ def samples(
     """Copy the computer-played sample matches to a folder, to try the other commands on."""
     from importlib.resources import files
 
-    root = files("bganalyze.samples")
-    copies = {folder / "README.md": root / "README.md"} | {
-        folder / group / sample.name: sample
-        for group in ("matches", "event", "broken")
-        for sample in (root / group).iterdir()
-    }
+    copies = dict(_files_in(files("bganalyze.samples"), folder))
     for path in () if force else copies:
         refuse_to_overwrite(path)
     for path, sample in copies.items():
