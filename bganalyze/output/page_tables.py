@@ -1,5 +1,6 @@
 """What a page needs to know of a table: its links, its names, its key and its width."""
 
+import re
 from collections import defaultdict
 from typing import Self
 
@@ -9,7 +10,8 @@ from bganalyze.reports.table import Holds, Table
 
 NAME_COLUMNS = frozenset(("player", "opponent", "left", "right", "winner", "doubler", "taker"))
 FILE_COLUMNS = frozenset(("path", "same_as"))
-_WIDEST_CELL = 24  # in characters. On paper, longer text goes on to another line.
+_WIDEST_CELL = 20  # in characters. On paper, longer text goes on to another line.
+_LONGEST_WORD = 40  # that paper keeps whole
 
 
 class Link(str):
@@ -51,6 +53,7 @@ def column_classes(table: Table) -> list[str]:
             "name": column.name in NAME_COLUMNS,
             "file": column.name in FILE_COLUMNS,
             "prose": column.holds is Holds.PROSE,
+            "mixed": table.name == "progress" and column.name not in ("rank", "player"),
             "pin": column.name == pinned,
         }
         classes.append(" ".join(name for name, is_so in applies.items() if is_so))
@@ -72,8 +75,12 @@ def characters_across(table: Table) -> int:
     """About how wide the table is on paper, where its type shrinks until every column fits."""
     across = 0
     for at, column in enumerate(table.columns):
-        cells = (width(cell_text(column, row[at])) for row in table.rows)
-        widest = max(cells, default=0)
-        widest = widest if column.name == "xgid" else min(widest, _WIDEST_CELL)
-        across += 1 + max(widest, *map(width, column.heading.split()), 1)
+        cells = {cell_text(column, row[at]) for row in table.rows}
+        room = map(width if column.name == "xgid" else _room_for, cells)
+        across += 2 + max([0, *room, *map(width, column.heading.split())])
     return across
+
+
+def _room_for(text: str) -> int:
+    longest_word = max(map(width, re.split("[ /-]", text)))
+    return max(min(width(text), _WIDEST_CELL), min(longest_word, _LONGEST_WORD))

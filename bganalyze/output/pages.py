@@ -1,20 +1,33 @@
 """Self-contained HTML pages. The templates escape everything that is not marked as markup."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from bganalyze.output import page_tables, svg, tables
 from bganalyze.output.terminal import safe
+from bganalyze.output.terms import terms_in
 from bganalyze.reports.table import AnySpec, OnAPage, Table
 from bganalyze.version import VERSION
+
+_RIGHT_TO_LEFT_BEFORE_A_FIGURE = re.compile(r"(?<=[\u0590-\u08ff])(?=,|[:.]? \(?\d)")
 
 
 def _printable(value: object) -> object:
     return safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _in_order(sentence: str) -> Markup:
+    """Keeps a right-to-left name from changing places with the figure or the name after it."""
+    return Markup("&lrm;").join(_RIGHT_TO_LEFT_BEFORE_A_FIGURE.split(safe(sentence)))
+
+
+def _breakable(path: str) -> Markup:
+    return escape(path).replace("/", Markup("/<wbr>"))
 
 
 @cache
@@ -28,7 +41,8 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(svg=svg, tables=tables, page_tables=page_tables, zip=zip)
-    environment.globals.update(version=VERSION, site=None, figures=())
+    environment.globals.update(version=VERSION, site=None, figures=(), terms_in=terms_in)
+    environment.filters.update(in_order=_in_order, breakable=_breakable)
     return environment
 
 

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from tests import corpus
-from tests.helpers import SAMPLES, write
+from tests.helpers import SAMPLES, wait_until, write
 from tests.output.browsers import LAPTOP, PHONE
 
 MB = 10**6
@@ -80,13 +80,12 @@ def test_a_folded_table_says_so_and_opens(chromium, league):
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE])
-def test_headings_and_names_stay_in_view(chromium, league, size):
-    chromium.open(league, size=size)
-    chromium.evaluate("scrollTo(0, 1500), document.querySelector('.scroll').scrollLeft = 999")
-    chromium.evaluate("new Promise(requestAnimationFrame)")
-    [[left, top, _, _]] = chromium.boxes("#standings + div th.name")
-    assert round(top) == 0
-    assert chromium.boxes(NAMES)[60][0] == left >= 16
+def test_headings_and_names_stay_in_view(tab, league, size):
+    tab.open(league, size=size)
+    tab.evaluate("scrollTo(0, 1500), document.querySelector('.scroll').scrollLeft = 999")
+    heading = "#standings + div th.name"
+    wait_until(lambda: round(tab.boxes(heading)[0][1]) == 0)
+    assert tab.boxes(NAMES)[60][0] == tab.boxes(heading)[0][0] >= 16
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")

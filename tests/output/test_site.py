@@ -95,6 +95,17 @@ def test_the_audit_is_published_only_while_it_is_asked_for(run, site):
     assert re.findall("wrong-winner|[Dd]iscrepanc|audit", all_text(site)) == []
 
 
+def test_the_sheets_folder_is_not_named(run, site):
+    run("standings", f"--results={EVENT}/results.csv", "--site", site, "--audit")
+    assert str(EVENT) not in all_text(site)
+
+
+def test_the_key_has_only_the_terms_in_use(publish, site):
+    publish()
+    terms = pages_of(site)["index.html"].partition('id="terms"')[2]
+    assert re.findall("<dt>([^<]+)", terms) == ["Beaver", "Valid", "Verified"]
+
+
 def test_a_sheet_alone_makes_a_site(run, site):
     run("standings", f"--results={SAMPLES}/open/results.csv", "--site", site)
     assert (

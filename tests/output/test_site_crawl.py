@@ -97,4 +97,5 @@ def test_a_result_in_a_crosstable_opens_that_match(chromium, run, tmp_path):
     chromium.open(site / "index.html")
     names = chromium.texts("#crosstable + div .name bdi")
     chromium.click("#crosstable + div tr:nth-child(2) td:last-child a")
+    chromium.wait_for("[aria-current=step]")
     assert set(chromium.texts("h1 bdi")) == {names[1], names[-1]}

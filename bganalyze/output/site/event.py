@@ -55,7 +55,8 @@ def write_event_site(
         pages.write(shown[place], review)
         if place in scored.ratings:
             pages.count(place, shown[place], review)
-    site = pages.site._replace(title=scored.event.name or "Standings", has_audit=has_audit)
+    title = scored.event.name or pages.event or "Standings"
+    site = pages.site._replace(title=title, has_audit=has_audit)
     played = [_meeting(result, scored) for result in scored.results]
     seating = [shown.get(place, each.summary).players for place, each in enumerate(logs)]
     specs = choose_tables(STUDY_TABLES, is_rated=True) if pages.rated else ()
@@ -66,6 +67,8 @@ def write_event_site(
     elif scored.discrepancies:
         found = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
         warn(f"the event has {found}, which the site does not show; run without --site to see why")
+    for first, second in scored.near_misses:
+        warn(f'"{first}" and "{second}" have a page each; if they are one player, add an alias')
     folder.write(INDEX, standings_page(_public_view(report, site, played), site))
 
 
@@ -118,7 +121,8 @@ def _write_players(
             *tables.figures(name, "leaderboard", pr="PR"),
         ]
         own = [
-            *tables.tables(name, *record),
+            *(t._replace(title="Record") for t in tables.tables(name, "standings")),
+            *tables.tables(name, *record[1:]),
             meetings.own_matches(seats[name], site),
             *fixtures.get(name, ()),
             meetings.head_to_head(seats[name]),
@@ -148,7 +152,7 @@ def _public_view(report: EventReport, site: Site, played: Sequence[meetings.Meet
         *(line for line in view.document.lead[1:] if line not in assumed),
     ]
     tables = [
-        _linked(without(table, "row"), scored.stages, site)
+        _linked(_public_columns(table), scored.stages, site)
         for table in view.document.tables
         if table.name not in _AUDIT_TABLES
     ]
@@ -161,6 +165,10 @@ def _public_view(report: EventReport, site: Site, played: Sequence[meetings.Meet
         for shown, stage in zip(view.stages, scored.stages, strict=True)
     ]
     return view._replace(document=Document(site.title, lead, tables), stages=stages)
+
+
+def _public_columns(table: Table) -> Table:
+    return without_blanks(without(table, "row")) if table.name == "fixtures" else table
 
 
 def _audit_view(report: EventReport, site: Site) -> EventView:

@@ -37,13 +37,20 @@ class MatchPages:
         self._addresses: dict[str, str] = {}
         self._taken: set[str] = set()
         self._worst: dict[str, list[MistakeBoard]] = defaultdict(list)
+        self._events: set[str] = set()
         self.site = Site("", set(map(name_key, players)), self._addresses)
         self.rated: dict[int, RatedRows] = {}
+
+    @property
+    def event(self) -> str:
+        """The event's name, if every match gives the same one."""
+        return next(iter(self._events)) if len(self._events) == 1 else ""
 
     def write(self, summary: Summary, review: Review) -> None:
         """A match that cannot be drawn is reported, and nothing links to it."""
         site, record = self.site.from_below(), review.match.record
         record.players = summary.players
+        self._events.add(record.tag("Event").strip())
         urls = {name: url for name in summary.players if (url := site.player_url(name))}
         try:
             mistakes = review.worse_than(self._min_loss)

@@ -19,22 +19,25 @@ _WHEN = (
 _SCORE = Column("score", Holds.TEXT, "The final score. If it is a link, it opens the match.")
 _LENGTH = Column("length", Holds.TEXT, "The points needed to win the match.")
 _NOTE = Column("note", Holds.TEXT, "Why this is not an ordinary result.")
-_ALL_COLUMNS = (
+_DETAILS = (
     *_WHEN,
-    Column("left", Holds.TEXT, "The winner, if the match has one.", "player"),
-    _SCORE,
-    Column("right", Holds.TEXT, "The other player.", "opponent"),
     _LENGTH,
     shared.PR,
     Column("opponent_pr", Holds.FIGURE, "The opponent's PR.", "opponent's PR"),
     _NOTE,
 )
+# Who won comes first, because a phone shows no more than that without scrolling.
+_ALL_COLUMNS = (
+    Column("left", Holds.TEXT, "The winner, if the match has one.", "player"),
+    _SCORE,
+    Column("right", Holds.TEXT, "The other player.", "opponent"),
+    *_DETAILS,
+)
 _OWN_COLUMNS = (
-    *_WHEN,
     shared.OPPONENT,
     Column("result", Holds.TEXT, "Whether the player won or lost."),
     _SCORE,
-    *_ALL_COLUMNS[-4:],
+    *_DETAILS,
 )
 _RIVAL_COLUMNS = (
     shared.OPPONENT,
@@ -104,5 +107,7 @@ def head_to_head(seats: Sequence[tuple[Meeting, Seat]]) -> Table:
     decided = [(m.players[other(s)], m.winner == s) for m, s in seats if m.winner is not None]
     played = Counter(name for name, _ in decided if name)
     won = Counter(name for name, is_won in decided if is_won)
-    rows: list[list[Cell]] = [[n, all, won[n], all - won[n]] for n, all in played.most_common()]
+    rows: list[list[Cell]] = [
+        [name, count, won[name], count - won[name]] for name, count in played.most_common()
+    ]
     return Table("head-to-head", _RIVAL_COLUMNS, rows, "Head to head")

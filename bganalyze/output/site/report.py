@@ -54,13 +54,12 @@ def write_report_site(
         if summaries[place].is_readable
     }
     names = scope.spelled(players) or sorted({n for each in shown.values() for n in each.players})
-    pages, events = MatchPages(folder, names, min_loss, warn), set()
+    pages = MatchPages(folder, names, min_loss, warn)
     for place, review in public_reviews(batch, rater, shown, warn):
-        events.add(review.match.record.tag("Event").strip())
         pages.write(shown[place], review)
         if rater:
             pages.count(place, shown[place], review)
-    title = (events.pop() if len(events) == 1 else "") or "Match report"
+    title = pages.event or "Match report"
     site = pages.site._replace(title=title, has_audit=has_audit)
 
     def report_of(tables: Sequence[str], about: Sequence[str]) -> Report:
