@@ -29,6 +29,7 @@ class SiteFolder:
         self.root, self._force, self._warn = root, force, warn
         self._manifest = root / MANIFEST
         self._written: dict[str, str] = {}
+        self._kept: set[str] = set()  # edited pages, which are ours again if the edit is undone
         try:
             earlier = self._read_manifest()
             is_taken = earlier is None and root.exists() and any(map(_is_shown, root.iterdir()))
@@ -47,6 +48,7 @@ class SiteFolder:
         if found != digest:
             if os.path.lexists(path) and not (self._force or self._is_ours(name, found)):
                 self._warn(f"{path} was edited or added by hand, and is kept; --force replaces it")
+                self._kept.add(name)
                 return
             self._announce(name, digest)
             save(path, data, overwrite=True)
@@ -54,14 +56,17 @@ class SiteFolder:
 
     def finish(self) -> int:
         """Removes the pages that the site no longer has, and says how many it has now."""
-        for name in sorted(self._earlier.keys() - self._written.keys()):
+        for name in sorted(self._earlier.keys() - self._written.keys() - self._kept):
             path = self.root / name
             if self._is_ours(name, _digest_of(path)):
                 try:
                     path.unlink()
                 except OSError as error:
                     raise _cannot_use(path, error) from None
-        self._save_manifest(sorted(self._written.items()))
+            elif os.path.lexists(path):
+                self._warn(f"{path} is no longer part of the site, but was edited, so it is kept")
+        kept = [(name, each) for name in self._kept for each in self._earlier.get(name, ())]
+        self._save_manifest(sorted([*self._written.items(), *kept]))
         return len(self._written)
 
     def _is_ours(self, name: str, digest: str | None) -> bool:

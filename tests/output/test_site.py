@@ -155,6 +155,22 @@ def test_an_edited_page_is_replaced_only_by_force(publish, site):
     assert "Amber" in index.read_text()
 
 
+def test_a_page_is_updated_again_once_its_edit_is_undone(publish, logs, site):
+    publish()
+    original = (site / "index.html").read_text()
+    write(site / "index.html", "edited")
+    (logs / "two.mat").unlink()
+    publish()
+    write(site / "index.html", original)
+    publish()
+    assert "Amber" not in pages_of(site)["index.html"]
+
+
+def test_the_index_names_the_format_and_leaves_the_reasons_to_the_audit(run, site):
+    run("standings", EVENT, "--site", site, "-j1")
+    assert re.findall("Round robin|because each pair", all_text(site)) == ["Round robin"]
+
+
 def test_a_page_that_has_not_changed_is_not_written_again(publish, site):
     publish()
     before = {path: path.stat().st_ino for path in site.rglob("*.html")}

@@ -143,14 +143,13 @@ def _fixtures_by_player(report: EventReport) -> dict[Cell, list[Table]]:
 
 
 def _public_view(report: EventReport, site: Site, played: Sequence[meetings.Meeting]) -> EventView:
-    scored = replace(report.scored, nicknames=[], near_misses=[], notes=[])
-    view = event_view(report._replace(scored=scored), (), is_narrow=True)
-    assumed = {sentence for stage in scored.stages for sentence in stage.assumptions}
+    plain = [each._replace(stage=replace(each.stage, assumptions=[])) for each in report.stages]
+    scored = replace(report.scored, stages=[each.stage for each in plain])
+    scored = replace(scored, nicknames=[], near_misses=[], notes=[])
+    view = event_view(report._replace(scored=scored, stages=plain), (), is_narrow=True)
     results = sum(not result.is_bye for result in scored.results)
-    lead = [
-        f"{count_of(len(scored.standings), 'player')}, {count_of(results, 'result')}.",
-        *(line for line in view.document.lead[1:] if line not in assumed),
-    ]
+    counts = f"{count_of(len(scored.standings), 'player')}, {count_of(results, 'result')}."
+    lead = [counts, *view.document.lead[1:]]  # the first line counts the discrepancies too
     tables = [
         _linked(_public_columns(table), scored.stages, site)
         for table in view.document.tables
@@ -158,10 +157,7 @@ def _public_view(report: EventReport, site: Site, played: Sequence[meetings.Meet
     ]
     tables += [site.linked(meetings.all_matches(played, site, "Results"))] * bool(played)
     stages = [
-        shown._replace(
-            lead=[line for line in shown.lead if line not in assumed],
-            tables=[_linked(table, [stage], site) for table in shown.tables],
-        )
+        shown._replace(tables=[_linked(table, [stage], site) for table in shown.tables])
         for shown, stage in zip(view.stages, scored.stages, strict=True)
     ]
     return view._replace(document=Document(site.title, lead, tables), stages=stages)
