@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bganalyze.app.find import Found
 from bganalyze.output import decisions
 from bganalyze.output.board import terms
+from bganalyze.output.mistake_boards import right_answer
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.cube import LEFT, Offer, Players, other
@@ -50,8 +51,7 @@ class Card(NamedTuple):
 
     @property
     def answer(self) -> str:
-        cube, is_doubler = self.decision.cube, self.decision.kind is Kind.DOUBLE
-        return cube.right_action if cube and is_doubler else self.decision.best
+        return right_answer(self.decision)
 
     @property
     def done(self) -> str:

@@ -59,8 +59,7 @@ class MistakeBoard(NamedTuple):
 
     @property
     def best(self) -> str:
-        cube, is_doubler = self.decision.cube, self.decision.kind is Kind.DOUBLE
-        return cube.right_action if cube and is_doubler else self.decision.best
+        return right_answer(self.decision)
 
     @property
     def judgement(self) -> str:
@@ -73,6 +72,12 @@ class MistakeBoard(NamedTuple):
     @property
     def xgid(self) -> str:
         return board_of(self.decision).xgid
+
+
+def right_answer(decision: Decision) -> str:
+    """A doubler is also told how the double should be answered."""
+    cube, is_doubler = decision.cube, decision.kind is Kind.DOUBLE
+    return cube.right_action if cube and is_doubler else decision.best
 
 
 def board_of_row(row: Mapping[str, Cell], decision: Decision) -> MistakeBoard:
