@@ -40,7 +40,9 @@ class TestExamples:
     @pytest.mark.parametrize("command", re.findall(r"\| `bganalyze (.*)` \|", text_of(README)))
     def test_the_tour(self, run, command):
         name, *arguments = shlex.split(command)
-        result = run(name, *arguments, *["--level=quick"] * (name in ("analyze", "find")), input="31 5\n")
+        result = run(
+            name, *arguments, *["--level=quick"] * (name in ("analyze", "find")), input="31 5\n"
+        )
         assert (result.exit_code, result.stderr) == (int(name == "fix"), "")
 
 
