@@ -99,9 +99,10 @@ def test_with_no_engine_one_message_says_how_to_get_one(run, monkeypatch):
 
 @corpus.needs_corpus
 @pytest.mark.parametrize(
-    ("engine", "gap"), [("stored", 0.15), pytest.param("sage", 0.6, marks=needs_sage)]
+    ("engine", "gap"), [("stored", 0.15), pytest.param("sage", 0.8, marks=needs_sage)]
 )
 def test_pr_is_close_to_extreme_gammons(engine, gap):
+    """It looked at most of these plays at only 2-ply. GNU Backgammon's world class is 0.74 away."""
     theirs = {
         (Path(row["file"]).stem, row["player"]): float(row["pr"])
         for row in corpus.table("xg-ratings.tsv")
