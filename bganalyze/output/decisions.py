@@ -93,7 +93,9 @@ def plays_table(
 def play_notes(state: GameState, candidates: Sequence[Candidate]) -> list[str]:
     """What a reader should know about a ranking of plays."""
     notes = [DEPTH_NOTE] if len({each.depth for each in candidates}) > 1 else []
-    if close := [_name(state, each.after) for each in plays_too_close(candidates)]:
+    if len(candidates) > 1 and not any(round(each.loss, LOSS.decimals) for each in candidates):
+        notes.append("These plays are all worth the same.")
+    elif close := [_name(state, each.after) for each in plays_too_close(candidates)]:
         best = _name(state, candidates[0].after)
         notes.append(f"The rollout cannot tell {best} from {' or '.join(close)}.")
     return notes
@@ -122,22 +124,32 @@ def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> T
 
 
 def cube_reasons(cube: CubeVerdict, taker: str, kind: Kind = Kind.DOUBLE) -> list[str]:
-    win, gammon, _, lose_gammon, _ = cube.taker
     right = f"answer: {cube.answer}" if kind is Kind.ANSWER else f"action: {cube.right_action}"
     error = "" if cube.standard_error is None else f", standard error {cube.standard_error:.3f}"
-    reasons = [
-        f"Right {right} ({cube.depth}{error}).",
-        f"{taker} wins {win:.1%}, with {gammon:.1%} gammons, and is gammoned {lose_gammon:.1%}.",
-        f"The take point is {cube.take_point:.1%}, before gammons and recubes."
-        if cube.live_take_point is None
-        else f"The take point is about {cube.live_take_point:.1%} with gammons and recubes, "
-        f"and {cube.take_point:.1%} without.",
-    ]
+    reasons = [f"Right {right} ({cube.depth}{error}).", _chances(cube, taker), _take_point(cube)]
     if kind is not Kind.ANSWER and is_double_too_close(cube):
         reasons.append("The rollout cannot tell a double from no double.")
     if is_answer_too_close(cube):
         reasons.append("The rollout cannot tell a take from a pass.")
+    elif not round(cube.double_take - cube.double_pass, LOSS.decimals):
+        reasons.append("A take and a pass are worth the same.")
     return reasons
+
+
+def _chances(cube: CubeVerdict, taker: str) -> str:
+    win, gammon, _, lose_gammon, _ = cube.taker
+    if not gammon and not lose_gammon:
+        return f"{taker} wins {win:.1%}, and no gammons are in play."
+    return f"{taker} wins {win:.1%}, with {gammon:.1%} gammons, and is gammoned {lose_gammon:.1%}."
+
+
+def _take_point(cube: CubeVerdict) -> str:
+    plain = f"{cube.take_point:.1%}"
+    if cube.live_take_point is None:
+        return f"The take point is {plain}, before gammons and recubes."
+    if (live := f"{cube.live_take_point:.1%}") == plain:
+        return f"The take point is {plain}."
+    return f"The take point is about {live} with gammons and recubes, and {plain} without."
 
 
 def cube_text(cube: CubeVerdict, taker: str, kind: Kind, made: str, style: Styler) -> str:

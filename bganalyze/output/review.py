@@ -16,6 +16,8 @@ from bganalyze.output.terminal import Styler, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
 from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.review.cube import CubeVerdict
+from bganalyze.review.cube_table import printed_no_double
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.rules.cube import SEATS, Offer
@@ -88,7 +90,8 @@ def review_text(listed: ListedReview, style: Styler) -> str:
         parts.append(text_table(ratings_table(review), style))
     if doubles := cube_decisions_of(review):
         title = style("Cube decisions", "bold", "blue")
-        parts.append(f"{title}\n{text_table(_doubles(review, doubles), style)}")
+        table, note = text_table(_doubles(review, doubles), style), _doubles_note(doubles)
+        parts.append(f"{title}\n{table}\n{style(note, 'dim')}")
     if mistakes:
         parts.append(style(f"Worst mistakes ({len(mistakes)} of {total})", "bold", "blue"))
         parts += [_mistake(review, mistake, style) for mistake in mistakes]
@@ -100,12 +103,23 @@ def review_text(listed: ListedReview, style: Styler) -> str:
 def _doubles(review: Review, doubles: Sequence[Decision]) -> Table:
     name, names_engine = review.match.name, review.method.prefers_stored
     rows: list[list[Cell]] = [
-        [d.game, d.move, name(d.seat), d.made, *d.cube[:2], d.cube.right_action, d.loss, d.engine]
+        [d.game, d.move, name(d.seat), d.made, *_figures(d.cube), d.loss, d.engine]
         for d in doubles
         if d.cube
     ]
     shown = _DOUBLE_COLUMNS if names_engine else _DOUBLE_COLUMNS[:-1]
     return Table("doubles", shown, [row[: len(shown)] for row in rows])
+
+
+def _figures(cube: CubeVerdict) -> list[Cell]:
+    return [printed_no_double(cube), cube.double_take, cube.right_action]
+
+
+def _doubles_note(doubles: Sequence[Decision]) -> str:
+    note = "Equities are the doubler's, and a pass is worth 1.000."
+    if any(each.cube and each.cube.answer == "beaver" for each in doubles):
+        note += '\nWhere a beaver is right, "double take" is the equity after the beaver.'
+    return note
 
 
 def _mistake(review: Review, mistake: Decision, style: Styler) -> str:

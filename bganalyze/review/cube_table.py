@@ -6,6 +6,8 @@ from typing import NamedTuple
 from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.decisions import Kind
 
+_DECIMALS = 3
+
 
 class CubeRow(NamedTuple):
     action: str
@@ -20,6 +22,15 @@ def cube_rows(cube: CubeVerdict, kind: Kind, made: str = "") -> list[CubeRow]:
     return list(_answers(cube, made) if kind is Kind.ANSWER else _doubles(cube, made))
 
 
+def printed_no_double(cube: CubeVerdict) -> float:
+    """It differs from a double by exactly the loss, once all three are printed.
+
+    Rounding has to show somewhere. It is put here because the taker's table shares the others.
+    """
+    gap = round(cube.no_double - cube.doubled, _DECIMALS)
+    return round(round(cube.doubled, _DECIMALS) + gap, _DECIMALS)
+
+
 def _answers(cube: CubeVerdict, made: str) -> Iterator[CubeRow]:
     for answer in ("take", "pass", *(["beaver"] if "beaver" in (cube.answer, made) else [])):
         loss = cube.after(answer) - cube.doubled
@@ -29,8 +40,8 @@ def _answers(cube: CubeVerdict, made: str) -> Iterator[CubeRow]:
 def _doubles(cube: CubeVerdict, made: str) -> Iterator[CubeRow]:
     """A double is judged by its best answer, whichever one the opponent gave."""
     best, doubled = max(cube.no_double, cube.doubled), made == "double"
-    loss = best - cube.no_double
-    yield CubeRow("no double", cube.no_double, loss, not cube.is_double, made == "no double")
+    no_double, loss = printed_no_double(cube), best - cube.no_double
+    yield CubeRow("no double", no_double, loss, not cube.is_double, made == "no double")
     for answer in ("beaver" if cube.answer == "beaver" else "take", "pass"):
         action, equity = f"double/{answer}", cube.after(answer)
         if answer == cube.answer:

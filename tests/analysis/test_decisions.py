@@ -1,8 +1,8 @@
 import pytest
 
-from bganalyze.equity.values import Chances, CubeEvaluation, ply
+from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
 from bganalyze.notation.ids import read_id
-from bganalyze.output.decisions import cube_reasons, cube_table
+from bganalyze.output.decisions import cube_reasons, cube_table, play_notes
 from bganalyze.review.cube import (
     cube_verdict,
     judge_answer,
@@ -11,6 +11,7 @@ from bganalyze.review.cube import (
 )
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Kind
+from bganalyze.rules.movegen import legal_plays
 
 
 def verdict(no_double, double_take, beavers=False, chances=(0.5,) * 5, error=None):
@@ -95,6 +96,35 @@ def test_a_double_is_marked_on_the_row_of_its_best_answer():
 def test_the_printed_figures_can_be_subtracted():
     no_double, doubled, _ = cube_table(verdict(0.6004, 0.7006)).rows
     assert round(doubled[2], 3) - round(no_double[2], 3) == pytest.approx(round(no_double[3], 3))
+
+
+@pytest.mark.parametrize("no_double", [0.2706, 0.2714, 0.0556, 1.2136])
+@pytest.mark.parametrize("double_take", [0.1044, 0.1046, 0.1111, 2.4264])
+def test_a_take_is_printed_as_the_same_figure_from_both_sides(no_double, double_take):
+    cube = verdict(no_double, double_take)
+    doublers, takers = cube_table(cube).rows[1], cube_table(cube, Kind.ANSWER).rows[0]
+    assert f"{doublers[2]:.3f}" == f"{-takers[2]:.3f}" == f"{double_take:.3f}"
+
+
+def test_a_position_without_gammons_is_explained_without_them():
+    assert cube_reasons(verdict(0.5, 0.8, chances=(0.7, 0, 0, 0, 0)), "Bob")[1:] == [
+        "Bob wins 30.0%, and no gammons are in play.",
+        "The take point is 25.0%.",
+    ]
+
+
+def test_an_optional_take_is_called_one():
+    reasons = cube_reasons(verdict(0.5, 1, chances=(0.75, 0, 0, 0, 0)), "Bob")
+    assert reasons[-1] == "A take and a pass are worth the same."
+
+
+@pytest.mark.parametrize(("loss", "is_said"), [(0, True), (0.001, False)])
+def test_a_ranking_says_when_its_plays_are_all_worth_the_same(loss, is_said):
+    state = read_id("XGID=--A--A------------------a-:0:0:1:21:0:0:0:0:10")
+    first, second, _ = legal_plays(state.position, state.dice)
+    lost = {"equity": -1, "depth": ply(3), "chances": Chances(0, 0, 0, 0, 0)}
+    plays = [Candidate(first, loss=0, **lost), Candidate(second, loss=loss, **lost)]
+    assert play_notes(state, plays) == ["These plays are all worth the same."] * is_said
 
 
 # Janowski's formulas for a cube of efficiency x: the taker has p(W + L + x/2) - L with the cube,

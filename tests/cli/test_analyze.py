@@ -1,4 +1,5 @@
 import os
+import re
 
 from tests import corpus
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, game, needs_sage, start, transcript, write
@@ -50,3 +51,20 @@ def test_aliases_give_a_player_one_name(run_json, tmp_path):
     options = "--level=quick", "--aliases", aliases, "--player", "ann lee"
     [entry] = run_json("analyze", path, *options)["matches"]
     assert [mistake["player"] for mistake in entry["mistakes"]] == ["Ann Lee"]
+
+
+def test_the_list_of_cube_decisions_has_the_figures_of_each_ones_own_table(run, tmp_path):
+    rows = "31: 8/5 6/5 | Doubles => 2\nDrops | Wins 1 point"
+    for length in range(3, 12):
+        write(tmp_path / f"{length}.mat", transcript(game(rows), length=length))
+    text = run("analyze", *tmp_path.glob("*.mat"), *QUICK).stdout
+    listed = re.findall(r"(?m)^ +\d+ +\d+ .*? (-?\d\.\d{3}) +(-?\d\.\d{3}) ", text)
+    own = re.findall(r"no double +(-?\d\.\d{3}).*\n.*double/take +(-?\d\.\d{3})", text)
+    assert set() < set(own) <= set(listed)
+
+
+def test_the_list_of_cube_decisions_says_when_a_figure_follows_a_beaver(run, tmp_path):
+    rows = "31: 8/5 6/5 | Doubles => 2\nDrops | Wins 1 point"
+    path = write(tmp_path / "a.mat", transcript(game(rows), length=0))
+    assert "after the beaver" in run("analyze", path, *QUICK, "--beavers").stdout
+    assert "after the beaver" not in run("analyze", path, *QUICK, "--no-beavers").stdout
