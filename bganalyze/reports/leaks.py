@@ -9,6 +9,7 @@ import numpy as np
 
 from bganalyze.equity.pr import ERROR, performance_rating
 from bganalyze.reports.career import Career
+from bganalyze.reports.decision_index import Mask
 from bganalyze.reports.rated_rows import CLASSES, NO_CLASS
 from bganalyze.reports.situations import RightAction
 from bganalyze.reports.statistics import SIGNIFICANCE, Sample, margin_of_chance
@@ -45,7 +46,9 @@ _SCORES_IN_WORDS = {
     "both-2-away": "at 2-away, 2-away",
     "2-away": "when leading at 2-away",
     "opponent-2-away": "when the opponent leads at 2-away",
-    "level": "at a level score",
+    "leading": "when leading at 3-away or more",
+    "trailing": "when the opponent leads at 3-away or more",
+    "level": "at a level score of 3-away or more",
 }
 _ACTIONS_IN_WORDS = {
     "no-double": "as doubler, when it is too early to double",
@@ -69,6 +72,7 @@ class LeakRow(NamedTuple):
     pr_high: float | None
     other_pr: float | None
     opponents_pr: float | None
+    opponents_other_pr: float | None
     verdict: str
     find: str
 
@@ -79,7 +83,7 @@ class LeakRow(NamedTuple):
     @property
     def where(self) -> str:
         if self.area is Area.SCORE:
-            return _SCORES_IN_WORDS.get(self.name, f"when {self.name}")
+            return _SCORES_IN_WORDS[self.name]
         if self.area is Area.CUBE:
             return _ACTIONS_IN_WORDS[self.name]
         return f"in {self.name} positions"
@@ -116,7 +120,7 @@ def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
     rows = []
     for (area, code), part, verdict in zip(classes, parts, verdicts(parts, whole), strict=True):
         name, (low, high) = CLASSES[area][code].value, part.interval
-        faced = career.opponents["loss"][career.opponents[area] == code]
+        is_faced = career.opponents[area] == code
         command = [*find, f"--player={career.player}", f"{_OPTIONS[area]}={name}"]
         if code in career.mistakes_outside_pr[area]:
             command += [f"--kind={kind}" for kind in _KINDS_IN_PR]
@@ -132,12 +136,18 @@ def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
                 pr_low=low,
                 pr_high=high,
                 other_pr=whole.without(part).pr,
-                opponents_pr=performance_rating(float(faced.sum()), len(faced)),
+                opponents_pr=_opponents_pr(career, is_faced),
+                opponents_other_pr=_opponents_pr(career, ~is_faced),
                 verdict=verdict.value,
                 find=shlex.join(command),
             )
         )
     return sorted(rows, key=lambda row: -row.equity_lost)
+
+
+def _opponents_pr(career: Career, mask: Mask) -> float | None:
+    losses = career.opponents["loss"][mask]
+    return performance_rating(float(losses.sum()), len(losses))
 
 
 def worst_rows(rows: Sequence[LeakRow]) -> list[LeakRow]:
@@ -167,9 +177,17 @@ def leaks_in_words(player: str, rows: Sequence[LeakRow]) -> list[str]:
 
 
 def _leak_in_words(row: LeakRow) -> str:
-    theirs = row.opponents_pr
-    peers = "" if theirs is None else f" The opponents' PR there is {theirs:.1f}."
     return (
         f"{row.where[0].upper()}{row.where[1:]}, the PR is {row.pr:.1f}, against "
-        f"{row.other_pr:.1f} elsewhere, and {row.equity_lost:.2f} of equity was lost.{peers}"
+        f"{row.other_pr:.1f} elsewhere, and {row.equity_lost:.2f} of equity was lost.{_peers(row)}"
     )
+
+
+def _peers(row: LeakRow) -> str:
+    """Without the opponents' usual PR, a reader cannot tell what is hard for everyone."""
+    there, elsewhere = row.opponents_pr, row.opponents_other_pr
+    if there is None or elsewhere is None:
+        return ""
+    is_hard = there > _LEAST_RATIO * elsewhere
+    whose = "The opponents find it hard too: their" if is_hard else "The opponents'"
+    return f" {whose} PR there is {there:.1f}, against {elsewhere:.1f} elsewhere."

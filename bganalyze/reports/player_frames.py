@@ -15,6 +15,11 @@ _MOST_PLAYERS_IN_WORDS = 2
 _AREAS = {Area.POSITION_TYPE: "position type", Area.SCORE: "score"}
 
 
+def _leak_frame(rows: Sequence[LeakRow]) -> pd.DataFrame:
+    """The tables are wide already, so one figure is given only in words."""
+    return pd.DataFrame(rows, columns=LeakRow._fields).drop(columns="opponents_other_pr")
+
+
 class PlayerFrames:
     def __init__(self, index: DecisionIndex, named: Sequence[str], find: Sequence[str]) -> None:
         self._index, self._named, self._find = index, named, find
@@ -74,11 +79,11 @@ class PlayerFrames:
     def leaks(self) -> pd.DataFrame:
         rows = [row for own in self._leaks.values() for row in worst_rows(own)]
         areas = [_AREAS.get(row.area, row.role) for row in rows]
-        return pd.DataFrame(rows, columns=LeakRow._fields).assign(area=areas)
+        return _leak_frame(rows).assign(area=areas)
 
     def leaks_by(self, figure: str) -> pd.DataFrame:
         rows = [row for own in self._leaks.values() for row in own if row.area == figure]
-        frame = pd.DataFrame(rows, columns=LeakRow._fields).drop(columns="area")
+        frame = _leak_frame(rows).drop(columns="area")
         if figure == Area.CUBE:
             frame.insert(2, "role", [row.role for row in rows])
         return frame.rename(columns={"name": figure})
