@@ -46,7 +46,7 @@ def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found
         picks = index.worst_first(mask)
         rows = index.rows(picks[:top], DECISION_COLUMNS)
         table = Table("decisions", DECISION_COLUMNS, rows, "Worst first")
-    lead = findings(index, picks, filters.min_loss)
+    lead = findings(index, picks, filters)
     undated = sum(summaries[at].is_readable and not summaries[at].date for at in theirs)
     unrated = sum(bool(each.left_out) and not each.size for each in rated.values())
     return Found(

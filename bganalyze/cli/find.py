@@ -53,7 +53,7 @@ class FilterOptions:
         None
     )
     kind: Annotated[
-        list[str] | None, _filter("--kind", "KIND", "checker, double, answer or resignation.")
+        list[str] | None, _filter("--kind", "KIND", "checker, cube, double, answer or resignation.")
     ] = None
     cube_error: Annotated[
         list[str] | None, _filter("--cube-error", "CLASS", "Such as wrong-pass or missed-double.")

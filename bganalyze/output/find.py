@@ -44,9 +44,11 @@ def find_output(
             from bganalyze.output.anki import anki_deck
 
             return anki_deck(file_name or _TITLE, cards_of(found), method)
+        case "text" | "markdown" if not table.rows:
+            document = document._replace(lead=[*document.lead, *table.lead], tables=[])
         case "text" | "markdown":
             hint = "--format boards draws the positions, and --output FILE.apkg makes an Anki deck."
-            notes = [" ".join([*notes, hint])] if form == "text" and table.rows else notes
+            notes = [" ".join([*notes, hint])] if form == "text" else notes
             document = document._replace(tables=[_narrowed(table)], notes=notes)
     return rendered(document, _EXTENSIONS.get(form, form), style, is_saved=file_name is not None)
 

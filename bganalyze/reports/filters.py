@@ -13,6 +13,7 @@ from bganalyze.notation.ids import read_id
 from bganalyze.replay.dates import WrittenDate, settle_dates
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.rated_rows import CLASSES, dice_code
+from bganalyze.review.decisions import Kind
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.game import GameState
 from bganalyze.words import excerpt
@@ -59,7 +60,9 @@ class Filters(NamedTuple):
 
 def read_filters(typed: Mapping[str, Any], aliases: Aliases) -> Filters:
     """`typed` holds each option's value, or None."""
-    figures = {name: [_class(name, word) for word in typed[name] or ()] for name in _OPTIONS}
+    words = {name: typed[name] or () for name in _OPTIONS}
+    words["kind"] = [kind for word in words["kind"] for kind in _kinds(word)]
+    figures = {name: [_class(name, word) for word in words[name]] for name in _OPTIONS}
     figures["dice"] = [_dice(roll) for roll in typed["dice"] or ()]
     figures["cube_exponent"] = [Cube(value).exponent for value in typed["cube"] or ()]
     since = None if typed["since"] is None else _period("--since", typed["since"])[0]
@@ -75,12 +78,25 @@ def read_filters(typed: Mapping[str, Any], aliases: Aliases) -> Filters:
         aways=[_away(pair) for pair in typed["away"] or ()],
         figures={name: codes for name, codes in figures.items() if codes},
         min_loss=ERROR if typed["min_loss"] is None else typed["min_loss"],
-        like=None if typed["like"] is None else read_id(typed["like"]),
+        like=None if typed["like"] is None else _like(typed["like"]),
     )
 
 
 def _letters(word: str) -> str:
     return re.sub(r"[\W_]", "", word.casefold())
+
+
+def _kinds(word: str) -> Sequence[str]:
+    return (Kind.DOUBLE, Kind.ANSWER) if _letters(word) == "cube" else (word,)
+
+
+def _like(text: str) -> GameState:
+    try:
+        return read_id(text)
+    except InputError as error:
+        raise InputError(
+            f"--like takes an XGID or a GNU ID, not {excerpt(text)}: {error}"
+        ) from None
 
 
 def _class(figure: str, word: str) -> int:
@@ -103,7 +119,12 @@ def _dice(text: str) -> int:
 def _away(text: str) -> tuple[int, int]:
     if not (pair := re.fullmatch(r"[\s-]*([0-9]{1,4})[^0-9]+([0-9]{1,4})[a-zA-Z\s-]*", text)):
         raise InputError(f"--away takes the points needed, such as 2,4, not {excerpt(text)}")
-    return int(pair[1]), int(pair[2])
+    away = int(pair[1]), int(pair[2])
+    if 0 in away:
+        raise InputError(
+            "--away takes the points still needed, so neither is 0; for money, give --score money"
+        )
+    return away
 
 
 def _period(option: str, text: str) -> tuple[date, date]:

@@ -54,22 +54,24 @@ def nearest_first(
     return picks[order], distance[order]
 
 
-def findings(index: DecisionIndex, picks: Picks, min_loss: float) -> list[str]:
+def findings(index: DecisionIndex, picks: Picks, filters: Filters) -> list[str]:
     rated = sum(each.rated.size > 0 for each in index.matches)
+    if not rated:
+        return ["No rated match passes these filters."]
     searched = count_of(rated, "rated match", "rated matches")
-    least = f" with a loss of {min_loss:g} or more" if min_loss else ""
+    least = f" with a loss of {filters.min_loss:g} or more" if filters.min_loss else ""
     if not len(picks):
         return [f"No such decision{least} was found in {searched}."]
     players = np.unique(index.player[picks])
     whose = f" by {index.players[players[0]]}" if len(players) == 1 else ""
     loss = index["loss"][picks]
-    sentences = [
-        f"Found {count_of(len(picks), 'decision')}{whose}{least} in {searched}. "
-        f"The equity lost comes to {loss.sum():.2f}."
-    ]
+    found = f"Found {count_of(len(picks), 'decision')}{whose}{least} in {searched}."
+    if filters.like:  # it only sorts, so most of the decisions are nothing like it
+        return [found]
+    sentences = [f"{found} The equity lost comes to {loss.sum():.2f}."]
     if len(types := _costliest(index, picks, "position_type")) > 1:
         shares = (f"{name} ({lost / loss.sum():.0%})" for name, _, lost in types[:_TYPES_IN_WORDS])
-        sentences.append(f"The position types that cost the most are: {', '.join(shares)}.")
+        sentences.append(f"The position types that cost the most are {', '.join(shares)}.")
     if len(errors := _costliest(index, picks, "cube_error")) > 1:
         name, times, lost = errors[0]
         cost = f"{count_of(times, 'time')}, for {lost:.2f}"

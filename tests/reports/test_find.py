@@ -45,6 +45,7 @@ FILTERS = {
     "--opponent=Indigo": lambda row: row["opponent"] == "Indigo",
     "--player=Amber --opponent=Olive": lambda row: row["opponent"] == "Olive",
     "--kind=double --kind=Answer": lambda row: row["kind"] in ("double", "answer"),
+    "--kind=Cube": lambda row: row["kind"] in ("double", "answer"),
     "--type=Holding_Game": lambda row: row["position_type"] == "holding-game",
     "--dice=13": lambda row: row["dice"] in ("13", "31"),
     "--cube=2": lambda row: row["cube"] == 2,
@@ -83,6 +84,8 @@ def test_the_filters_on_score_length_and_cube_error(find):
     [
         ("--dice=71", "a roll such as 31"),
         ("--away=2", "such as 2,4"),
+        ("--away=0,3", "--score money"),
+        ("--like=foo", "--like takes an XGID or a GNU ID"),
         ("--type=b", "--type is one of opening, blitz"),
         ("--since=03/04/2026", "could be either of two"),
         ("--cube=3", "1, 2, 4, 8"),
@@ -94,6 +97,23 @@ def test_a_bad_filter_is_explained(run, folder, option, message):
     result = run("find", folder, *STORED, option)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--length=25", "--since=2030"])
+def test_a_search_that_leaves_no_match_says_so(run, folder, option):
+    last_line = run("find", folder, *STORED, option).stdout.splitlines()[-1]
+    assert last_line == "No rated match passes these filters."
+
+
+def test_top_0_gives_the_summary_alone(run, folder):
+    text = run("find", folder, *STORED, "--top=0").stdout
+    assert "Found" in text
+    assert "None." not in text
+
+
+def test_like_does_not_sum_up_decisions_that_are_nothing_like_it(run_json, find, folder):
+    [finding] = run_json("find", folder, *STORED, "--like", find()[0]["xgid"])["findings"]
+    assert "equity lost" not in finding
 
 
 def test_a_search_by_date_says_what_has_none(run, folder):
