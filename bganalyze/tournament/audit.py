@@ -1,10 +1,11 @@
 """Lists where a results sheet and the logs disagree, and settles what counts."""
 
+from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
-from bganalyze.rules.score import Score
+from bganalyze.rules.score import Score, Win
 from bganalyze.tournament.discrepancy import Discrepancy, DiscrepancyCode, about
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.pairing import claim_of, pair
@@ -12,7 +13,7 @@ from bganalyze.tournament.result import Result, result_of_log, result_of_row
 from bganalyze.tournament.sheet.row import SheetRow
 from bganalyze.words import count_of, write_score
 
-_BACKGAMMON = 3
+_LONGEST_USUAL_MATCH = 25
 
 
 class Audit:
@@ -35,6 +36,7 @@ class Audit:
         # Some sheets write every win as 1-0, whatever the length.
         scores = [sorted(row.score) for row in rows or [] if row.score]
         self._scores_are_marks = len(scores) > 1 and all(score == [0, 1] for score in scores)
+        self._usual_length = _usual_length(scores)
         paired, unpaired = pair(logs, rows or []), dict(logs)
         reported: dict[Hashable, SheetRow] = {claim_of(row): row for row in paired}
         for row in rows or []:
@@ -62,6 +64,9 @@ class Audit:
         """A score that cannot end a match is dropped, and so is a win that rests on it alone."""
         result = result_of_row(row, log, self._event.length_in(row.stage, row.round))
         length = None if self._scores_are_marks and result.length else result.length
+        # With no length given, a longer match may explain a high score, but not one so high.
+        if result.length is None and row.score and max(row.score) > _LONGEST_USUAL_MATCH:
+            length = self._usual_length
         if not row.score or length == 0 or not (fault := _score_fault(row, row.score, length)):
             return result
         code, message = fault
@@ -123,9 +128,17 @@ def unlisted_lengths(matches: Sequence[Result], event: Event) -> Iterator[Discre
             yield about(code, f"{message}; the log counts", None, match)
 
 
+def _usual_length(scores: Sequence[Sequence[int]]) -> int | None:
+    """The winner's score in at least half of the matches, if it could be a match length."""
+    for points, times in Counter(map(max, scores)).most_common(1):
+        if times >= max(2, len(scores) / 2) and 0 < points <= _LONGEST_USUAL_MATCH:
+            return points
+    return None
+
+
 def _highest_score(length: int) -> int:
     """From one point short, a backgammon on the highest cube that anyone has a use for."""
-    return length - 1 + _BACKGAMMON * max(2, 1 << (length - 1).bit_length())
+    return length - 1 + Win.BACKGAMMON * max(2, 1 << (length - 1).bit_length())
 
 
 def _score_fault(

@@ -116,3 +116,10 @@ def test_one_name_in_both_seats_is_two_players():
 def test_progress_keeps_a_result_that_has_no_round():
     event = scored([log("A", "7-0", "B", 1), log("A", "7-1", "B", 2), log("A", "7-2", "B")])
     assert EventFrames(event).progress()["no round"][0] == "W 7-2 B (3)"
+
+
+@pytest.mark.parametrize(("score", "codes"), [("55-2", ["impossible-score"]), ("17-9", [])])
+def test_a_score_far_above_the_others_is_impossible_even_with_no_length_given(score, codes):
+    sheet = f"Player 1,Player 2,Score\nAnn,Bob,5-2\nCy,Di,5-4\nEd,Flo,{score}\n"
+    found = scored([], sheet, expect_logs=False).discrepancies
+    assert [each.code for each in found] == codes
