@@ -2,6 +2,8 @@ import random
 from collections import Counter
 from dataclasses import replace
 
+import pytest
+
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.reports.event_frames import EventFrames
