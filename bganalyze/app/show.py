@@ -22,6 +22,8 @@ from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.progress import Cursor
+from bganalyze.review.resignations import resignation_turn
+from bganalyze.review.turns import PlacedTurn
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
@@ -46,6 +48,7 @@ class PositionView(NamedTuple):
     made: str = ""  # the cube action that was taken here, if there was one to take
     comments: Sequence[str] = ()
     steps: Steps = ()  # of the play that was made, if it is legal
+    resignation: PlacedTurn | None = None  # if the game was given up here
 
     @property
     def plays(self) -> list[Steps]:
@@ -133,6 +136,8 @@ def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
         view = _saved(match, game, game.written)
     elif move in (LAST, end):
         view = _after_the_last_move(match, game)
+        if turn := resignation_turn(game, game is match.games[-1]):
+            view = view._replace(resignation=PlacedTurn(game, len(game.moves), turn))
     elif isinstance(move, int) and move > end:
         moves = count_of(len(game.moves), "move")
         raise InputError(f"game {game.number} has only {moves}; --move last shows how it stops")

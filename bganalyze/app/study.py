@@ -7,7 +7,7 @@ from bganalyze.app.show import PositionView
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import load_engine
 from bganalyze.engines.remembering import Remembering
-from bganalyze.review.study import PositionAnalysis, study, turn_to_study
+from bganalyze.review.study import PositionAnalysis, study, turn_to_study, wrong_resignation
 from bganalyze.runtime.workers import available_cores
 
 
@@ -23,6 +23,7 @@ def analyze_position(view: PositionView, rater: Rater) -> PositionAnalysis:
         memory = Remembering(engine, method.engine_build)
         memory.known = cache.get([memory.key(turn.state)])
         try:
-            return study(turn, method, memory)
+            resignation = view.resignation and wrong_resignation(view.resignation, method, memory)
+            return study(turn, method, memory)._replace(resignation=resignation)
         finally:
             cache.put(memory.learned)

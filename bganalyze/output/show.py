@@ -37,6 +37,10 @@ def position_text(view: PositionView, analysis: PositionAnalysis | None, style: 
 
 def _analysis(view: PositionView, analysis: PositionAnalysis, style: Styler) -> Iterator[str]:
     state = view.state
+    if wrong := analysis.resignation:
+        done = f"{safe(seat_name(view.players, wrong.seat))} {decisions.what_was_done(wrong)}"
+        reasons = decisions.decision_text(wrong, view.players, style)
+        yield f"{done}: {decisions.judgement(wrong)}.\n{reasons}"
     if analysis.candidates:
         yield decisions.plays_text(state, analysis.candidates, view.played, style)
     if analysis.cube:
@@ -45,7 +49,7 @@ def _analysis(view: PositionView, analysis: PositionAnalysis, style: Styler) -> 
         missed = "no double" if state.dice else ""
         cube = decisions.cube_text(analysis.cube, taker, kind, view.made or missed, style)
         yield f"A double was missed before this roll.\n{cube}" if missed else cube
-    elif not state.dice:
+    elif not state.dice and not wrong:
         yield "There is no cube decision here."
     yield f"Rated by {analysis.method}."
     if analysis.method.level is Level.ROLLOUT and (view.played or view.made):
@@ -83,4 +87,6 @@ def position_json(view: PositionView, analysis: PositionAnalysis | None) -> Json
             "plays": decisions.candidates_json(state, analysis.candidates),
             "cube": decisions.cube_json(analysis.cube) if analysis.cube else None,
         }
+        if wrong := analysis.resignation:
+            content["analysis"]["resignation"] = {"made": wrong.made, "loss": wrong.loss}
     return content

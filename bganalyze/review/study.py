@@ -16,6 +16,8 @@ from bganalyze.engines.stored import stored_evaluation
 from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
 from bganalyze.review.cube import CubeVerdict, cube_verdict
+from bganalyze.review.decisions import Decision, decisions_of
+from bganalyze.review.turns import PlacedTurn
 from bganalyze.rules.actions import Play
 from bganalyze.rules.cube import Offer
 from bganalyze.rules.game import GameState
@@ -35,6 +37,7 @@ class PositionAnalysis(NamedTuple):
     method: RatingMethod
     candidates: tuple[Candidate, ...]
     cube: CubeVerdict | None
+    resignation: Decision | None = None  # a wrong one that was made here
 
     @property
     def plays(self) -> list[RatedPlay]:
@@ -85,6 +88,13 @@ def study(turn: Turn, method: RatingMethod, engine: Evaluator) -> PositionAnalys
     if cube and turn.ranks_plays and not cube.is_double:
         cube = None
     return PositionAnalysis(turn.state, method, found.play.candidates if found.play else (), cube)
+
+
+def wrong_resignation(
+    placed: PlacedTurn, method: RatingMethod, engine: Evaluator
+) -> Decision | None:
+    [found] = evaluate_turns([placed.turn], engine, method)
+    return next(decisions_of(placed, found, method.engine.value), None)
 
 
 def _evaluate(turn: Turn, method: RatingMethod, engine: Evaluator) -> Evaluation:

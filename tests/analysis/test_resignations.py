@@ -1,7 +1,7 @@
 import pytest
 
 from tests.analysis.rating import rated
-from tests.helpers import game, match_of, needs_sage, transcript
+from tests.helpers import game, match_of, needs_sage, transcript, write
 
 pytestmark = needs_sage
 
@@ -57,3 +57,12 @@ def test_giving_up_the_whole_match_is_not_rated():
 def test_a_servers_word_for_a_forfeit_is_not_rated_where_it_ends_the_record():
     rows = OPENING.rstrip() + " " * 15 + "Losses 3 point\n      Wins 3 point and the match\n"
     assert resignations(rows, length=3) == []
+
+
+def test_show_gives_a_resignation_the_verdict_of_analyze(run, run_json, tmp_path):
+    path = write(tmp_path / "a.mat", transcript(game(OPENING + "      Wins 2 points\n"), length=7))
+    listed = run("analyze", path, "--top=1", "--jobs=1").stdout.split("Worst mistakes")[1]
+    shown = run("show", path, "--move=4", "--analyze").stdout
+    verdict = [line.strip() for line in listed.splitlines() if "loses" in line or "worth" in line]
+    assert [line in shown for line in verdict] == [True, True]
+    assert run_json("show", path, "--move=4", "--analyze")["analysis"]["resignation"]["loss"] > 1
