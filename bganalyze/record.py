@@ -6,11 +6,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import ClassVar, NamedTuple, TypeAlias
 
-from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.diagnostics import Code, Diagnostic, Span
 from bganalyze.equity.values import StoredAnalysis
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Cube, Seat
 from bganalyze.rules.dice import Dice
+from bganalyze.rules.game import GameState
 from bganalyze.rules.play import Steps
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules, Score, Win
@@ -77,13 +78,18 @@ class PassEntry(_Entry):
 
 @dataclass(slots=True)
 class UnreadableEntry(_Entry):
-    """A cell that is none of the others. `span` is the cell, and `fault` the part to blame."""
+    """A cell that is none of the others, or a note that fits no legal move or more than one.
+
+    `span` is the cell, and `fault` the part to blame.
+    """
 
     seat: Seat
     text: str
     reason: str
     span: Span | None = None
     fault: Span | None = None
+    code: Code = Code.UNREADABLE
+    state: GameState | None = None  # the board to show with the error
 
 
 @dataclass(slots=True)

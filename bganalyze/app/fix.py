@@ -13,7 +13,8 @@ from bganalyze.app.sources import STDIN, Source, read_file
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.mat.transcript import Transcript
-from bganalyze.formats.registry import format_in, is_editable
+from bganalyze.formats.registry import is_editable
+from bganalyze.formats.shorthand import SHORTHAND
 from bganalyze.repair.diagnosis import DELETES_A_PLAY, Diagnosis, Repair
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.match import Match
@@ -55,7 +56,7 @@ def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnos
     matches = reading.matches(source)
     is_mendable = any(is_editable(match.record) and not match.valid for match in matches)
     lines = Transcript(source.read(), reading.encoding).lines if is_mendable else []
-    if _are_notes(matches) and format_in(source.read()).edit:
+    if _are_notes(matches):
         return Diagnosed(
             source, [(m, Diagnosis(notes=[] if m.valid else [_NOTES])) for m in matches]
         )
@@ -72,8 +73,7 @@ def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnos
 
 
 def _are_notes(matches: Sequence[Match]) -> bool:
-    """Whether a text file was read as shorthand, whose records have no cells to edit."""
-    return any(match.is_readable and not is_editable(match.record) for match in matches)
+    return any(match.record.format == SHORTHAND for match in matches)
 
 
 def _has_a_sound_repair(diagnosis: Diagnosis) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, with_faults_of_notes
+from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
 from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
@@ -64,7 +64,7 @@ class Reading:
 
     def matches(self, source: Source) -> list[Match]:
         try:
-            matches = [with_faults_of_notes(replay(record)) for record in self.records(source)]
+            matches = [without_knock_on_faults(replay(record)) for record in self.records(source)]
             if not self.shorthand and may_be_shorthand(matches):
                 notes = replace(self, shorthand=True).matches(source)
                 point_to_shorthand(matches, notes)

@@ -1,12 +1,12 @@
-"""Words the diagnostics of notes in shorthand, whether or not they were read as shorthand."""
+"""Trims and words the diagnostics of notes, whether or not they were read as shorthand."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.shorthand.unresolved import Unresolved, has_spare_steps
-from bganalyze.record import Entry
+from bganalyze.formats.shorthand import SHORTHAND, has_spare_steps
+from bganalyze.record import Entry, UnreadableEntry
 from bganalyze.replay.match import Match
 from bganalyze.rules.score import Ending
 
@@ -17,24 +17,21 @@ _FROM_THE_SCORE = (
 )
 
 
-def with_faults_of_notes(match: Match) -> Match:
-    """The replay calls every unresolved note unreadable. Give each its own code and board.
-
-    Such a note leaves the score in doubt, so what follows from the score is no longer reported.
-    """
-    if match.diagnostics and match.record.format != "mat":
-        match.diagnostics = list(_reworded(match))
+def without_knock_on_faults(match: Match) -> Match:
+    """A note that cannot be followed leaves the score in doubt, and all that follows from it."""
+    if match.record.format == SHORTHAND:
+        match.diagnostics = list(_causes(match))
     return match
 
 
-def _reworded(match: Match) -> Iterator[Diagnostic]:
+def _causes(match: Match) -> Iterator[Diagnostic]:
     lost_at, line = inf, None
     for found in match.diagnostics:
         entry, game = _entry_of(found, match), found.game_index or 0
-        if isinstance(entry, Unresolved) and found.code is Code.UNREADABLE:
+        if isinstance(entry, UnreadableEntry) and found.code is entry.code:
             lost_at = min(lost_at, game)
             if found.line != line:  # or an error in the cube action before it has caused this one
-                yield replace(found, code=entry.code, state=entry.state)
+                yield found
         elif game < lost_at or not _follows_from_the_score(found, match):
             line = found.line if found.is_error else line
             yield found

@@ -45,4 +45,4 @@ def format_named(name: str) -> Format:
 
 
 def is_editable(record: Record) -> bool:
-    return record.format is not None and format_named(record.format).edit is not None
+    return any(each.edit for each in FORMATS if each.name == record.format)

@@ -19,7 +19,9 @@ from bganalyze.repair import likelihood
 from bganalyze.repair.change import Change, Splice, Typo
 from bganalyze.replay.match import Match
 from bganalyze.replay.scorelines import gain_by_next_line
-from bganalyze.rules.cube import other
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.cube import Cube, other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Score, Win
 from bganalyze.words import count_of, excerpt, write_score
 
@@ -68,9 +70,10 @@ class Claims:
             return self._game.written.result
         return None if error.entry_index is None else self._entries[error.entry_index]
 
-    def _cube_at(self, entry: Entry) -> int:
-        cubes = (move.cube.value for move in self._game.moves if move.written is entry)
-        return next(cubes, self._game.cube)
+    def _state_at(self, entry: Entry) -> GameState:
+        """A state with the cube as it stood at this entry. Its board may be an earlier one."""
+        states = (move.run_start for move in self._game.moves if move.written is entry)
+        return next(states, self._game.start._replace(cube=Cube(self._game.cube)))
 
     def _following(self, entry: Entry) -> Entry | None:
         index = next(index for index, each in enumerate(self._entries) if each is entry)
@@ -112,7 +115,7 @@ class Claims:
     def _double(self, double: DoubleEntry | BeaverEntry) -> Iterator[Change]:
         code, following = self._error.code, self._following(double)
         if code is Code.WRONG_CUBE_VALUE:
-            value = self._cube_at(double) * (2 if isinstance(double, DoubleEntry) else 4)
+            value = self._state_at(double).value_offered_by(double.action)
             text = self._with_number(double, value)
             yield self._retyped(double, replace(double, value=value), text, self._error.message)
         elif code is Code.UNANSWERED_DOUBLE:
@@ -126,7 +129,7 @@ class Claims:
         if self._error.code is Code.OUT_OF_TURN:
             yield self._moved(answer, replace(answer, seat=other(answer.seat)))
         else:
-            value = self._cube_at(answer) * 2
+            value = self._state_at(answer).value_offered_by(CubeAction.DOUBLE)
             double = DoubleEntry(other(answer.seat), value)
             yield self._inserted(answer, double, answer, f"Doubles => {value}")
             yield self._removed(answer)
@@ -138,15 +141,16 @@ class Claims:
 
     def _words(self, cell: UnreadableEntry) -> Iterator[Change]:
         """The cube actions and results that a garbled cell could be."""
-        seat, span, cube = cell.seat, cell.span, self._cube_at(cell)
+        seat, span, state = cell.seat, cell.span, self._state_at(cell)
+        doubled = state.value_offered_by(CubeAction.DOUBLE)
         options: list[tuple[Entry, str]] = [
             (TakeEntry(seat, span), "Takes"),
             (PassEntry(seat, span), "Drops"),
-            (DoubleEntry(seat, cube * 2, span), f"Doubles => {cube * 2}"),
+            (DoubleEntry(seat, doubled, span), f"Doubles => {doubled}"),
         ]
         if self._following(cell) is None:
             ending = " and the match" if "match" in cell.text.lower() else ""
-            for points in (cube * win for win in Win):
+            for points in (state.cube.value * win for win in Win):
                 text = f"Wins {count_of(points, 'point')}{ending}"
                 options.append((ResultEntry(seat, points, bool(ending), span), text))
         for entry, usual in options:

@@ -71,6 +71,19 @@ def _is_mostly_unreadable(match: Match) -> bool:
     return kinds[UnreadableEntry] > max(1, kinds[RollEntry])
 
 
+def _no_dance(match: Match, error: Diagnostic) -> str | None:
+    """Why nothing is offered, if a cell such as `??:` was taken for a dance and cannot be one."""
+    if error.code is not Code.FALSE_DANCE or error.game_index is None or error.entry_index is None:
+        return None
+    roll = match.games[error.game_index].written.entries[error.entry_index]
+    if not is_supplied(roll) or roll.play or not roll.span:
+        return None
+    return (
+        f"{match.players[roll.seat]} cannot have danced on line {roll.span.line}, because every "
+        "roll can be played there. Write in the plays that are missing, and run fix again"
+    )
+
+
 def _identity(error: Diagnostic) -> object:
     return error.code, error.game, error.line or error.move
 
@@ -102,6 +115,8 @@ class _Search:
             if options := self._options(match, error):
                 choices.append(options)
                 match = self._replayed(match, options[0])
+            elif note := _no_dance(match, error):
+                return Diagnosis(notes=[note])
             else:
                 self._notes.append(self._no_repair(error))
         mixes = _mixes(choices) or ([([], _ONLY_OMISSIONS)] if self._draft else [])

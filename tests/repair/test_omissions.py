@@ -98,6 +98,13 @@ def test_a_dance_against_an_open_board_gets_a_roll_that_cannot_be_played(dance):
     assert "a roll that cannot be played was supplied" in repair.typos[0].reason
 
 
+def test_unknown_turns_are_not_offered_as_dances_where_every_roll_can_be_played():
+    rows = "31: 8/5 6/5 | 42: 8/4 6/4\n??: | ??:\n??: | ??:\n21: 13/11 6/5 | 43: 13/9 13/10"
+    diagnosis = diagnose(match_of(transcript(game(rows))), use_engine=False)
+    assert diagnosis.repairs == []
+    assert "Ann cannot have danced" in diagnosis.notes[0]
+
+
 def test_a_missing_dance_is_not_called_a_violation_that_may_stand():
     first, hit, _, last = ON_THE_BAR
     diagnosis = diagnose(match_of(transcript(game(f"{first} | {hit}\n | {last}"))))

@@ -59,6 +59,8 @@ def test_ways_to_make_the_five_point(turn):
         ("44 5(2)", "44: 13/5(2)"),
         ("44 5", "44: 13/5(2)"),
         ("33 5pt 3pt", "33: 8/5(2) 6/3(2)"),
+        ("61 bar point", "61: 13/7 8/7"),
+        ("61 barpt", "61: 13/7 8/7"),
         ("66 18 7", "66: 24/18(2) 13/7(2)"),
         ("22 13/11(2) 4pt", "22: 13/11(2) 6/4(2)"),
     ],
@@ -109,6 +111,20 @@ def test_what_fits_two_plays_names_both(notes, message):
     assert the_error(read(notes)) == ("ambiguous-play", 5, 1, message)
 
 
+def test_a_play_without_dice_hits_no_blot_that_it_does_not_name():
+    board = set_up({8: 2, 6: 2}, {18: 1, 6: 2})  # 11 could play 8/7*/5 6/5
+    assert moves(read(f"{board}Bob: 21 4 5\n8/5 6/5"))[1] == "A 31: 8/5 6/5"
+
+
+def test_a_play_without_dice_has_no_more_steps_than_its_roll_has_dice():
+    assert moves(read("42 4\n8/7 8/7 7/6 6/5"))[1].startswith("B 11:")
+
+
+@pytest.mark.parametrize("turn", ["3,1 8/5 6/5", "3 1 8/5 6/5", "61 bar", "31 five", "e1 8/5 6/5"])
+def test_a_mistyped_first_turn_is_not_taken_for_a_title(turn):
+    assert errors(read(f"{turn}\n42 4\n65 13")) == [("unreadable", 3)]
+
+
 def test_a_dash_that_can_be_a_roll_or_a_step():
     board = set_up({13: 1, 8: 2, 4: 1}, {13: 1, 6: 2})
     assert moves(read(f"{board}4-2 8-6 8-4")) == ["A 42: 8/6 8/4"]
@@ -127,7 +143,9 @@ class TestDances:
     closed = set_up({25: 1, 3: 2}, {13: 3} | dict.fromkeys(range(1, 7), 2)) + "Bob: 21 11 12\n"
     on_the_bar = set_up({25: 1, 3: 2}, {13: 3, 6: 2, 5: 2}) + "Bob: 21 11 12\n"
 
-    @pytest.mark.parametrize("dance", ["64", "64:", "6-4", "64 fan", "64: Cannot Move", "64 -"])
+    @pytest.mark.parametrize(
+        "dance", ["64", "64:", "6-4", "64 fan", "64: Cannot Move", "64 -", "64 NM"]
+    )
     def test_the_dice_alone(self, dance):
         match = read(f"{self.closed}{dance}\n43 7 9")
         assert moves(match)[1:] == ["A 64: no play", "B 43: 12/9 11/7"]
@@ -161,6 +179,17 @@ class TestDances:
         code, line, _, message = the_error(read(f"{self.on_the_bar}43 7 9\nD/P"))
         assert (code, line) == ("ambiguous-play", 6)
         assert "Ann's double or Bob's double" in message
+
+    hit = set_up({20: 1, 3: 2}, {8: 3, 6: 2}) + "Bob: 31 5x\n"
+
+    def test_a_pass_that_an_omitted_dance_would_give_to_the_other_player_is_pointed_out(self):
+        assert faults(read(f"{self.hit}D/P"))[0] == ("unclear-winner", 5)
+
+    @pytest.mark.parametrize(
+        "ending", ["Ann: D/P", "D/P\nAnn wins", "D/P\n1-0", "D/P\nScore 1-0", "55\nD/P"]
+    )
+    def test_a_name_a_result_a_score_or_a_written_dance_settles_who_passed(self, ending):
+        assert [code for code, _ in faults(read(self.hit + ending))] == ["unfinished"]
 
     def test_a_last_turn_that_every_roll_wins_may_be_left_out(self):
         match = read(f"{set_up({1: 4}, {6: 5})}21\n65 o 1\nGame 2\n31 5")
@@ -221,6 +250,7 @@ def test_a_number_that_is_a_roll_or_a_point_goes_by_the_board():
             (text, (1, 0))
             for text in ("Ann: D\nBob: P", "Ann doubles to 2, Bob drops", "D-P", "D / P")
         ),
+        ("D/D", (1, 0)),
         ("D/P\nAnn wins 1 point", (1, 0)),
         ("D/P\nWins 1 point", (1, 0)),
         ("D/P\n1-0", (1, 0)),
@@ -303,6 +333,11 @@ def test_games_scores_and_crawford_follow_from_the_moves():
         "7 point match\nGame 1\nAnn Lee : 0    Bob : 0\n",
         "7 point match\nGame 1\nAnn Lee v Bob\n",
         "7 point match\nAnn Lee - Bob\n",
+        "Ann Lee vs. Bob, 7 points\n",
+        "Ann Lee v Bob (7 pts)\n",
+        "Ann Lee v Bob\n7 pts\n",
+        "7 point match\nWhite: Ann Lee\nBlack: Bob\n",
+        "Player 1: Ann Lee\nPlayer 2: Bob\n7 point match\n",
         "Leeds v York\n7 point match\nAnn Lee v Bob\n",
     ],
 )
@@ -314,6 +349,11 @@ def test_headings(heading):
         7,
         (0, 1),
     )
+
+
+def test_points_in_a_title_or_under_a_game_are_not_the_length():
+    match = read("31 5\nD/P\nAnn wins\n1 point\nGame 2\n42 4", f"League, 2 points\n{HEADING}")
+    assert (match.length, len(match.games)) == (7, 2)
 
 
 def test_a_ruled_line_between_games_is_no_turn():
@@ -359,6 +399,14 @@ def test_remarks_stay_with_their_moves():
 def test_an_illegal_play_can_stand():
     match = read("31 5\n42 8/5 6/4\n; stands\n65 13")
     assert (errors(match), faults(match)[0]) == ([], ("illegal-play", 4))
+
+
+def test_a_ruling_does_not_let_a_turn_stand_that_cannot_be_followed():
+    assert errors(read("31 5\n42 17\n; stands\n65 13")) == [("illegal-play", 4)]
+
+
+def test_notes_have_a_format_of_their_own():
+    assert read("31 5").record.format == "shorthand"
 
 
 @pytest.mark.parametrize("games", ["Game {}\n", ""])

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from bganalyze.formats.shorthand.notes import Note
 from bganalyze.formats.shorthand.plays import Fit, dance, is_closed_out
-from bganalyze.formats.shorthand.unresolved import Unresolved
-from bganalyze.record import Entry, RollEntry
+from bganalyze.record import Entry, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position
@@ -48,7 +47,7 @@ class Made(NamedTuple):
     before: GameState
     after: Position | None = None  # of a play that moved a checker
     is_supplied: bool = False  # its roll is not in the notes
-    rivalry: Unresolved | None = None  # another reading of the game differs here
+    rivalry: UnreadableEntry | None = None  # another reading of the game differs here
 
 
 class Branch(NamedTuple):
@@ -68,8 +67,8 @@ class Branch(NamedTuple):
         return [made.entry if self.faults else made.rivalry or made.entry for made in self.trail]
 
     @property
-    def unresolved(self) -> list[Unresolved]:
-        return [entry for entry in self.entries if isinstance(entry, Unresolved)]
+    def unresolved(self) -> list[UnreadableEntry]:
+        return [entry for entry in self.entries if isinstance(entry, UnreadableEntry)]
 
     def assuming(self, habit: Habit) -> "Branch":
         habits = self.habits | habit

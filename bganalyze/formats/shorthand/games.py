@@ -25,8 +25,7 @@ from bganalyze.formats.shorthand.notes import (
 )
 from bganalyze.formats.shorthand.plays import Fit, fits, inevitable, plays_of
 from bganalyze.formats.shorthand.reasons import rivalry
-from bganalyze.formats.shorthand.unresolved import Unresolved
-from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry
+from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry, UnreadableEntry
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Players
 from bganalyze.rules.dice import is_opening_roll
@@ -41,6 +40,7 @@ _CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance
 class Followed(NamedTuple):
     branch: Branch
     end: int  # the index of the first note that is not this game's
+    is_winner_assumed: bool = False  # the other player wins it if a dance was left out
 
 
 def follow_game(start: Branch, notes: Sequence[Note], first: int, players: Players) -> Followed:
@@ -84,11 +84,11 @@ def _is_marker(heading: Heading) -> bool:
 
 def step(
     branches: Sequence[Branch], note: Note, players: Players
-) -> tuple[list[Branch], Unresolved | None]:
+) -> tuple[list[Branch], UnreadableEntry | None]:
     """The branches after a note, and why the first of them cannot go on, if it cannot."""
     results = [advance(branch, note, players) for branch in branches]
     alive = [each for result in results if isinstance(result, list) for each in result]
-    return merged(alive, players), results[0] if isinstance(results[0], Unresolved) else None
+    return merged(alive, players), results[0] if isinstance(results[0], UnreadableEntry) else None
 
 
 def merged(branches: list[Branch], players: Players) -> list[Branch]:
@@ -110,7 +110,7 @@ def against(one: Branch, rival: Branch, players: Players) -> Branch:
         if ours is None:
             return against(rival, one, players)
         if theirs is None or _substance(ours) != _substance(theirs):
-            if isinstance(ours.entry, Unresolved):
+            if isinstance(ours.entry, UnreadableEntry):
                 return one
             doubt = ours._replace(rivalry=rivalry(ours, theirs, players))
             return one._replace(trail=tuple(doubt if m is ours else m for m in one.trail))
@@ -133,7 +133,15 @@ def _best(finished: list[Followed], players: Players) -> Followed:
     for rival in others:
         if bool(rival.branch.state.outcome) == bool(best.branch.state.outcome):
             best = best._replace(branch=against(best.branch, rival.branch, players))
-    return best
+    is_assumed = any(_turns_on_a_dance(best.branch, rival.branch) for rival in others)
+    return best._replace(is_winner_assumed=is_assumed and not result_in(best.branch))
+
+
+def _turns_on_a_dance(best: Branch, rival: Branch) -> bool:
+    """Whether a reading that only assumes an omitted dance has the other winner."""
+    ours, theirs = best.state.outcome, rival.state.outcome
+    is_close = not rival.faults and rival.habits & ~best.habits == Habit.OMITS_DANCES
+    return bool(is_close and ours and theirs and ours.winner != theirs.winner)
 
 
 def _over_before(
@@ -145,7 +153,7 @@ def _over_before(
             yield Followed(branch, index)
         elif (ended := _played_out(branch, note)) is not branch:
             fresh = Branch(GameState.start(start.state.rules))
-            is_stuck = isinstance(advance(branch, note, players), Unresolved)
+            is_stuck = isinstance(advance(branch, note, players), UnreadableEntry)
             if is_stuck and isinstance(advance(fresh, note, players), list):
                 yield Followed(ended, index)
 
@@ -157,7 +165,7 @@ def _played_out(branch: Branch, note: Note) -> Branch:
     return branch.supplying(fit, note) if fit and fit.after.is_won else branch
 
 
-def _mended(branch: Branch, note: Note, fault: Unresolved) -> Iterator[Branch]:
+def _mended(branch: Branch, note: Note, fault: UnreadableEntry) -> Iterator[Branch]:
     """Whatever a faulty note may have been meant for, so that the game's result can be kept."""
     branch = branch._replace(faults=branch.faults + 1)
     turns = note.tiers[0][0] if isinstance(note, Phrase) else ()

@@ -20,11 +20,15 @@ _LENGTH = re.compile(
     ) (?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
+# This is the length only at the end of a title, and only if no other line gives one.
+_POINTS = re.compile(r"(?<![\w-])(\d+)[ -]*(?:points?|pts?)\b(?=\W*$)", re.IGNORECASE)
 # The start of a turn, however its end is mistyped. A date or a time of day is none.
 _TURN = re.compile(
     r"""\s* (?: [^\W\d][^:]{0,40}:\s* | [^\W\d]+[ ]+ )?  # a name
     (?: [1-6]-?[1-6] (?: :(?!\d\d$) | \d*$ | \s+\S{0,3}\d{1,2}(?!\d) )  # dice
       | \d\d?[-/]\d\d? (?![-/.]?\d) | \d\d?pt\b  # a play
+    ) | \s* (?: [1-6]{2} \s+ [a-z]+$  # dice and a word
+      | \S{1,3} (?:[ ]\S)? \s+ \d\d?/\d\d? \*? \s+ \d\d?/\d\d? \*?$  # two steps after bad dice
     )""",
     re.VERBOSE,
 )
@@ -36,6 +40,15 @@ def length_in(line: str) -> int | None:
     if not stated or re.search(r"(?i)\b(wins?|won|resigns)\b", line):
         return None
     return next(iter(numbers_in(stated[0])), 0)
+
+
+def with_points_as_length(lines: list[RawLine]) -> list[RawLine]:
+    """Spells `Ann v Bob, 7 points` as a length line, in notes that have no other."""
+    if any(length_in(line.bare) is not None for line in lines):
+        return lines
+    end = heading_end(lines)
+    titles = (line._replace(bare=_POINTS.sub(r"\1 pt match", line.bare)) for line in lines[:end])
+    return [*titles, *lines[end:]]
 
 
 def without_length(line: str) -> str:

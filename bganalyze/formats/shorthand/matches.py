@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bganalyze.diagnostics import Code, Span, found
+from bganalyze.diagnostics import Code, Diagnostic, Span, found
 from bganalyze.formats import limits
 from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit
-from bganalyze.formats.shorthand.games import follow_game, written_down
+from bganalyze.formats.shorthand.games import Followed, follow_game, written_down
 from bganalyze.formats.shorthand.moves import advance
 from bganalyze.formats.shorthand.notes import (
     EndNote,
@@ -18,9 +18,8 @@ from bganalyze.formats.shorthand.notes import (
     is_move,
 )
 from bganalyze.formats.shorthand.syntax import numbers_in
-from bganalyze.formats.shorthand.unresolved import Unresolved
-from bganalyze.record import Comment, GameRecord, Record, RollEntry
-from bganalyze.rules.cube import seat_name
+from bganalyze.record import Comment, GameRecord, Record, RollEntry, UnreadableEntry
+from bganalyze.rules.cube import Seat, other, seat_name
 from bganalyze.rules.game import GameState
 from bganalyze.rules.match import MatchState
 from bganalyze.rules.score import Score
@@ -38,6 +37,7 @@ class MatchReader:
         self._is_score_known = True
         self._habits = Habit.NONE
         self._faults = 0
+        self._assumed_winners: list[Diagnostic] = []  # since the last score that is written
         numbered = (i for i, n in enumerate(self._notes) if isinstance(n, Heading) and n.number)
         self._last_numbered = max(numbered, default=0)
 
@@ -54,6 +54,8 @@ class MatchReader:
                 index = end
             else:
                 index = self._read_game(game, index)
+        if Habit.WRITES_DANCES not in self._habits:
+            self._record.diagnostics += self._assumed_winners
 
     def _without_prose(self, notes: Sequence[Note]) -> list[Note]:
         """Words between two games are a remark. Among the moves, they may be a mistyped one."""
@@ -98,6 +100,7 @@ class MatchReader:
             else:
                 game.crawford = game.crawford if note.crawford is None else note.crawford
                 if note.score:
+                    self._assumed_winners.clear()
                     self._check(game.score, game.score_span)
                     game.score, game.score_span = self._in_seat_order(note), note.span
             index += 1
@@ -115,7 +118,7 @@ class MatchReader:
             self._record.players,
         )
         is_score = self._is_the_score(self._in_seat_order(heading))
-        return heading if is_score or isinstance(opening, Unresolved) else None
+        return heading if is_score or isinstance(opening, UnreadableEntry) else None
 
     def _is_the_score(self, score: Score) -> bool:
         capped = self._record.rules.capped
@@ -155,9 +158,9 @@ class MatchReader:
         if is_opening or not is_move(notes[index]) or not (is_last or index < self._last_numbered):
             return None
         note, reason = notes[index], f"game {last.number} is over, and this does not open another"
-        if not any(isinstance(entry, Unresolved) for entry in last.entries):
+        if not any(isinstance(entry, UnreadableEntry) for entry in last.entries):
             last.entries.append(
-                Unresolved(0, note.text, reason, note.span, note.span, Code.PLAY_AFTER_GAME)
+                UnreadableEntry(0, note.text, reason, note.span, note.span, Code.PLAY_AFTER_GAME)
             )
         headings = (at for at in range(index, len(notes)) if isinstance(notes[at], Heading))
         return next(headings, len(notes))
@@ -166,9 +169,10 @@ class MatchReader:
         record, notes = self._record, self._notes
         if game.score and not (record.games and self._is_score_known):
             self._match, self._is_score_known = replace(self._match, score=game.score), True
-        branch, end = self._start(), index
+        followed = Followed(self._start(), index)
         if index < len(notes) and not isinstance(notes[index], Heading):
-            branch, end = follow_game(branch, notes, index, record.players)
+            followed = follow_game(followed.branch, notes, index, record.players)
+        branch, end, is_winner_assumed = followed
         faults = branch.unresolved
         self._faults += len(faults)
         limits.refuse_above(
@@ -181,11 +185,23 @@ class MatchReader:
         outcome = branch.state.outcome
         if outcome and outcome.winner is not None:
             self._match = self._match.scored(outcome)
+            if is_winner_assumed and not faults:
+                self._assumed_winners.append(self._assumed_winner(outcome.winner))
         else:
             self._is_score_known = False
         if not branch.faults:
             self._habits = branch.habits & ~OF_ONE_GAME
         return end
+
+    def _assumed_winner(self, winner: Seat) -> Diagnostic:
+        games = self._record.games
+        name, rival = (seat_name(self._record.players, seat) for seat in (winner, other(winner)))
+        message = (
+            f"this is read as {name}'s win, but it is {rival}'s if a dance was left out; "
+            "write the player's name before the double, or the result after it"
+        )
+        warning = found(Code.UNCLEAR_WINNER, message, games[-1].entries[-1].span)
+        return replace(warning, game=games[-1].number, game_index=len(games) - 1)
 
     def _tell_of_supplied_rolls(self, game: GameRecord, branch: Branch) -> None:
         rolls = [m.entry for m in branch.trail if m.is_supplied and isinstance(m.entry, RollEntry)]

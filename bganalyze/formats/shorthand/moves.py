@@ -17,7 +17,6 @@ from bganalyze.formats.shorthand.notes import (
 )
 from bganalyze.formats.shorthand.plays import Fit, fits, is_closed_out, plays_of, steps_in
 from bganalyze.formats.shorthand.reasons import ambiguous, unresolved, why_no_play
-from bganalyze.formats.shorthand.unresolved import Unresolved
 from bganalyze.record import (
     CUBE_ENTRIES,
     BeaverEntry,
@@ -26,6 +25,7 @@ from bganalyze.record import (
     ResignationEntry,
     ResultEntry,
     RollEntry,
+    UnreadableEntry,
 )
 from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT, Offer, Players, other
@@ -37,7 +37,7 @@ from bganalyze.rules.violations import Rule, rule_against_doubling
 _ROLL_OR_STEP = re.compile(r"[1-6][-\u2013][1-6](?! ?:|\S)")
 
 
-def advance(branch: Branch, note: Note, players: Players) -> list[Branch] | Unresolved:
+def advance(branch: Branch, note: Note, players: Players) -> list[Branch] | UnreadableEntry:
     """Every way for the game to go on, or why there is none.
 
     A cube action or a result is always taken down. The replay judges those, as in a transcript.
@@ -56,7 +56,7 @@ def advance(branch: Branch, note: Note, players: Players) -> list[Branch] | Unre
     return [branch.adding(note.text)]
 
 
-def _phrase(branch: Branch, phrase: Phrase, players: Players) -> list[Branch] | Unresolved:
+def _phrase(branch: Branch, phrase: Phrase, players: Players) -> list[Branch] | UnreadableEntry:
     branch = _taken(branch)
     failed: tuple[Branch, Turn] | None = None
     stopped: list[Branch] = []

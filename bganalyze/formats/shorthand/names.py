@@ -12,6 +12,7 @@ from bganalyze.rules.cube import SEATS, Players
 _VERSUS = re.compile(r"(?:.*:\s)?\s*(\S.*?)\s+(?:vs?\.?|versus|against)\s+(\S.*)", re.IGNORECASE)
 _BESIDE = re.compile(r"([^\W\d][^:]*?)(?:\s{2,}|\t|\s[-\u2013/&]\s)\s*([^\W\d][^:]*)")
 _TWO_SCORES = re.compile(r"([^\W\d]\D*?):?\s+\d+[-,\s]+([^\W\d]\D*?):?\s+\d+")
+_LABELLED = re.compile(r"(?:white|black|red|blue|player ?[12]) *: *([^\W\d].*)", re.IGNORECASE)
 _SPEAKER = re.compile(r"([^\W\d][\w.' -]{0,40}?)(?: *:\s*(?=\S)| +(?=resigns|wins))", re.IGNORECASE)
 _OTHER_WORDS = re.compile("an|and|by|the|to|bar|pt|point|bg|gammon|game|match|score|final")
 _LONGEST_HEADING = 200
@@ -28,10 +29,12 @@ def players_in(heading: Sequence[str], body: Sequence[str], tags: Mapping[str, s
     lines = [line.strip() for line in heading if len(line) < _LONGEST_HEADING]
     by_key = {tag_key(tag): value for tag, value in tags.items()}
     tagged = by_key.get("player1", ""), by_key.get("player2", "")
+    labelled = [found[1] for found in map(_LABELLED.fullmatch, lines) if found]
     pairs = [
         *filter(None, map(versus, lines)),
         *(s.players for s in map(read_score_line, lines) if isinstance(s, ScoreLine)),
         *([tagged] if any(tagged) else []),
+        *([(labelled[0], labelled[1])] if len(labelled) == 2 else []),
         *(
             (found[1].strip(), found[2].strip())
             for pattern in (_TWO_SCORES, _BESIDE)

@@ -9,7 +9,7 @@ from bganalyze.formats.shorthand.notes import Landings, Turn
 from bganalyze.rules.dice import FACES, ROLLS, Dice, dice_to_play, is_doublet, is_opening_roll
 from bganalyze.rules.legality import plainly_legal, readings
 from bganalyze.rules.movegen import legal_plays, play_reaching, single_steps
-from bganalyze.rules.play import Step, Steps, points_hit
+from bganalyze.rules.play import Step, Steps, as_written, points_hit
 from bganalyze.rules.position import BAR, OFF, Position
 
 # Several readings of a game mostly stand on one board.
@@ -46,7 +46,14 @@ def fits(position: Position, turn: Turn, is_opening: bool) -> list[Fit]:
         if turn.dice or _could_span(dice, landings)
         for fit in _fits(position, dice, landings)
     }.values()
-    return [fit for fit in found if not fit.is_loose] or list(found)
+    strict = [fit for fit in found if not fit.is_loose] or list(found)
+    return strict if turn.dice else [f for f in strict if _is_as_said(position, f)] or strict
+
+
+def _is_as_said(position: Position, fit: Fit) -> bool:
+    """Whether a roll makes the written steps with a die or more each, and no hit on the way."""
+    has_the_dice = len(fit.steps) <= len(dice_to_play(fit.dice))
+    return has_the_dice and fit.after == as_written(position, fit.steps)
 
 
 def dance(position: Position) -> Fit | None:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from bganalyze.diagnostics import Code, Span, UnreadableError, found
 from bganalyze.formats import limits
 from bganalyze.formats.mat.reader import lines_within_limits, place_comments, stated_rules
+from bganalyze.formats.shorthand import SHORTHAND
 from bganalyze.formats.shorthand.heading import (
     heading_end,
     length_in,
     looks_like_a_turn,
     tag_in,
+    with_points_as_length,
     without_length,
 )
 from bganalyze.formats.shorthand.layout import notes_of
@@ -24,7 +26,8 @@ from bganalyze.rules.score import Rules
 def read_notes(text: str, overrule: Callable[[Rules], Rules]) -> list[Record]:
     """`overrule` applies the user's options to the rules that a match states."""
     lines = lines_within_limits(text)
-    records = [_read_match(raw, lines, overrule) for raw in _matches(list(raw_lines(lines)))]
+    raw = with_points_as_length(list(raw_lines(lines)))
+    records = [_read_match(each, lines, overrule) for each in _matches(raw)]
     if not any(record.games for record in records):
         message = 'this is not a match: it has no "Game 1" line and no turn such as "31 8/5 6/5"'
         raise UnreadableError(message, Code.NOT_A_MATCH)
@@ -51,8 +54,7 @@ def _matches(raw: list[RawLine]) -> Iterator[list[RawLine]]:
 
 
 def _read_match(raw: list[RawLine], lines: list[str], overrule: Callable[[Rules], Rules]) -> Record:
-    # Like any record that is built from actions, this has no cells that `fix` could edit.
-    record = Record(format="json", lines=lines)
+    record = Record(format=SHORTHAND, lines=lines)
     end = heading_end(raw)
     if end == len(raw):
         return record
@@ -83,7 +85,7 @@ def _is_read(line: RawLine, record: Record, names: Names) -> bool:
 def _read_length(record: Record, heading: Sequence[RawLine], first: RawLine) -> int:
     for line in heading:
         if (length := length_in(line.bare)) is not None:
-            record.length_span = Span(line.number, 1, len(line.bare))
+            record.length_span = Span(line.number, 1, min(len(line.bare), len(line.text)))
             limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", record.length_span)
             return length
     message = 'a line such as "7 point match" must come before the first game'

@@ -6,8 +6,7 @@ from bganalyze.diagnostics import Code
 from bganalyze.formats.shorthand.branches import Branch, Made, players_of
 from bganalyze.formats.shorthand.notes import Landings, Note, Turn
 from bganalyze.formats.shorthand.plays import Fit, plays_of, steps_in
-from bganalyze.formats.shorthand.unresolved import Unresolved
-from bganalyze.record import CubeEntry, RollEntry
+from bganalyze.record import CubeEntry, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import Players, other, seat_name
 from bganalyze.rules.dice import Dice, is_doublet
 from bganalyze.rules.game import GameState
@@ -20,9 +19,9 @@ from bganalyze.words import excerpt
 _MOST_NAMED = 6
 
 
-def unresolved(state: GameState, note: Note, code: Code, reason: str) -> Unresolved:
+def unresolved(state: GameState, note: Note, code: Code, reason: str) -> UnreadableEntry:
     board = None if code is Code.UNREADABLE else state
-    return Unresolved(state.seat, note.text, reason, note.span, note.span, code, board)
+    return UnreadableEntry(state.seat, note.text, reason, note.span, note.span, code, board)
 
 
 def _either(names: Sequence[str]) -> str:
@@ -30,7 +29,7 @@ def _either(names: Sequence[str]) -> str:
     return " or ".join(names[:_MOST_NAMED]) + more
 
 
-def ambiguous(state: GameState, turn: Turn, found: Sequence[Fit]) -> Unresolved:
+def ambiguous(state: GameState, turn: Turn, found: Sequence[Fit]) -> UnreadableEntry:
     if len({fit.after for fit in found}) == 1:
         rolls = _either([write_dice(fit.dice) for fit in found])
         reason = f"{excerpt(turn.text)} can be played with {rolls}; write the dice"
@@ -44,13 +43,13 @@ def ambiguous(state: GameState, turn: Turn, found: Sequence[Fit]) -> Unresolved:
     return unresolved(state._replace(dice=turn.dice), turn, Code.AMBIGUOUS_PLAY, reason)
 
 
-def rivalry(one: Made, rival: Made | None, players: Players) -> Unresolved:
+def rivalry(one: Made, rival: Made | None, players: Players) -> UnreadableEntry:
     """Two readings of a game part at this move, and the rest of it fits both."""
     entry = one.entry
     assert not isinstance(entry, str)
     moves = " or ".join(_described(made, players) for made in (one, rival))
     reason = f"this could be {moves}; write the player's name and the whole play"
-    return Unresolved(one.before.seat, "", reason, entry.span, entry.span, Code.AMBIGUOUS_PLAY)
+    return UnreadableEntry(one.before.seat, "", reason, entry.span, entry.span, Code.AMBIGUOUS_PLAY)
 
 
 def _described(made: Made | None, players: Players) -> str:
@@ -65,7 +64,7 @@ def _described(made: Made | None, players: Players) -> str:
     return f"{seat_name(players, state.to_act)}'s {action}"
 
 
-def why_no_play(branch: Branch, turn: Turn, players: Players) -> Unresolved:
+def why_no_play(branch: Branch, turn: Turn, players: Players) -> UnreadableEntry:
     state = branch.state
     if state.outcome:
         return unresolved(state, turn, Code.PLAY_AFTER_GAME, "the game is over")

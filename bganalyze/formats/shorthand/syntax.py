@@ -11,6 +11,7 @@ from bganalyze.notation.grammar import load_grammar
 from bganalyze.rules.position import BAR, OFF
 
 MASKS = "\ue000\ue001"  # they stand in for the left and the right player's name
+_BAR_POINT = 7
 
 
 class Word(NamedTuple):
@@ -41,6 +42,8 @@ def _landings(tokens: tuple[Token, ...], is_route: bool) -> Landings:
         if token.type in ("NUMBER", "BAR", "OFF"):
             point = int(token) if token.type == "NUMBER" else BAR if token.type == "BAR" else OFF
             stops.append(Landing(point, hits_next, stops[-1].point if stops else None))
+        elif token.type == "BAR_POINT":
+            stops, times = [Landing(_BAR_POINT)], 2
         elif token.type == "HIT":
             stops[-1] = stops[-1]._replace(hit=True)
         elif token.type in ("TIMES", "POINT"):

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats.mat.reader import read_mat
+from bganalyze.formats.shorthand import has_spare_steps
 from bganalyze.formats.shorthand.heading import is_the_shorthand_tag, tag_in
 from bganalyze.formats.shorthand.phrases import reads_as_moves
 from bganalyze.formats.shorthand.reader import read_notes
-from bganalyze.formats.shorthand.unresolved import has_spare_steps
 from bganalyze.record import GameRecord, Record, UnreadableEntry, WrittenMove
 from bganalyze.rules.score import Rules
 

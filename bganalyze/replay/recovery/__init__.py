@@ -39,7 +39,12 @@ def _unreadable(progress: Progress, cell: UnreadableEntry, at: Cursor) -> Progre
     state, following = progress.state, at.next_entry
     is_score_line = state.is_opening and at.game.score is None and not progress.is_over
     if not (is_score_line and progress.errors):  # its two halves are one fault
-        progress = progress.reporting(at, Code.UNREADABLE, cell.reason, cell.fault)
+        move = len(progress.moves) + 1
+        progress = progress.with_diagnostic(
+            at.diagnostic(
+                cell.code, cell.reason, cell.fault, move=move, state=cell.state, may_stand=False
+            )
+        )
     if is_score_line or progress.is_over:
         return progress
     if state.offer is Offer.DOUBLE:
