@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from typer.testing import CliRunner
 
-from bganalyze.cli.app import app
+from bganalyze.cli.app import build_app
 
 # Every run tries the same examples, and a busy machine fails none of them.
 settings.register_profile(
@@ -37,7 +37,9 @@ def run():
     """Runs a command in this process."""
 
     def run(*arguments, input=None):
-        return CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        return CliRunner().invoke(
+            build_app(), list(map(str, arguments)), input, catch_exceptions=False
+        )
 
     return run
 

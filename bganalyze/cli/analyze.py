@@ -7,17 +7,15 @@ import typer
 
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
+from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
-    EngineOptions,
     MinLoss,
     Players,
     TableFormat,
     format_option,
 )
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import choose_method
 from bganalyze.names import Aliases
 from bganalyze.output.match_json import json_stream, to_json
 
@@ -52,7 +50,7 @@ def analyze(
     destination.protect(aliases)
     extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
     players = [people.person(name) for name in player or []]
-    method = choose_method(engine.engine, engine.level or Level.STANDARD)
+    method = engine.method()
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top
     reviews = review_batch(inputs.batch, engine.rater(method), players, min_loss, top, people)
     failures: list[str] = []

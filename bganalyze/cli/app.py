@@ -5,43 +5,24 @@ import os
 import re
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from bganalyze.cli import (
-    analyze,
-    cache,
-    check,
-    convert,
-    find,
-    fix,
-    record,
-    report,
-    samples,
-    score,
-    show,
-    standings,
-)
 from bganalyze.cli.console import complain
 from bganalyze.cli.groups import with_groups
 from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 2, 130, 141, 143
-_COMMANDS: tuple[Callable[..., None], ...] = (
-    check.check, score.score, report.report, analyze.analyze, find.find, fix.fix,
-    standings.standings, record.record, convert.convert, show.show, samples.samples, cache.cache,
+# Each is the function of that name in the module of that name. --help lists them in this order.
+_COMMANDS = (
+    "check", "score", "report", "analyze", "find", "fix", "standings", "record", "convert", "show",
+    "samples", "cache",
 )  # fmt: skip
-
-app = typer.Typer(
-    name="bganalyze",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -50,7 +31,6 @@ def _print_version(is_wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -85,8 +65,18 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
     return guarded
 
 
-for _command in _COMMANDS:
-    app.command()(_guarded(with_groups(_command)))
+def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="bganalyze",
+        callback=_options,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in commands:
+        command = getattr(import_module(f"bganalyze.cli.{name}"), name)
+        app.command()(_guarded(with_groups(command)))
+    return app
 
 
 def run() -> None:
@@ -97,5 +87,7 @@ def run() -> None:
     sys.argv[1:] = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
     # Exiting by an exception lets an engine be stopped, and its files be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
+    # Loading a command and its options takes time, so only the one that is named is loaded.
+    app = build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)
     # Typer expands `*.mat` on Windows, whose shells do not, but only if it reads sys.argv itself.
     app(prog_name="bganalyze")

@@ -10,16 +10,14 @@ import typer
 from bganalyze.app.sources import STDIN, find_sources
 from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
+from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
-    EngineOptions,
     Players,
     ReadingOptions,
     format_option,
 )
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases
 from bganalyze.reports.situations import RightAction, ScoreType
@@ -112,7 +110,7 @@ def find(
     )
     people = Aliases(load_aliases(aliases))
     wanted = read_filters(vars(filters), people)
-    method = choose_method(engine.engine, engine.level or Level.STANDARD)
+    method = engine.method()
     shown_from = wanted.min_loss if form in ("boards", "html", "apkg") else None
     archive = Archive(inputs.batch, engine.rater(method), people, warn, shown_from)
     found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)

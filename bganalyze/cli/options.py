@@ -2,22 +2,16 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, partial
-from typing import TYPE_CHECKING, Annotated, Any
+from functools import cached_property
+from typing import Annotated, Any
 
 import typer
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
-from bganalyze.cli.console import progress, warn
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, RatingMethod
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
 from bganalyze.rules.position import Variant
 from bganalyze.runtime.workers import Workers, available_cores
-
-if TYPE_CHECKING:
-    from bganalyze.app.rating import Rater
 
 
 class TextOrJson(StrEnum):
@@ -123,34 +117,3 @@ class BatchOptions(ReadingOptions):
         return Batch(
             self.paths, self.reading, Workers(self.jobs or available_cores(), self.scheduler)
         )
-
-
-@dataclass(kw_only=True)
-class EngineOptions:
-    level: Annotated[
-        Level | None,
-        typer.Option(
-            case_sensitive=False,
-            rich_help_panel="Analysis",
-            help="How deep (usually standard). rollout plays each mistake out, and is slow.",
-        ),
-    ] = None
-    engine: Annotated[
-        EngineName | None,
-        typer.Option(
-            case_sensitive=False,
-            rich_help_panel="Analysis",
-            help="Usually sage. stored is the analysis saved in a file, and auto uses that first.",
-        ),
-    ] = None
-    no_cache: Annotated[
-        bool,
-        typer.Option(
-            "--no-cache", rich_help_panel="Analysis", help="Neither read nor keep results."
-        ),
-    ] = False
-
-    def rater(self, method: RatingMethod) -> "Rater":
-        from bganalyze.app.rating import Rater
-
-        return Rater(method, not self.no_cache, warn, partial(progress, "Analysing"))

@@ -6,19 +6,17 @@ import typer
 
 from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
+from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.find import find_command
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
-    EngineOptions,
     MinLoss,
     Players,
     TableFormat,
     format_option,
 )
 from bganalyze.cli.site import SiteOptions, finish_site
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases
 from bganalyze.reports.rating_tables import RATING_TABLES
@@ -62,7 +60,7 @@ def report(
         raise InputError(f"CSV holds one table; choose it with --table: {names_of(specs)}")
     if not analyze and (engine.engine or engine.level or min_loss is not None):
         raise InputError("--engine, --level and --min-loss need --analyze")
-    method = choose_method(engine.engine, engine.level or Level.STANDARD) if analyze else None
+    method = engine.method() if analyze else None
     rater = engine.rater(method) if method else None
     if site:
         from bganalyze.output.site.report import write_report_site

@@ -8,9 +8,9 @@ import typer
 
 from bganalyze.cli.console import warn, write
 from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import EngineOptions, ReadingOptions, TextOrJson, format_option
+from bganalyze.cli.engine_options import EngineOptions
+from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
 from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import choose_method
 from bganalyze.output.terminal import styler_for
 
 
@@ -55,7 +55,7 @@ def show(
         warn(view.warning)
     analysis = None
     if analyze or engine.level is Level.ROLLOUT:
-        method = choose_method(engine.engine, engine.level or Level.STANDARD)
+        method = engine.method()
         analysis = analyze_position(view, engine.rater(method))
     if extension == "svg":
         from bganalyze.output.svg import board_file

@@ -10,7 +10,8 @@ from bganalyze.app.overwriting import file_identity
 from bganalyze.app.sources import find_sources
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import AliasFile, BatchOptions, EngineOptions, TableFormat, format_option
+from bganalyze.cli.engine_options import EngineOptions
+from bganalyze.cli.options import AliasFile, BatchOptions, TableFormat, format_option
 from bganalyze.cli.site import SiteOptions, finish_site
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases

@@ -8,7 +8,7 @@ from urllib.request import url2pathname
 import pytest
 from typer.testing import CliRunner
 
-from bganalyze.cli.app import app
+from bganalyze.cli.app import build_app
 from bganalyze.output.site.addresses import player_address
 from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
 from tests.output.browsers import PHONE
@@ -20,7 +20,7 @@ def published(folder, *command):
     options = "--site", folder / "site #1", "--audit", "-j1"
     environment = {"BGANALYZE_CACHE_DIR": str(folder / "cache")}
     arguments = list(map(str, (*command, *options)))
-    CliRunner().invoke(app, arguments, env=environment, catch_exceptions=False)
+    CliRunner().invoke(build_app(), arguments, env=environment, catch_exceptions=False)
     return options[1]
 
 

@@ -34,5 +34,8 @@ def test_a_table_has_the_columns_that_it_declares(report):
 
 
 def test_the_command_line_starts_without_pandas_or_rich():
-    code = "import sys, bganalyze.cli.app; print({'pandas', 'rich.style'} & set(sys.modules))"
+    code = (
+        "import sys, bganalyze.cli.app as cli; cli.build_app(); "
+        "print({'pandas', 'rich.style'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,48 @@
+"""The options of the commands that rate play. They stand apart so that `check` loads no engine."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bganalyze.cli.console import progress, warn
+from bganalyze.engines.evaluation import Level
+from bganalyze.engines.method import EngineName, RatingMethod, choose_method
+
+if TYPE_CHECKING:
+    from bganalyze.app.rating import Rater
+
+
+@dataclass(kw_only=True)
+class EngineOptions:
+    level: Annotated[
+        Level | None,
+        typer.Option(
+            case_sensitive=False,
+            rich_help_panel="Analysis",
+            help="How deep (usually standard). rollout plays each mistake out, and is slow.",
+        ),
+    ] = None
+    engine: Annotated[
+        EngineName | None,
+        typer.Option(
+            case_sensitive=False,
+            rich_help_panel="Analysis",
+            help="Usually sage. stored is the analysis saved in a file, and auto uses that first.",
+        ),
+    ] = None
+    no_cache: Annotated[
+        bool,
+        typer.Option(
+            "--no-cache", rich_help_panel="Analysis", help="Neither read nor keep results."
+        ),
+    ] = False
+
+    def method(self) -> RatingMethod:
+        return choose_method(self.engine, self.level or Level.STANDARD)
+
+    def rater(self, method: RatingMethod) -> "Rater":
+        from bganalyze.app.rating import Rater
+
+        return Rater(method, not self.no_cache, warn, partial(progress, "Analysing"))
