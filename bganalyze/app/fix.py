@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
+from bganalyze.app.notes import reads_further
 from bganalyze.app.sources import STDIN, Source, read_file
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
@@ -88,7 +89,7 @@ def _reads_better_as_shorthand(matches: Sequence[Match], reading: Reading, sourc
         return False
     notes = replace(reading, shorthand=True).matches(source)
     errors, errors_as_notes = (sum(len(m.errors) for m in each) for each in (matches, notes))
-    return _are_notes(notes) and errors_as_notes < errors
+    return _are_notes(notes) and errors_as_notes < errors and reads_further(notes, matches)
 
 
 def _has_unreadable_cells(match: Match) -> bool:

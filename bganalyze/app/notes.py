@@ -67,11 +67,15 @@ def point_to_shorthand(matches: Sequence[Match], as_notes: Sequence[Match]) -> N
     first = match.errors[0]
     if first.code is Code.NOT_A_MATCH:
         message = "this is not a transcript, but it looks like notes; read them with --shorthand"
-    elif _last_sound_line(as_notes) > _last_sound_line(matches):
+    elif reads_further(as_notes, matches):
         message = f"{first.message}; this looks like shorthand, which needs --shorthand"
     else:
         return
     match.diagnostics[match.diagnostics.index(first)] = replace(first, message=message)
+
+
+def reads_further(as_notes: Sequence[Match], matches: Sequence[Match]) -> bool:
+    return _last_sound_line(as_notes) > _last_sound_line(matches)
 
 
 def _last_sound_line(matches: Sequence[Match]) -> float:

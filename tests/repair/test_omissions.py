@@ -3,6 +3,9 @@ from functools import cache
 
 import pytest
 
+from bganalyze.app.fix import diagnose_file
+from bganalyze.app.matches import Reading
+from bganalyze.app.sources import Source
 from bganalyze.repair.search import diagnose
 from tests import planting
 from tests.benchmarks.repair import boards_and_score, first_repair, mirrored, with_omission
@@ -98,9 +101,11 @@ def test_a_dance_against_an_open_board_gets_a_roll_that_cannot_be_played(dance):
     assert "a roll that cannot be played was supplied" in repair.typos[0].reason
 
 
-def test_unknown_turns_are_not_offered_as_dances_where_every_roll_can_be_played():
+def test_unknown_turns_are_not_offered_as_dances_where_every_roll_can_be_played(tmp_path):
     rows = "31: 8/5 6/5 | 42: 8/4 6/4\n??: | ??:\n??: | ??:\n21: 13/11 6/5 | 43: 13/9 13/10"
-    diagnosis = diagnose(match_of(transcript(game(rows))), use_engine=False)
+    path = tmp_path / "gap.mat"
+    path.write_text(transcript(game(rows)))
+    [(_, diagnosis)] = diagnose_file(Reading(), False, Source(str(path))).matches
     assert diagnosis.repairs == []
     assert "Ann cannot have danced" in diagnosis.notes[0]
 

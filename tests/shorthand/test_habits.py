@@ -120,7 +120,7 @@ def test_a_play_without_dice_has_no_more_steps_than_its_roll_has_dice():
     assert moves(read("42 4\n8/7 8/7 7/6 6/5"))[1].startswith("B 11:")
 
 
-@pytest.mark.parametrize("turn", ["3,1 8/5 6/5", "3 1 8/5 6/5", "61 bar", "31 five", "e1 8/5 6/5"])
+@pytest.mark.parametrize("turn", ["3,1 8/5 6/5", "3 1 8/5 6/5", "61 bar", "31 FIVE", "e1 8/5 6/5"])
 def test_a_mistyped_first_turn_is_not_taken_for_a_title(turn):
     assert errors(read(f"{turn}\n42 4\n65 13")) == [("unreadable", 3)]
 
@@ -338,6 +338,7 @@ def test_games_scores_and_crawford_follow_from_the_moves():
         "Ann Lee v Bob\n7 pts\n",
         "7 point match\nWhite: Ann Lee\nBlack: Bob\n",
         "Player 1: Ann Lee\nPlayer 2: Bob\n7 point match\n",
+        "7 point match\nAnn Lee v Bob\n12 march\n",
         "Leeds v York\n7 point match\nAnn Lee v Bob\n",
     ],
 )

@@ -27,8 +27,9 @@ _TURN = re.compile(
     r"""\s* (?: [^\W\d][^:]{0,40}:\s* | [^\W\d]+[ ]+ )?  # a name
     (?: [1-6]-?[1-6] (?: :(?!\d\d$) | \d*$ | \s+\S{0,3}\d{1,2}(?!\d) )  # dice
       | \d\d?[-/]\d\d? (?![-/.]?\d) | \d\d?pt\b  # a play
-    ) | \s* (?: [1-6]{2} \s+ [a-z]+$  # dice and a word
-      | \S{1,3} (?:[ ]\S)? \s+ \d\d?/\d\d? \*? \s+ \d\d?/\d\d? \*?$  # two steps after bad dice
+    ) | \s* (?: [1-6]{2} \s+ (?i: (?!jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec) [a-z]+ )$
+      # Above, dice and a word. Below, two steps after mistyped dice.
+      | \S{1,3} (?:[ ]\S)? \s+ \d\d?/\d\d? \*? \s+ \d\d?/\d\d? \*?$
     )""",
     re.VERBOSE,
 )
