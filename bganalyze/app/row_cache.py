@@ -1,31 +1,27 @@
-"""Each file's rows, kept between runs in SQLite. A cache that fails never stops a command."""
+"""Each file's rows, kept between runs in SQLite."""
 
 import hashlib
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from bganalyze.engines.cache import default_path
+from bganalyze.runtime.cache_file import CacheFile
 
 T = TypeVar("T")
 
 FORMAT_VERSION = 1
 FILE_NAME = f"matches-{FORMAT_VERSION}.sqlite3"  # so that releases never read each other's
 _SCHEMA = """
-    PRAGMA synchronous = OFF;
     CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, code BLOB, written REAL, value BLOB);
     CREATE INDEX IF NOT EXISTS by_code ON entries (code, written);
 """
-_SECONDS_TO_WAIT_FOR_A_LOCK = 30
 # Rows from another version of the code stay this long, in case that version is still in use.
 _SECONDS_TO_KEEP_OLD_ROWS = 7 * 24 * 3600
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _NO_BEARING_ON_ROWS = {"cli", "output", "__pycache__"}
 
 
@@ -69,14 +65,8 @@ class Packer(Generic[T]):
         return self._adapter.validate_json(zlib.decompress(packed))
 
 
-class RowCache:
-    """`warn` hears of a failure once. After it, the cache holds nothing."""
-
-    def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
-        self._path, self._warn = path, warn
-        self._connection: sqlite3.Connection | None = None
-        self._is_writable = self._may_rebuild = self._may_hold_old_rows = True
-        self._open()
+class RowCache(CacheFile):
+    _may_hold_old_rows = True
 
     def get(self, key: bytes, packer: Packer[T]) -> list[T] | None:
         if not self._connection:
@@ -102,16 +92,7 @@ class RowCache:
         except ValueError:
             pass  # text that JSON cannot hold, such as half a surrogate pair
         except sqlite3.Error as error:
-            if _is_damage(error):
-                self._recover(error)
-            else:
-                self._is_writable = False
-                self._warn(f"cannot write the cache {self._path} ({error}); rows are not kept")
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+            self._recover_from_writing(error, "rows")
 
     def _drop_old_rows(self, connection: sqlite3.Connection) -> None:
         if self._may_hold_old_rows:
@@ -119,25 +100,9 @@ class RowCache:
             terms = code_digest(), time.time() - _SECONDS_TO_KEEP_OLD_ROWS
             connection.execute("DELETE FROM entries WHERE code != ? AND written < ?", terms)
 
-    def _open(self) -> None:
-        try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self._path, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)
-            self._connection.executescript(_SCHEMA)
-        except (sqlite3.Error, OSError) as error:
-            self._recover(error)
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        connection.executescript(_SCHEMA)
 
-    def _recover(self, error: Exception) -> None:
-        self.close()
-        if self._may_rebuild and _is_damage(error):
-            self._may_rebuild = False
-            with suppress(OSError):
-                self._path.unlink(missing_ok=True)
-                self._warn(f"the cache {self._path} was damaged, and is begun again")
-                self._open()
-                return
-        self._warn(f"cannot use the cache {self._path} ({error}); going on without it")
-
-
-def _is_damage(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
+    def _discard(self, path: Path) -> None:
+        path.unlink(missing_ok=True)
+        self._warn(f"the cache {path} was damaged, and is begun again")

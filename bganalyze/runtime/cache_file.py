@@ -1,0 +1,70 @@
+"""An SQLite file of things that can be worked out again. One that fails never stops a command."""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+_SECONDS_TO_WAIT_FOR_A_LOCK = 30
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class CacheFile(ABC):
+    """With no path it holds nothing. `warn` hears of each failure once.
+
+    A damaged file is begun again, once. After any other failure the work goes on without it.
+    """
+
+    def __init__(self, path: Path | None, warn: Callable[[str], None]) -> None:
+        self._path, self._warn = path, warn
+        self._connection: sqlite3.Connection | None = None
+        self._is_writable = self._may_rebuild = True
+        self._open()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    @abstractmethod
+    def _prepare(self, connection: sqlite3.Connection) -> None:
+        """Makes the tables that the file lacks."""
+
+    @abstractmethod
+    def _discard(self, path: Path) -> None:
+        """Gets a damaged file out of the way, and warns of it."""
+
+    def _open(self) -> None:
+        if self._path is None:
+            return
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._connection = sqlite3.connect(self._path, timeout=_SECONDS_TO_WAIT_FOR_A_LOCK)
+            # A killed run still leaves the file whole. After a power cut, it may need rebuilding.
+            self._connection.execute("PRAGMA synchronous = OFF")
+            self._prepare(self._connection)
+        except (sqlite3.Error, OSError) as error:
+            self._recover(error)
+
+    def _recover(self, error: Exception) -> None:
+        self.close()
+        if self._path and self._may_rebuild and _is_damage(error):
+            self._may_rebuild = False
+            with suppress(OSError):
+                self._discard(self._path)
+                self._open()
+                return
+        self._warn(f"cannot use the cache {self._path} ({error}); going on without it")
+
+    def _recover_from_writing(self, error: sqlite3.Error, what: str) -> None:
+        """A file that is only full or read-only can still be read."""
+        if _is_damage(error):
+            self._recover(error)
+        else:
+            self._is_writable = False
+            self._warn(f"cannot write the cache {self._path} ({error}); {what} are not kept")
+
+
+def _is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE
