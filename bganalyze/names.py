@@ -18,6 +18,13 @@ def name_key(name: str) -> str:
     return "".join(folded.translate(_PLAIN_MARKS).split())
 
 
+def people_by_key(aliases: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    """Each person, under the key of their own name and of each of their other names."""
+    return {
+        name_key(name): person for person, others in aliases.items() for name in (person, *others)
+    }
+
+
 class Aliases:
     """Says whose a name is, given each person's other names.
 
@@ -27,11 +34,7 @@ class Aliases:
     """
 
     def __init__(self, people: Mapping[str, Sequence[str]] | None = None) -> None:
-        self._people = {
-            name_key(name): person
-            for person, others in (people or {}).items()
-            for name in (person, *others)
-        }
+        self._people = people_by_key(people or {})
 
     def person(self, name: str) -> str:
         """A name that is nobody's alias stays as it is."""

@@ -1,16 +1,13 @@
 """Scores an event from its logs, its results sheet and its event file."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from bganalyze.app.aliases import load_aliases
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater, failure_message
 from bganalyze.app.sources import Source
 from bganalyze.engines.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
-from bganalyze.names import name_key
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
@@ -19,7 +16,6 @@ from bganalyze.tournament.event import Event
 from bganalyze.tournament.ranking import Rating, RatingsByLog
 from bganalyze.tournament.scoring import ScoredEvent, score_event
 from bganalyze.tournament.stages.stage import Stage
-from bganalyze.words import excerpt
 
 _TABLES_OF_A_STAGE = "standings", "crosstable", "progress"
 
@@ -42,38 +38,6 @@ class _MatchRating(NamedTuple):
     equity_lost: float
     decisions: int
     squared_loss: float
-
-
-def load_event(path: str | None, aliases: str | None, **options: Any) -> Event:
-    """The event file's settings, if there is one. An option that is given overrides them."""
-    event = Event()
-    if path:
-        from bganalyze.tournament.event_file import read_event  # pydantic is slow to load
-
-        try:
-            event = read_event(Source(path).read())
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-    given = {name: value for name, value in options.items() if value is not None}
-    return replace(event, aliases=_merged(event.aliases, aliases), **given)
-
-
-def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, Sequence[str]]:
-    """Where both files know a person, the event file's name for them is the one shown."""
-    merged = {name: list(others) for name, others in own.items()}
-    owners = {name_key(each): name for name, others in own.items() for each in (name, *others)}
-    for name, others in load_aliases(path).items():
-        owner = owners.get(name_key(name), name)
-        for spelling in others:
-            known = owners.get(name_key(spelling), owner)
-            if known != owner and name_key(known) != name_key(spelling):
-                raise InputError(
-                    f"{path}: {excerpt(spelling)} is given to {name}, but the event file gives it "
-                    f"to {known}"
-                )
-            owner = known if owner not in own else owner
-        merged[owner] = [*merged.get(owner, []), name, *others]
-    return merged
 
 
 def method_for(event: Event) -> RatingMethod | None:

@@ -16,7 +16,6 @@ from bganalyze.cli.options import (
     TableFormat,
     format_option,
 )
-from bganalyze.names import Aliases
 from bganalyze.output.match_json import json_stream, to_json
 
 T = TypeVar("T")
@@ -40,15 +39,15 @@ def analyze(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
-    from bganalyze.app.aliases import load_aliases
     from bganalyze.app.analyze import ListedReview, review_batch, review_tables
+    from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.presenting import presented
     from bganalyze.app.rating import failure_message
     from bganalyze.output.analyze import review_document
     from bganalyze.output.review import review_json, review_text
 
     destination.protect(aliases)
-    extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
+    extension, people = destination.table_extension(format), load_aliases(aliases)
     players = [people.person(name) for name in player or []]
     method = engine.method()
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top

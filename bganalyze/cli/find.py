@@ -19,7 +19,6 @@ from bganalyze.cli.options import (
     format_option,
 )
 from bganalyze.errors import InputError
-from bganalyze.names import Aliases
 from bganalyze.reports.situations import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
 
@@ -97,8 +96,8 @@ def find(
     format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
 ) -> None:
     """List the decisions to study, worst first. --output deck.apkg makes an Anki deck."""
-    from bganalyze.app.aliases import load_aliases
     from bganalyze.app.archive import Archive
+    from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.find import find_decisions
     from bganalyze.output.find import find_output
     from bganalyze.reports.filters import read_filters
@@ -108,7 +107,7 @@ def find(
     form = (
         format.value if extension in (None, "txt") else {"md": "markdown"}.get(extension, extension)
     )
-    people = Aliases(load_aliases(aliases))
+    people = load_aliases(aliases)
     wanted = read_filters(vars(filters), people)
     method = engine.method()
     shown_from = wanted.min_loss if form in ("boards", "html", "apkg") else None

@@ -18,7 +18,6 @@ from bganalyze.cli.options import (
 )
 from bganalyze.cli.site import SiteOptions, finish_site
 from bganalyze.errors import InputError
-from bganalyze.names import Aliases
 from bganalyze.reports.rating_tables import RATING_TABLES
 from bganalyze.reports.record_tables import RECORD_TABLES
 from bganalyze.reports.table import names_of
@@ -44,8 +43,8 @@ def report(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
-    from bganalyze.app.aliases import load_aliases
     from bganalyze.app.archive import Archive
+    from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import choose_tables, report_archive
     from bganalyze.output.document import json_pieces, overview
     from bganalyze.output.report import report_document, report_json
@@ -53,7 +52,7 @@ def report(
 
     destination.protect(aliases)
     site = publishing.folder(destination, table, format)
-    extension, people = destination.table_extension(format), Aliases(load_aliases(aliases))
+    extension, people = destination.table_extension(format), load_aliases(aliases)
     players = [people.person(name) for name in player or ()]
     specs = choose_tables(table or [], analyze)
     if extension == "csv" and len(specs) > 1:

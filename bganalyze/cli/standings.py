@@ -80,8 +80,9 @@ def standings(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
+    from bganalyze.app.event_settings import load_event
     from bganalyze.app.site import labelled_rows
-    from bganalyze.app.standings import load_event, method_for, report_event
+    from bganalyze.app.standings import method_for, report_event
     from bganalyze.output.document import as_json
     from bganalyze.output.event_json import event_json
     from bganalyze.output.standings import event_text, event_view, flattened, standings_page

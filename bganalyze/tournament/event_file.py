@@ -131,7 +131,7 @@ def _check(event: Event) -> None:
         raise InputError(
             f"engine: ratings must come from one engine and level, so not from {event.engine}"
         )
-    check_aliases(event.aliases)
+    _check_aliases(event.aliases)
 
 
 def _check_terms(terms: Terms, prefix: str) -> None:
@@ -143,7 +143,7 @@ def _check_terms(terms: Terms, prefix: str) -> None:
         raise InputError(f"{prefix}losses: it applies only to the format swiss")
 
 
-def check_aliases(aliases: Mapping[str, Sequence[str]]) -> None:
+def _check_aliases(aliases: Mapping[str, Sequence[str]]) -> None:
     owners: dict[str, str] = {}
     for name, others in aliases.items():
         for spelling in (name, *others):

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations
 
-from bganalyze.names import name_key
+from bganalyze.names import name_key, people_by_key
 
 UNNAMED = "(unnamed)"
 _SHORTEST_NAME_WITH_A_TYPO = 5
@@ -21,11 +21,7 @@ class Roster:
     """Gives each player the name in the aliases or else the first spelling it was shown."""
 
     def __init__(self, aliases: Mapping[str, Sequence[str]] | None = None) -> None:
-        self._names = {
-            name_key(spelling): name
-            for name, others in (aliases or {}).items()
-            for spelling in (name, *others)
-        }
+        self._names = people_by_key(aliases or {})
         self._seen: dict[str, str] = {}
 
     def name(self, spelling: str) -> str:
