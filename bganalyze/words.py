@@ -1,4 +1,6 @@
-"""Numbers and users' text, as they stand in a sentence."""
+"""Numbers and users' text, as they stand in a sentence, and words as users type them."""
+
+import re
 
 from bganalyze.rules.score import Score
 
@@ -11,6 +13,11 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
 def excerpt(text: str) -> str:
     """A user's text in quotes, cut to a length that fits in a message."""
     return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+def word_key(word: str) -> str:
+    """Equal for two spellings of a word that differ only in case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", word.casefold())
 
 
 def write_score(score: Score) -> str:

@@ -8,7 +8,7 @@ from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.record import Record, tag_key
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
-from bganalyze.words import excerpt
+from bganalyze.words import excerpt, word_key
 
 ANY_NUMBER_OF_AUTO_DOUBLES = 6
 
@@ -67,11 +67,11 @@ def _count(value: str) -> int | None:
 
 @lru_cache
 def variant_named(name: str) -> Variant:
-    letters = re.sub(r"[\W_]", "", name.lower())
+    letters = word_key(name)
     if letters in ("", "standard"):
         return Variant.BACKGAMMON
     for variant, tag in _VARIANT_TAGS.items():
-        if letters in (re.sub(r"\W", "", tag.lower()), variant.value):
+        if letters in (word_key(tag), variant.value):
             return variant
     raise UnreadableError(
         f"the variant {excerpt(name)} is not backgammon, Nackgammon or Hypergammon",

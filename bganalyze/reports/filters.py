@@ -16,7 +16,7 @@ from bganalyze.reports.rated_rows import CLASSES, dice_code
 from bganalyze.review.decisions import Kind
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.game import GameState
-from bganalyze.words import excerpt
+from bganalyze.words import excerpt, word_key
 
 _OPTIONS = {
     "kind": "--kind",
@@ -82,12 +82,8 @@ def read_filters(typed: Mapping[str, Any], aliases: Aliases) -> Filters:
     )
 
 
-def _letters(word: str) -> str:
-    return re.sub(r"[\W_]", "", word.casefold())
-
-
 def _kinds(word: str) -> Sequence[str]:
-    return (Kind.DOUBLE, Kind.ANSWER) if _letters(word) == "cube" else (word,)
+    return (Kind.DOUBLE, Kind.ANSWER) if word_key(word) == "cube" else (word,)
 
 
 def _like(text: str) -> GameState:
@@ -101,8 +97,8 @@ def _like(text: str) -> GameState:
 
 def _class(figure: str, word: str) -> int:
     """Case and punctuation do not matter, and the start of a name will do if only one has it."""
-    typed = _letters(_OTHER_NAMES.get(_letters(word), word))
-    names = [_letters(name) for name in CLASSES[figure]]
+    typed = word_key(_OTHER_NAMES.get(word_key(word), word))
+    names = [word_key(name) for name in CLASSES[figure]]
     fitting = [typed] if typed in names else [name for name in names if name.startswith(typed)]
     if len(fitting) != 1:
         choices = ", ".join(CLASSES[figure])

@@ -4,7 +4,6 @@ The version rises only when a key changes its meaning, and every later release m
 as it stands here. A new key is optional, and a release that does not know it refuses it by name.
 """
 
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
@@ -20,7 +19,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats.text import decode, plain
 from bganalyze.names import name_key
 from bganalyze.tournament.event import Event, StageFormat, StageTerms, Terms, TieBreak
-from bganalyze.words import excerpt
+from bganalyze.words import excerpt, word_key
 
 VERSION = 1
 _KEYS = ["version", *(field.name for field in fields(Event))]
@@ -35,11 +34,6 @@ _OTHER_WORDS = {"singleelimination": "knockout", "doubleelimination": "doublekno
 # These keys came later, so an older file may have a player of that name in its aliases.
 _ONCE_NAMES = {"format", "losses", "stages", "leaderboard"}
 _MOST_WIN_POINTS = 1000
-
-
-def _letters(word: str) -> str:
-    """Case, spaces, hyphens and underscores are all the same to a key or a choice."""
-    return re.sub(r"[\W_]", "", word.lower())
 
 
 def read_event(data: bytes) -> Event:
@@ -85,7 +79,7 @@ def _stages(value: Any) -> Any:
 
 def _key(written: str, keys: list[str]) -> str:
     for key in keys:
-        if _letters(key) == _letters(written):
+        if word_key(key) == word_key(written):
             return key
     close = get_close_matches(written.lower()[:40], keys, n=1)
     hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"
@@ -95,7 +89,7 @@ def _key(written: str, keys: list[str]) -> str:
 def _value(key: str, value: Any) -> Any:
     if key == "aliases" and isinstance(value, dict):
         for name in value:
-            if _letters(name) in set(map(_letters, _KEYS)) - _ONCE_NAMES:
+            if word_key(name) in set(map(word_key, _KEYS)) - _ONCE_NAMES:
                 raise InputError(f"the key {name} must come above [aliases], or it is an alias")
         return {name: [v] if isinstance(v, str) else v for name, v in value.items()}
     if key == "stages":
@@ -110,7 +104,7 @@ def _value(key: str, value: Any) -> Any:
 
 def _choice(key: str, word: Any) -> StrEnum:
     for choice in _CHOICES[key]:
-        if _letters(choice) == _OTHER_WORDS.get(_letters(str(word)), _letters(str(word))):
+        if word_key(choice) == _OTHER_WORDS.get(word_key(str(word)), word_key(str(word))):
             return choice
     raise InputError(f"{key}: {excerpt(str(word))} is not one of {', '.join(_CHOICES[key])}")
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from bganalyze.errors import InputError
-from bganalyze.words import excerpt
+from bganalyze.words import excerpt, word_key
 
 # Which column holds each of: player1, player2, score1, score2, score, result, winner, loser,
 # round, length, date, note and the parts of a stage's name.
@@ -46,7 +46,7 @@ _WALKOVER_HEADING = "walkover|forfeit|wo"
 
 
 def _meaning(heading: str) -> str | None:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", heading[:40]).lower())
+    letters = word_key(unicodedata.normalize("NFKC", heading[:40]))
     if len(letters) < 2 and letters not in ("a", "b"):
         return None
     if re.fullmatch(_WALKOVER_HEADING, letters):
