@@ -17,7 +17,7 @@ from bganalyze.review.review import Review
 from bganalyze.runtime.workers import Workers
 
 
-class Progress(Protocol):
+class ProgressDisplay(Protocol):
     def move_to(self, done: float) -> None: ...
 
     def hide(self) -> None: ...
@@ -29,7 +29,9 @@ class Rater:
     use_cache: bool = True
     warn: Callable[[str], None] = warnings.warn
     # It is given the number of files.
-    progress: Callable[[int], AbstractContextManager[Progress | None]] = lambda files: nullcontext()
+    progress: Callable[[int], AbstractContextManager[ProgressDisplay | None]] = lambda files: (
+        nullcontext()
+    )
 
     def open_cache(self) -> Cache:
         is_used = self.use_cache and not self.method.is_stored

@@ -13,7 +13,7 @@ from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
 from bganalyze.review.review import Review
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.ranking import Rating, RatingsByLog
+from bganalyze.tournament.ranking import MatchRating, RatingsByLog
 from bganalyze.tournament.scoring import ScoredEvent, score_event
 from bganalyze.tournament.stages.stage import Stage
 
@@ -33,7 +33,7 @@ class EventReport(NamedTuple):
     failures: list[str]  # a message for each log that could not be rated
 
 
-class _MatchRating(NamedTuple):
+class _RatingTotals(NamedTuple):
     pr: float | None
     equity_lost: float
     decisions: int
@@ -49,10 +49,10 @@ def method_for(event: Event) -> RatingMethod | None:
     return method
 
 
-def _ratings(review: Review) -> list[_MatchRating]:
+def _ratings(review: Review) -> list[_RatingTotals]:
     counted = [decision for decision in review.decisions if decision.counted]
     return [
-        _MatchRating(
+        _RatingTotals(
             rating.pr,
             rating.equity_lost,
             rating.decisions,
@@ -74,7 +74,7 @@ def report_event(
     failures = []
 
     def rate(logs: Sequence[int]) -> RatingsByLog:
-        ratings: dict[int | None, Sequence[Rating]] = {}
+        ratings: dict[int | None, Sequence[MatchRating]] = {}
         for place, review in rater.batch_reviews(batch, set(logs)) if rater and batch else ():
             if review.is_complete:
                 ratings[place] = _ratings(review)

@@ -37,7 +37,7 @@ def record(
 ) -> None:
     """Type a match in, turn by turn, in shorthand. Every turn is saved at once."""
     from bganalyze.app.recording.session import Session
-    from bganalyze.output.record import score_line, waiting_line
+    from bganalyze.output.record import score_heading, waiting_line
 
     is_watched = sys.stdin.isatty()
     session = Session(file, players, length, is_watched)
@@ -51,7 +51,7 @@ def record(
     if waiting := session.draft.waiting:
         warn(f"{waiting_line(waiting)} They are kept in the file as remarks.")
     saved = f"It is saved in {file}." if file.exists() else "Nothing was entered."
-    write(safe(f"{score_line(session.sheet)}. {saved}") + "\n")
+    write(safe(f"{score_heading(session.sheet)}. {saved}") + "\n")
     finish(has_failed or bool(waiting and not is_watched))
 
 

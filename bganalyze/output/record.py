@@ -31,7 +31,7 @@ quit        or Ctrl-D. Every turn is already saved."""
 _CUBE_WORDS = {"double": "doubles", "take": "takes", "pass": "passes", "beaver": "beavers"}
 
 
-def score_line(sheet: Sheet) -> str:
+def score_heading(sheet: Sheet) -> str:
     (left, right), match = sheet.heading.players, sheet.match
     score = match.rules.capped(match.score)
     standing = f"{left} {score[0]}, {right} {score[1]}"
@@ -43,7 +43,7 @@ def score_line(sheet: Sheet) -> str:
 
 def screen(draft: Draft, style: Styler) -> str:
     sheet, players = draft.sheet, draft.sheet.heading.players
-    lines = [style(safe(score_line(sheet)), "bold")]
+    lines = [style(safe(score_heading(sheet)), "bold")]
     if state := sheet.state:
         lines.append(draw_board(state, players, style))
         if sheet.skips_a_turn:

@@ -9,7 +9,7 @@ import pandas as pd
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.tournament.discrepancy import Discrepancy
 from bganalyze.tournament.fibs import START
-from bganalyze.tournament.leaderboard import Entry, leaderboard
+from bganalyze.tournament.leaderboard import LeaderboardRow, leaderboard
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.rounds import Naming, round_key
 from bganalyze.tournament.scoring import ScoredEvent
@@ -154,7 +154,7 @@ class EventFrames:
 
     def leaderboard(self) -> pd.DataFrame:
         entries = leaderboard(self._results, self._scored.ratings, self._scored.event)
-        return pd.DataFrame(entries, columns=Entry._fields).astype({"rank": "Int64"})
+        return pd.DataFrame(entries, columns=LeaderboardRow._fields).astype({"rank": "Int64"})
 
     def results(self) -> pd.DataFrame:
         rows = []

@@ -15,7 +15,7 @@ from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 _SECONDS_TO_WAIT = 15  # for an answer from the scheduler, or for a worker to join
 _SECONDS_BETWEEN_CHECKS = 1
@@ -75,10 +75,10 @@ class Cluster:
         self._run_job = _job_runner()
         self.width = self._wait_for_threads("has no workers")
 
-    def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def submit(self, function: Callable[[Job], Answer], job: Job) -> Future[Answer]:
         arguments = self._expected, pickle.dumps((function, job))
         with self._scheduler():
-            future: Future[Result] = self._executor.submit(self._run_job, *arguments)
+            future: Future[Answer] = self._executor.submit(self._run_job, *arguments)
         return future
 
     def error_of(self, future: Future[Any]) -> BaseException | None:

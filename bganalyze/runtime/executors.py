@@ -14,7 +14,7 @@ from multiprocessing.connection import wait
 from typing import Any, NoReturn, TypeVar
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 _MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more
 _SECONDS_TO_CLEAN_UP = 2
@@ -25,7 +25,7 @@ class ProcessPool:
     def __init__(self, executor: ProcessPoolExecutor, width: int) -> None:
         self._executor, self.width = executor, width
 
-    def submit(self, function: Callable[[Job], Result], job: Job) -> Future[Result]:
+    def submit(self, function: Callable[[Job], Answer], job: Job) -> Future[Answer]:
         return self._executor.submit(_run_job, function, job)
 
     def error_of(self, future: Future[Any]) -> BaseException | None:
@@ -61,7 +61,7 @@ def _start_worker(stop: Any) -> None:
     threading.Thread(target=_end_when_asked_or_orphaned, args=(stop,), daemon=True).start()
 
 
-def _run_job(function: Callable[[Job], Result], job: Job) -> Result:
+def _run_job(function: Callable[[Job], Answer], job: Job) -> Answer:
     try:
         with _in_a_job:
             return function(job)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from bganalyze.equity.pr import as_pr, pr_margin
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.ranking import PR_DECIMALS, Rating, RatingsByLog
+from bganalyze.tournament.ranking import PR_DECIMALS, MatchRating, RatingsByLog
 from bganalyze.tournament.result import Result
 
 
-class Entry(NamedTuple):
+class LeaderboardRow(NamedTuple):
     rank: int | None  # None for a player who is short of the event's minimum
     player: str
     pr: float
@@ -20,7 +20,9 @@ class Entry(NamedTuple):
     decisions: int
 
 
-def leaderboard(results: Iterable[Result], ratings: RatingsByLog, event: Event) -> list[Entry]:
+def leaderboard(
+    results: Iterable[Result], ratings: RatingsByLog, event: Event
+) -> list[LeaderboardRow]:
     """Best first. Those with too few matches or decisions follow, with no place."""
     rated = defaultdict(list)
     for result in results:
@@ -28,7 +30,7 @@ def leaderboard(results: Iterable[Result], ratings: RatingsByLog, event: Event) 
             if rating.decisions:
                 rated[name].append(rating)
     entries = sorted(map(_entry, rated, rated.values()), key=lambda each: (each.pr, each.player))
-    placed: list[Entry] = []
+    placed: list[LeaderboardRow] = []
     short = []
     places: dict[float, int] = {}
     for entry in entries:
@@ -40,10 +42,10 @@ def leaderboard(results: Iterable[Result], ratings: RatingsByLog, event: Event) 
     return placed + short
 
 
-def _entry(player: str, ratings: list[Rating]) -> Entry:
+def _entry(player: str, ratings: list[MatchRating]) -> LeaderboardRow:
     decisions = sum(rating.decisions for rating in ratings)
     lost = sum(rating.equity_lost for rating in ratings)
     pr = as_pr(lost / decisions)
     margin = pr_margin(lost, sum(rating.squared_loss for rating in ratings), decisions)
     low, high = (max(0.0, pr - margin), pr + margin) if margin else (None, None)
-    return Entry(None, player, pr, low, high, len(ratings), decisions)
+    return LeaderboardRow(None, player, pr, low, high, len(ratings), decisions)

@@ -15,7 +15,7 @@ from bganalyze.tournament.result import Result
 PR_DECIMALS = 3
 
 
-class Rating(Protocol):
+class MatchRating(Protocol):
     """What an event needs of one player's rating in one match."""
 
     @property
@@ -32,7 +32,7 @@ class Rating(Protocol):
 
 
 # Both players' ratings, for each log that was rated in full. No result without a log has any.
-RatingsByLog: TypeAlias = Mapping[int | None, Sequence[Rating]]
+RatingsByLog: TypeAlias = Mapping[int | None, Sequence[MatchRating]]
 
 
 @dataclass(slots=True)
@@ -65,7 +65,7 @@ class Standing:
         return None if pr is None else round(pr, PR_DECIMALS)
 
 
-def lower_pr(ratings: Sequence[Rating]) -> list[Seat]:
+def lower_pr(ratings: Sequence[MatchRating]) -> list[Seat]:
     """Who gets the PR point. A tie to three decimals gives it to both."""
     prs = [round(rating.pr, PR_DECIMALS) for rating in ratings if rating.pr is not None]
     return [seat for seat in SEATS if prs[seat] == min(prs)] if len(prs) == len(SEATS) else []
@@ -128,7 +128,7 @@ def _split_by(groups: list[list[Standing]], merits: Mapping[str, int]) -> list[l
 
 
 def _credit(
-    standing: Standing, result: Result, seat: Seat, rated: Sequence[Rating], event: Event
+    standing: Standing, result: Result, seat: Seat, rated: Sequence[MatchRating], event: Event
 ) -> None:
     if result.is_bye:
         standing.byes += 1

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 
-class Side(IntEnum):
+class BracketSide(IntEnum):
     """The part of a double knockout. Every other format has only the first."""
 
     WINNERS = 0
@@ -27,7 +27,7 @@ class Naming(IntEnum):
 class Round(NamedTuple):
     """Equal for two spellings of one round, and ordered as the rounds are played."""
 
-    side: Side
+    side: BracketSide
     naming: Naming
     order: int = 0
     word: str = ""
@@ -48,10 +48,10 @@ class Round(NamedTuple):
 
     @property
     def is_final(self) -> bool:
-        return self.players_left == 2 and self.side is not Side.LOSERS
+        return self.players_left == 2 and self.side is not BracketSide.LOSERS
 
 
-NO_ROUND = Round(Side.GRAND_FINAL, Naming.NONE)
+NO_ROUND = Round(BracketSide.GRAND_FINAL, Naming.NONE)
 
 # The patterns see a name in lower case, with no accents, spaces or punctuation but the slash.
 _ROUND = "(?:round|rnd|rd|r|runde|ronde|ronda|rodada|turno|tour|tur|week|wk|(?:match)?day|session)"
@@ -77,8 +77,8 @@ _BRONZE = (
 _GRAND_FINAL = f"(?:grande?{_FINAL}|gf|super{_FINAL})"
 _RESET = f"(?:{_GRAND_FINAL}|{_FINAL}|bracket)?(?:reset|replay|ifnecessary)(?:match)?"
 _SIDES = {
-    Side.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
-    Side.LOSERS: "(?:losers?|lower|fighters?|secondchance|lb|l)(?:bracket|side)?",
+    BracketSide.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
+    BracketSide.LOSERS: "(?:losers?|lower|fighters?|secondchance|lb|l)(?:bracket|side)?",
 }
 DECIDER = re.compile(r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?\d?")
 # These two see the name as it was written.
@@ -100,9 +100,9 @@ def round_key(name: str) -> Round:
     if not word:
         return NO_ROUND
     if re.fullmatch(f"{_RESET}|{_GRAND_FINAL}(?:match|game)?2", word):
-        return Round(Side.GRAND_FINAL, Naming.PLAYERS_LEFT, -2, "reset")
+        return Round(BracketSide.GRAND_FINAL, Naming.PLAYERS_LEFT, -2, "reset")
     if re.fullmatch(f"{_GRAND_FINAL}(?:(?:match|game)?1)?", word):
-        return Round(Side.GRAND_FINAL, Naming.PLAYERS_LEFT, -2)
+        return Round(BracketSide.GRAND_FINAL, Naming.PLAYERS_LEFT, -2)
     if left := re.fullmatch("l(32|64|128)", word):  # no losers' bracket has so many rounds
         return _last(int(left[1]))
     if plain := _plain_round(word):
@@ -111,10 +111,10 @@ def round_key(name: str) -> Round:
         if (prefix := re.match(pattern, word)) and (rest := _plain_round(word[prefix.end() :])):
             # A plain "Final" may follow that of the winners' bracket.
             return rest._replace(side=side, word="bracket" if rest.is_final else "")
-    return Round(Side.WINNERS, Naming.UNKNOWN, word=word)
+    return Round(BracketSide.WINNERS, Naming.UNKNOWN, word=word)
 
 
-def side_named(name: str) -> Side | None:
+def side_named(name: str) -> BracketSide | None:
     """The side that a heading such as "Losers' bracket" stands for."""
     word = letters(name)
     sides = (side for side, pattern in _SIDES.items() if re.fullmatch(pattern, word))
@@ -122,7 +122,7 @@ def side_named(name: str) -> Side | None:
 
 
 def _last(players: int) -> Round:
-    return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -players)
+    return Round(BracketSide.WINNERS, Naming.PLAYERS_LEFT, -players)
 
 
 def _is_draw_size(number: int) -> bool:
@@ -131,7 +131,7 @@ def _is_draw_size(number: int) -> bool:
 
 def _play_off(place: int, at_stake: int = 2) -> Round:
     """It comes just before the round that has as many players."""
-    return Round(Side.WINNERS, Naming.PLAYERS_LEFT, -at_stake - 1, for_place=place)
+    return Round(BracketSide.WINNERS, Naming.PLAYERS_LEFT, -at_stake - 1, for_place=place)
 
 
 def _for_places(name: str) -> Round | None:
@@ -156,16 +156,16 @@ def _plain_round(word: str) -> Round | None:
         if re.fullmatch(rf"(?:{pattern})(?:round|match|game)?(?:\d|[a-d])?", word):
             return _last(players)
     if re.fullmatch(r"(?:prelim(?:inary|s)?|playin|pre|vorrunde)(?:round)?", word):
-        return Round(Side.WINNERS, Naming.PRELIMINARY)
+        return Round(BracketSide.WINNERS, Naming.PRELIMINARY)
     if found := re.fullmatch(rf"({_ROUND})?(\d{{1,6}}){_ORDINAL}?{_ROUND}?", word):
         number = int(found[2])
         if found[1] == "r" and number >= _LEAST_BARE_DRAW and _is_draw_size(number):
             return _last(number)
-        return Round(Side.WINNERS, Naming.NUMBERED, number)
+        return Round(BracketSide.WINNERS, Naming.NUMBERED, number)
     spelled = re.sub("^round|round$", "", word)
     for words in (_WORDS, _CARDINALS):
         if spelled in words:
-            return Round(Side.WINNERS, Naming.NUMBERED, words.index(spelled) + 1)
+            return Round(BracketSide.WINNERS, Naming.NUMBERED, words.index(spelled) + 1)
     return None
 
 
@@ -184,12 +184,12 @@ def _play_off_place(word: str) -> int:
 def round_keys(names: Iterable[str]) -> dict[str, Round]:
     """The rounds of one stage. Only the others show whether R8 is the last 8 or the eighth."""
     keys = {name: round_key(name) for name in set(names)}
-    losers = {name for name, key in keys.items() if key.side is Side.LOSERS}
+    losers = {name for name, key in keys.items() if key.side is BracketSide.LOSERS}
     if all(re.fullmatch("l(4|8|16)", letters(name)) for name in losers):
         keys |= {name: _last(keys[name].order) for name in losers}
     numbers = {key.order for key in keys.values() if key.naming is Naming.NUMBERED}
     counts_down = len(keys) > 1 and all(map(_is_draw_size, numbers)) and numbers != {2}
-    has_losers = any(key.side is Side.LOSERS for key in keys.values())
+    has_losers = any(key.side is BracketSide.LOSERS for key in keys.values())
     has_grand_final = round_key("grand final") in keys.values()
     for name, key in keys.items():
         if key.naming is Naming.NUMBERED and counts_down and not has_losers:

@@ -19,7 +19,7 @@ from bganalyze.tournament.ranking import RatingsByLog, Standing
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.roster import Roster, near_misses
 from bganalyze.tournament.rounds import round_key
-from bganalyze.tournament.sheet import Sheet, read_sheet
+from bganalyze.tournament.sheet import ResultsSheet, read_sheet
 from bganalyze.tournament.stages.conflicts import settle_contradictions
 from bganalyze.tournament.stages.dividing import (
     MAIN,
@@ -217,7 +217,7 @@ def _read_sheet(
     roster: Roster,
     logs: Mapping[int, Summary],
     encoding: str | None,
-) -> Sheet:
+) -> ResultsSheet:
     dates = {log.date for log in logs.values() if log.date}
     try:
         return read_sheet(source.read(), event, roster, dates, encoding)

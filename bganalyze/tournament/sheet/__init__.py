@@ -8,7 +8,7 @@ from bganalyze.errors import InputError
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet.cells import NOTHING, RowReader
-from bganalyze.tournament.sheet.dates import is_day_first, readings
+from bganalyze.tournament.sheet.dates import is_day_first, possible_days
 from bganalyze.tournament.sheet.row import SheetRow, row_place
 from bganalyze.tournament.sheet.tables import find_tables, lines_of
 from bganalyze.words import excerpt
@@ -16,14 +16,14 @@ from bganalyze.words import excerpt
 _PROBLEMS_SHOWN = 10
 
 
-class Sheet(NamedTuple):
+class ResultsSheet(NamedTuple):
     rows: list[SheetRow]
     notes: list[str]
 
 
 def read_sheet(
     data: bytes, event: Event, roster: Roster, log_dates: Collection[date], encoding: str | None
-) -> Sheet:
+) -> ResultsSheet:
     dates: dict[SheetRow, str] = {}
     notes: list[str] = []
     problems = []
@@ -43,7 +43,9 @@ def read_sheet(
     doubts = _set_dates(dates, event, log_dates)
     if doubts and event.fibs:
         raise InputError(doubts[0])
-    return Sheet(rows, notes + [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]])
+    return ResultsSheet(
+        rows, notes + [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]]
+    )
 
 
 def _refuse_repeated_worksheets(rows: list[SheetRow]) -> None:
@@ -65,7 +67,7 @@ def _refuse_repeated_worksheets(rows: list[SheetRow]) -> None:
 
 def _set_dates(texts: dict[SheetRow, str], event: Event, log_dates: Collection[date]) -> list[str]:
     """Dates only tell two meetings apart, so a doubtful one is left unused, and is returned."""
-    dates = {text: readings(text) for text in set(texts.values())}
+    dates = {text: possible_days(text) for text in set(texts.values())}
     day_first = is_day_first(list(dates), log_dates) if event.day_first is None else event.day_first
     doubts = []
     for row, text in texts.items():

@@ -9,7 +9,7 @@ from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet.row import SheetRow
-from bganalyze.tournament.sheet.tables import Line
+from bganalyze.tournament.sheet.tables import GridLine
 from bganalyze.tournament.sheet.walkovers import (
     FORFEIT,
     RETIRED,
@@ -36,14 +36,14 @@ _remembered = lru_cache(maxsize=8192)  # a sheet repeats its names and scores
 
 
 class RowReader:
-    def __init__(self, lines: Iterable[Line], roster: Roster, is_by_outcome: bool) -> None:
+    def __init__(self, lines: Iterable[GridLine], roster: Roster, is_by_outcome: bool) -> None:
         """`is_by_outcome` if the only columns of players are Winner and Loser."""
         self._roster, self._is_by_outcome = roster, is_by_outcome
         texts = (line.cells.get("score") or line.cells.get("result", "") for line in lines)
         scores = filter(None, map(_SCORE.search, texts))
         self._scores_go_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
 
-    def read(self, line: Line) -> SheetRow | None:
+    def read(self, line: GridLine) -> SheetRow | None:
         """None for a fixture whose players are both still to be decided."""
         cells = line.cells
         row = SheetRow(line.number, ("", ""), round=line.round, length=_length(cells))

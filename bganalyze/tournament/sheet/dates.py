@@ -9,7 +9,7 @@ from dateutil import parser
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
 
-def readings(text: str) -> tuple[date, date] | None:
+def possible_days(text: str) -> tuple[date, date] | None:
     """The date if the day comes first, and if the month does. None if it is not a whole date."""
     if re.fullmatch(r"[3-6][0-9]{4}", text):
         serial = _SPREADSHEET_DAY_ZERO + timedelta(int(text))
@@ -38,6 +38,6 @@ def is_day_first(texts: Sequence[str], log_dates: Collection[date]) -> bool | No
     orders = {int(lead[1]) > 12 for lead in leads if lead and max(map(int, lead.groups())) > 12}
     if len(orders) == 1:
         return orders.pop()
-    dates = [both for text in set(texts) if (both := readings(text))]
+    dates = [both for text in set(texts) if (both := possible_days(text))]
     votes = sum((first in log_dates) - (second in log_dates) for first, second in dates)
     return votes > 0 if votes else None

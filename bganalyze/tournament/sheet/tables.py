@@ -29,7 +29,7 @@ class ResultsTable(NamedTuple):
     worksheet: str = ""  # only if several hold results
 
 
-class Line(NamedTuple):
+class GridLine(NamedTuple):
     """A row that reports a match, with its filled cells under what their columns hold."""
 
     number: int
@@ -65,7 +65,7 @@ def find_tables(data: bytes, worksheet: str | None, encoding: str | None) -> lis
     return [table._replace(worksheet=name or "") for name, table in tables.items()]
 
 
-def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
+def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[GridLine]:
     """A title such as "Round 2" or "Consolation" holds for the rows below it."""
     header = [cell.lower() for cell in table.grid[table.header - 1] if cell]
     columns, written_once = table.columns.items(), _written_once(table)
@@ -95,7 +95,7 @@ def lines_of(table: ResultsTable, notes: list[str]) -> Iterator[Line]:
             stage, played = stage_and_round((table.worksheet, title, *parts), round_name)
             for key in unread:
                 cells.pop(key, None)
-            yield Line(number, cells, stage, played, table.worksheet)
+            yield GridLine(number, cells, stage, played, table.worksheet)
 
 
 def _is_header(filled: list[str], header: list[str]) -> bool:

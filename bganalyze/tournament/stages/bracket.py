@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Side, round_key
+from bganalyze.tournament.rounds import BracketSide, round_key
 from bganalyze.tournament.stages.elimination import Draw
 
 _MOST_ROUNDS = 40  # more make a ladder, which no page has room for
 _TITLES = {
-    Side.WINNERS: "Winners' bracket",
-    Side.LOSERS: "Losers' bracket",
-    Side.GRAND_FINAL: "Grand final",
+    BracketSide.WINNERS: "Winners' bracket",
+    BracketSide.LOSERS: "Losers' bracket",
+    BracketSide.GRAND_FINAL: "Grand final",
 }
 
 
@@ -34,13 +34,13 @@ class Bracket(NamedTuple):
 
 
 def brackets_of(draw: Draw) -> Iterator[Bracket]:
-    sides: dict[Side, dict[int, list[Result]]] = {side: {} for side in Side}
+    sides: dict[BracketSide, dict[int, list[Result]]] = {side: {} for side in BracketSide}
     beaten: set[str] = set()
     finalists: set[str] = set()
     for level, played in enumerate(draw.rounds):
         for match in played:
-            side = _side(match, beaten, finalists) if draw.lives > 1 else Side.WINNERS
-            if side is Side.GRAND_FINAL:
+            side = _side(match, beaten, finalists) if draw.lives > 1 else BracketSide.WINNERS
+            if side is BracketSide.GRAND_FINAL:
                 finalists = set(match.players)
             sides[side].setdefault(level, []).append(match)
         beaten.update(name for match in played for name in match.losers)
@@ -53,11 +53,11 @@ def brackets_of(draw: Draw) -> Iterator[Bracket]:
         yield Bracket("Play-off", [name], [Tie(match, 0, (None, None))])
 
 
-def _side(match: Result, beaten: set[str], finalists: set[str]) -> Side:
+def _side(match: Result, beaten: set[str], finalists: set[str]) -> BracketSide:
     players = set(filter(None, match.players))
     if players <= beaten and players != finalists:
-        return Side.LOSERS
-    return Side.GRAND_FINAL if players & beaten else Side.WINNERS
+        return BracketSide.LOSERS
+    return BracketSide.GRAND_FINAL if players & beaten else BracketSide.WINNERS
 
 
 def _ties(rounds: list[list[Result]]) -> list[Tie]:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bganalyze.tournament.discrepancy import Discrepancy, DiscrepancyCode, about_result
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Naming, Side, round_key
+from bganalyze.tournament.rounds import BracketSide, Naming, round_key
 from bganalyze.words import write_score
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -45,7 +45,7 @@ def settle_contradictions(matches: Sequence[Result]) -> tuple[list[Result], list
             continue
         others = [match for match in matches if match not in rivals] if key.is_final else []
         is_beaten = any(players.intersection(match.losers) for match in others)
-        if key.side is Side.GRAND_FINAL or is_beaten:
+        if key.side is BracketSide.GRAND_FINAL or is_beaten:
             continue  # the final of a double knockout may be played again
         kept, other = sorted(rivals, key=lambda match: not match.path)
         dropped.add(other)

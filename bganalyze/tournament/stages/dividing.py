@@ -10,7 +10,7 @@ from bganalyze.tournament.event import Event
 from bganalyze.tournament.labels import Role, role_of, stage_and_round, stage_key
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.roster import Roster
-from bganalyze.tournament.rounds import Side, round_key
+from bganalyze.tournament.rounds import BracketSide, round_key
 from bganalyze.tournament.sheet.row import SheetRow
 
 MAIN, QUALIFYING = "Main", "Qualifying"  # for stages that nothing names
@@ -84,7 +84,7 @@ def _finals_as_stages(matches: Sequence[Result]) -> None:
 def name_the_winners_final(rows: Sequence[SheetRow]) -> None:
     """Beside a losers' bracket and a plain "Final", the "Main final" is the winners' bracket's."""
     unstaged = {round_key(row.round) for row in rows if not row.stage}
-    if any(key.side is Side.LOSERS for key in unstaged) and round_key("final") in unstaged:
+    if any(key.side is BracketSide.LOSERS for key in unstaged) and round_key("final") in unstaged:
         for row in rows:
             if round_key(row.round) == round_key("final") and role_of(row.stage) is Role.MAIN:
                 row.round = "Winners' final"

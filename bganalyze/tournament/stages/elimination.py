@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Side, name_for, round_key, round_keys
+from bganalyze.tournament.rounds import BracketSide, name_for, round_key, round_keys
 from bganalyze.tournament.stages.order import Order, Rounds, players_in, playing_order, steps
 
 _MOST_PLAY_OFF_CANDIDATES = 4
@@ -155,12 +155,12 @@ def _crown(draw: Draw, last_seen: dict[str, int]) -> None:
     last = draw.rounds[-1]
     key = round_keys(played[0].round for played in draw.rounds)[last[0].round]
     decided = [match for match in last if match.winner is not None]
-    is_early = draw.order.is_named and (key.players_left > 2 or key.side is Side.LOSERS)
+    is_early = draw.order.is_named and (key.players_left > 2 or key.side is BracketSide.LOSERS)
     if len(players_in(last)) != 2 or is_early or not decided:
         return
     finalists = players_in(last)
     still_in = [name for name in last_seen if name not in draw.out_in]
-    is_final = key.is_final and (draw.lives == 1 or key.side is Side.GRAND_FINAL)
+    is_final = key.is_final and (draw.lives == 1 or key.side is BracketSide.GRAND_FINAL)
     if not is_final and not set(still_in) <= set(finalists):
         return
     left = [name for name in finalists if name in still_in]
@@ -180,7 +180,7 @@ def _crown(draw: Draw, last_seen: dict[str, int]) -> None:
 
 def _place(draw: Draw, players: list[str], is_swiss: bool) -> None:
     lateness = dict(draw.out_in)
-    has_sides = any(round_key(played[0].round).side is Side.LOSERS for played in draw.rounds)
+    has_sides = any(round_key(played[0].round).side is BracketSide.LOSERS for played in draw.rounds)
     if draw.lives == 2 and draw.champion and not is_swiss and not has_sides:
         # Numbered rounds are times of day. The round of the losers' bracket is what counts.
         to_go = steps(match for played in reversed(draw.rounds) for match in reversed(played))

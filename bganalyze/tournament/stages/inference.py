@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bganalyze.tournament.event import StageFormat, Terms
 from bganalyze.tournament.labels import Role, role_of
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Naming, Side, round_key, round_keys
+from bganalyze.tournament.rounds import BracketSide, Naming, round_key, round_keys
 from bganalyze.tournament.stages.elimination import Draw, eliminate, knockout
 from bganalyze.tournament.stages.order import is_balanced, players_in, rounds_as_named
 
@@ -51,7 +51,7 @@ def shape_of(name: str, matches: Sequence[Result], terms: Terms) -> Shape:
 
 def _as_named(name: str, matches: Sequence[Result]) -> Shape | None:
     keys = round_keys(match.round for match in matches)
-    if losers := {key for key in keys.values() if key.side is Side.LOSERS}:
+    if losers := {key for key in keys.values() if key.side is BracketSide.LOSERS}:
         # A "losers' final" with no losers' bracket before it is a play-off for third place.
         draw = knockout(matches) if all(key.players_left == 2 for key in losers) else None
         if draw and draw.play_offs:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from bganalyze.tournament.result import Result
-from bganalyze.tournament.rounds import Naming, Side, round_key, round_keys
+from bganalyze.tournament.rounds import BracketSide, Naming, round_key, round_keys
 
 Rounds: TypeAlias = list[list[Result]]
 
@@ -40,11 +40,11 @@ def rounds_as_named(matches: Sequence[Result]) -> Rounds:
     }
     ordered = sorted(filed, key=lambda key: (key[:3], starts.get(key, ()), -key.for_place, key))
     rounds = [filed[key] for key in ordered]
-    if not any(key.side is Side.LOSERS for key in filed):
+    if not any(key.side is BracketSide.LOSERS for key in filed):
         return rounds
     # The two brackets of a double knockout are played side by side.
     times, free = [], Counter[str]()
-    latest = dict.fromkeys(Side, 0)
+    latest = dict.fromkeys(BracketSide, 0)
     for key, played in zip(ordered, rounds, strict=True):
         players = players_in(played)
         latest[key.side] = 1 + max([latest[key.side], *(free[name] for name in players)])
