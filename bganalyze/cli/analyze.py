@@ -30,7 +30,9 @@ def analyze(
     top: Annotated[
         int | None,
         typer.Option(
-            min=0, metavar="N", help="Mistakes to show for a match (5 in text, else all)."
+            min=0,
+            metavar="N",
+            help="How many mistakes to show for each match (usually 5 in text, and all otherwise).",
         ),
     ] = None,
     player: Players = None,

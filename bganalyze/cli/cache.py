@@ -10,7 +10,7 @@ from bganalyze.output.terminal import safe
 
 
 def cache(
-    clear: Annotated[bool, typer.Option("--clear", help="Delete all that it holds.")] = False,
+    clear: Annotated[bool, typer.Option("--clear", help="Delete everything in the cache.")] = False,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Show the size of the analysis cache, or clear it."""

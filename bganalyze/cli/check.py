@@ -19,7 +19,8 @@ def check(
     format: Annotated[CheckFormat, format_option()] = CheckFormat.TEXT,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
     ignore: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help="Drop this code. Repeatable.")
+        list[str] | None,
+        typer.Option(metavar="CODE", help="Leave out diagnostics with this code. Repeatable."),
     ] = None,
 ) -> None:
     """Validate matches: every play, cube action, result and score line."""

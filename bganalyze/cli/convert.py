@@ -29,7 +29,9 @@ def convert(
     notation: Annotated[
         Notation,
         typer.Option(
-            case_sensitive=False, help="For mat: 24/13 bar/22 6/off(2), or a numeric step a die."
+            case_sensitive=False,
+            help="How a .mat file spells plays. standard is 24/13 bar/22 6/off(2). "
+            "numeric has one step for each die, with 25 for the bar and 0 for off.",
         ),
     ] = Notation.STANDARD,
     force: Force = False,

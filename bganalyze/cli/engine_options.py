@@ -21,7 +21,7 @@ class EngineOptions:
         typer.Option(
             case_sensitive=False,
             rich_help_panel="Analysis",
-            help="How deep (usually standard). rollout plays each mistake out, and is slow.",
+            help="How deeply to look (usually standard). rollout plays out each mistake, slowly.",
         ),
     ] = None
     engine: Annotated[
@@ -29,13 +29,16 @@ class EngineOptions:
         typer.Option(
             case_sensitive=False,
             rich_help_panel="Analysis",
-            help="Usually sage. stored is the analysis saved in a file, and auto uses that first.",
+            help="What rates the play (usually sage). stored is the analysis saved in a file. "
+            "auto uses that where there is any, and an engine elsewhere.",
         ),
     ] = None
     no_cache: Annotated[
         bool,
         typer.Option(
-            "--no-cache", rich_help_panel="Analysis", help="Neither read nor keep results."
+            "--no-cache",
+            rich_help_panel="Analysis",
+            help="Neither read nor write the analysis cache.",
         ),
     ] = False
 

@@ -46,26 +46,37 @@ class FilterOptions:
     """A filter that is given twice lets either value through."""
 
     player: Players = None
-    opponent: Annotated[list[str] | None, _filter("--opponent", "NAME", "Against this player.")] = (
-        None
-    )
+    opponent: Annotated[
+        list[str] | None, _filter("--opponent", "NAME", "Only against this player.")
+    ] = None
     kind: Annotated[
-        list[str] | None, _filter("--kind", "KIND", "checker, cube, double, answer or resignation.")
+        list[str] | None,
+        _filter(
+            "--kind", "KIND", "The kind of decision: checker, cube, double, answer or resignation."
+        ),
     ] = None
     cube_error: Annotated[
-        list[str] | None, _filter("--cube-error", "CLASS", "Such as wrong-pass or missed-double.")
+        list[str] | None,
+        _filter(
+            "--cube-error", "CLASS", "A kind of cube error, such as wrong-pass or missed-double."
+        ),
     ] = None
     right_action: Annotated[
-        list[str] | None, _filter("--right-action", "ACTION", f"{', '.join(RightAction)}.")
+        list[str] | None,
+        _filter("--right-action", "ACTION", f"The right cube action: {', '.join(RightAction)}."),
     ] = None
     position_type: Annotated[
-        list[str] | None, _filter("--type", "TYPE", f"{', '.join(PositionType)}.")
+        list[str] | None,
+        _filter("--type", "TYPE", f"The type of position: {', '.join(PositionType)}."),
     ] = None
-    score: Annotated[list[str] | None, _filter("--score", "KIND", f"{', '.join(ScoreType)}.")] = (
-        None
-    )
+    score: Annotated[
+        list[str] | None, _filter("--score", "KIND", f"The kind of score: {', '.join(ScoreType)}.")
+    ] = None
     away: Annotated[
-        list[str] | None, _filter("--away", "A,B", "The points needed, the decider's first.")
+        list[str] | None,
+        _filter(
+            "--away", "A,B", "The points needed by the player who decides, and by the opponent."
+        ),
     ] = None
     length: Annotated[
         list[int] | None, _filter("--length", "N", "The match length, or 0 for money.", min=0)
@@ -73,14 +84,20 @@ class FilterOptions:
     cube: Annotated[
         list[int] | None, _filter("--cube", "N", "The cube's value, before any double.")
     ] = None
-    dice: Annotated[list[str] | None, _filter("--dice", "ROLL", "Such as 31.")] = None
-    since: Annotated[str | None, _filter("--since", "DATE", "From this day, month or year.")] = None
-    until: Annotated[str | None, _filter("--until", "DATE", "To the end of this one.")] = None
+    dice: Annotated[list[str] | None, _filter("--dice", "ROLL", "The roll, such as 31.")] = None
+    since: Annotated[
+        str | None, _filter("--since", "DATE", "From the start of this day, month or year.")
+    ] = None
+    until: Annotated[
+        str | None, _filter("--until", "DATE", "To the end of this day, month or year.")
+    ] = None
     min_loss: Annotated[
-        float | None, _filter("--min-loss", "EQUITY", "The least loss (usually 0.02).", min=0)
+        float | None,
+        _filter("--min-loss", "EQUITY", "The smallest loss to list (usually 0.02).", min=0),
     ] = None
     like: Annotated[
-        str | None, _filter("--like", "ID", "Nearest first to this XGID or GNU ID.")
+        str | None,
+        _filter("--like", "ID", "List first the positions most like this XGID or GNU ID."),
     ] = None
 
 
@@ -91,7 +108,8 @@ def find(
     destination: Destination,
     aliases: AliasFile = None,
     top: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="Only the first N (text shows 20).")
+        int | None,
+        typer.Option(min=0, metavar="N", help="How many decisions to show (usually 20 in text)."),
     ] = None,
     format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
 ) -> None:

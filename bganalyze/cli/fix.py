@@ -26,7 +26,7 @@ def fix(
         typer.Option(min=1, metavar="N", help="Make repair N in each match, and keep a backup."),
     ] = None,
     no_engine: Annotated[
-        bool, typer.Option("--no-engine", help="Rank by the text alone, not by the plays.")
+        bool, typer.Option("--no-engine", help="Rank the repairs without rating their plays.")
     ] = False,
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:

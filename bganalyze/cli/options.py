@@ -49,7 +49,9 @@ AliasFile = Annotated[
 ]
 MinLoss = Annotated[
     float | None,
-    typer.Option(min=0, metavar="EQUITY", help="The least loss that is a mistake (usually 0.02)."),
+    typer.Option(
+        min=0, metavar="EQUITY", help="The smallest loss that counts as a mistake (usually 0.02)."
+    ),
 ]
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that already exists.")]
 
@@ -57,25 +59,36 @@ Force = Annotated[bool, typer.Option("--force", help="Replace a file that alread
 @dataclass(kw_only=True)
 class ReadingOptions:
     encoding: Annotated[
-        str | None, _reading_option("If not UTF-8, UTF-16 or Windows-1252.", metavar="NAME")
+        str | None,
+        _reading_option(
+            "The files' encoding, if it is not UTF-8, UTF-16 or Windows-1252.", metavar="NAME"
+        ),
     ] = None
     variant: Annotated[
         Variant | None,
         _reading_option(
-            "backgammon, nackgammon or hypergammon.", metavar="NAME", case_sensitive=False
+            "The game played: backgammon, nackgammon or hypergammon.",
+            metavar="NAME",
+            case_sensitive=False,
         ),
     ] = None
     jacoby: Annotated[
         bool | None,
-        _reading_option("For money: gammons need a turned cube.", "--jacoby/--no-jacoby"),
+        _reading_option(
+            "For money: gammons count only once the cube is turned.", "--jacoby/--no-jacoby"
+        ),
     ] = None
     beavers: Annotated[
-        bool | None, _reading_option("For money: beavers and raccoons.", "--beavers/--no-beavers")
+        bool | None,
+        _reading_option("For money: beavers and raccoons are allowed.", "--beavers/--no-beavers"),
     ] = None
     auto_doubles: Annotated[
         int | None,
         _reading_option(
-            "For money: the most in a game.", min=0, max=ANY_NUMBER_OF_AUTO_DOUBLES, metavar="N"
+            "For money: the most automatic doubles in one game.",
+            min=0,
+            max=ANY_NUMBER_OF_AUTO_DOUBLES,
+            metavar="N",
         ),
     ] = None
     shorthand: Annotated[
@@ -105,7 +118,7 @@ class BatchOptions(ReadingOptions):
             min=1,
             max=1024,
             metavar="N",
-            help="Processes to use (usually all cores).",
+            help="How many processes to use (usually one for each core).",
         ),
     ] = None
     scheduler: Annotated[

@@ -31,7 +31,7 @@ def record(
     length: Annotated[
         int | None,
         typer.Option(
-            min=0, max=limits.MATCH_LENGTH, metavar="N", help="The match length. 0 is for money."
+            min=0, max=limits.MATCH_LENGTH, metavar="N", help="The match length, or 0 for money."
         ),
     ] = None,
 ) -> None:

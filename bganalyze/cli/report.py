@@ -33,8 +33,8 @@ def report(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help=f"Only this table, in full; repeat it for more: {names_of(RECORD_TABLES)}; "
-            f"with --analyze, {names_of(RATING_TABLES)}.",
+            help=f"Only this table, in full: {names_of(RECORD_TABLES)}; "
+            f"with --analyze, {names_of(RATING_TABLES)}. Repeatable.",
         ),
     ] = None,
     player: Players = None,

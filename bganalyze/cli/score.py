@@ -20,7 +20,7 @@ def score(
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
     games: Annotated[
         bool | None,
-        typer.Option("--games/--no-games", help="A row for each game (usual for one file)."),
+        typer.Option("--games/--no-games", help="Show a row for each game (usual for one file)."),
     ] = None,
 ) -> None:
     """Recompute the score, and show where the file says something else."""

@@ -30,12 +30,13 @@ def show(
         str | None,
         typer.Option(
             metavar="N",
-            help="Counts both players' rolls and cube actions, from 1. "
+            help="The move's number, counting both players' rolls and cube actions from 1. "
             "`last` is the position after the last move.",
         ),
     ] = None,
     match: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="If there are several matches or IDs.")
+        int | None,
+        typer.Option(min=1, metavar="N", help="Which match or ID, if there are several."),
     ] = None,
     analyze: Annotated[
         bool, typer.Option("--analyze", help="Rank the plays, or judge the cube.")

@@ -65,10 +65,16 @@ def standings(
         bool, typer.Option("--leaderboard", help="Rate the logs, and rank the players by PR.")
     ] = False,
     min_matches: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="For a place on the PR leaderboard.")
+        int | None,
+        typer.Option(
+            min=0, metavar="N", help="The fewest rated matches for a place on the PR leaderboard."
+        ),
     ] = None,
     min_decisions: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="For a place on the PR leaderboard.")
+        int | None,
+        typer.Option(
+            min=0, metavar="N", help="The fewest decisions for a place on the PR leaderboard."
+        ),
     ] = None,
     fibs: Annotated[bool, typer.Option("--fibs", help="Add FIBS ratings.")] = False,
     table: Annotated[
