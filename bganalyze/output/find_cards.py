@@ -7,9 +7,10 @@ from bganalyze.app.find import Found
 from bganalyze.output import decisions
 from bganalyze.output.board import terms
 from bganalyze.output.mistake_boards import right_answer
+from bganalyze.output.review import board_of
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind
-from bganalyze.rules.cube import LEFT, Offer, Players, other
+from bganalyze.rules.cube import LEFT, Players, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.spelling import write_dice
 
@@ -25,7 +26,7 @@ class Card(NamedTuple):
 
     @property
     def board(self) -> GameState:
-        return self.decision.state._replace(offer=Offer(self.decision.kind is Kind.ANSWER))
+        return board_of(self.decision)
 
     @property
     def xgid(self) -> str:
@@ -46,7 +47,7 @@ class Card(NamedTuple):
             return "Do you resign, or play on?"
         if self.decision.kind is Kind.ANSWER:
             answers = "take, pass or beaver" if state.rules.allows_beavers else "take or pass"
-            return f"Your opponent {double}s to {2 * state.cube.value}. Do you {answers}?"
+            return f"Your opponent {double}s to {state.cube_if_taken.value}. Do you {answers}?"
         return f"How do you play {write_dice(state.dice)}?" if state.dice else f"Do you {double}?"
 
     @property

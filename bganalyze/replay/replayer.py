@@ -29,9 +29,11 @@ class _Scores(NamedTuple):
     at_the_table: MatchState  # it decides the Crawford game, and when play should have stopped
 
     def after(self, outcome: Outcome) -> "_Scores":
-        true, table = self.true, self.at_the_table.scored(outcome)
+        true, table = self.true, self.at_the_table.scored(outcome.winner, outcome.points)
         if true.winner is None:
-            true = table if true is self.at_the_table else true.scored(outcome)
+            true = (
+                table if true is self.at_the_table else true.scored(outcome.winner, outcome.points)
+            )
         return _Scores(true, table)
 
     def played_at(self, score: Score, is_true: bool = False) -> "_Scores":

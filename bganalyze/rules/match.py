@@ -47,13 +47,13 @@ class MatchState:
             raise InvalidValueError("`after` takes the `outcome` of a game that is over")
         if self.winner is not None:
             raise IllegalActionError("the match is over")
-        return self.scored(outcome)
+        return self.scored(outcome.winner, outcome.points)
 
-    def scored(self, outcome: Outcome) -> "MatchState":
+    def scored(self, winner: Seat | None, points: int) -> "MatchState":
         """The step behind `after`. It checks nothing, so a replay can pass the match's end."""
-        score, winner = self.score, outcome.winner
+        score = self.score
         return MatchState(
             self.rules,
-            score if winner is None else added(score, winner, outcome.points),
+            score if winner is None else added(score, winner, points),
             self.is_post_crawford or self.rules.is_match_point(score),
         )

@@ -24,7 +24,6 @@ from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.match import MatchState
-from bganalyze.rules.score import added
 from bganalyze.words import write_score
 
 _LET_STAND = re.compile(rf"\s+{STANDS}\s*$", re.IGNORECASE)
@@ -212,7 +211,5 @@ def _match_after(heading: Record, games: Sequence[GameRecord]) -> MatchState:
     if not games:
         return MatchState(rules)
     score, result = games[-1].score or (0, 0), games[-1].result
-    is_post_crawford = rules.is_match_point(score) and bool(result or not games[-1].crawford)
-    if result and result.seat is not None:
-        score = added(score, result.seat, result.points)
-    return MatchState(rules, score, is_post_crawford)
+    match = MatchState(rules, score, rules.is_match_point(score) and not games[-1].crawford)
+    return match.scored(result.seat, result.points) if result else match

@@ -184,7 +184,7 @@ class MatchReader:
         self._tell_of_supplied_rolls(game, branch)
         outcome = branch.state.outcome
         if outcome and outcome.winner is not None:
-            self._match = self._match.scored(outcome)
+            self._match = self._match.scored(outcome.winner, outcome.points)
             if is_winner_assumed and not faults:
                 self._assumed_winners.append(self._assumed_winner(outcome.winner))
         else:
