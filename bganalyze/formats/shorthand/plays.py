@@ -47,7 +47,11 @@ def fits(position: Position, turn: Turn, is_opening: bool) -> list[Fit]:
         for fit in _fits(position, dice, landings)
     }.values()
     strict = [fit for fit in found if not fit.is_loose] or list(found)
-    return strict if turn.dice else [f for f in strict if _is_as_said(position, f)] or strict
+    if turn.dice:
+        return strict
+    as_said = [fit for fit in strict if _is_as_said(position, fit)] or strict
+    # `8/5 6/5` is a 31, although 11 can make it too.
+    return [fit for fit in as_said if len(fit.steps) == len(dice_to_play(fit.dice))] or as_said
 
 
 def _is_as_said(position: Position, fit: Fit) -> bool:
