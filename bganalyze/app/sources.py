@@ -15,7 +15,7 @@ from bganalyze.formats.registry import OPENING_BYTES, SUFFIXES, looks_like_a_mat
 from bganalyze.runtime.saving import BACKUP_SUFFIX
 
 if TYPE_CHECKING:
-    from bganalyze.app.archives import Member
+    from bganalyze.app.zips import Member
 
 STDIN = "-"
 _ZIP = ".zip"
@@ -134,7 +134,7 @@ class _Search:
 
     def _in_archive(self, archive: str, inside: str = "") -> list[Source]:
         """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
-        from bganalyze.app.archives import members_of
+        from bganalyze.app.zips import members_of
 
         try:
             if archive not in self._archives:

@@ -42,7 +42,7 @@ class RollingRow(NamedTuple):
     rolling_cube_pr: float | None
 
 
-class Change(NamedTuple):
+class ChangeOfForm(NamedTuple):
     before: float
     after: float
     margin: float  # the most that chance explains
@@ -58,14 +58,14 @@ def later_half(days: NDArray[np.intp], decisions: NDArray[np.float64]) -> NDArra
     return np.asarray(days > np.argmin(np.abs(so_far - so_far[-1] / 2)))
 
 
-def change_of(sample: Sample, days: NDArray[np.intp], is_later: NDArray[np.bool_]) -> Change:
+def change_of(sample: Sample, days: NDArray[np.intp], is_later: NDArray[np.bool_]) -> ChangeOfForm:
     halves = [sample.where(~is_later), sample.where(is_later)]
     # One sitting is one trial, if there are enough of them: a bad evening is no trend.
     by_day = [half.pooled(days) for half in halves]
     before, after = by_day if all(half.is_enough for half in by_day) else halves
     # Three figures are each tested both ways.
     margin = margin_of_chance(before, after, SIGNIFICANCE / (2 * len(_PARTS)))
-    return Change(before.pr or 0, after.pr or 0, margin)
+    return ChangeOfForm(before.pr or 0, after.pr or 0, margin)
 
 
 class Form:
@@ -137,7 +137,7 @@ class Form:
         ]
 
 
-def _part_in_words(part: str, change: Change) -> str:
+def _part_in_words(part: str, change: ChangeOfForm) -> str:
     if change.margin == inf:
         return f"There is too little {part} to judge it apart."
     verdict = "a real gain" if change.after < change.before else "a real decline"

@@ -15,7 +15,7 @@ MATCHES, POINTS = "matches", "points"
 LUCKY, UNLUCKY, ORDINARY, TOO_FEW = "lucky", "unlucky", "ordinary luck", "too few to tell"
 
 
-class Result(NamedTuple):
+class MatchLuck(NamedTuple):
     """A match, which counts 1 or 0, or a money session with its net points."""
 
     won: int
@@ -36,7 +36,7 @@ class LuckRow(NamedTuple):
     verdict: str
 
 
-def luck_row(player: str, unit: str, results: Sequence[Result]) -> LuckRow:
+def luck_row(player: str, unit: str, results: Sequence[MatchLuck]) -> LuckRow:
     won, luck, variance, played = map(sum, zip(*results, strict=True))
     margin = NormalDist().inv_cdf(1 - SIGNIFICANCE / 2) * sqrt(variance)
     expected = [won - luck + shift for shift in (0, -margin, margin)]
@@ -53,7 +53,7 @@ def _has_a_result(match: Summary) -> bool:
 
 def luck_rows(career: Career) -> Iterator[LuckRow]:
     """A match that was given up counts too. Leaving it out would hide the dice that lost it."""
-    results: dict[str, list[Result]] = {MATCHES: [], POINTS: []}
+    results: dict[str, list[MatchLuck]] = {MATCHES: [], POINTS: []}
     for _, match, seat in career.matches:
         summary, rated = match.summary, match.rated
         if not (rated.net_luck and _has_a_result(summary)):
@@ -61,10 +61,10 @@ def luck_rows(career: Career) -> Iterator[LuckRow]:
         luck, variance = rated.net_luck
         luck = luck if seat == LEFT else -luck
         if summary.length:
-            results[MATCHES].append(Result(int(summary.winner == seat), luck, variance, 1))
+            results[MATCHES].append(MatchLuck(int(summary.winner == seat), luck, variance, 1))
         else:
             net = rated.points_won[seat] - rated.points_won[other(seat)]
-            results[POINTS].append(Result(net, luck, variance, summary.games))
+            results[POINTS].append(MatchLuck(net, luck, variance, summary.games))
     return (luck_row(career.player, unit, found) for unit, found in results.items() if found)
 
 

@@ -20,12 +20,12 @@ FALSE_ALARM_RATE = 0.01
 _HABITS = 2 * 22  # one of the 21 rolls, or any doublet; against a closed board, or in any dance
 
 
-class Habit(NamedTuple):
+class DiceHabit(NamedTuple):
     left_out_from: Hindrance  # rolls at least this hindered are left out
     evidence: str
 
 
-def find_habits(matches: Mapping[int, tuple[Sequence[str], MatchDice]]) -> dict[int, Habit]:
+def find_habits(matches: Mapping[int, tuple[Sequence[str], MatchDice]]) -> dict[int, DiceHabit]:
     """The habit that each match's dice may suffer from, given its players and its rolls.
 
     A short match has too few dances to show one. So the matches that pass alone are then tested
@@ -41,7 +41,7 @@ def find_habits(matches: Mapping[int, tuple[Sequence[str], MatchDice]]) -> dict[
         ("the matches taken together", list(matches)),
     ]
     least_chance = FALSE_ALARM_RATE / (len(groups) * _HABITS)
-    habits: dict[int, Habit] = {}
+    habits: dict[int, DiceHabit] = {}
     for where, group in groups:
         for hindrance in (Hindrance.PARTLY_CLOSED, Hindrance.CLOSED):
             kept = [i for i in group if i not in habits or habits[i].left_out_from > hindrance]
@@ -55,7 +55,7 @@ def find_habits(matches: Mapping[int, tuple[Sequence[str], MatchDice]]) -> dict[
             if chance < least_chance:
                 what = "rolls against a closed board" if hindrance is Hindrance.CLOSED else "dances"
                 evidence = f"{times:,} of {dances.total():,} {what} in {where} are {written}"
-                habits |= dict.fromkeys(kept, Habit(hindrance, evidence))
+                habits |= dict.fromkeys(kept, DiceHabit(hindrance, evidence))
     return habits
 
 

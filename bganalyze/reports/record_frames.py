@@ -18,7 +18,7 @@ from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Win
 
 if TYPE_CHECKING:
-    from bganalyze.reports.placeholders import Habit
+    from bganalyze.reports.placeholders import DiceHabit
 
 _NOT_DECIDED = ("invalid_matches", "unfinished_matches", "money_sessions")
 _ROLLS_LEFT_OUT = {
@@ -227,7 +227,7 @@ class RecordFrames:
         return {name for each in self.counted.values() for name in self._names(each.summary)}
 
     @cached_property
-    def _habits(self) -> dict[int, "Habit"]:
+    def _habits(self) -> dict[int, "DiceHabit"]:
         from bganalyze.reports.placeholders import find_habits  # SciPy is slow to load
 
         counted = self.counted.items()

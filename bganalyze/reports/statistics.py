@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from bganalyze.equity.pr import FEWEST_DECISIONS, as_pr
 
-Totals: TypeAlias = NDArray[np.float64]
+ByMatch: TypeAlias = NDArray[np.float64]
 
 SIGNIFICANCE = 0.05
 FEWEST_MATCHES = 8
@@ -21,8 +21,8 @@ FEWEST_MATCHES = 8
 class Sample(NamedTuple):
     """The equity lost and the decisions counted in each of a player's matches."""
 
-    lost: Totals
-    decisions: Totals
+    lost: ByMatch
+    decisions: ByMatch
 
     @property
     def size(self) -> int:
@@ -41,7 +41,7 @@ class Sample(NamedTuple):
         return float(as_pr(self.lost.sum() / self.size)) if self.size else None
 
     @property
-    def pulls(self) -> Totals:
+    def pulls(self) -> ByMatch:
         """How far each match pulls the PR. Their squares add up to its variance."""
         excess = self.lost - self.decisions * self.lost.sum() / self.size
         return np.asarray(as_pr(excess / self.size) * sqrt(self.matches / (self.matches - 1)))

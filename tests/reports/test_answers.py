@@ -101,7 +101,7 @@ def luck_verdict(rng, bias=0.0):
         else:
             step = (rng.random(100) < chances * (1 + bias)) - chances
         chances, variance = chances + step, variance + step**2
-    results = map(luck.Result, chances.round().astype(int), chances - 0.5, variance, [1] * 100)
+    results = map(luck.MatchLuck, chances.round().astype(int), chances - 0.5, variance, [1] * 100)
     return luck.luck_row("Ann", luck.MATCHES, list(results)).verdict
 
 
