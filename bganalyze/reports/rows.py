@@ -135,13 +135,13 @@ def _late_doubler(game: Game) -> Seat | None:
 
 def _double_row(game: Game, index: int) -> DoubleRow:
     move = game.moves[index]
-    double, position, cube = move.written, move.before, move.cube
-    seat, answer = double.seat, game.answer_to(index)
+    position, cube = move.before, move.cube
+    seat, answer = move.seat, game.answer_to(index)
     won = game.points if game.winner == seat else -game.points
     return DoubleRow(
         game=game.number,
         move=index + 1,
-        line=double.span.line if double.span else None,
+        line=move.line,
         seat=seat,
         value=cube.taken_by(other(seat)).value,
         redouble=cube.owner is not None,

@@ -49,7 +49,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
             left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
         unrated: Counter[str] = Counter()
         for index, move in enumerate(game.moves[:trusted]):
-            state = game.moves[index].state
+            state = move.state
             is_faulty = index + 1 in game.faulty_moves
             if isinstance(move.written, UnreadableEntry):
                 # The last cell of a game is most often its result, and no move at all.

@@ -37,9 +37,11 @@ def save(path: Path, data: bytes, overwrite: bool = False, like: Path | None = N
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise OutputError(
-            f"cannot write {path}: {(error.strerror or str(error)).lower()}"
-        ) from None
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> OutputError:
+    return OutputError(f"cannot write {path}: {(error.strerror or str(error)).lower()}")
 
 
 def back_up(path: Path, data: bytes) -> Path:

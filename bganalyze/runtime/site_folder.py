@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bganalyze.errors import OutputError
-from bganalyze.runtime.saving import save
+from bganalyze.runtime.saving import cannot_write, save
 
 MANIFEST = ".bganalyze-site"
 MANIFEST_VERSION = 1
@@ -34,7 +34,7 @@ class SiteFolder:
             earlier = self._read_manifest()
             is_taken = earlier is None and root.exists() and any(map(_is_shown, root.iterdir()))
         except OSError as error:
-            raise _cannot_use(root, error) from None
+            raise cannot_write(root, error) from None
         if is_taken and not force:
             raise OutputError(
                 f"{root} holds other files, and no site that bganalyze wrote; choose another "
@@ -62,7 +62,7 @@ class SiteFolder:
                 try:
                     path.unlink()
                 except OSError as error:
-                    raise _cannot_use(path, error) from None
+                    raise cannot_write(path, error) from None
             elif os.path.lexists(path):
                 self._warn(f"{path} is no longer part of the site, but was edited, so it is kept")
         kept = [(name, each) for name in self._kept for each in self._earlier.get(name, ())]
@@ -100,7 +100,7 @@ class SiteFolder:
             with self._manifest.open("a", encoding="ascii") as file:
                 file.write(json.dumps((name, digest)) + "\n")
         except OSError as error:
-            raise _cannot_use(self._manifest, error) from None
+            raise cannot_write(self._manifest, error) from None
 
 
 def _is_shown(path: Path) -> bool:
@@ -118,7 +118,3 @@ def _digest_of(path: Path) -> str | None:
         return _digest(path.read_bytes()) if path.is_file() and not path.is_symlink() else None
     except OSError:
         return None
-
-
-def _cannot_use(path: Path, error: OSError) -> OutputError:
-    return OutputError(f"cannot write {path}: {(error.strerror or str(error)).lower()}")

@@ -9,6 +9,7 @@ from bganalyze.rules.dice import Dice
 from bganalyze.rules.play import Step, Steps
 from bganalyze.rules.spelling import write_dice, write_play, write_steps
 
+ROW_NUMBER = re.compile(r"\s*[\d*][\w*]{0,3}[).]")  # even a mistyped one
 NUMBERED_ROW = re.compile(r"\s*([0-9]{1,4})\)")
 
 

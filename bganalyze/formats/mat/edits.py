@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
 from bganalyze.formats.format import Edit, NewCells
-from bganalyze.formats.mat.dialect import NUMBERED_ROW
+from bganalyze.formats.mat.dialect import NUMBERED_ROW, ROW_NUMBER
 from bganalyze.record import (
     STANDS,
     Entry,
@@ -22,7 +22,6 @@ from bganalyze.record import (
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Score
 
-_ROW_NUMBER = re.compile(r"\s*[\d*][\w*]{0,3}[).]")
 _USUAL_RIGHT_COLUMN = 33
 _LEAST_RIGHT_COLUMN = 18  # a cell that is alone on its line and starts sooner is read as the left
 WHOLE_FILE = slice(None)
@@ -155,7 +154,7 @@ class _Layout:
             for entry, text in reversed(row):
                 line = _retyped(line, _span(entry), text, self._right_column)
             return line
-        found = None if self._is_afresh else _ROW_NUMBER.match(line)
+        found = None if self._is_afresh else ROW_NUMBER.match(line)
         is_numbered = self._is_afresh and not isinstance(row[0].entry, ResultEntry)
         label = found[0] if found else f"{count:3})" if is_numbered else " " * 4
         return self._laid_out(label, row) + self._tail(number)

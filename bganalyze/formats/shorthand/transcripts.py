@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from bganalyze.diagnostics import Code, UnreadableError
+from bganalyze.formats.mat.dialect import ROW_NUMBER
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.shorthand import has_spare_steps
 from bganalyze.formats.shorthand.heading import is_the_shorthand_tag, tag_in
@@ -12,8 +13,6 @@ from bganalyze.formats.shorthand.phrases import reads_as_moves
 from bganalyze.formats.shorthand.reader import read_notes
 from bganalyze.record import GameRecord, Record, UnreadableEntry, WrittenMove
 from bganalyze.rules.score import Rules
-
-_ROW_NUMBER = re.compile(r"\s*[\d*][\w*]{0,3}[).]")
 
 
 def read_either(text: str, overrule: Callable[[Rules], Rules]) -> list[Record]:
@@ -48,7 +47,7 @@ def _is_a_transcript(record: Record) -> bool:
     """It names its players, has its moves in rows, and has no cell that only shorthand reads."""
     entries = [entry for game in record.games for entry in game.entries]
     spans = [e.span for e in entries if isinstance(e, WrittenMove) and e.span]
-    in_rows = sum(bool(_ROW_NUMBER.match(record.lines[span.line - 1])) for span in spans)
+    in_rows = sum(bool(ROW_NUMBER.match(record.lines[span.line - 1])) for span in spans)
     skipped = [entry.text for entry in entries if isinstance(entry, UnreadableEntry)]
     skipped += [
         record.lines[each.span.line - 1]
