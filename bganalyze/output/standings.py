@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.app.standings import EventReport, StageReport
+from bganalyze.output.bracket_sheets import sheets_of
 from bganalyze.output.document import Document, as_text, narrowed
 from bganalyze.output.terminal import Styler, safe
 from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
@@ -187,4 +188,6 @@ def standings_page(view: EventView, site: "Site | None" = None) -> str:
     document, at = view.document, view.stages_at
     tables = [*document.tables[:at], *in_page_order(document.tables[at:], EVENT_TABLES)]
     document = document._replace(tables=tables)
-    return render("standings.html", document=document, view=view, paste=_PASTE, site=site)
+    return render(
+        "standings.html", document=document, view=view, paste=_PASTE, site=site, sheets_of=sheets_of
+    )

@@ -119,7 +119,7 @@ def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, nam
     assert max(map(cell_len, drawn)) <= 80
     run("standings", "--results", sheet, "-o", tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
-    assert page.count('<div class="tie-match') == count - 1
+    assert page.split('"bracket sheet"')[0].count('<div class="tie-match') == count - 1
     assert "<b>Max" not in page
 
 

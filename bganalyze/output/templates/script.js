@@ -65,7 +65,7 @@ function filter() {
   const isSearching = plain(search.value) !== "";
   let found = listings.reduce((sum, listing) => sum + listing.draw(), 0);
   for (const card of all(".cards > *")) found += !card.classList.toggle("unwanted", !isWanted(card));
-  for (const side of all(".tie-match > div")) found += side.classList.toggle("found", isSearching && isWanted(side));
+  for (const side of all(".bracket:not(.sheet) .tie-match > div")) found += side.classList.toggle("found", isSearching && isWanted(side));
   search.nextElementSibling.textContent = !isSearching ? "" : found ? "Only rows with that name are shown." : "Nobody here has that name.";
 }
 

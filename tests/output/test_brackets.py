@@ -1,0 +1,30 @@
+"""A knockout's bracket on a page."""
+
+import pytest
+
+from tests.helpers import write
+
+LETTER = 710, 950  # the room inside the margins, in pixels
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(32, 5), (64, 6), (64, 1), (64, 5), (256, 8)])
+def test_paper_has_each_match_once_in_trees_that_fit_a_page(
+    run, tmp_path, chromium, players, rounds
+):
+    names = [f"Maximiliana Featherstonehaugh de la Cruz {n}" for n in range(players)]
+    rows = []
+    for _ in range(rounds):
+        pairs = zip(names[::2], names[1::2], strict=True)
+        rows += [f"Last {len(names)},{winner},{loser}" for winner, loser in pairs]
+        names = names[::2]
+    sheet = write(tmp_path / "a.csv", "\n".join(["Round,Winner,Loser", *rows]))
+    run("standings", "--results", sheet, "--table=stages", "-o", page := tmp_path / "a.html")
+    on_screen = chromium.open(page, size=LETTER).texts(".tie-match")
+    chromium.page.emulate_media(media="print")
+    try:
+        on_paper, trees = chromium.texts(".tie-match"), chromium.boxes(".bracket")
+    finally:
+        chromium.page.emulate_media(media="null")
+    assert len(on_screen) == len(rows)
+    assert sorted(on_paper) == sorted(on_screen)
+    assert max(bottom - top for _, top, _, bottom in trees) < LETTER[1]
