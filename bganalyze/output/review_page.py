@@ -6,7 +6,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from bganalyze.app.analyze import ListedReview, cube_decisions_of
-from bganalyze.output import decisions, review, review_choices, scoresheet
+from bganalyze.output import review, review_choices, scoresheet
+from bganalyze.output.mistake_boards import MistakeBoard, right_answer
 from bganalyze.output.pages import render
 from bganalyze.output.review_data import packed
 from bganalyze.output.review_stops import (
@@ -18,7 +19,7 @@ from bganalyze.output.review_stops import (
 )
 from bganalyze.review.review import Review
 from bganalyze.rules.actions import CubeAction
-from bganalyze.rules.cube import LEFT
+from bganalyze.rules.cube import LEFT, other
 
 _BIG_ROLL = 0.5  # in equity
 
@@ -58,6 +59,12 @@ class Section(NamedTuple):
     cube_decisions: list[Stop]
     data: str
 
+    def board_of(self, stop: Stop) -> MistakeBoard:
+        assert stop.decision
+        seat, name = stop.decision.seat, self.review.match.name
+        url = f"#{self.prefix}{stop.address}"
+        return MistakeBoard(stop.decision, name(seat), name(other(seat)), None, "", url)
+
 
 def review_page(reviews: Sequence[ListedReview], links: Links | None = None) -> str:
     """On a page of one match, `review_stops.address` gives the fragment that opens a move."""
@@ -68,7 +75,7 @@ def review_page(reviews: Sequence[ListedReview], links: Links | None = None) -> 
             for number, listed in enumerate(reviews, 1)
         ],
         links=links,
-        words=decisions,
+        right_answer=right_answer,
         choices=review_choices,
         review_output=review,
         scoresheet=scoresheet,

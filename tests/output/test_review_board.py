@@ -212,3 +212,26 @@ def test_the_ratings_moves_and_mistakes_need_no_board(chromium_browser, page, op
         plain.emulate_media(media="screen" if options else "print")
         parts = [".ratings table", "#g2-m37", ".card >> nth=0", ".controls"]
         assert [plain.is_visible(part) for part in parts] == [True, True, True, False]
+
+
+def test_a_link_to_a_move_that_the_match_lacks_says_so(chromium, page):
+    assert "not on this page" in opened(chromium, page, "g1-m999").text(".analysis .note")
+    chromium.press("ArrowRight")
+    assert chromium.texts(".analysis .note") == []
+
+
+def test_a_card_in_the_summary_draws_one_play_at_a_time(chromium, page):
+    def drawn():
+        groups = ".card:first-child [class$=-arrows]"
+        return chromium.each(groups, "getComputedStyle(node).display != 'none'")
+
+    opened(chromium, page, "summary")
+    assert drawn() == [True, False]
+    chromium.click(".card:first-child [value=best]")
+    assert drawn() == [False, True]
+
+
+def test_a_name_is_not_cut_while_its_heading_has_room(chromium, tmp_path):
+    page = saved(tmp_path / "long.html", RATED.replace("Amber", "Amber Featherstonehaugh"))
+    opened(chromium, page, PASS)
+    assert chromium.each(f"{TITLE} bdi", "node.scrollWidth - node.clientWidth") == [0]

@@ -81,3 +81,12 @@ def test_a_page_of_a_site_has_its_links_and_names_no_folder():
 def test_a_seven_point_review_is_small_enough_to_send():
     review = review_of(SAMPLES / "matches/amber-cobalt.mat", "sage")
     assert len(page_of(review).encode()) < 400_000
+
+
+def test_the_right_action_for_a_pass_is_an_answer():
+    assert re.findall(r"<td>pass<td>(.*?)<td", page_of(review_of(RATED))) == ["pass"]
+
+
+def test_a_roll_with_which_the_record_stops_is_not_called_a_dance():
+    stops = stops_of(review_of(transcript(game(OPENING + "52:"))), [])
+    assert stops[2].text == "52: unrecorded play"

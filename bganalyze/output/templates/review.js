@@ -25,7 +25,7 @@ class Study {
       Object.assign(stop.row, { href: `#${stop.row.id}`, tabIndex: -1 });
     }
     section.addEventListener("click", (event) => this.clicked(event));
-    section.addEventListener("change", ({ target }) => this.set({ [target.name]: target.value }));
+    this.part(".controls").addEventListener("change", ({ target }) => this.set({ [target.name]: target.value }));
   }
 
   part(selector) { return this.section.querySelector(selector); }
@@ -69,7 +69,7 @@ class Study {
     },
     copyXgid: () => this.copy(this.stop.xgid, "The XGID"),
     copyLink: () => this.copy(this.link, "The link"),
-    summary: () => (location.hash = this.prefix + (this.section.dataset.view === "board" ? "summary" : "board")),
+    summary: () => (location.hash = this.prefix + (location.hash.endsWith("summary") ? "board" : "summary")),
     help: () => document.querySelector("dialog").showModal(),
   };
 
@@ -245,6 +245,10 @@ async function route() {
   const stop = study.stops.find((each) => each.address === address);
   if (address === "board") study.go(study.stop);
   else study.show(stop ?? study.stops[0]);
+  if (!stop && /^(g|match)\d/.test(address)) {
+    const words = "The link names a position that is not on this page, so this is the start of the match.";
+    study.part(".analysis").prepend(note(["warning", words]));
+  }
 }
 
 function pressed(event) {
