@@ -13,7 +13,6 @@ from bganalyze.replay.match import Game, Match, Move
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Win
@@ -146,7 +145,7 @@ def _game_stops(
         for decision in decided[place]:
             if decision.kind is Kind.RESIGNATION:
                 yield _decision_stop(game, decision, doubt, wanted)
-    state = _final_state(game)
+    state = game.last_state
     yield Stop(
         _end_address(game),
         game,
@@ -179,17 +178,6 @@ def _decision_stop(game: Game, decision: Decision, doubt: str, wanted: set[str])
         is_listed=bool(decision.grade) or at in wanted or decision.kind is Kind.RESIGNATION,
         doubt=doubt,
     )
-
-
-def _final_state(game: Game) -> GameState | None:
-    last = game.moves[-1] if game.moves else None
-    if not last or not (state := last.state):
-        return None
-    if last.after:
-        return state.after_play(last.after)
-    if isinstance(last.action, CubeAction):
-        return state.after_cube(last.action)
-    return state
 
 
 def _ending(game: Game) -> str:

@@ -135,6 +135,16 @@ class Game:
     def ending(self) -> Ending:
         return self.outcome.ending
 
+    @property
+    def last_state(self) -> GameState | None:
+        """What the last move leaves, with its dice if they were never played. None if unknown."""
+        last = self.moves[-1] if self.moves else None
+        if not last or not (state := last.state):
+            return None
+        if last.after:
+            return state.after_play(last.after)
+        return state.after_cube(last.action) if isinstance(last.action, CubeAction) else state
+
     def answer_to(self, index: int) -> TakeEntry | PassEntry | BeaverEntry | None:
         """The answer to the double at `moves[index]`."""
         following = self.moves[index + 1].written if index + 1 < len(self.moves) else None

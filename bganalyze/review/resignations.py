@@ -2,11 +2,9 @@
 
 from bganalyze.engines.evaluation import Resignation, Turn
 from bganalyze.equity.match_table import equity_scale
-from bganalyze.record import ResignationEntry, RollEntry, SetupEntry
+from bganalyze.record import ResignationEntry, SetupEntry, WrittenMove
 from bganalyze.replay.match import Game
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import other
-from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending
 
 
@@ -15,8 +13,13 @@ def resignation_turn(game: Game, is_last: bool) -> Turn | None:
         return None
     if not _shows_its_size(game) or _may_be_a_walkout(game, is_last):
         return None
-    state, seat = _last_state(game), other(game.winner)
-    if state is None or state.offer or state.cube.value != game.cube:
+    state, seat = game.last_state, other(game.winner)
+    if (
+        state is None
+        or state.offer
+        or state.cube.value != game.cube
+        or _ends_on_a_set_position(game)
+    ):
         return None
     own = state.turned_to(seat)
     equity = equity_scale(own).equity(equity_scale(own, game.points).lose)
@@ -39,13 +42,7 @@ def _may_be_a_walkout(game: Game, is_last: bool) -> bool:
     )
 
 
-def _last_state(game: Game) -> GameState | None:
-    last = game.moves[-1] if game.moves else None
-    entries = game.written.entries
-    if not last or not (state := last.state):
-        return None
-    if any(isinstance(entry, SetupEntry) for entry in entries[entries.index(last.written) :]):
-        return None
-    if isinstance(last.written, RollEntry):
-        return state.after_play(last.after) if last.after else state
-    return state.after_cube(last.action) if isinstance(last.action, CubeAction) else None
+def _ends_on_a_set_position(game: Game) -> bool:
+    entries = reversed(game.written.entries)
+    last = next((each for each in entries if isinstance(each, WrittenMove | SetupEntry)), None)
+    return isinstance(last, SetupEntry)
