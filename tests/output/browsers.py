@@ -11,6 +11,7 @@ from tests.helpers import wait_until
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 LAPTOP, PHONE = (1366, 650), (390, 720)
+LETTER = 710, 950  # the room inside a sheet's margins
 
 
 class Tab:
@@ -108,6 +109,15 @@ class FirefoxTab(Tab):
     def complaints(self):
         """The script errors since the last call."""
         return [line for line in self._log if line.startswith("JavaScript error: file:")]
+
+
+@contextmanager
+def on_paper(page):
+    page.emulate_media(media="print")
+    try:
+        yield
+    finally:
+        page.emulate_media(media="null")
 
 
 @contextmanager

@@ -3,8 +3,7 @@
 import pytest
 
 from tests.helpers import write
-
-LETTER = 710, 950  # the room inside the margins, in pixels
+from tests.output.browsers import LETTER, on_paper
 
 
 @pytest.mark.parametrize(("players", "rounds"), [(32, 5), (64, 6), (64, 1), (64, 5), (256, 8)])
@@ -20,11 +19,8 @@ def test_paper_has_each_match_once_in_trees_that_fit_a_page(
     sheet = write(tmp_path / "a.csv", "\n".join(["Round,Winner,Loser", *rows]))
     run("standings", "--results", sheet, "--table=stages", "-o", page := tmp_path / "a.html")
     on_screen = chromium.open(page, size=LETTER).texts(".tie-match")
-    chromium.page.emulate_media(media="print")
-    try:
-        on_paper, trees = chromium.texts(".tie-match"), chromium.boxes(".bracket")
-    finally:
-        chromium.page.emulate_media(media="null")
+    with on_paper(chromium.page):
+        printed, trees = chromium.texts(".tie-match"), chromium.boxes(".bracket")
     assert len(on_screen) == len(rows)
-    assert sorted(on_paper) == sorted(on_screen)
+    assert sorted(printed) == sorted(on_screen)
     assert max(bottom - top for _, top, _, bottom in trees) < LETTER[1]

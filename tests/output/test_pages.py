@@ -8,7 +8,7 @@ import pytest
 
 from tests import corpus
 from tests.helpers import SAMPLES, wait_until, write
-from tests.output.browsers import LAPTOP, PHONE
+from tests.output.browsers import LAPTOP, LETTER, PHONE, on_paper
 
 MB = 10**6
 KINDS = "error", "warning"
@@ -110,3 +110,10 @@ def test_a_diagnostic_quotes_its_line_and_an_error_looks_unlike_a_warning(visit,
 def test_a_report_on_the_whole_corpus_is_small_enough_to_send(run, tmp_path):
     assert run("report", corpus.FOLDER, "--jobs=1", "-o", tmp_path / "all.html").exit_code == 0
     assert (tmp_path / "all.html").stat().st_size < 5 * MB
+
+
+def test_the_tables_of_found_decisions_stay_inside_their_cards_on_paper(visit, chromium):
+    page = visit("find", SAMPLES / "matches/amber-indigo.sgf", "--engine=stored", "-j1")
+    chromium.resize(*LETTER)
+    with on_paper(page):
+        assert set(chromium.each(".card", "node.scrollWidth - node.clientWidth")) == {0}
