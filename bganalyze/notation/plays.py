@@ -93,10 +93,10 @@ def read_play(text: str) -> Steps | NoPlay:
     return play
 
 
-def describe_move(move: WrittenMove, play: Steps) -> str:
+def describe_move(move: WrittenMove, play: Steps, is_unplayed: bool = False) -> str:
     """A move in a few words. `play` is a roll's steps, as the replay found them."""
     if isinstance(move, RollEntry):
-        blank = "unrecorded play" if move.no_play is NoPlay.HIDDEN else "no play"
+        blank = "unrecorded play" if is_unplayed or move.no_play is NoPlay.HIDDEN else "no play"
         unmoved = "illegal play" if move.illegal_board else blank
         return f"{write_dice(move.dice)}: {write_play(play) or unmoved}"
     words = {

@@ -16,7 +16,6 @@ from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Win
-from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of
 
 _UNKNOWN = "An error in the record leaves this position unknown."
@@ -131,7 +130,7 @@ def _game_stops(
     doubt = "" if game.trusted_moves or not game.moves else _UNVERIFIED
     for number, move in enumerate(game.moves, 1):
         place, state = Place(game.index, number), move.state
-        stop = Stop(address(place), game, place, move.seat, _move_text(move), state, move)
+        stop = Stop(address(place), game, place, move.seat, str(move), state, move)
         stop.doubt = doubt if state else _UNKNOWN
         for decision in decided[place]:
             if address_of(decision) == stop.address:
@@ -156,13 +155,6 @@ def _game_stops(
         is_end=True,
         doubt=doubt if state else _UNKNOWN if game.moves else "The record has no moves here.",
     )
-
-
-def _move_text(move: Move) -> str:
-    """A blank is called "no play" only where the player could not move, or wrongly did not."""
-    if isinstance(roll := move.written, RollEntry) and move.before and move.is_legal:
-        return str(move) if move.after or roll.play else f"{write_dice(roll.dice)}: unrecorded play"
-    return str(move)
 
 
 def _decision_stop(game: Game, decision: Decision, doubt: str, wanted: set[str]) -> Stop:

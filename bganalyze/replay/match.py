@@ -41,7 +41,9 @@ class Move(NamedTuple):
         return f"<Move {self}>"
 
     def __str__(self) -> str:
-        return describe_move(self.written, self.steps)
+        # A blank is called "no play" only where the player could not move, or wrongly did not.
+        is_unplayed = bool(self.before and self.is_legal and not self.after)
+        return describe_move(self.written, self.steps, is_unplayed)
 
     @property
     def seat(self) -> Seat:
