@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
+from bganalyze.output.bracket_sheets import sheets_of
 from bganalyze.output.pages import _templates
 from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, needs_sage, write
 from tests.tournament import draws, events
@@ -125,7 +126,7 @@ def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, nam
 
 def test_a_site_can_link_the_brackets_names_and_matches():
     [bracket] = events.scored([], events.sheet("Final,Ann,Bob")).stages[0].brackets
-    macro = _templates().get_template("bracket.html").module.bracket
+    macro = _templates().get_template("bracket.html").make_module({"sheets_of": sheets_of}).bracket
     html = macro(bracket, lambda name: f"{name}.html", lambda match: f"{match.row.number}.html")
     assert re.findall(r'href="(.*?)"', html) == ["Ann.html", "2.html", "Bob.html", "2.html"]
 
