@@ -36,6 +36,11 @@ class LogOptions(BatchOptions):
         """None if there is only the sheet, as in an event's folder before any log arrives."""
         if not self.paths and not sheet:
             raise InputError("give the logs, a results sheet with --results, or both")
+        for path in () if sheet else self.paths or ():
+            if path.lower().endswith((".csv", ".xlsx")):
+                warn(
+                    f"{path} is read as a log; if it is the results sheet, put --results before it"
+                )
         try:
             for path in others if self.paths else ():
                 self.batch.leave_out(path)

@@ -45,6 +45,7 @@ def overview(document: Document, specs: Iterable[AnySpec], rows: int = _OVERVIEW
         if spec.is_detail or spec.overview_rows or len(table.rows) > rows
     ]
     tables = [narrowed(table, spec, rows) for table, spec in filled if not spec.is_detail]
+    tables = [table for table in tables if table.rows]
     notes = [f"--table NAME gives a table in full. Not all shown: {', '.join(cut)}."] if cut else []
     return document._replace(tables=tables, notes=[*document.notes, *notes])
 

@@ -41,3 +41,6 @@ MWC_LOST = Column(
 )
 POINTS_LOST = Column("points_lost", Holds.FIGURE, "The points given up in money play.")
 LUCK = Column("luck", Holds.FIGURE, "The equity that the dice gave, beyond an average roll.")
+
+# What a verdict column says when the sample is too small for one.
+TOO_FEW = "too few to tell"

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.career import Career
+from bganalyze.reports.columns import TOO_FEW
 from bganalyze.reports.statistics import FEWEST_MATCHES, SIGNIFICANCE
 from bganalyze.rules.cube import LEFT, other
 from bganalyze.words import count_of
 
 MATCHES, POINTS = "matches", "points"
-LUCKY, UNLUCKY, ORDINARY, TOO_FEW = "lucky", "unlucky", "ordinary luck", "too few to tell"
+LUCKY, UNLUCKY, ORDINARY = "lucky", "unlucky", "ordinary luck"
 
 
 class MatchLuck(NamedTuple):

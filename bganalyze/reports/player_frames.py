@@ -8,7 +8,7 @@ import pandas as pd
 from bganalyze.reports.career import MOST_PLAYERS_STUDIED, Career, players_to_study
 from bganalyze.reports.decision_index import DecisionIndex
 from bganalyze.reports.form import Form, MonthRow, RollingRow
-from bganalyze.reports.leaks import Area, LeakRow, leak_rows, leaks_in_words, worst_rows
+from bganalyze.reports.leaks import Area, LeakRow, Verdict, leak_rows, leaks_in_words, worst_rows
 from bganalyze.reports.luck import LuckRow, luck_in_words, luck_rows
 
 _MOST_PLAYERS_IN_WORDS = 2
@@ -93,4 +93,7 @@ class PlayerFrames:
             rows = [row for row in self._leaks[player] if figure in (None, row.area)]
             return leaks_in_words(player, rows)
 
+        verdicts = {row.verdict for rows in self._leaks.values() for row in rows}
+        if len(self._careers) > 1 and verdicts == {Verdict.TOO_FEW}:
+            return ["Nobody has enough rated matches here to tell a leak from chance."]
         return self._in_words(about)

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
-from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
+from bganalyze.reports.table import Column, Holds, OnAPage, Rows, TableSpec
 
 if TYPE_CHECKING:
     from bganalyze.reports.rating_frames import RatingFrames
@@ -40,6 +40,13 @@ def _rolling(column: Column) -> Column:
 
 
 # In the order shown.
+
+
+def _over_several_months(rows: Rows) -> Rows:
+    """A single month only repeats the ratings."""
+    return rows if len({month for _, month, *_ in rows}) > 1 else []
+
+
 PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
     TableSpec(
         "form",
@@ -57,6 +64,7 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
             shared.CHECKER_PR,
             shared.CUBE_PR,
         ),
+        overview_rows=_over_several_months,
     ),
     TableSpec(
         "rolling-form",
@@ -119,5 +127,6 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
             ),
             Column("verdict", Holds.TEXT, "Whether the luck was beyond the ordinary."),
         ),
+        overview_rows=lambda rows: [row for row in rows if row[-1] != shared.TOO_FEW],
     ),
 )

@@ -122,6 +122,7 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
             shared.ERRORS,
             shared.BLUNDERS,
         ),
+        is_detail=True,
     ),
     TableSpec(
         "mistakes",

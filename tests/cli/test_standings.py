@@ -146,3 +146,7 @@ def test_the_leaderboard_is_by_person_and_agrees_with_a_report(run_json):
         (None, 1),
         (None, 1),
     ]
+
+
+def test_a_sheet_given_as_a_log_is_pointed_to_its_option(run):
+    assert "put --results before it" in run("standings", SHEET[1]).stderr
