@@ -8,7 +8,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.engines.evaluator import ROLL_SETS
-from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, best_take, ply
+from bganalyze.equity.values import (
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    best_answer,
+    ply,
+)
 from bganalyze.rules.dice import ROLLS, Dice, high_first, is_opening_roll, ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
@@ -34,7 +40,7 @@ class _Reply(NamedTuple):
 def with_best_cube_action(state: GameState, no_double: float, double_take: float) -> float:
     if not state.may_double:
         return no_double
-    return max(no_double, min(best_take(double_take, state.rules.allows_beavers), DOUBLE_PASS))
+    return max(no_double, best_answer(double_take, state.rules.allows_beavers))
 
 
 class Lookahead:
@@ -85,7 +91,7 @@ class Lookahead:
         best, chances = sage.before_roll(state, 2, root)
 
         def may_be_the_double(take: float) -> bool:
-            doubled = min(best_take(take, state.rules.allows_beavers), DOUBLE_PASS)
+            doubled = best_answer(take, state.rules.allows_beavers)
             return state.may_double and best < doubled + _SEARCH_NOISE
 
         # A double is worth most if the taker can never use the cube. Often even that is too little.

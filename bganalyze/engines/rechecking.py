@@ -4,7 +4,7 @@ from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn
 from bganalyze.engines.evaluator import Evaluator
 from bganalyze.engines.tiers import on_one_scale
 from bganalyze.equity.pr import ERROR
-from bganalyze.equity.values import DOUBLE_PASS, EXACT, ROLLOUT, CubeEvaluation, best_take
+from bganalyze.equity.values import DOUBLE_PASS, EXACT, ROLLOUT, CubeEvaluation, best_answer
 
 # The best two plays are rolled out, and up to two more that a search puts this near to the best.
 _FEWEST_PLAYS, _MOST_PLAYS, _WITHIN = 2, 4, 0.03
@@ -26,8 +26,7 @@ def rechecked(turn: Turn, found: Evaluation, evaluator: Evaluator) -> Evaluation
 
 def _cube_loss(turn: Turn, cube: CubeEvaluation) -> float:
     """The greater loss of the double, or lack of one, and its answer."""
-    take = best_take(cube.double_take, turn.state.rules.allows_beavers)
-    doubled = min(take, DOUBLE_PASS)
+    doubled = best_answer(cube.double_take, turn.state.rules.allows_beavers)
     if not turn.doubled:
         return doubled - cube.no_double
     answered = {None: doubled, True: cube.double_take, False: DOUBLE_PASS}[turn.took]

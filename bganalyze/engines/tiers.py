@@ -18,12 +18,11 @@ from bganalyze.engines.evaluation import (
 )
 from bganalyze.engines.evaluator import ROLL_SETS, Evaluator
 from bganalyze.equity.values import (
-    DOUBLE_PASS,
     Basis,
     Candidate,
     CubeEvaluation,
     Depth,
-    best_take,
+    best_answer,
     ply,
 )
 from bganalyze.rules.game import GameState
@@ -220,5 +219,4 @@ def judge_cube(turn: Turn, evaluator: Evaluator, level: Level) -> CubeEvaluation
 
 
 def _gain_from_doubling(state: GameState, cube: CubeEvaluation) -> float:
-    take = best_take(cube.double_take, state.rules.allows_beavers)
-    return min(take, DOUBLE_PASS) - cube.no_double
+    return best_answer(cube.double_take, state.rules.allows_beavers) - cube.no_double

@@ -91,3 +91,8 @@ class StoredAnalysis(Protocol):
 def best_take(double_take: float, allows_beavers: bool) -> float:
     """The doubler's equity after a take. A taker who is the favourite beavers, if allowed."""
     return min(double_take, 2 * double_take) if allows_beavers else double_take
+
+
+def best_answer(double_take: float, allows_beavers: bool) -> float:
+    """The doubler's equity after whichever of a take, a beaver and a pass is right."""
+    return min(best_take(double_take, allows_beavers), DOUBLE_PASS)
