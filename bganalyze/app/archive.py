@@ -11,6 +11,7 @@ from bganalyze.app.batch import Batch
 from bganalyze.app.matches import each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
 from bganalyze.app.row_cache import Packer, RowCache, key_of, rows_path
+from bganalyze.app.sharing import shared_gaps, shared_rows
 from bganalyze.app.sources import Source
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases
@@ -45,6 +46,7 @@ class Archive:
         aliases: Aliases,
         warn: Callable[[str], None],
         shown_from: float | None = None,
+        is_shared: bool = False,
     ) -> None:
         self._batch, self._rater, self._warn, self._shown_from = batch, rater, warn, shown_from
         self._warn_once = lru_cache(warn)
@@ -57,10 +59,12 @@ class Archive:
             for number in range(len(rows))
         ]
         self.matches = as_one_archive([each for rows in by_file for each in rows], aliases)
-        self.summaries = [each.summary for each in self.matches]
         for each in self.matches:
             if each.failure:
                 warn(f"{each.summary.path}: {each.failure}")
+        self._is_shared = is_shared
+        self.matches = shared_rows(self.matches) if is_shared else self.matches
+        self.summaries = [each.summary for each in self.matches]
 
     def rated(self, places: Collection[int]) -> dict[int, RatedRows]:
         """A rating that broke down is reported, and never kept."""
@@ -81,6 +85,8 @@ class Archive:
                     cache.put(keys[place], packer, [rows])
                 else:
                     self._keep_what_may_be_shown(place, review)
+                if self._is_shared:
+                    rated[place] = rows._replace(left_out=shared_gaps(rows.left_out))
         return rated
 
     def rating_key(self, place: int) -> bytes | None:

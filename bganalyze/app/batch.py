@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from bganalyze.app.matches import Reading, each_match
 from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import Source, find_sources
+from bganalyze.app.sources import MissingFileError, Source, find_sources
 from bganalyze.errors import InputError
 from bganalyze.replay.match import Match
 from bganalyze.runtime.workers import Workers
@@ -17,7 +17,11 @@ T = TypeVar("T")
 class Batch:
     def __init__(self, paths: Sequence[str], reading: Reading, workers: Workers) -> None:
         self._paths, self.reading, self.workers = paths, reading, workers
-        self._keep(find_sources(paths, reading.encoding))
+        sources = find_sources(paths, reading.encoding)
+        # Going on without a mistyped path would put less in the place of what the last run wrote.
+        if missing := [s.path for s in sources if isinstance(s.problem, MissingFileError)]:
+            raise InputError("\n".join(f"there is no file or folder {path}" for path in missing))
+        self._keep(sources)
 
     def _keep(self, sources: list[Source]) -> None:
         if not sources:

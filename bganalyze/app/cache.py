@@ -1,14 +1,18 @@
 """The cache's size, and clearing it. Its folder may hold other files, which are left alone."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from bganalyze.engines.cache import default_path
 from bganalyze.errors import InputError
+from bganalyze.runtime.cache_file import tables_in
 
-_SUFFIX = r"\.(damaged|sqlite3(-journal|-wal|-shm)?)"
+# Each part's file, and the tables that tell it from a user's own file of the same name.
+_PARTS = {
+    "evaluations": ("analysis.sqlite3", {"answers", "evaluations"}),
+    "matches": ("matches-1.sqlite3", {"entries"}),
+}
 
 
 class CachePart(NamedTuple):
@@ -25,16 +29,16 @@ def cache_folder() -> Path:
 
 
 def cache_parts() -> list[CachePart]:
-    stems = {"evaluations": re.escape(default_path().stem), "matches": "matches-[0-9]+"}
-    sizes = {}
-    for path in sorted(cache_folder().glob("*")):
-        with suppress(OSError):  # another run's journal comes and goes
-            if path.is_file():
-                sizes[path] = path.stat().st_size
-    return [
-        CachePart(name, {p: n for p, n in sizes.items() if re.fullmatch(stem + _SUFFIX, p.name)})
-        for name, stem in stems.items()
-    ]
+    parts = []
+    for part, (name, tables) in _PARTS.items():
+        path, sizes = cache_folder() / name, {}
+        is_ours = set() < tables_in(path) <= tables
+        own = [path, path.with_name(f"{name}-journal")] if is_ours else []
+        for each in own + [path.with_suffix(".damaged")] * (path == default_path()):
+            with suppress(OSError):  # another run's journal comes and goes
+                sizes[each] = each.stat().st_size
+        parts.append(CachePart(part, sizes))
+    return parts
 
 
 def clear_cache() -> list[CachePart]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from bganalyze.engines.cache import default_path
-from bganalyze.runtime.cache_file import CacheFile
+from bganalyze.runtime.cache_file import CacheFile, sealed, unsealed
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ def key_of(content: bytes, *terms: object) -> bytes:
 
 
 class Packer(Generic[T]):
-    """Turns typed rows into compressed JSON and back. zlib's checksum catches a damaged entry."""
+    """Turns typed rows into compressed JSON and back."""
 
     def __init__(self, rows: type[T]) -> None:
         from pydantic import ConfigDict, TypeAdapter  # slow to load
@@ -74,7 +74,8 @@ class RowCache(CacheFile):
         try:
             query = self._connection.execute("SELECT value FROM entries WHERE key = ?", [key])
             found = query.fetchall()
-            return packer.unpack(found[0][0]) if found else None
+            packed = unsealed(key, found[0][0]) if found else None
+            return packer.unpack(packed) if packed else None
         except sqlite3.Error as error:
             self._recover(error)
         except (zlib.error, ValueError, TypeError):
@@ -85,7 +86,7 @@ class RowCache(CacheFile):
         if not self._connection or not self._is_writable:
             return
         try:
-            entry = key, code_digest(), time.time(), packer.pack(rows)
+            entry = key, code_digest(), time.time(), sealed(key, packer.pack(rows))
             with self._connection:
                 self._drop_old_rows(self._connection)
                 self._connection.execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", entry)

@@ -24,6 +24,10 @@ _ZIP_IN_A_PATH = re.compile(r"\.zip(?=[/\\])", re.IGNORECASE)
 _SKIPPED_SUFFIXES = {BACKUP_SUFFIX, ".md", ".html", ".htm", ".csv", ".xml", ".svg"}
 
 
+class MissingFileError(UnreadableError):
+    """A path that the user named, and that leads nowhere."""
+
+
 class Source(NamedTuple):
     """A file by its name. The bytes travel with it when a worker could not read them itself."""
 
@@ -105,6 +109,9 @@ class _Search:
         if archive := archive_holding(f"{path}/"):
             inside = "/".join(filter(None, re.split(r"[/\\]", path[len(archive) :])))
             return self._in_archive(archive, inside)
+        if path != STDIN and _is_missing(path):
+            problem = MissingFileError("cannot read this: no such file or directory")
+            return [Source(path, problem=problem)]
         return [source_at(path)]
 
     def _walk(self, folder: str, seen: set[str]) -> Iterator[Source]:
@@ -146,13 +153,21 @@ class _Search:
         members, folder = self._archives[archive], f"{inside}/" if inside else ""
         names = [inside] if inside in members else [n for n in members if n.startswith(folder)]
         if inside and not names:
-            problem = UnreadableError("cannot read this: the archive has no such file")
+            problem = MissingFileError("cannot read this: the archive has no such file")
             return [Source(f"{archive}/{inside}", problem=problem)]
         return [
             _member_source(f"{archive}/{name}", members[name])
             for name in names
             if name == inside or _is_match_member(name, members[name])
         ]
+
+
+def _is_missing(path: str) -> bool:
+    try:
+        os.stat(path)  # noqa: PTH116 (a Path would take "" for the current folder)
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return False
 
 
 def _no_archive(path: str, error: UnreadableError) -> Source:

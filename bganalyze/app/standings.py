@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater, failure_message
+from bganalyze.app.sharing import labels_of, shared_summary
 from bganalyze.app.sources import Source
 from bganalyze.engines.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
@@ -69,6 +70,7 @@ def report_event(
     encoding: str | None,
     rater: Rater | None,
     logs: Sequence[Summary] = (),
+    is_shared: bool = False,
 ) -> EventReport:
     """With no batch, the sheet alone is scored. `logs` are the batch's, if it has been read."""
     failures = []
@@ -83,7 +85,13 @@ def report_event(
         return ratings
 
     logs = logs or (list(batch.by_match(summary_of)) if batch else [])
-    scored = score_event(logs, event, Source(sheet) if sheet else None, encoding, rate)
+    hidden_paths = None
+    if is_shared:
+        paths = [log.path for log in logs]
+        hidden_paths = dict(zip(labels_of(paths), paths, strict=True))
+        logs = list(map(shared_summary, logs, hidden_paths))
+    source = Source(sheet) if sheet else None
+    scored = score_event(logs, event, source, encoding, rate, hidden_paths)
     # pandas comes last: its threads would stop the workers being forked.
     from bganalyze.reports.event_frames import EventFrames
 

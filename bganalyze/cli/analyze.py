@@ -45,6 +45,7 @@ def analyze(
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.presenting import presented
     from bganalyze.app.rating import failure_message
+    from bganalyze.app.sharing import SHARED_FORMATS, labels_of, shared_review
     from bganalyze.output.analyze import review_document
     from bganalyze.output.review import review_json, review_text
 
@@ -59,7 +60,12 @@ def analyze(
     def together(
         present: Callable[[Sequence[ListedReview]], T], these: Sequence[ListedReview]
     ) -> T:
-        output, these = presented(present, these)
+        def as_shared(these: Sequence[ListedReview]) -> T:
+            labels = labels_of(each.review.match.path for each in these)
+            named = zip(these, labels, strict=True)
+            return present([e._replace(review=shared_review(e.review, n)) for e, n in named])
+
+        output, these = presented(as_shared if extension in SHARED_FORMATS else present, these)
         failures.extend(failure_message(each.review) for each in these if each.review.has_failed)
         return output
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from pathlib import PurePath
 from typing import Annotated, Any
 
 import typer
@@ -117,6 +118,7 @@ def find(
     from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.find import find_decisions
+    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.output.find import find_output
     from bganalyze.reports.filters import read_filters
 
@@ -129,7 +131,9 @@ def find(
     wanted = read_filters(vars(filters), people)
     method = engine.method()
     shown_from = wanted.min_loss if form in ("boards", "html", "apkg") else None
-    archive = Archive(inputs.batch, engine.rater(method), people, warn, shown_from)
+    archive = Archive(
+        inputs.batch, engine.rater(method), people, warn, shown_from, form in SHARED_FORMATS
+    )
     found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)
     for message in found.warnings:
         warn(message)
@@ -143,11 +147,15 @@ def find(
         destination.put(content)
 
 
-def find_command(inputs: BatchOptions, engine: EngineOptions, aliases: str | None) -> list[str]:
+def find_command(
+    inputs: BatchOptions, engine: EngineOptions, aliases: str | None, is_shared: bool
+) -> list[str]:
     """The start of a `find` that reads and rates the same matches in the same way."""
     given = {field.name: getattr(inputs, field.name) for field in fields(ReadingOptions)}
+    aliases = PurePath(aliases).name if aliases and is_shared else aliases
     given |= {"engine": engine.engine, "level": engine.level, "aliases": aliases}
-    defaults, words = ReadingOptions(), ["bganalyze", "find", *_shortest_paths(inputs)]
+    paths = ["PATH"] if is_shared else _shortest_paths(inputs)
+    defaults, words = ReadingOptions(), ["bganalyze", "find", *paths]
     for name, value in given.items():
         if value != getattr(defaults, name, None):
             flag = name.replace("_", "-")

@@ -46,6 +46,7 @@ def report(
     from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import choose_tables, report_archive
+    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.output.document import json_pieces, overview
     from bganalyze.output.report import report_document, report_json
     from bganalyze.review.decisions import least_mistake
@@ -69,8 +70,9 @@ def report(
         finish_site(site)
         return
     shown_from = least_mistake(min_loss) if extension == "html" else None
-    archive = Archive(inputs.batch, rater, people, warn, shown_from)
-    find = find_command(inputs, engine, aliases) if analyze else ()
+    is_shared = extension in SHARED_FORMATS
+    archive = Archive(inputs.batch, rater, people, warn, shown_from, is_shared)
+    find = find_command(inputs, engine, aliases, is_shared) if analyze else ()
     built, totals = report_archive(archive, specs, players, min_loss, find)
     document = report_document(built, totals, method, players, min_loss)
     if extension == "json":

@@ -92,7 +92,8 @@ def standings(
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
     from bganalyze.app.event_settings import load_event
-    from bganalyze.app.site import labelled_rows
+    from bganalyze.app.sharing import SHARED_FORMATS, shared_rows
+    from bganalyze.app.site import site_rows
     from bganalyze.app.standings import method_for, report_event
     from bganalyze.output.document import as_json
     from bganalyze.output.event_json import event_json
@@ -121,13 +122,14 @@ def standings(
     )
     method = method_for(terms) if batch else None
     rater = engine.rater(method) if method else None
-    logs = labelled_rows(batch, Aliases(), warn) if site and batch else []
+    logs = site_rows(batch, Aliases(), warn) if site and batch else []
     summaries = [each.summary for each in logs]
-    report = report_event(batch, terms, results, inputs.encoding, rater, summaries)
+    is_shared = bool(site) or extension in SHARED_FORMATS
+    report = report_event(batch, terms, results, inputs.encoding, rater, summaries, is_shared)
     if site:
         from bganalyze.output.site.event import write_event_site
 
-        write_event_site(site, report, batch, logs, rater, publishing.audit, warn)
+        write_event_site(site, report, batch, shared_rows(logs), rater, publishing.audit, warn)
         finish_site(site)
     elif extension == "json":
         destination.put([as_json(event_json(report, chosen))])

@@ -9,7 +9,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 from bganalyze.engines.remembering import Answers
-from bganalyze.runtime.cache_file import CacheFile
+from bganalyze.runtime.cache_file import CacheFile, sealed, unsealed
 
 # A file of this version may also hold a table `evaluations`, of whole turns rated by an outdated
 # method. It is left as it is, so that the release which wrote it can still use the file.
@@ -18,6 +18,7 @@ _TABLE = """CREATE TABLE IF NOT EXISTS answers (
     position BLOB, question BLOB, answer BLOB, PRIMARY KEY (position, question)
 ) WITHOUT ROWID"""
 _KEYS_IN_A_QUERY = 500
+_SEALED = b"#"  # starts the question of an answer with a checksum, which earlier releases lack
 
 
 def default_path() -> Path:
@@ -33,8 +34,10 @@ class Cache(CacheFile):
             for start in range(0, len(keys), _KEYS_IN_A_QUERY):
                 some = keys[start : start + _KEYS_IN_A_QUERY]
                 query = f"SELECT * FROM answers WHERE position IN ({','.join('?' * len(some))})"
-                for position, question, answer in self._execute(query, *some):
-                    found.setdefault(position, {})[question] = answer
+                for position, question, entry in self._execute(query, *some):
+                    is_whole = isinstance(position, bytes) and isinstance(question, bytes)
+                    if is_whole and (answer := unsealed(position + question, entry)):
+                        found.setdefault(position, {})[question.removeprefix(_SEALED)] = answer
         except sqlite3.Error as error:
             self._recover(error)
         return found
@@ -42,7 +45,11 @@ class Cache(CacheFile):
     def put(self, answers: Answers) -> None:
         if not self._connection or not self._is_writable:
             return
-        rows = [(key, *answer) for key, known in answers.items() for answer in known.items()]
+        rows = [
+            (key, _SEALED + question, sealed(key + _SEALED + question, answer))
+            for key, known in answers.items()
+            for question, answer in known.items()
+        ]
         try:
             with self._connection:
                 self._connection.executemany("REPLACE INTO answers VALUES (?, ?, ?)", rows)

@@ -1,9 +1,14 @@
 """An Anki deck: a board and a question in front, and the analysis and its source behind."""
 
 import hashlib
-from collections.abc import Iterable
-from pathlib import Path
-from tempfile import TemporaryDirectory
+import io
+import json
+import sqlite3
+import time
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from itertools import count
+from zipfile import ZipFile
 
 import genanki
 from markupsafe import escape
@@ -62,18 +67,26 @@ def anki_deck(name: str, cards: Iterable[Card], method: RatingMethod) -> bytes:
     notes: dict[str, Card] = {}
     for card in cards:
         notes.setdefault(note_id(card.decision), card)
-    with TemporaryDirectory() as folder:
-        pictures = []
-        for guid, card in notes.items():
-            names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
-            picture = svg.board_file(card.board, names)
-            pictures.append(Path(folder, f"bganalyze-{_digest(picture)}.svg"))
-            pictures[-1].write_text(picture, encoding="utf-8")
-            fields = _fields(card, pictures[-1].name, method)
-            deck.add_note(genanki.Note(model, fields, tags=_tags(card), guid=guid))
-        package = Path(folder, "deck.apkg")
-        genanki.Package(deck, list(map(str, pictures))).write_to_file(package)
-        return package.read_bytes()
+    pictures: dict[str, str] = {}
+    for guid, card in notes.items():
+        names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
+        picture = svg.board_file(card.board, names)
+        pictures[file := f"bganalyze-{_digest(picture)}.svg"] = picture
+        deck.add_note(genanki.Note(model, _fields(card, file, method), tags=_tags(card), guid=guid))
+    return _package(deck, pictures)
+
+
+def _package(deck: genanki.Deck, pictures: Mapping[str, str]) -> bytes:
+    """Made in memory, because genanki's `write_to_file` leaves a copy in the temporary folder."""
+    now, data = time.time(), io.BytesIO()
+    with closing(sqlite3.connect(":memory:")) as collection, ZipFile(data, "w") as package:
+        genanki.Package(deck).write_to_db(collection.cursor(), now, count(int(now * 1000)))
+        collection.commit()
+        package.writestr("collection.anki2", collection.serialize())
+        package.writestr("media", json.dumps(dict(enumerate(pictures))))
+        for number, picture in enumerate(pictures.values()):
+            package.writestr(str(number), picture)
+    return data.getvalue()
 
 
 def _digest(text: str) -> str:

@@ -166,7 +166,7 @@ def resignation_reasons(decision: Decision, player: str) -> list[str]:
         f"Resigning is worth {decision.resignation.equity:.3f}, "
         f"and playing on is worth {decision.playing_on.equity:.3f} ({decision.depth}).",
         f"After {roll}, {player} wins {win:.1%} and is gammoned {lose_gammon:.1%}.",
-        "A resignation is no part of PR. Some records show a loss on time in the same way.",
+        "A resignation is no part of PR.",
     ]
 
 

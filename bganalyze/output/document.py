@@ -119,7 +119,7 @@ def as_text(document: Document, style: Styler) -> str:
 def as_markdown(document: Document) -> str:
     parts = [f"# {markdown_text(document.title)}", *map(markdown_text, document.lead)]
     for table in document.tables:
-        parts += [f"## {table.title}", *map(markdown_text, table.lead)]
+        parts += [f"## {markdown_text(table.title)}", *map(markdown_text, table.lead)]
         parts.append(
             markdown_table(table._replace(rows=list(table.rows))) if table.rows else "None."
         )

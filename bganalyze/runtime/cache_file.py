@@ -1,12 +1,14 @@
 """An SQLite file of things that can be worked out again. One that fails never stops a command."""
 
 import sqlite3
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 _SECONDS_TO_WAIT_FOR_A_LOCK = 30
+_CHECKSUM_BYTES = 4
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -64,6 +66,27 @@ class CacheFile(ABC):
         else:
             self._is_writable = False
             self._warn(f"cannot write the cache {self._path} ({error}); {what} are not kept")
+
+
+def sealed(key: bytes, value: bytes) -> bytes:
+    """SQLite does not notice a changed bit in a row, so each entry starts with a checksum."""
+    return zlib.crc32(value, zlib.crc32(key)).to_bytes(_CHECKSUM_BYTES) + value
+
+
+def unsealed(key: bytes, entry: object) -> bytes | None:
+    """None if the entry is damaged, or belongs under another key."""
+    if isinstance(entry, bytes) and sealed(key, value := entry[_CHECKSUM_BYTES:]) == entry:
+        return value
+    return None
+
+
+def tables_in(path: Path) -> set[str]:
+    """There are none in a file that is not a database."""
+    address = f"{path.absolute().as_uri()}?immutable=1"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
+        found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        return {name for (name,) in found}
+    return set()
 
 
 def _is_damage(error: Exception) -> bool:

@@ -28,6 +28,7 @@ class SiteFolder:
     def __init__(self, root: Path, force: bool, warn: Callable[[str], None]) -> None:
         self.root, self._force, self._warn = root, force, warn
         self._manifest = root / MANIFEST
+        _refuse_link(self._manifest)
         self._written: dict[str, str] = {}
         self._kept: set[str] = set()  # edited pages, which are ours again if the edit is undone
         try:
@@ -41,9 +42,13 @@ class SiteFolder:
                 "folder, or use --force to write the pages among them"
             )
         self._earlier, self._is_begun = earlier or {}, False
+        for folder in {(root / name).parent for name in self._earlier} - {root}:
+            _refuse_link(folder)
 
     def write(self, name: str, page: str) -> None:
         path, data = self.root / name, page.encode(errors="backslashreplace")
+        if path.parent != self.root:
+            _refuse_link(path.parent)
         digest, found = _digest(data), _digest_of(path)
         if found != digest:
             if os.path.lexists(path) and not (self._force or self._is_ours(name, found)):
@@ -51,6 +56,8 @@ class SiteFolder:
                 self._kept.add(name)
                 return
             self._announce(name, digest)
+            if path.is_symlink():
+                path.unlink()  # or saving would replace the file behind it
             save(path, data, overwrite=True)
         self._written[name] = digest
 
@@ -101,6 +108,13 @@ class SiteFolder:
                 file.write(json.dumps((name, digest)) + "\n")
         except OSError as error:
             raise cannot_write(self._manifest, error) from None
+
+
+def _refuse_link(path: Path) -> None:
+    if path.is_symlink():
+        raise OutputError(
+            f"{path} is a symbolic link, and a site is never written through one; remove the link"
+        )
 
 
 def _is_shown(path: Path) -> bool:

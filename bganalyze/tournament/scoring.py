@@ -78,7 +78,9 @@ def score_event(
     sheet_source: SheetFile | None = None,
     encoding: str | None = None,
     rate: RateLogs = lambda logs: {},
+    hidden_paths: Mapping[str, str] | None = None,
 ) -> ScoredEvent:
+    """An event that is to be shared has `hidden_paths`: the path behind each log's label."""
     roster = Roster(event.aliases)
     copies = find_copies(summaries, roster.key)
     kept = {index: log for index, log in enumerate(summaries) if index not in copies}
@@ -99,7 +101,7 @@ def score_event(
     nicknames, logs, doubles = find_nicknames(logs, rows) if rows else ([], logs, {})
     event = event if summaries else replace(event, expect_logs=False)
     audit = Audit(logs, rows if sheet else None, event, doubles)
-    divided, contradictions = _divided(audit.matches, event, roster)
+    divided, contradictions = _divided(audit.matches, event, roster, hidden_paths or {})
     counted = [match for matches in divided.values() for match in matches]
     ratings = rate([m.log for m in counted if m.log is not None]) if event.needs_analysis else {}
     stages = [score_stage(name, matches, event, ratings) for name, matches in divided.items()]
@@ -117,6 +119,7 @@ def score_event(
         *map(_unknown_name, nicknames),
     ]
     notes = [
+        *(sheet.jottings if sheet and hidden_paths is None else []),
         *(sheet.notes if sheet else []),
         *_unused_stages(event, stages),
         *["there are no logs, so nobody has a PR"] * (event.needs_analysis and not summaries),
@@ -145,11 +148,11 @@ def score_event(
 
 
 def _divided(
-    matches: Sequence[Result], event: Event, roster: Roster
+    matches: Sequence[Result], event: Event, roster: Roster, paths: Mapping[str, str]
 ) -> tuple[dict[str, list[Result]], list[Discrepancy]]:
     """The matches that count in each stage, and the contradictions that were left out."""
     settled, contradictions = {}, []
-    for name, played in divide(matches, event, roster).items():
+    for name, played in divide(matches, event, roster, paths).items():
         settled[name], found = settle_contradictions(played)
         contradictions += found
     stages: dict[str, list[Result]] = defaultdict(list)

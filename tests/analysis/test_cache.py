@@ -57,6 +57,16 @@ def test_a_damaged_row_is_a_miss(run, damage):
     assert run("analyze", SHORT_MATCH, "--level=quick", "--jobs=1").stdout == first.stdout
 
 
+def test_any_flipped_bit_of_an_answer_is_noticed():
+    use_cache()
+    [(entry,)] = sql("SELECT answer FROM answers")
+    for bit in range(8 * len(entry)):
+        flipped = (int.from_bytes(entry) ^ 1 << bit).to_bytes(len(entry))
+        sql(f"UPDATE answers SET answer = x'{flipped.hex()}'")
+        with closing(Cache(default_path(), pytest.fail)) as cache:
+            assert cache.get([b"new"]) == {}
+
+
 def test_a_read_only_cache_is_still_read(monkeypatch):
     use_cache()
     connect = sqlite3.connect  # file modes do not bind root, so open it as they would leave it

@@ -18,7 +18,7 @@ BROKEN = SAMPLES / "broken"
         (["check", BROKEN / "illegal-play.mat", "--ignore", "illegal-play"], 0),
         (["check", BROKEN / "false-hit.mat"], 0),
         (["check", BROKEN / "false-hit.mat", "--strict"], 1),
-        (["check", "no-such-file.mat"], 1),
+        (["check", "no-such-file.mat"], 2),
         (["check", SHORT_MATCH, "--ignore", "no-such-code"], 2),
         (["check", SHORT_MATCH, "--encoding", "no-such-encoding"], 2),
         (["score", SHORT_MATCH], 0),

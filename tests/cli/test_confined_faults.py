@@ -116,7 +116,7 @@ def test_a_match_that_cannot_be_shown_at_all_is_still_named(run, plant, extensio
     plant(step)
     output = Path(f"review.{extension}")
     assert run("analyze", "rated", "--engine", "stored", "-o", output).exit_code == 1
-    assert "planted" in text_of(output)
+    assert "bganalyze failed" in text_of(output)
     assert "Amber" in text_of(output)
 
 

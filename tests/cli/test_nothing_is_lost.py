@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
@@ -148,3 +151,63 @@ def test_a_backup_does_not_replace_another_input(run):
     run("fix", "a.mat", "a.mat.bak", "--apply", 1, "--no-engine")
     assert Path("a.mat.bak").read_bytes() == LOG
     assert Path("a.mat.1.bak").read_bytes() == original
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("mistyped", ["clbu", "club/final.txt/x", "logs.zip/day2", "broken", ""])
+@pytest.mark.parametrize(
+    "command",
+    ["check", "score", "fix", "convert --to sgf --out new", "report --site site",
+     "standings --site site", "analyze -o new.md", "find -o new.md"],
+)  # fmt: skip
+def test_a_path_that_does_not_exist_ends_the_run_before_anything_is_written(run, command, mistyped):
+    with ZipFile("logs.zip", "w") as archive:
+        archive.writestr("day1/a.mat", OTHER_LOG)
+    Path("broken").symlink_to("nowhere")
+    before = files_in(".")
+    result = run(*command.split(), "club", mistyped)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert result.stderr == f"error: there is no file or folder {mistyped}\n"
+    assert files_in(".") == before
+
+
+@pytest.mark.parametrize("mistyped", ["clbu", "letter.txt"])
+@pytest.mark.parametrize("command", ["report", "standings"])
+def test_a_mistyped_input_does_not_empty_a_site(run, command, mistyped):
+    write(Path("letter.txt"), "Dear all")
+    run(command, "club", "--site", "site")
+    before = files_in("site")
+    assert run(command, mistyped, "--site", "site").exit_code == 2
+    assert files_in("site") == before
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize("name", ["index.html", ".bganalyze-site", "players"])
+def test_a_site_is_never_written_through_a_link(run, name, is_new):
+    run("report", "club", "--site", "site")
+    Path("private").mkdir()
+    Path("site", name).rename(Path("private", name))
+    if is_new:
+        shutil.rmtree("site")
+        Path("site").mkdir()
+    Path("site", name).symlink_to(Path("private", name).absolute())
+    before = files_in("private")
+    write(Path("club/final.txt"), OTHER_LOG)
+    run("report", "club", "--site", "site", "--force")
+    assert files_in("private") == before
+
+
+def test_clearing_the_cache_removes_only_what_the_cache_wrote(run, monkeypatch):
+    monkeypatch.setenv("BGANALYZE_CACHE_DIR", "club")
+    for name in ("analysis.sqlite3", "matches-2024.sqlite3"):
+        with closing(sqlite3.connect(Path("club", name))) as database:
+            database.execute("CREATE TABLE members (name TEXT)")
+    write(Path("club/matches-7.damaged"), "my notes")
+    before = files_in("club")
+    run("report", "club", "--analyze", *STORED)
+    assert files_in("club").keys() > before.keys()
+    run("cache", "--clear")
+    assert files_in("club") == before

@@ -55,10 +55,10 @@ def test_a_folder_is_searched_into_its_zips_but_not_into_documents(tmp_path):
     assert names("club") == ["club/a.ZIP/final.mat"]
 
 
-def test_a_member_or_a_folder_of_members_can_be_named(logs, run_json):
+def test_a_member_or_a_folder_of_members_can_be_named(logs, run):
     logs(dict.fromkeys(["day1/a.mat", "day10/b.mat", "c.md"], LOG))
     assert names("logs.zip/day1/", "logs.zip/c.md") == ["logs.zip/day1/a.mat", "logs.zip/c.md"]
-    assert "no such file" in messages(run_json, "logs.zip/day2/a.mat")["logs.zip/day2/a.mat"]
+    assert "there is no file" in run("check", "logs.zip/day2/a.mat").stderr
 
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")

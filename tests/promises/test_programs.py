@@ -9,6 +9,8 @@ import pytest
 from tests.promises import RELEASE, SAMPLES, command, surface
 
 PROMISED = json.loads((RELEASE / "surface.json").read_text())
+# What was changed on purpose. Each has its upgrade step in docs/changelog.md.
+PROMISED["exit_codes"]["check missing.mat"] = "2"
 
 
 @pytest.mark.parametrize("topic", PROMISED)

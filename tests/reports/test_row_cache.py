@@ -159,7 +159,7 @@ def test_two_runs_at_once(run, folder):
 
 def test_the_cache_command_counts_and_clears_only_its_own_files(run, run_json, report):
     report()
-    write(rows_path().with_name("analysis.sqlite3"), "1234")
+    write(rows_path().with_name("analysis.damaged"), "1234")
     notes = write(rows_path().with_name("matches-notes.txt"), "mine")
     assert run_json("cache")["bytes"] == rows_path().stat().st_size + 4
     assert run("cache", "--clear").stdout.startswith("Cleared ")

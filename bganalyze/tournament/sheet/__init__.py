@@ -19,16 +19,17 @@ _PROBLEMS_SHOWN = 10
 class ResultsSheet(NamedTuple):
     rows: list[SheetRow]
     notes: list[str]
+    jottings: list[str]  # notes that quote the rows which are no matches, and may be private
 
 
 def read_sheet(
     data: bytes, event: Event, roster: Roster, log_dates: Collection[date], encoding: str | None
 ) -> ResultsSheet:
     dates: dict[SheetRow, str] = {}
-    notes: list[str] = []
+    jottings: list[str] = []
     problems = []
     for table in find_tables(data, event.worksheet, encoding):
-        lines = list(lines_of(table, notes))
+        lines = list(lines_of(table, jottings))
         reader = RowReader(lines, roster, table.columns.get("winner") == table.columns["player1"])
         for line in lines:
             try:
@@ -44,7 +45,7 @@ def read_sheet(
     if doubts and event.fibs:
         raise InputError(doubts[0])
     return ResultsSheet(
-        rows, notes + [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]]
+        rows, [f"sheet {doubt}; such dates are not used" for doubt in doubts[:1]], jottings
     )
 
 

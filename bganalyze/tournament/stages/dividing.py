@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -27,11 +27,16 @@ def assign_declared(matches: Sequence[Result | SheetRow], event: Event, roster: 
                 match.stage = name
 
 
-def divide(matches: Sequence[Result], event: Event, roster: Roster) -> dict[str, list[Result]]:
-    """The matches of each stage. Each match is marked with the stage's one spelling."""
+def divide(
+    matches: Sequence[Result], event: Event, roster: Roster, paths: Mapping[str, str]
+) -> dict[str, list[Result]]:
+    """The matches of each stage. Each match is marked with the stage's one spelling.
+
+    `paths` has the path of each log that goes by a label.
+    """
     listed = {stage_key(match.stage) for match in matches if match.stage}
     has_sheet = any(match.row for match in matches)
-    folders = _folders(matches)
+    folders = _folders({m.path: paths.get(m.path, m.path) for m in matches if m.path})
     for match in matches:
         if not match.stage and match.path:
             stage, round_name = stage_and_round(folders[match.path], match.round)
@@ -55,9 +60,9 @@ def divide(matches: Sequence[Result], event: Event, roster: Roster) -> dict[str,
     return stages
 
 
-def _folders(matches: Sequence[Result]) -> dict[str, tuple[str, ...]]:
+def _folders(paths: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
     """For each log, the folders below the one that holds them all. A number is a date or a box."""
-    parents = {match.path: os.path.dirname(match.path) for match in matches if match.path}  # noqa: PTH120
+    parents = {label: os.path.dirname(path) for label, path in paths.items()}  # noqa: PTH120
     parts = {parent: PurePath(parent).parts for parent in set(parents.values())}
     levels = zip(*parts.values(), strict=False)
     shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
