@@ -25,10 +25,10 @@ from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
-from bganalyze.output import diagnostics, scoresheet
-from bganalyze.output.show import position_text
-from bganalyze.output.svg import board_file
-from bganalyze.output.terminal import Styler
+from bganalyze.render.svg import board_file
+from bganalyze.render.text import diagnostics, scoresheet
+from bganalyze.render.text.show import position_text
+from bganalyze.render.text.terminal import Styler
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of

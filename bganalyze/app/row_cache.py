@@ -22,7 +22,7 @@ _SCHEMA = """
 """
 # Rows from another version of the code stay this long, in case that version is still in use.
 _SECONDS_TO_KEEP_OLD_ROWS = 7 * 24 * 3600
-_NO_BEARING_ON_ROWS = {"cli", "output", "__pycache__"}
+_NO_BEARING_ON_ROWS = {"cli", "render", "__pycache__"}
 
 
 def rows_path() -> Path:

@@ -16,7 +16,7 @@ from bganalyze.cli.options import (
     TableFormat,
     format_option,
 )
-from bganalyze.output.match_json import json_stream, to_json
+from bganalyze.render.files.match_json import json_stream, to_json
 
 T = TypeVar("T")
 
@@ -46,8 +46,8 @@ def analyze(
     from bganalyze.app.presenting import presented
     from bganalyze.app.rating import failure_message
     from bganalyze.app.sharing import SHARED_FORMATS, labels_of, shared_review
-    from bganalyze.output.analyze import review_document
-    from bganalyze.output.review import review_json, review_text
+    from bganalyze.render.files.analyze import review_document
+    from bganalyze.render.text.review import review_json, review_text
 
     destination.protect(aliases)
     extension, people = destination.table_extension(format), load_aliases(aliases)
@@ -81,7 +81,7 @@ def analyze(
     elif extension == "txt":
         destination.put(one_by_one(lambda each: review_text(each, destination.style)))
     elif extension == "html":
-        from bganalyze.output.review_page import review_page
+        from bganalyze.render.review_page import review_page
 
         destination.save(together(review_page, list(reviews)))
     else:

@@ -6,7 +6,7 @@ import typer
 
 from bganalyze.cli.console import write
 from bganalyze.cli.options import TextOrJson, format_option
-from bganalyze.output.terminal import safe
+from bganalyze.render.text.terminal import safe
 
 
 def cache(
@@ -17,7 +17,7 @@ def cache(
     from rich.filesize import decimal
 
     from bganalyze.app.cache import cache_folder, cache_parts, clear_cache
-    from bganalyze.output.document import as_json
+    from bganalyze.render.files.document import as_json
 
     sizes = {part.name: part.size for part in (clear_cache() if clear else cache_parts())}
     folder, total = str(cache_folder()), sum(sizes.values())

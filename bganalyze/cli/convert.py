@@ -11,8 +11,8 @@ from bganalyze.cli.console import complain, finish, inform, warn, write
 from bganalyze.cli.options import BatchOptions, Force
 from bganalyze.errors import InputError
 from bganalyze.formats.writing import WRITABLE, write_records
-from bganalyze.output.terminal import safe
 from bganalyze.record import Record
+from bganalyze.render.text.terminal import safe
 from bganalyze.rules.spelling import Notation
 from bganalyze.words import count_of
 
@@ -38,7 +38,7 @@ def convert(
 ) -> None:
     """Write valid matches in another format, or as clean text."""
     from bganalyze.app.convert import convert_batch
-    from bganalyze.output.convert import refusals, remarks
+    from bganalyze.render.text.convert import refusals, remarks
 
     if out and out.suffix.lower() == f".{to}" and not out.is_dir():
         raise InputError(f"--out names a folder; for one file, redirect the output: > {out}")

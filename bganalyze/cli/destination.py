@@ -14,11 +14,11 @@ from bganalyze.app.sources import STDIN
 from bganalyze.cli.console import inform, write_all
 from bganalyze.cli.options import Force, TableFormat
 from bganalyze.errors import InputError
-from bganalyze.output.terminal import Styler, styler_for
+from bganalyze.render.text.terminal import Styler, styler_for
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 
 if TYPE_CHECKING:
-    from bganalyze.output.document import Document
+    from bganalyze.render.files.document import Document
 
 _EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 
@@ -77,7 +77,7 @@ class Destination:
             write_all(pieces)
 
     def rendered(self, document: "Document", extension: str) -> str | bytes:
-        from bganalyze.output.document import rendered
+        from bganalyze.render.files.document import rendered
 
         return rendered(document, extension, self.style, is_saved=bool(self.output))
 

@@ -119,7 +119,7 @@ def find(
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.find import find_decisions
     from bganalyze.app.sharing import SHARED_FORMATS
-    from bganalyze.output.find import find_output
+    from bganalyze.render.text.find import find_output
     from bganalyze.reports.filters import read_filters
 
     destination.protect(aliases)

@@ -11,8 +11,8 @@ from bganalyze.app.batch import Batch
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
 from bganalyze.errors import InputError
-from bganalyze.output.match_json import JsonObject, json_stream, to_json
-from bganalyze.output.terminal import styler_for
+from bganalyze.render.files.match_json import JsonObject, json_stream, to_json
+from bganalyze.render.text.terminal import styler_for
 
 if TYPE_CHECKING:
     from bganalyze.app.fix import Applied, Diagnosed
@@ -32,7 +32,7 @@ def fix(
 ) -> None:
     """Find the typo behind each error, and offer the edit that mends it."""
     from bganalyze.app.fix import diagnose_batch
-    from bganalyze.output.fix import closing_count
+    from bganalyze.render.text.fix import closing_count
 
     session = _Session(inputs.batch, apply, format)
     files = diagnose_batch(inputs.batch, not no_engine)
@@ -55,7 +55,7 @@ class _Session:
 
     def handle(self, file: "Diagnosed") -> Iterator[JsonObject]:
         """Show a file's repairs and make those chosen. Gives its matches as JSON, if wanted."""
-        from bganalyze.output.fix import diagnosis_json, diagnosis_text
+        from bganalyze.render.text.fix import diagnosis_json, diagnosis_text
 
         chosen = []
         for match, diagnosis in file.matches:
@@ -86,7 +86,7 @@ class _Session:
         return repairs[number - 1] if number and number <= len(repairs) else None
 
     def _ask(self, path: str, diagnosis: "Diagnosis") -> int | None:
-        from bganalyze.output.fix import menu
+        from bganalyze.render.text.fix import menu
 
         write(menu(path, diagnosis))
         numbers = [str(number) for number in range(1, len(diagnosis.repairs) + 1)]
@@ -99,7 +99,7 @@ class _Session:
 
     def _make(self, file: "Diagnosed", repairs: list["Repair"]) -> "Applied | None":
         from bganalyze.app.fix import apply_repairs
-        from bganalyze.output.fix import applied_text
+        from bganalyze.render.text.fix import applied_text
 
         try:
             applied = apply_repairs(file.source, repairs, self._reading)

@@ -10,7 +10,7 @@ import typer
 from bganalyze.cli.console import complain, finish, warn, write
 from bganalyze.errors import InputError, OutputError
 from bganalyze.formats import limits
-from bganalyze.output.terminal import safe
+from bganalyze.render.text.terminal import safe
 
 if TYPE_CHECKING:
     from bganalyze.app.recording.session import Session
@@ -37,7 +37,7 @@ def record(
 ) -> None:
     """Type a match in, turn by turn, in shorthand. Every turn is saved at once."""
     from bganalyze.app.recording.session import Session
-    from bganalyze.output.record import score_heading, waiting_line
+    from bganalyze.render.text.record import score_heading, waiting_line
 
     is_watched = sys.stdin.isatty()
     session = Session(file, players, length, is_watched)
@@ -57,7 +57,7 @@ def record(
 
 def _read_lines(session: "Session") -> bool:
     """True if a line was refused. As at the prompt, the next line may put it right."""
-    from bganalyze.output.record import what_happened
+    from bganalyze.render.text.record import what_happened
 
     refusals, in_a_row = 0, 0
     held: tuple[int, str, str] | None = None  # a refusal that the next line may explain

@@ -15,8 +15,8 @@ from bganalyze.app.recording.session import Session
 from bganalyze.app.recording.sheet import RefusedError
 from bganalyze.cli.console import write
 from bganalyze.errors import InputError, OutputError
-from bganalyze.output.record import HELP, listing, prompt, screen, what_happened
-from bganalyze.output.terminal import safe, styler_for
+from bganalyze.render.text.record import HELP, listing, prompt, screen, what_happened
+from bganalyze.render.text.terminal import safe, styler_for
 
 _MENU_LINES = 6  # with the board, this fills a screen of 24 lines
 

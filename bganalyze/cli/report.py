@@ -47,8 +47,8 @@ def report(
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import choose_tables, report_archive
     from bganalyze.app.sharing import SHARED_FORMATS
-    from bganalyze.output.document import json_pieces, overview
-    from bganalyze.output.report import report_document, report_json
+    from bganalyze.render.files.document import json_pieces, overview
+    from bganalyze.render.text.report import report_document, report_json
     from bganalyze.review.decisions import least_mistake
 
     destination.protect(aliases)
@@ -63,7 +63,7 @@ def report(
     method = engine.method() if analyze else None
     rater = engine.rater(method) if method else None
     if site:
-        from bganalyze.output.site.report import write_report_site
+        from bganalyze.render.site.report import write_report_site
 
         (batch := inputs.batch).leave_out_folder(site.root)
         write_report_site(site, batch, rater, people, players, min_loss, publishing.audit, warn)
@@ -78,7 +78,7 @@ def report(
     if extension == "json":
         destination.put(json_pieces(report_json(document, totals, method, players, min_loss)))
     elif extension == "html":
-        from bganalyze.output.report_page import report_page
+        from bganalyze.render.report_page import report_page
 
         destination.save(report_page(document, built, archive.decisions, is_chosen=bool(table)))
     else:

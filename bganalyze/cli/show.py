@@ -11,7 +11,7 @@ from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
 from bganalyze.engines.evaluation import Level
-from bganalyze.output.terminal import styler_for
+from bganalyze.render.text.terminal import styler_for
 
 
 def show(
@@ -46,8 +46,8 @@ def show(
     """Draw the position before a move of a match, or the one in an ID or a position file."""
     from bganalyze.app.show import find_position
     from bganalyze.app.study import analyze_position
-    from bganalyze.output.document import as_json
-    from bganalyze.output.show import position_json, position_text
+    from bganalyze.render.files.document import as_json
+    from bganalyze.render.text.show import position_json, position_text
 
     destination.protect(what)
     extension = destination.extension("svg", "json", "txt")
@@ -59,7 +59,7 @@ def show(
         method = engine.method()
         analysis = analyze_position(view, engine.rater(method))
     if extension == "svg":
-        from bganalyze.output.svg import board_file
+        from bganalyze.render.svg import board_file
 
         best = analysis.plays[0].action.steps if analysis and analysis.plays else ()
         text = board_file(view.state, view.players, view.steps or best)

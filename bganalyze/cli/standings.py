@@ -95,9 +95,9 @@ def standings(
     from bganalyze.app.sharing import SHARED_FORMATS, shared_rows
     from bganalyze.app.site import site_rows
     from bganalyze.app.standings import method_for, report_event
-    from bganalyze.output.document import as_json
-    from bganalyze.output.event_json import event_json
-    from bganalyze.output.standings import event_text, event_view, flattened, standings_page
+    from bganalyze.render.files.document import as_json
+    from bganalyze.render.files.event_json import event_json
+    from bganalyze.render.text.standings import event_text, event_view, flattened, standings_page
 
     files = list(filter(None, (results, event, aliases)))
     for path in files:
@@ -127,7 +127,7 @@ def standings(
     is_shared = bool(site) or extension in SHARED_FORMATS
     report = report_event(batch, terms, results, inputs.encoding, rater, summaries, is_shared)
     if site:
-        from bganalyze.output.site.event import write_event_site
+        from bganalyze.render.site.event import write_event_site
 
         write_event_site(site, report, batch, shared_rows(logs), rater, publishing.audit, warn)
         finish_site(site)

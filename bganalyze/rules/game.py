@@ -192,7 +192,7 @@ class GameState(_Fields):
 
     def svg(self, players: Players = NO_NAMES) -> str:
         """The board as an SVG document. A notebook shows it by itself."""
-        from bganalyze.output.svg import board_file
+        from bganalyze.render.svg import board_file
 
         return str(board_file(self, players))
 
@@ -200,7 +200,7 @@ class GameState(_Fields):
         return self.svg()
 
     def __str__(self) -> str:
-        from bganalyze.output.board import plain_board
+        from bganalyze.render.board import plain_board
 
         return plain_board(self)
 

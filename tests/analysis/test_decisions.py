@@ -2,7 +2,7 @@ import pytest
 
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
 from bganalyze.notation.ids import read_id
-from bganalyze.output.decisions import cube_reasons, cube_table, play_notes
+from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
 from bganalyze.review.cube import (
     cube_verdict,
     judge_answer,

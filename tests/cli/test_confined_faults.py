@@ -84,9 +84,9 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
     ("extension", "step"),
     [
         ("txt", "bganalyze.app.reviews.review_of"),
-        ("txt", "bganalyze.output.review.cube_decisions_of"),
-        ("json", "bganalyze.output.review.doubles_of"),
-        ("html", "bganalyze.output.review_page._chart"),
+        ("txt", "bganalyze.render.text.review.cube_decisions_of"),
+        ("json", "bganalyze.render.text.review.doubles_of"),
+        ("html", "bganalyze.render.review_page._chart"),
         ("csv", "bganalyze.app.analyze.rated_rows"),
         ("md", "bganalyze.app.analyze.rated_rows"),
         ("xlsx", "bganalyze.app.analyze.rated_rows"),
@@ -106,9 +106,9 @@ def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, ste
 @pytest.mark.parametrize(
     ("extension", "step"),
     [
-        ("txt", "bganalyze.output.review.concise"),
-        ("json", "bganalyze.output.review.match_json"),
-        ("html", "bganalyze.output.scoresheet.games_table"),
+        ("txt", "bganalyze.render.text.review.concise"),
+        ("json", "bganalyze.render.text.review.match_json"),
+        ("html", "bganalyze.render.text.scoresheet.games_table"),
         ("xlsx", "bganalyze.app.analyze.match_rows"),
     ],
 )

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from bganalyze.output.bracket_sheets import sheets_of
-from bganalyze.output.pages import _templates
+from bganalyze.render.bracket_sheets import sheets_of
+from bganalyze.render.pages import _templates
 from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, needs_sage, write
 from tests.tournament import draws, events
 

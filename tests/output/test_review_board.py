@@ -4,8 +4,8 @@ import pytest
 
 import bganalyze
 from bganalyze.app.analyze import ListedReview
-from bganalyze.output.review_page import review_page
-from bganalyze.output.svg import inline_board
+from bganalyze.render.review_page import review_page
+from bganalyze.render.svg import inline_board
 from tests.helpers import SAMPLES, match_of, wait_until, write
 from tests.output.browsers import LAPTOP, PHONE
 

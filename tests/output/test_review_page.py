@@ -6,8 +6,8 @@ import pytest
 
 import bganalyze
 from bganalyze.app.analyze import ListedReview
-from bganalyze.output.review_page import Links, review_page
-from bganalyze.output.review_stops import address_of, placed_diagnostics, stops_of
+from bganalyze.render.review_page import Links, review_page
+from bganalyze.render.review_stops import address_of, placed_diagnostics, stops_of
 from tests.helpers import SAMPLES, game, match_of, needs_sage, transcript
 
 RATED = SAMPLES / "matches/amber-indigo.sgf"

@@ -8,8 +8,8 @@ from html import escape
 
 import pytest
 
-from bganalyze.output.site import matches
-from bganalyze.output.site.addresses import player_address
+from bganalyze.render.site import matches
+from bganalyze.render.site.addresses import player_address
 from bganalyze.runtime.site_folder import MANIFEST, SiteFolder
 from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
 

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bganalyze.cli.app import build_app
-from bganalyze.output.site.addresses import player_address
+from bganalyze.render.site.addresses import player_address
 from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
 from tests.output.browsers import PHONE
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bganalyze.notation.plays import read_play
-from bganalyze.output.svg import arrows_of, board_file
+from bganalyze.render.svg import arrows_of, board_file
 from bganalyze.rules.game import GameState
 
 START = GameState.start()

@@ -1,5 +1,5 @@
-from bganalyze.output.tables import text_table
-from bganalyze.output.terminal import Styler
+from bganalyze.render.text.tables import text_table
+from bganalyze.render.text.terminal import Styler
 from bganalyze.reports.table import Column, Holds, Table
 
 

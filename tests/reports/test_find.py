@@ -200,5 +200,5 @@ def test_a_long_listing_is_the_same_in_parts(run, folder, monkeypatch):
     whole = run(*command).stdout
     monkeypatch.setattr("bganalyze.reports.decision_index._FETCHED_AT_A_TIME", 17)
     monkeypatch.setattr("bganalyze.reports.decision_index._PARSED_AT_A_TIME", 5)
-    monkeypatch.setattr("bganalyze.output.document._JSON_ROWS_AT_A_TIME", 7)
+    monkeypatch.setattr("bganalyze.render.files.document._JSON_ROWS_AT_A_TIME", 7)
     assert run(*command).stdout == whole

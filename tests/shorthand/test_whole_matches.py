@@ -9,8 +9,8 @@ import pytest
 
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
-from bganalyze.output import diagnostics, scoresheet
-from bganalyze.output.terminal import Styler
+from bganalyze.render.text import diagnostics, scoresheet
+from bganalyze.render.text.terminal import Styler
 from bganalyze.replay.replayer import replay
 from bganalyze.reports.rows import match_rows
 from tests import corpus

@@ -1,0 +1,81 @@
+"""What `find` found, in each format."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from bganalyze.app.find import Found
+from bganalyze.engines.method import RatingMethod
+from bganalyze.render.board import draw_board
+from bganalyze.render.files.document import Document, json_pieces, rendered
+from bganalyze.render.find_cards import Card, cards_of
+from bganalyze.render.text import decisions
+from bganalyze.render.text.review import method_json
+from bganalyze.render.text.terminal import Styler, indented, safe
+from bganalyze.reports.table import Cell, Column, Holds, Table
+
+_TITLE = "Decisions to study"
+_EXTENSIONS = {"text": "txt", "markdown": "md"}
+_SCORE = Column("away", Holds.TEXT, "The points needed, the player's first.")
+_PLACE = Column("place", Holds.TEXT, "The file and its line, or the game and the move.")
+_SHOWN = ("distance", "player", "position_type", "away", "dice", "made", "best", "loss", "place")
+
+
+def find_output(
+    found: Found, method: RatingMethod, form: str, style: Styler, file_name: str | None
+) -> str | bytes | Iterable[str]:
+    """A whole file, or text in pieces. `file_name` has no extension, and is None for a terminal."""
+    table = found.table
+    notes = ["--top N lists more."] if table.more_rows else []
+    document = Document(_TITLE, [f"Rated by {method}."], [table], notes)
+    match form:
+        case "json":
+            total = len(table.rows) + table.more_rows
+            extras = {"found": total, "findings": table.lead, "analysis": method_json(method)}
+            return json_pieces({"decisions": table, **extras})
+        case "xgid":
+            at = table.names.index("xgid")
+            return (f"{row[at]}\n" for row in table.rows)
+        case "boards":
+            return _boards(document, cards_of(found), style)
+        case "html":
+            from bganalyze.render.find_page import find_page
+
+            return find_page(document, cards_of(found))
+        case "apkg":
+            from bganalyze.render.files.anki import anki_deck
+
+            return anki_deck(file_name or _TITLE, cards_of(found), method)
+        case "text" | "markdown" if not table.rows:
+            document = document._replace(lead=[*document.lead, *table.lead], tables=[])
+        case "text" | "markdown":
+            hint = "--format boards draws the positions, and --output FILE.apkg makes an Anki deck."
+            notes = [" ".join([*notes, hint])] if form == "text" else notes
+            document = document._replace(tables=[_narrowed(table)], notes=notes)
+    return rendered(document, _EXTENSIONS.get(form, form), style, is_saved=file_name is not None)
+
+
+def _narrowed(table: Table) -> Table:
+    """The columns that fit a terminal."""
+    records = [_shortened(record) for record in table.records()]
+    columns = {column.name: column for column in (*table.columns, _SCORE, _PLACE)}
+    shown = [columns[name] for name in _SHOWN if name in columns]
+    return table._replace(columns=shown, rows=[[r[c.name] for c in shown] for r in records])
+
+
+def _shortened(row: Mapping[str, Cell]) -> dict[str, Cell]:
+    away = f"{row['away']},{row['opponent_away']}" if row["length"] else "money"
+    within = f":{row['line']}" if row["line"] else f", game {row['game']}, move {row['move']}"
+    return {**row, "away": away, "place": f"{row['path']}{within}"}
+
+
+def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterator[str]:
+    [table] = document.tables
+    yield "\n".join([style(document.title, "bold"), *map(safe, (*document.lead, *table.lead)), ""])
+    for card in cards:
+        colour = "red" if card.decision.grade == "blunder" else "yellow"
+        board = draw_board(card.board, card.players, style)
+        analysis = decisions.decision_text(card.decision, card.players, style)
+        body = indented(f"{board}\n{style(card.xgid, 'dim')}\n\n{analysis}", 4)
+        done, judgement = style(safe(card.done), "bold"), style(card.judgement, colour)
+        yield f"\n{done}\n{judgement}\n{style(safe(card.source), 'dim')}\n\n{body}\n"
+    if table.more_rows:
+        yield f"\n... and {table.more_rows:,} more. {' '.join(document.notes)}\n"
