@@ -9,7 +9,7 @@ from bganalyze.render.text.terminal import Styler, safe, width
 from bganalyze.tournament.stages.bracket import Bracket, Tie
 
 _PAGE = 80  # columns, in a file or a pipe
-_LONGEST_NAME = 24
+_LONGEST_HEADING = 14
 _SHORTEST_NAME = 14
 _AROUND_A_NAME = 4  # the joint before it, and the line after it
 
@@ -22,18 +22,18 @@ class _Drawing(NamedTuple):
 def bracket_text(bracket: Bracket, style: Styler) -> str:
     """Each name has its score in that round. Rounds that do not fit go on in a block below."""
     page = _PAGE if style.columns == Styler().columns else style.columns
-    ties = [tie for top in bracket.ties for tie in _walk(top)]
-    name = max(width(safe(each)) for tie in ties for each in tie.match.players)
+    ties = bracket.all_ties()
+    name = max(width(safe(tie.name_of(seat))) for tie in ties for seat in (0, 1))
     score = max(len(tie.score_of(seat)) for tie in ties for seat in (0, 1))
     around = _AROUND_A_NAME + score + 1
-    heading = max(width(safe(each)) for each in bracket.rounds) - score
-    wanted = min(max(name, heading), _LONGEST_NAME)
+    heading = min(max(width(safe(each)) for each in bracket.rounds) - score, _LONGEST_HEADING)
+    # A name is cut only if one round and its winners would not fit side by side.
+    widest = max(_SHORTEST_NAME, (page - around - 2) // 2)
+    room = max(_AROUND_A_NAME + 6, min(max(name, heading), widest) + around)
     rounds = len(bracket.rounds)
-    # The last column of a block holds the winners.
-    most = max(1, (page - _SHORTEST_NAME) // (min(wanted, _SHORTEST_NAME) + around))
+    most = max(1, (page - min(name, widest) - 2) // room)  # the last column holds the winners
     blocks = -(-rounds // most)
     span = -(-rounds // blocks)
-    room = max(_AROUND_A_NAME + 6, min(wanted + around, (page - _SHORTEST_NAME) // span))
     parts = []
     for last in reversed(range(rounds - 1, -1, -span)):
         first = max(0, last - span + 1)
@@ -48,12 +48,6 @@ def bracket_text(bracket: Bracket, style: Styler) -> str:
     return "\n\n".join(parts)
 
 
-def _walk(tie: Tie) -> Iterator[Tie]:
-    yield tie
-    for feeder in filter(None, tie.feeders):
-        yield from _walk(feeder)
-
-
 def _tops(ties: list[Tie], first: int, last: int) -> Iterator[Tie]:
     """The latest matches within these columns, from the top of the draw down."""
     for tie in ties:
@@ -64,7 +58,11 @@ def _tops(ties: list[Tie], first: int, last: int) -> Iterator[Tie]:
 
 
 def _fitted(text: str, room: int) -> str:
-    return text if width(text) <= room else set_cell_size(text, room - 1).rstrip() + "…"
+    """The middle is cut, because long names more often begin alike than end alike."""
+    if width(text) <= room:
+        return text
+    start, end = set_cell_size(text, room // 2), set_cell_size(text[::-1], (room - 1) // 2)[::-1]
+    return f"{start.rstrip()}…{end.lstrip()}"
 
 
 def _padded(text: str, room: int, filler: str = " ") -> str:
@@ -96,6 +94,6 @@ def _side(tie: Tie, seat: int, first: int, room: int) -> _Drawing:
         drawing = _Drawing([" " * (start + 1)], 0)
     score = tie.score_of(seat)
     ending = f" {score} " if score else ""
-    name = _fitted(safe(tie.match.players[seat] or "?"), room - 3 - len(ending))
+    name = _fitted(safe(tie.name_of(seat) or "?"), room - 3 - len(ending))
     drawing.lines[drawing.stem] += _padded(f" {name} ", room - 1 - len(ending), "─") + ending
     return drawing

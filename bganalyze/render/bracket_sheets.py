@@ -8,26 +8,29 @@ from collections.abc import Iterable, Iterator
 from bganalyze.tournament.stages.bracket import Bracket, Tie
 
 _MOST_ROWS = 16  # of matches, with room for two lines to a name
+_TWO_LINES = 28  # characters
 
 
 def sheets_of(bracket: Bracket) -> list[Bracket]:
     """The early rounds of each part of the draw, and then the later rounds. Or else the whole."""
-    if all(_rows(tie) <= _MOST_ROWS for tie in bracket.ties):
-        return [bracket._replace(ties=ties) for ties in _packed(bracket.ties)]
+    longest = max(len(name) for tie in bracket.all_ties() for name in tie.match.players)
+    most = max(2, _MOST_ROWS // (1 + longest // _TWO_LINES))
+    if all(_rows(tie) <= most for tie in bracket.ties):
+        return [bracket._replace(ties=ties) for ties in _packed(bracket.ties, most)]
     cut = max(
         column
         for column in range(len(bracket.rounds))
-        if all(_rows(tie) <= _MOST_ROWS for tie in _before(bracket.ties, column))
+        if all(_rows(tie) <= most for tie in _before(bracket.ties, column))
     )
     early = bracket._replace(rounds=bracket.rounds[:cut], ties=list(_before(bracket.ties, cut)))
     late = list(filter(None, (_from(tie, cut) for tie in bracket.ties)))
     return sheets_of(early) + sheets_of(bracket._replace(rounds=bracket.rounds[cut:], ties=late))
 
 
-def _packed(ties: list[Tie]) -> list[list[Tie]]:
+def _packed(ties: list[Tie], most: int) -> list[list[Tie]]:
     sheets: list[list[Tie]] = [[]]
     for tie in ties:
-        if sum(map(_rows, [*sheets[-1], tie])) > _MOST_ROWS:
+        if sum(map(_rows, [*sheets[-1], tie])) > most:
             sheets.append([])
         sheets[-1].append(tie)
     return sheets

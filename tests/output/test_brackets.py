@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import write
-from tests.output.browsers import LETTER, on_paper
+from tests.output.browsers import LETTER, PHONE, on_paper
 
 
 @pytest.mark.parametrize(("players", "rounds"), [(32, 5), (64, 6), (64, 1), (64, 5), (256, 8)])
@@ -24,3 +24,16 @@ def test_paper_has_each_match_once_in_trees_that_fit_a_page(
     assert len(on_screen) == len(rows)
     assert sorted(printed) == sorted(on_screen)
     assert max(bottom - top for _, top, _, bottom in trees) < LETTER[1]
+
+
+ALIKE = "Christopher Anderson", "Christopher Andrews"
+DRAW = "Round,Winner,Loser\nQF,{0},Di\nQF,{1},Ed\nSF,{0},{1}\nF,{0},Flo".format(*ALIKE)
+
+
+def test_long_names_are_whole_and_a_phone_is_told_to_scroll(run, tmp_path, chromium):
+    sheet = write(tmp_path / "a.csv", DRAW)
+    assert "…" not in run("standings", "--results", sheet).stdout
+    run("standings", "--results", sheet, "-o", page := tmp_path / "a.html")
+    assert chromium.open(page).texts(".sideways") == []
+    assert "Scroll" in chromium.open(page, size=PHONE).text(".sideways")
+    assert set(chromium.each(".tie-match bdi", "node.scrollWidth - node.clientWidth")) == {0}

@@ -1,11 +1,12 @@
 """A draw as trees of matches, each fed by the matches that its players won before it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bganalyze.tournament.result import Result
+from bganalyze.tournament.result import Result, bye_for
 from bganalyze.tournament.rounds import BracketSide, round_key
 from bganalyze.tournament.stages.elimination import Draw
+from bganalyze.tournament.stages.order import players_in
 
 _MOST_ROUNDS = 40  # more make a ladder, which no page has room for
 _TITLES = {
@@ -24,7 +25,12 @@ class Tie(NamedTuple):
         """What stands beside a player's name."""
         if self.match.score:
             return str(self.match.score[seat])
-        return "w/o" if self.match.is_walkover and self.match.winner == seat else ""
+        is_contested = self.match.is_walkover and not self.match.is_bye
+        return "w/o" if is_contested and self.match.winner == seat else ""
+
+    def name_of(self, seat: int) -> str:
+        """Empty while the player is not known."""
+        return self.match.players[seat] or ("bye" if self.match.is_bye else "")
 
 
 class Bracket(NamedTuple):
@@ -32,12 +38,19 @@ class Bracket(NamedTuple):
     rounds: list[str]
     ties: list[Tie]  # the final or, until it is drawn, the latest match of each part of the draw
 
+    def all_ties(self) -> list[Tie]:
+        ties = list(self.ties)
+        for tie in ties:
+            ties += filter(None, tie.feeders)
+        return ties
 
-def brackets_of(draw: Draw) -> Iterator[Bracket]:
+
+def brackets_of(draw: Draw, matches: Sequence[Result] = ()) -> Iterator[Bracket]:
+    """`matches` are the stage's, as listed. They have the byes, which the draw leaves out."""
     sides: dict[BracketSide, dict[int, list[Result]]] = {side: {} for side in BracketSide}
     beaten: set[str] = set()
     finalists: set[str] = set()
-    for level, played in enumerate(draw.rounds):
+    for level, played in enumerate(_with_byes(draw, matches)):
         for match in played:
             side = _side(match, beaten, finalists) if draw.lives > 1 else BracketSide.WINNERS
             if side is BracketSide.GRAND_FINAL:
@@ -51,6 +64,23 @@ def brackets_of(draw: Draw) -> Iterator[Bracket]:
     for match in draw.play_offs:
         name = match.round if round_key(match.round).for_place else "Third place"
         yield Bracket("Play-off", [name], [Tie(match, 0, (None, None))])
+
+
+def _with_byes(draw: Draw, matches: Sequence[Result]) -> list[list[Result]]:
+    """A bye is in the round that it names or else in the first, unless its player plays there."""
+    rounds = [list(played) for played in draw.rounds]
+    levels = {round_key(m.round): at for at, played in enumerate(rounds) for m in played if m.round}
+    drawn = [set(players_in(played)) for played in rounds]
+    everyone, listed = set().union(*drawn), {match: at for at, match in enumerate(matches)}
+    for match in (each for each in matches if not each.players[1]):
+        player, key = match.players[0], round_key(match.round)
+        if key in levels or not match.round or player not in everyone:
+            level = levels.get(key, 0)
+            if player not in drawn[level]:
+                drawn[level].add(player)
+                rounds[level].append(bye := bye_for(player, match.round, match.stage))
+                listed[bye] = listed[match]
+    return [sorted(played, key=lambda match: listed.get(match, 0)) for played in rounds]
 
 
 def _side(match: Result, beaten: set[str], finalists: set[str]) -> BracketSide:
