@@ -51,6 +51,7 @@ def column_classes(table: Table) -> list[str]:
         applies = {
             "n": is_number,
             "name": column.name in NAME_COLUMNS,
+            "own": column.name == "player",
             "file": column.name in FILE_COLUMNS,
             "prose": column.holds is Holds.PROSE,
             "mixed": table.name == "progress" and column.name not in ("rank", "player"),

@@ -15,7 +15,7 @@ LETTER = 710, 950  # the room inside a sheet's margins
 
 
 class Tab:
-    """A browser adds `resize`, `go`, `reload`, `press`, `click`, `evaluate` and `complaints`."""
+    """A browser adds resize, go, back, reload, press, click, evaluate and complaints."""
 
     def open(self, path, address="", size=LAPTOP):
         """Loads a file afresh, even if only its address differs from the last one."""
@@ -59,7 +59,7 @@ class ChromiumTab(Tab):
     def __init__(self, page):
         self.page, self._complaints = page, []
         self.go, self.reload, self.click = page.goto, page.reload, page.click
-        self.evaluate = page.evaluate
+        self.evaluate, self.back = page.evaluate, page.go_back
         page.on("console", lambda message: self._complaints.append(message.text))
         page.on("pageerror", lambda error: self._complaints.append(str(error)))
         page.on("request", self._requested)
@@ -84,7 +84,7 @@ class ChromiumTab(Tab):
 class FirefoxTab(Tab):
     def __init__(self, driver, log):
         self.driver, self._log = driver, log
-        self.go, self.reload = driver.navigate, driver.refresh
+        self.go, self.reload, self.back = driver.navigate, driver.refresh, driver.go_back
 
     def evaluate(self, expression):
         return self.driver.execute_script(f"return {expression}", sandbox=None)

@@ -72,6 +72,35 @@ def test_a_search_ignores_case_and_accents_and_reaches_folded_rows(tab, league):
     assert len(tab.texts(RESULTS)) == 2
 
 
+@pytest.fixture
+def club(run, tmp_path):
+    names = "Ann", "Joanna", "Thorbjørn", "Pat O'Neil", "Łukasz", "Cobalt"
+    for number, pair in enumerate(zip(names[::2], names[1::2], strict=True)):
+        text = sorted((SAMPLES / "event").glob("*.mat"))[number].read_text()
+        [old] = set(re.findall(r"^ (\w+) : \d+ +(\w+) :", text, re.MULTILINE))
+        write(tmp_path / f"{number}.mat", text.replace(old[0], pair[0]).replace(old[1], pair[1]))
+    tables = "--table=players", "--table=head-to-head"
+    run("report", *tmp_path.glob("*.mat"), *tables, "-j1", "-o", page := tmp_path / "page.html")
+    return page
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("ann", "Ann"), ("thorbjorn", "Thorbjørn"), ("o\u2019neil", "Pat O'Neil"), ("luk", "Łukasz")],
+)
+def test_a_search_keeps_the_players_own_rows_alone(chromium, club, typed, name):
+    chromium.open(club).page.fill(".search input", typed)
+    assert chromium.texts("tbody td:first-child") == [name, name]
+
+
+def test_a_search_still_holds_after_back(tab, club):
+    tab.open(club).press("/", *"ann")
+    tab.go("about:blank")
+    tab.back()
+    tab.wait_for(".unwanted")
+    assert tab.texts("tbody td:first-child") == ["Ann", "Ann"]
+
+
 def test_a_folded_table_says_so_and_opens(chromium, league):
     assert chromium.open(league).text(".more") == "Show all 120 rows"
     chromium.page.press("#results + div .more", "Enter")

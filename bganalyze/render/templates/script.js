@@ -2,17 +2,37 @@
 const FOLDED_ROWS = 25;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const collator = new Intl.Collator(undefined, { numeric: true });
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}|\s/gu, "").toLowerCase();
 const search = document.querySelector(".search input");
-const isWanted = (node) => {
-  const wanted = plain(search.value);
-  return !wanted || all(".name", node).some((name) => plain(name.textContent).includes(wanted));
-};
+// Letters that do not come apart into a plain letter and an accent.
+const PLAIN_LETTERS = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", þ: "th", æ: "ae", œ: "oe", ß: "ss" };
+const wordsOf = (text) =>
+  text.normalize("NFKD").toLowerCase().replace(/[\p{M}'`‘’ʼ]/gu, "").replace(/./g, (letter) => PLAIN_LETTERS[letter] ?? letter).split(/[\s\p{P}]+/u);
+const names = [...new Set(all(".name:not(th)").map((node) => node.textContent.trim()))].map((name) => [name, wordsOf(name)]);
+let sought = null; // the names that the search has found, if there is a search
+
+// "Ann" finds Ann if there is one, or else Ann Lee and Anna, or else Joanna.
+function namesFor(typed) {
+  const text = wordsOf(typed).join("");
+  const fits = [
+    (words) => words.join("") === text,
+    (words) => words.some((_, at) => words.slice(at).join("").startsWith(text)),
+    (words) => words.join("").includes(text),
+  ];
+  const found = fits.map((fit) => names.filter(([, words]) => fit(words))).find((each) => each.length) ?? [];
+  return text ? new Set(found.map(([name]) => name)) : null;
+}
+
+// A row that is about one player is not the opponent's too. One with no cell for a name is read whole.
+function isWanted(node) {
+  if (!sought) return true;
+  const cells = all(node.querySelector(".own") ? ".own" : ".name", node);
+  if (cells.length) return cells.some((cell) => sought.has(cell.textContent.trim()));
+  return [...sought].some((name) => node.textContent.includes(name));
+}
 
 class Listing {
   constructor(node) {
     this.body = node.querySelector("tbody, .rows");
-    this.hasNames = Boolean(this.body.querySelector(".name"));
     this.isOpen = node.matches(".whole");
     this.more = Object.assign(document.createElement("button"), { className: "more" });
     this.none = Object.assign(document.createElement("p"), { className: "quiet", textContent: "No row here has that name." });
@@ -21,10 +41,9 @@ class Listing {
     for (const heading of all(".sortable th", node)) heading.addEventListener("click", () => this.sort(heading));
   }
 
-  // Returns how many rows the search found.
   draw() {
     const rows = [...this.body.children];
-    const found = this.hasNames ? rows.filter(isWanted) : rows;
+    const found = rows.filter(isWanted);
     const isFolded = !this.isOpen && found.length > 1.5 * FOLDED_ROWS;
     for (const row of rows) row.classList.add("unwanted");
     found.forEach((row, index) => {
@@ -34,7 +53,6 @@ class Listing {
     this.more.hidden = !isFolded;
     this.more.textContent = `Show all ${found.length.toLocaleString("en")} rows`;
     this.none.hidden = found.length > 0;
-    return this.hasNames ? found.length : 0;
   }
 
   open() {
@@ -62,11 +80,14 @@ const listings = all(".listing").map((node) => new Listing(node));
 const boxes = all(".listing .scroll");
 
 function filter() {
-  const isSearching = plain(search.value) !== "";
-  let found = listings.reduce((sum, listing) => sum + listing.draw(), 0);
-  for (const card of all(".cards > *")) found += !card.classList.toggle("unwanted", !isWanted(card));
-  for (const side of all(".bracket:not(.sheet) .tie-match > div")) found += side.classList.toggle("found", isSearching && isWanted(side));
-  search.nextElementSibling.textContent = !isSearching ? "" : found ? "Only rows with that name are shown." : "Nobody here has that name.";
+  sought = namesFor(search.value);
+  for (const listing of listings) listing.draw();
+  for (const node of all(".cards > *, .notes:not(.rows) > li, .commands p")) node.classList.toggle("unwanted", !isWanted(node));
+  for (const node of all(".everyones")) node.classList.toggle("unwanted", Boolean(sought));
+  for (const side of all(".bracket:not(.sheet) .tie-match > div")) side.classList.toggle("found", Boolean(sought) && isWanted(side));
+  const list = [...(sought ?? [])];
+  const whose = list.length > 3 ? `${list.length} players` : list.join(", ");
+  search.nextElementSibling.textContent = !sought ? "" : sought.size ? `Only the rows of ${whose} are shown.` : "Nobody here has that name.";
 }
 
 // A box that scrolls sideways cannot stick its headings to the window, so they are moved for it.
@@ -82,11 +103,14 @@ function measure() {
     const fits = box.classList.toggle("fits", box.firstElementChild.offsetWidth <= box.clientWidth + 1);
     box.tabIndex = fits ? -1 : 0;
   }
+  for (const hint of all(".sideways")) hint.hidden = hint.nextElementSibling.scrollWidth <= hint.nextElementSibling.clientWidth + 1;
   pinHeadings();
 }
 
-search.parentElement.hidden = all("tbody .name, .cards .name").length < 2;
+search.parentElement.hidden = names.length < 2;
 search.addEventListener("input", filter);
+// After Back, a browser fills the box in again, but only once the page has been shown.
+addEventListener("pageshow", () => setTimeout(filter));
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === search || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
