@@ -23,9 +23,13 @@ class Choice(NamedTuple):
     after: Position | None = None
 
 
-def choices_of(decision: Decision, most_plays: int) -> list[Choice]:
-    """The play that was made is among them, however low it ranks."""
+def choices_of(decision: Decision, most_plays: int, answer: str = "") -> list[Choice]:
+    """The play that was made is among them, however low it ranks. `answer` is a double's."""
     choices = _choices(decision, most_plays)
+    if answer:
+        # A double has one row for a pass, and one for a take or a beaver.
+        row = 2 if answer == "pass" else 1
+        choices = [each._replace(is_made=at == row) for at, each in enumerate(choices)]
     best = next((each.equity for each in choices if each.is_best), 0.0)
     return [
         each if each.loss is None else each._replace(equity=printed_equity(best, each.loss))
@@ -43,6 +47,7 @@ def _choices(decision: Decision, most_plays: int) -> list[Choice]:
             Choice(decision.best, on.equity, 0, True, False, on.depth, None, on.chances),
             Choice(decision.made, on.equity - decision.loss, decision.loss, False, True),
         ]
+    played_first = sorted(decision.candidates, key=lambda each: each.after != decision.played)
     return [
         Choice(
             name=decision.name(each.after),
@@ -56,15 +61,19 @@ def _choices(decision: Decision, most_plays: int) -> list[Choice]:
             after=each.after,
         )
         for rank, each in enumerate(decision.candidates)
-        if rank < most_plays or each.after == decision.played
+        if each in played_first[:most_plays]
     ]
+
+
+def loss_text(loss: float | None) -> str:
+    return f"{loss:.3f}" if loss and round(loss, 3) else ""
 
 
 def figures(choice: Choice) -> dict[str, str]:
     error = choice.standard_error
     return {
         "equity": f"{choice.equity:+z.3f}",
-        "loss": f"{choice.loss:.3f}" if choice.loss and round(choice.loss, 3) else "",
+        "loss": loss_text(choice.loss),
         "depth": str(choice.depth or ""),
         "error": "" if error is None else f"±{error:.3f}",
     }

@@ -1,6 +1,7 @@
 """All that the review's script shows, worked out here so that the script only has to draw it."""
 
 import json
+import re
 import zlib
 from base64 import b64encode
 from collections.abc import Sequence
@@ -9,8 +10,8 @@ from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.render import svg
 from bganalyze.render.board import terms
 from bganalyze.render.files.match_json import JsonObject
-from bganalyze.render.review_choices import Choice, choices_of, figures, percentages
-from bganalyze.render.review_stops import Stop
+from bganalyze.render.review_choices import Choice, choices_of, figures, loss_text, percentages
+from bganalyze.render.review_stops import Stop, address
 from bganalyze.render.text import decisions
 from bganalyze.render.text.terminal import safe
 from bganalyze.replay.match import Match
@@ -25,11 +26,7 @@ from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of
 
 _MOST_PLAYS = 8
-_QUESTIONS = {
-    Kind.DOUBLE: "is on roll. Double or not?",
-    Kind.ANSWER: "is doubled. Take or pass?",
-    Kind.RESIGNATION: "may resign or play on.",
-}
+_AFTER_THE_MATCH = "This game was played after the match was won, so it does not change the score."
 
 
 def packed(review: Review, stops: Sequence[Stop]) -> str:
@@ -45,17 +42,21 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
     game, state = stop.game, stop.state
     place = "the end" if stop.is_end else f"move {stop.place.move}"
     luck = review.luck.get(stop.place) if stop.move else None
-    score = game.end_score if stop.is_end else game.start_score
-    notes = [("warning", stop.doubt)] * bool(stop.doubt) + [*stop.notes]
+    warnings = filter(None, (stop.doubt, _AFTER_THE_MATCH * stop.is_after_the_match))
+    notes = [*(("warning", text) for text in warnings), *stop.notes]
+    length = 0 if stop.is_after_the_match else game.rules.length
     data: JsonObject = {
         "address": stop.address,
         "game": game.index,
+        "move": stop.place.move,
+        "isMove": stop.move is not None,
+        "isEnd": stop.is_end,
         "isListed": stop.is_listed,
         "isDoubtful": bool(stop.doubt and state),
         "seat": stop.seat,
         "text": "does not double" if stop.text == "no double" else stop.text,
         "place": f"Game {game.number}, {place}. {terms(game.start)}.",
-        "score": [_score(points, game.rules.length) for points in score],
+        "score": [_score(points, length) for points in stop.score],
         "luck": f"The roll's luck is {luck.equity:+z.3f}." if luck else "",
         "notes": [(kind, safe(text)) for kind, text in notes],
         "verdict": "" if stop.is_end else "Not rated.",
@@ -70,7 +71,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         }
         if stop.move and state.dice:
             data["play"] = _play(state, stop.move.steps, stop.move.after)
-    return data | (_decision(review.match, stop.decision) if stop.decision else {})
+    return data | (_decision(review.match, stop, stop.decision) if stop.decision else {})
 
 
 def _score(points: int, length: int) -> str:
@@ -91,20 +92,56 @@ def _play(state: GameState, steps: Steps, after: Position | None) -> JsonObject:
     }
 
 
-def _decision(match: Match, decision: Decision) -> JsonObject:
-    dice, choices = decision.state.dice, choices_of(decision, _MOST_PLAYS)
-    is_play = decision.kind is Kind.CHECKER
+def _decision(match: Match, stop: Stop, decision: Decision) -> JsonObject:
+    choices = choices_of(decision, _MOST_PLAYS, stop.answer)
     return {
         "isCube": decision.cube is not None,
+        "isAnswer": decision.kind is Kind.ANSWER,
         "isCounted": decision.counted,
-        "question": f"to play {write_dice(dice)}."
-        if is_play and dice
-        else _QUESTIONS[decision.kind],
+        "quiz": _quiz(stop, decision, choices),
         "grade": decision.grade,
         "verdict": _verdict(decision),
         "remarks": _remarks(match, decision),
         "choices": [_choice(decision.state, choice) for choice in choices],
     }
+
+
+def _quiz(stop: Stop, decision: Decision, choices: Sequence[Choice]) -> JsonObject | None:
+    """A question that looks the same whatever was done, and whatever is right.
+
+    Only wrong resignations are listed, so they make no question.
+    """
+    if decision.resignation or len(choices) < 2:
+        return None
+    losses = {_option(each): each.loss for each in choices if each.loss is not None}
+    rules, cube, at = stop.game.rules, decision.cube, stop.address
+    if dice := decision.state.dice:
+        question, names = (
+            f"to play {write_dice(dice)}.",
+            sorted(losses, key=lambda n: (_points(n), n), reverse=True),
+        )
+    elif cube and decision.kind is Kind.ANSWER:
+        question, names = "is doubled. Take or pass?", ["take", "pass"]
+        if rules.is_money and rules.beavers is not False:
+            question, names = "is doubled. Take, pass or beaver?", [*names, "beaver"]
+            losses["beaver"] = max(0, cube.after("beaver") - cube.doubled)
+    else:
+        question, names = "is on roll. Double or not?", ["no double", "double"]
+        at = address(decision.place, decision.kind, "no double")
+    options = [
+        {"name": name, "loss": loss_text(losses[name]), "grade": _grade(losses[name])}
+        for name in names
+    ]
+    return {"address": at, "question": question, "options": options}
+
+
+def _points(play: str) -> list[int]:
+    """Plays are offered in the order of their points, which tells nothing of their rank."""
+    return [int(point) for point in re.findall(r"\d+", play.replace("bar", "25"))]
+
+
+def _grade(loss: float) -> str:
+    return "blunder" if loss >= BLUNDER else "error" if loss >= ERROR else ""
 
 
 def _verdict(decision: Decision) -> str:
@@ -129,14 +166,12 @@ def _remarks(match: Match, decision: Decision) -> list[str]:
 
 
 def _choice(state: GameState, choice: Choice) -> JsonObject:
-    loss = choice.loss or 0
     data: JsonObject = {
         "name": choice.name,
-        # What the quiz offers. A doubler chooses to double, and not how the double is answered.
-        "option": None if choice.loss is None else choice.name if choice.after else _action(choice),
+        "option": _option(choice),
         "isBest": choice.is_best,
         "isMade": choice.is_made,
-        "grade": "blunder" if loss >= BLUNDER else "error" if loss >= ERROR else "",
+        "grade": _grade(choice.loss or 0),
         "chances": choice.chances and percentages(choice.chances),
         **figures(choice),
     }
@@ -145,5 +180,6 @@ def _choice(state: GameState, choice: Choice) -> JsonObject:
     return data
 
 
-def _action(choice: Choice) -> str:
-    return choice.name.partition("/")[0]
+def _option(choice: Choice) -> str:
+    """A doubler chooses to double, and not how the double is answered."""
+    return choice.name if choice.after else choice.name.partition("/")[0]

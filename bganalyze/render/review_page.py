@@ -102,23 +102,21 @@ def _section(listed: ListedReview, prefix: str, links: Links | None) -> Section:
 
 
 def _chart(rated: Review, stops: Sequence[Stop]) -> Chart | None:
-    match, values = rated.match, rated.running_equity
-    if len(values) < 2:
+    match = rated.match
+    if len(rated.running_equity) < 2:
         return None
+    values = [_value(rated, stop) for stop in stops]
     low, high, labels = 0.0, 1.0, ("100%", "50%", "0%")
     if match.rules.is_money:
-        high = 1 + int(max(map(abs, values.values())))
+        high = 1 + int(max(abs(value or 0) for value in values))
         low, labels = -high, (f"+{high}", "0", f"-{high}")
     runs: list[list[Point]] = [[]]
     marks: list[Point] = []
     games: dict[int, tuple[float, int]] = {}
-    for number, stop in enumerate(stops):
+    for number, (stop, value) in enumerate(zip(stops, values, strict=True)):
         x = round(100 * number / (len(stops) - 1), 2)
         games.setdefault(stop.game.index, (x, stop.game.number))
-        value = values.get(stop.place) if stop.move else None
-        if stop is stops[-1] and runs[-1] and match.winner is not None:
-            value = float(match.winner == LEFT)
-        if value is not None:
+        if value is not None and (runs[-1] or not stop.is_end):
             runs[-1].append(Point(x, round(100 * (high - value) / (high - low), 1), stop))
         elif runs[-1] and _is_a_gap(stop):
             runs.append([])
@@ -129,6 +127,17 @@ def _chart(rated: Review, stops: Sequence[Stop]) -> Chart | None:
             if value is None:  # the line is carried on to the mark
                 runs[-1].append(marks[-1])
     return Chart([run for run in runs if run], marks, list(games.values()), labels)
+
+
+def _value(rated: Review, stop: Stop) -> float | None:
+    """The left player's chances after a rated play, or the result once there is one."""
+    if not stop.is_end:
+        return rated.running_equity.get(stop.place) if stop.move else None
+    match, (left, right) = rated.match, stop.score
+    if match.rules.is_money:
+        return None if stop.game.winner is None else left - right
+    is_over = stop.game is match.games[-1] or match.rules.winner(stop.score) is not None
+    return float(match.winner == LEFT) if is_over and match.winner is not None else None
 
 
 def _is_a_gap(stop: Stop) -> bool:

@@ -13,9 +13,10 @@ from bganalyze.replay.match import Game, Match, Move
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
+from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import GameState
-from bganalyze.rules.score import Ending, Win
+from bganalyze.rules.score import Ending, Score, Win, added
 from bganalyze.words import count_of
 
 _UNKNOWN = "An error in the record leaves this position unknown."
@@ -41,6 +42,27 @@ class Stop:
     is_listed: bool = True  # a double that was rightly not made has no row in the move list
     doubt: str = ""  # why the position cannot be trusted
     notes: list[Note] = field(default_factory=list)
+
+    @property
+    def is_after_the_match(self) -> bool:
+        return self.game.rules.winner(self.game.start_score) is not None
+
+    @property
+    def score(self) -> Score:
+        """As the players had it. Games after the end of the match do not change it."""
+        game = self.game
+        if self.is_after_the_match:
+            return game.end_score
+        if self.is_end and game.winner is not None:
+            return game.rules.capped(added(game.start_score, game.winner, game.points))
+        return game.start_score
+
+    @property
+    def answer(self) -> str:
+        """How the opponent answered, if this is a double."""
+        is_double = self.move and self.move.action is CubeAction.DOUBLE
+        written = self.game.answer_to(self.place.move - 1) if is_double else None
+        return written.action.value if written else ""
 
     @property
     def grade(self) -> str:

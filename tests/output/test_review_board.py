@@ -6,7 +6,7 @@ import bganalyze
 from bganalyze.app.analyze import ListedReview
 from bganalyze.render.review_page import review_page
 from bganalyze.render.svg import inline_board
-from tests.helpers import SAMPLES, match_of, wait_until, write
+from tests.helpers import SAMPLES, game, match_of, transcript, wait_until, write
 from tests.output.browsers import LAPTOP, PHONE
 
 RATED = (SAMPLES / "matches/amber-indigo.sgf").read_text()  # with GNU Backgammon's analysis
@@ -89,19 +89,22 @@ def test_the_filters(tab, page, who, what, stops):
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_everything_is_in_view_and_holds_still(tab, page, size):
-    parts = ".table .board, .player, .plot, .moves, .panel, .controls"
+    parts = ".table .board, .player, .course, .moves, .analysis, .tools, .controls"
     boxes = opened(tab, page, size=size).boxes(parts)
     width, height = tab.evaluate("[innerWidth, innerHeight]")
-    assert len(boxes) == 7
+    assert len(boxes) == 8
     assert all(0 <= a < c <= width and 0 <= b < d <= height for a, b, c, d in boxes)
-    for key in ["n", "n", "ArrowDown", "End", "q", "p"]:
+    for key in ["n", "n", "ArrowDown", "End", "p"]:
         tab.press(key)
         assert tab.boxes(parts) == boxes
 
 
 @pytest.mark.parametrize("size", [LAPTOP, PHONE], ids=["laptop", "phone"])
 def test_a_link_brings_its_row_into_view(chromium, page, size):
-    [(left, top, right, bottom)] = opened(chromium, page, "g2-m20", size).boxes("#g2-m20")
+    opened(chromium, page, "g2-m20", size)
+    if size == PHONE:
+        chromium.click("[data-do=list]")
+    [(left, top, right, bottom)] = chromium.boxes("#g2-m20")
     middle = f"document.elementFromPoint({(left + right) / 2}, {(top + bottom) / 2})"
     assert chromium.evaluate(f"{middle}.closest('a')?.id") == "g2-m20"
 
@@ -144,25 +147,83 @@ def test_a_pass_is_seen_by_the_player_who_passed(chromium, page):
     assert chromium.text(TITLE) == "Indigo wins 1 point (the double was passed)"
 
 
-def test_the_buttons_copy_the_xgid_with_its_double_and_the_link(chromium, page):
-    def copied(button):
-        opened(chromium, page, PASS).click(f"[data-do={button}]")
-        wait_until(lambda: "copied" in chromium.text(".tools .id"))
-        return chromium.evaluate("navigator.clipboard.readText()")
-
-    assert copied("copyXgid").split(":")[4] == "D"
-    assert copied("copyLink") == f"{page.as_uri()}#{PASS}"
+def copied(tab, button):
+    tab.click(f"[data-do={button}]")
+    wait_until(lambda: "copied" in tab.text(".tools .id"))
+    return tab.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_quiz_hides_the_answer_until_a_choice_is_made(tab, page):
-    opened(tab, page).press("q", "n")
-    assert tab.text(TITLE) == "Indigo to play 54."
-    assert arrows(tab) == []
-    assert "0." not in tab.text(".analysis")
-    assert tab.each(".moves [aria-current]", "getComputedStyle(node).color") == ["rgba(0, 0, 0, 0)"]
-    [number] = [text[0] for text in tab.texts(".options button") if text.endswith("13/8 6/2")]
-    tab.press(number)
-    assert tab.text(".result") == "Your choice, 13/8 6/2, loses 0.124."
+def test_the_xgid_that_is_copied_has_its_double(chromium, page):
+    assert copied(opened(chromium, page, PASS), "copyXgid").split(":")[4] == "D"
+
+
+def test_a_page_on_disk_shares_the_position_and_a_page_on_the_web_its_link(chromium, page):
+    xgid = opened(chromium, page, PASS).text(".tools .id")
+    assert copied(chromium, "copyLink") == f"{xgid}\nAmber v Indigo. Game 1, move 21. Match to 3."
+    link = f"https://club.test/review.html#{PASS}"
+    with chromium.page.route("https://club.test/*", lambda route: route.fulfill(path=page)):
+        chromium.go(link)
+        assert copied(chromium.wait_for("[aria-current=step]"), "copyLink") == link
+
+
+def test_back_undoes_a_jump_but_not_each_step(tab, page):
+    opened(tab, page, BLUNDER).click("#g1-m7")
+    tab.press("ArrowRight", "ArrowRight", "]")
+    for address in "g1-m9", BLUNDER:
+        tab.evaluate("history.back()")
+        assert tab.wait_for(f"#{address}[aria-current]").address == address
+
+
+@pytest.mark.parametrize("aside", [-3, 3])
+def test_a_click_on_the_edge_of_a_blunders_dot_opens_the_blunder(chromium, page, aside):
+    left, top, right, bottom = opened(chromium, page, size=PHONE).boxes(".plot .blunder")[0]
+    chromium.page.mouse.click((left + right) / 2 + aside, (top + bottom) / 2)
+    assert chromium.address == BLUNDER
+
+
+@pytest.mark.parametrize("size", [(360, 640), (640, 360)], ids=str)
+def test_a_small_phone_has_the_tools_the_plays_and_the_list_in_reach(chromium, page, size):
+    def is_seen(selector):
+        at = "((box) => document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2))"
+        return chromium.each(selector, f"node.contains({at}(node.getBoundingClientRect()))")
+
+    opened(chromium, page, BLUNDER, size)
+    assert all(is_seen(".tools button, .controls button"))
+    assert is_seen(".choices button")[:3] == [True] * 3
+    chromium.click("[data-do=list]")
+    [(_, top, _, bottom)] = chromium.boxes(".moves")
+    assert bottom - top > 200
+    assert is_seen(f"#{BLUNDER}") == [True]
+
+
+def test_the_player_menu_follows_the_player_to_the_other_seat(chromium, tmp_path):
+    swapped = RATED.replace("PW[Amber]PB[Indigo]", "PW[Zoe]PB[Amber]")
+    page = saved(tmp_path / "a.html", RATED, swapped, RATED.replace("Amber", "Zoe"))
+    opened(chromium, page, "match1-g1-m1").page.select_option(".match[data-view] [name=who]", "0")
+    for match, name in (2, "Amber"), (3, "Both"):
+        chromium.evaluate(f"location.hash = 'match{match}-g1-m1'")
+        chromium.wait_for(f"#match{match}-g1-m1[aria-current]")
+        menu = f"#match{match}-board [name=who]"
+        assert chromium.each(menu, "node.selectedOptions[0].text") == [name]
+
+
+def test_games_after_the_match_are_marked_and_leave_the_score_alone(chromium, tmp_path):
+    rows = "31: 8/5 6/5 | 42: 8/4 6/4\n"
+    games = [game(rows + "      Wins 1 point", n + 1, (n, 0)) for n in range(3)]
+    opened(chromium, saved(tmp_path / "a.html", transcript(*games, length=1)), "g3-m1")
+    assert chromium.texts(".moves th span") == [
+        "at 0\N{EN DASH}0",
+        *["after the match was won"] * 2,
+    ]
+    for _ in range(3):
+        assert chromium.texts(".player .score") == ["1 point", "0 points"]
+        assert "after the match was won" in chromium.text(".analysis")
+        chromium.press("ArrowRight")
+
+
+def test_a_double_is_marked_with_the_answer_that_it_got(chromium, tmp_path):
+    page = saved(tmp_path / "a.html", RATED.replace("W[drop]", "W[take]"))
+    assert opened(chromium, page, "g1-m20").text(".choices .made button") == "double/take"
 
 
 def test_the_keyboard_reaches_every_control_in_one_round(chromium, page):
@@ -171,7 +232,9 @@ def test_the_keyboard_reaches_every_control_in_one_round(chromium, page):
     for _ in range(24):
         chromium.press("Tab")
         reached.update(chromium.each(":focus-visible", "node.dataset.do ?? node.name"))
-    assert reached >= set(chromium.each("[data-do], select", "node.dataset.do ?? node.name"))
+    assert reached >= set(
+        chromium.each("[data-do]:not([data-do=list]), select", "node.dataset.do ?? node.name")
+    )
 
 
 def test_a_mistake_in_the_summary_opens_on_the_board(chromium, page):
@@ -194,10 +257,10 @@ def test_names_and_comments_stay_text_and_move_nothing(chromium, page, tmp_path)
     markup, long = "</script><img src=x>", "محمد بن خالد " * 20
     text = RATED.replace("Amber", markup).replace("Indigo", long)
     odd = saved(tmp_path / "odd.html", text.replace(";W[", f";C[{markup}]W[", 1))
-    boxes = opened(chromium, page, size=PHONE).boxes(".table .board, .panel")
+    boxes = opened(chromium, page, size=PHONE).boxes(".table .board, .analysis")
     assert opened(chromium, odd, size=PHONE).text(TITLE) == f"{markup} 42: 8/4 6/4"
     assert chromium.text(".analysis .note") == markup
-    assert chromium.boxes(".table .board, .panel") == boxes
+    assert chromium.boxes(".table .board, .analysis") == boxes
     chromium.press("s")
     chromium.wait_for(".match[data-view=summary]")
     assert chromium.evaluate("document.documentElement.scrollWidth") == PHONE[0]

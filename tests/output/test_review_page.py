@@ -54,6 +54,22 @@ def test_the_chart_has_a_gap_where_a_game_is_not_rated():
     assert float(points.split()[-1].split(",")[0]) < 50
 
 
+def test_a_money_chart_ends_at_the_final_score():
+    review = review_of(RATED.read_text().replace("length:3", "length:0"))
+    page, (left, right) = page_of(review), review.match.score
+    high = int(re.search(r'class="axis"><span>\+(\d+)', page)[1])
+    x, y = map(float, re.findall(r'<polyline points="(.*?)"', page)[-1].split()[-1].split(","))
+    assert (x, high * (1 - y / 50)) == pytest.approx((100, left - right), abs=0.02)
+
+
+def test_a_mistakes_card_has_gammons_lost_beside_gammons_won():
+    review = review_of(RATED)
+    win, gammon, _, lose_gammon, _ = review.mistakes[0].candidates[0].chances
+    assert f"<td>{100 * win:.1f}<td>{100 * gammon:.1f}<td>{100 * lose_gammon:.1f}" in page_of(
+        review
+    )
+
+
 def test_every_decision_has_an_address_of_its_own_on_the_page():
     review = review_of(RATED)
     addresses = [address_of(decision) for decision in review.decisions]

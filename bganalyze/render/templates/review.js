@@ -11,7 +11,9 @@ const KEYS = {
   p: "previousFound", n: "nextFound", b: "best", a: "after", c: "cube", f: "flip", q: "quiz",
   x: "copyXgid", l: "copyLink", s: "summary", "?": "help",
 };
+const DOT_REACH = 10; // in pixels
 // They are kept in the history entry, so they last through a reload and stay out of a link.
+// `who` is a name, since a player may have either seat in another match.
 const settings = { bottom: 0, isAfter: false, isQuiz: false, who: "", what: "mistakes", ...history.state };
 
 class Study {
@@ -19,40 +21,47 @@ class Study {
     Object.assign(this, { section, players, stops, index: 0, guesses: new Map() });
     this.prefix = section.dataset.prefix;
     this.listed = stops.filter((stop) => stop.isListed);
+    this.games = [...this.part(".moves").children];
+    this.spoilers = new Spoilers(section);
     stops.forEach((stop, index) => (stop.index = index));
     for (const stop of this.listed) {
       stop.row = document.getElementById(this.prefix + stop.address);
       Object.assign(stop.row, { href: `#${stop.row.id}`, tabIndex: -1 });
     }
     section.addEventListener("click", (event) => this.clicked(event));
-    this.part(".controls").addEventListener("change", ({ target }) => this.set({ [target.name]: target.value }));
+    this.part("[name=who]").addEventListener("change", ({ target }) => this.set({ who: players[target.value] ?? "" }));
+    this.part("[name=what]").addEventListener("change", ({ target }) => this.set({ what: target.value }));
   }
 
   part(selector) { return this.section.querySelector(selector); }
+  stopAt(address) { return this.stops.find((stop) => [stop.address, stop.quiz?.address].includes(address)); }
+  isOpen(stop) { return Boolean(settings.isQuiz && stop?.quiz) && !this.guesses.has(stop); }
   get stop() { return this.stops[this.index]; }
-  get isAsking() { return settings.isQuiz && this.stop.choices.length > 1 && !this.guesses.has(this.stop); }
+  get isAsking() { return this.isOpen(this.stop); }
+  get address() { return this.prefix + (this.isAsking ? this.stop.quiz : this.stop).address; }
+  get seat() { return this.players.indexOf(settings.who); }
+  // A quiz that stopped only at doubles and missed doubles would always have the same answer.
+  get path() { return this.stops.filter((stop) => stop.isListed || (settings.isQuiz && FILTERS.cubes(stop))); }
   get found() {
-    const isTheirs = (stop) => settings.who === "" || stop.seat === Number(settings.who);
-    return this.stops.filter((stop) => isTheirs(stop) && FILTERS[settings.what](stop));
+    return this.stops.filter((stop) => [-1, stop.seat].includes(this.seat) && FILTERS[settings.what](stop));
   }
   get cubeBefore() {
     const earlier = this.stops[this.index - 1];
     return earlier?.address === `${this.stop.address}-cube` ? earlier : null;
   }
-  get link() { return new URL(`#${this.prefix}${this.stop.address}`, location.href).href; }
   before(stops) { return stops.findLast((stop) => stop.index < this.index); }
   beyond(stops) { return stops.find((stop) => stop.index > this.index); }
 
   actions = {
-    previous: () => this.go(this.before(this.listed)),
-    next: () => this.go(this.beyond(this.listed)),
-    first: () => this.go(this.listed[0]),
-    last: () => this.go(this.listed.at(-1)),
-    previousGame: () => this.go(this.listed.find(({ game }) => game === this.before(this.listed)?.game)),
-    nextGame: () => this.go(this.listed.find(({ game }) => game > this.stop.game)),
-    previousFound: () => this.go(this.before(this.found)),
-    nextFound: () => this.go(this.beyond(this.found)),
-    cube: () => this.go(this.cubeBefore),
+    previous: () => this.step(this.before(this.path)),
+    next: () => this.step(this.beyond(this.path)),
+    first: () => this.jump(this.listed[0]),
+    last: () => this.jump(this.listed.at(-1)),
+    previousGame: () => this.jump(this.listed.find(({ game }) => game === this.before(this.listed)?.game)),
+    nextGame: () => this.jump(this.listed.find(({ game }) => game > this.stop.game)),
+    previousFound: () => this.jump(this.before(this.found)),
+    nextFound: () => this.jump(this.beyond(this.found)),
+    cube: () => this.jump(this.cubeBefore),
     up: () => this.moveChoice(-1),
     down: () => this.moveChoice(1),
     best: () => {
@@ -64,11 +73,15 @@ class Study {
     after: () => this.set({ isAfter: !settings.isAfter }),
     quiz: () => {
       this.guesses.clear();
-      this.set({ isQuiz: !settings.isQuiz });
-      this.go(this.stop);
+      settings.isQuiz = !settings.isQuiz;
+      this.step(this.stop);
+    },
+    list: () => {
+      this.part("[data-do=list]").ariaPressed = this.part(".study").classList.toggle("listing");
+      this.markRow();
     },
     copyXgid: () => this.copy(this.stop.xgid, "The XGID"),
-    copyLink: () => this.copy(this.link, "The link"),
+    copyLink: () => this.copyLink(),
     summary: () => (location.hash = this.prefix + (location.hash.endsWith("summary") ? "board" : "summary")),
     help: () => document.querySelector("dialog").showModal(),
   };
@@ -80,11 +93,21 @@ class Study {
     event.preventDefault();
     if (target.dataset.do) this.actions[target.dataset.do]();
     else if (target.dataset.choice) this.choose(Number(target.dataset.choice));
-    else if (target.matches("a")) this.go(this.listed.find(({ row }) => row === target));
-    else {
-      const { left, width } = target.getBoundingClientRect();
-      this.go(this.listed[Math.round(((event.clientX - left) / width) * (this.listed.length - 1))]);
-    }
+    else if (target.matches("a")) this.jump(this.stopAt(target.hash.slice(1 + this.prefix.length)));
+    else this.jump(this.stopOnChart(target, event));
+  }
+
+  // A dot is wider than a move, so it wins any click near it. A blunder's dot lies over the others.
+  stopOnChart(plot, { clientX, clientY }) {
+    const dots = [...plot.querySelectorAll("[data-at]")].map((dot) => {
+      const { x, y, width } = dot.getBoundingClientRect();
+      const distance = Math.hypot(x + width / 2 - clientX, y + width / 2 - clientY);
+      return { dot, distance, isOnTop: dot.matches(".blunder") && distance <= width / 2 + 1 };
+    });
+    const [nearest] = dots.sort((a, b) => b.isOnTop - a.isOnTop || a.distance - b.distance);
+    if (nearest?.distance <= DOT_REACH) return this.stopAt(nearest.dot.dataset.at);
+    const { left, width } = plot.getBoundingClientRect();
+    return this.listed[Math.round(((clientX - left) / width) * (this.listed.length - 1))];
   }
 
   set(changes) {
@@ -93,12 +116,18 @@ class Study {
     this.draw();
   }
 
-  go(stop) {
+  // Back undoes a jump. Steps to the next move would fill the history, so they only change the address.
+  jump(stop) {
+    if (stop && stop !== this.stop && !window.event?.repeat) history.pushState(settings, "");
+    this.step(stop);
+  }
+
+  step(stop) {
     if (!stop) return;
     this.show(stop);
     // Browsers limit how often the address may change, and a held key would pass that limit.
     clearTimeout(this.addressTimer);
-    const write = () => history.replaceState(settings, "", this.link);
+    const write = () => history.replaceState(settings, "", `#${this.address}`);
     if (window.event?.repeat) this.addressTimer = setTimeout(write, 150);
     else write();
   }
@@ -106,50 +135,71 @@ class Study {
   show(stop) {
     this.index = stop.index;
     const guess = settings.isQuiz && this.guesses.get(stop);
-    this.chosen = stop.choices.findIndex((choice) => (guess ? choice === guess : choice.isMade));
+    this.chosen = stop.choices.findIndex((choice) => (guess ? choice.option === guess.name : choice.isMade));
     const analysis = this.part(".analysis");
     const hadFocus = analysis.contains(document.activeElement);
-    const parts = this.isAsking
-      ? questionPanel(stop, this.players)
-      : answerPanel(stop, this.players, this.cubeBefore, guess);
+    const parts = this.panel();
     analysis.replaceChildren(...parts);
-    analysis.scrollTop = this.part(".panel").scrollTop = 0;
+    analysis.scrollTop = 0;
     if (hadFocus) analysis.focus({ preventScroll: true });
     this.part(".spoken").textContent = parts.slice(0, 4).map((part) => (part.matches("p, h2") ? part.innerText : "")).join(" ");
-    this.markRow(stop.isListed ? stop : this.beyond(this.listed));
+    this.spoilers.hide(settings.isQuiz);
+    this.markRow();
     this.draw();
   }
 
-  markRow(current) {
+  panel() {
+    const { stop, players, cubeBefore } = this;
+    const [earlier, later] = [this.stops[this.index - 1], this.stops[this.index + 1]];
+    if (this.isAsking) return questionPanel(stop, players);
+    if (settings.isQuiz && !stop.quiz) return plainPanel(stop, players);
+    if (later?.isAnswer && this.isOpen(later)) return waitingPanel(stop, players);
+    const guesses = settings.isQuiz ? [stop.isAnswer && this.guesses.get(earlier), this.guesses.get(stop)] : [];
+    const cube = cubeBefore && cubeLine(cubeBefore, this.isOpen(cubeBefore));
+    return answerPanel(stop, players, cube, guesses.filter(Boolean).map(quizResult));
+  }
+
+  // Puts back all that a quiz has taken off the page, for the summary or for paper.
+  reveal() {
+    this.spoilers.hide(false);
+    const list = this.part(".moves");
+    if (list.firstElementChild !== this.games[0]) list.replaceChildren(...this.games);
+  }
+
+  markRow() {
+    const { stop } = this;
     const list = this.part(".moves");
     const hadFocus = list.contains(document.activeElement);
-    const firstHidden = !settings.isQuiz ? Infinity : this.index + (this.isAsking ? 0 : 1);
-    for (const { row, index } of this.listed) {
-      row.classList.toggle("covered", index >= firstHidden);
-      row.tabIndex = row === current.row ? 0 : -1;
-      row.ariaCurrent = row === current.row ? "step" : null;
+    if (settings.isQuiz) {
+      list.replaceChildren(gameSoFar(this.games[stop.game], this.stops, stop, this.isAsking, this.prefix));
+    } else {
+      this.reveal();
+      const current = stop.isListed ? stop : this.beyond(this.listed);
+      for (const { row } of this.listed) {
+        row.tabIndex = row === current.row ? 0 : -1;
+        row.ariaCurrent = row === current.row ? "step" : null;
+      }
+      const x = `${(100 * this.listed.indexOf(current)) / (this.listed.length - 1)}%`;
+      for (const end of ["x1", "x2"]) this.part(".cursor")?.setAttribute(end, x);
     }
-    if (hadFocus) current.row.focus({ preventScroll: true });
+    const marked = list.querySelector("[aria-current]");
+    if (!marked) return;
+    if (hadFocus) marked.focus({ preventScroll: true });
     // The list moves only when the row nears its edge, and nothing else moves at all.
-    const [box, row] = [list, current.row].map((node) => node.getBoundingClientRect());
+    const [box, row] = [list, marked].map((node) => node.getBoundingClientRect());
     const margin = Math.min(80, (box.height - row.height) / 2);
     list.scrollTop += Math.min(0, row.top - box.top - margin) + Math.max(0, row.bottom - box.bottom + margin);
-    const x = `${(100 * this.listed.indexOf(current)) / (this.listed.length - 1)}%`;
-    for (const end of ["x1", "x2"]) this.part(".cursor")?.setAttribute(end, x);
   }
 
   choose(index) {
-    if (!this.stop.choices[index]) return;
-    if (this.isAsking) {
-      this.guesses.set(this.stop, this.stop.choices[index]);
-      return this.show(this.stop);
+    const { stop } = this;
+    if (this.isAsking && stop.quiz.options[index]) {
+      this.guesses.set(stop, stop.quiz.options[index]);
+      this.step(stop);
+    } else if (!this.isAsking && stop.choices[index]) {
+      this.chosen = index;
+      this.draw();
     }
-    this.chosen = index;
-    this.draw();
-  }
-
-  chooseByPlace(place) {
-    this.choose(this.section.querySelectorAll("[data-choice]")[place]?.dataset.choice * 1);
   }
 
   moveChoice(by) {
@@ -187,19 +237,30 @@ class Study {
 
   drawControls() {
     const { found, stop } = this;
-    const place = found.indexOf(stop) + 1;
-    this.part(".found").textContent = `${place || "–"}/${found.length}`;
-    this.part(".tools .id").textContent = stop.xgid ?? "";
-    for (const name of ["who", "what"]) this.part(`[name=${name}]`).value = settings[name];
+    // Whether this stop is among the mistakes is part of its answer.
+    const place = this.isAsking ? 0 : found.indexOf(stop) + 1;
+    this.part(".found").textContent = this.isAsking ? "" : `${place || "–"}/${found.length}`;
+    Object.assign(this.part(".tools .id"), { className: "id", textContent: stop.xgid ?? "" });
+    this.part("[name=who]").value = this.seat < 0 ? "" : this.seat;
+    this.part("[name=what]").value = settings.what;
     const button = (name) => this.part(`[data-do=${name}]`);
     button("after").ariaPressed = settings.isAfter;
     button("quiz").ariaPressed = settings.isQuiz;
     button("copyXgid").ariaDisabled = !stop.xgid;
     button("previous").ariaDisabled = !this.before(this.listed);
     button("next").ariaDisabled = !this.beyond(this.listed);
-    button("previousFound").ariaDisabled = !this.before(found);
-    button("nextFound").ariaDisabled = !this.beyond(found);
+    button("previousFound").ariaDisabled = !this.isAsking && !this.before(found);
+    button("nextFound").ariaDisabled = !this.isAsking && !this.beyond(found);
     this.part(".study").classList.toggle("quiz", settings.isQuiz);
+  }
+
+  // The address of a file is of no use on another computer, and it names its folders.
+  copyLink() {
+    const { stop, players } = this;
+    if (location.protocol !== "file:") return this.copy(new URL(`#${this.address}`, location.href).href, "The link");
+    const place = `${players.join(" v ")}. ${stop.place}`;
+    const what = stop.xgid ? "This page is not on the web, so the position's XGID" : "The place in the match";
+    return this.copy(stop.xgid ? `${stop.xgid}\n${place}` : place, what);
   }
 
   async copy(text, what) {
@@ -207,8 +268,9 @@ class Study {
     try {
       await navigator.clipboard.writeText(text);
       this.part(".tools .id").textContent = this.part(".spoken").textContent = `${what} is copied.`;
+      this.part(".tools .id").classList.add("copied");
     } catch {
-      prompt(`${what}, to copy:`, text); // a page served over plain HTTP has no clipboard
+      prompt("Copy this:", text); // a page served over plain HTTP has no clipboard
     }
   }
 }
@@ -234,6 +296,7 @@ async function route() {
   const study = await studies.get(page);
   if (hash !== location.hash) return;
   const address = hash.slice(1 + (page.dataset.prefix ?? "").length);
+  inView?.reveal();
   inView = study;
   for (const each of pages) delete each.dataset.view;
   page.dataset.view = study && address !== "summary" ? "board" : "summary";
@@ -242,9 +305,9 @@ async function route() {
   }
   history.replaceState(settings, "");
   if (page.dataset.view !== "board") return;
-  const stop = study.stops.find((each) => each.address === address);
-  if (address === "board") study.go(study.stop);
-  else study.show(stop ?? study.stops[0]);
+  const stop = address === "board" ? study.stop : study.stopAt(address);
+  if (stop) study.step(stop);
+  else study.show(study.stops[0]);
   if (!stop && /^(g|match)\d/.test(address)) {
     const words = "The link names a position that is not on this page, so this is the start of the match.";
     study.part(".analysis").prepend(note(["warning", words]));
@@ -258,7 +321,7 @@ function pressed(event) {
   if (inView.section.dataset.view !== "board" && !["summary", "help"].includes(action)) return;
   if (event.target.matches("select") && ["up", "down", "first", "last"].includes(action)) return;
   if (action) inView.actions[action]();
-  else if (/^[1-9]$/.test(event.key)) inView.chooseByPlace(event.key - 1);
+  else if (/^[1-9]$/.test(event.key)) inView.choose(event.key - 1);
   else return;
   event.preventDefault();
 }
@@ -266,5 +329,7 @@ function pressed(event) {
 if (document.documentElement.matches(".live")) {
   addEventListener("hashchange", route);
   addEventListener("keydown", pressed);
+  addEventListener("beforeprint", () => inView?.reveal());
+  addEventListener("afterprint", route);
   route();
 }

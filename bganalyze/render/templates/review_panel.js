@@ -62,46 +62,24 @@ function chancesTable(chances, players, seat) {
 }
 
 // The cube decision that came before a roll, in one line that leads to the whole of it.
-function cubeLine(cube) {
+function cubeLine(cube, isOpen) {
   const equities = cube.choices.map(({ name, equity }) => element("span", "", `${name} ${equity}`));
   const verdict = element("b", cube.grade, `Cube: no double. ${cube.verdict}`);
-  const line = element("button", "cube-line", verdict, element("small", "", ...equities));
+  const parts = isOpen ? ["The cube decision before this roll"] : [verdict, element("small", "", ...equities)];
+  const line = element("button", "cube-line", ...parts);
   line.dataset.do = "cube";
   return line;
 }
 
-function quizResult({ option, loss, grade }) {
-  const words = loss ? `Your choice, ${option}, loses ${loss}.` : `Your choice, ${option}, is right.`;
-  return element("p", `result ${loss ? grade : "best"}`, words);
-}
-
-function answerPanel(stop, players, cube, guess) {
+function answerPanel(stop, players, cubeLine, results) {
   return [
     ...title(stop, players, stop.text),
     element("p", `verdict ${stop.grade ?? ""}`, stop.verdict),
-    guess && quizResult(guess),
+    ...results,
     ...stop.notes.map(note),
     stop.choices.length > 0 && choicesTable(stop),
-    cube && cubeLine(cube),
+    cubeLine,
     element("div", "chances"),
     element("p", "quiet", [stop.luck, ...(stop.remarks ?? [])].join(" ")),
   ].filter(Boolean);
-}
-
-// The options are in the order of their names, which tells nothing of their rank.
-function questionPanel(stop, players) {
-  const options = stop.choices
-    .filter((choice) => choice.option)
-    .sort((a, b) => b.option.localeCompare(a.option, "en", { numeric: true }))
-    .map((choice, place) => {
-      const button = element("button", "", element("kbd", "", place + 1), ...steps(choice.option));
-      button.dataset.choice = stop.choices.indexOf(choice);
-      return button;
-    });
-  return [
-    ...title(stop, players, stop.question),
-    element("p", "verdict quiet", "Choose, and the answer is shown."),
-    ...stop.notes.filter(([kind]) => kind !== "comment").map(note),
-    element("div", "options", ...options),
-  ];
 }
