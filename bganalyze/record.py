@@ -39,6 +39,7 @@ class RollEntry(_Entry):
     no_play: NoPlay | None = None
     illegal_board: Position | None = None  # after a play that the file itself calls illegal
     analysis: StoredAnalysis | None = None
+    is_stand_in: bool = False  # the dice were made up, for a dance whose roll nobody noted
 
 
 @dataclass(slots=True)
@@ -155,6 +156,8 @@ Entry: TypeAlias = WrittenMove | ResignationEntry | ResultEntry | SetupEntry
 
 # A comment that starts with this word records a ruling: the irregularity above it stands.
 STANDS = "stands"
+# This comment, with the dice in its gap, marks the roll above it as made up.
+STAND_IN = "the roll was not noted, and {} stands in for it"
 
 
 class Comment(NamedTuple):
@@ -177,6 +180,12 @@ class GameRecord:
     @property
     def result(self) -> ResultEntry | None:
         return next((entry for entry in self.entries if type(entry) is ResultEntry), None)
+
+    @property
+    def states_a_forfeit(self) -> bool:
+        """Whether the loser gives up the match itself, and not a number of points."""
+        resignations = (entry for entry in self.entries[-2:] if type(entry) is ResignationEntry)
+        return any(entry.ends_match and entry.points is None for entry in resignations)
 
     @property
     def claims_the_match(self) -> bool:

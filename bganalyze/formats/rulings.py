@@ -4,8 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from bganalyze.record import STANDS, Entry, GameRecord, Record, ResultEntry, RollEntry, SetupEntry
+from bganalyze.record import (
+    STAND_IN,
+    STANDS,
+    Entry,
+    GameRecord,
+    Record,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+)
 from bganalyze.rules.cube import LEFT
+from bganalyze.rules.spelling import write_dice
 
 _RULING = re.compile(rf"{STANDS}\s*($|[:,.;(-])", re.IGNORECASE)
 _PLACE = re.compile(r"game (\d{1,4}),? move (\d{1,4})", re.IGNORECASE)
@@ -21,7 +31,18 @@ def mark_rulings(record: Record) -> Record:
         for entry in (*_in_rows(game.entries, boxed.get(game.number)), *commented):
             entry.stands = True
         game.score_stands = SCORE_LINE in covered
+        _mark_stand_ins(game)
     return record
+
+
+def _mark_stand_ins(game: GameRecord) -> None:
+    for after, text in game.comments:
+        for entry in reversed(game.entries[max(0, after - 2) : after]):
+            if not isinstance(entry, RollEntry) or entry.play or entry.is_stand_in:
+                continue
+            if text == STAND_IN.format(write_dice(entry.dice)):
+                entry.is_stand_in = True
+                break
 
 
 def _boxed_rows(record: Record) -> dict[int, set[int]]:

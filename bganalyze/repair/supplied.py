@@ -7,8 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
 from bganalyze.record import Entry, NoPlay, RollEntry
-from bganalyze.replay.following import follow_checkers
-from bganalyze.replay.rolls import position_after
+from bganalyze.replay.rolls import follow_checkers, position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_opening_roll, ways
 from bganalyze.rules.game import GameState

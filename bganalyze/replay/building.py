@@ -45,7 +45,7 @@ def record_of(actions: Iterable[Action], start: MatchState, players: Players) ->
 
 def _entries(state: GameState, action: Action) -> Iterator[Entry]:
     if isinstance(action, Resign):
-        yield from (*_unplayed_roll(state), ResignationEntry(action.seat))
+        yield from (*_unplayed_roll(state), ResignationEntry(action.seat, win=action.win))
     elif isinstance(action, Play) and state.dice:
         yield RollEntry(state.seat, state.dice, action.steps)
     elif not isinstance(action, Roll | Play):

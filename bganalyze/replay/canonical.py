@@ -14,6 +14,7 @@ from bganalyze.record import (
     Entry,
     GameRecord,
     NoPlay,
+    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
@@ -50,7 +51,7 @@ def _canonical_game(game: Game, match: Match) -> GameRecord:
                 setups = []
             entries.append(_canonical_move(move))
             move_places.append(place := len(entries))
-            if isinstance(move.written, BeaverEntry) and not game.answer_to(index):
+            if isinstance(move.written, BeaverEntry) and not _is_answered(game, index):
                 entries.append(TakeEntry(other(move.written.seat)))
         places.append(place)
     entries += [*_last_setups(game, setups), *_ending(game, match)]
@@ -67,6 +68,11 @@ def _canonical_game(game: Game, match: Match) -> GameRecord:
     )
     _keep_rulings(canonical, match.diagnostics, move_places)
     return canonical
+
+
+def _is_answered(game: Game, index: int) -> bool:
+    following = game.moves[index + 1 : index + 2]
+    return any(isinstance(move.written, TakeEntry | PassEntry | BeaverEntry) for move in following)
 
 
 def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
@@ -114,7 +120,8 @@ def _canonical_move(move: Move) -> Entry:
     if not move.before or not move.after:
         return RollEntry(written.seat, written.dice, no_play=NoPlay.HIDDEN)
     if move.is_legal:
-        return RollEntry(written.seat, written.dice, move.steps)
+        # A route that the record leaves open stays open.
+        return RollEntry(written.seat, written.dice, move.steps if move.is_sure else written.play)
     blank = None if written.play or written.illegal_board else NoPlay.DANCE
     return RollEntry(
         written.seat, written.dice, written.play, no_play=blank, illegal_board=move.after
@@ -127,7 +134,7 @@ def _ending(game: Game, match: Match) -> Iterator[Entry]:
     points = game.points
     ends_match = game is match.games[-1] and match.winner is not None
     if game.ending is Ending.RESIGNED:
-        yield ResignationEntry(other(game.winner))
+        yield ResignationEntry(other(game.winner), ends_match=game.written.states_a_forfeit)
         # Other programs read a resignation as 1, 2 or 3 times the cube.
         if match.rules.winner(game.end_score) is not None:
             points = next((game.cube * win for win in Win if game.cube * win >= points), points)

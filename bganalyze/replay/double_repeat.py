@@ -7,17 +7,19 @@ the position of the double, as the next "game" of the file.
 from itertools import pairwise
 
 from bganalyze.record import DoubleEntry
-from bganalyze.replay.following import follow_checkers
 from bganalyze.replay.match import Game, Match
+from bganalyze.replay.rolls import follow_checkers
 
 
 def first_repeat(match: Match) -> Game | None:
     """The first game that breaks from the start, but follows from a double in the game before."""
     for before, game in pairwise(match.games):
-        if all(move.is_legal for move in game.moves):
+        if all(move.is_legal for move, _ in game.rolls()):
             continue
         rolls = [roll for _, roll in game.rolls()]
-        doubles = (move.state for move in before.moves if isinstance(move.written, DoubleEntry))
+        doubles = (
+            move.written_state for move in before.moves if isinstance(move.written, DoubleEntry)
+        )
         is_evidence = sum(bool(roll.play) for roll in rolls) > 1 and not any(
             r.stands for r in rolls
         )

@@ -5,9 +5,7 @@ from itertools import islice
 
 from bganalyze.record import (
     CubeEntry,
-    DoubleEntry,
     Entry,
-    PassEntry,
     ResignationEntry,
     ResultEntry,
     RollEntry,
@@ -17,10 +15,8 @@ from bganalyze.record import (
 from bganalyze.replay.match import Move
 from bganalyze.replay.progress import NO_DOUBTS, Cursor, Progress, Trust
 from bganalyze.replay.recovery import recover
-from bganalyze.replay.rolls import position_after, unplayed_at_the_end
-from bganalyze.replay.setups import set_up, state_set_up
-from bganalyze.rules.actions import CubeAction
-from bganalyze.rules.dice import is_opening_roll
+from bganalyze.replay.rolls import may_roll
+from bganalyze.replay.setups import set_up
 from bganalyze.rules.game import GameState
 from bganalyze.rules.legality import plainly_legal
 from bganalyze.rules.position import OFF, Position
@@ -63,7 +59,7 @@ def ordinary_turns(
         after = plainly_legal(before, roll.dice, roll.play)
         if after is None or after.mover[OFF] == checkers:
             break
-        moves.append(new(Move, (roll, state, before, after, True)))
+        moves.append(new(Move, (roll, state, before, after, True, True)))
         before, seat = new(Position, (after.opponent, after.mover)), 1 - seat
     return tuple(moves), new(GameState, (before, seat, *state[2:]))
 
@@ -84,7 +80,7 @@ def _by_the_rules(progress: Progress, entry: Entry, at: Cursor) -> Progress | No
     if not isinstance(entry, RollEntry):
         is_legal = _is_legal(state, entry)
         return progress.with_move(entry, state.after_cube(entry.action)) if is_legal else None
-    if state.offer or entry.illegal_board or not _may_roll(state, entry):
+    if state.offer or entry.illegal_board or not may_roll(state, entry):
         return None
     state = state.turned_to(entry.seat)
     after = plainly_legal(state.position, entry.dice, entry.play)
@@ -94,45 +90,3 @@ def _by_the_rules(progress: Progress, entry: Entry, at: Cursor) -> Progress | No
 def _is_legal(state: GameState, entry: CubeEntry) -> bool:
     is_misnumbered = entry.value is not None and entry.value != state.value_offered_by(entry.action)
     return entry.seat == state.to_act and not is_misnumbered and not state.violation(entry.action)
-
-
-def _may_roll(state: GameState, roll: RollEntry) -> bool:
-    """Exporters sort the opening dice, so only the column shows who won them."""
-    return is_opening_roll(roll.dice) if state.is_opening else roll.seat == state.seat
-
-
-def follow_checkers(entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:
-    """The state before each entry up to the first that breaks the board, or after the last.
-
-    `known` holds the first one or more of them. The cube is left where it is, and nothing is
-    explained, so that a repair can try a change in microseconds.
-    """
-    states = list(known)
-    for index in range(len(states) - 1, len(entries)):
-        if (state := _after_entry(states[-1], entries, index)) is None:
-            break
-        states.append(state)
-    return states
-
-
-def _after_entry(state: GameState, entries: Sequence[Entry], index: int) -> GameState | None:
-    entry = entries[index]
-    if type(entry) is RollEntry:
-        if state.outcome:
-            return None
-        if entry.seat != state.seat or state.is_opening:
-            if not (entry.stands or _may_roll(state, entry)):
-                return None
-            state = state.turned_to(entry.seat)
-        if after := position_after(state.position, entry):
-            return state.after_play(after)
-        return state if unplayed_at_the_end(state.position, entries, index) else None
-    if isinstance(entry, ResultEntry | ResignationEntry):
-        return state
-    if state.outcome or isinstance(entry, UnreadableEntry):
-        return None
-    if isinstance(entry, SetupEntry):
-        return state_set_up(state, entry, entries[index + 1 :])
-    if isinstance(entry, DoubleEntry) and entry.seat != state.seat and not state.is_opening:
-        return None
-    return state.after_cube(CubeAction.PASS) if isinstance(entry, PassEntry) else state

@@ -18,7 +18,7 @@ from bganalyze.record import (
     WrittenMove,
 )
 from bganalyze.rules.actions import CubeAction, Play
-from bganalyze.rules.cube import Cube, Seat, seat_name
+from bganalyze.rules.cube import Cube, Offer, Seat, seat_name
 from bganalyze.rules.game import GameState
 from bganalyze.rules.movegen import play_reaching
 from bganalyze.rules.play import Steps
@@ -33,9 +33,11 @@ class Move(NamedTuple):
     written: WrittenMove
     # The state at this move or, for speed, at an earlier roll of the same run of ordinary turns.
     run_start: GameState
-    before: Position | None  # seen by the player who moves; None once an error has lost the board
+    # The board as written, seen by the player who moves. None once an error has lost it.
+    before: Position | None
     after: Position | None = None  # after a roll that was played
     is_legal: bool = True
+    is_sure: bool = True  # no fault in the record leaves this board or its cube in doubt
 
     def __repr__(self) -> str:
         return f"<Move {self}>"
@@ -43,6 +45,8 @@ class Move(NamedTuple):
     def __str__(self) -> str:
         # A blank is called "no play" only where the player could not move, or wrongly did not.
         is_unplayed = bool(self.before and self.is_legal and not self.after)
+        if isinstance(self.written, BeaverEntry) and self.run_start.offer is Offer.BEAVER:
+            return "raccoons"
         return describe_move(self.written, self.steps, is_unplayed)
 
     @property
@@ -59,7 +63,12 @@ class Move(NamedTuple):
 
     @property
     def state(self) -> GameState | None:
-        """What the player faced, with the dice if this is a play. None if the board is lost."""
+        """What the player faced, with the dice if this is a play. None if it is in doubt."""
+        return self.written_state if self.is_sure else None
+
+    @property
+    def written_state(self) -> GameState | None:
+        """The state that the record leads to, true or not. It helps to find a typo."""
         written, state = self.written, self.run_start
         if self.before is None:
             return None
@@ -99,8 +108,8 @@ class Game:
     moves: Sequence[Move]
     outcome: Outcome
     verified: bool  # every position could be followed, and no move or result has an error
-    trusted_moves: int  # how many of the first moves were surely made on the true board
-    faulty_moves: set[int]  # those with an error, counted from 1
+    is_end_sure: bool  # no fault leaves the board after the last move in doubt
+    is_after_match: bool  # the match was already won, so this game counts for nothing
 
     def __repr__(self) -> str:
         return f"<Game {self.number}: {self.ending}, {write_score(self.end_score)}>"
@@ -138,18 +147,27 @@ class Game:
         return self.outcome.ending
 
     @property
+    def trusted_moves(self) -> int:
+        """How many of the first moves were surely made on the true board."""
+        return next((n for n, move in enumerate(self.moves) if not move.state), len(self.moves))
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.outcome.is_forfeit
+
+    @property
     def last_state(self) -> GameState | None:
         """What the last move leaves, with its dice if they were never played. None if unknown."""
         last = self.moves[-1] if self.moves else None
-        if not last or not (state := last.state):
+        if not last or not self.is_end_sure or not (state := last.state):
             return None
         if last.after:
             return state.after_play(last.after)
         return state.after_cube(last.action) if isinstance(last.action, CubeAction) else state
 
     def answer_to(self, index: int) -> TakeEntry | PassEntry | BeaverEntry | None:
-        """The answer to the double at `moves[index]`."""
-        following = self.moves[index + 1].written if index + 1 < len(self.moves) else None
+        """The answer to the double at `moves[index]`, if it got a legal one."""
+        following = next((m.written for m in self.moves[index + 1 : index + 2] if m.is_legal), None)
         return following if isinstance(following, TakeEntry | PassEntry | BeaverEntry) else None
 
     def comments_by_move(self) -> dict[int, list[str]]:

@@ -91,8 +91,8 @@ class Doubts(NamedTuple):
 
     trust: Trust = Trust.SURE
     since: int | None = None  # the entry that put the board in doubt
-    # A typo can be a legal play, so a game that breaks may have gone wrong at any earlier turn.
-    is_broken_by_play: bool = False
+    # The fault was a dance. If the game breaks again, a hit before it may be missing.
+    may_lack_a_hit: bool = False
     is_turn_open: bool = False  # either player may be next
     # The rest of a record may or may not follow a faulty cube action. This is the cube under the
     # other reading, and it takes over when a later number agrees with it.
@@ -102,6 +102,11 @@ class Doubts(NamedTuple):
 
 
 NO_DOUBTS = Doubts()
+# These show that a move is missing, so not even the position that they are found in is known.
+_AFTER_A_GAP = frozenset({
+    Code.OUT_OF_TURN, Code.OPENING_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.UNANSWERED_DOUBLE,
+    Code.ANSWER_WITHOUT_DOUBLE, Code.PLAY_AFTER_GAME,
+})  # fmt: skip
 
 
 class Progress(NamedTuple):
@@ -113,6 +118,8 @@ class Progress(NamedTuple):
     doubts: Doubts = NO_DOUBTS
     resignation: ResignationEntry | None = None
     result: ResultEntry | None = None
+    pinned_at: int = 0  # how many moves came before the record last gave the whole board
+    doubtful_from: int | None = None  # the first move since then that is not surely true
 
     @property
     def is_over(self) -> bool:
@@ -137,7 +144,37 @@ class Progress(NamedTuple):
         return Progress(next_state, (*self.moves, move), *self[2:])
 
     def with_diagnostic(self, diagnostic: Diagnostic) -> "Progress":
-        return self._replace(diagnostics=(*self.diagnostics, diagnostic))
+        """An error in a move leaves all that follows it in doubt."""
+        progress = self._replace(diagnostics=(*self.diagnostics, diagnostic))
+        if not (diagnostic.is_error and diagnostic.move):
+            return progress
+        return progress.doubting(diagnostic.move - (diagnostic.code in _AFTER_A_GAP))
+
+    def doubting(self, first: int) -> "Progress":
+        earlier = self.doubtful_from
+        return self._replace(doubtful_from=first if earlier is None else min(first, earlier))
+
+    def doubting_all(self) -> "Progress":
+        """A typo can be a legal play, so a game that breaks may have gone wrong at any turn."""
+        return self.doubting(self.pinned_at)
+
+    @property
+    def marked_moves(self) -> tuple[Move, ...]:
+        if (first := self.doubtful_from) is None:
+            return self.moves
+        return self.moves[:first] + tuple(m._replace(is_sure=False) for m in self.moves[first:])
+
+    def pinned_down(self, has_cube: bool) -> "Progress":
+        """The record gives the whole board, so what follows is sure again if the cube is."""
+        doubts = self.doubts._replace(trust=Trust.SURE, since=None, may_lack_a_hit=False)
+        if doubts.rival_cube and not has_cube:
+            return self._replace(doubts=doubts)
+        return self._replace(
+            moves=self.marked_moves,
+            doubts=doubts._replace(rival_cube=None, rival_if_taken=None),
+            pinned_at=len(self.moves),
+            doubtful_from=None,
+        )
 
     def reporting(
         self,
@@ -154,10 +191,10 @@ class Progress(NamedTuple):
     def with_turn_open(self, is_open: bool = True) -> "Progress":
         return self._replace(doubts=self.doubts._replace(is_turn_open=is_open))
 
-    def with_board_lost(self, is_by_play: bool = False) -> "Progress":
-        doubts = self.doubts
-        is_broken = is_by_play or doubts.is_broken_by_play or doubts.trust is Trust.IN_DOUBT
-        return self._replace(doubts=doubts._replace(trust=Trust.LOST, is_broken_by_play=is_broken))
+    def with_board_lost(self) -> "Progress":
+        progress = self.doubting_all() if self.doubts.may_lack_a_hit else self
+        lost = self.doubts._replace(trust=Trust.LOST)
+        return progress.doubting(len(self.moves))._replace(doubts=lost)
 
     def reopened(self) -> "Progress":
         """The game did not end where its moves, as written, end it."""

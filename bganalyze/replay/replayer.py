@@ -9,7 +9,7 @@ from bganalyze.record import DoubleEntry, Record
 from bganalyze.replay.double_repeat import first_repeat
 from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
-from bganalyze.replay.progress import Cursor, Progress, Trust
+from bganalyze.replay.progress import Cursor, Progress
 from bganalyze.replay.scorelines import Gain, as_written_after, gain_by_next_line, is_carried
 from bganalyze.replay.settling import settle
 from bganalyze.rules.cube import Seat
@@ -94,7 +94,8 @@ def _replayed(record: Record, trusts_last_line: bool = False) -> Match:
         excused = as_written_after(written, table.score) if _is_misstated(progress) else []
         games.append(_game(at, state, progress, outcome, rules.capped(scores.true.score)))
     winner = scores.true.winner
-    if winner is None and games and scores.at_the_table.winner is None:
+    is_unclear = any(each.code is Code.UNCLEAR_WINNER for each in diagnostics)
+    if winner is None and games and scores.at_the_table.winner is None and not is_unclear:
         winner, warnings = _early_end(record, games[-1], scores.true.score)
         diagnostics += warnings
     score = rules.capped(scores.true.score)
@@ -115,19 +116,19 @@ def _played(
 
 
 def _game(at: Cursor, start: GameState, progress: Progress, outcome: Outcome, score: Score) -> Game:
-    doubts, moves = progress.doubts, progress.moves
-    is_lost = doubts.trust is Trust.LOST
-    known = sum(move.before is not None for move in moves) if is_lost else len(moves)
+    if is_after_match := start.rules.winner(start.score) is not None:
+        # No score is true of this game, so none of its states is.
+        start, progress = start._replace(score=score), progress.doubting(0)
     return Game(
         index=at.game_index,
         written=at.game,
         start=start,
         end_score=score,
-        moves=moves,
+        moves=progress.marked_moves,
         outcome=outcome,
-        verified=not is_lost and not progress.errors,
-        trusted_moves=0 if doubts.is_broken_by_play else known,
-        faulty_moves={each.move for each in progress.diagnostics if each.is_error and each.move},
+        verified=not progress.errors and progress.doubtful_from is None,
+        is_end_sure=progress.doubtful_from is None,
+        is_after_match=is_after_match,
     )
 
 

@@ -1,5 +1,6 @@
 """Settles a game that was resigned. The board cannot say who won it, but it can raise a doubt."""
 
+import re
 from collections.abc import Iterator
 
 from bganalyze.diagnostics import Code, Diagnostic
@@ -7,15 +8,45 @@ from bganalyze.record import ResultEntry
 from bganalyze.replay.endgame import Endgame, Ruling
 from bganalyze.replay.progress import Trust
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
-from bganalyze.rules.race import cannot_lose, is_far_ahead
+from bganalyze.rules.race import cannot_lose, is_far_ahead, win_in_sight
 from bganalyze.rules.score import Ending, Outcome, Win
 from bganalyze.words import count_of
 
 _CODE_FOR_THE_MATCH = 100  # GridGammon writes 100 points, and Backgammon Studio 4016
+_FORFEIT = re.compile(
+    r"\b(forfeit\w*|walk-?over|on time|out of time|timed? ?out|time loss|flag fell|disconnect\w*)",
+    re.IGNORECASE,
+)
+
+
+def as_given_up(end: Endgame, outcome: Outcome, is_last: bool) -> Outcome:
+    """Tells a resigned gammon from a forfeit, where the resignation ends the match.
+
+    Exporters write both as the points that the winner needed, so the board has to decide.
+    """
+    winner, resignation, game = outcome.winner or LEFT, end.progress.resignation, end.at.game
+    forfeit = outcome._replace(win=Win.SINGLE, is_forfeit=True)
+    remarks = (text for after, text in game.comments if after >= len(game.entries) - 1)
+    if is_last and (game.states_a_forfeit or any(map(_FORFEIT.search, remarks))):
+        return forfeit
+    needed, position = end.needed(winner), end.progress.seen_by(winner)
+    if needed is None or outcome.points < needed:
+        return forfeit if is_last and game.claims_the_match and not end.rules.is_money else outcome
+    if position is None or (resignation and resignation.win):
+        return outcome
+    win = end.rules.counted(win_in_sight(position), end.cube)
+    if outcome.cube * win < needed:
+        return forfeit
+    enough = next(size for size in Win if outcome.cube * size >= needed)
+    win = max(enough, min(win, outcome.win))
+    points = end.rules.within_cap(outcome.cube * win)
+    return outcome if win is outcome.win else outcome._replace(win=win, points=points)
 
 
 def settle_resigned(end: Endgame, result: ResultEntry) -> Ruling:
     winner, doubt = _winner(end, result)
+    if winner is None:
+        return Ruling(Outcome(Ending.UNFINISHED, end.cube.value), [doubt] if doubt else [])
     if doubt:
         end = end._replace(progress=end.progress.with_diagnostic(doubt))
     outcome, found = _points(end, winner, result.points)
@@ -26,7 +57,7 @@ def settle_resigned(end: Endgame, result: ResultEntry) -> Ruling:
     return Ruling(outcome, [doubt, *found] if doubt else found)
 
 
-def _winner(end: Endgame, result: ResultEntry) -> tuple[Seat, Diagnostic | None]:
+def _winner(end: Endgame, result: ResultEntry) -> tuple[Seat | None, Diagnostic | None]:
     gain, resignation, seat = end.gain, end.progress.resignation, result.seat
     if seat is None:
         return _winner_with_no_column(end, result)
@@ -37,11 +68,15 @@ def _winner(end: Endgame, result: ResultEntry) -> tuple[Seat, Diagnostic | None]
     if gain or resignation.points:
         message = f"{name} resigned this game, and so did not win it"
         return other(seat), end.at.diagnostic(Code.WRONG_WINNER, message)
-    message = f"{name} both resigns and wins; read as a win"
-    return seat, end.at.diagnostic(Code.UNCLEAR_WINNER, message)
+    if (position := end.progress.seen_by(seat)) and is_far_ahead(position):
+        return seat, None
+    message = f"{name} both resigns and wins; move one of the two to the other column"
+    return None, end.at.diagnostic(Code.UNCLEAR_WINNER, message)
 
 
-def _winner_with_no_column(end: Endgame, result: ResultEntry) -> tuple[Seat, Diagnostic | None]:
+def _winner_with_no_column(
+    end: Endgame, result: ResultEntry
+) -> tuple[Seat | None, Diagnostic | None]:
     progress = end.progress
     if end.gain:
         return end.gain.seat, None
@@ -56,15 +91,14 @@ def _winner_with_no_column(end: Endgame, result: ResultEntry) -> tuple[Seat, Dia
 
     if len(possible := [seat for seat in SEATS if could_win(seat)]) == 1:
         return possible[0], None
-    position = progress.seen_by(LEFT)
-    leader = RIGHT if position and position.pips[RIGHT] < position.pips[LEFT] else LEFT
-    if position and is_far_ahead(progress.state.seen_by(leader)):
-        return leader, None
+    for seat in SEATS:
+        if (position := progress.seen_by(seat)) and is_far_ahead(position):
+            return seat, None
     message = (
-        "the file has lost the indent that shows whose win this is; "
-        f"read as {end.at.name(leader)}'s, who leads the race"
+        f"the file has lost the indent that shows whether {end.at.name(LEFT)} or "
+        f"{end.at.name(RIGHT)} won this game; put the result in the winner's column"
     )
-    return leader, end.at.diagnostic(Code.UNCLEAR_WINNER, message)
+    return None, end.at.diagnostic(Code.UNCLEAR_WINNER, message)
 
 
 def _points(end: Endgame, winner: Seat, written: int) -> Ruling:

@@ -2,7 +2,21 @@
 
 from collections.abc import Sequence
 
-from bganalyze.record import Entry, NoPlay, ResignationEntry, ResultEntry, RollEntry
+from bganalyze.record import (
+    DoubleEntry,
+    Entry,
+    NoPlay,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    UnreadableEntry,
+)
+from bganalyze.replay.setups import state_set_up
+from bganalyze.rules.actions import CubeAction
+from bganalyze.rules.dice import is_opening_roll
+from bganalyze.rules.game import GameState
 from bganalyze.rules.legality import is_half_played, readings
 from bganalyze.rules.movegen import legal_plays
 from bganalyze.rules.play import as_written
@@ -43,3 +57,45 @@ def unplayed_at_the_end(before: Position, entries: Sequence[Entry], index: int) 
         return is_resigned and is_half_played(before, roll.dice, roll.play)
     has_won = ending is not None and ending.seat == roll.seat
     return roll.no_play is not NoPlay.DANCE or (is_resigned and not has_won)
+
+
+def may_roll(state: GameState, roll: RollEntry) -> bool:
+    """Exporters sort the opening dice, so only the column shows who won them."""
+    return is_opening_roll(roll.dice) if state.is_opening else roll.seat == state.seat
+
+
+def follow_checkers(entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:
+    """The state before each entry up to the first that breaks the board, or after the last.
+
+    `known` holds the first one or more of them. The cube is left where it is, and nothing is
+    explained, so that a repair can try a change in microseconds.
+    """
+    states = list(known)
+    for index in range(len(states) - 1, len(entries)):
+        if (state := _after_entry(states[-1], entries, index)) is None:
+            break
+        states.append(state)
+    return states
+
+
+def _after_entry(state: GameState, entries: Sequence[Entry], index: int) -> GameState | None:
+    entry = entries[index]
+    if type(entry) is RollEntry:
+        if state.outcome:
+            return None
+        if entry.seat != state.seat or state.is_opening:
+            if not (entry.stands or may_roll(state, entry)):
+                return None
+            state = state.turned_to(entry.seat)
+        if after := position_after(state.position, entry):
+            return state.after_play(after)
+        return state if unplayed_at_the_end(state.position, entries, index) else None
+    if isinstance(entry, ResultEntry | ResignationEntry):
+        return state
+    if state.outcome or isinstance(entry, UnreadableEntry):
+        return None
+    if isinstance(entry, SetupEntry):
+        return state_set_up(state, entry, entries[index + 1 :])
+    if isinstance(entry, DoubleEntry) and entry.seat != state.seat and not state.is_opening:
+        return None
+    return state.after_cube(CubeAction.PASS) if isinstance(entry, PassEntry) else state

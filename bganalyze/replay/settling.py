@@ -5,7 +5,7 @@ from bganalyze.record import DoubleEntry, ResultEntry, UnreadableEntry
 from bganalyze.replay.endgame import Endgame, Ruling, bore_off_last
 from bganalyze.replay.progress import Cursor, Progress, Trust
 from bganalyze.replay.recovery import cube
-from bganalyze.replay.resignations import settle_resigned
+from bganalyze.replay.resignations import as_given_up, settle_resigned
 from bganalyze.replay.scorelines import Gain
 from bganalyze.rules.cube import Offer, Seat, other
 from bganalyze.rules.score import Ending, Outcome, Win, size_of_win
@@ -25,6 +25,8 @@ def settle(
     outcome, diagnostics = _ruling(Endgame(progress, at, gain), is_last)
     for diagnostic in diagnostics:
         progress = progress.with_diagnostic(diagnostic)
+    if outcome.ending is Ending.RESIGNED:
+        outcome = as_given_up(Endgame(progress, at, gain), outcome, is_last)
     return progress, outcome
 
 

@@ -27,11 +27,14 @@ def set_up(progress: Progress, setup: SetupEntry, at: Cursor) -> Progress:
     if is_board_set and (fault := why_impossible(state.position, state.rules.variant.checkers)):
         progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
         progress = progress.with_board_lost()
+    elif setup.position:
+        progress = progress.pinned_down(has_cube=setup.cube is not None)
     value, owner = state.cube
     is_complete = not isinstance(at.next_entry, SetupEntry)
     if is_complete and value > 1 and owner is None and not state.rules.is_money:
         fault = f"this position cannot occur: in a match, a cube on {value} has an owner"
         progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
+        progress = progress.doubting(len(progress.moves))
     return progress
 
 

@@ -51,7 +51,7 @@ def summary_of(match: Match) -> Summary:
     moves = [
         (written.seat, _turn_code(written) if isinstance(written, RollEntry) else 0)
         for game in match.games
-        for written, _, before, after, is_legal in game.moves
+        for written, _, before, after, is_legal, _ in game.moves
         if isinstance(written, DoubleEntry)
         or (
             isinstance(written, RollEntry)

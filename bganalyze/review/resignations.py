@@ -34,12 +34,14 @@ def _shows_its_size(game: Game) -> bool:
 def _may_be_a_walkout(game: Game, is_last: bool) -> bool:
     """Giving up the whole match, or losing it on time, is no decision about this game.
 
-    Backgammon Galaxy writes both as `Losses 3 point`, just as it writes a resignation.
+    Records write both as a resignation that ends the match, so such a one is rated only if it
+    names its size. Backgammon Galaxy's `Losses 3 point` may be either, even for money.
     """
-    resignations = (each for each in game.written.entries if isinstance(each, ResignationEntry))
-    return any(
-        each.ends_match or (is_last and each.points and not each.win) for each in resignations
-    )
+    resignations = [each for each in game.written.entries if isinstance(each, ResignationEntry)]
+    if game.is_forfeit or any(each.win for each in resignations[-1:]):
+        return game.is_forfeit
+    ends_match = game.rules.winner(game.end_score) is not None
+    return ends_match or (is_last and any(each.points for each in resignations))
 
 
 def _ends_on_a_set_position(game: Game) -> bool:

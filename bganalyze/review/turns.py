@@ -11,6 +11,9 @@ from bganalyze.review.resignations import resignation_turn
 from bganalyze.rules.game import GameState
 from bganalyze.words import count_of
 
+_IN_DOUBT = "a fault in the record leaves the position in doubt"
+_AFTER_THE_MATCH = "the match was already won"
+
 
 class Place(NamedTuple):
     game_index: int
@@ -42,26 +45,26 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
     moves = [move.written for game in match.games for move in game.moves]
     has_beavers = any(isinstance(move, BeaverEntry) for move in moves)
     for game in match.games:
-        refusal = why_unratable(game.rules, game.start_score)
-        trusted = 0 if refusal else game.trusted_moves
-        if trusted < len(game.moves):
-            reason = refusal or "an error in the record leaves the positions unverified"
-            left_out.append(LeftOut(game.number, len(game.moves) - trusted, reason))
+        refusal = _AFTER_THE_MATCH if game.is_after_match else None
+        refusal = refusal or why_unratable(game.rules, game.start_score)
+        states = [None if refusal else move.state for move in game.moves]
+        if unknown := states.count(None):
+            left_out.append(LeftOut(game.number, unknown, refusal or _IN_DOUBT))
+        faulty = {error.move for error in match.errors if error.game_index == game.index}
         unrated: Counter[str] = Counter()
-        for index, move in enumerate(game.moves[:trusted]):
-            state = move.state
-            is_faulty = index + 1 in game.faulty_moves
+        for index, (move, state) in enumerate(zip(game.moves, states, strict=True)):
+            if state is None:
+                continue
             if isinstance(move.written, UnreadableEntry):
                 # The last cell of a game is most often its result, and no move at all.
                 if move.written is not game.written.entries[-1]:
                     unrated["the record cannot be read there"] += 1
-            elif is_faulty or not move.is_legal:
+            elif not move.is_legal:
                 unrated["an illegal move has no rating"] += 1
-            if state and not is_faulty:
-                if has_beavers and game.rules.beavers is None:
-                    state = state._replace(rules=game.rules._replace(beavers=True))
-                if turn := turn_at(game, index, state):
-                    turns.append(PlacedTurn(game, index, turn))
+            if has_beavers and game.rules.beavers is None:
+                state = state._replace(rules=game.rules._replace(beavers=True))
+            if index + 1 not in faulty and (turn := turn_at(game, index, state)):
+                turns.append(PlacedTurn(game, index, turn))
         if not refusal and (turn := resignation_turn(game, game is match.games[-1])):
             turns.append(PlacedTurn(game, len(game.moves), turn))
         left_out += [LeftOut(game.number, n, why, is_harmless=True) for why, n in unrated.items()]
@@ -82,7 +85,7 @@ def turn_at(game: Game, index: int, state: GameState) -> Turn | None:
             ranks_plays=played is not None,
             stored=written.analysis,
         )
-    if isinstance(written, DoubleEntry) and has_cube_decision:
+    if isinstance(written, DoubleEntry) and has_cube_decision and move.is_legal:
         answer = game.answer_to(index)
         took = None if answer is None else not isinstance(answer, PassEntry)
         return Turn(state, True, doubled=True, took=took, stored=written.analysis)

@@ -20,6 +20,17 @@ def a_legal_play(position: Position, dice: Dice) -> str:
     return name_play(position, dice, next(iter(legal_plays(position, dice))))
 
 
+def fits_the_dice(dice: Dice, play: Steps) -> bool:
+    """Whether the steps are of the right lengths, so that the play is legal on some board."""
+    unplayed = list(dice_to_play(dice))
+    for step in _in_playing_order(play, dice):
+        if step.target >= step.origin or not (spent := _dice_for(step, unplayed)):
+            return False
+        for die in spent:
+            unplayed.remove(die)
+    return True
+
+
 def _reasons(position: Position, dice: Dice, play: Steps) -> Iterator[str]:
     """Every objection, the plainest first. Later ones assume that the earlier ones passed."""
     roll = write_dice(dice)

@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     winner: Seat | None = None
     points: int = 0  # in full, even where that passes the match length
     win: Win = Win.SINGLE
+    is_forfeit: bool = False  # the match was given up or lost on time, which is never a gammon
 
 
 class _Fields(NamedTuple):

@@ -66,3 +66,11 @@ def test_show_gives_a_resignation_the_verdict_of_analyze(run, run_json, tmp_path
     verdict = [line.strip() for line in listed.splitlines() if "loses" in line or "worth" in line]
     assert [line in shown for line in verdict] == [True, True]
     assert run_json("show", path, "--move=4", "--analyze")["analysis"]["resignation"]["loss"] > 1
+
+
+@pytest.mark.parametrize(
+    ("result", "length"),
+    [("Wins 3 points and the match", 3), ("Wins 1 point", 1), ("Wins 1 point\n; lost on time", 7)],
+)
+def test_a_resignation_that_may_be_a_loss_on_time_is_not_rated(result, length):
+    assert resignations(f"{OPENING}      {result}\n", length) == []

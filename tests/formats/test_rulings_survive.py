@@ -102,3 +102,11 @@ def test_an_edit_after_the_last_move_is_written_as_a_whole_board(target):
     match = match_of("(;GM[6]RE[W+1R];W[31hefe];AE[x]AW[w][w])")
     setup = match_of(converted(match, target)).record.games[0].entries[1]
     assert setup.position.pips == (161, 167)
+
+
+@pytest.mark.parametrize("target", ["mat", "sgf", "json"])
+def test_a_roll_that_was_made_up_stays_marked(target):
+    rows = "; Set Pos=a-----E-C---eE---c-e----B-/0\n21: 13/11 8/7 | 66:\n"
+    remark = "; the roll was not noted, and 66 stands in for it\n21: 11/9 8/7 | 66:"
+    copy = match_of(converted(match_of(transcript(game(rows + remark))), target))
+    assert [roll.is_stand_in for _, roll in copy.games[0].rolls()] == [False, True, False, False]

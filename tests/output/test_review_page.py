@@ -41,7 +41,7 @@ def test_a_diagnostic_leads_to_its_move(sample, address):
 
 def test_only_the_positions_after_an_illegal_play_are_in_doubt():
     stops = stops_of(review_of(SAMPLES / "broken/illegal-play.mat"), [])
-    warning = "This position follows the illegal play at move 2."
+    warning = "An error in the record leaves this position unknown."
     assert [stop.doubt for stop in stops] == ["", "", warning, warning, warning]
 
 

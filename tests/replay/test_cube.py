@@ -81,3 +81,9 @@ def test_a_pass_typed_for_a_take_is_one_error():
     match = match_of(transcript(game(rows)))
     assert faults(match) == [("play-after-game", 6)]
     assert match.score == (0, 2)
+
+
+def test_a_beaver_of_a_beaver_is_called_a_raccoon():
+    rows = "31: 8/5 6/5 | Doubles => 2\nBeavers => 4 | Beavers => 8"
+    moves = match_of(transcript(game(rows))).games[0].moves
+    assert list(map(str, moves[1:])) == ["doubles", "beavers", "raccoons"]

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import bganalyze
 from bganalyze import MatchState, Play, Roll, Rules
 from bganalyze.record import RollEntry
-from bganalyze.replay.following import follow_checkers, ordinary_turns
+from bganalyze.replay.following import ordinary_turns
+from bganalyze.replay.rolls import follow_checkers
 from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.play import Step
 from tests.selfplay import random_actions, random_rules

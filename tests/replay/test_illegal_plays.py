@@ -18,7 +18,6 @@ def test_a_game_that_breaks_again_is_unverified_but_scored_and_the_next_is_check
     assert faults(match) == [("illegal-play", 4), ("opening-double", 11)]
     assert match.score == (1, 1)
     assert not match.games[0].verified
-    assert match.games[0].trusted_moves == 0
 
 
 @pytest.mark.parametrize("comment", ["; stands", "; Stands: the director ruled", "# stands."])

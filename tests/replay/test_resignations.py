@@ -86,3 +86,46 @@ def test_a_double_repeat_match_is_refused_and_nobody_wins_it():
 def test_a_gammon_in_the_losers_column_is_blamed_on_the_column():
     rows = "; Set Pos=-D-----------------eee----/0\n21: 1/off(2) |\n | Wins 2 points"
     assert codes(rows, length=0) == ["unlikely-winner"]
+
+
+GAMMON_IN_SIGHT = "; Set Pos=-D----------eee-----------/{}\n21: 1/off(2) |\n"
+BACKGAMMON_IN_SIGHT = "; Set Pos=-Dc---------edc-----------/0\n21: 1/off(2) |\n"
+
+
+def ending(rows, length=3):
+    match = match_of(transcript(game(rows), length=length))
+    for copy in (match_of(converted(match, target)) for target in ("mat", "sgf", "json")):
+        assert copy.games[0].outcome.win == match.games[0].outcome.win
+        assert copy.games[0].is_forfeit == match.games[0].is_forfeit
+    assert match.winner == 0
+    return match.games[0].outcome.win, match.games[0].is_forfeit
+
+
+@pytest.mark.parametrize(
+    ("rows", "length"),
+    [
+        (OPENING + "      Wins 3 points and the match", 3),
+        (OPENING + "      Wins 2 points", 2),
+        (OPENING + "      Wins 2 points and the match", 7),
+        ("31: 8/5 6/5 | Losses 3 point\n      Wins 3 point and the match", 3),
+        (BACKGAMMON_IN_SIGHT + "      Wins 3 points\n; Bob lost on time", 3),
+        (BACKGAMMON_IN_SIGHT.rstrip() + " Resigns match\n      Wins 3 points", 3),
+        (GAMMON_IN_SIGHT.format(0) + "      Wins 3 points", 3),
+    ],
+)
+def test_a_match_that_is_given_up_is_no_gammon(rows, length):
+    assert ending(rows, length) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("rows", "length", "win"),
+    [
+        (GAMMON_IN_SIGHT.format(1) + "      Wins 3 points and the match", 3, 2),
+        (GAMMON_IN_SIGHT.format(2) + "      Wins 7 points", 7, 2),
+        (GAMMON_IN_SIGHT.format(0) + "      Wins 2 points", 2, 2),
+        (BACKGAMMON_IN_SIGHT + "      Wins 3 points", 3, 3),
+        (OPENING + "      Wins 3 points", 1, 1),
+    ],
+)
+def test_the_board_gives_the_size_of_a_resignation_that_ends_the_match(rows, length, win):
+    assert ending(rows, length) == (win, False)

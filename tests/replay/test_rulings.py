@@ -146,7 +146,7 @@ def test_a_resigned_match_keeps_its_winner_in_every_format(ending, target):
 
 @pytest.mark.parametrize(
     ("word", "fault", "winner"),
-    [("Losses 1 point", "wrong-winner", 0), ("Resigns", "unclear-winner", 1)],
+    [("Losses 1 point", "wrong-winner", 0), ("Resigns", "unclear-winner", None)],
 )
 def test_a_win_in_the_column_of_the_player_who_resigned(word, fault, winner):
     match = match_of(transcript(game(f"31: 8/5 6/5 | {word}\n | Wins 1 point"), length=1))

@@ -51,6 +51,7 @@ class _CubeAction(_Model):
 class _Resignation(_Model):
     type: Literal["resign"]
     seat: _Seat
+    ends_match: bool = False
 
 
 class _Result(_Model):
@@ -169,7 +170,7 @@ def _read_entry(entry: _Entry) -> record.Entry:
         case _CubeAction():
             return (record.TakeEntry if entry.type == "take" else record.PassEntry)(entry.seat)
         case _Resignation():
-            return record.ResignationEntry(entry.seat)
+            return record.ResignationEntry(entry.seat, ends_match=entry.ends_match)
         case _Result():
             return record.ResultEntry(entry.seat, entry.points, entry.ends_match)
         case _Setup():
@@ -215,7 +216,7 @@ def _write_entry(entry: record.Entry) -> _Entry:
                 illegal_board=write_board(entry.illegal_board) if entry.illegal_board else None,
             )
         case record.ResignationEntry():
-            return _Resignation(type="resign", seat=entry.seat or 0)
+            return _Resignation(type="resign", seat=entry.seat or 0, ends_match=entry.ends_match)
         case record.ResultEntry(seat, points, ends_match):
             return _Result(type="result", seat=seat or 0, points=points, ends_match=ends_match)
         case record.SetupEntry(position, cube):

@@ -9,6 +9,7 @@ from bganalyze.diagnostics import Span
 from bganalyze.formats.format import Edit, NewCells
 from bganalyze.formats.mat.dialect import NUMBERED_ROW, ROW_NUMBER
 from bganalyze.record import (
+    STAND_IN,
     STANDS,
     Entry,
     GameRecord,
@@ -21,6 +22,7 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Score
+from bganalyze.rules.spelling import write_dice
 
 _USUAL_RIGHT_COLUMN = 33
 _LEAST_RIGHT_COLUMN = 18  # a cell that is alone on its line and starts sooner is read as the left
@@ -44,18 +46,20 @@ def edits_for(record: Record, mended: Record, texts: NewCells, lines: Sequence[s
     if record.length_span and mended.rules.length != record.rules.length:
         number = record.length_span.line
         new_lines[number] = [re.sub(r"\d+", str(mended.rules.length), lines[number - 1], count=1)]
-    for span in _new_rulings(record, mended):
-        new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {STANDS}")
+    for span, remark in sorted(_remarks(mended) - _remarks(record)):
+        new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {remark}")
     edits = (Edit(number, tuple(new)) for number, new in sorted(new_lines.items()))
     return [edit for edit in edits if edit.lines != (lines[edit.line - 1],)]
 
 
-def _new_rulings(record: Record, mended: Record) -> list[Span]:
-    before, after = (
-        {entry.span for game in each.games for entry in game.entries if entry.stands and entry.span}
-        for each in (record, mended)
-    )
-    return sorted(after - before)
+def _remarks(record: Record) -> set[tuple[Span, str]]:
+    """The comments that the record's entries need under their rows."""
+    entries = [(e.span, e) for game in record.games for e in game.entries if e.span]
+    return {(span, STANDS) for span, entry in entries if entry.stands} | {
+        (span, STAND_IN.format(write_dice(entry.dice)))
+        for span, entry in entries
+        if isinstance(entry, RollEntry) and entry.is_stand_in
+    }
 
 
 def _with_score(line: str, score: Score) -> str:

@@ -167,6 +167,8 @@ def _cell(index: int, cube: Cube, game: GameRecord, record: Record, notation: No
             return " Takes"
         case PassEntry():
             return " Drops"
+        case ResignationEntry(ends_match=True):
+            return " Resigns match"
         case ResignationEntry() if index and isinstance(game.entries[index - 1], DoubleEntry):
             return " Resigns"
         case ResultEntry(_, points, ends_match):

@@ -78,11 +78,11 @@ def _root(record: Record, game: GameRecord) -> str:
     }
     resigned = "R" if any(isinstance(entry, ResignationEntry) for entry in game.entries) else ""
     # GNU Backgammon needs `R` in the result, so a forfeit is noted beside the score.
-    is_forfeit = result and result.ends_match and result.points < rules.away(score, winner)
+    is_cut_short = result and result.ends_match and result.points < rules.away(score, winner)
     return (
         f";FF[4]GM[6]CA[UTF-8]AP[bganalyze:{VERSION}]"
         f"MI[length:{rules.length}][game:{max(game.number, 1) - 1}][ws:{score[0]}][bs:{score[1]}]"
-        + ("[forfeit:1]" if is_forfeit else "")
+        + ("[forfeit:1]" if is_cut_short or game.states_a_forfeit else "")
         + _property("PW", record.players[0])
         + _property("PB", record.players[1])
         + _property("RU", ":".join(word for word, applies in words.items() if applies))

@@ -44,7 +44,7 @@ _VARIANTS = (Variant.BACKGAMMON, Variant.NACKGAMMON, Variant.HYPERGAMMON)
 _FIRST_UNICODE_VERSION = 24
 _DAY_ZERO = datetime(1899, 12, 30)
 _ILLEGAL = 2
-_RESIGNED, _SETTLED = 100, 1000
+_RESIGNED, _MATCH_RESIGNED, _SETTLED = 100, 104, 1000
 _HIGHEST_EXPONENT = 24
 
 
@@ -272,4 +272,5 @@ def _result(raw: bytes) -> list[Entry]:
     limits.refuse_above(limits.NUMBER, integer(raw, 28), "the number of points")
     winner = _seat(raw, 24)
     result = ResultEntry(winner, integer(raw, 28))
-    return [ResignationEntry(other(winner)), result] if integer(raw, 32) >= _RESIGNED else [result]
+    resignation = ResignationEntry(other(winner), ends_match=integer(raw, 32) == _MATCH_RESIGNED)
+    return [resignation, result] if integer(raw, 32) >= _RESIGNED else [result]

@@ -40,13 +40,14 @@ def _unreadable(progress: Progress, cell: UnreadableEntry, at: Cursor) -> Progre
     is_score_line = state.is_opening and at.game.score is None and not progress.is_over
     if not (is_score_line and progress.errors):  # its two halves are one fault
         move = len(progress.moves) + 1
-        progress = progress.with_diagnostic(
-            at.diagnostic(
-                cell.code, cell.reason, cell.fault, move=move, state=cell.state, may_stand=False
-            )
+        found = at.diagnostic(
+            cell.code, cell.reason, cell.fault, move=move, state=cell.state, may_stand=False
         )
+        progress = progress._replace(diagnostics=(*progress.diagnostics, found))
     if is_score_line or progress.is_over:
-        return progress
+        # With a step in it, what stands in place of a score line may be the opening play.
+        return progress.doubting_all() if is_score_line and "/" in cell.text else progress
+    progress = progress.doubting(len(progress.moves) + 1)
     if state.offer is Offer.DOUBLE:
         if at.play_goes_on and not isinstance(following, UnreadableEntry):
             return cube.taken(progress.with_move(cell, state))
@@ -71,6 +72,8 @@ def _after_the_end(progress: Progress, entry: Entry, at: Cursor) -> Progress:
     progress = progress._replace(
         doubts=doubts._replace(reported=doubts.reported | {Rule.GAME_OVER})
     )
+    if outcome and outcome.ending is Ending.PLAYED_OUT and not progress.result:
+        return progress.doubting_all()  # a turn that was written twice ends a bear-off too soon
     # Nobody plays on after a pass, so whole turns after one make it a typo for a take.
     is_passed = outcome and outcome.ending is Ending.PASSED and not progress.result
     goes_on = any(isinstance(later, RollEntry) for later in at.later_entries)
@@ -81,9 +84,9 @@ def _after_the_end(progress: Progress, entry: Entry, at: Cursor) -> Progress:
 
 def _taken_after_all(progress: Progress) -> Progress:
     state = progress.state
-    return progress._replace(
+    return progress.doubting_all()._replace(
         state=state._replace(cube=state.cube_if_taken, outcome=None),
-        doubts=progress.doubts._replace(rival_cube=state.cube, is_broken_by_play=True),
+        doubts=progress.doubts._replace(rival_cube=state.cube),
     )
 
 

@@ -6,6 +6,7 @@ from bganalyze.record import (
     DoubleEntry,
     PassEntry,
     ResignationEntry,
+    RollEntry,
     TakeEntry,
     UnreadableEntry,
 )
@@ -28,7 +29,8 @@ def double(progress: Progress, written: DoubleEntry, at: Cursor) -> Progress:
         reason = f"{name} cannot double: it is {at.name(state.seat)}'s turn"
         violation = Violation(Rule.OUT_OF_TURN, reason)
     ruled = _ruled(doubling, violation, written, at)
-    doubled = ruled.with_move(written, doubling.state.after_cube(CubeAction.DOUBLE))
+    after = doubling.state.after_cube(CubeAction.DOUBLE)
+    doubled = ruled.with_move(written, after, is_legal=not _has_a_fault(ruled, doubling))
     return doubled.with_turn_open(ruled is not doubling)
 
 
@@ -53,14 +55,15 @@ def answer(
         return _answer_to_nothing(progress, written, at)
     # A written take after a beaver is only a courtesy, and may stand in either column.
     is_courtesy = state.offer > Offer.DOUBLE and isinstance(written, TakeEntry)
-    if written.seat != state.to_act and not is_courtesy and not progress.doubts.is_turn_open:
+    is_legal = written.seat == state.to_act or is_courtesy or progress.doubts.is_turn_open
+    if not is_legal:
         message = f"{at.name(written.seat)} cannot answer their own double"
         progress = progress.reporting(at, Code.OUT_OF_TURN, message)
     if isinstance(written, BeaverEntry):
         return _beaver(progress, written, at)
     if isinstance(written, PassEntry):
-        return progress.with_move(written, state.after_cube(CubeAction.PASS))
-    return taken(progress.with_move(written, state))
+        return progress.with_move(written, state.after_cube(CubeAction.PASS), is_legal=is_legal)
+    return taken(progress.with_move(written, state, is_legal=is_legal))
 
 
 def taken(progress: Progress) -> Progress:
@@ -75,6 +78,8 @@ def without_answer(progress: Progress, at: Cursor) -> Progress:
     """Play goes on while an offer is open. A beaver needs no written answer; a double does."""
     if progress.state.offer is Offer.DOUBLE:
         progress = _maybe_never_offered(unanswered(progress, at, len(progress.moves) + 1))
+        if isinstance(at.entry, RollEntry) and at.entry.seat != progress.state.seat:
+            progress = progress.doubting(len(progress.moves) - 1)  # the double may be misplaced
     return taken(progress)
 
 
@@ -120,7 +125,14 @@ def _beaver(progress: Progress, written: BeaverEntry, at: Cursor) -> Progress:
     if violation and violation.rule is Rule.NO_BEAVERS and state.offer > Offer.DOUBLE:
         violation = None
     ruled = _ruled(beavering, violation, written, at)._replace(state=progress.state)
-    return ruled.with_move(written, state.after_cube(CubeAction.BEAVER))
+    after = state.after_cube(CubeAction.BEAVER)
+    return ruled.with_move(written, after, is_legal=not _has_a_fault(ruled, beavering))
+
+
+def _has_a_fault(ruled: Progress, before: Progress) -> bool:
+    """Whether an offer broke a rule, even if it then stood. A dead cube only makes it pointless."""
+    found = ruled.diagnostics[len(before.diagnostics) :]
+    return any(each.code is not Code.DEAD_CUBE_DOUBLE for each in found)
 
 
 def _violation(progress: Progress, action: CubeAction, at: Cursor) -> Violation | None:
@@ -182,7 +194,9 @@ def _answer_to_nothing(
     state = progress.state
     violation = state.turned_to(written.seat).violation(written.action, at.players)
     progress = progress.reporting(at, Code.ANSWER_WITHOUT_DOUBLE, str(violation))
+    if isinstance(at.next_entry, DoubleEntry):  # these moves are in the wrong order
+        progress = progress.doubting(max(len(progress.moves) - 1, progress.pinned_at))
     doubts = progress.doubts._replace(
         rival_cube=state.cube.taken_by(written.seat), is_turn_open=True
     )
-    return progress.with_move(written, state)._replace(doubts=doubts)
+    return progress.with_move(written, state, is_legal=False)._replace(doubts=doubts)
