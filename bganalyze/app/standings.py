@@ -1,6 +1,6 @@
 """Scores an event from its logs, its results sheet and its event file."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
@@ -15,15 +15,19 @@ from bganalyze.reports.table import Table
 from bganalyze.review.review import Review
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.ranking import MatchRating, RatingsByLog
+from bganalyze.tournament.result import Result
 from bganalyze.tournament.scoring import ScoredEvent, score_event
 from bganalyze.tournament.stages.stage import Stage
 
 _TABLES_OF_A_STAGE = "standings", "crosstable", "progress"
+# Gives the results in each cell of the crosstable and of progress, by player and column.
+Behind = Callable[[], Mapping[tuple[str, str], Sequence[Result]]]
 
 
 class StageReport(NamedTuple):
     stage: Stage
     tables: dict[str, Table]
+    behind: Behind
 
 
 class EventReport(NamedTuple):
@@ -32,6 +36,7 @@ class EventReport(NamedTuple):
     stages: list[StageReport]
     method: RatingMethod | None
     failures: list[str]  # a message for each log that could not be rated
+    behind: Behind
 
 
 class _RatingTotals(NamedTuple):
@@ -103,8 +108,8 @@ def report_event(
         return tables[name] if part is frames else spec.table(spec.build(part))
 
     stages = [
-        StageReport(stage, {name: table_of(name, part) for name in _TABLES_OF_A_STAGE})
+        StageReport(stage, {name: table_of(name, part) for name in _TABLES_OF_A_STAGE}, part.behind)
         for stage, part in zip(scored.stages, frames.by_stage, strict=True)
     ]
     method = rater.method if rater else None
-    return EventReport(scored, list(tables.values()), stages, method, failures)
+    return EventReport(scored, list(tables.values()), stages, method, failures, frames.behind)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import permutations
 
 import pandas as pd
 
@@ -82,6 +83,19 @@ class EventFrames:
         tables = [frames.standings().astype(object) for frames in self.by_stage]
         names = [stage.name for stage in self._stages]
         return pd.concat(tables, keys=names, names=["stage"]).reset_index("stage")
+
+    def behind(self) -> dict[tuple[str, str], list[Result]]:
+        """The results in each cell of the crosstable and of progress, by player and column."""
+        numbers = {each.player: str(number) for number, each in enumerate(self._standings, 1)}
+        cells = defaultdict(list)
+        for result in self._results:
+            for player, opponent in permutations(result.players) if all(result.players) else ():
+                cells[player, numbers[opponent]].append(result)
+        for title, played in self._rounds():
+            for result in played:
+                for player in result.players:
+                    cells[player, title].append(result)
+        return dict(cells)
 
     def crosstable(self) -> pd.DataFrame:
         """A row a player, and a column for each opponent under that opponent's row number."""

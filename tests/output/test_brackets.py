@@ -37,3 +37,21 @@ def test_long_names_are_whole_and_a_phone_is_told_to_scroll(run, tmp_path, chrom
     assert chromium.open(page).texts(".sideways") == []
     assert "Scroll" in chromium.open(page, size=PHONE).text(".sideways")
     assert set(chromium.each(".tie-match bdi", "node.scrollWidth - node.clientWidth")) == {0}
+
+
+def test_a_player_with_a_bye_is_drawn_before_their_first_match(run, tmp_path, chromium):
+    rows = "QF,Ann,Bye,,\nQF,Bob,Cy,7,2\nQF,Di,Ed,7,3\nQF,Flo,Bye,,\nSF,Ann,Bob,7,1"
+    sheet = write(tmp_path / "a.csv", f"Round,Player 1,Player 2,Score 1,Score 2\n{rows}")
+    assert "Flo ─" in run("standings", "--results", sheet).stdout
+    run("standings", "--results", sheet, "-o", page := tmp_path / "a.html")
+    drawn = ["Ann bye", "Bob 7 Cy 2", "Ann 7 Bob 1", "Di 7 Ed 3", "Flo bye"]
+    assert chromium.open(page).texts(".tie-match") == drawn
+
+
+def test_a_play_off_is_its_players_last_word(run_json, tmp_path):
+    rows = "Round,Winner,Loser\nSF,Ann,Cy\nSF,Bob,Di\nThird place,Di,Cy\nFinal,Ann,Bob"
+    standings = run_json("standings", "--results", write(tmp_path / "a.csv", rows))["standings"]
+    assert [row["status"] for row in standings[2:]] == [
+        "won the play-off for place 3",
+        "lost the play-off for place 3",
+    ]

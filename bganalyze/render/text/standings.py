@@ -126,7 +126,7 @@ def _names(players: Sequence[str]) -> str:
 
 
 def _stage_view(report: StageReport, has_section: bool, is_narrow: bool) -> StageView:
-    stage, tables = report
+    stage, tables, _ = report
     if not has_section:
         return StageView("", [], [], stage.brackets)
     detail = tables["crosstable"] if tables["crosstable"].rows else tables["progress"]

@@ -45,7 +45,7 @@ class Bracket(NamedTuple):
         return ties
 
 
-def brackets_of(draw: Draw, matches: Sequence[Result] = ()) -> Iterator[Bracket]:
+def brackets_of(draw: Draw, matches: Sequence[Result]) -> Iterator[Bracket]:
     """`matches` are the stage's, as listed. They have the byes, which the draw leaves out."""
     sides: dict[BracketSide, dict[int, list[Result]]] = {side: {} for side in BracketSide}
     beaten: set[str] = set()

@@ -112,7 +112,7 @@ def score_stage(name: str, matches: Sequence[Result], event: Event, ratings: Rat
         _rounds(results, draw),
         fixtures,
         is_finished,
-        list(brackets_of(draw)) if draw and is_knockout else [],
+        list(brackets_of(draw, matches)) if draw and is_knockout else [],
         assumptions,
         discrepancies,
     )
@@ -165,6 +165,10 @@ def _places(
 
 
 def _status(player: str, draw: Draw) -> str:
+    for match in reversed(draw.play_offs):
+        if player in match.players and match.winner is not None:
+            place = f"place {round_key(match.round).for_place or 3}"
+            return f"{'won' if player == match.winner_name else 'lost'} the play-off for {place}"
     if player in draw.out_in:
         return f"out in {draw.round_name(draw.out_in[player])}"
     return "winner" if player == draw.champion else STILL_IN
