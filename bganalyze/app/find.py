@@ -8,12 +8,14 @@ from bganalyze.names import refuse_strangers
 from bganalyze.reports.filters import Filters
 from bganalyze.reports.headline import Scope, scope_of
 from bganalyze.reports.rating_tables import DECISION_COLUMNS
-from bganalyze.reports.table import Column, Holds, Table
+from bganalyze.reports.table import Column, ColumnType, Table
 from bganalyze.review.decisions import Decision
 from bganalyze.rules.cube import Players
 from bganalyze.words import count_of
 
-_DISTANCE = Column("distance", Holds.COUNT, "About how many pips lie between the two positions.")
+_DISTANCE = Column(
+    "distance", ColumnType.COUNT, "About how many pips lie between the two positions."
+)
 
 
 class Found(NamedTuple):

@@ -12,7 +12,6 @@ from bganalyze.errors import InputError
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
-from bganalyze.review.review import Review
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.ranking import MatchRating, RatingsByLog
 from bganalyze.tournament.result import Result
@@ -39,13 +38,6 @@ class EventReport(NamedTuple):
     behind: Behind
 
 
-class _RatingTotals(NamedTuple):
-    pr: float | None
-    equity_lost: float
-    decisions: int
-    squared_loss: float
-
-
 def method_for(event: Event) -> RatingMethod | None:
     method = choose_method(event.engine, event.level) if event.needs_analysis else None
     if method and method.uses_stored:
@@ -53,19 +45,6 @@ def method_for(event: Event) -> RatingMethod | None:
             f"an event's ratings must come from one engine and level, so not from {event.engine}"
         )
     return method
-
-
-def _ratings(review: Review) -> list[_RatingTotals]:
-    counted = [decision for decision in review.decisions if decision.counted]
-    return [
-        _RatingTotals(
-            rating.pr,
-            rating.equity_lost,
-            rating.decisions,
-            sum(decision.loss**2 for decision in counted if decision.seat == seat),
-        )
-        for seat, rating in enumerate(review.ratings)
-    ]
 
 
 def report_event(
@@ -84,7 +63,7 @@ def report_event(
         ratings: dict[int | None, Sequence[MatchRating]] = {}
         for place, review in rater.batch_reviews(batch, set(logs)) if rater and batch else ():
             if review.is_complete:
-                ratings[place] = _ratings(review)
+                ratings[place] = review.ratings
             elif any(gap.is_breakdown for gap in review.left_out):
                 failures.append(failure_message(review))
         return ratings

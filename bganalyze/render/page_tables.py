@@ -6,7 +6,7 @@ from typing import Self
 
 from bganalyze.render.text.tables import cell_text, numeric_columns
 from bganalyze.render.text.terminal import width
-from bganalyze.reports.table import Holds, Table
+from bganalyze.reports.table import ColumnType, Table
 
 NAME_COLUMNS = frozenset(("player", "opponent", "left", "right", "winner", "doubler", "taker"))
 FILE_COLUMNS = frozenset(("path", "same_as"))
@@ -53,7 +53,7 @@ def column_classes(table: Table) -> list[str]:
             "name": column.name in NAME_COLUMNS,
             "own": column.name == "player",
             "file": column.name in FILE_COLUMNS,
-            "prose": column.holds is Holds.PROSE,
+            "prose": column.holds is ColumnType.PROSE,
             "mixed": table.name == "progress" and column.name not in ("rank", "player"),
             "pin": column.name == pinned,
         }

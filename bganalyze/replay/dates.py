@@ -28,14 +28,14 @@ class WrittenDate(NamedTuple):
 
 def written_date(record: Record) -> WrittenDate:
     texts = [text for tag in ("EventDate", "Date") if (text := record.tag(tag).strip())]
-    text = next(filter(_readings, texts), texts[0] if texts else "")
+    text = next(filter(readings, texts), texts[0] if texts else "")
     # Some programs write ????.??.?? for a date that nobody gave.
     return WrittenDate(text, record.tag("Site")) if re.search(r"[^\W0]", text) else WrittenDate()
 
 
 def date_played(record: Record) -> date | None:
     """None if the record has no date, or one such as 03/04/2024 that could be either of two."""
-    return _only(set(_readings(written_date(record).text).values()))
+    return _only(set(readings(written_date(record).text).values()))
 
 
 def settle_dates(written: Sequence[WrittenDate]) -> list[date | None]:
@@ -44,9 +44,9 @@ def settle_dates(written: Sequence[WrittenDate]) -> list[date | None]:
     Those are the dates with the same separator from the same site or, if none of these shows an
     order, from any site.
     """
-    readings = [_readings(each.text) for each in written]
+    possible = [readings(each.text) for each in written]
     shown: dict[tuple[str, str | None], set[str]] = defaultdict(set)
-    for each, found in zip(written, readings, strict=True):
+    for each, found in zip(written, possible, strict=True):
         if len(found) == 1 and (separator := _separator(each.text)):
             shown[separator, each.site].update(found)
             shown[separator, None].update(found)
@@ -56,7 +56,7 @@ def settle_dates(written: Sequence[WrittenDate]) -> list[date | None]:
         orders = shown[separator, each.site] or shown[separator, None]
         return _only(set(found.values())) or _only({found[o] for o in orders if o in found})
 
-    return list(map(settled, written, readings))
+    return list(map(settled, written, possible))
 
 
 def _only(days: set[date]) -> date | None:
@@ -69,7 +69,7 @@ def _separator(text: str) -> str:
     return found[1] if found else ""
 
 
-def _readings(text: str) -> dict[str, date]:
+def readings(text: str) -> dict[str, date]:
     """Each day that the text can mean, by the order of its parts, such as `dmy`."""
     text = unicodedata.normalize("NFKD", text[:_LONGEST_DATE]).casefold()
     text = re.sub(_TIME, " ", re.sub("[\u0300-\u036f]", "", text))

@@ -3,56 +3,56 @@
 from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
-from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
+from bganalyze.reports.table import Column, ColumnType, OnAPage, TableSpec
 
 if TYPE_CHECKING:
     from bganalyze.reports.event_frames import EventFrames
 
-_RANK = Column("rank", Holds.COUNT, "The place, which level players share.")
-_ROW = Column("row", Holds.COUNT, "The row of the results sheet.")
-_STAGE = Column("stage", Holds.TEXT, "The stage of the event.")
-_ROUND = Column("round", Holds.TEXT, "The round.")
+_RANK = Column("rank", ColumnType.COUNT, "The place, which level players share.")
+_ROW = Column("row", ColumnType.COUNT, "The row of the results sheet.")
+_STAGE = Column("stage", ColumnType.TEXT, "The stage of the event.")
+_ROUND = Column("round", ColumnType.TEXT, "The round.")
 _STANDING = (
     _RANK,
     shared.PLAYER,
-    Column("points", Holds.FIGURE, "The points for wins, with any for byes and PR."),
-    Column("played", Holds.COUNT, "Matches and money sessions played."),
-    Column("wins", Holds.COUNT, "Matches won."),
-    Column("losses", Holds.COUNT, "Matches lost."),
-    Column("byes", Holds.COUNT, "Rounds sat out. A bye is not a match played."),
-    Column("points_for", Holds.COUNT, "Points scored within the matches."),
-    Column("points_against", Holds.COUNT, "Points that the opponents scored."),
-    Column("net_points", Holds.COUNT, "Points won less points lost in money play."),
+    Column("points", ColumnType.FIGURE, "The points for wins, with any for byes and PR."),
+    Column("played", ColumnType.COUNT, "Matches and money sessions played."),
+    Column("wins", ColumnType.COUNT, "Matches won."),
+    Column("losses", ColumnType.COUNT, "Matches lost."),
+    Column("byes", ColumnType.COUNT, "Rounds sat out. A bye is not a match played."),
+    Column("points_for", ColumnType.COUNT, "Points scored within the matches."),
+    Column("points_against", ColumnType.COUNT, "Points that the opponents scored."),
+    Column("net_points", ColumnType.COUNT, "Points won less points lost in money play."),
     Column(
         "pr_points",
-        Holds.COUNT,
+        ColumnType.COUNT,
         "Matches in which the player had the lower PR.",
         label="PR points",
     ),
     Column(
         "average_pr",
-        Holds.FIGURE,
+        ColumnType.FIGURE,
         "The PR over all rated matches; lower is better.",
         label="average PR",
         decimals=3,
     ),
-    Column("head_to_head", Holds.FIGURE, "Wins against the players who are level."),
-    Column("buchholz", Holds.FIGURE, "The sum of the opponents' points.", label="Buchholz"),
+    Column("head_to_head", ColumnType.FIGURE, "Wins against the players who are level."),
+    Column("buchholz", ColumnType.FIGURE, "The sum of the opponents' points.", label="Buchholz"),
     Column(
         "buchholz_cut",
-        Holds.FIGURE,
+        ColumnType.FIGURE,
         "The same without the weakest opponent.",
         label="Buchholz cut",
     ),
     Column(
         "sonneborn_berger",
-        Holds.FIGURE,
+        ColumnType.FIGURE,
         "The sum of the beaten opponents' points.",
         label="Sonneborn Berger",
     ),
-    Column("point_difference", Holds.COUNT, "Points for, less points against."),
-    Column("fibs", Holds.FIGURE, "The FIBS rating, from a start of 1500.", label="FIBS"),
-    Column("status", Holds.TEXT, "Whether the player won, is still in, or went out."),
+    Column("point_difference", ColumnType.COUNT, "Points for, less points against."),
+    Column("fibs", ColumnType.FIGURE, "The FIBS rating, from a start of 1500.", label="FIBS"),
+    Column("status", ColumnType.TEXT, "Whether the player won, is still in, or went out."),
 )
 
 # In the order shown.
@@ -69,12 +69,12 @@ EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
         "Stages",
         lambda frames: frames.stages(),
         columns=(
-            Column("name", Holds.TEXT, "The stage of the event.", label="stage"),
-            Column("format", Holds.TEXT, "How the stage is played."),
-            Column("players", Holds.COUNT, "The players in it."),
-            Column("winner", Holds.TEXT, "Who won it, once it is finished."),
-            Column("finished", Holds.FLAG, "Whether nothing is left to play."),
-            Column("assumed", Holds.PROSE, "What was worked out from the results."),
+            Column("name", ColumnType.TEXT, "The stage of the event.", label="stage"),
+            Column("format", ColumnType.TEXT, "How the stage is played."),
+            Column("players", ColumnType.COUNT, "The players in it."),
+            Column("winner", ColumnType.TEXT, "Who won it, once it is finished."),
+            Column("finished", ColumnType.FLAG, "Whether nothing is left to play."),
+            Column("assumed", ColumnType.PROSE, "What was worked out from the results."),
         ),
         overview="name format players winner finished",
     ),
@@ -89,7 +89,7 @@ EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
         "Crosstable",
         lambda frames: frames.crosstable(),
         columns=(
-            Column("no", Holds.COUNT, "The number that heads this player's column."),
+            Column("no", ColumnType.COUNT, "The number that heads this player's column."),
             shared.PLAYER,
         ),
         other_columns="The result against the player with this number.",
@@ -115,14 +115,19 @@ EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
         "PR leaderboard, with 95% intervals",
         lambda frames: frames.leaderboard(),
         columns=(
-            Column("rank", Holds.COUNT, "The place. It is empty below the event's minimum."),
+            Column("rank", ColumnType.COUNT, "The place. It is empty below the event's minimum."),
             shared.PLAYER,
             shared.PR,
-            Column("pr_low", Holds.FIGURE, "The low end of the PR's 95% interval.", label="PR low"),
             Column(
-                "pr_high", Holds.FIGURE, "The high end of the PR's 95% interval.", label="PR high"
+                "pr_low", ColumnType.FIGURE, "The low end of the PR's 95% interval.", label="PR low"
             ),
-            Column("matches", Holds.COUNT, "The matches that were rated."),
+            Column(
+                "pr_high",
+                ColumnType.FIGURE,
+                "The high end of the PR's 95% interval.",
+                label="PR high",
+            ),
+            Column("matches", ColumnType.COUNT, "The matches that were rated."),
             shared.DECISIONS,
         ),
     ),
@@ -138,12 +143,18 @@ EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
             shared.LEFT_SCORE,
             shared.RIGHT_SCORE,
             shared.WINNER,
-            Column("walkover", Holds.FLAG, "Whether it was won without play."),
-            Column("left_pr", Holds.FIGURE, "The left player's PR.", label="left PR", decimals=3),
+            Column("walkover", ColumnType.FLAG, "Whether it was won without play."),
             Column(
-                "right_pr", Holds.FIGURE, "The right player's PR.", label="right PR", decimals=3
+                "left_pr", ColumnType.FIGURE, "The left player's PR.", label="left PR", decimals=3
             ),
-            Column("source", Holds.TEXT, "Whether the log or the sheet gave the result."),
+            Column(
+                "right_pr",
+                ColumnType.FIGURE,
+                "The right player's PR.",
+                label="right PR",
+                decimals=3,
+            ),
+            Column("source", ColumnType.TEXT, "Whether the log or the sheet gave the result."),
             _ROW,
             shared.PATH,
             _STAGE,
@@ -155,8 +166,8 @@ EVENT_TABLES: tuple[TableSpec["EventFrames"], ...] = (
         "Discrepancies",
         lambda frames: frames.discrepancies(),
         columns=(
-            Column("code", Holds.TEXT, "The kind of discrepancy."),
-            Column("message", Holds.PROSE, "What disagrees."),
+            Column("code", ColumnType.TEXT, "The kind of discrepancy."),
+            Column("message", ColumnType.PROSE, "What disagrees."),
             _ROW,
             shared.PATH,
         ),

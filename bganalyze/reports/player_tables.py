@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
-from bganalyze.reports.table import Column, Holds, OnAPage, Rows, TableSpec
+from bganalyze.reports.table import Column, ColumnType, OnAPage, Rows, TableSpec
 
 if TYPE_CHECKING:
     from bganalyze.reports.rating_frames import RatingFrames
@@ -15,10 +15,14 @@ _LEAK = (
     shared.PR,
     shared.PR_LOW,
     shared.PR_HIGH,
-    Column("other_pr", Holds.FIGURE, "The PR of all the player's other decisions.", "PR elsewhere"),
-    Column("opponents_pr", Holds.FIGURE, "The opponents' PR in such decisions.", "opponents' PR"),
-    Column("verdict", Holds.TEXT, "Whether the PR stands out by more than chance."),
-    Column("find", Holds.COMMAND, "These commands list each row's errors."),
+    Column(
+        "other_pr", ColumnType.FIGURE, "The PR of all the player's other decisions.", "PR elsewhere"
+    ),
+    Column(
+        "opponents_pr", ColumnType.FIGURE, "The opponents' PR in such decisions.", "opponents' PR"
+    ),
+    Column("verdict", ColumnType.TEXT, "Whether the PR stands out by more than chance."),
+    Column("find", ColumnType.COMMAND, "These commands list each row's errors."),
 )
 
 
@@ -36,7 +40,7 @@ def _leaks_by(name: str, title: str, *classes: Column) -> TableSpec["RatingFrame
 
 def _rolling(column: Column) -> Column:
     meaning = f"The {column.label} over this match and those just before it."
-    return Column(f"rolling_{column.name}", Holds.FIGURE, meaning, f"rolling {column.label}")
+    return Column(f"rolling_{column.name}", ColumnType.FIGURE, meaning, f"rolling {column.label}")
 
 
 # In the order shown.
@@ -55,8 +59,8 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         lead=lambda frames: frames.of_players.form_in_words(),
         columns=(
             shared.PLAYER,
-            Column("month", Holds.TEXT, "The month in which the matches were played."),
-            Column("matches", Holds.COUNT, "The matches that were rated."),
+            Column("month", ColumnType.TEXT, "The month in which the matches were played."),
+            Column("matches", ColumnType.COUNT, "The matches that were rated."),
             shared.DECISIONS,
             shared.PR,
             shared.PR_LOW,
@@ -88,8 +92,10 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         lead=lambda frames: frames.of_players.leaks_in_words(),
         columns=(
             shared.PLAYER,
-            Column("name", Holds.TEXT, "The type, the score, or the right cube action."),
-            Column("area", Holds.TEXT, "A position type, a score, or a role in a cube decision."),
+            Column("name", ColumnType.TEXT, "The type, the score, or the right cube action."),
+            Column(
+                "area", ColumnType.TEXT, "A position type, a score, or a role in a cube decision."
+            ),
             *_LEAK,
         ),
         overview="player name area decisions equity_lost pr other_pr verdict find",
@@ -98,13 +104,13 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
     _leaks_by(
         "scores",
         "Losses by match score",
-        Column("score", Holds.TEXT, "The kind of score, seen by the player."),
+        Column("score", ColumnType.TEXT, "The kind of score, seen by the player."),
     ),
     _leaks_by(
         "cube-leaks",
         "Losses by cube action",
-        Column("right_action", Holds.TEXT, "What the player should have done."),
-        Column("role", Holds.TEXT, "Whether the player was the doubler or the taker."),
+        Column("right_action", ColumnType.TEXT, "What the player should have done."),
+        Column("role", ColumnType.TEXT, "Whether the player was the doubler or the taker."),
     ),
     TableSpec(
         "luck",
@@ -113,11 +119,11 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         lead=lambda frames: frames.of_players.luck_in_words(),
         columns=(
             shared.PLAYER,
-            Column("unit", Holds.TEXT, "What is won: matches, or net points in money play."),
-            Column("played", Holds.COUNT, "The matches, or the games of money play."),
-            Column("won", Holds.COUNT, "What the player won."),
+            Column("unit", ColumnType.TEXT, "What is won: matches, or net points in money play."),
+            Column("played", ColumnType.COUNT, "The matches, or the games of money play."),
+            Column("won", ColumnType.COUNT, "What the player won."),
             *(
-                Column(name, Holds.FIGURE, meaning, decimals=1)
+                Column(name, ColumnType.FIGURE, meaning, decimals=1)
                 for name, meaning in (
                     ("expected", "What the same play would have won with even luck."),
                     ("expected_low", "The low end of what fair dice give 19 times in 20."),
@@ -125,7 +131,7 @@ PLAYER_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
                     ("net_luck", "What the dice gave the player, less what they gave opponents."),
                 )
             ),
-            Column("verdict", Holds.TEXT, "Whether the luck was beyond the ordinary."),
+            Column("verdict", ColumnType.TEXT, "Whether the luck was beyond the ordinary."),
         ),
         overview_rows=lambda rows: [row for row in rows if row[-1] != shared.TOO_FEW],
     ),

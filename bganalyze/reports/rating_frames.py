@@ -8,7 +8,7 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 
-from bganalyze.equity.pr import BLUNDER, ERROR, as_pr, pr_margin
+from bganalyze.equity.pr import BLUNDER, ERROR, as_pr
 from bganalyze.reports.decision_index import DecisionIndex, Picks
 from bganalyze.reports.frames import ordered
 from bganalyze.reports.player_frames import PlayerFrames
@@ -74,10 +74,9 @@ class RatingFrames:
 
     def ratings(self) -> pd.DataFrame:
         table = _pooled(self._totals, "player")
-        margin = table.pop("margin")
         is_checker = self._totals["kind"] == class_code("kind", Kind.CHECKER)
-        table.insert(1, "pr_low", (table["pr"] - margin).clip(lower=0))
-        table.insert(2, "pr_high", table["pr"] + margin)
+        table.insert(1, "pr_low", np.nan)
+        table.insert(2, "pr_high", np.nan)
         for at, name, kind in (3, "checker_pr", is_checker), (4, "cube_pr", ~is_checker):
             prs = _pooled(self._totals[kind], "player")["pr"]
             table.insert(at, name, prs.reindex(table.index))
@@ -106,7 +105,7 @@ class RatingFrames:
         return frame.astype({"luck": float})
 
     def phases(self) -> pd.DataFrame:
-        table = _pooled(self._totals, "player", "phase").drop(columns="margin")
+        table = _pooled(self._totals, "player", "phase")
         return self._decoded(table.reset_index())
 
     def cube_errors(self) -> pd.DataFrame:
@@ -135,17 +134,13 @@ def _summed(decisions: pd.DataFrame) -> pd.DataFrame:
         equity_lost=loss,
         errors=loss >= ERROR,
         blunders=loss >= BLUNDER,
-        squares=loss**2,
     )
     return tallies.groupby(["player", "kind", "phase"], as_index=False).sum()
 
 
 def _pooled(totals: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """With the margin of the PR's 95% interval, if decisions are taken to be independent."""
-    table = totals.groupby(list(keys)).sum()[
-        ["decisions", "equity_lost", "errors", "blunders", "squares"]
-    ]
+    table = totals.groupby(list(keys)).sum()[["decisions", "equity_lost", "errors", "blunders"]]
     size = table["decisions"]
-    margins = list(map(pr_margin, table["equity_lost"], table.pop("squares"), size))
     table.insert(0, "pr", as_pr(table["equity_lost"] / size))
-    return table.assign(margin=pd.Series(margins, index=table.index, dtype=float))
+    return table

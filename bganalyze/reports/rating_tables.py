@@ -4,49 +4,53 @@ from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
 from bganalyze.reports.player_tables import PLAYER_TABLES
-from bganalyze.reports.table import Column, Holds, OnAPage, TableSpec
+from bganalyze.reports.table import Column, ColumnType, OnAPage, TableSpec
 
 if TYPE_CHECKING:
     from bganalyze.reports.rating_frames import RatingFrames
 
 _CUBE_ERROR = Column(
-    "cube_error", Holds.TEXT, "The class of a wrong cube decision.", only_if_any=True
+    "cube_error", ColumnType.TEXT, "The class of a wrong cube decision.", only_if_any=True
 )
-_PHASE = Column("phase", Holds.TEXT, "The phase of the game.")
+_PHASE = Column("phase", ColumnType.TEXT, "The phase of the game.")
 _DECISION = (
     shared.PATH,
     shared.PLAYER,
     shared.GAME,
     shared.MOVE,
     shared.LINE,
-    Column("kind", Holds.TEXT, "A checker play, whether to double, an answer, or a resignation."),
+    Column(
+        "kind", ColumnType.TEXT, "A checker play, whether to double, an answer, or a resignation."
+    ),
     _PHASE,
-    Column("dice", Holds.TEXT, "The roll."),
-    Column("made", Holds.TEXT, "The choice that the player made."),
-    Column("best", Holds.TEXT, "The engine's choice."),
+    Column("dice", ColumnType.TEXT, "The roll."),
+    Column("made", ColumnType.TEXT, "The choice that the player made."),
+    Column("best", ColumnType.TEXT, "The engine's choice."),
     shared.LOSS,
-    Column("grade", Holds.TEXT, "Error from a loss of 0.020, and blunder from 0.080."),
+    Column("grade", ColumnType.TEXT, "Error from a loss of 0.020, and blunder from 0.080."),
     _CUBE_ERROR,
     shared.MWC_LOST,
     shared.NO_DOUBLE,
     shared.DOUBLE_TAKE,
-    Column("xgid", Holds.TEXT, "The position, to paste into another program.", label="XGID"),
+    Column("xgid", ColumnType.TEXT, "The position, to paste into another program.", label="XGID"),
 )
 _SETTING = (
     shared.OPPONENT,
     shared.DATE,
     shared.LENGTH,
-    Column("away", Holds.COUNT, "The points that the player needed, or 0 for money."),
-    Column("opponent_away", Holds.COUNT, "The points that the opponent needed, or 0 for money."),
-    Column("cube", Holds.COUNT, "The cube's value, before any double that is in question."),
+    Column("away", ColumnType.COUNT, "The points that the player needed, or 0 for money."),
+    Column(
+        "opponent_away", ColumnType.COUNT, "The points that the opponent needed, or 0 for money."
+    ),
+    Column("cube", ColumnType.COUNT, "The cube's value, before any double that is in question."),
     shared.POSITION_TYPE,
-    Column("depth", Holds.TEXT, "How far ahead the engine looked."),
-    Column("engine", Holds.TEXT, "The engine that rated the decision."),
+    Column("depth", ColumnType.TEXT, "How far ahead the engine looked."),
+    Column("engine", ColumnType.TEXT, "The engine that rated the decision."),
 )
 MISTAKE_COLUMNS = (*_DECISION, *_SETTING)
 DECISION_COLUMNS = (
     *_DECISION,
-    Column("counted", Holds.FLAG, "Whether it counts towards the PR."),
+    Column("counted", ColumnType.FLAG, "Whether it counts towards the PR."),
     shared.LUCK,
     *_SETTING,
 )
@@ -69,7 +73,7 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
             shared.ERRORS,
             shared.BLUNDERS,
             shared.LUCK,
-            Column("matches", Holds.COUNT, "The matches that were rated."),
+            Column("matches", ColumnType.COUNT, "The matches that were rated."),
         ),
         overview="player pr pr_low pr_high checker_pr cube_pr decisions errors blunders luck",
     ),
@@ -86,15 +90,15 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
             shared.CHECKER_PR,
             shared.CUBE_PR,
             shared.DECISIONS,
-            Column("checker_decisions", Holds.COUNT, "The checker plays that count."),
-            Column("cube_decisions", Holds.COUNT, "The cube decisions that count."),
+            Column("checker_decisions", ColumnType.COUNT, "The checker plays that count."),
+            Column("cube_decisions", ColumnType.COUNT, "The cube decisions that count."),
             shared.EQUITY_LOST,
             shared.ERRORS,
             shared.BLUNDERS,
             shared.MWC_LOST,
             shared.POINTS_LOST,
             shared.LUCK,
-            Column("luck_adjusted", Holds.FIGURE, "The result with the luck taken out."),
+            Column("luck_adjusted", ColumnType.FIGURE, "The result with the luck taken out."),
         ),
         is_detail=True,
     ),
@@ -105,7 +109,7 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         columns=(
             shared.PLAYER,
             _CUBE_ERROR,
-            Column("count", Holds.COUNT, "How often the player made it."),
+            Column("count", ColumnType.COUNT, "How often the player made it."),
             shared.EQUITY_LOST,
         ),
     ),
@@ -148,8 +152,8 @@ RATING_TABLES: tuple[TableSpec["RatingFrames"], ...] = (
         columns=(
             shared.PATH,
             shared.GAME,
-            Column("moves", Holds.COUNT, "How many moves were not rated."),
-            Column("reason", Holds.PROSE, "Why they were not rated."),
+            Column("moves", ColumnType.COUNT, "How many moves were not rated."),
+            Column("reason", ColumnType.PROSE, "Why they were not rated."),
         ),
         on_a_page=OnAPage.LAST,
     ),

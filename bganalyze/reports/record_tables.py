@@ -3,17 +3,19 @@
 from typing import TYPE_CHECKING
 
 from bganalyze.reports import columns as shared
-from bganalyze.reports.table import Column, Holds, OnAPage, Rows, TableSpec
+from bganalyze.reports.table import Column, ColumnType, OnAPage, Rows, TableSpec
 
 if TYPE_CHECKING:
     from bganalyze.reports.record_frames import RecordFrames
 
-_CODE = Column("code", Holds.TEXT, "The kind of diagnostic.")
-_SEVERITY = Column("severity", Holds.TEXT, "Error or warning.")
-_VERIFIED = Column("verified", Holds.FLAG, "Whether every position of the game could be followed.")
+_CODE = Column("code", ColumnType.TEXT, "The kind of diagnostic.")
+_SEVERITY = Column("severity", ColumnType.TEXT, "Error or warning.")
+_VERIFIED = Column(
+    "verified", ColumnType.FLAG, "Whether every position of the game could be followed."
+)
 _UNVERIFIED_GAMES = Column(
     "unverified_games",
-    Holds.COUNT,
+    ColumnType.COUNT,
     "Games with a position that could not be followed.",
     only_if_any=True,
 )
@@ -35,8 +37,8 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         columns=(
             _CODE,
             _SEVERITY,
-            Column("count", Holds.COUNT, "How often it was found."),
-            Column("files", Holds.COUNT, "How many files have it."),
+            Column("count", ColumnType.COUNT, "How often it was found."),
+            Column("files", ColumnType.COUNT, "How many files have it."),
         ),
     ),
     TableSpec(
@@ -45,10 +47,10 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.faults_by_file(),
         columns=(
             shared.PATH,
-            Column("errors", Holds.COUNT, "The errors in the file's record."),
-            Column("warnings", Holds.COUNT, "The warnings about the file."),
+            Column("errors", ColumnType.COUNT, "The errors in the file's record."),
+            Column("warnings", ColumnType.COUNT, "The warnings about the file."),
             shared.LINE,
-            Column("first", Holds.PROSE, "The first error, or else the first warning."),
+            Column("first", ColumnType.PROSE, "The first error, or else the first warning."),
         ),
     ),
     TableSpec(
@@ -60,7 +62,7 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
             shared.LINE,
             _SEVERITY,
             _CODE,
-            Column("message", Holds.PROSE, "What is wrong."),
+            Column("message", ColumnType.PROSE, "What is wrong."),
         ),
         is_detail=True,
         on_a_page=OnAPage.LAST,
@@ -71,7 +73,7 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.duplicates(),
         columns=(
             shared.PATH,
-            Column("same_as", Holds.TEXT, "The file that counts in this copy's place."),
+            Column("same_as", ColumnType.TEXT, "The file that counts in this copy's place."),
         ),
         on_a_page=OnAPage.LAST,
     ),
@@ -88,9 +90,9 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
             shared.LEFT_SCORE,
             shared.RIGHT_SCORE,
             shared.WINNER,
-            Column("games", Holds.COUNT, "The games in the match."),
+            Column("games", ColumnType.COUNT, "The games in the match."),
             _UNVERIFIED_GAMES,
-            Column("valid", Holds.FLAG, "Whether the record has no error."),
+            Column("valid", ColumnType.FLAG, "Whether the record has no error."),
         ),
         overview="path left right length left_score right_score valid",
         on_a_page=OnAPage.LAST,
@@ -104,16 +106,20 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
             shared.LEFT,
             shared.RIGHT,
             shared.GAME,
-            Column("left_before", Holds.COUNT, "The left player's score before the game."),
-            Column("right_before", Holds.COUNT, "The right player's score before the game."),
-            Column("crawford", Holds.FLAG, "Whether it is the Crawford game.", label="Crawford"),
-            shared.WINNER,
-            Column("ending", Holds.TEXT, "How the game ended."),
-            Column("cube", Holds.COUNT, "The cube's value at the end."),
+            Column("left_before", ColumnType.COUNT, "The left player's score before the game."),
+            Column("right_before", ColumnType.COUNT, "The right player's score before the game."),
             Column(
-                "multiplier", Holds.COUNT, "1 for a single win, 2 for a gammon, 3 for a backgammon."
+                "crawford", ColumnType.FLAG, "Whether it is the Crawford game.", label="Crawford"
             ),
-            Column("points", Holds.COUNT, "The points won."),
+            shared.WINNER,
+            Column("ending", ColumnType.TEXT, "How the game ended."),
+            Column("cube", ColumnType.COUNT, "The cube's value at the end."),
+            Column(
+                "multiplier",
+                ColumnType.COUNT,
+                "1 for a single win, 2 for a gammon, 3 for a backgammon.",
+            ),
+            Column("points", ColumnType.COUNT, "The points won."),
             _VERIFIED,
         ),
         is_detail=True,
@@ -125,31 +131,34 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.players(),
         columns=(
             shared.PLAYER,
-            Column("matches", Holds.COUNT, "Valid matches that were played to the end."),
-            Column("matches_won", Holds.COUNT, "How many of those the player won."),
-            Column("games", Holds.COUNT, "Verified games played."),
-            Column("games_won", Holds.COUNT, "Verified games won."),
-            Column("points_won", Holds.COUNT, "Points won in verified games."),
-            Column("points_lost", Holds.COUNT, "Points lost in verified games."),
-            Column("gammons_won", Holds.COUNT, "Games won by a gammon."),
-            Column("gammons_lost", Holds.COUNT, "Games lost by a gammon."),
-            Column("backgammons_won", Holds.COUNT, "Games won by a backgammon."),
-            Column("backgammons_lost", Holds.COUNT, "Games lost by a backgammon."),
+            Column("matches", ColumnType.COUNT, "Valid matches that were played to the end."),
+            Column("matches_won", ColumnType.COUNT, "How many of those the player won."),
+            Column("games", ColumnType.COUNT, "Verified games played."),
+            Column("games_won", ColumnType.COUNT, "Verified games won."),
+            Column("points_won", ColumnType.COUNT, "Points won in verified games."),
+            Column("points_lost", ColumnType.COUNT, "Points lost in verified games."),
+            Column("gammons_won", ColumnType.COUNT, "Games won by a gammon."),
+            Column("gammons_lost", ColumnType.COUNT, "Games lost by a gammon."),
+            Column("backgammons_won", ColumnType.COUNT, "Games won by a backgammon."),
+            Column("backgammons_lost", ColumnType.COUNT, "Games lost by a backgammon."),
             _UNVERIFIED_GAMES,
             Column(
                 "invalid_matches",
-                Holds.COUNT,
+                ColumnType.COUNT,
                 "Matches whose record has an error.",
                 only_if_any=True,
             ),
             Column(
                 "unfinished_matches",
-                Holds.COUNT,
+                ColumnType.COUNT,
                 "Valid matches that stop before the end.",
                 only_if_any=True,
             ),
             Column(
-                "money_sessions", Holds.COUNT, "Valid sessions of money play.", only_if_any=True
+                "money_sessions",
+                ColumnType.COUNT,
+                "Valid sessions of money play.",
+                only_if_any=True,
             ),
         ),
         overview="player matches matches_won games games_won points_won points_lost gammons_won "
@@ -162,12 +171,14 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         columns=(
             shared.PLAYER,
             shared.OPPONENT,
-            Column("matches", Holds.COUNT, "Valid matches that the two played to the end."),
-            Column("won", Holds.COUNT, "How many of those the player won."),
-            Column("lost", Holds.COUNT, "How many of those the opponent won."),
-            Column("points_won", Holds.COUNT, "Points won in verified games, for money too."),
-            Column("points_lost", Holds.COUNT, "Points lost in verified games, for money too."),
-            Column("last_played", Holds.DATE, "The day of their latest match."),
+            Column("matches", ColumnType.COUNT, "Valid matches that the two played to the end."),
+            Column("won", ColumnType.COUNT, "How many of those the player won."),
+            Column("lost", ColumnType.COUNT, "How many of those the opponent won."),
+            Column("points_won", ColumnType.COUNT, "Points won in verified games, for money too."),
+            Column(
+                "points_lost", ColumnType.COUNT, "Points lost in verified games, for money too."
+            ),
+            Column("last_played", ColumnType.DATE, "The day of their latest match."),
         ),
         is_detail=True,
         on_a_page=OnAPage.LAST,
@@ -178,32 +189,36 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.cube(),
         columns=(
             shared.PLAYER,
-            Column("doubles", Holds.COUNT, "Doubles offered, redoubles included."),
-            Column("redoubles", Holds.COUNT, "Doubles of a cube that the player owned."),
-            Column("takes", Holds.COUNT, "Doubles taken, beavers included."),
-            Column("passes", Holds.COUNT, "Doubles passed."),
-            Column("beavers", Holds.COUNT, "Doubles answered with a beaver.", only_if_any=True),
-            Column("take_rate", Holds.PERCENTAGE, "The share of doubles that the player took."),
+            Column("doubles", ColumnType.COUNT, "Doubles offered, redoubles included."),
+            Column("redoubles", ColumnType.COUNT, "Doubles of a cube that the player owned."),
+            Column("takes", ColumnType.COUNT, "Doubles taken, beavers included."),
+            Column("passes", ColumnType.COUNT, "Doubles passed."),
+            Column(
+                "beavers", ColumnType.COUNT, "Doubles answered with a beaver.", only_if_any=True
+            ),
+            Column(
+                "take_rate", ColumnType.PERCENTAGE, "The share of doubles that the player took."
+            ),
             Column(
                 "points_after_doubling",
-                Holds.FIGURE,
+                ColumnType.FIGURE,
                 "Average net points of a game in which the player doubled.",
             ),
             Column(
                 "points_after_taking",
-                Holds.FIGURE,
+                ColumnType.FIGURE,
                 "Average net points of a game in which the player took.",
             ),
             Column(
                 "slow_post_crawford",
-                Holds.COUNT,
+                ColumnType.COUNT,
                 "Games after the Crawford game in which the trailer did not double at once.",
                 label="slow post Crawford",
                 only_if_any=True,
             ),
             Column(
                 "unverified_doubles",
-                Holds.COUNT,
+                ColumnType.COUNT,
                 "Doubles in unverified games, which count nowhere else.",
                 only_if_any=True,
             ),
@@ -218,18 +233,18 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
             shared.GAME,
             shared.MOVE,
             shared.LINE,
-            Column("doubler", Holds.TEXT, "The player who doubled."),
-            Column("taker", Holds.TEXT, "The player who had to answer."),
+            Column("doubler", ColumnType.TEXT, "The player who doubled."),
+            Column("taker", ColumnType.TEXT, "The player who had to answer."),
             shared.LENGTH,
-            Column("value", Holds.COUNT, "The value that the cube was turned to."),
-            Column("redouble", Holds.FLAG, "Whether the doubler owned the cube."),
-            Column("doubler_score", Holds.COUNT, "The doubler's score before the game."),
-            Column("taker_score", Holds.COUNT, "The taker's score before the game."),
-            Column("doubler_pips", Holds.COUNT, "The doubler's pip count."),
-            Column("taker_pips", Holds.COUNT, "The taker's pip count."),
-            Column("answer", Holds.TEXT, "Take, pass or beaver."),
-            Column("outcome", Holds.TEXT, "Whether the doubler won or lost the game."),
-            Column("doubler_points", Holds.COUNT, "The doubler's net points from the game."),
+            Column("value", ColumnType.COUNT, "The value that the cube was turned to."),
+            Column("redouble", ColumnType.FLAG, "Whether the doubler owned the cube."),
+            Column("doubler_score", ColumnType.COUNT, "The doubler's score before the game."),
+            Column("taker_score", ColumnType.COUNT, "The taker's score before the game."),
+            Column("doubler_pips", ColumnType.COUNT, "The doubler's pip count."),
+            Column("taker_pips", ColumnType.COUNT, "The taker's pip count."),
+            Column("answer", ColumnType.TEXT, "Take, pass or beaver."),
+            Column("outcome", ColumnType.TEXT, "Whether the doubler won or lost the game."),
+            Column("doubler_points", ColumnType.COUNT, "The doubler's net points from the game."),
             _VERIFIED,
         ),
         is_detail=True,
@@ -241,23 +256,29 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.dice(),
         columns=(
             shared.PLAYER,
-            Column("test", Holds.TEXT, "What is tested."),
-            Column("sample", Holds.COUNT, "How many dice or rolls the test saw."),
-            Column("observed", Holds.COUNT, "The count that was seen."),
+            Column("test", ColumnType.TEXT, "What is tested."),
+            Column("sample", ColumnType.COUNT, "How many dice or rolls the test saw."),
+            Column("observed", ColumnType.COUNT, "The count that was seen."),
             Column(
-                "expected", Holds.FIGURE, "The count that fair dice give on average.", decimals=1
+                "expected",
+                ColumnType.FIGURE,
+                "The count that fair dice give on average.",
+                decimals=1,
             ),
-            Column("counting", Holds.TEXT, "What those two figures count."),
+            Column("counting", ColumnType.TEXT, "What those two figures count."),
             Column(
-                "p_value", Holds.FIGURE, "The chance that fair dice stray this far.", decimals=4
+                "p_value",
+                ColumnType.FIGURE,
+                "The chance that fair dice stray this far.",
+                decimals=4,
             ),
             Column(
                 "p_corrected",
-                Holds.FIGURE,
+                ColumnType.FIGURE,
                 "That chance, allowing for the number of tests.",
                 decimals=4,
             ),
-            Column("verdict", Holds.TEXT, "What the test suggests."),
+            Column("verdict", ColumnType.TEXT, "What the test suggests."),
         ),
         overview="player test observed expected p_corrected verdict",
         overview_rows=_notable_dice,
@@ -269,9 +290,9 @@ RECORD_TABLES: tuple[TableSpec["RecordFrames"], ...] = (
         lambda frames: frames.placeholder_dice(),
         columns=(
             shared.PATH,
-            Column("rolls", Holds.COUNT, "How many rolls are left out."),
-            Column("left_out", Holds.TEXT, "Which rolls are left out."),
-            Column("reason", Holds.PROSE, "Why the dice look made up."),
+            Column("rolls", ColumnType.COUNT, "How many rolls are left out."),
+            Column("left_out", ColumnType.TEXT, "Which rolls are left out."),
+            Column("reason", ColumnType.PROSE, "Why the dice look made up."),
         ),
         is_detail=True,
         on_a_page=OnAPage.LAST,

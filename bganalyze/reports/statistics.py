@@ -4,13 +4,13 @@ The decisions of one match share an opponent, a mood and often one misjudged pos
 no independent trials. Each function here takes totals by match, and judges the spread of those.
 """
 
-from math import exp, inf, sqrt
+from math import inf, sqrt
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bganalyze.equity.pr import FEWEST_DECISIONS, as_pr
+from bganalyze.equity.pr import FEWEST_DECISIONS, as_pr, pr_interval, t_beyond
 
 ByMatch: TypeAlias = NDArray[np.float64]
 
@@ -41,19 +41,14 @@ class Sample(NamedTuple):
         return float(as_pr(self.lost.sum() / self.size)) if self.size else None
 
     @property
-    def pulls(self) -> ByMatch:
+    def residuals(self) -> ByMatch:
         """How far each match pulls the PR. Their squares add up to its variance."""
         excess = self.lost - self.decisions * self.lost.sum() / self.size
         return np.asarray(as_pr(excess / self.size) * sqrt(self.matches / (self.matches - 1)))
 
     @property
     def interval(self) -> tuple[float | None, float | None]:
-        """The PR's 95% interval. It is wider above than below, as losses are."""
-        if not self.is_enough or not (pr := self.pr):
-            return None, None
-        error = float(np.linalg.norm(self.pulls))
-        factor = exp(_t_beyond(SIGNIFICANCE / 2, self.matches) * error / pr)
-        return pr / factor, pr * factor
+        return pr_interval(self.lost.tolist(), self.decisions.tolist())
 
     def where(self, is_kept: NDArray[np.bool_]) -> "Sample":
         return Sample(self.lost * is_kept, self.decisions * is_kept)
@@ -73,11 +68,5 @@ def margin_of_chance(one: Sample, another: Sample, risk: float) -> float:
     """
     if not (one.is_enough and another.is_enough):
         return inf
-    error = float(np.linalg.norm(one.pulls - another.pulls))
-    return _t_beyond(risk, min(one.matches, another.matches)) * error
-
-
-def _t_beyond(risk: float, matches: int) -> float:
-    from scipy.special import stdtrit  # SciPy is slow to load
-
-    return float(stdtrit(matches - 1, 1 - risk))
+    error = float(np.linalg.norm(one.residuals - another.residuals))
+    return t_beyond(risk, min(one.matches, another.matches) - 1) * error

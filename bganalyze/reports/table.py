@@ -15,7 +15,7 @@ Rows: TypeAlias = Sequence[Sequence[Cell]]
 Frames = TypeVar("Frames")
 
 
-class Holds(Enum):
+class ColumnType(Enum):
     """What a column's cells are. Any of them may be empty."""
 
     TEXT = auto()
@@ -31,7 +31,7 @@ class Holds(Enum):
 
 class Column(NamedTuple):
     name: str  # in JSON, CSV, a workbook and a DataFrame
-    holds: Holds
+    holds: ColumnType
     meaning: str  # one sentence, for a key
     label: str = ""  # the heading, if it is not the name with spaces
     decimals: int = 2
@@ -98,7 +98,7 @@ class TableSpec(NamedTuple, Generic[Frames]):
     def _column(self, name: str) -> Column:
         declared = {column.name: column for column in self.columns}
         if name not in declared and self.other_columns:
-            return Column(name, Holds.TEXT, self.other_columns, label=name)
+            return Column(name, ColumnType.TEXT, self.other_columns, label=name)
         return declared[name]
 
 

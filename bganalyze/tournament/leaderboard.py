@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from bganalyze.equity.pr import as_pr, pr_margin
+from bganalyze.equity.pr import as_pr, pr_interval
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.ranking import PR_DECIMALS, MatchRating, RatingsByLog
 from bganalyze.tournament.result import Result
@@ -43,9 +43,6 @@ def leaderboard(
 
 
 def _entry(player: str, ratings: list[MatchRating]) -> LeaderboardRow:
-    decisions = sum(rating.decisions for rating in ratings)
-    lost = sum(rating.equity_lost for rating in ratings)
-    pr = as_pr(lost / decisions)
-    margin = pr_margin(lost, sum(rating.squared_loss for rating in ratings), decisions)
-    low, high = (max(0.0, pr - margin), pr + margin) if margin else (None, None)
-    return LeaderboardRow(None, player, pr, low, high, len(ratings), decisions)
+    lost, decisions = [r.equity_lost for r in ratings], [r.decisions for r in ratings]
+    pr, (low, high) = as_pr(sum(lost) / sum(decisions)), pr_interval(lost, decisions)
+    return LeaderboardRow(None, player, pr, low, high, len(ratings), sum(decisions))

@@ -27,9 +27,6 @@ class MatchRating(Protocol):
     @property
     def decisions(self) -> int: ...
 
-    @property
-    def squared_loss(self) -> float: ...
-
 
 # Both players' ratings, for each log that was rated in full. No result without a log has any.
 RatingsByLog: TypeAlias = Mapping[int | None, Sequence[MatchRating]]

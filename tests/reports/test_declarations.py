@@ -5,10 +5,15 @@ import pytest
 
 import bganalyze
 from bganalyze.app.report import report_items
-from bganalyze.reports.table import Holds
+from bganalyze.reports.table import ColumnType
 from tests.helpers import SAMPLES
 
-TYPES = {Holds.FLAG: bool, Holds.COUNT: int, Holds.FIGURE: float, Holds.PERCENTAGE: float}
+TYPES = {
+    ColumnType.FLAG: bool,
+    ColumnType.COUNT: int,
+    ColumnType.FIGURE: float,
+    ColumnType.PERCENTAGE: float,
+}
 
 
 @pytest.fixture(scope="module")

@@ -18,14 +18,14 @@ from bganalyze.render.text.tables import (
     text_table,
 )
 from bganalyze.render.text.terminal import Styler, safe, width
-from bganalyze.reports.table import AnySpec, Column, Holds, Table
+from bganalyze.reports.table import AnySpec, Column, ColumnType, Table
 from bganalyze.words import count_of
 
 _OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _WIDEST_COLUMN, _WIDEST_PROSE = 60, 100
 _JSON_ROWS_AT_A_TIME = 1000
-_ABOUT = Column("about", Holds.PROSE, "The text around the tables.")
+_ABOUT = Column("about", ColumnType.PROSE, "The text around the tables.")
 
 
 class Document(NamedTuple):
@@ -97,12 +97,12 @@ def _text_body(table: Table, style: Styler) -> str:
     if not table.rows:
         return "None."
     table = table._replace(rows=list(table.rows))
-    names = [column.name for column in table.columns if column.holds is not Holds.COMMAND]
+    names = [column.name for column in table.columns if column.holds is not ColumnType.COMMAND]
     if _is_about_one_player(table):
         names.remove("player")
     lines = [text_table(table.only(names), style) + style(_more(table), "dim")]
     for at, column in enumerate(table.columns):
-        if column.holds is Holds.COMMAND:
+        if column.holds is ColumnType.COMMAND:
             lines += ["", column.meaning, *(f"  {safe(str(row[at]))}" for row in table.rows)]
     return "\n".join(lines)
 
@@ -178,7 +178,7 @@ def _fill(sheet: Any, table: Table) -> None:
     from openpyxl.utils import get_column_letter
 
     def cell(column: Column, value: Any) -> Any:
-        if column.holds is Holds.DATE and value and value != column.name:
+        if column.holds is ColumnType.DATE and value and value != column.name:
             return date.fromisoformat(value)
         if not isinstance(value, str | float):
             return value

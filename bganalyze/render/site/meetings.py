@@ -7,43 +7,43 @@ from typing import NamedTuple
 from bganalyze.render.page_tables import link, without_blanks
 from bganalyze.render.site.addresses import Site
 from bganalyze.reports import columns as shared
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.rules.cube import LEFT, RIGHT, Players, Seat, other
 from bganalyze.rules.score import Score
 
 _WHEN = (
     shared.DATE,
-    Column("stage", Holds.TEXT, "The stage of the event."),
-    Column("round", Holds.TEXT, "The round."),
+    Column("stage", ColumnType.TEXT, "The stage of the event."),
+    Column("round", ColumnType.TEXT, "The round."),
 )
-_SCORE = Column("score", Holds.TEXT, "The final score. If it is a link, it opens the match.")
-_LENGTH = Column("length", Holds.TEXT, "The points needed to win the match.")
-_NOTE = Column("note", Holds.TEXT, "Why this is not an ordinary result.")
+_SCORE = Column("score", ColumnType.TEXT, "The final score. If it is a link, it opens the match.")
+_LENGTH = Column("length", ColumnType.TEXT, "The points needed to win the match.")
+_NOTE = Column("note", ColumnType.TEXT, "Why this is not an ordinary result.")
 _DETAILS = (
     *_WHEN,
     _LENGTH,
     shared.PR,
-    Column("opponent_pr", Holds.FIGURE, "The opponent's PR.", "opponent's PR"),
+    Column("opponent_pr", ColumnType.FIGURE, "The opponent's PR.", "opponent's PR"),
     _NOTE,
 )
 # Who won comes first, because a phone shows no more than that without scrolling.
 _ALL_COLUMNS = (
-    Column("left", Holds.TEXT, "The winner, if the match has one.", "player"),
+    Column("left", ColumnType.TEXT, "The winner, if the match has one.", "player"),
     _SCORE,
-    Column("right", Holds.TEXT, "The other player.", "opponent"),
+    Column("right", ColumnType.TEXT, "The other player.", "opponent"),
     *_DETAILS,
 )
 _OWN_COLUMNS = (
     shared.OPPONENT,
-    Column("result", Holds.TEXT, "Whether the player won or lost."),
+    Column("result", ColumnType.TEXT, "Whether the player won or lost."),
     _SCORE,
     *_DETAILS,
 )
 _RIVAL_COLUMNS = (
     shared.OPPONENT,
-    Column("matches", Holds.COUNT, "The matches between the two that have a winner."),
-    Column("won", Holds.COUNT, "How many of those the player won."),
-    Column("lost", Holds.COUNT, "How many of those the opponent won."),
+    Column("matches", ColumnType.COUNT, "The matches between the two that have a winner."),
+    Column("won", ColumnType.COUNT, "How many of those the player won."),
+    Column("lost", ColumnType.COUNT, "How many of those the opponent won."),
 )
 
 

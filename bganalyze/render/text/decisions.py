@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bganalyze.equity.values import Candidate
+from bganalyze.equity.values import Candidate, Chances
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text.tables import text_table
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.columns import LOSS
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.closeness import is_answer_too_close, is_double_too_close, plays_too_close
 from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.cube_table import cube_rows
@@ -22,21 +22,24 @@ _CUBE_VERBS = {
     "double": "doubled", "no double": "did not double", "take": "took", "pass": "passed",
     "beaver": "beavered",
 }  # fmt: skip
-_MARK = Column("", Holds.TEXT, "Marks the best choice, and the one that was played.")
-_ACTION = Column("action", Holds.TEXT, "The cube action, with its answer.")
-_EQUITY = Column("equity", Holds.FIGURE, "What the choice is worth on average.", decimals=3)
+_MARK = Column("", ColumnType.TEXT, "Marks the best choice, and the one that was played.")
+_ACTION = Column("action", ColumnType.TEXT, "The cube action, with its answer.")
+_EQUITY = Column("equity", ColumnType.FIGURE, "What the choice is worth on average.", decimals=3)
 _STANDARD_ERROR = Column(
-    "standard_error", Holds.FIGURE, "How far off a rollout may be.", "std error", decimals=3
+    "standard_error", ColumnType.FIGURE, "How far off a rollout may be.", "std error", decimals=3
 )
 _PLAY_COLUMNS = (
     _MARK,
-    Column("play", Holds.TEXT, "The steps of the play."),
+    Column("play", ColumnType.TEXT, "The steps of the play."),
     _EQUITY,
     LOSS,
-    Column("depth", Holds.TEXT, "How far ahead the engine looked."),
+    Column("depth", ColumnType.TEXT, "How far ahead the engine looked."),
     _STANDARD_ERROR,
-    Column("win_chance", Holds.PERCENTAGE, "The chance of winning the game.", "wins"),
-    Column("gammon_chance", Holds.PERCENTAGE, "The chance of winning a gammon.", "gammons"),
+    Column("win_chance", ColumnType.PERCENTAGE, "The chance of winning the game.", "wins"),
+    Column(
+        "gammon_chance", ColumnType.PERCENTAGE, "The chance of winning a gammon.", "gammons won"
+    ),
+    Column("gammon_risk", ColumnType.PERCENTAGE, "The chance of losing a gammon.", "gammons lost"),
 )
 
 
@@ -82,7 +85,9 @@ def plays_table(
             c.loss,
             str(c.depth),
             *([c.standard_error] if is_rolled_out else []),
-            *c.chances[:2],
+            c.chances.win,
+            c.chances.gammon,
+            c.chances.lose_gammon,
         ]
         for c in candidates
     ]
@@ -113,7 +118,7 @@ def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> T
     best = next(choice.equity for choice in choices if choice.is_best)
     rows: list[list[Cell]] = [
         [
-            _mark(is_best, is_made, "chosen"),
+            _mark(is_best, is_made, "doubled" if made == "double" else "chosen"),
             action,
             printed_equity(best, loss) if loss else equity,
             loss,
@@ -126,7 +131,11 @@ def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> T
 def cube_reasons(cube: CubeVerdict, taker: str, kind: Kind = Kind.DOUBLE) -> list[str]:
     right = f"answer: {cube.answer}" if kind is Kind.ANSWER else f"action: {cube.right_action}"
     error = "" if cube.standard_error is None else f", standard error {cube.standard_error:.3f}"
-    reasons = [f"Right {right} ({cube.depth}{error}).", _chances(cube, taker), _take_point(cube)]
+    reasons = [
+        f"Right {right} ({cube.depth}{error}).",
+        chances_in_words(cube.taker, taker),
+        _take_point(cube),
+    ]
     if kind is not Kind.ANSWER and is_double_too_close(cube):
         reasons.append("The rollout cannot tell a double from no double.")
     if is_answer_too_close(cube):
@@ -136,11 +145,11 @@ def cube_reasons(cube: CubeVerdict, taker: str, kind: Kind = Kind.DOUBLE) -> lis
     return reasons
 
 
-def _chances(cube: CubeVerdict, taker: str) -> str:
-    win, gammon, _, lose_gammon, _ = cube.taker
+def chances_in_words(chances: Chances, player: str) -> str:
+    win, gammon, _, lose_gammon, _ = chances
     if not gammon and not lose_gammon:
-        return f"{taker} wins {win:.1%}, and no gammons are in play."
-    return f"{taker} wins {win:.1%}, with {gammon:.1%} gammons, and is gammoned {lose_gammon:.1%}."
+        return f"{player} wins {win:.1%}, and no gammons are in play."
+    return f"{player} wins {win:.1%}, with {gammon:.1%} gammons, and is gammoned {lose_gammon:.1%}."
 
 
 def _take_point(cube: CubeVerdict) -> str:
@@ -160,12 +169,11 @@ def cube_text(cube: CubeVerdict, taker: str, kind: Kind, made: str, style: Style
 def resignation_reasons(decision: Decision, player: str) -> list[str]:
     if not decision.resignation or not decision.playing_on:
         return []
-    win, _, _, lose_gammon, _ = decision.playing_on.chances
     roll = "this roll" if decision.state.dice else "the worst next roll"
     return [
         f"Resigning is worth {decision.resignation.equity:.3f}, "
         f"and playing on is worth {decision.playing_on.equity:.3f} ({decision.depth}).",
-        f"After {roll}, {player} wins {win:.1%} and is gammoned {lose_gammon:.1%}.",
+        f"After {roll}, {chances_in_words(decision.playing_on.chances, player)}",
         "A resignation is no part of PR.",
     ]
 

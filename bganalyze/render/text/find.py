@@ -10,12 +10,12 @@ from bganalyze.render.find_cards import Card, cards_of
 from bganalyze.render.text import decisions
 from bganalyze.render.text.review import method_json
 from bganalyze.render.text.terminal import Styler, indented, safe
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _TITLE = "Decisions to study"
 _EXTENSIONS = {"text": "txt", "markdown": "md"}
-_SCORE = Column("away", Holds.TEXT, "The points needed, the player's first.")
-_PLACE = Column("place", Holds.TEXT, "The file and its line, or the game and the move.")
+_SCORE = Column("away", ColumnType.TEXT, "The points needed, the player's first.")
+_PLACE = Column("place", ColumnType.TEXT, "The file and its line, or the game and the move.")
 _SHOWN = ("distance", "player", "position_type", "away", "dice", "made", "best", "loss", "place")
 
 

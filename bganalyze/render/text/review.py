@@ -15,7 +15,7 @@ from bganalyze.render.text.tables import cell_text, text_table
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.cube_table import printed_no_double
 from bganalyze.review.decisions import Decision, Kind
@@ -39,12 +39,12 @@ _DOUBLE_COLUMNS = (
     columns.GAME,
     columns.MOVE,
     columns.PLAYER,
-    Column("action", Holds.TEXT, "What the player did."),
+    Column("action", ColumnType.TEXT, "What the player did."),
     columns.NO_DOUBLE,
     columns.DOUBLE_TAKE,
-    Column("right_action", Holds.TEXT, "The best cube action, with its best answer."),
+    Column("right_action", ColumnType.TEXT, "The best cube action, with its best answer."),
     columns.LOSS,
-    Column("engine", Holds.TEXT, "What rated the decision."),
+    Column("engine", ColumnType.TEXT, "What rated the decision."),
 )
 
 
@@ -62,10 +62,10 @@ def ratings_table(review: Review) -> Table:
         )
         rows.append(["Luck-adjusted result", *figures])
     players = (
-        Column(name, Holds.WRITTEN_FIGURE, "This player's figures.", label=name)
+        Column(name, ColumnType.WRITTEN_FIGURE, "This player's figures.", label=name)
         for name in map(match.name, SEATS)
     )
-    return Table("ratings", [Column("", Holds.TEXT, "What is measured."), *players], rows)
+    return Table("ratings", [Column("", ColumnType.TEXT, "What is measured."), *players], rows)
 
 
 def board_of(decision: Decision) -> GameState:

@@ -8,7 +8,7 @@ from bganalyze.render.text.tables import text_table
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.columns import GAME, WINNER
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.rules.score import Ending, Win
 from bganalyze.words import count_of, write_score
@@ -16,11 +16,11 @@ from bganalyze.words import count_of, write_score
 _COLUMNS = (
     GAME,
     WINNER,
-    Column("ending", Holds.TEXT, "How the game ended."),
-    Column("cube", Holds.TEXT, "The cube, times 2 for a gammon or 3 for a backgammon."),
-    Column("points", Holds.COUNT, "The points won."),
-    Column("score", Holds.TEXT, "The score after the game."),
-    Column("notes", Holds.TEXT, "Where the file says something else, and the Crawford game."),
+    Column("ending", ColumnType.TEXT, "How the game ended."),
+    Column("cube", ColumnType.TEXT, "The cube, times 2 for a gammon or 3 for a backgammon."),
+    Column("points", ColumnType.COUNT, "The points won."),
+    Column("score", ColumnType.TEXT, "The score after the game."),
+    Column("notes", ColumnType.TEXT, "Where the file says something else, and the Crawford game."),
 )
 
 
@@ -76,6 +76,8 @@ def _notes(match: Match, game: Game) -> Iterator[str]:
     written, result = game.written, game.written.result
     if game.crawford:
         yield "Crawford"
+    if game.rules.winner(game.start_score) is not None:
+        yield "played after the match was won"
     codes = {found.code for found in match.diagnostics if found.game == game.number}
     if Code.WRONG_SCORE in codes and written.score:
         yield f"the file starts it at {write_score(written.score)}"

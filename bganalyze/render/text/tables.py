@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from bganalyze.render.text.terminal import Styler, safe, width
-from bganalyze.reports.table import Cell, Column, Holds, Table
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _GAP = "  "
 _NARROW = 80
@@ -16,14 +16,14 @@ _NARROW = 80
 
 def number_format(column: Column) -> str:
     """As a spreadsheet spells it."""
-    return "0.0%" if column.holds is Holds.PERCENTAGE else "0." + "0" * column.decimals
+    return "0.0%" if column.holds is ColumnType.PERCENTAGE else "0." + "0" * column.decimals
 
 
 def cell_text(column: Column, value: Cell) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        is_share = column.holds is Holds.PERCENTAGE
+        is_share = column.holds is ColumnType.PERCENTAGE
         return f"{value:z.1%}" if is_share else f"{value:z.{column.decimals}f}"
     return "" if value is None else safe(str(value))
 
@@ -31,7 +31,7 @@ def cell_text(column: Column, value: Cell) -> str:
 def numeric_columns(table: Table) -> list[bool]:
     """Which columns line up on the right. One with no number in it does not."""
     return [
-        column.holds is Holds.WRITTEN_FIGURE
+        column.holds is ColumnType.WRITTEN_FIGURE
         or any(type(row[index]) in (int, float) for row in table.rows)
         for index, column in enumerate(table.columns)
     ]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
-from dateutil import parser
+from bganalyze.replay.dates import readings
 
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 
@@ -14,22 +14,11 @@ def possible_days(text: str) -> tuple[date, date] | None:
     if re.fullmatch(r"[3-6][0-9]{4}", text):
         serial = _SPREADSHEET_DAY_ZERO + timedelta(int(text))
         return serial, serial
-    is_year_first = bool(re.match(r"\d{4}", text))
-    try:
-        # Two different defaults show up a part that the text leaves out.
-        day_first, again, month_first = (
-            parser.parse(
-                text[:60], default=default, dayfirst=order and not is_year_first, ignoretz=True
-            )
-            for default, order in (
-                (datetime(2000, 1, 1), True),
-                (datetime(2001, 3, 3), True),
-                (datetime(2000, 1, 1), False),
-            )
-        )
-    except (ValueError, ArithmeticError):
-        return None
-    return (day_first.date(), month_first.date()) if day_first == again else None
+    days = readings(text)
+    day_first, month_first = (days.get(order) for order in ("dmy", "mdy"))
+    if only := day_first or month_first or days.get("ymd"):
+        return only, month_first or only
+    return None
 
 
 def is_day_first(texts: Sequence[str], log_dates: Collection[date]) -> bool | None:
