@@ -25,7 +25,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats.reading import read_records
 from bganalyze.notation.gnu_id import write_gnu_id
 from bganalyze.notation.ids import read_id
-from bganalyze.render.svg import board_file
+from bganalyze.render.board import board_file
 from bganalyze.render.text import diagnostics, scoresheet
 from bganalyze.render.text.show import position_text
 from bganalyze.render.text.terminal import Styler

@@ -1,23 +1,166 @@
-"""A batch of matches as a site shows it: one match at a time, and with no word of any folder."""
+"""Gathers what a site holds. Matches pass one at a time, and little of each is kept."""
 
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import NamedTuple
 
-from bganalyze.app.archive import safe_match_rows
+from bganalyze.app.analyze import ListedReview
+from bganalyze.app.archive import safe_match_rows, safe_rated_rows
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater
-from bganalyze.app.sharing import shared_gaps, shared_rows
+from bganalyze.app.report import choose_tables
+from bganalyze.app.sharing import shared_review, shared_rows
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import EngineName, choose_method
 from bganalyze.errors import InputError
-from bganalyze.names import Aliases
+from bganalyze.names import Aliases, name_key
+from bganalyze.replay.summary import Summary
+from bganalyze.reports.headline import Scope, scope_of
+from bganalyze.reports.rated_rows import RatedRows, _right_action
+from bganalyze.reports.report import Report
 from bganalyze.reports.rows import MatchRows, as_one_archive
+from bganalyze.reports.situations import score_type
+from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.position_types import position_type
 from bganalyze.review.review import Review
+from bganalyze.review.turns import Place
+from bganalyze.rules.cube import Players, Seat, other
+from bganalyze.rules.score import Score
+from bganalyze.rules.spelling import write_dice
+from bganalyze.tournament.scoring import ScoredEvent
+from bganalyze.words import count_of
+
+# Each address that a match has had on this site, with its opening and then its signs.
+Published = dict[str, list[str]]
+
+WORST_DRAWN = 9
+_TURNS_THAT_TELL_A_MATCH = 30
+_SHARE_LEFT_BY_A_CORRECTION = 0.5  # of those turns. Two matches share next to none.
 
 
-def labelled_rows(batch: Batch, aliases: Aliases, warn: Callable[[str], None]) -> list[MatchRows]:
-    """Each match's `path` is only its label, so no table or message can give a folder away."""
-    return shared_rows(site_rows(batch, aliases, warn))
+class Meeting(NamedTuple):
+    """A match in a site's lists, whether it comes from a record or from an event's results."""
+
+    players: Players
+    score: Score | None
+    winner: Seat | None
+    length: int | None
+    date: str
+    round: str
+    label: str | None  # of its record
+    prs: Sequence[float | None]  # by seat, or empty
+    stage: str = ""
+    note: str = ""
+
+
+class Mistake(NamedTuple):
+    """A row of a player's list. Only the worst few keep their `Decision`, which is large."""
+
+    match: Summary
+    seat: Seat
+    place: Place
+    game: int
+    kind: Kind
+    dice: str
+    made: str
+    best: str
+    loss: float
+    classes: tuple[str, ...]  # those of the tables of leaks and cube errors
+
+
+@dataclass
+class Site:
+    """The title, the mistakes and the ratings are whole only once `reviews` has run out."""
+
+    batch: Batch | None
+    rater: Rater | None
+    logs: Sequence[MatchRows]  # each `path` is only a label, so nothing can give a folder away
+    scope: Scope
+    shown: dict[int, Summary]  # the logs that have a page, by place, under the site's names
+    players: Sequence[str]  # those who have a page
+    warn: Callable[[str], None]
+    min_loss: float | None = None
+    events: set[str] = field(default_factory=set)
+    rated: dict[int, RatedRows] = field(default_factory=dict)
+    mistakes: dict[str, list[Mistake]] = field(default_factory=lambda: defaultdict(list))
+    worst: dict[str, list[tuple[Decision, Summary]]] = field(default_factory=dict)
+
+    @property
+    def event(self) -> str:
+        """The event's name, if every match gives the same one."""
+        return next(iter(self.events)) if len(self.events) == 1 else ""
+
+    def reviews(self) -> Iterator[ListedReview]:
+        """Each one's path is its label."""
+        for place, review in self._reviews():
+            match = self.shown[place]
+            for gap in review.left_out:
+                if gap.is_breakdown:
+                    self.warn(f"{review.match.path}: {gap}")
+            review = shared_review(review, match.path)
+            review.match.record.players = match.players
+            self.events.add(review.match.record.tag("Event").strip())
+            mistakes = review.worse_than(self.min_loss)
+            if self.rater and place in self.scope.to_rate:
+                self.rated[place] = safe_rated_rows(review)
+                self._keep(mistakes, match)
+            yield ListedReview(review, mistakes, len(mistakes))
+
+    def _reviews(self) -> Iterator[tuple[int, Review]]:
+        """With no rater, a review has the moves and no decisions."""
+        if (batch := self.batch) and self.rater:
+            yield from self.rater.batch_reviews(batch, self.shown)
+        elif batch:
+            no_engine = choose_method(EngineName.STORED, Level.STANDARD)
+            matches = (match for source in batch.sources for match in batch.reading.matches(source))
+            for place, match in enumerate(matches):
+                if place in self.shown:
+                    yield place, Review(match, no_engine, [], {}, [], {})
+
+    def _keep(self, mistakes: Iterable[Decision], match: Summary) -> None:
+        for each in mistakes:
+            player, dice = match.players[each.seat], each.state.dice
+            facts = each.kind, write_dice(dice) if dice else "", each.made, each.best, each.loss
+            self.mistakes[player].append(
+                Mistake(match, each.seat, each.place, each.game, *facts, _classes(each))
+            )
+            worst = self.worst.setdefault(player, [])
+            worst.append((replace(each, candidates=each.candidates[:1]), match))
+            worst[:] = sorted(worst, key=lambda pair: -pair[0].loss)[:WORST_DRAWN]
+
+    def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
+        """Without a rater, the rated tables among these are left out."""
+        specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
+        return Report(specs, self.logs, self.scope, self.rated, players, self.min_loss)
+
+    def meetings(self) -> list[Meeting]:
+        """The latest first."""
+        played = [
+            Meeting(
+                *(each.players, each.score, each.winner, each.length, str(each.date or "")),
+                *(each.round, each.path),
+                prs=[r.pr for r in self.rated[place].ratings] if place in self.rated else (),
+                note="unfinished" * each.is_unfinished if each.valid else "the record has errors",
+            )
+            for place, each in self.shown.items()
+        ]
+        return sorted(played, key=lambda each: each.date, reverse=True)
+
+
+def _classes(decision: Decision) -> tuple[str, ...]:
+    if decision.resignation:  # no table of leaks counts one
+        return ("resignation",)
+    state, seat = decision.state, decision.seat
+    away = (state.rules.away(state.score, who) for who in (seat, other(seat)))
+    score = score_type(next(away), next(away), state.crawford)
+    # "Too good" is both a right action and an error.
+    error = decision.cube_error and f"error-{decision.cube_error}"
+    return tuple(
+        filter(None, (position_type(state.position), score, _right_action(decision), error))
+    )
 
 
 def site_rows(batch: Batch, aliases: Aliases, warn: Callable[[str], None]) -> list[MatchRows]:
@@ -30,20 +173,100 @@ def site_rows(batch: Batch, aliases: Aliases, warn: Callable[[str], None]) -> li
     return matches
 
 
-def public_reviews(
-    batch: Batch, rater: Rater | None, places: Collection[int], warn: Callable[[str], None]
-) -> Iterator[tuple[int, Review]]:
-    """With no rater, a review has the moves and no decisions."""
-    for place, review in rater.batch_reviews(batch, places) if rater else _unrated(batch, places):
-        for gap in review.left_out:
-            if gap.is_breakdown:
-                warn(f"{review.match.path}: {gap}")
-        yield place, replace(review, left_out=shared_gaps(review.left_out))
+def archive_site(
+    batch: Batch,
+    rater: Rater | None,
+    aliases: Aliases,
+    players: Sequence[str],
+    min_loss: float | None,
+    warn: Callable[[str], None],
+) -> Site:
+    """With `players`, the site has their pages and their matches alone."""
+    logs = shared_rows(site_rows(batch, aliases, warn))
+    scope = scope_of([each.summary for each in logs], players)
+    shown = {
+        place: logs[place].summary._replace(players=scope.names[place])
+        for place in sorted(scope.to_rate)
+        if logs[place].summary.is_readable
+    }
+    names = scope.spelled(players) or sorted({n for each in shown.values() for n in each.players})
+    return Site(batch, rater, logs, scope, shown, names, warn, min_loss)
 
 
-def _unrated(batch: Batch, places: Collection[int]) -> Iterator[tuple[int, Review]]:
-    no_engine = choose_method(EngineName.STORED, Level.STANDARD)
-    matches = (match for source in batch.sources for match in batch.reading.matches(source))
-    for place, match in enumerate(matches):
-        if place in places:
-            yield place, Review(match, no_engine, [], {}, [], {})
+def event_site(
+    scored: ScoredEvent,
+    batch: Batch | None,
+    rater: Rater | None,
+    rows: Sequence[MatchRows],
+    has_audit: bool,
+    warn: Callable[[str], None],
+) -> Site:
+    """Only the logs behind the results that count are shown, under the names of the standings."""
+    logs, names = shared_rows(rows), [standing.player for standing in scored.standings]
+    places = {each.summary.path: place for place, each in enumerate(logs)}
+    people: dict[str, list[str]] = {name: [] for name in names}
+    people |= {name: list(others) for name, others in scored.event.aliases.items()}
+    for found in scored.nicknames:
+        people.setdefault(found.player, []).append(found.nickname)
+    aliases, shown = Aliases(people), {}
+    for result in scored.results:
+        if result.path and (log := logs[place := places[result.path]].summary).is_readable:
+            players = aliases.pair(log.players) if result.log is None else result.players
+            shown[place] = log._replace(players=players)
+    if scored.discrepancies and not has_audit:
+        count = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
+        warn(f"the event has {count}, which the site does not show; run without --site to see why")
+    for first, second in scored.near_misses:
+        warn(f'"{first}" and "{second}" have a page each; if they are one player, add an alias')
+    seating = [shown.get(place, each.summary).players for place, each in enumerate(logs)]
+    scope = Scope({}, {place for place in shown if place in scored.ratings}, seating)
+    return Site(batch, rater, logs, scope, shown, names, warn)
+
+
+def meetings_in(scored: ScoredEvent) -> list[Meeting]:
+    return [
+        Meeting(
+            *(each.players, each.score, None if each.is_bye else each.winner, each.length),
+            *(str(each.date or ""), each.round, each.path),
+            prs=[rating.pr for rating in scored.ratings.get(each.log, ())],
+            stage=each.stage if len(scored.stages) > 1 else "",
+            note="bye" if each.is_bye else "walkover" * each.is_walkover,
+        )
+        for each in scored.results
+    ]
+
+
+def match_addresses(matches: Iterable[Summary], published: Published) -> dict[str, str]:
+    """The address of each match's page, by its label.
+
+    A match is known by how it began, whatever its file and its players are called later. If a
+    correction changes that, it takes over the old address that began most like it. So this
+    also brings `published` up to date.
+    """
+    found: dict[str, Summary] = {}
+    for match in matches:
+        terms: tuple[object, ...] = (match.turns[:_TURNS_THAT_TELL_A_MATCH],)
+        if len(match.turns) < _TURNS_THAT_TELL_A_MATCH:
+            terms += sorted(map(name_key, match.players)), match.round, match.stamp, match.date
+        while (address := f"matches/{_digest(terms)}.html") in found:
+            terms += (match.turns,)
+        found[address] = match
+    vacant, by_sign = published.keys() - found.keys(), defaultdict(list)
+    for address in sorted(vacant):
+        for sign in published[address][1:]:
+            by_sign[sign].append(address)
+    addresses = {}
+    for address, match in found.items():
+        opening = match.turns[:_TURNS_THAT_TELL_A_MATCH]
+        # Only matches that share a sign are compared, or a new archive would take too long.
+        signs = list(map(_digest, (opening, match.path, sorted(map(name_key, match.players)))))
+        if address not in published:
+            old = {published[at][0]: at for sign in signs for at in by_sign[sign] if at in vacant}
+            for closest in get_close_matches(opening, old, 1, _SHARE_LEFT_BY_A_CORRECTION):
+                vacant.remove(address := old[closest])
+        addresses[match.path], published[address] = address, [opening, *signs]
+    return addresses
+
+
+def _digest(terms: object) -> str:
+    return hashlib.blake2b(ascii(terms).encode(), digest_size=6).hexdigest()

@@ -81,7 +81,7 @@ def analyze(
     elif extension == "txt":
         destination.put(one_by_one(lambda each: review_text(each, destination.style)))
     elif extension == "html":
-        from bganalyze.render.review_page import review_page
+        from bganalyze.render.pages.review import review_page
 
         destination.save(together(review_page, list(reviews)))
     else:

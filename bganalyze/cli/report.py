@@ -16,7 +16,7 @@ from bganalyze.cli.options import (
     TableFormat,
     format_option,
 )
-from bganalyze.cli.site import SiteOptions, finish_site
+from bganalyze.cli.site import SiteOptions, publish
 from bganalyze.errors import InputError
 from bganalyze.reports.rating_tables import RATING_TABLES
 from bganalyze.reports.record_tables import RECORD_TABLES
@@ -63,11 +63,12 @@ def report(
     method = engine.method() if analyze else None
     rater = engine.rater(method) if method else None
     if site:
-        from bganalyze.render.site.report import write_report_site
+        from bganalyze.app.site import archive_site
+        from bganalyze.render.pages.site import archive_pages
 
         (batch := inputs.batch).leave_out_folder(site.root)
-        write_report_site(site, batch, rater, people, players, min_loss, publishing.audit, warn)
-        finish_site(site)
+        content = archive_site(batch, rater, people, players, min_loss, warn)
+        publish(site, archive_pages(content, site.matches, publishing.audit, players))
         return
     shown_from = least_mistake(min_loss) if extension == "html" else None
     is_shared = extension in SHARED_FORMATS
@@ -78,7 +79,7 @@ def report(
     if extension == "json":
         destination.put(json_pieces(report_json(document, totals, method, players, min_loss)))
     elif extension == "html":
-        from bganalyze.render.report_page import report_page
+        from bganalyze.render.pages.documents import report_page
 
         destination.save(report_page(document, built, archive.decisions, is_chosen=bool(table)))
     else:

@@ -59,7 +59,7 @@ def show(
         method = engine.method()
         analysis = analyze_position(view, engine.rater(method))
     if extension == "svg":
-        from bganalyze.render.svg import board_file
+        from bganalyze.render.board import board_file
 
         best = analysis.plays[0].action.steps if analysis and analysis.plays else ()
         text = board_file(view.state, view.players, view.steps or best)

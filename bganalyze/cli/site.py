@@ -1,5 +1,6 @@
 """The options with which `report` and `standings` write a site."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,5 +41,7 @@ class SiteOptions:
         return SiteFolder(self.site, destination.force, warn)
 
 
-def finish_site(folder: "SiteFolder") -> None:
+def publish(folder: "SiteFolder", pages: Iterable[tuple[str, str]]) -> None:
+    for address, page in pages:
+        folder.write(address, page)
     inform(f"Wrote a site of {folder.finish():,} pages. Open {folder.root / 'index.html'}")

@@ -12,7 +12,7 @@ from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import AliasFile, BatchOptions, TableFormat, format_option
-from bganalyze.cli.site import SiteOptions, finish_site
+from bganalyze.cli.site import SiteOptions, publish
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases
 from bganalyze.reports.event_tables import EVENT_TABLES
@@ -92,12 +92,12 @@ def standings(
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
     from bganalyze.app.event_settings import load_event
-    from bganalyze.app.sharing import SHARED_FORMATS, shared_rows
-    from bganalyze.app.site import site_rows
+    from bganalyze.app.sharing import SHARED_FORMATS
+    from bganalyze.app.site import event_site, site_rows
     from bganalyze.app.standings import method_for, report_event
     from bganalyze.render.files.document import as_json
     from bganalyze.render.files.event_json import event_json
-    from bganalyze.render.text.standings import event_text, event_view, flattened, standings_page
+    from bganalyze.render.text.standings import event_text, event_view, flattened
 
     files = list(filter(None, (results, event, aliases)))
     for path in files:
@@ -127,13 +127,15 @@ def standings(
     is_shared = bool(site) or extension in SHARED_FORMATS
     report = report_event(batch, terms, results, inputs.encoding, rater, summaries, is_shared)
     if site:
-        from bganalyze.render.site.event import write_event_site
+        from bganalyze.render.pages.site import event_pages
 
-        write_event_site(site, report, batch, shared_rows(logs), rater, publishing.audit, warn)
-        finish_site(site)
+        content = event_site(report.scored, batch, rater, logs, publishing.audit, warn)
+        publish(site, event_pages(content, site.matches, publishing.audit, report))
     elif extension == "json":
         destination.put([as_json(event_json(report, chosen))])
     elif extension == "html":
+        from bganalyze.render.pages.documents import standings_page
+
         destination.save(standings_page(event_view(report, chosen, is_narrow=True)))
     elif extension == "txt":
         destination.send(event_text(event_view(report, chosen, is_narrow=True), destination.style))

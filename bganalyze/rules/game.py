@@ -192,7 +192,7 @@ class GameState(_Fields):
 
     def svg(self, players: Players = NO_NAMES) -> str:
         """The board as an SVG document. A notebook shows it by itself."""
-        from bganalyze.render.svg import board_file
+        from bganalyze.render.board import board_file
 
         return str(board_file(self, players))
 

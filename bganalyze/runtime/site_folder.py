@@ -1,8 +1,8 @@
 """A folder of pages that is brought up to date without harm to anything else in it.
 
-The manifest is JSON, a value to a line: its version, and then each page's name with a digest of
-what was written. A line is added before its page is saved, so a run that is cut short disowns
-nothing. A file is ours only while it still has one of those digests.
+The manifest is JSON, a value to a line: its version with what is remembered of each match, and
+then each page's name with a digest of what was written. A line is added before its page is saved,
+so a run that is cut short disowns nothing. A file is ours only while it has one of those digests.
 """
 
 import hashlib
@@ -20,6 +20,7 @@ from bganalyze.runtime.saving import cannot_write, save
 MANIFEST = ".bganalyze-site"
 MANIFEST_VERSION = 1
 _PAGE_NAME = re.compile(r"([a-z]+/)?[a-z0-9-]+\.html")  # so no manifest can lead out of the folder
+_MATCH_PAGE = re.compile(r"matches/[0-9a-f]+\.html")
 
 
 class SiteFolder:
@@ -30,6 +31,7 @@ class SiteFolder:
         self._manifest = root / MANIFEST
         _refuse_link(self._manifest)
         self._written: dict[str, str] = {}
+        self.matches: dict[str, list[str]] = {}  # by address; the site's to read and to fill in
         self._kept: set[str] = set()  # edited pages, which are ours again if the edit is undone
         try:
             earlier = self._read_manifest()
@@ -82,11 +84,18 @@ class SiteFolder:
     def _read_manifest(self) -> dict[str, set[str]] | None:
         try:
             first, *lines = self._manifest.read_bytes().splitlines()
-            version = json.loads(first)["version"]
+            heading = json.loads(first)
+            version = heading["version"]
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
         if version != MANIFEST_VERSION:
             raise OutputError(f"{self.root} was written by a later bganalyze; upgrade to update it")
+        with suppress(AttributeError, TypeError):  # if it is damaged, the addresses start afresh
+            self.matches = {
+                name: list(map(str, signs))
+                for name, signs in heading.get("matches", {}).items()
+                if _MATCH_PAGE.fullmatch(name)
+            }
         digests = defaultdict(set)
         for line in lines:
             with suppress(ValueError, TypeError):  # the last line may be cut short
@@ -96,7 +105,8 @@ class SiteFolder:
         return digests
 
     def _save_manifest(self, pages: list[tuple[str, str]]) -> None:
-        lines = (json.dumps(each) + "\n" for each in ({"version": MANIFEST_VERSION}, *pages))
+        heading = {"version": MANIFEST_VERSION, "matches": self.matches}
+        lines = (json.dumps(each) + "\n" for each in (heading, *pages))
         save(self._manifest, "".join(lines).encode(), overwrite=True)
 
     def _announce(self, name: str, digest: str) -> None:

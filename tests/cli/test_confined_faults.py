@@ -86,7 +86,7 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
         ("txt", "bganalyze.app.reviews.review_of"),
         ("txt", "bganalyze.render.text.review.cube_decisions_of"),
         ("json", "bganalyze.render.text.review.doubles_of"),
-        ("html", "bganalyze.render.review_page._chart"),
+        ("html", "bganalyze.render.pages.review._chart"),
         ("csv", "bganalyze.app.analyze.rated_rows"),
         ("md", "bganalyze.app.analyze.rated_rows"),
         ("xlsx", "bganalyze.app.analyze.rated_rows"),

@@ -7,7 +7,7 @@ import pytest
 
 from bganalyze.engines.gnubg import run_gnubg
 from bganalyze.notation.ids import read_id
-from bganalyze.render.svg import board_file
+from bganalyze.render.board import board_file
 from tests.formats import xg_files
 from tests.formats.position_files import (
     BOARD,

@@ -6,10 +6,8 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from bganalyze.render.bracket_sheets import sheets_of
-from bganalyze.render.pages import _templates
 from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, needs_sage, write
-from tests.tournament import draws, events
+from tests.tournament import draws
 
 OPEN = SAMPLES / "open"
 SHEET, EVENT = ("--results", OPEN / "results.csv"), ("--event", OPEN / "event.toml")
@@ -122,13 +120,6 @@ def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, nam
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert page.split('"bracket sheet"')[0].count('<div class="tie-match') == count - 1
     assert "<b>Max" not in page
-
-
-def test_a_site_can_link_the_brackets_names_and_matches():
-    [bracket] = events.scored([], events.sheet("Final,Ann,Bob")).stages[0].brackets
-    macro = _templates().get_template("bracket.html").make_module({"sheets_of": sheets_of}).bracket
-    html = macro(bracket, lambda name: f"{name}.html", lambda match: f"{match.row.number}.html")
-    assert re.findall(r'href="(.*?)"', html) == ["Ann.html", "2.html", "Bob.html", "2.html"]
 
 
 @needs_sage

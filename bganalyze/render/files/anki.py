@@ -15,9 +15,9 @@ from markupsafe import escape
 
 from bganalyze.engines.method import RatingMethod
 from bganalyze.notation.xgid import write_board
-from bganalyze.render import svg
-from bganalyze.render.find_cards import Card
-from bganalyze.render.pages import render
+from bganalyze.render.board import board_file
+from bganalyze.render.pages.cards import Card
+from bganalyze.render.pages.html import render
 from bganalyze.render.text.terminal import safe
 from bganalyze.review.decisions import Decision
 from bganalyze.rules.cube import LEFT
@@ -70,7 +70,7 @@ def anki_deck(name: str, cards: Iterable[Card], method: RatingMethod) -> bytes:
     pictures: dict[str, str] = {}
     for guid, card in notes.items():
         names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
-        picture = svg.board_file(card.board, names)
+        picture = board_file(card.board, names)
         pictures[file := f"bganalyze-{_digest(picture)}.svg"] = picture
         deck.add_note(genanki.Note(model, _fields(card, file, method), tags=_tags(card), guid=guid))
     return _package(deck, pictures)
@@ -95,7 +95,7 @@ def _digest(text: str) -> str:
 
 def _fields(card: Card, picture: str, method: RatingMethod) -> list[str]:
     return [
-        card.xgid,
+        card.board.xgid,
         f'<img src="{picture}" alt="The board">',
         card.setting,
         card.question,
@@ -110,5 +110,5 @@ def _inert(html: str) -> str:
 
 
 def _tags(card: Card) -> list[str]:
-    tags = (card.row[key] for key in ("kind", "position_type", "cube_error", "grade"))
+    tags = card.decision.kind, card.position_type, card.decision.cube_error, card.decision.grade
     return [f"backgammon::{tag}" for tag in tags if tag]

@@ -6,7 +6,7 @@ from bganalyze.app.find import Found
 from bganalyze.engines.method import RatingMethod
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import Document, json_pieces, rendered
-from bganalyze.render.find_cards import Card, cards_of
+from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.text import decisions
 from bganalyze.render.text.review import method_json
 from bganalyze.render.text.terminal import Styler, indented, safe
@@ -35,15 +35,15 @@ def find_output(
             at = table.names.index("xgid")
             return (f"{row[at]}\n" for row in table.rows)
         case "boards":
-            return _boards(document, cards_of(found), style)
+            return _boards(document, _cards(found), style)
         case "html":
-            from bganalyze.render.find_page import find_page
+            from bganalyze.render.pages.documents import find_page
 
-            return find_page(document, cards_of(found))
+            return find_page(document, _cards(found))
         case "apkg":
             from bganalyze.render.files.anki import anki_deck
 
-            return anki_deck(file_name or _TITLE, cards_of(found), method)
+            return anki_deck(file_name or _TITLE, _cards(found), method)
         case "text" | "markdown" if not table.rows:
             document = document._replace(lead=[*document.lead, *table.lead], tables=[])
         case "text" | "markdown":
@@ -51,6 +51,10 @@ def find_output(
             notes = [" ".join([*notes, hint])] if form == "text" else notes
             document = document._replace(tables=[_narrowed(table)], notes=notes)
     return rendered(document, _EXTENSIONS.get(form, form), style, is_saved=file_name is not None)
+
+
+def _cards(found: Found) -> list[Card]:
+    return list(map(card_of, found.table.records(), found.decisions()))
 
 
 def _narrowed(table: Table) -> Table:
@@ -74,8 +78,11 @@ def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterato
         colour = "red" if card.decision.grade == "blunder" else "yellow"
         board = draw_board(card.board, card.players, style)
         analysis = decisions.decision_text(card.decision, card.players, style)
-        body = indented(f"{board}\n{style(card.xgid, 'dim')}\n\n{analysis}", 4)
-        done, judgement = style(safe(card.done), "bold"), style(card.judgement, colour)
+        body = indented(f"{board}\n{style(card.board.xgid, 'dim')}\n\n{analysis}", 4)
+        done, judgement = (
+            style(safe(f"{card.player} {card.done}"), "bold"),
+            style(card.judgement, colour),
+        )
         yield f"\n{done}\n{judgement}\n{style(safe(card.source), 'dim')}\n\n{body}\n"
     if table.more_rows:
         yield f"\n... and {table.more_rows:,} more. {' '.join(document.notes)}\n"

@@ -3,26 +3,22 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bganalyze.app.standings import EventReport, StageReport
-from bganalyze.render.bracket_sheets import sheets_of
 from bganalyze.render.files.document import Document, as_text, narrowed
 from bganalyze.render.text.terminal import Styler, safe
-from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
+from bganalyze.reports.event_tables import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Table
 from bganalyze.tournament.scoring import ScoredEvent
 from bganalyze.tournament.stages.bracket import Bracket
 from bganalyze.tournament.stages.stage import Stage
 from bganalyze.words import count_of
 
-if TYPE_CHECKING:
-    from bganalyze.render.site.addresses import Site
-
 _MOST_NAMES_IN_A_SENTENCE = 16
 # Places in a knockout do not come from these, so a reader is spared them.
 _NOT_FOR_A_KNOCKOUT = "points", "points_for", "points_against", "byes"
-_PASTE = "To confirm these names, make this the [aliases] table of the event file:"
+PASTE = "To confirm these names, make this the [aliases] table of the event file:"
 
 
 class StageView(NamedTuple):
@@ -159,13 +155,13 @@ def event_text(view: EventView, style: Styler) -> str:
     for stage in view.stages:
         parts.append(as_text(Document(stage.name, stage.lead, _titled(stage)), style))
         for bracket in stage.brackets:
-            from bganalyze.render.bracket import bracket_text  # rich is slow to load
+            from bganalyze.render.text.bracket import bracket_text  # rich is slow to load
 
             title = bracket.title or "Bracket"
             title = f"{safe(stage.name)}: {title.lower()}" if stage.name else title
             parts.append(f"{style(title, 'bold', 'blue')}\n{bracket_text(bracket, style)}")
     parts.append(as_text(Document("", (), document.tables[at:], document.notes), style))
-    parts.append("\n".join([_PASTE, *map(safe, view.aliases)]) if view.aliases else "")
+    parts.append("\n".join([PASTE, *map(safe, view.aliases)]) if view.aliases else "")
     return "\n\n".join(filter(None, (part.strip("\n") for part in parts))) + "\n"
 
 
@@ -178,16 +174,5 @@ def flattened(report: EventReport, chosen: Sequence[AnySpec], extension: str) ->
     return document._replace(
         lead=[*document.lead, *(f"{s.name}: {' '.join(s.lead)}" for s in stages if s.lead)],
         tables=[*document.tables[:at], *tables, *document.tables[at:]],
-        notes=[*document.notes, *([_PASTE, *aliases] if aliases else [])],
-    )
-
-
-def standings_page(view: EventView, site: "Site | None" = None) -> str:
-    from bganalyze.render.pages import in_page_order, render  # Jinja is slow to load
-
-    document, at = view.document, view.stages_at
-    tables = [*document.tables[:at], *in_page_order(document.tables[at:], EVENT_TABLES)]
-    document = document._replace(tables=tables)
-    return render(
-        "standings.html", document=document, view=view, paste=_PASTE, site=site, sheets_of=sheets_of
+        notes=[*document.notes, *([PASTE, *aliases] if aliases else [])],
     )

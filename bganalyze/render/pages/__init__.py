@@ -1,0 +1,1 @@
+"""Pages that stand by themselves, and sites of them."""

@@ -1,0 +1,183 @@
+"""The pages of tables: a report with its charts and boards, standings, and what `find` found."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bganalyze.render.files.document import Document
+from bganalyze.render.pages.cards import Card, card_of
+from bganalyze.render.pages.html import Link, Links, render, without_blanks
+from bganalyze.render.text.standings import PASTE, EventView
+from bganalyze.reports.charts import CubeErrorTotal, FormChart
+from bganalyze.reports.decision_index import Reference
+from bganalyze.reports.event_tables import EVENT_TABLES
+from bganalyze.reports.form import ROLLING_MATCHES
+from bganalyze.reports.report import Report
+from bganalyze.reports.rows import QuotedDiagnostic
+from bganalyze.reports.table import AnySpec, OnAPage, Table
+from bganalyze.review.decisions import Decision
+from bganalyze.tournament.stages.bracket import Bracket, Tie
+
+_ROWS_OF_A_LIST = 2000
+_BOARDS = 12
+_MISTAKE_COLUMNS = "player opponent dice made best loss cube_error position_type path game move"
+_MOST_ROWS = 16  # of matches on paper, with room for two lines to a name
+_TWO_LINES = 28  # characters
+
+
+class Dot(NamedTuple):
+    """One match on a chart of form. Its place is across and down, in percent."""
+
+    x: float
+    y: float
+    label: str
+    match: str
+
+
+class Trend(NamedTuple):
+    """One player's form, match by match."""
+
+    player: str
+    dots: list[Dot]
+    line: list[tuple[float, float]]  # the rolling average, which stops where the dates do
+    first: str
+    last: str
+    undated: int  # the last dots
+    ceiling: int
+    rolling_matches: int = ROLLING_MATCHES
+
+
+class Section(NamedTuple):
+    """A table under its title, with whatever is drawn above it or in its place."""
+
+    table: Table
+    trends: Sequence[Trend] = ()
+    cube_errors: Sequence[CubeErrorTotal] = ()
+    whose: str = ""  # the cube errors are
+    cards: Sequence[Card] = ()
+    more: Link | None = None  # to the rest of them
+    diagnostics: Sequence[QuotedDiagnostic] = ()
+
+
+def report_page(
+    document: Document,
+    report: Report,
+    look_up: Callable[[Sequence[Reference]], list[Decision]],
+    is_chosen: bool = False,
+) -> str:
+    """Tables that the user has chosen by name are all shown, even the long and the empty."""
+    rows, references = report.worst_mistakes(_BOARDS)
+    cards = list(map(card_of, rows, look_up(references)))
+    sections = [
+        section_of(_fitted(table, report.specs[table.name], is_chosen), report, cards)
+        for table in _in_page_order(document.tables, report.specs.values())
+        if is_chosen or (table.rows and report.specs[table.name].on_a_page is not OnAPage.IF_CHOSEN)
+    ]
+    return render("report.html", document=document, sections=sections)
+
+
+def find_page(document: Document, cards: Sequence[Card]) -> str:
+    return render("find.html", document=document, found=document.tables[0], cards=cards)
+
+
+def standings_page(view: EventView, site: Links | None = None) -> str:
+    document, at = view.document, view.stages_at
+    tables = [*document.tables[:at], *_in_page_order(document.tables[at:], EVENT_TABLES)]
+    document = document._replace(tables=tables)
+    return render(
+        "standings.html", document=document, view=view, paste=PASTE, site=site, sheets_of=_sheets_of
+    )
+
+
+def _in_page_order(tables: Sequence[Table], specs: Iterable[AnySpec]) -> list[Table]:
+    """Summaries come before the long lists behind them."""
+    last = {spec.name for spec in specs if spec.on_a_page is OnAPage.LAST}
+    return sorted(tables, key=lambda table: table.name in last)
+
+
+def _fitted(table: Table, spec: AnySpec, is_chosen: bool) -> Table:
+    """Only a list that grows with every move or fault is cut, and the page then says so."""
+    if spec.listing or spec.on_a_page is OnAPage.IF_CHOSEN or spec.name == "diagnostics":
+        table = table.head(_ROWS_OF_A_LIST)
+    if is_chosen:
+        return table
+    return without_blanks(table.only(_MISTAKE_COLUMNS.split()) if spec.listing else table)
+
+
+def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Section:
+    match table.name:
+        case "form":
+            return Section(table, trends=list(map(trend_of, report.form_charts())))
+        case "cube-errors":
+            return Section(table, cube_errors=report.cube_error_totals(), whose=_whose(table))
+        case "mistakes":
+            return Section(table, cards=cards)
+        case "diagnostics":
+            return Section(table, diagnostics=report.quoted_diagnostics()[: len(table.rows)])
+    return Section(table)
+
+
+def _whose(table: Table) -> str:
+    names = sorted({str(row["player"]) for row in table.records()})
+    return " and ".join(names) if len(names) < 3 else f"all {len(names):,} players in the table"
+
+
+def trend_of(chart: FormChart) -> Trend:
+    matches = [*chart.dated, *chart.undated]
+    ceiling = 5 + 5 * int(max(row.pr or 0 for row in matches) // 5)
+    across = [round(100 * at / (len(matches) - 1), 1) for at in range(len(matches))]
+
+    def down(pr: float | None) -> float:
+        return round(100 - 100 * (pr or 0) / ceiling, 1)
+
+    dots = [
+        Dot(x, down(row.pr), f"{row.date or 'No date'}: PR {row.pr:.2f}, {row.path}", row.path)
+        for x, row in zip(across, matches, strict=True)
+    ]
+    line = [(x, down(row.rolling_pr)) for x, row in zip(across, chart.dated, strict=False)]
+    first, last = (row.date or "no date" for row in (matches[0], matches[-1]))
+    return Trend(chart.player, dots, line, first, last, len(chart.undated), ceiling)
+
+
+def _sheets_of(bracket: Bracket) -> list[Bracket]:
+    """The early rounds of each part of the draw, and then the later rounds. Or else the whole.
+
+    A browser that breaks a tree across pages moves its matches, but not the lines between them.
+    """
+    longest = max(len(name) for tie in bracket.all_ties() for name in tie.match.players)
+    most = max(2, _MOST_ROWS // (1 + longest // _TWO_LINES))
+    if all(_rows(tie) <= most for tie in bracket.ties):
+        return [bracket._replace(ties=ties) for ties in _packed(bracket.ties, most)]
+    cut = max(
+        column
+        for column in range(len(bracket.rounds))
+        if all(_rows(tie) <= most for tie in _before(bracket.ties, column))
+    )
+    early = bracket._replace(rounds=bracket.rounds[:cut], ties=list(_before(bracket.ties, cut)))
+    late = list(filter(None, (_from(tie, cut) for tie in bracket.ties)))
+    return _sheets_of(early) + _sheets_of(bracket._replace(rounds=bracket.rounds[cut:], ties=late))
+
+
+def _packed(ties: list[Tie], most: int) -> list[list[Tie]]:
+    sheets: list[list[Tie]] = [[]]
+    for tie in ties:
+        if sum(map(_rows, [*sheets[-1], tie])) > most:
+            sheets.append([])
+        sheets[-1].append(tie)
+    return sheets
+
+
+def _rows(tie: Tie) -> int:
+    return sum(map(_rows, filter(None, tie.feeders))) or 1
+
+
+def _before(ties: Iterable[Tie | None], column: int) -> Iterator[Tie]:
+    """The latest matches before this column, from the top of the draw down."""
+    for tie in filter(None, ties):
+        yield from [tie] if tie.column < column else _before(tie.feeders, column)
+
+
+def _from(tie: Tie | None, column: int) -> Tie | None:
+    """The tree without the rounds before this column."""
+    if not tie or tie.column < column:
+        return None
+    return Tie(tie.match, tie.column - column, tuple(_from(each, column) for each in tie.feeders))

@@ -1,0 +1,246 @@
+"""What all pages share: their templates, their links, their tables and their terms.
+
+A page fetches nothing. The templates escape everything that is not marked as markup.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from bganalyze.names import name_key
+from bganalyze.render import board
+from bganalyze.render.text import tables
+from bganalyze.render.text.terminal import safe, width
+from bganalyze.reports.table import Cell, ColumnType, Table
+from bganalyze.version import VERSION
+
+INDEX, AUDIT = "index.html", "audit.html"
+_NAME_COLUMNS = "player", "opponent", "left", "right", "winner", "doubler", "taker"
+_FILE_COLUMNS = "path", "same_as"
+_LONGEST_SLUG = 40
+_WIDEST_CELL = 20  # in characters. On paper, longer text goes on to another line.
+_LONGEST_WORD = 40  # that paper keeps whole
+_RIGHT_TO_LEFT_BEFORE_A_FIGURE = re.compile(r"(?<=[\u0590-\u08ff])(?=,|[:.]? \(?\d)")
+# The key at the foot of a page: each term, a pattern that finds it in use, and its meaning.
+_TERMS = (
+    ("Equity", "equity|loses \\d",
+        "What a choice is worth on average. Winning the present cube is 1, and losing it is -1. "
+        "A loss is the best choice's equity, less that of the choice made."),
+    ("Error, blunder", "[Bb]lunder",
+        "In play, an error loses 0.020 or more, and a blunder 0.080 or more."),
+    ("PR", "\\bPR\\b",
+        "Performance rating: 500 times the average loss. Lower is better. By the counting rule "
+        "“unforced”, forced plays and obvious cube decisions are left out."),
+    ("95% interval", "95%",
+        "The range in which the true figure lies 19 times in 20. More matches narrow it."),
+    ("Leak", "[Ll]eak",
+        "A kind of decision in which a player loses more than elsewhere, beyond chance."),
+    ("Missed double", "missed.double", "The player should have doubled, and did not."),
+    ("Early double", "early.double", "The player doubled, but was not yet strong enough."),
+    ("Too good", "too.good", "Playing on for a gammon was worth more than doubling."),
+    ("Cash", "\\bcash\\b", "To double when the opponent should pass."),
+    ("Beaver", "[Bb]eaver", "For money: to take, and at once redouble while keeping the cube."),
+    ("Wrong take or pass", "wrong.(take|pass)", "The other answer to the double was right."),
+    ("Blitz", "\\bblitz\\b", "One side attacks the other's checkers in its home board."),
+    ("Priming game", "priming.game|against.prime",
+        "One side, or each, holds the other behind a run of four or more points."),
+    ("Holding game", "holding.game",
+        "One side, or each, keeps an advanced anchor and waits for a shot."),
+    ("One checker back", "one.checker.back", "One side has a last checker to bring to safety."),
+    ("Back game", "back.game",
+        "A side that is far behind holds two or more points in the other's home board."),
+    ("Ace-point game", "ace.point.game", "One side waits on the other's ace point for a shot."),
+    ("Containment", "[Cc]ontainment", "One side has hit late, and tries to trap that checker."),
+    ("Contact", "contact", "The two sides can still hit each other. In a race they cannot."),
+    ("3-away", "\\d-away", "The player needs 3 more points to win the match."),
+    ("Double match point", "double.match.point", "Each player needs one more point."),
+    ("Crawford game", "[Cc]rawford",
+        "The first game after a player comes within a point of the match. It has no cube."),
+    ("Pips", "\\bpips\\b", "The total that a player must roll to bear off every checker."),
+    ("Valid", "[Vv]alid\\b",
+        "A valid record breaks no rule. An error breaks one, and a warning marks something odd."),
+    ("Verified", "[Vv]erified", "Every position of the game could be followed."),
+    ("Dice tests", "Dice tests",
+        "They ask whether each face comes equally often, whether doubles come one time in six, "
+        "whether checkers enter from the bar as often as they should, and whether a roll depends "
+        "on the one before."),
+    ("W, L", ">[WL]\\b", "A win or a loss for the player of that row, whose score is first."),
+    ("Walkover, w/o", "w/o|walkover", "A match that was won without play."),
+    ("Bye", "\\bbyes?\\b", "A round that a player sits out."),
+    ("XGID", "XGID", "A position as a line of text that other programs can open."),
+)  # fmt: skip
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates().get_template(template).render(**values)
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("bganalyze.render.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(board=board, tables=tables, zip=zip, version=VERSION, site=None)
+    environment.filters.update(
+        in_order=_in_order,
+        breakable=_breakable,
+        terms=_terms_in,
+        without=without,
+        column_classes=_column_classes,
+        key=_key_of,
+        characters_across=_characters_across,
+    )
+    return environment
+
+
+def _printable(value: object) -> object:
+    return safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _in_order(sentence: str) -> Markup:
+    """Keeps a right-to-left name from changing places with the figure or the name after it."""
+    return Markup("&lrm;").join(_RIGHT_TO_LEFT_BEFORE_A_FIGURE.split(safe(sentence)))
+
+
+def _breakable(path: str) -> Markup:
+    return escape(path).replace("/", Markup("/<wbr>"))
+
+
+def _terms_in(html: str) -> list[tuple[str, str]]:
+    return [(name, meaning) for name, pattern, meaning in _TERMS if re.search(pattern, html)]
+
+
+class Link(str):
+    """A cell that leads somewhere."""
+
+    url: str
+
+    def __new__(cls, text: str, url: str) -> Self:
+        link = super().__new__(cls, text)
+        link.url = url
+        return link
+
+
+def link(text: str, url: str | None) -> str:
+    return Link(text, url) if url else text
+
+
+def page_name(player: str) -> str:
+    """Lower-case ASCII, so it is the same file on every disk and in every link.
+
+    The digest tells apart the names that the letters before it do not.
+
+    >>> page_name("Zoë  O'Neil") == page_name("zoë o'neil")
+    True
+    """
+    key = name_key(player)
+    letters = re.sub("[^a-z0-9]", "", unicodedata.normalize("NFKD", key))[:_LONGEST_SLUG]
+    digest = hashlib.blake2b(ascii(key).encode(), digest_size=6).hexdigest()
+    return f"{letters or 'player'}-{digest}.html"
+
+
+class Links(NamedTuple):
+    """The pages of a site, as seen from one that lies `up` from the index."""
+
+    title: str
+    players: Container[str]  # by `name_key`
+    matches: Mapping[str, str]  # each label, and the address of its page
+    has_audit: bool = False
+    up: str = ""
+
+    @property
+    def home(self) -> str:
+        return self.up + INDEX
+
+    @property
+    def audit(self) -> str | None:
+        return self.up + AUDIT if self.has_audit else None
+
+    def player_url(self, name: str) -> str | None:
+        return f"{self.up}players/{page_name(name)}" if name_key(name) in self.players else None
+
+    def match_url(self, label: str | None) -> str | None:
+        return self.up + self.matches[label] if label and label in self.matches else None
+
+    def linked(self, table: Table) -> Table:
+        """With each name and each file leading to its page."""
+
+        def cell(column: str, value: Cell) -> Cell:
+            if isinstance(value, str) and column in _NAME_COLUMNS:
+                return link(value, self.player_url(value))
+            if isinstance(value, str) and column in _FILE_COLUMNS:
+                return link(value, self.match_url(value))
+            return value
+
+        names = table.names
+        return table._replace(rows=[list(map(cell, names, row)) for row in table.rows])
+
+
+def without(table: Table, *names: str) -> Table:
+    return table.only([name for name in table.names if name not in names])
+
+
+def without_blanks(table: Table) -> Table:
+    """Leaves out each column that has nothing to say."""
+    kept = [
+        column.name
+        for at, column in enumerate(table.columns)
+        if any(row[at] if column.only_if_any else row[at] not in (None, "") for row in table.rows)
+    ]
+    return table.only(kept) if table.rows else table
+
+
+def _column_classes(table: Table) -> list[str]:
+    """The column that stays in view is the player's, or else the first that says which row."""
+    pinned = next((n for n in ("player", "opponent", "left", "path") if n in table.names), None)
+    classes = []
+    for column, is_number in zip(table.columns, tables.numeric_columns(table), strict=True):
+        applies = {
+            "n": is_number,
+            "name": column.name in _NAME_COLUMNS,
+            "own": column.name == "player",
+            "file": column.name in _FILE_COLUMNS,
+            "prose": column.holds is ColumnType.PROSE,
+            "mixed": table.name == "progress" and column.name not in ("rank", "player"),
+            "pin": column.name == pinned,
+        }
+        classes.append(" ".join(name for name, is_so in applies.items() if is_so))
+    return classes
+
+
+def _key_of(table: Table) -> list[tuple[str, str]]:
+    """Each heading with its meaning. A run of columns that mean the same has one entry."""
+    headings = defaultdict(list)
+    for column in table.columns:
+        headings[column.meaning].append(column.heading)
+    return [
+        (f"{own[0]} to {own[-1]}" if len(own) > 2 else ", ".join(own), meaning)
+        for meaning, own in headings.items()
+    ]
+
+
+def _characters_across(table: Table) -> int:
+    """About how wide the table is on paper, where its type shrinks until every column fits."""
+    across = 0
+    for at, column in enumerate(table.columns):
+        cells = {tables.cell_text(column, row[at]) for row in table.rows}
+        room = map(width if column.name == "xgid" else _room_for, cells)
+        across += 2 + max([0, *room, *map(width, column.heading.split())])
+    return across
+
+
+def _room_for(text: str) -> int:
+    longest_word = max(map(width, re.split("[ /-]", text)))
+    return max(min(width(text), _WIDEST_CELL), min(longest_word, _LONGEST_WORD))

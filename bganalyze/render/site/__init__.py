@@ -1,1 +1,0 @@
-"""A site of linked pages: an index, and a page for each player and for each match."""
