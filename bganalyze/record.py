@@ -209,11 +209,18 @@ class Record:
     length_span: Span | None = None
     unread: Sequence[str] = ()  # a sentence on each part of the file that is not in the record
     lines: Sequence[str] = ()  # the text that the spans point into
+    earlier_tags: list[tuple[str, str]] = field(default_factory=list)  # of a name that is repeated
 
     @property
     def has_analysis(self) -> bool:
         entries = (entry for game in self.games for entry in game.entries)
         return any(isinstance(e, RollEntry | DoubleEntry) and e.analysis for e in entries)
+
+    def add_tag(self, name: str, value: str) -> None:
+        """The last value of a name is the one that counts, but none is lost."""
+        if name in self.tags:
+            self.earlier_tags.append((name, self.tags[name]))
+        self.tags[name] = value
 
     def tag(self, name: str) -> str:
         """A tag's value, however the file spells its name. Empty if there is none."""

@@ -7,6 +7,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
+from glob import glob
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -79,15 +80,24 @@ def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
     return app
 
 
+def _expanded(argument: str) -> list[str]:
+    """Windows shells leave `*.mat` to the program. Brackets there are part of a file's name."""
+    path = os.path.expanduser(argument)  # noqa: PTH111 (a Path would respell other arguments)
+    pattern = path.replace("[", "[[]")
+    found = glob(pattern, recursive=True) if "*" in path or "?" in path else []  # noqa: PTH207
+    return sorted(found) or [path]
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # An XGID without its prefix mostly starts with a dash, and would be taken for an option.
-    sys.argv[1:] = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
+    arguments = [re.sub(r"^(?=-[-a-pA-P]{25}:)", "XGID=", each) for each in sys.argv[1:]]
+    if sys.platform == "win32":
+        arguments = [path for argument in arguments for path in _expanded(argument)]
     # Exiting by an exception lets an engine be stopped, and its files be removed.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     # Loading a command and its options takes time, so only the one that is named is loaded.
     app = build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)
-    # Typer expands `*.mat` on Windows, whose shells do not, but only if it reads sys.argv itself.
-    app(prog_name="bganalyze")
+    app(arguments, prog_name="bganalyze")

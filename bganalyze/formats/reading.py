@@ -6,8 +6,9 @@ from collections.abc import Callable
 from bganalyze.formats import limits, mat
 from bganalyze.formats.registry import format_in, opening_of
 from bganalyze.formats.rulings import mark_rulings
+from bganalyze.formats.tags import rules_at_site
 from bganalyze.formats.text import text_of
-from bganalyze.record import BeaverEntry, DoubleEntry, GameRecord, Record
+from bganalyze.record import BeaverEntry, DoubleEntry, GameRecord, Record, ResignationEntry
 from bganalyze.rules.score import Rules
 
 # The quotes may be any character, since the opening is not yet decoded.
@@ -38,10 +39,20 @@ def read_records(
     else:
         records = format.read(data, encoding)
     for record in records:
+        _read_galaxy_money(record)
         record.rules = overrule(record.rules)
     for game in (game for record in records for game in record.games):
         refuse_an_endless_game(game)
     return list(map(mark_rulings, records))
+
+
+def _read_galaxy_money(record: Record) -> None:
+    """Other programs import a Galaxy money game as a match, and so count its undoubled gammon."""
+    if (rules := rules_at_site(record.rules, record, len(record.games))) == record.rules:
+        return
+    record.rules, [game] = rules, record.games
+    if game.result and not any(isinstance(e, DoubleEntry | ResignationEntry) for e in game.entries):
+        game.result.points = 1
 
 
 def refuse_an_endless_game(game: GameRecord) -> None:

@@ -12,6 +12,7 @@ from bganalyze.words import excerpt, word_key
 
 ANY_NUMBER_OF_AUTO_DOUBLES = 6
 
+_GALAXY_CAP = 16
 _LONGEST_NAME = 60
 _SWITCHES = dict.fromkeys(("on", "true", "yes", "1"), True) | dict.fromkeys(
     ("off", "false", "no", "0"), False
@@ -105,10 +106,15 @@ def tag_line(name: str, value: str) -> str:
     return f'[{name} "{value}"]'
 
 
-def descriptive_tags(record: Record) -> dict[str, str]:
-    """The tags that say something other than the rules, each on one line."""
-    return {
-        tag: " ".join(value.splitlines())
-        for tag, value in record.tags.items()
-        if not states_a_rule(tag)
-    }
+def descriptive_tags(record: Record) -> list[tuple[str, str]]:
+    """The tags that say something other than the rules, each on one line. A name may repeat."""
+    places = {tag: place for place, tag in enumerate(record.tags)}
+    tags = sorted([*record.earlier_tags, *record.tags.items()], key=lambda t: places.get(t[0], 0))
+    return [(tag, " ".join(value.splitlines())) for tag, value in tags if not states_a_rule(tag)]
+
+
+def rules_at_site(rules: Rules, record: Record, games: int) -> Rules:
+    """Backgammon Galaxy writes a money game as a one-game match to 16."""
+    if rules.length == _GALAXY_CAP and games == 1 and "galaxy" in record.tag("Site").lower():
+        return rules._replace(length=0, jacoby=True, point_cap=_GALAXY_CAP)
+    return rules

@@ -61,7 +61,6 @@ def read_xgid(text: str) -> GameState:
     if board[0].isupper() or board[BAR].islower():
         raise InvalidValueError("this XGID has a checker on the other player's bar")
     is_money = int(length) == 0
-    is_turned = owner != "0" or dice in _OFFERS
     position = read_board(board)
     return GameState(
         position=position if _SEATS[turn] == RIGHT else position.flipped(),
@@ -72,17 +71,13 @@ def read_xgid(text: str) -> GameState:
             length=int(length),
             jacoby=is_money and bool(int(rule) & 1),
             beavers=is_money and bool(int(rule) & 2),
-            cube_limit=_cube_limit(limit[0], is_turned) if limit else None,
+            # Some programs write a limit of 0 for none.
+            cube_limit=1 << int(limit[0]) if limit and int(limit[0]) else None,
         ),
         crawford=not is_money and int(rule) == 1,
         dice=(int(dice[0]), int(dice[1])) if dice.isdigit() and dice != "00" else None,
         offer=_OFFERS.get(dice, Offer.NONE),
     )
-
-
-def _cube_limit(exponent: str, is_turned: bool) -> int | None:
-    """0 is a game with no cube. Beside a cube that was turned, it can only mean no limit."""
-    return None if is_turned and not int(exponent) else 1 << int(exponent)
 
 
 def write_xgid(state: GameState) -> str:

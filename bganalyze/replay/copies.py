@@ -1,5 +1,6 @@
 """Finds the matches that were saved twice. The dice, and how they were played, give a copy away."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
@@ -23,6 +24,7 @@ _LONGEST_TYPO = 10  # Records that differ for more turns on end have gone separa
 _CONCLUSIVE = 30
 # If nothing else tells the records apart, fewer will do: with 0, 1 or 2 names in common.
 _ENOUGH = (20, 12, 8)
+_TIME_OF_DAY = re.compile(r"\d\d?[.:]\d\d")
 
 
 def find_copies(
@@ -116,7 +118,10 @@ def _shared_turns(shorter: str, longer: str) -> int:
 
 def _occasions_differ(one: Summary, another: Summary) -> bool:
     """A tag that only one of the records has tells nothing."""
-    tags = (one.round, another.round), (one.date, another.date), (one.stamp, another.stamp)
+    tags = [(one.round, another.round), (one.date, another.date)]
+    # An .xg file keeps the time of day, and not the match number of its text twin.
+    if bool(_TIME_OF_DAY.match(one.stamp)) == bool(_TIME_OF_DAY.match(another.stamp)):
+        tags.append((one.stamp, another.stamp))
     return one.length != another.length or any(a and b and a != b for a, b in tags)
 
 

@@ -34,7 +34,7 @@ def longest_games(row, games):
 
 def xg_of_plays():
     game = xg_files.record(1, {48: 1}) + xg_files.opening_play() * limits.ENTRIES
-    records = xg_files.money_header() + game * (limits.INFLATED_BYTES // len(game))
+    records = xg_files.money_header() + game * (limits.XG_MATCH_BYTES // len(game))
     return xg_files.archive(b"")[:8232] + zlib.compress(records, 1)
 
 

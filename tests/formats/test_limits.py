@@ -10,7 +10,7 @@ from tests.helpers import SAMPLES, faults, game, match_of, transcript
 def bomb():
     packer = zlib.compressobj(1)
     chunks = [
-        packer.compress(bytes(limits.MB)) for _ in range(limits.INFLATED_BYTES // limits.MB + 1)
+        packer.compress(bytes(limits.MB)) for _ in range(limits.XG_MATCH_BYTES // limits.MB + 1)
     ]
     return xg_files.archive(b"")[:8232] + b"".join(chunks) + packer.flush()
 

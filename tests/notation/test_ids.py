@@ -54,14 +54,8 @@ def test_a_double_on_offer_survives(dice):
     assert write_xgid(read_id(xgid)) == xgid
 
 
-def test_a_cube_limit_of_0_is_a_game_with_no_cube():
-    xgid = f"XGID={START}:0:0:1:00:0:0:0:0:0"
-    assert not read_id(xgid).may_double
-    assert write_xgid(read_id(xgid)) == xgid
-
-
-@pytest.mark.parametrize("cube", ["1:1:1:00", "0:0:1:D"])
-def test_beside_a_turned_cube_a_limit_of_0_is_no_limit(cube):
+@pytest.mark.parametrize("cube", ["0:0:1:00", "1:1:1:00", "0:0:1:D"])
+def test_a_cube_limit_of_0_is_no_limit(cube):
     assert read_id(f"XGID={START}:{cube}:0:0:0:0:0").rules.cube_limit is None
 
 

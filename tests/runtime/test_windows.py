@@ -3,6 +3,7 @@
 import concurrent.futures.process
 import json
 import os
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -12,17 +13,26 @@ from bganalyze.runtime import executors
 from tests.helpers import SHORT_MATCH, write
 
 
-def test_a_pattern_that_the_shell_left_alone_is_expanded(tmp_path, monkeypatch, capsys):
-    for name in ("a.mat", "b.mat", "c.txt"):
+@pytest.mark.parametrize(
+    ("argument", "found"),
+    [
+        ("*.mat", ["final1.mat", "final[1].mat"]),
+        ("final[1].mat", ["final[1].mat"]),
+        ("final[1].*", ["final[1].mat"]),
+    ],
+)
+def test_only_a_star_or_a_question_mark_is_expanded(tmp_path, monkeypatch, capsys, argument, found):
+    for name in ("final1.mat", "final[1].mat", "c.txt"):
         write(tmp_path / name, SHORT_MATCH.read_bytes())
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("typer.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
     monkeypatch.setattr("signal.signal", lambda *_: None)
-    monkeypatch.setattr("sys.argv", ["bganalyze", "check", "*.mat", "--format=json"])
+    argv = ["bganalyze", "check", argument, "--format=json"]
+    windows = SimpleNamespace(**vars(sys) | {"platform": "win32", "argv": argv})
+    monkeypatch.setattr("bganalyze.cli.app.sys", windows)
     with pytest.raises(SystemExit):
         run()
-    entries = json.loads(capsys.readouterr().out)["matches"]
-    assert sorted(entry["path"] for entry in entries) == ["a.mat", "b.mat"]
+    assert [entry["path"] for entry in json.loads(capsys.readouterr().out)["matches"]] == found
 
 
 def test_a_pool_is_no_larger_than_windows_allows(monkeypatch):

@@ -87,7 +87,7 @@ class BgfAnalysis(NamedTuple):
         if not (figures := evaluation.cube_decision) or not figures.is_live:
             return None
         no_double, double_take = figures.eq_no_double, figures.eq_double_take
-        if not state.rules.is_money:
+        if evaluation.has_emg or not state.rules.is_money:
             scale = _scale(evaluation, figures.eq_double_pass) or equity_scale(state)
             no_double, double_take = scale.equity(no_double), scale.equity(double_take)
         return CubeEvaluation(no_double, double_take, _depth(self.plies), evaluation.chances)

@@ -10,7 +10,7 @@ from bganalyze.formats.bgf.smile import MAGIC, decode_smile
 from bganalyze.formats.inflating import inflate
 
 _FIRST_LINE = re.compile(rb"\A\s*[^\r\n]*\s*")
-_GZIP = b"\x1f\x8b"
+_GZIP_OR_ZLIB = re.compile(rb"\x1f\x8b|[\x08\x18\x28\x38\x48\x58\x68\x78]")
 
 
 def damaged(how: str) -> UnreadableError:
@@ -20,8 +20,8 @@ def damaged(how: str) -> UnreadableError:
 def read_content(data: bytes) -> Any:
     """The first line says how the rest is packed, but so do the first bytes of each layer."""
     body = _FIRST_LINE.sub(b"", data)
-    if body.startswith(_GZIP):
-        body, _ = inflate(body, limits.BGF_BYTES, damaged)
+    if _GZIP_OR_ZLIB.match(body):
+        body, _ = inflate(body, limits.BGF_BYTES, "the match", damaged)
     try:
         return decode_smile(body) if body.startswith(MAGIC) else _decode_json(body)
     except UnreadableError:

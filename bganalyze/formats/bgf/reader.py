@@ -49,6 +49,7 @@ def read_bgf(data: bytes) -> Record:
     games = [schema.Game.read(game, f"game {n}") for n, game in enumerate(match.games, 1)]
     if not games:
         raise UnreadableError("this .bgf file holds no game", Code.NOT_A_MATCH)
+    _refuse_endless_text(match, games)
     tags = {
         "Event": _lines(match.event),
         "Site": _lines(match.site) or _lines(match.location),
@@ -71,10 +72,21 @@ def read_bgf(data: bytes) -> Record:
     )
 
 
-def _lines(text: Any) -> list[str]:
+def _refuse_endless_text(match: schema.Match, games: list[schema.Game]) -> None:
+    texts = [match.event, match.site, match.location, match.round, match.date, match.comment]
+    for game in games:
+        texts += [game.comment, *(m.get("comment") for m in game.moves if isinstance(m, dict))]
+    length = sum(len(part) for text in filter(None, texts) for part in _parts(text))
+    limits.refuse_above(limits.BGF_TEXT, length, "the length of the comments and tags")
+
+
+def _parts(text: Any) -> list[str]:
     """A text is one string, a list of them, or nothing."""
-    parts = (part for part in (text if isinstance(text, list) else [text]) if isinstance(part, str))
-    lines = (line.strip() for part in parts for line in part.splitlines())
+    return [part for part in (text if isinstance(text, list) else [text]) if isinstance(part, str)]
+
+
+def _lines(text: Any) -> list[str]:
+    lines = (line.strip() for part in _parts(text) for line in part.splitlines())
     return list(filter(None, lines))
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from bganalyze import record
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
-from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, descriptive_tags
+from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, descriptive_tags, states_a_rule
 from bganalyze.notation.xgid import read_board, write_board
 from bganalyze.rules.cube import Cube, is_cube_value
 from bganalyze.rules.play import Step
@@ -105,6 +105,7 @@ class _Match(_Model):
     players: tuple[str, str]
     rules: _Rules
     tags: dict[str, str] = {}
+    earlier_tags: list[tuple[str, str]] = Field(default=[], fail_fast=True)
     comments: list[str] = Field(default=[], fail_fast=True)
     games: list[_Game] = Field(min_length=1, fail_fast=True)
 
@@ -151,7 +152,9 @@ def _read_match(match: _Match) -> record.Record:
         for game in match.games
     ]
     rules = Rules(**dict(match.rules))
-    return record.Record("", "json", match.players, rules, match.tags, match.comments, games)
+    read = record.Record("", "json", match.players, rules, match.tags, match.comments, games)
+    read.earlier_tags = match.earlier_tags
+    return read
 
 
 def _position(board: str | None) -> Position | None:
@@ -197,7 +200,8 @@ def _write_match(match: record.Record) -> _Match:
     return _Match(
         players=match.players,
         rules=_Rules(**match.rules._asdict()),
-        tags=descriptive_tags(match),
+        tags=dict(descriptive_tags(match)),
+        earlier_tags=[tag for tag in match.earlier_tags if not states_a_rule(tag[0])],
         comments=match.comments,
         games=games,
     )

@@ -11,12 +11,11 @@ from bganalyze.formats.mat.cells import span_of
 from bganalyze.formats.mat.columns import Columns
 from bganalyze.formats.mat.games import GameReader, comment_text
 from bganalyze.formats.mat.syntax import MatchText, Tag, read_strictly, read_tag, split_transcript
-from bganalyze.formats.tags import rules_from_tags, states_a_rule
+from bganalyze.formats.tags import rules_at_site, rules_from_tags, states_a_rule
 from bganalyze.record import Comment, Record
 from bganalyze.rules.cube import SEATS
 from bganalyze.rules.score import Rules
 
-_GALAXY_MONEY_LENGTH = 16
 _PLACED_COMMENT = re.compile(r"\[Game (\d{1,9}), Move (\d{1,9}): (.*)\]", re.IGNORECASE)
 
 
@@ -119,7 +118,7 @@ def _read_match(
 
 def _read_heading_line(record: Record, token: Token) -> None:
     if tag := _tag_in(token):
-        record.tags[tag.name] = tag.value
+        record.add_tag(tag.name, tag.value)
     else:
         record.comments.append(comment_text(token))
 
@@ -154,9 +153,4 @@ def _read_rules(match: MatchText, record: Record) -> Rules:
 
 
 def stated_rules(length: int, record: Record, games: int) -> Rules:
-    rules = rules_from_tags(length, record.tags)
-    # Backgammon Galaxy writes a money game as a one-game match to 16.
-    is_galaxy = "galaxy" in record.tag("Site").lower()
-    if is_galaxy and length == _GALAXY_MONEY_LENGTH and games == 1:
-        return rules._replace(length=0, jacoby=True, point_cap=length)
-    return rules
+    return rules_at_site(rules_from_tags(length, record.tags), record, games)

@@ -35,10 +35,10 @@ _LONGEST_NAME, _LONGEST_COMMENT = 80, 900  # GNU Backgammon reads 1,024 bytes of
 def write_mat(record: Record, notation: Notation) -> str:
     names = _names(record)
     tags = descriptive_tags(record)
-    if not any(tag_key(tag) == "player1" for tag in tags):
-        tags |= {"Player 1": names[LEFT], "Player 2": names[RIGHT]}
-    tags |= tags_for_rules(_with_auto_doubles(record))
-    lines = [f"; {tag_line(tag, value[:_LONGEST_COMMENT])}" for tag, value in tags.items()]
+    if not any(tag_key(tag) == "player1" for tag, _ in tags):
+        tags += [("Player 1", names[LEFT]), ("Player 2", names[RIGHT])]
+    tags += tags_for_rules(_with_auto_doubles(record)).items()
+    lines = [f"; {tag_line(tag, value[:_LONGEST_COMMENT])}" for tag, value in tags]
     lines += [f"; {piece}" for comment in record.comments for piece in _wrapped(comment)]
     body = ["", f"{record.rules.length} point match"]
     for game in record.games:
@@ -60,7 +60,7 @@ def lost_in_mat(record: Record) -> Iterator[str]:
             yield f'the name "{name}" cannot stand in a score line, and is written "{written}"'
     if any(_doubled_in_centre(entry) for game in record.games for entry in game.entries):
         yield "a transcript does not mark automatic doubles; only the cube values show them"
-    if any(len(value) > _LONGEST_COMMENT for value in record.tags.values()):
+    if any(len(value) > _LONGEST_COMMENT for _, value in descriptive_tags(record)):
         yield f"tags are cut to {_LONGEST_COMMENT} characters"
 
 

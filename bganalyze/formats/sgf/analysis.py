@@ -1,15 +1,21 @@
 """Decodes the analysis that GNU Backgammon leaves in an SGF node."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise, starmap
+from statistics import linear_regression
 from typing import NamedTuple
 
-from bganalyze.equity.match_table import equity_scale
+from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, ply
 from bganalyze.formats.sgf.syntax import Node, play_of
+from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
 from bganalyze.rules.play import as_written
 from bganalyze.rules.position import Position
+from bganalyze.rules.score import Rules
 
 _NUMBER = r"-?\d{1,4}(?:[.,]\d+)?(?:e-\d+)?"
 # In SGF, `E` starts an evaluation and `X` a rollout. Old files have `R` for a rollout, and four
@@ -21,13 +27,63 @@ _CUBE_ROLLOUT = re.compile(
     rf"[XR] .*?NoDouble Output ((?:{_NUMBER} ){{7}}).*?DoubleTake Output ((?:{_NUMBER} ){{7}})"
 )
 _LONGEST = 800  # the figures come first, and a rollout's settings after them
+_SAME_CHANCE = 0.0002
+_LEAST_SPREAD = 0.05  # of the equities that a scale is worked out from
+
+
+class Stakes:
+    """The nodes of a game that are played with one cube, and so on one scale of equity.
+
+    In a match, cube figures are winning chances by the user's own match equity table, which the
+    file does not name. But a play's equity and the cube figure after it often come from the same
+    evaluation, and two such pairs show the scale.
+    """
+
+    def __init__(self, length: int) -> None:
+        self.length = length  # of the match that was analysed
+        self.nodes: list[Node] = []
+
+    def scale(self, state: GameState) -> EquityScale:
+        ours = equity_scale(state._replace(rules=Rules(self.length)))
+        if not self._own_scale:
+            return ours
+        win, lose = self._own_scale
+        own = EquityScale(win, lose) if state.seat == LEFT else EquityScale(1 - lose, 1 - win)
+        return ours if math.dist(own, ours) < _SAME_CHANCE else own
+
+    @cached_property
+    def _own_scale(self) -> EquityScale | None:
+        """As the left player sees it."""
+        pairs = sorted(filter(None, starmap(_equity_and_chance, pairwise(self.nodes))))
+        if not pairs or pairs[-1][0] - pairs[0][0] < _LEAST_SPREAD:
+            return None
+        slope, even = linear_regression(*zip(*pairs, strict=True))
+        fits = all(abs(even + slope * equity - chance) < _SAME_CHANCE for equity, chance in pairs)
+        return EquityScale(even + slope, even - slope) if fits and slope > 0 else None
+
+
+def _equity_and_chance(played: Node, following: Node) -> tuple[float, float] | None:
+    """The left player's, between two turns, if both describe one evaluation with no double."""
+    index, *plays = played.properties.get("A", [""])
+    made = next((play for place, play in enumerate(plays) if str(place) == index), "")
+    play = _PLAY.match(_opening_words(made))
+    cube = _CUBE.fullmatch(_opening_words(following.value("DA")))
+    if not play or not cube or play[3] != cube[1]:
+        return None
+    (*chances, equity), figures = _numbers(play[2]), _numbers(cube[2])
+    no_double, double_take = figures[6], figures[13]
+    is_same = math.dist(Chances(*chances).flipped(), figures[:5]) < _SAME_CHANCE
+    if not is_same or double_take > no_double or equity <= -1:
+        return None
+    return (equity, 1 - no_double) if "W" in played.properties else (-equity, no_double)
 
 
 class SgfAnalysis(NamedTuple):
     properties: Mapping[str, Sequence[str]]
+    stakes: Stakes
 
     def cube(self, state: GameState) -> CubeEvaluation | None:
-        return _cube(self.properties, state)
+        return _cube(self.properties, self.stakes.scale(state) if self.stakes.length else None)
 
     def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
         return _candidates(self.properties, state)
@@ -37,8 +93,9 @@ class SgfAnalysis(NamedTuple):
         return _numbers(text)[0] if re.fullmatch(_NUMBER, text) else None
 
 
-def analysis_in(node: Node) -> SgfAnalysis | None:
-    return SgfAnalysis(node.properties) if node.properties.keys() & {"A", "DA", "LU"} else None
+def analysis_in(node: Node, stakes: Stakes) -> SgfAnalysis | None:
+    is_analysed = node.properties.keys() & {"A", "DA", "LU"}
+    return SgfAnalysis(node.properties, stakes) if is_analysed else None
 
 
 def _numbers(text: str) -> list[float]:
@@ -49,7 +106,9 @@ def _opening_words(value: str) -> str:
     return " ".join(value[:_LONGEST].split())
 
 
-def _cube(properties: Mapping[str, Sequence[str]], state: GameState) -> CubeEvaluation | None:
+def _cube(
+    properties: Mapping[str, Sequence[str]], scale: EquityScale | None
+) -> CubeEvaluation | None:
     """Seven numbers for no double, and seven for a take. The last of each is the cubeful one."""
     value = _opening_words(properties.get("DA", [""])[0])
     if found := _CUBE.fullmatch(value):
@@ -59,8 +118,8 @@ def _cube(properties: Mapping[str, Sequence[str]], state: GameState) -> CubeEval
     else:
         return None
     no_double, double_take = numbers[6], numbers[13]
-    if not state.rules.is_money:
-        no_double, double_take = map(equity_scale(state).equity, (no_double, double_take))
+    if scale:
+        no_double, double_take = map(scale.equity, (no_double, double_take))
     return CubeEvaluation(no_double, double_take, depth, Chances(*numbers[:5]))
 
 

@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from operator import itemgetter
 
 from bganalyze.diagnostics import Code, Diagnostic, found
-from bganalyze.formats.sgf.analysis import analysis_in
+from bganalyze.formats.sgf.analysis import Stakes, analysis_in
 from bganalyze.formats.sgf.syntax import (
+    AFTER,
+    BEFORE,
     COLOURS,
     Node,
     Resigns,
@@ -51,23 +54,32 @@ def add_comments(game: GameRecord, text: str) -> None:
 
 
 def read_game(
-    tree: list[Node], game: GameRecord, is_last: bool, is_forfeit: bool
+    tree: list[Node], game: GameRecord, length: int, is_last: bool, is_forfeit: bool
 ) -> list[Diagnostic]:
     """Fill in the game's entries and comments. Gives a warning for each thing passed over."""
     # A last node with nothing but a comment is about the result.
     has_epilogue = len(tree) > 1 and list(tree[-1].properties) == ["C"]
-    reader = _NodeReader(game)
+    reader = _NodeReader(game, length)
     for node in tree[:-1] if has_epilogue else tree:
         reader.read(node)
     result = next((node for node in tree if "RE" in node.properties), tree[0])
     _add_result(game, result, is_last, is_forfeit)
     if has_epilogue:
         add_comments(game, tree[-1].value("C"))
+    game.comments = sorted((_in_place(each, game) for each in game.comments), key=itemgetter(0))
     return reader.warnings
 
 
+def _in_place(comment: Comment, game: GameRecord) -> Comment:
+    for mark, after in ((BEFORE, 0), (AFTER, len(game.entries))):
+        if comment.text.startswith(mark):
+            return Comment(after, comment.text.removeprefix(mark))
+    return comment
+
+
 class _NodeReader:
-    def __init__(self, game: GameRecord) -> None:
+    def __init__(self, game: GameRecord, length: int) -> None:
+        self._stakes = Stakes(length)
         self.warnings: list[Diagnostic] = []
         self._game, self._entries = game, game.entries
         self._cube = Cube()  # a node may set its value or its owner alone
@@ -83,6 +95,8 @@ class _NodeReader:
             self._set_board(node)
         if node.properties.keys() & {"CV", "CP", "CO"}:
             self._set_cube(node)
+            self._stakes = Stakes(self._stakes.length)
+        self._stakes.nodes.append(node)
         movers = [COLOURS.index(name) for name in node.properties if name in ("W", "B")]
         for seat in movers:
             self._move(node, seat)
@@ -126,7 +140,9 @@ class _NodeReader:
             self._forget_set_dice(seat)
             play = play_of(move.letters, seat)
             self._entries.append(
-                RollEntry(seat, move.dice, play, node.span, analysis=analysis_in(node))
+                RollEntry(
+                    seat, move.dice, play, node.span, analysis=analysis_in(node, self._stakes)
+                )
             )
             self._on_roll, self._is_editing = other(seat), False
         elif isinstance(move, Resigns):
@@ -148,7 +164,9 @@ class _NodeReader:
             self._entries.append(BeaverEntry(seat, span=node.span))
             self._cube = self._cube._replace(value=self._cube.value * 2)
         else:
-            self._entries.append(DoubleEntry(seat, span=node.span, analysis=analysis_in(node)))
+            self._entries.append(
+                DoubleEntry(seat, span=node.span, analysis=analysis_in(node, self._stakes))
+            )
             self._cube, self._on_roll = self._cube.taken_by(other(seat)), seat
         self._is_editing = False
 
@@ -161,6 +179,7 @@ class _NodeReader:
         elif word in ("take", "drop") or self._is_doubled:
             self._forget_set_dice(seat)
             self._entries.append((TakeEntry if is_yes else PassEntry)(seat, node.span))
+            self._stakes = Stakes(self._stakes.length)
 
     def _set_dice(self, node: Node) -> None:
         value = node.value("DI").strip()
@@ -168,7 +187,12 @@ class _NodeReader:
         if isinstance(roll, WrittenRoll):
             self._forget_set_dice(seat)
             unplayed = RollEntry(
-                seat, roll.dice, (), node.span, NoPlay.HIDDEN, analysis=analysis_in(node)
+                seat,
+                roll.dice,
+                (),
+                node.span,
+                NoPlay.HIDDEN,
+                analysis=analysis_in(node, self._stakes),
             )
             self._entries.append(unplayed)
             self._is_editing = False

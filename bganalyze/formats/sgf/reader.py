@@ -5,7 +5,7 @@ import re
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.position import holds_one_turn, mark_as_position
-from bganalyze.formats.sgf.analysis import analysis_in
+from bganalyze.formats.sgf.analysis import Stakes, analysis_in
 from bganalyze.formats.sgf.game import add_comments, player_on_roll, read_game
 from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
 from bganalyze.formats.tags import rules_from_tags, variant_named
@@ -96,7 +96,7 @@ def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
         if index:
             add_comments(game, tree[0].value("GC"))
         is_last, is_forfeit = tree is trees[-1], bool(info.get("forfeit"))
-        record.diagnostics += read_game(tree, game, is_last, is_forfeit)
+        record.diagnostics += read_game(tree, game, record.rules.length, is_last, is_forfeit)
         record.games.append(game)
     if holds_one_turn(record):
         _read_position(trees[0], record)
@@ -110,7 +110,8 @@ def _read_position(tree: list[Node], record: Record) -> None:
     """
     entries = record.games[0].entries
     stated = [seat for seat in map(player_on_roll, tree) if seat is not None]
-    analysis = next(filter(None, map(analysis_in, reversed(tree))), None)
+    analyses = (analysis_in(node, Stakes(record.rules.length)) for node in reversed(tree))
+    analysis = next(filter(None, analyses), None)
     last, has_double = entries[-1], any(isinstance(entry, DoubleEntry) for entry in entries)
     seat = stated[-1] if stated else LEFT
     if isinstance(last, TakeEntry | PassEntry) and not has_double:
@@ -127,15 +128,15 @@ def _is_gnubgs(root: Node) -> bool:
 
 
 def _read_heading(root: Node, record: Record) -> None:
+    # Tags that SGF has no property for, or that are repeated, are lines of the game comment.
+    lines = [line.strip() for line in root.value("GC").splitlines() if line.strip()]
+    tags = [(found[1], found[2]) for found in map(_TAG_LINE.fullmatch, lines) if found]
+    record.comments = [line for line in lines if not _TAG_LINE.fullmatch(line)]
     for name, tag in (TAG_PROPERTIES | {"WR": "Player 1 Elo", "BR": "Player 2 Elo"}).items():
-        if value := root.value(name):
+        if (value := root.value(name)) and tag not in dict(tags):
             record.tags[tag] = value.replace("-", ".") if name == "DT" else value
-    # Tags that SGF has no property for are kept as lines of the game comment.
-    for line in root.value("GC").splitlines():
-        if tag_line := _TAG_LINE.fullmatch(line.strip()):
-            record.tags[tag_line[1]] = tag_line[2]
-        elif line.strip():
-            record.comments.append(line.strip())
+    for tag, value in tags:
+        record.add_tag(tag, value)
 
 
 def _read_rules(root: Node, record: Record) -> Rules:

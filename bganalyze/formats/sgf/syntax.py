@@ -19,6 +19,8 @@ COLOURS = "WB"  # by seat
 TAG_PROPERTIES = {
     "EV": "Event", "RO": "Round", "PC": "Site", "DT": "EventDate", "AN": "Transcriber",
 }  # fmt: skip
+# These start a line of a move's comment that belongs to the start or the end of its game.
+BEFORE, AFTER = "Before the game: ", "After the game: "
 _SIZES = {name: win for win in Win for name in (str(win.value), win.name.lower())}
 
 
@@ -117,8 +119,8 @@ def _parser() -> Lark:
 
 def read_trees(text: str) -> list[list[Node]]:
     """The main line of each game."""
-    values = text.count("[") + text.count(";")
-    limits.refuse_above(limits.SGF_VALUES, values, "the number of SGF nodes and values")
+    values = sum(map(text.count, "[;\n"))
+    limits.refuse_above(limits.SGF_VALUES, values, "the number of SGF lines, nodes and values")
     parser = _parser().parse_interactive(text, start="collection")
     depth, token = 0, None
     try:

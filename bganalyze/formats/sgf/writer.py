@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
+from operator import attrgetter
 
-from bganalyze.formats.sgf.syntax import COLOURS, TAG_PROPERTIES, escape, letter_of
+from bganalyze.formats.sgf.syntax import AFTER, BEFORE, COLOURS, TAG_PROPERTIES, escape, letter_of
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.record import (
     BeaverEntry,
@@ -16,7 +17,6 @@ from bganalyze.record import (
     PassEntry,
     Record,
     ResignationEntry,
-    ResultEntry,
     RollEntry,
     SetupEntry,
     TakeEntry,
@@ -51,19 +51,24 @@ def _property(name: str, value: str) -> str:
 
 
 def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
+    """GNU Backgammon reads a comment only on a move or a board, so each goes on the nearest."""
     nodes = [_root(record, game) + (_heading(record) if is_first else "")]
-    remarks: dict[int, list[str]] = {}
-    for after, text in game.comments:
-        remarks.setdefault(after, []).append(text)
-    nodes[0] += _property("C", "\n".join(remarks.get(0, [])))
-    epilogue = []
+    homes: list[int | None] = [None]  # for each count of entries, the node of the last
     for index, entry in enumerate(game.entries):
-        if isinstance(entry, ResultEntry | ResignationEntry):
-            epilogue += remarks.get(index + 1, [])
+        new = list(_entry_nodes(entry, _next_seat(game, index)))
+        offset = 0 if isinstance(entry, SetupEntry) else len(new) - 1
+        homes.append(len(nodes) + offset if new else None)
+        nodes += new
+    known = [home for home in homes if home] or [0]
+    remarks: dict[int, list[str]] = {}
+    for after, text in sorted(game.comments, key=attrgetter("after")):
+        if home := homes[min(after, len(game.entries))]:
+            remarks.setdefault(home, []).append(text)
+        elif after:
+            remarks.setdefault(known[-1], []).append(AFTER + text)
         else:
-            nodes += _entry_nodes(entry, _next_seat(game, index))
-            nodes[-1] += _property("C", "\n".join(remarks.get(index + 1, [])))
-    return nodes + ([";" + _property("C", "\n".join(epilogue))] if epilogue else [])
+            remarks.setdefault(known[0], []).append(BEFORE + text)
+    return [node + _property("C", "\n".join(remarks.get(at, []))) for at, node in enumerate(nodes)]
 
 
 def _root(record: Record, game: GameRecord) -> str:
@@ -96,8 +101,9 @@ def _heading(record: Record) -> str:
     is_plain_date = re.fullmatch(r"\d{4}[.-]\d\d[.-]\d\d", own["DT"])
     own["DT"] = own["DT"].replace(".", "-") if is_plain_date else ""
     placed = {tag_key(TAG_PROPERTIES[name]) for name, value in own.items() if value}
-    tags = descriptive_tags(record) | tags_for_rules(record.rules)
-    lines = [tag_line(tag, value) for tag, value in tags.items() if tag_key(tag) not in placed]
+    placed -= {tag_key(tag) for tag, _ in record.earlier_tags}
+    tags = [*descriptive_tags(record), *tags_for_rules(record.rules).items()]
+    lines = [tag_line(tag, value) for tag, value in tags if tag_key(tag) not in placed]
     own["GC"] = "\n".join(lines + record.comments)
     return "".join(_property(name, value) for name, value in own.items())
 

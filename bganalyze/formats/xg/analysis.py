@@ -11,8 +11,8 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
 
 _CANDIDATES = 32
-_DEEPEST_PLY = 7  # higher levels are rollouts, but for the opening books
-_BOOKS = (998, 999)
+# By XG's number for a level. 12 is its reduced 3-ply, and any other is a rollout.
+_DEPTHS = {level: ply(level + 1) for level in range(7)} | {12: ply(3), 998: BOOK, 999: BOOK}
 _LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
 
 
@@ -33,6 +33,11 @@ class XgAnalysis(NamedTuple):
     def luck(self) -> float | None:
         return _number(self.play_record, 2320) if self.play_record else None
 
+    @property
+    def has_errors(self) -> bool:
+        figures = (self.cube_record, 200), (self.play_record, 2312)
+        return any(_number(raw, offset) is not None for raw, offset in figures if raw)
+
     def _is_analysed(self, raw: bytes, error_at: int) -> bool:
         return self.is_position or _number(raw, error_at) is not None
 
@@ -52,9 +57,7 @@ def _chances(outputs: Sequence[float]) -> Chances:
 
 
 def _depth(level: int) -> Depth:
-    if level in _BOOKS:
-        return BOOK
-    return ply(level + 1) if 0 <= level < _DEEPEST_PLY else ROLLOUT
+    return _DEPTHS.get(level, ROLLOUT)
 
 
 def _cube(raw: bytes) -> CubeEvaluation | None:

@@ -160,8 +160,10 @@ class _Reader:
     def finish(self) -> None:
         """In an .xgp file, a cube position is a cube record that no play follows."""
         entries, waiting = self.record.games[-1].entries, self._cube_record
-        is_unplayed_start = len(self.record.games) == 1 and not entries and waiting
-        if not (holds_one_turn(self.record) or is_unplayed_start):
+        # The opening position needs no setting up. Unlike a match, it has no error figures.
+        only = getattr(entries[0], "analysis", None) if len(entries) == 1 else None
+        is_opening = (type(only) is XgAnalysis and not only.has_errors) or (not entries and waiting)
+        if not (holds_one_turn(self.record) or (is_opening and len(self.record.games) == 1)):
             return
         for entry in entries:
             if isinstance(entry, RollEntry | DoubleEntry) and type(entry.analysis) is XgAnalysis:
