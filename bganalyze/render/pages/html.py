@@ -36,8 +36,8 @@ _TERMS = (
     ("Error, blunder", "[Bb]lunder",
         "In play, an error loses 0.020 or more, and a blunder 0.080 or more."),
     ("PR", "\\bPR\\b",
-        "Performance rating: 500 times the average loss. Lower is better. By the counting rule "
-        "“unforced”, forced plays and obvious cube decisions are left out."),
+        "Performance rating: 500 times the average loss. Lower is better. Forced plays and "
+        "obvious cube decisions are left out."),
     ("95% interval", "95%",
         "The range in which the true figure lies 19 times in 20. More matches narrow it."),
     ("Leak", "[Ll]eak",

@@ -45,7 +45,6 @@ from bganalyze.words import count_of
 
 _MOST_PLAYS = 8
 _BIG_ROLL = 0.5  # in equity
-_AFTER_THE_MATCH = "This game was played after the match was won, so it does not change the score."
 
 
 class Point(NamedTuple):
@@ -194,9 +193,8 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
     game, state = stop.game, stop.state
     place = "the end" if stop.is_end else f"move {stop.place.move}"
     luck = review.luck.get(stop.place) if stop.move else None
-    warnings = filter(None, (stop.doubt, _AFTER_THE_MATCH * stop.is_after_the_match))
-    notes = [*(("warning", text) for text in warnings), *stop.notes]
-    length = 0 if stop.is_after_the_match else game.rules.length
+    notes = [("warning", stop.warning)] * bool(stop.warning) + [*stop.notes]
+    length = 0 if game.is_after_match else game.rules.length
     data: JsonObject = {
         "address": stop.address,
         "game": game.index,
@@ -204,12 +202,12 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         "isMove": stop.move is not None,
         "isEnd": stop.is_end,
         "isListed": stop.is_listed,
-        "isDoubtful": bool(stop.doubt and state),
+        "banner": _banner(stop),
         "seat": stop.seat,
         "text": "does not double" if stop.text == "no double" else stop.text,
         "place": f"Game {game.number}, {place}. {terms(game.start)}.",
         "score": [_score(points, length) for points in stop.score],
-        "luck": f"The roll's luck is {luck.equity:+z.3f}." if luck else "",
+        "luck": f"The roll's luck is {luck.equity:+z.3f} in equity." if luck else "",
         "notes": [(kind, safe(text)) for kind, text in notes],
         "verdict": "" if stop.is_end else "Not rated.",
         "choices": [],
@@ -219,11 +217,19 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
             "turn": state.seat,
             "dice": state.dice,
             "cube": shown_cube(state),
-            "xgid": state.xgid if state.position.is_possible else "",
+            "xgid": state.xgid if state.position.is_possible and not stop.is_in_doubt else "",
         }
         if stop.move and state.dice:
-            data["play"] = _play(state, stop.move.steps, stop.move.after)
+            after = stop.move.after if stop.move.is_legal else None
+            data["play"] = _play(state, stop.move.steps, after)
     return data | (_decision(review.match, stop, stop.decision) if stop.decision else {})
+
+
+def _banner(stop: Stop) -> str:
+    """What is written across a board that must not be taken for true."""
+    if stop.game.is_after_match:
+        return "After the match"
+    return "" if not stop.is_in_doubt else "Position in doubt" if stop.state else "Position unknown"
 
 
 def _score(points: int, length: int) -> str:

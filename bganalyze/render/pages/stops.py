@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
-from bganalyze.record import ResignationEntry, ResultEntry, RollEntry
+from bganalyze.record import ResignationEntry, ResultEntry
 from bganalyze.render.text.review import board_of
 from bganalyze.replay.match import Game, Match, Move
 from bganalyze.review.decisions import Decision, Kind
@@ -19,8 +19,9 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Score, Win, added
 from bganalyze.words import count_of
 
-_UNKNOWN = "An error in the record leaves this position unknown."
-_UNVERIFIED = "The record of this game has an error, so this position may not be the true one."
+_AFTER_THE_MATCH = "This game was played after the match was won, so it counts for nothing."
+_IN_DOUBT = "The record has a fault, so this board shows only what is written."
+_UNKNOWN = "The record has a fault, so this position is not known."
 
 
 class Note(NamedTuple):
@@ -35,25 +36,27 @@ class Stop:
     place: Place
     seat: Seat | None  # who acts or, at the end of a game, who won it
     text: str
-    state: GameState | None
+    state: GameState | None  # if it is in doubt, as the record has it
     move: Move | None = None
     decision: Decision | None = None
     is_end: bool = False
     is_listed: bool = True  # a double that was rightly not made has no row in the move list
-    doubt: str = ""  # why the position cannot be trusted
+    is_in_doubt: bool = False
     notes: list[Note] = field(default_factory=list)
 
     @property
-    def is_after_the_match(self) -> bool:
-        return self.game.rules.winner(self.game.start_score) is not None
+    def warning(self) -> str:
+        if self.game.is_after_match:
+            return _AFTER_THE_MATCH
+        if not self.game.moves:
+            return "The record has no moves here."
+        return "" if not self.is_in_doubt else _IN_DOUBT if self.state else _UNKNOWN
 
     @property
     def score(self) -> Score:
-        """As the players had it. Games after the end of the match do not change it."""
+        """As the players had it."""
         game = self.game
-        if self.is_after_the_match:
-            return game.end_score
-        if self.is_end and game.winner is not None:
+        if self.is_end and game.winner is not None and not game.is_after_match:
             return game.rules.capped(added(game.start_score, game.winner, game.points))
         return game.start_score
 
@@ -149,37 +152,25 @@ def _entry_addresses(game: Game) -> list[str]:
 def _game_stops(
     game: Game, decided: dict[Place, list[Decision]], wanted: set[str]
 ) -> Iterator[Stop]:
-    doubt = "" if game.trusted_moves or not game.moves else _UNVERIFIED
     for number, move in enumerate(game.moves, 1):
-        place, state = Place(game.index, number), move.state
-        stop = Stop(address(place), game, place, move.seat, str(move), state, move)
-        stop.doubt = doubt if state else _UNKNOWN
+        place = Place(game.index, number)
+        stop = Stop(address(place), game, place, move.seat, str(move), move.written_state, move)
+        stop.is_in_doubt = move.state is None
         for decision in decided[place]:
             if address_of(decision) == stop.address:
                 stop.decision = decision
             elif decision.cube:
-                yield _decision_stop(game, decision, stop.doubt, wanted)
+                yield _decision_stop(game, decision, wanted)
         yield stop
-        if isinstance(move.written, RollEntry) and not move.is_legal:
-            doubt = f"This position follows the illegal play at move {number}."
-    for place in (Place(game.index, len(game.moves) + more) for more in (0, 1)):
-        for decision in decided[place]:
-            if decision.kind is Kind.RESIGNATION:
-                yield _decision_stop(game, decision, doubt, wanted)
-    state = game.last_state
-    yield Stop(
-        _end_address(game),
-        game,
-        Place(game.index, len(game.moves) + 1),
-        game.winner,
-        _ending(game),
-        state,
-        is_end=True,
-        doubt=doubt if state else _UNKNOWN if game.moves else "The record has no moves here.",
-    )
+    end, state = Place(game.index, len(game.moves) + 1), game.last_state
+    for decision in decided[end._replace(move=end.move - 1)] + decided[end]:
+        if decision.kind is Kind.RESIGNATION:
+            yield _decision_stop(game, decision, wanted)
+    at, text = _end_address(game), _ending(game)
+    yield Stop(at, game, end, game.winner, text, state, is_end=True, is_in_doubt=state is None)
 
 
-def _decision_stop(game: Game, decision: Decision, doubt: str, wanted: set[str]) -> Stop:
+def _decision_stop(game: Game, decision: Decision, wanted: set[str]) -> Stop:
     at = address_of(decision)
     return Stop(
         at,
@@ -190,7 +181,6 @@ def _decision_stop(game: Game, decision: Decision, doubt: str, wanted: set[str])
         board_of(decision),
         decision=decision,
         is_listed=bool(decision.grade) or at in wanted or decision.kind is Kind.RESIGNATION,
-        doubt=doubt,
     )
 
 
@@ -198,6 +188,8 @@ def _ending(game: Game) -> str:
     """The words that follow the winner's name."""
     if game.winner is None:
         return "The game is unfinished."
+    if game.is_forfeit:
+        return "wins the match, which was given up"
     win = game.outcome.win
     size = f"a {win.name.lower()}" if win > Win.SINGLE else "a single game"
     how = {

@@ -221,6 +221,20 @@ def test_games_after_the_match_are_marked_and_leave_the_score_alone(chromium, tm
         chromium.press("ArrowRight")
 
 
+def test_a_board_after_a_missing_turn_is_marked_and_not_rated(chromium, tmp_path):
+    nodes = RATED.split("\n")
+    page = saved(tmp_path / "a.html", "\n".join(nodes[:6] + nodes[7:]))
+    assert opened(chromium, page, BLUNDER).each(".banner", "node.textContent") == []
+    for _ in range(3):
+        chromium.press("ArrowRight")
+    while not chromium.address.endswith("end"):
+        assert chromium.each(".banner", "node.textContent")[0].startswith("Position ")
+        assert chromium.texts(".verdict, .tools .id, .pips") == ["", "", "Not rated.", ""]
+        chromium.press("ArrowRight")
+    chromium.press("ArrowRight")
+    assert chromium.each(".banner", "node.textContent") == []
+
+
 def test_a_double_is_marked_with_the_answer_that_it_got(chromium, tmp_path):
     page = saved(tmp_path / "a.html", RATED.replace("W[drop]", "W[take]"))
     assert opened(chromium, page, "g1-m20").text(".choices .made button") == "double/take"

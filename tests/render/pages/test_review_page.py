@@ -39,10 +39,11 @@ def test_a_diagnostic_leads_to_its_move(sample, address):
     assert placed == address
 
 
-def test_only_the_positions_after_an_illegal_play_are_in_doubt():
-    stops = stops_of(review_of(SAMPLES / "broken/illegal-play.mat"), [])
-    warning = "An error in the record leaves this position unknown."
-    assert [stop.doubt for stop in stops] == ["", "", warning, warning, warning]
+def test_a_raccoon_and_a_forfeit_are_called_by_their_names():
+    rows = OPENING + "Doubles => 2 | Beavers => 4\nRaccoons => 8 | Takes"
+    assert ">raccoons<" in page_of(review_of(transcript(game(rows))))
+    forfeit = transcript(game(OPENING + "      Wins 5 points and the match"), length=5)
+    assert "wins the match, which was given up" in page_of(review_of(forfeit))
 
 
 def test_the_chart_has_a_gap_where_a_game_is_not_rated():

@@ -217,11 +217,11 @@ class Study {
     const arrows = (!after && choice.arrows) || [];
     const board = this.part(".table .board");
     drawBoard(board, { ...stop, ...after, arrows, arrowKind, bottom: settings.bottom });
-    board.ariaLabel = `The board${after ? ` after ${choice.name ?? stop.text}` : ""}. ${stop.place}`;
-    this.part(".table").classList.toggle("doubtful", stop.isDoubtful);
+    board.ariaLabel = `The board${after ? ` after ${choice.name ?? stop.text}` : ""}. ${stop.place} ${stop.banner}`;
+    this.part(".table").classList.toggle("doubtful", Boolean(stop.banner));
     for (const seat of [0, 1]) {
       const bar = this.part(`.player[data-seat="${seat}"]`);
-      const pips = (after || stop).pips?.[seat];
+      const pips = stop.banner ? undefined : (after || stop).pips[seat];
       bar.classList.toggle("near", seat === settings.bottom);
       bar.classList.toggle("acts", seat === stop.seat);
       bar.querySelector(".score").textContent = stop.score[seat];

@@ -24,17 +24,11 @@ function arrow([origin, originHeight, target, targetHeight], spots) {
 }
 
 // The points are numbered for the player who acts, so that they agree with the plays' names.
-function drawBoard(board, { sides, turn, seat, dice, cube, arrows, arrowKind, bottom }) {
+function drawBoard(board, { sides, turn, seat, dice, cube, arrows, arrowKind, bottom, banner }) {
   const edge = (who) => (who === bottom ? "near" : "far");
   const { spots, fills, inks } = GEOMETRY;
   board.replaceChildren(use("board"), use(edge(seat ?? bottom)));
-  if (!sides) {
-    const centre = [board.viewBox.baseVal.width / 2, GEOMETRY.cube.centred[1]];
-    const banner = { x: centre[0] - 130, y: centre[1] - 20, width: 260, height: 40, rx: 6 };
-    board.append(shape("rect", { ...banner, fill: "#fff" }), label("Position unknown", centre));
-    return;
-  }
-  sides.forEach((counts, who) => {
+  sides?.forEach((counts, who) => {
     const rolled = who === turn && dice ? dice.map((die, i) => use(`d${die}`, GEOMETRY.dice[i])) : [];
     const pieces = [...checkers(counts, spots[edge(who)], inks[who]), ...rolled];
     board.append(shape("g", { fill: fills[who], color: inks[who], "data-seat": who }, ...pieces));
@@ -46,4 +40,10 @@ function drawBoard(board, { sides, turn, seat, dice, cube, arrows, arrowKind, bo
   }
   const paths = arrows.map((each) => arrow(each, spots[edge(turn)]));
   board.append(shape("g", { ...GEOMETRY.arrows[arrowKind], class: "arrows" }, ...paths));
+  if (!banner) return;
+  // It goes on the half of the board that has neither the dice nor an offered cube.
+  const [x, y] = GEOMETRY.cube.offered;
+  const centre = dice ? x : board.viewBox.baseVal.width - x;
+  const strip = shape("rect", { x: centre - 110, y: y - 18, width: 220, height: 36, rx: 6, fill: "#ffe9a8" });
+  board.append(shape("g", { class: "banner" }, strip, label(banner, [centre, y])));
 }
