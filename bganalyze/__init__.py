@@ -8,6 +8,7 @@ The names in `__all__` are the public API. Every module below this one is privat
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from bganalyze.rules import game as _game
 from bganalyze.version import VERSION as __version__  # noqa: N811
 
 if TYPE_CHECKING:
@@ -20,6 +21,28 @@ __all__ = [
     "Review", "Roll", "Rules", "__version__", "analyze", "build_match", "evaluate", "read",
     "read_content", "tables", "write",
 ]  # fmt: skip
+
+
+class _StateNotation:
+    """Gives a `GameState` its text and pictures. Each is loaded on first use."""
+
+    def action(self, text: str, seat: int) -> _game.Action:
+        from bganalyze.formats.notation import read_action
+
+        return read_action(text, seat)
+
+    def svg(self, state: _game.GameState, players: tuple[str, str]) -> str:
+        from bganalyze.render.board import board_file
+
+        return str(board_file(state, players))
+
+    def board(self, state: _game.GameState) -> str:
+        from bganalyze.render.board import plain_board
+
+        return plain_board(state)
+
+
+_game.GameState.notation = _StateNotation()
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,6 @@ from bganalyze.app.matches import Reading
 from bganalyze.app.rating import Rater
 from bganalyze.app.report import report_items
 from bganalyze.app.show import PositionView
-from bganalyze.app.sources import Source, find_sources
 from bganalyze.app.study import analyze_position
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engines.evaluation import Level
@@ -22,16 +21,15 @@ from bganalyze.errors import (
     InputError,
     InvalidValueError,
 )
-from bganalyze.replay.building import record_of
+from bganalyze.formats.sources import Source, find_sources
+from bganalyze.replay.canonical import record_of
 from bganalyze.replay.match import Game, Match, Move
 from bganalyze.replay.replayer import replay
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Rating, Review
 from bganalyze.review.study import PositionAnalysis
-from bganalyze.rules.actions import Action, CubeAction, Play, Resign, Roll
 from bganalyze.rules.cube import Cube
-from bganalyze.rules.game import GameState
-from bganalyze.rules.match import MatchState
+from bganalyze.rules.game import Action, CubeAction, GameState, MatchState, Play, Resign, Roll
 from bganalyze.rules.score import Outcome, Rules
 from bganalyze.runtime.workers import Workers
 

@@ -19,14 +19,12 @@ from tempfile import TemporaryDirectory
 
 from bganalyze.app.matches import Reading
 from bganalyze.app.show import PositionView, find_position
-from bganalyze.app.sources import Source, find_sources
 from bganalyze.engines.stored import stored_evaluation
 from bganalyze.errors import InputError
-from bganalyze.formats.reading import read_records
-from bganalyze.notation.gnu_id import write_gnu_id
-from bganalyze.notation.ids import read_id
+from bganalyze.formats.registry import read_records
+from bganalyze.formats.sources import Source, find_sources
 from bganalyze.render.board import board_file
-from bganalyze.render.text import diagnostics, scoresheet
+from bganalyze.render.text import check, scoresheet
 from bganalyze.render.text.show import position_text
 from bganalyze.render.text.terminal import Styler
 from bganalyze.repair.search import diagnose
@@ -34,6 +32,8 @@ from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of
 from bganalyze.reports.rows import match_rows
 from bganalyze.review.turns import ratable_turns
+from bganalyze.rules.game import read_id
+from bganalyze.rules.ids import write_gnu_id
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
@@ -60,7 +60,7 @@ def mutated(rng, data):
 def use_match(data):
     """All that the commands do with a file, short of running an engine."""
     for match in map(replay, read_records(data)):
-        diagnostics.in_full(match, Styler())
+        check.in_full(match, Styler())
         scoresheet.scoresheet(match, Styler())
         match_rows(match)
         for placed in ratable_turns(match)[0]:

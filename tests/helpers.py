@@ -11,14 +11,14 @@ import pytest
 from openpyxl import Workbook
 
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import Source
 from bganalyze.engines.gnubg import find_gnubg
 from bganalyze.engines.method import has_sage
-from bganalyze.formats.writing import write_records
-from bganalyze.notation.xgid import read_board
+from bganalyze.formats.registry import write_records
+from bganalyze.formats.sources import Source
 from bganalyze.record import RollEntry
 from bganalyze.replay.canonical import canonical_record
-from bganalyze.rules.spelling import Notation
+from bganalyze.rules.ids import read_board
+from bganalyze.rules.plays import Notation
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"

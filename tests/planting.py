@@ -2,13 +2,17 @@
 
 import re
 
-from bganalyze.formats.mat.dialect import dialect_of
+from bganalyze.formats.mat.edits import dialect_of
 from bganalyze.record import DoubleEntry, RollEntry
-from bganalyze.rules.legality import generated_readings
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Step
+from bganalyze.rules.plays import (
+    Notation,
+    Step,
+    generated_readings,
+    legal_plays,
+    write_dice,
+    write_steps,
+)
 from bganalyze.rules.score import Ending
-from bganalyze.rules.spelling import Notation, write_dice, write_steps
 
 
 def retyped(match, span, text):

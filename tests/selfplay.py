@@ -2,11 +2,10 @@
 
 from bganalyze import CubeAction, GameState, MatchState, Resign, Roll, Rules
 from bganalyze.formats.mat.writer import write_mat
-from bganalyze.replay.building import record_of
-from bganalyze.replay.canonical import canonical_record
+from bganalyze.replay.canonical import canonical_record, record_of
 from bganalyze.replay.replayer import replay
+from bganalyze.rules.plays import Notation
 from bganalyze.rules.position import Variant
-from bganalyze.rules.spelling import Notation
 
 GAMES_IN_A_SESSION = 3
 

@@ -9,7 +9,7 @@ import pytest
 
 import bganalyze
 from bganalyze.engines.gnubg import run_gnubg
-from bganalyze.rules import game, match
+from bganalyze.rules import game
 from tests.helpers import ROOT, SAMPLES, match_of, needs_gnubg, needs_sage
 
 MANUAL = (ROOT / "docs/library.md").read_text(encoding="utf-8")
@@ -36,7 +36,7 @@ def test_an_example_of_the_manual(capsys, example, printed):
     assert re.search(printed, capsys.readouterr().out)
 
 
-@pytest.mark.parametrize("module", [game, match])
+@pytest.mark.parametrize("module", [game])
 def test_the_examples_in_docstrings(module):
     results = doctest.testmod(module)
     assert results.attempted > results.failed == 0

@@ -12,8 +12,8 @@ from bganalyze.app.matches import each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
 from bganalyze.app.row_cache import Packer, RowCache, key_of, rows_path
 from bganalyze.app.sharing import shared_gaps, shared_rows
-from bganalyze.app.sources import Source
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
 from bganalyze.reports.rated_rows import RatedRows, rated_rows

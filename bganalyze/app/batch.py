@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from bganalyze.app.matches import Reading, each_match
 from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import MissingFileError, Source, find_sources
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import MissingFileError, Source, find_sources
 from bganalyze.replay.match import Match
 from bganalyze.runtime.workers import Workers
 

@@ -11,17 +11,16 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
 from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import STDIN, Source, archive_holding
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.errors import InputError
-from bganalyze.formats.registry import is_editable
-from bganalyze.formats.writing import lost_in, write_records
+from bganalyze.formats.registry import is_editable, lost_in, write_records
+from bganalyze.formats.sources import STDIN, Source, archive_holding
 from bganalyze.record import Record
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import summary_of
+from bganalyze.rules.plays import Notation
 from bganalyze.rules.score import Score
-from bganalyze.rules.spelling import Notation
 from bganalyze.runtime.saving import back_up, save
 from bganalyze.words import count_of, write_score
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from bganalyze.app.sources import Source
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases, name_key, people_by_key
 from bganalyze.tournament.event import Event
 from bganalyze.words import excerpt

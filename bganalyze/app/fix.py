@@ -10,12 +10,12 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import Reading
 from bganalyze.app.notes import reads_further
-from bganalyze.app.sources import STDIN, Source, read_file
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
-from bganalyze.formats.mat.transcript import Transcript
+from bganalyze.formats.mat.edits import Transcript
 from bganalyze.formats.registry import is_editable
 from bganalyze.formats.shorthand import SHORTHAND
+from bganalyze.formats.sources import STDIN, Source, read_file
 from bganalyze.repair.diagnosis import DELETES_A_PLAY, Diagnosis, Repair
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.match import Match

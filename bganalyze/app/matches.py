@@ -7,10 +7,10 @@ from functools import partial
 from typing import TypeVar
 
 from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
-from bganalyze.app.sources import Source
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
-from bganalyze.formats.reading import read_records
+from bganalyze.formats.registry import read_records
+from bganalyze.formats.sources import Source
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
 from bganalyze.replay.match import Match

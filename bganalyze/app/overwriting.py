@@ -6,7 +6,7 @@ import sys
 from collections.abc import Hashable
 
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import STDIN, Source, archive_holding
+from bganalyze.formats.sources import STDIN, Source, archive_holding
 
 # The lines that mark the text of `report`, `standings` and `analyze`, in that order.
 _REPORT_LINE = re.compile(

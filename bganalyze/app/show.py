@@ -7,28 +7,23 @@ from contextlib import suppress
 from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import STDIN, Source, archive_holding, find_sources, source_at
 from bganalyze.diagnostics import Code
 from bganalyze.equity.values import StoredAnalysis
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
-from bganalyze.formats.position import SavedPosition
+from bganalyze.formats.pasted import Pasted, positions_in
 from bganalyze.formats.registry import is_editable
+from bganalyze.formats.sources import STDIN, Source, archive_holding, find_sources, source_at
 from bganalyze.formats.text import loose_text
-from bganalyze.notation.ids import read_id
-from bganalyze.notation.pasted import Pasted, positions_in
-from bganalyze.notation.xgid import PLAYERS
-from bganalyze.record import DoubleEntry, RollEntry
+from bganalyze.record import DoubleEntry, RollEntry, SavedPosition
 from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.progress import Cursor
-from bganalyze.review.resignations import resignation_turn
-from bganalyze.review.turns import PlacedTurn
-from bganalyze.rules.actions import CubeAction
+from bganalyze.review.turns import PlacedTurn, resignation_turn
 from bganalyze.rules.cube import LEFT
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Steps
+from bganalyze.rules.game import CubeAction, GameState, read_id
+from bganalyze.rules.ids import PLAYERS
+from bganalyze.rules.plays import Steps, legal_plays
 from bganalyze.rules.position import Position
 from bganalyze.words import count_of
 

@@ -28,8 +28,8 @@ from bganalyze.review.position_types import position_type
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Players, Seat, other
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
-from bganalyze.rules.spelling import write_dice
 from bganalyze.tournament.scoring import ScoredEvent
 from bganalyze.words import count_of
 

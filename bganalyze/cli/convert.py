@@ -10,10 +10,10 @@ import typer
 from bganalyze.cli.console import complain, finish, inform, warn, write
 from bganalyze.cli.options import BatchOptions, Force
 from bganalyze.errors import InputError
-from bganalyze.formats.writing import WRITABLE, write_records
+from bganalyze.formats.registry import WRITABLE, write_records
 from bganalyze.record import Record
 from bganalyze.render.text.terminal import safe
-from bganalyze.rules.spelling import Notation
+from bganalyze.rules.plays import Notation
 from bganalyze.words import count_of
 
 Target = StrEnum("Target", WRITABLE)  # type: ignore[misc]

@@ -10,10 +10,10 @@ import typer
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.overwriting import file_identity, is_earlier_report
-from bganalyze.app.sources import STDIN
 from bganalyze.cli.console import inform, write_all
 from bganalyze.cli.options import Force, TableFormat
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import STDIN
 from bganalyze.render.text.terminal import Styler, styler_for
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 import typer
 
-from bganalyze.app.sources import STDIN, find_sources
 from bganalyze.cli.console import warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
@@ -20,6 +19,7 @@ from bganalyze.cli.options import (
     format_option,
 )
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import STDIN, find_sources
 from bganalyze.reports.situations import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
 

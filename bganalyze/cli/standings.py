@@ -7,13 +7,13 @@ import typer
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.overwriting import file_identity
-from bganalyze.app.sources import find_sources
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import AliasFile, BatchOptions, TableFormat, format_option
 from bganalyze.cli.site import SiteOptions, publish
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import find_sources
 from bganalyze.names import Aliases
 from bganalyze.reports.event_tables import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named

@@ -9,7 +9,7 @@ from bganalyze.engines.evaluation import SAME_EQUITY, PlayEvaluation
 from bganalyze.engines.evaluator import Evaluator, Wrapper
 from bganalyze.equity.values import EXACT, Candidate, CubeEvaluation, Depth
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import OFF, Position, rearmost
 
 # Counts, and no clock, bound the work, so every machine gives the same answer. Six checkers on the

@@ -11,7 +11,7 @@ from bganalyze.equity.values import Chances
 from bganalyze.rules.cube import Cube, other
 from bganalyze.rules.dice import ROLLS, ways
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import BAR, CHECKERS, OFF, Position, pip_count
 from bganalyze.rules.score import Win
 

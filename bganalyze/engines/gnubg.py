@@ -28,7 +28,7 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, other
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import Position
 
 _Found = TypeVar("_Found")

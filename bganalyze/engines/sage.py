@@ -33,7 +33,7 @@ from bganalyze.errors import InputError
 from bganalyze.rules.cube import other
 from bganalyze.rules.dice import ROLLS, Dice, high_first, ways
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import Position
 
 # One legal play as Sage ranks it: its board, equity and probs.

@@ -2,7 +2,7 @@
 
 from bganalyze.engines.evaluation import Evaluation, PlayEvaluation, Turn, play_evaluation
 from bganalyze.equity.values import Candidate
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 
 
 def stored_evaluation(turn: Turn) -> Evaluation:

@@ -1,5 +1,8 @@
 """The stated limits on input. Each is far above real use, and keeps a reader's memory bounded."""
 
+import zlib
+from collections.abc import Callable
+
 from bganalyze.diagnostics import Code, Span, UnreadableError
 
 MB = 2**20
@@ -32,3 +35,23 @@ DOUBLES = 28  # in one game, with beavers: a backgammon on that cube is still wi
 def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -> None:
     if amount > limit:
         raise UnreadableError(f"{what} is over the limit of {limit:,}", Code.TOO_LARGE, span)
+
+
+# Decompresses within a limit.
+
+_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+
+
+def inflate(
+    packed: bytes, limit: int, part: str, damaged: Callable[[str], UnreadableError]
+) -> tuple[bytes, bytes]:
+    """The first zlib or gzip stream, and whatever follows it."""
+    stream = zlib.decompressobj(_ZLIB_OR_GZIP)
+    try:
+        inflated = stream.decompress(packed, limit + 1)
+    except zlib.error:
+        raise damaged("it does not decompress") from None
+    refuse_above(limit, len(inflated), f"the decompressed size of {part} in bytes")
+    if not stream.eof:
+        raise damaged("its data stops early")
+    return inflated, stream.unused_data

@@ -2,14 +2,12 @@
 
 import codecs
 import re
+from contextlib import suppress
 from typing import NamedTuple
-
-from charset_normalizer import from_bytes
 
 from bganalyze.diagnostics import UnreadableError
 
-# Left to choose among all code pages, detection misreads Western names.
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 # Spaces from web pages, the byte-order mark of a second file pasted on, and DOS's end-of-file.
 _ODD_BLANKS = re.compile("[\x0b\x0c\x1a\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u3000\ufeff]")
 
@@ -20,17 +18,16 @@ class Decoded(NamedTuple):
 
 
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """The text without its byte-order mark, and an encoding that writes none."""
     named = encoding and codecs.lookup(encoding).name.removesuffix("-sig")
-    candidates = [named] if named else _USUAL_ENCODINGS
-    # Notation is too unlike prose to judge by its looks. Given no sample to judge, the library
-    # takes the first encoding that fits the bytes, and it tries UTF-8 first.
-    best = from_bytes(
-        data, steps=1, chunk_size=1, cp_isolation=candidates, preemptive_behaviour=False
-    ).best()
-    if best is None or "\0" in str(best):
-        expected = encoding or "UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
-        raise UnreadableError(f"this is not text in {expected}; if it is text, name its --encoding")
-    return Decoded(str(best), best.encoding)
+    marked = _UTF_16.get(data[:2]) if named in (None, "utf-16") else None
+    # Detection among all code pages misreads Western names, so only these two are tried.
+    for candidate in [only] if (only := marked or named) else ["utf-8", "cp1252"]:
+        with suppress(UnicodeError, LookupError):
+            if "\0" not in (text := data.decode(candidate)):
+                return Decoded(text.removeprefix("\ufeff"), candidate)
+    expected = encoding or "UTF-8, Windows-1252 or UTF-16 with a byte-order mark"
+    raise UnreadableError(f"this is not text in {expected}; if it is text, name its --encoding")
 
 
 def plain(text: str) -> str:
@@ -53,8 +50,3 @@ def loose_text(data: bytes, encoding: str | None) -> str:
     except UnreadableError:
         text = data.replace(b"\0", b"").decode(errors="replace")
     return plain(text.replace("\u200b", ""))  # forums put one wherever a long word may break
-
-
-def without_nul(text: str) -> str:
-    """One NUL, from a name or a comment, would make a whole written file binary."""
-    return text.replace("\0", "\ufffd")

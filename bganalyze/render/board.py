@@ -12,9 +12,8 @@ from markupsafe import Markup
 from bganalyze.render.text.terminal import Styler, safe, width
 from bganalyze.rules.cube import NO_NAMES, SEATS, Offer, Seat, other, seat_name
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Steps
+from bganalyze.rules.plays import Steps, routes_of, write_dice
 from bganalyze.rules.position import BAR, OFF, Position, pip_count
-from bganalyze.rules.spelling import routes_of, write_dice
 from bganalyze.words import count_of
 
 _STACK = 5  # checkers that are drawn on a point

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from bganalyze.formats.mat.dialect import NUMBERED_ROW, Dialect
+from bganalyze.formats.mat.edits import NUMBERED_ROW, Dialect
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
@@ -23,7 +23,7 @@ from bganalyze.repair.change import Change, Splice, Typo
 from bganalyze.repair.diceless import supplied_text
 from bganalyze.repair.retypings import Retyping
 from bganalyze.repair.supplied import fitted, is_supplied, refitted
-from bganalyze.replay.rolls import position_after
+from bganalyze.replay.progress import position_after
 from bganalyze.rules.cube import LEFT, RIGHT, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.mat.dialect import Dialect
+from bganalyze.formats.mat.edits import Dialect
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
@@ -18,10 +18,9 @@ from bganalyze.record import (
 from bganalyze.repair import likelihood
 from bganalyze.repair.change import Change, Splice, Typo
 from bganalyze.replay.match import Match
-from bganalyze.replay.scorelines import gain_by_next_line
-from bganalyze.rules.actions import CubeAction
+from bganalyze.replay.results import gain_by_next_line
 from bganalyze.rules.cube import Cube, other
-from bganalyze.rules.game import GameState
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.score import Ending, Score, Win
 from bganalyze.words import count_of, excerpt, write_score
 

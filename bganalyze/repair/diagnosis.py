@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from bganalyze.formats.format import Edit
+from bganalyze.formats.mat.edits import Edit
 from bganalyze.repair.change import Change, Typo
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import SEATS

@@ -11,16 +11,15 @@ from dataclasses import replace
 from lark import Token, UnexpectedInput
 
 from bganalyze.diagnostics import Span
-from bganalyze.formats.mat.cells import dice_in, read_cell
-from bganalyze.formats.mat.dialect import Dialect
-from bganalyze.formats.mat.edits import is_one_turn_a_line
-from bganalyze.notation.plays import read_play
+from bganalyze.formats.mat.edits import Dialect, is_one_turn_a_line
+from bganalyze.formats.mat.syntax import dice_in, read_cell
+from bganalyze.formats.notation import read_play
 from bganalyze.record import Entry, NoPlay, RollEntry, UnreadableEntry
 from bganalyze.repair.supplied import bears_off, implied_dice, is_supplied, pips_of, supplied_roll
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.dice import Dice, dice_to_play
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.position import BAR
-from bganalyze.rules.spelling import write_dice
 
 _UNKNOWN_DICE = re.compile(r"\?\?(?=\s|$)|(\?{1,3}|\?[1-6]|[1-6]\?|xx|--|__|\*\*)?:", re.IGNORECASE)
 _GAP_BETWEEN_CELLS = 2

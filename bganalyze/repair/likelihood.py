@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from math import log
 
-from bganalyze.rules.play import Steps
+from bganalyze.rules.plays import Steps
 
 # The three common typos are taken to be equally likely: a die, a point, and a whole play.
 _COMMON_TYPO = log(3)

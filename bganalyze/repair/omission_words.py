@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bganalyze.formats.mat.dialect import Dialect
+from bganalyze.formats.mat.edits import Dialect
 from bganalyze.record import (
     Entry,
     RollEntry,
@@ -17,7 +17,7 @@ from bganalyze.repair.supplied import (
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.dice import ROLLS, dice_to_play, is_doublet
-from bganalyze.rules.spelling import write_dice
+from bganalyze.rules.plays import write_dice
 from bganalyze.words import count_of, excerpt
 
 _LINES_LISTED = 6

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bganalyze.formats.mat.dialect import Dialect
-from bganalyze.formats.mat.edits import is_one_turn_a_line
+from bganalyze.formats.mat.edits import Dialect, is_one_turn_a_line
 from bganalyze.record import (
     DoubleEntry,
     Entry,

@@ -19,7 +19,7 @@ from bganalyze.repair.supplied import (
     bears_off,
 )
 from bganalyze.replay.match import Game
-from bganalyze.replay.scorelines import gain_by_next_line
+from bganalyze.replay.results import gain_by_next_line
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.position import OFF
 

@@ -11,7 +11,7 @@ from bganalyze.repair.play_odds import UNRATED_PLAY, PlayOdds
 from bganalyze.replay.match import Game
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import false_hits, points_hit
+from bganalyze.rules.plays import false_hits, points_hit
 from bganalyze.rules.position import OFF, Position
 
 _WEIGHED_IN_FULL = 16

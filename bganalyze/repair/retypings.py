@@ -7,20 +7,18 @@ from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from bganalyze.formats.mat.cells import DICE_WIDTH, dice_in
-from bganalyze.formats.mat.dialect import Dialect
-from bganalyze.notation.plays import read_play
+from bganalyze.formats.mat.edits import Dialect
+from bganalyze.formats.mat.syntax import DICE_WIDTH, dice_in
+from bganalyze.formats.notation import read_play
 from bganalyze.record import RollEntry, UnreadableEntry
 from bganalyze.repair import likelihood
 from bganalyze.repair.supplied import fitted, is_supplied, is_within
-from bganalyze.replay.rolls import position_after
+from bganalyze.replay.progress import position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Step, Steps
+from bganalyze.rules.plays import Step, Steps, legal_plays, point_name, write_dice
 from bganalyze.rules.position import BAR, OFF, Position
-from bganalyze.rules.spelling import point_name, write_dice
 
 _NUMBER = re.compile(r"\d+|bar|off", re.IGNORECASE)
 _OTHER_SLASH = re.compile(r"(?<=\w)[-.,\\|](?=\w)")

@@ -7,11 +7,9 @@ from functools import reduce
 from math import exp, prod
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.format import Edit, NewCells
-from bganalyze.formats.mat.dialect import dialect_of
-from bganalyze.formats.mat.edits import WHOLE_FILE, edited
+from bganalyze.formats.mat.edits import WHOLE_FILE, Edit, NewCells, dialect_of, edited
 from bganalyze.formats.registry import format_named, is_editable
-from bganalyze.formats.rulings import mark_rulings
+from bganalyze.formats.tags import mark_rulings
 from bganalyze.record import (
     STANDS,
     DoubleEntry,

@@ -25,14 +25,11 @@ from bganalyze.record import (
 )
 from bganalyze.repair.budget import Budget
 from bganalyze.repair.supplied import fitted, fitting_rolls, supplied_roll
-from bganalyze.replay.rolls import position_after
-from bganalyze.replay.setups import state_set_up
-from bganalyze.rules.actions import CubeAction
+from bganalyze.replay.progress import position_after, state_set_up
 from bganalyze.rules.cube import RIGHT, other
 from bganalyze.rules.dice import ways
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Steps
+from bganalyze.rules.game import CubeAction, GameState
+from bganalyze.rules.plays import Steps, legal_plays
 from bganalyze.rules.position import BAR, HOME, OFF, Position
 
 _SEATINGS_KEPT = 12

@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import NamedTuple, TypeGuard
 
 from bganalyze.record import Entry, NoPlay, RollEntry
-from bganalyze.replay.rolls import follow_checkers, position_after
+from bganalyze.replay.progress import follow_checkers, position_after
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_opening_roll, ways
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Steps, as_written
+from bganalyze.rules.plays import Steps, as_written
 from bganalyze.rules.position import OFF
 
 

@@ -1,12 +1,14 @@
 """Turns a valid match back into a record, with nothing left to an exporter's habit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import attrgetter
 
 from bganalyze.diagnostics import Code, Diagnostic
-from bganalyze.formats.rulings import under_a_ruling
+from bganalyze.errors import IllegalActionError
+from bganalyze.formats.tags import under_a_ruling
 from bganalyze.record import (
+    CUBE_ENTRIES,
     STANDS,
     BeaverEntry,
     Comment,
@@ -23,7 +25,8 @@ from bganalyze.record import (
     TakeEntry,
 )
 from bganalyze.replay.match import Game, Match, Move
-from bganalyze.rules.cube import LEFT, Cube, Seat, other
+from bganalyze.rules.cube import LEFT, Cube, Players, Seat, other
+from bganalyze.rules.game import Action, CubeAction, GameState, MatchState, Play, Resign, Roll
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Win
 
@@ -139,3 +142,43 @@ def _ending(game: Game, match: Match) -> Iterator[Entry]:
         if match.rules.winner(game.end_score) is not None:
             points = next((game.cube * win for win in Win if game.cube * win >= points), points)
     yield ResultEntry(game.winner, points, ends_match)
+
+
+# Turns the actions of a match into its record.
+
+
+def record_of(actions: Iterable[Action], start: MatchState, players: Players) -> Record:
+    """Each game begins when the one before it ends. The last may be left unfinished."""
+    record = Record(format="json", players=players, rules=start.rules)
+    match, state = start, None
+    for number, action in enumerate(actions, 1):
+        try:
+            if state is None:
+                state = match.new_game()
+                game = GameRecord(len(record.games) + 1, score=match.score, crawford=match.crawford)
+                record.games.append(game)
+            before, state = state, state.apply(action)
+        except IllegalActionError as error:
+            raise type(error)(f"action {number}, {action}: {error}") from None
+        game.entries += _entries(before, action)
+        if outcome := state.outcome:
+            match, state = match.after(outcome), None
+            game.entries.append(
+                ResultEntry(outcome.winner, outcome.points, match.winner is not None)
+            )
+    if state:
+        game.entries += _unplayed_roll(state)
+    return record
+
+
+def _entries(state: GameState, action: Action) -> Iterator[Entry]:
+    if isinstance(action, Resign):
+        yield from (*_unplayed_roll(state), ResignationEntry(action.seat, win=action.win))
+    elif isinstance(action, Play) and state.dice:
+        yield RollEntry(state.seat, state.dice, action.steps)
+    elif not isinstance(action, Roll | Play):
+        yield CUBE_ENTRIES[CubeAction(action)](state.to_act)
+
+
+def _unplayed_roll(state: GameState) -> list[Entry]:
+    return [RollEntry(state.seat, state.dice, no_play=NoPlay.HIDDEN)] if state.dice else []

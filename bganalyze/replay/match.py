@@ -6,10 +6,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
-from bganalyze.notation.plays import describe_move
 from bganalyze.record import (
     BeaverEntry,
+    DoubleEntry,
     GameRecord,
+    NoPlay,
     PassEntry,
     Record,
     RollEntry,
@@ -17,14 +18,14 @@ from bganalyze.record import (
     UnreadableEntry,
     WrittenMove,
 )
-from bganalyze.rules.actions import CubeAction, Play
 from bganalyze.rules.cube import Cube, Offer, Seat, seat_name
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Steps
+from bganalyze.rules.game import CubeAction, GameState, Play
+from bganalyze.rules.plays import Steps, play_reaching, write_dice, write_play
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Outcome, Rules, Score
 from bganalyze.words import write_score
+
+_WORDS = {DoubleEntry: "doubles", BeaverEntry: "beavers", TakeEntry: "takes", PassEntry: "passes"}
 
 
 class Move(NamedTuple):
@@ -43,11 +44,15 @@ class Move(NamedTuple):
         return f"<Move {self}>"
 
     def __str__(self) -> str:
+        written = self.written
+        if not isinstance(written, RollEntry):
+            is_raccoon = isinstance(written, BeaverEntry) and self.run_start.offer is Offer.BEAVER
+            return "raccoons" if is_raccoon else _WORDS.get(type(written), "(unreadable)")
         # A blank is called "no play" only where the player could not move, or wrongly did not.
-        is_unplayed = bool(self.before and self.is_legal and not self.after)
-        if isinstance(self.written, BeaverEntry) and self.run_start.offer is Offer.BEAVER:
-            return "raccoons"
-        return describe_move(self.written, self.steps, is_unplayed)
+        is_unplayed = self.before and self.is_legal and not self.after
+        blank = "unrecorded play" if is_unplayed or written.no_play is NoPlay.HIDDEN else "no play"
+        unmoved = "illegal play" if written.illegal_board else blank
+        return f"{write_dice(written.dice)}: {write_play(self.steps) or unmoved}"
 
     @property
     def seat(self) -> Seat:

@@ -1,15 +1,29 @@
 """How far a game's record has been followed, and what has been found in it."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
-from bganalyze.record import Entry, GameRecord, ResignationEntry, ResultEntry, WrittenMove
+from bganalyze.record import (
+    DoubleEntry,
+    Entry,
+    GameRecord,
+    NoPlay,
+    PassEntry,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    UnreadableEntry,
+    WrittenMove,
+)
 from bganalyze.replay.match import Move
-from bganalyze.rules.cube import Cube, Players, Seat, seat_name
-from bganalyze.rules.game import GameState
-from bganalyze.rules.position import Position
-from bganalyze.rules.violations import Rule
+from bganalyze.rules.cube import LEFT, Cube, Players, Seat, seat_name
+from bganalyze.rules.dice import is_opening_roll
+from bganalyze.rules.game import CubeAction, GameState, Rule
+from bganalyze.rules.plays import as_written, is_half_played, legal_plays, readings
+from bganalyze.rules.position import STARTS, Position
 
 
 class Cursor(NamedTuple):
@@ -199,3 +213,125 @@ class Progress(NamedTuple):
     def reopened(self) -> "Progress":
         """The game did not end where its moves, as written, end it."""
         return self._replace(state=self.state._replace(outcome=None))
+
+
+# Set positions: the board or the cube, taken from the file.
+
+
+def state_set_up(state: GameState, setup: SetupEntry, later: Sequence[Entry]) -> GameState:
+    """In a set position, whoever moves next is on roll."""
+    if written := setup.position_after(state.seen_by(LEFT)):
+        position = written.with_checkers(state.rules.variant.checkers)
+        seats = (entry.seat for entry in later if isinstance(entry, WrittenMove))
+        state = state._replace(position=position, seat=LEFT, is_opening=position in STARTS)
+        state = state.turned_to(next(seats, LEFT))
+    return state._replace(cube=setup.cube or state.cube)
+
+
+def set_up(progress: Progress, setup: SetupEntry, at: Cursor) -> Progress:
+    state = state_set_up(progress.state, setup, at.later_entries)
+    progress = progress._replace(state=state)
+    is_board_set = setup.position_after(progress.seen_by(LEFT)) is not None
+    if is_board_set and (fault := why_impossible(state.position, state.rules.variant.checkers)):
+        progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
+        progress = progress.with_board_lost()
+    elif setup.position:
+        progress = progress.pinned_down(has_cube=setup.cube is not None)
+    value, owner = state.cube
+    is_complete = not isinstance(at.next_entry, SetupEntry)
+    if is_complete and value > 1 and owner is None and not state.rules.is_money:
+        fault = f"this position cannot occur: in a match, a cube on {value} has an owner"
+        progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
+        progress = progress.doubting(len(progress.moves))
+    return progress
+
+
+def why_impossible(position: Position, checkers: int, may_be_won: bool = False) -> str | None:
+    is_won = may_be_won and position.is_won and not position.flipped().is_won
+    if (position.is_possible or is_won) and max(map(sum, position)) <= checkers:
+        return None
+    return (
+        f"this position cannot occur: each side needs 1 to {checkers} checkers "
+        "in play, on points of its own"
+    )
+
+
+# What a written roll does to the board, allowing for exporters' habits.
+
+
+def position_after(before: Position, roll: RollEntry) -> Position | None:
+    """The board after a roll, or None if its play is an error."""
+    if roll.illegal_board:
+        return roll.illegal_board.with_checkers(sum(before.mover))
+    if meant := readings(before, roll.dice, roll.play):
+        return meant[0]
+    if roll.stands:
+        return as_written(before, roll.play)
+    return omitted_play(before, roll)
+
+
+def omitted_play(before: Position, roll: RollEntry) -> Position | None:
+    """The board after a forced play that the exporter did not write."""
+    if roll.play or roll.no_play is NoPlay.DANCE:
+        return None
+    plays = legal_plays(before, roll.dice)
+    return next(iter(plays)) if len(plays) == 1 else None
+
+
+def unplayed_at_the_end(before: Position, entries: Sequence[Entry], index: int) -> bool:
+    """Whether a resignation cut this turn short.
+
+    Exporters then write the dice alone, the steps made so far, or a dance.
+    """
+    roll = entries[index]
+    later = (entries[at] for at in range(index + 1, len(entries)))
+    ending = next((entry for entry in later if type(entry) is not ResignationEntry), None)
+    if not isinstance(roll, RollEntry) or not isinstance(ending, ResultEntry | None):
+        return False
+    is_resigned = index + 1 < len(entries)
+    if roll.play:
+        return is_resigned and is_half_played(before, roll.dice, roll.play)
+    has_won = ending is not None and ending.seat == roll.seat
+    return roll.no_play is not NoPlay.DANCE or (is_resigned and not has_won)
+
+
+def may_roll(state: GameState, roll: RollEntry) -> bool:
+    """Exporters sort the opening dice, so only the column shows who won them."""
+    return is_opening_roll(roll.dice) if state.is_opening else roll.seat == state.seat
+
+
+def follow_checkers(entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:
+    """The state before each entry up to the first that breaks the board, or after the last.
+
+    `known` holds the first one or more of them. The cube is left where it is, and nothing is
+    explained, so that a repair can try a change in microseconds.
+    """
+    states = list(known)
+    for index in range(len(states) - 1, len(entries)):
+        if (state := _after_entry(states[-1], entries, index)) is None:
+            break
+        states.append(state)
+    return states
+
+
+def _after_entry(state: GameState, entries: Sequence[Entry], index: int) -> GameState | None:
+    entry = entries[index]
+    if type(entry) is RollEntry:
+        if state.outcome:
+            return None
+        if entry.seat != state.seat or state.is_opening:
+            if not (entry.stands or may_roll(state, entry)):
+                return None
+            state = state.turned_to(entry.seat)
+        if after := position_after(state.position, entry):
+            return state.after_play(after)
+        return state if unplayed_at_the_end(state.position, entries, index) else None
+    if isinstance(entry, ResultEntry | ResignationEntry):
+        return state
+    if state.outcome or isinstance(entry, UnreadableEntry):
+        return None
+    if isinstance(entry, SetupEntry):
+        return state_set_up(state, entry, entries[index + 1 :])
+    if isinstance(entry, DoubleEntry) and entry.seat != state.seat and not state.is_opening:
+        return None
+    return state.after_cube(CubeAction.PASS) if isinstance(entry, PassEntry) else state

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Code, Diagnostic, found
 from bganalyze.record import DoubleEntry, Record
-from bganalyze.replay.double_repeat import first_repeat
 from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
-from bganalyze.replay.progress import Cursor, Progress
-from bganalyze.replay.scorelines import Gain, as_written_after, gain_by_next_line, is_carried
-from bganalyze.replay.settling import settle
+from bganalyze.replay.progress import Cursor, Progress, follow_checkers
+from bganalyze.replay.results import Gain, as_written_after, gain_by_next_line, is_carried, settle
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.game import GameState
-from bganalyze.rules.match import MatchState
+from bganalyze.rules.game import GameState, MatchState
 from bganalyze.rules.score import Ending, Outcome, Score
 from bganalyze.words import count_of, write_score
 
@@ -222,3 +220,27 @@ def _in_file_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     first = {each.code: each for each in reversed(diagnostics)}
     kept = (d for d in diagnostics if d.code not in _ONCE_A_MATCH or d is first[d.code])
     return sorted(kept, key=lambda each: each.span[:2] if each.span else (0, 0))
+
+
+# Recognises DailyGammon's "double repeat" variant, which its files do not name.
+# There a taken double does not raise the stakes. The game is played out, and then played again from
+# the position of the double, as the next "game" of the file.
+
+
+def first_repeat(match: Match) -> Game | None:
+    """The first game that breaks from the start, but follows from a double in the game before."""
+    for before, game in pairwise(match.games):
+        if all(move.is_legal for move, _ in game.rolls()):
+            continue
+        rolls = [roll for _, roll in game.rolls()]
+        doubles = (
+            move.written_state for move in before.moves if isinstance(move.written, DoubleEntry)
+        )
+        is_evidence = sum(bool(roll.play) for roll in rolls) > 1 and not any(
+            r.stands for r in rolls
+        )
+        if is_evidence and any(
+            len(follow_checkers(rolls, [state])) > len(rolls) for state in doubles if state
+        ):
+            return game
+    return None

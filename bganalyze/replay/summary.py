@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from bganalyze.formats.dates import date_played
 from bganalyze.names import refuse_strangers, seats_of
 from bganalyze.record import DoubleEntry, RollEntry
-from bganalyze.replay.dates import date_played
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.score import Score

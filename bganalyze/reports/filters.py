@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 from bganalyze.equity.pr import ERROR
 from bganalyze.errors import InputError
+from bganalyze.formats.dates import WrittenDate, settle_dates
 from bganalyze.names import Aliases
-from bganalyze.notation.ids import read_id
-from bganalyze.replay.dates import WrittenDate, settle_dates
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.rated_rows import CLASSES, dice_code
 from bganalyze.review.decisions import Kind
 from bganalyze.rules.cube import Cube
-from bganalyze.rules.game import GameState
+from bganalyze.rules.game import GameState, read_id
 from bganalyze.words import excerpt, word_key
 
 _OPTIONS = {

@@ -7,7 +7,6 @@ from struct import Struct
 from typing import NamedTuple
 
 from bganalyze.equity.values import DOUBLE_PASS
-from bganalyze.notation.xgid import write_xgid
 from bganalyze.reports.situations import RightAction, ScoreType, score_type
 from bganalyze.review.cube import CubeError
 from bganalyze.review.decisions import Decision, Kind, Phase
@@ -16,8 +15,9 @@ from bganalyze.review.review import Luck, Rating, Review
 from bganalyze.review.turns import LeftOut
 from bganalyze.rules.cube import LEFT, RIGHT, other
 from bganalyze.rules.dice import Dice, high_first
+from bganalyze.rules.ids import write_xgid
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
-from bganalyze.rules.spelling import write_dice
 
 # The figures that name a class, with the classes in the order of their codes.
 CLASSES: dict[str, tuple[StrEnum, ...]] = {

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from bganalyze.formats.dates import WrittenDate, settle_dates, written_date
 from bganalyze.names import Aliases
 from bganalyze.record import DoubleEntry, RollEntry
-from bganalyze.replay.dates import WrittenDate, settle_dates, written_date
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.dice_counts import MatchDice, count_dice

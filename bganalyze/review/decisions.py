@@ -26,11 +26,9 @@ from bganalyze.review.cube import (
 from bganalyze.review.turns import Place, PlacedTurn
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Steps
+from bganalyze.rules.plays import Steps, name_play, play_reaching
 from bganalyze.rules.position import HOME, Position, rearmost
 from bganalyze.rules.score import Win
-from bganalyze.rules.spelling import name_play
 
 _OPENING_MOVES = 6
 _SIZES = {Win.SINGLE: "a single game", Win.GAMMON: "a gammon", Win.BACKGAMMON: "a backgammon"}

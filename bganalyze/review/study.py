@@ -18,10 +18,9 @@ from bganalyze.errors import EngineError
 from bganalyze.review.cube import CubeVerdict, cube_verdict
 from bganalyze.review.decisions import Decision, decisions_of
 from bganalyze.review.turns import PlacedTurn
-from bganalyze.rules.actions import Play
 from bganalyze.rules.cube import Offer
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
+from bganalyze.rules.game import GameState, Play
+from bganalyze.rules.plays import play_reaching
 from bganalyze.rules.position import Position
 
 

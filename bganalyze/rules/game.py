@@ -1,12 +1,12 @@
-"""One moment of a game, and how each action changes it."""
+"""A game and a match as states, with the actions that change them and the rules that forbid one."""
 
+from dataclasses import dataclass
+from enum import StrEnum
 from itertools import permutations
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
 from bganalyze.errors import AmbiguousPlayError, IllegalActionError, InvalidValueError
-from bganalyze.rules.actions import Action, CubeAction, Play, Resign, Roll
 from bganalyze.rules.cube import (
-    CENTRED,
     LEFT,
     NO_NAMES,
     RIGHT,
@@ -16,29 +16,112 @@ from bganalyze.rules.cube import (
     Seat,
     check_seat,
     other,
+    seat_name,
 )
-from bganalyze.rules.dice import FACES, ROLLS, Dice, check_dice
-from bganalyze.rules.legality import readings
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.position import OFF, Position
-from bganalyze.rules.score import MONEY, Ending, Outcome, Rules, Score, Win, size_of_win
-from bganalyze.rules.violations import Rule, Violation, rule_against_doubling, violation_of
+from bganalyze.rules.dice import FACES, ROLLS, Dice, check_dice, is_opening_roll
+from bganalyze.rules.ids import Situation, read_situation, write_gnu_id, write_xgid
+from bganalyze.rules.plays import (
+    DANCE,
+    Step,
+    Steps,
+    a_legal_play,
+    legal_plays,
+    name_play,
+    readings,
+    why_illegal,
+    write_dice,
+    write_play,
+)
+from bganalyze.rules.position import BAR, OFF, Position
+from bganalyze.rules.score import (
+    MONEY,
+    Ending,
+    Outcome,
+    Rules,
+    Score,
+    Win,
+    added,
+    largest_possible_win,
+    size_of_win,
+)
+
+# All that can happen next in a game.
 
 
-class _Fields(NamedTuple):
-    position: Position  # seen by `seat`
-    seat: Seat  # on roll; a doubler stays so while the opponent answers
-    cube: Cube = CENTRED  # as it was before the offer that is waiting, if there is one
-    score: Score = (0, 0)
-    rules: Rules = MONEY
-    crawford: bool = False
-    dice: Dice | None = None
-    offer: Offer = Offer.NONE
-    is_opening: bool = False  # no checker has moved yet
-    outcome: Outcome | None = None
+@dataclass(frozen=True, slots=True)
+class Roll:
+    """A roll of the dice. In the opening roll, the first die is the left player's."""
+
+    dice: Dice
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "dice", check_dice(self.dice))
+
+    def __str__(self) -> str:
+        return write_dice(self.dice)
 
 
-class GameState(_Fields):
+@dataclass(frozen=True, slots=True)
+class Play:
+    """A checker play. Each step is a pair of points, from and to. A dance has no steps."""
+
+    steps: Steps = ()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.steps, str):
+            raise InvalidValueError(
+                "a play takes pairs of points; `state.parse` reads one from text"
+            )
+        steps = tuple(Step(*step) for step in self.steps)
+        if any(point not in range(OFF, BAR + 1) for step in steps for point in step[:2]):
+            raise InvalidValueError(f"the points run from {OFF} (off) to {BAR} (the bar)")
+        object.__setattr__(self, "steps", steps)
+
+    def __str__(self) -> str:
+        return write_play(self.steps) or DANCE
+
+
+class CubeAction(StrEnum):
+    DOUBLE = "double"
+    TAKE = "take"
+    PASS = "pass"
+    BEAVER = "beaver"  # or, in answer to a beaver, a raccoon
+
+
+@dataclass(frozen=True, slots=True)
+class Resign:
+    """A resignation that is accepted. `win` is 1, 2 for a gammon, or 3 for a backgammon."""
+
+    seat: Seat
+    win: Win = Win.SINGLE
+
+    def __post_init__(self) -> None:
+        check_seat(self.seat)
+        if self.win not in list(Win):
+            raise InvalidValueError("a resignation is 1, 2 (a gammon) or 3 (a backgammon)")
+        object.__setattr__(self, "win", Win(self.win))
+
+    def __str__(self) -> str:
+        return f"resign {self.win.name.lower()}"
+
+
+Action: TypeAlias = Roll | Play | CubeAction | Resign
+
+
+# One moment of a game, and how each action changes it.
+
+
+class StateNotation(Protocol):
+    """Text and pictures of a state, which need a grammar and a renderer."""
+
+    def action(self, text: str, seat: Seat) -> Action: ...
+
+    def svg(self, state: "GameState", players: Players) -> str: ...
+
+    def board(self, state: "GameState") -> str: ...
+
+
+class GameState(Situation):
     """All that the next action depends on. A state never changes: `apply` gives the next one.
 
     >>> state = GameState.start().apply(Roll((3, 1)))
@@ -51,6 +134,8 @@ class GameState(_Fields):
     # A tuple, because a replay or a search makes states by the million. The constructor checks its
     # values. `_replace` does not, so that a replay can follow a record that breaks the rules.
     __slots__ = ()
+
+    notation: ClassVar[StateNotation]  # the package supplies it, from the layers above
 
     def __new__(cls, *values: Any, **named: Any) -> Self:
         state = super().__new__(cls, *values, **named)
@@ -111,7 +196,7 @@ class GameState(_Fields):
         rolls = [(a, b) for a, b in permutations(FACES, 2)] if self.is_opening else ROLLS
         return [*cube_actions, *(() if self.offer else map(Roll, rolls))]
 
-    def violation(self, action: Action, players: Players = NO_NAMES) -> Violation | None:
+    def violation(self, action: Action, players: Players = NO_NAMES) -> "Violation | None":
         """Why the action is illegal, or None if it is legal. The reason uses the players' names."""
         if not isinstance(action, _ACTIONS) and action not in list(CubeAction):
             raise InvalidValueError(f"{action!r} is not an action; `parse` reads one from text")
@@ -163,46 +248,34 @@ class GameState(_Fields):
         outcome = self.rules.outcome(ending, self.cube, winner, win)
         return self._replace(dice=None, offer=Offer.NONE, outcome=outcome)
 
-    # Text and pictures, for the library. The layers above make them, and are loaded on first use.
+    # Text and pictures.
 
     @staticmethod
     def from_id(text: str) -> "GameState":
-        """The state that an XGID or a GNU ID describes."""
-        from bganalyze.notation.ids import read_id
-
-        return read_id(text)
+        """The state that an XGID or a GNU ID describes, if it can occur in a game."""
+        return GameState(*read_situation(text))
 
     def parse(self, text: str) -> Action:
         """The action, legal or not, in text such as `31`, `8/5 6/5`, `double` or `resign`."""
-        from bganalyze.notation.actions import read_action
-
-        return read_action(text, self.to_act)
+        return self.notation.action(text, self.to_act)
 
     @property
     def xgid(self) -> str:
-        from bganalyze.notation.xgid import write_xgid
-
         return write_xgid(self)
 
     @property
     def gnu_id(self) -> str:
-        from bganalyze.notation.gnu_id import write_gnu_id
-
         return write_gnu_id(self)
 
     def svg(self, players: Players = NO_NAMES) -> str:
         """The board as an SVG document. A notebook shows it by itself."""
-        from bganalyze.render.board import board_file
-
-        return str(board_file(self, players))
+        return self.notation.svg(self, players)
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def __str__(self) -> str:
-        from bganalyze.render.board import plain_board
-
-        return plain_board(self)
+        return self.notation.board(self)
 
     def __repr__(self) -> str:
         return f"<GameState {self.xgid}>"
@@ -211,6 +284,9 @@ class GameState(_Fields):
 _FROM_THE_MOVER = (Offer.DOUBLE, Offer.RACCOON)
 _ACTIONS = (CubeAction, Roll, Play, Resign)
 _NO_OFFER = Offer.NONE  # an enum's member is slow to look up, and `after_play` runs on every turn
+
+
+read_id = GameState.from_id
 
 
 def _check(state: GameState) -> None:
@@ -234,3 +310,183 @@ def _check(state: GameState) -> None:
         )
     if state.dice and state.offer:
         raise InvalidValueError("the dice cannot be rolled while a double waits for its answer")
+
+
+# Which rule an action would break, and why.
+
+_ANSWERS = (CubeAction.TAKE, CubeAction.PASS, CubeAction.BEAVER)
+
+
+class Rule(StrEnum):
+    """Each is spelled like the diagnostic code that reports it in a record."""
+
+    GAME_OVER = "play-after-game"
+    OUT_OF_TURN = "out-of-turn"
+    OPENING_DOUBLET = "opening-double"
+    ILLEGAL_PLAY = "illegal-play"
+    FALSE_DANCE = "false-dance"
+    AMBIGUOUS_ROUTE = "ambiguous-route"
+    CRAWFORD = "crawford-double"
+    DOUBLE_BEFORE_OPENING = "double-before-opening"
+    CUBE_OWNER = "double-without-cube"
+    CUBE_LIMIT = "cube-limit"
+    DEAD_CUBE = "dead-cube-double"
+    UNANSWERED_DOUBLE = "unanswered-double"
+    ANSWER_WITHOUT_DOUBLE = "answer-without-double"
+    NO_BEAVERS = "illegal-beaver"
+    EXCESS_RESIGNATION = "excess-resignation"
+
+
+class Violation(NamedTuple):
+    rule: Rule
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def violation_of(state: GameState, action: Action, players: Players) -> Violation | None:
+    if state.outcome:
+        return Violation(Rule.GAME_OVER, "the game is over")
+    if isinstance(action, Resign):
+        return _of_resignation(state, action, players)
+    name = seat_name(players, state.to_act)
+    if action in _ANSWERS:
+        if not state.offer:
+            return Violation(Rule.ANSWER_WITHOUT_DOUBLE, f"{name} answers, but nobody has doubled")
+        return _of_beaver(state, name) if action == CubeAction.BEAVER else None
+    if state.offer:
+        return Violation(Rule.UNANSWERED_DOUBLE, f"{name} neither takes nor passes this double")
+    if isinstance(action, Play):
+        if state.dice is None:
+            return Violation(Rule.OUT_OF_TURN, f"{name} must roll before playing")
+        return _of_play(state.position, state.dice, action.steps)
+    if state.dice:
+        return Violation(
+            Rule.OUT_OF_TURN, f"{name} has rolled {write_dice(state.dice)}, and must play"
+        )
+    return _of_roll(state, action) if isinstance(action, Roll) else _of_double(state, players)
+
+
+def _of_roll(state: GameState, roll: Roll) -> Violation | None:
+    if state.is_opening and not is_opening_roll(roll.dice):
+        reason = f"the opening roll is one die each, so it cannot be {roll}"
+        return Violation(Rule.OPENING_DOUBLET, reason)
+    return None
+
+
+def _of_play(position: Position, dice: Dice, steps: Steps) -> Violation | None:
+    meant = readings(position, dice, steps)
+    if len(meant) > 1:
+        either = " or ".join(name_play(position, dice, after) for after in meant)
+        return Violation(Rule.AMBIGUOUS_ROUTE, f"this play hits on either route: {either}")
+    if meant:
+        return None
+    if steps:
+        return Violation(Rule.ILLEGAL_PLAY, why_illegal(position, dice, steps))
+    example = a_legal_play(position, dice)
+    reason = f"{write_dice(dice)} is written as a dance, but it can be played: {example}"
+    return Violation(Rule.FALSE_DANCE, reason)
+
+
+def rule_against_doubling(state: GameState) -> Rule | None:
+    """The first rule that keeps the player on roll from turning the cube."""
+    if state.crawford:
+        return Rule.CRAWFORD
+    if state.is_opening:
+        return Rule.DOUBLE_BEFORE_OPENING
+    if not state.cube.is_available_to(state.seat):
+        return Rule.CUBE_OWNER
+    if state.rules.is_at_limit(state.cube):
+        return Rule.CUBE_LIMIT
+    return Rule.DEAD_CUBE if state.rules.is_dead(state.cube, state.score, state.seat) else None
+
+
+def _of_double(state: GameState, players: Players) -> Violation | None:
+    if (rule := rule_against_doubling(state)) is None:
+        return None
+    name, opponent = (seat_name(players, seat) for seat in (state.seat, other(state.seat)))
+    reasons = {
+        Rule.CRAWFORD: f"{name} cannot double: this is the Crawford game",
+        Rule.DOUBLE_BEFORE_OPENING: f"{name} cannot double before the opening roll",
+        Rule.CUBE_OWNER: f"{name} cannot double: {opponent} owns the cube",
+        Rule.CUBE_LIMIT: f"{name} cannot double: the cube is limited to {state.rules.cube_limit}",
+        Rule.DEAD_CUBE: (
+            f"the cube is dead: {name} already wins the match with it on {state.cube.value}"
+        ),
+    }
+    return Violation(rule, reasons[rule])
+
+
+def _of_beaver(state: GameState, name: str) -> Violation | None:
+    rules = state.rules
+    if not rules.allows_beavers:
+        terms = "in this session" if rules.is_money else "in a match"
+        return Violation(Rule.NO_BEAVERS, f"there are no beavers {terms}")
+    if rules.is_at_limit(state.cube_if_taken):
+        reason = f"{name} cannot beaver: the cube is limited to {rules.cube_limit}"
+        return Violation(Rule.CUBE_LIMIT, reason)
+    if state.offer is Offer.RACCOON:
+        return Violation(Rule.NO_BEAVERS, "a raccoon can only be taken or passed")
+    return None
+
+
+def _of_resignation(state: GameState, resign: Resign, players: Players) -> Violation | None:
+    if resign.win <= largest_possible_win(state.seen_by(other(resign.seat))):
+        return None
+    reason = f"{seat_name(players, resign.seat)} can no longer lose a {resign.win.name.lower()}"
+    return Violation(Rule.EXCESS_RESIGNATION, reason)
+
+
+# The score between two games, and the Crawford rule.
+
+
+@dataclass(frozen=True, slots=True)
+class MatchState:
+    """A match or a money session between two games. `after` gives the next state.
+
+    >>> match = MatchState(Rules(length=3), score=(2, 0))
+    >>> match.new_game().crawford
+    True
+    """
+
+    rules: Rules = MONEY
+    score: Score = (0, 0)  # in full, even where it passes the match length
+    is_post_crawford: bool = False  # a game has already begun with a player at match point
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.rules, Rules):
+            raise InvalidValueError("a match starts from its `Rules`, such as Rules(length=5)")
+        self.rules.check_score(self.score)
+
+    @property
+    def winner(self) -> Seat | None:
+        return self.rules.winner(self.score)
+
+    @property
+    def crawford(self) -> bool:
+        """Whether the next game is the Crawford game: the first with one player at match point."""
+        is_due = self.rules.crawford and not self.is_post_crawford
+        return is_due and self.rules.is_match_point(self.score) and len(set(self.score)) > 1
+
+    def new_game(self) -> GameState:
+        if self.winner is not None:
+            raise IllegalActionError("the match is over")
+        return GameState.start(self.rules)._replace(score=self.score, crawford=self.crawford)
+
+    def after(self, outcome: Outcome) -> "MatchState":
+        """The match once a game has ended like this."""
+        if not isinstance(outcome, Outcome):
+            raise InvalidValueError("`after` takes the `outcome` of a game that is over")
+        if self.winner is not None:
+            raise IllegalActionError("the match is over")
+        return self.scored(outcome.winner, outcome.points)
+
+    def scored(self, winner: Seat | None, points: int) -> "MatchState":
+        """The step behind `after`. It checks nothing, so a replay can pass the match's end."""
+        score = self.score
+        return MatchState(
+            self.rules,
+            score if winner is None else added(score, winner, points),
+            self.is_post_crawford or self.rules.is_match_point(score),
+        )

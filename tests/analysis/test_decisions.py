@@ -1,7 +1,6 @@
 import pytest
 
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
-from bganalyze.notation.ids import read_id
 from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
 from bganalyze.review.cube import (
     cube_verdict,
@@ -11,7 +10,8 @@ from bganalyze.review.cube import (
 )
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Kind
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.game import read_id
+from bganalyze.rules.plays import legal_plays
 
 
 def verdict(no_double, double_take, beavers=False, chances=(0.5,) * 5, error=None):

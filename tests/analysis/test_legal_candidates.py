@@ -12,7 +12,7 @@ from bganalyze.repair.play_odds import PlayOdds
 from bganalyze.rules.cube import LEFT, Cube
 from bganalyze.rules.dice import ROLLS
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Rules
 from tests.analysis.rating import evaluated

@@ -10,10 +10,10 @@ from bganalyze.engines.evaluation import SAME_EQUITY, Evaluation, PlayEvaluation
 from bganalyze.engines.method import EngineName
 from bganalyze.engines.sage import shared_sage
 from bganalyze.equity.values import DOUBLE_PASS, Candidate, Chances, CubeEvaluation, ply
-from bganalyze.notation.xgid import write_board
 from bganalyze.review.decisions import decisions_of
 from bganalyze.review.turns import ratable_turns
-from bganalyze.rules.movegen import legal_plays
+from bganalyze.rules.ids import write_board
+from bganalyze.rules.plays import legal_plays
 
 # At each depth: the top few within reach of the best at the depth before, and the play made.
 PLAY_TIERS = {2: (10, 0.2), 3: (6, 0.08), 4: (3, 0.025)}

@@ -73,7 +73,7 @@ def test_a_file_that_may_not_be_read(run, monkeypatch):
     def refuse(*_):  # file modes do not bind root
         raise PermissionError(13, "Permission denied")
 
-    monkeypatch.setattr("bganalyze.app.sources.open", refuse, raising=False)
+    monkeypatch.setattr("bganalyze.formats.sources.open", refuse, raising=False)
     result = run("check", SHORT_MATCH)
     assert (result.exit_code, "cannot read this: permission denied" in result.stdout) == (1, True)
 

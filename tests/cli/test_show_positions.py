@@ -6,8 +6,8 @@ from urllib.parse import quote
 import pytest
 
 from bganalyze.engines.gnubg import run_gnubg
-from bganalyze.notation.ids import read_id
 from bganalyze.render.board import board_file
+from bganalyze.rules.game import read_id
 from tests.formats import xg_files
 from tests.formats.position_files import (
     BOARD,

@@ -2,8 +2,8 @@
 
 import pytest
 
-from bganalyze.app.sources import find_sources
 from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.formats.sources import find_sources
 from tests.helpers import errors, faults, match_of, needs_gnubg, write
 
 ROWS = """\

@@ -3,9 +3,9 @@
 import pytest
 
 from bganalyze.formats.mat import syntax
-from bganalyze.notation.xgid import write_board
 from bganalyze.record import RollEntry
 from bganalyze.rules.cube import Cube
+from bganalyze.rules.ids import write_board
 from bganalyze.rules.position import Variant
 from tests.helpers import SAMPLES, faults, game, match_of, matches_of, moves_and_score, transcript
 

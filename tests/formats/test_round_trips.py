@@ -6,7 +6,7 @@ import pytest
 
 from bganalyze.engines.gnubg import run_gnubg
 from bganalyze.record import BeaverEntry
-from bganalyze.rules.spelling import Notation
+from bganalyze.rules.plays import Notation
 from tests import corpus
 from tests.helpers import SAMPLES, converted, errors, match_of, moves_and_score, needs_gnubg
 from tests.selfplay import as_text, random_record, random_rules

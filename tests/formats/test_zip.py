@@ -4,8 +4,8 @@ import zipfile
 
 import pytest
 
-from bganalyze.app.sources import find_sources
 from bganalyze.formats import limits
+from bganalyze.formats.sources import find_sources
 from tests.formats.zip_files import ZIP_METHODS, patched, zipped
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, workbook, write
 

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bganalyze.notation.plays import read_play
+from bganalyze.formats.notation import read_play
 from bganalyze.render.board import arrows_of, board_file
 from bganalyze.rules.game import GameState
 

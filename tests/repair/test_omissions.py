@@ -5,7 +5,7 @@ import pytest
 
 from bganalyze.app.fix import diagnose_file
 from bganalyze.app.matches import Reading
-from bganalyze.app.sources import Source
+from bganalyze.formats.sources import Source
 from bganalyze.repair.search import diagnose
 from tests import planting
 from tests.benchmarks.repair import boards_and_score, first_repair, mirrored, with_omission

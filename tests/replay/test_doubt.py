@@ -8,7 +8,7 @@ import pytest
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.record import RollEntry, WrittenMove
 from bganalyze.review.turns import ratable_turns
-from bganalyze.rules.spelling import Notation
+from bganalyze.rules.plays import Notation
 from tests.helpers import SAMPLES, converted, errors, game, match_of, transcript
 from tests.replay.rows import OPENING
 from tests.selfplay import random_record, random_rules

@@ -7,9 +7,9 @@ import bganalyze
 from bganalyze import MatchState, Play, Roll, Rules
 from bganalyze.record import RollEntry
 from bganalyze.replay.following import ordinary_turns
-from bganalyze.replay.rolls import follow_checkers
+from bganalyze.replay.progress import follow_checkers
 from bganalyze.rules.dice import ROLLS
-from bganalyze.rules.play import Step
+from bganalyze.rules.plays import Step
 from tests.selfplay import random_actions, random_rules
 
 randoms = st.randoms(use_true_random=True)

@@ -9,7 +9,7 @@ import pytest
 from bganalyze.record import RollEntry
 from bganalyze.replay.copies import find_copies
 from bganalyze.replay.summary import summary_of
-from bganalyze.rules.play import Step
+from bganalyze.rules.plays import Step
 from bganalyze.rules.score import Rules
 from tests.helpers import converted, game, match_of, transcript, write
 from tests.selfplay import as_text, random_record

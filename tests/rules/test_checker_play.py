@@ -1,11 +1,8 @@
 import pytest
 
-from bganalyze.notation.plays import read_play
-from bganalyze.rules.legality import generated_readings
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.play import Step, points_hit
+from bganalyze.formats.notation import read_play
+from bganalyze.rules.plays import Step, generated_readings, legal_plays, points_hit, write_play
 from bganalyze.rules.position import BAR, Variant
-from bganalyze.rules.spelling import write_play
 from tests.helpers import board
 
 START = Variant.BACKGAMMON.start

@@ -3,12 +3,16 @@
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from bganalyze.notation.plays import read_play
+from bganalyze.formats.notation import read_play
 from bganalyze.rules.dice import ROLLS
-from bganalyze.rules.legality import generated_readings, plainly_legal
-from bganalyze.rules.movegen import legal_plays, play_reaching
-from bganalyze.rules.play import Step
-from bganalyze.rules.spelling import write_play
+from bganalyze.rules.plays import (
+    Step,
+    generated_readings,
+    legal_plays,
+    plainly_legal,
+    play_reaching,
+    write_play,
+)
 from tests.helpers import SHORT_MATCH, board, match_of, needs_sage
 from tests.strategies import positions, rolls
 

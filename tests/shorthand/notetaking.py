@@ -11,10 +11,8 @@ from typing import NamedTuple
 
 from bganalyze.record import BeaverEntry, DoubleEntry, PassEntry, RollEntry, SetupEntry, TakeEntry
 from bganalyze.rules.dice import ROLLS
-from bganalyze.rules.legality import readings
-from bganalyze.rules.movegen import legal_plays, single_steps
+from bganalyze.rules.plays import legal_plays, readings, single_steps, write_play
 from bganalyze.rules.score import Ending
-from bganalyze.rules.spelling import write_play
 
 plays_of = lru_cache(maxsize=4096)(legal_plays)
 CUBE_WORDS = {DoubleEntry: "D", TakeEntry: "T", PassEntry: "P", BeaverEntry: "B"}

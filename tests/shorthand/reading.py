@@ -1,6 +1,6 @@
 """Reads a few lines of notes, and says what came of them."""
 
-from bganalyze.notation.xgid import write_board
+from bganalyze.rules.ids import write_board
 from bganalyze.rules.position import Position, side_with
 from tests.helpers import errors, match_of
 

@@ -9,7 +9,7 @@ import pytest
 
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
-from bganalyze.render.text import diagnostics, scoresheet
+from bganalyze.render.text import check, scoresheet
 from bganalyze.render.text.terminal import Styler
 from bganalyze.replay.replayer import replay
 from bganalyze.reports.rows import match_rows
@@ -151,7 +151,7 @@ def use_notes(data):
     """No mutant may fail in bganalyze itself, and one that is valid must convert."""
     for match in matches_of(data, shorthand=True):
         assert not any("bganalyze failed" in each.message for each in match.diagnostics), data
-        diagnostics.in_full(match, Styler())
+        check.in_full(match, Styler())
         scoresheet.scoresheet(match, Styler())
         match_rows(match)
         with suppress(InputError):

@@ -3,7 +3,7 @@
 from datetime import date
 from itertools import count
 
-from bganalyze.app.sources import Source
+from bganalyze.formats.sources import Source
 from bganalyze.replay.summary import Summary
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.scoring import score_event

@@ -7,8 +7,8 @@ import pytest
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.reports.event_frames import EventFrames
+from bganalyze.rules.plays import Notation
 from bganalyze.rules.score import Rules
-from bganalyze.rules.spelling import Notation
 from tests.helpers import SHORT_MATCH, converted, match_of, write
 from tests.selfplay import as_text, random_record
 from tests.tournament.events import discrepancies, log, logs, places, scored

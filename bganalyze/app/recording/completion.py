@@ -6,7 +6,7 @@ from itertools import permutations
 
 from bganalyze.formats.shorthand.plays import plays_of
 from bganalyze.rules.game import GameState
-from bganalyze.rules.spelling import write_play
+from bganalyze.rules.plays import write_play
 
 _TYPED = re.compile(r"([1-6])-?([1-6]):?\s*(.*)")
 

@@ -9,16 +9,20 @@ from bganalyze.app.convert import why_unfaithful
 from bganalyze.app.matches import Reading
 from bganalyze.app.recording.lines import lines_of
 from bganalyze.app.recording.sheet import Sheet
-from bganalyze.app.sources import Source, read_file
 from bganalyze.errors import InputError, OutputError
-from bganalyze.formats.reading import is_tagged_as_shorthand
-from bganalyze.formats.registry import FORMATS, format_in
-from bganalyze.formats.writing import lost_in, write_records
+from bganalyze.formats.registry import (
+    FORMATS,
+    format_in,
+    is_tagged_as_shorthand,
+    lost_in,
+    write_records,
+)
+from bganalyze.formats.sources import Source, read_file
 from bganalyze.record import GameRecord, Record, ResignationEntry
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import SEATS
-from bganalyze.rules.spelling import Notation
+from bganalyze.rules.plays import Notation
 from bganalyze.runtime.saving import back_up, save
 
 # Lines that an edit has left without a place are kept in the file, as remarks that start so.

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
-from bganalyze.formats.rulings import mark_rulings
-from bganalyze.notation.xgid import write_board
+from bganalyze.formats.tags import mark_rulings
 from bganalyze.record import (
     STANDS,
     CubeEntry,
@@ -22,8 +21,9 @@ from bganalyze.record import (
 from bganalyze.replay.match import Game
 from bganalyze.replay.replayer import replay
 from bganalyze.rules.cube import LEFT, Players, Seat
+from bganalyze.rules.ids import write_board
+from bganalyze.rules.plays import DANCE, write_dice, write_steps
 from bganalyze.rules.score import Win
-from bganalyze.rules.spelling import DANCE, write_dice, write_steps
 
 
 class Line(NamedTuple):

@@ -7,8 +7,7 @@ from functools import cached_property
 
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
-from bganalyze.formats.reading import refuse_an_endless_game
-from bganalyze.formats.rulings import mark_rulings
+from bganalyze.formats.registry import refuse_an_endless_game
 from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit
 from bganalyze.formats.shorthand.games import against, step, written_down
 from bganalyze.formats.shorthand.layout import notes_of
@@ -16,14 +15,13 @@ from bganalyze.formats.shorthand.lines import raw_lines
 from bganalyze.formats.shorthand.names import Names
 from bganalyze.formats.shorthand.notes import CubeNote, EndNote, Heading, Note, Phrase, is_move
 from bganalyze.formats.shorthand.plays import is_closed_out
+from bganalyze.formats.tags import mark_rulings
 from bganalyze.record import STANDS, GameRecord, Record
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import other
-from bganalyze.rules.game import GameState
-from bganalyze.rules.match import MatchState
+from bganalyze.rules.game import CubeAction, GameState, MatchState
 from bganalyze.words import write_score
 
 _LET_STAND = re.compile(rf"\s+{STANDS}\s*$", re.IGNORECASE)

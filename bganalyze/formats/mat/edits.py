@@ -1,13 +1,13 @@
-"""Turns a mended record into edits of its transcript, touching as few lines as it can."""
+"""Mends a transcript in place, in its own dialect and layout."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import mode
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Span
-from bganalyze.formats.format import Edit, NewCells
-from bganalyze.formats.mat.dialect import NUMBERED_ROW, ROW_NUMBER
+from bganalyze.errors import InputError
+from bganalyze.formats.text import decode
 from bganalyze.record import (
     STAND_IN,
     STANDS,
@@ -21,12 +21,93 @@ from bganalyze.record import (
     WrittenMove,
 )
 from bganalyze.rules.cube import LEFT, RIGHT
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.plays import Step, Steps, write_dice, write_play, write_steps
 from bganalyze.rules.score import Score
-from bganalyze.rules.spelling import write_dice
+
+# Spells a new cell the way that the rest of its file would.
+
+ROW_NUMBER = re.compile(r"\s*[\d*][\w*]{0,3}[).]")  # even a mistyped one
+NUMBERED_ROW = re.compile(r"\s*([0-9]{1,4})\)")
+
+
+class Dialect(NamedTuple):
+    bar: str
+    off: str
+    dance: str
+    marks_hits: bool
+    collapses: bool
+    lines: Sequence[str]
+
+    def text_of(self, entry: Entry) -> str:
+        """An entry as the file has it. Only transcripts have cells, so others get a spelling."""
+        if entry.span and self.lines:
+            line, column, length = entry.span
+            return self.lines[line - 1][column - 1 :][:length]
+        if isinstance(entry, RollEntry):
+            return f"{write_dice(entry.dice)}: {write_steps(entry.play)}".strip()
+        return type(entry).__name__
+
+    def cell(self, dice: Dice, play: Steps, like: Steps = ()) -> str:
+        """A roll and its play. Steps that resemble those of `like` keep their places."""
+        text = write_play(play) if self.collapses else write_steps(_in_order_of(play, like))
+        text = text.replace("bar", self.bar).replace("off", self.off)
+        text = text if self.marks_hits else text.replace("*", "")
+        return f"{write_dice(dice)}: {text or self.dance}".strip()
+
+    def word(self, usual: str) -> str:
+        """A word such as `Takes`, in the file's letter case."""
+        title = next((line for line in self.lines if re.match(r"(?i)\s*game\s+\d", line)), "")
+        return usual.upper() if title.isupper() else usual.lower() if title.islower() else usual
+
+
+def _in_order_of(play: Steps, like: Steps) -> Steps:
+    def place(step: Step) -> int:
+        shared = [(step.origin == old.origin) + (step.target == old.target) for old in like]
+        return shared.index(max(shared)) if any(shared) else len(like)
+
+    return tuple(sorted(play, key=place))
+
+
+def dialect_of(record: Record, lines: Sequence[str]) -> Dialect:
+    blank = Dialect("bar", "off", "", True, False, lines)
+    rolls = [
+        entry for game in record.games for entry in game.entries if isinstance(entry, RollEntry)
+    ]
+    text = "\n".join(blank.text_of(roll) for roll in rolls if not roll.illegal_board)
+
+    def spelling(pattern: str, usual: str) -> str:
+        found = re.search(pattern, text, re.IGNORECASE)
+        return found[0] if found else usual
+
+    bar = spelling(r"\b(bar|25)(?=/)", "")
+    off = spelling(r"(?<=/)(off|0)\b", "off" if bar.isalpha() else "0")
+    return Dialect(
+        bar=bar or ("bar" if off.isalpha() else "25"),
+        off=off,
+        dance=spelling(r"can\S* move", ""),
+        marks_hits="*" in text,
+        collapses="(" in text,
+        lines=lines,
+    )
+
+
+# Turns a mended record into edits of its transcript, touching as few lines as it can.
 
 _USUAL_RIGHT_COLUMN = 33
 _LEAST_RIGHT_COLUMN = 18  # a cell that is alone on its line and starts sooner is read as the left
 WHOLE_FILE = slice(None)
+
+
+class Edit(NamedTuple):
+    """Replaces one line of the original file by none, one or more."""
+
+    line: int
+    lines: tuple[str, ...]
+
+
+# The text of each new cell of a record, by the index of its game and of its entry in that game.
+NewCells: TypeAlias = Mapping[tuple[int, int], str]
 
 
 def edits_for(record: Record, mended: Record, texts: NewCells, lines: Sequence[str]) -> list[Edit]:
@@ -192,3 +273,27 @@ def _retyped(line: str, span: Span, text: str, usual_column: int) -> str:
 def edited(lines: Sequence[str], edits: Sequence[Edit], part: slice = WHOLE_FILE) -> list[str]:
     replaced, indexes = dict(edits), range(len(lines))[part]
     return [new for index in indexes for new in replaced.get(index + 1, (lines[index],))]
+
+
+# A transcript's bytes, opened for editing so that all else in it stays byte for byte.
+
+
+class Transcript:
+    def __init__(self, data: bytes, encoding: str | None = None) -> None:
+        text, self._encoding = decode(data, encoding)
+        self._byte_order_mark = data.removesuffix(text.encode(self._encoding))
+        # Some code pages spell one character in two ways, and writing would keep only one.
+        self._is_exact = self._byte_order_mark != data
+        pieces = re.split(r"(\r\n|\r|\n)", text)
+        self.lines, self._line_ends = pieces[::2], [*pieces[1::2], ""]
+
+    def with_edits(self, edits: Sequence[Edit]) -> bytes:
+        if not self._is_exact:
+            raise InputError(f"saving it as {self._encoding} would change other text; use UTF-8")
+        replaced, usual_end = dict(edits), self._line_ends[0] or "\n"
+        text = "".join(
+            (end or usual_end).join(new) + end
+            for number, (line, end) in enumerate(zip(self.lines, self._line_ends, strict=True), 1)
+            if (new := replaced.get(number, (line,)))
+        )
+        return self._byte_order_mark + text.encode(self._encoding)

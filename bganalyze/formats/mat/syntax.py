@@ -1,4 +1,4 @@
-"""Runs grammars/mat.lark, and turns what its rules match into values."""
+"""Reads the lines and cells of a transcript, one at a time, with grammars/mat.lark."""
 
 import re
 from collections.abc import Callable
@@ -7,19 +7,28 @@ from typing import Any, NamedTuple, TypeAlias
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from bganalyze.formats.mat.snowie import declared_roll
-from bganalyze.notation.grammar import load_grammar
+from bganalyze.diagnostics import Span
+from bganalyze.formats.notation import load_grammar, read_play
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
     Entry,
+    GameRecord,
+    NoPlay,
     PassEntry,
+    Record,
     ResignationEntry,
     ResultEntry,
+    RollEntry,
     TakeEntry,
+    UnreadableEntry,
 )
-from bganalyze.rules.cube import LEFT, RIGHT, Cube
+from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.plays import Steps
+from bganalyze.rules.position import BAR, Position, side_with
 from bganalyze.rules.score import Score, Win
+from bganalyze.words import excerpt
 
 # Given `seat` and `span`, makes the entry that a cell's text stands for.
 EntryMaker: TypeAlias = Callable[..., Entry | None]
@@ -189,3 +198,126 @@ def read_strictly(rule: str, text: str) -> object:
         return _parser().parse(text, start=rule)
     except UnexpectedInput:
         return None
+
+
+# Turns the text of one cell into an entry of the record.
+
+_DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
+DICE_WIDTH = len("31:")
+_new = tuple.__new__  # builds a NamedTuple in half the time
+
+
+def span_of(token: Token) -> Span:
+    return Span(token.line or 1, token.column or 1, len(token))
+
+
+def dice_in(cell: str) -> Dice | None:
+    return _DICE.get(cell[:DICE_WIDTH])
+
+
+@lru_cache(maxsize=2**16)
+def _plain_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
+    """The dice and the play of a well-formed cell."""
+    dice, play = _DICE[text[:DICE_WIDTH]], read_play(text[DICE_WIDTH:])
+    return (dice, (), play) if isinstance(play, NoPlay) else (dice, play, None)
+
+
+def read_plain_rows(token: Token) -> list[RollEntry]:
+    """The token starts at the end of the line above its first row."""
+    rolls = []
+    for number, row in enumerate(token.split("\n"), token.line or 1):
+        if (left := row.find(":") + 1 - DICE_WIDTH) > 0:
+            right = row.rfind(":") + 1 - DICE_WIDTH
+            dice, play, no_play = _plain_roll(cell := row[left:right].rstrip())
+            span = _new(Span, (number, left + 1, len(cell)))
+            rolls.append(RollEntry(LEFT, dice, play, span, no_play))
+            dice, play, no_play = _plain_roll(cell := row[right:].rstrip())
+            span = _new(Span, (number, right + 1, len(cell)))
+            rolls.append(RollEntry(RIGHT, dice, play, span, no_play))
+    return rolls
+
+
+def read_cell(token: Token, seat: Seat) -> Entry | None:
+    """The cell's entry. None for a cell that says only that nothing happened."""
+    text: str = token.value
+    span = span_of(token)
+    fault_at = None
+    if token.type == "ROLL":
+        try:
+            play = read_play(text[DICE_WIDTH:])
+        except UnexpectedInput as error:
+            fault_at = DICE_WIDTH + (error.pos_in_stream or 0)
+        else:
+            if isinstance(play, NoPlay):
+                return RollEntry(seat, _DICE[text[:DICE_WIDTH]], (), span, play)
+            return RollEntry(seat, _DICE[text[:DICE_WIDTH]], play, span)
+    make: Callable[..., Entry | None] | object = read_strictly("cell", text)
+    if callable(make):
+        entry: Entry | None = make(seat=seat, span=span)
+        return entry
+    return _unreadable(text, seat, span, fault_at)
+
+
+def _unreadable(text: str, seat: Seat, span: Span, fault_at: int | None) -> UnreadableEntry:
+    if fault_at is not None:
+        words = list(re.finditer(r"\S+", text))
+        word = next((word for word in words if word.end() > fault_at), words[-1])
+        reason = f"{excerpt(word[0])} is not a step such as 13/8, bar/22* or 6/off(2)"
+        fault = Span(span.line, span.column + word.start(), len(word[0]))
+        return UnreadableEntry(seat, text, reason, span, fault)
+    if dice_in(text) and (play := text[DICE_WIDTH:].strip()):
+        reason = f"{excerpt(play)} is not a play such as 24/20 13/10"
+        fault = Span(span.line, span.column + text.rindex(play), len(play))
+        return UnreadableEntry(seat, text, reason, span, fault)
+    if dice := re.match(r"\S{1,3}:(?=\s|$)", text):
+        reason = f"{excerpt(dice[0][:-1])} is not a roll: it takes two dice from 1 to 6"
+        return UnreadableEntry(seat, text, reason, span, span._replace(length=len(dice[0])))
+    reason = f"{excerpt(text)} is not a roll, a cube action or a result"
+    return UnreadableEntry(seat, text, reason, span, span)
+
+
+# Snowie's record of an illegal play: forty fields that give the board after it.
+# The fields that matter here are the opponent's view, since the opponent is on roll next: the
+# mover's bar, points 1 to 24 with the opponent's checkers positive, and the opponent's bar.
+
+_FIELDS = 40
+_BOARD = slice(12, 38)
+
+
+def declared_roll(
+    dice: Dice, fields: list[str], seat: Seat, span: Span
+) -> RollEntry | UnreadableEntry:
+    try:
+        counts = [int(field) for field in fields[_BOARD]] if len(fields) == _FIELDS else []
+    except ValueError:
+        counts = []
+    if not counts:
+        reason = f"an illegal-play record has {_FIELDS} fields, with numbers for the board"
+        return UnreadableEntry(seat, "Illegal play", reason, span, span)
+    mover = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
+    opponent = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
+    mover[BAR], opponent[BAR] = abs(counts[0]), abs(counts[BAR])
+    return RollEntry(
+        seat, dice, span=span, illegal_board=Position(side_with(mover), side_with(opponent))
+    )
+
+
+def snowie_fields(
+    after: Position, seat: Seat, cube: Cube, next_dice: Dice, game: GameRecord, record: Record
+) -> str:
+    """The fields for an illegal play by `seat` that left the board as `after`."""
+    order = other(seat), seat
+    score = game.score or (0, 0)
+    board = after.flipped()
+    fields = (
+        *(record.rules.length, int(record.rules.jacoby), 0, 1, seat),
+        *(" ".join(record.players[each][:80].replace(";", ",").split()) for each in order),
+        int(bool(game.crawford)),
+        *(score[each] for each in order),
+        *(cube.value, 0 if cube.owner is None else -1 if cube.owner == seat else 1),
+        -board.opponent[BAR],
+        *(board.mover[point] - board.opposing(point) for point in range(1, BAR)),
+        board.mover[BAR],
+        *next_dice,
+    )
+    return "".join(f"{field};" for field in fields)

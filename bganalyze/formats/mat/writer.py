@@ -4,9 +4,8 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from bganalyze.formats.mat.snowie import snowie_fields
+from bganalyze.formats.mat.syntax import snowie_fields
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
-from bganalyze.notation.xgid import write_board
 from bganalyze.record import (
     BeaverEntry,
     CubeEntry,
@@ -24,8 +23,9 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
 from bganalyze.rules.game import GameState
+from bganalyze.rules.ids import write_board
+from bganalyze.rules.plays import Notation, write_dice, write_play, write_steps
 from bganalyze.rules.score import Rules
-from bganalyze.rules.spelling import Notation, write_dice, write_play, write_steps
 from bganalyze.words import count_of
 
 _LEFT_COLUMN, _RIGHT_COLUMN, _SHORTEST_ROW = 5, 39, 16

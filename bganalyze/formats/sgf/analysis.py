@@ -13,7 +13,7 @@ from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation,
 from bganalyze.formats.sgf.syntax import Node, play_of
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import as_written
+from bganalyze.rules.plays import as_written
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules
 

@@ -1,17 +1,50 @@
 """Reads backgammon SGF into records. White is the left seat."""
 
 import re
+from collections import Counter
+from dataclasses import replace
+from operator import itemgetter
 
-from bganalyze.diagnostics import Code, UnreadableError
+from bganalyze.diagnostics import Code, Diagnostic, UnreadableError, found
 from bganalyze.formats import limits
-from bganalyze.formats.position import holds_one_turn, mark_as_position
 from bganalyze.formats.sgf.analysis import Stakes, analysis_in
-from bganalyze.formats.sgf.game import add_comments, player_on_roll, read_game
-from bganalyze.formats.sgf.syntax import TAG_PROPERTIES, Node, read_trees
+from bganalyze.formats.sgf.syntax import (
+    AFTER,
+    BEFORE,
+    COLOURS,
+    TAG_PROPERTIES,
+    Node,
+    Resigns,
+    WrittenRoll,
+    play_of,
+    point_of,
+    points_listed,
+    read_move,
+    read_trees,
+)
 from bganalyze.formats.tags import rules_from_tags, variant_named
-from bganalyze.record import DoubleEntry, GameRecord, PassEntry, Record, TakeEntry
-from bganalyze.rules.cube import LEFT, other
-from bganalyze.rules.score import Rules
+from bganalyze.record import (
+    BeaverEntry,
+    BoardEdit,
+    Comment,
+    DoubleEntry,
+    Entry,
+    GameRecord,
+    NoPlay,
+    PassEntry,
+    Record,
+    ResignationEntry,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    TakeEntry,
+    UnreadableEntry,
+    holds_one_turn,
+    mark_as_position,
+)
+from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, is_cube_value, other
+from bganalyze.rules.position import BAR, OFF, Position, side_with
+from bganalyze.rules.score import Rules, Score
 from bganalyze.words import count_of, excerpt
 
 _BACKGAMMON = re.compile(r"\s*0*6\b")
@@ -152,4 +185,267 @@ def _read_rules(root: Node, record: Record) -> Rules:
         and (not states_rules or bool(words & {"crawford", "crawfordgame"})),
         jacoby=rules.jacoby or "jacoby" in words,
         cube_limit=1 if "nocube" in words else rules.cube_limit,
+    )
+
+
+# Reads the nodes of one SGF game: its moves, set positions and result.
+
+_OWNERS = {"w": LEFT, "b": RIGHT, "c": None, "n": None}
+_SETUP_NODES = 3  # a board, the cube's value and its owner
+_WHOLE_BOARD = frozenset(range(1, BAR + 1))
+# `W+2R`, and the longer spellings. `R` is a resignation, `T` a loss on time and `F` a forfeit.
+_WINNER = re.compile(r"(W(?:HITE)?|B(?:LACK)?)\b\s*\+?\s*([0-9]{1,9})?(?:\.0+)?[\s+]*([RTF])?")
+_SCORE = re.compile(r"([0-9]{1,9}) *[-:] *([0-9]{1,9})")
+
+
+def add_comments(game: GameRecord, text: str) -> None:
+    lines = (line.strip() for line in text.splitlines())
+    game.comments += [Comment(len(game.entries), line) for line in lines if line]
+
+
+def read_game(
+    tree: list[Node], game: GameRecord, length: int, is_last: bool, is_forfeit: bool
+) -> list[Diagnostic]:
+    """Fill in the game's entries and comments. Gives a warning for each thing passed over."""
+    # A last node with nothing but a comment is about the result.
+    has_epilogue = len(tree) > 1 and list(tree[-1].properties) == ["C"]
+    reader = _NodeReader(game, length)
+    for node in tree[:-1] if has_epilogue else tree:
+        reader.read(node)
+    result = next((node for node in tree if "RE" in node.properties), tree[0])
+    _add_result(game, result, is_last, is_forfeit)
+    if has_epilogue:
+        add_comments(game, tree[-1].value("C"))
+    game.comments = sorted((_in_place(each, game) for each in game.comments), key=itemgetter(0))
+    return reader.warnings
+
+
+def _in_place(comment: Comment, game: GameRecord) -> Comment:
+    for mark, after in ((BEFORE, 0), (AFTER, len(game.entries))):
+        if comment.text.startswith(mark):
+            return Comment(after, comment.text.removeprefix(mark))
+    return comment
+
+
+class _NodeReader:
+    def __init__(self, game: GameRecord, length: int) -> None:
+        self._stakes = Stakes(length)
+        self.warnings: list[Diagnostic] = []
+        self._game, self._entries = game, game.entries
+        self._cube = Cube()  # a node may set its value or its owner alone
+        self._on_roll: Seat | None = None
+        self._is_editing = False  # nothing has been rolled or played since the board was last set
+
+    def read(self, node: Node) -> None:
+        if node.stray:
+            self._pass_over(node._replace(span=node.stray), "this text is not an SGF property")
+        if (seat := player_on_roll(node)) is not None:
+            self._on_roll = seat
+        if node.properties.keys() & {"AE", "AW", "AB"}:
+            self._set_board(node)
+        if node.properties.keys() & {"CV", "CP", "CO"}:
+            self._set_cube(node)
+            self._stakes = Stakes(self._stakes.length)
+        self._stakes.nodes.append(node)
+        movers = [COLOURS.index(name) for name in node.properties if name in ("W", "B")]
+        for seat in movers:
+            self._move(node, seat)
+        if "DI" in node.properties and not movers:
+            self._set_dice(node)
+        add_comments(self._game, node.value("C"))
+
+    def _pass_over(self, node: Node, reason: str) -> None:
+        self.warnings.append(found(Code.STRAY_TEXT, f"{reason}, and is passed over", node.span))
+
+    def _unreadable(self, node: Node, seat: Seat, text: str, expected: str) -> None:
+        reason = f"{excerpt(text)} is not {expected}"
+        self._entries.append(UnreadableEntry(seat, text, reason, node.span, node.span))
+
+    @property
+    def _last(self) -> Entry | None:
+        return self._entries[-1] if self._entries else None
+
+    @property
+    def _is_doubled(self) -> bool:
+        recent = reversed(self._entries[-1 - _SETUP_NODES :])
+        moves = (entry for entry in recent if not isinstance(entry, SetupEntry))
+        return isinstance(next(moves, None), DoubleEntry | BeaverEntry)
+
+    @property
+    def _unplayed_roll(self) -> RollEntry | None:
+        last = self._last
+        return last if isinstance(last, RollEntry) and last.no_play is NoPlay.HIDDEN else None
+
+    def _forget_set_dice(self, seat: Seat) -> None:
+        """Dice that were set give way to the roll that is made, by either side at a fresh start."""
+        before = self._entries[-2:-1]
+        is_fresh = not before or isinstance(before[0], SetupEntry)
+        if (waiting := self._unplayed_roll) and (waiting.seat == seat or is_fresh):
+            self._entries.pop()
+
+    def _move(self, node: Node, seat: Seat) -> None:
+        value = node.value(COLOURS[seat]).strip()
+        move = read_move(value)
+        if isinstance(move, WrittenRoll):
+            self._forget_set_dice(seat)
+            play = play_of(move.letters, seat)
+            self._entries.append(
+                RollEntry(
+                    seat, move.dice, play, node.span, analysis=analysis_in(node, self._stakes)
+                )
+            )
+            self._on_roll, self._is_editing = other(seat), False
+        elif isinstance(move, Resigns):
+            self._entries.append(
+                ResignationEntry(seat, node.span, win=move.win, ends_match=move.match)
+            )
+        elif move == "double":
+            self._double(node, seat)
+        elif move:
+            self._answer(node, seat, move)
+        elif re.match(r".?[1-9]", value):
+            self._unreadable(node, seat, value, "a roll or a cube action")
+        elif value.strip("0"):  # nothing, or 00, is a turn on which the dice were not rolled
+            self._pass_over(node, f"{excerpt(value)} is not a roll or a cube action")
+
+    def _double(self, node: Node, seat: Seat) -> None:
+        self._forget_set_dice(seat)
+        if self._is_doubled:
+            self._entries.append(BeaverEntry(seat, span=node.span))
+            self._cube = self._cube._replace(value=self._cube.value * 2)
+        else:
+            self._entries.append(
+                DoubleEntry(seat, span=node.span, analysis=analysis_in(node, self._stakes))
+            )
+            self._cube, self._on_roll = self._cube.taken_by(other(seat)), seat
+        self._is_editing = False
+
+    def _answer(self, node: Node, seat: Seat, word: str) -> None:
+        """The same words answer a double and a resignation."""
+        is_yes = word in ("take", "accept")
+        if isinstance(self._last, ResignationEntry):
+            if not is_yes:
+                self._entries.pop()
+        elif word in ("take", "drop") or self._is_doubled:
+            self._forget_set_dice(seat)
+            self._entries.append((TakeEntry if is_yes else PassEntry)(seat, node.span))
+            self._stakes = Stakes(self._stakes.length)
+
+    def _set_dice(self, node: Node) -> None:
+        value = node.value("DI").strip()
+        roll, seat = read_move(value), self._on_roll or LEFT
+        if isinstance(roll, WrittenRoll):
+            self._forget_set_dice(seat)
+            unplayed = RollEntry(
+                seat,
+                roll.dice,
+                (),
+                node.span,
+                NoPlay.HIDDEN,
+                analysis=analysis_in(node, self._stakes),
+            )
+            self._entries.append(unplayed)
+            self._is_editing = False
+        elif value.strip("0"):
+            self._unreadable(node, seat, value, "a roll")
+
+    def _add_setup(self, setup: SetupEntry) -> None:
+        """GNU Backgammon writes the dice of a set position first, and its board and cube after."""
+        self._entries.insert(len(self._entries) - bool(self._unplayed_roll), setup)
+
+    def _set_board(self, node: Node) -> None:
+        edit = _board_edit(node)
+        if edit is None:
+            self._unreadable(node, LEFT, "AE, AW or AB", "a list of points such as [a][c:f]")
+            return
+        last, roll = self._last, self._unplayed_roll
+        has_both_sides = "AW" in node.properties and "AB" in node.properties
+        if self._is_editing and isinstance(last, SetupEntry) and (earlier := _as_edit(last)):
+            # A position may be built over several nodes, and is judged only when it is whole.
+            edit = BoardEdit(earlier.cleared | edit.cleared, edit.applied_to(earlier.added))
+            self._entries.pop()
+        elif has_both_sides and "AE" not in node.properties:
+            edit = edit._replace(cleared=_WHOLE_BOARD)  # a full board has no room for more
+        position = edit.added if edit.cleared == _WHOLE_BOARD else None
+        # Dice, then a new board with the other player on roll: that is how an illegal play is kept.
+        if roll and position and self._passes_the_turn(node, roll):
+            roll.no_play, roll.illegal_board = (
+                None,
+                position if roll.seat == LEFT else position.flipped(),
+            )
+            self._on_roll = other(roll.seat)
+        else:
+            self._add_setup(SetupEntry(position, span=node.span, edit=None if position else edit))
+            self._is_editing = True
+
+    def _passes_the_turn(self, node: Node, roll: RollEntry) -> bool:
+        seat = player_on_roll(node)
+        return len(self._entries) > 1 if seat is None else seat != roll.seat
+
+    def _set_cube(self, node: Node) -> None:
+        value = node.value("CV").strip().lstrip("0") or str(self._cube.value)
+        owner = (node.value("CP") or node.value("CO")).strip().lower()
+        is_value = re.fullmatch(r"[0-9]{1,9}", value) and is_cube_value(int(value))
+        if not is_value or (owner and owner[0] not in _OWNERS):
+            self._unreadable(node, LEFT, f"{value} {owner}".strip(), "a cube")
+            return
+        self._cube = Cube(int(value), _OWNERS[owner[0]] if owner else self._cube.owner)
+        self._add_setup(SetupEntry(cube=self._cube, span=node.span))
+
+
+def player_on_roll(node: Node) -> Seat | None:
+    """Who is on roll, if the node says."""
+    return _OWNERS.get(node.value("PL").strip()[:1].lower())
+
+
+def _board_edit(node: Node) -> BoardEdit | None:
+    cleared, *sides = (points_listed(node.properties.get(name, [])) for name in ("AE", "AW", "AB"))
+    if not re.fullmatch("[a-z]*", cleared + "".join(sides)):
+        return None
+    added = (side_with(Counter(point_of(letter, seat) for letter in sides[seat])) for seat in SEATS)
+    points = frozenset(point_of(letter, LEFT) for letter in cleared)
+    return BoardEdit(points - {OFF}, Position(*added))
+
+
+def _as_edit(setup: SetupEntry) -> BoardEdit | None:
+    return BoardEdit(_WHOLE_BOARD, setup.position) if setup.position else setup.edit
+
+
+def _add_result(game: GameRecord, node: Node, is_last: bool, is_forfeit: bool) -> None:
+    text, entries = node.value("RE").strip().upper(), game.entries
+    if named := _WINNER.match(text):
+        winner, how = COLOURS.index(named[1][0]), named[3]
+        points = int(named[2]) if named[2] else None
+    elif (score := _SCORE.fullmatch(text)) and (won := _won(score, game.score or (0, 0))):
+        (winner, points), how = won, None
+        # As in chess, 1-0 may name only the winner. Then the moves or the next score say how much.
+        if text in ("1-0", "0-1") and not (is_last and _is_plain_resignation(entries)):
+            points = None
+    else:
+        return
+    ends_match = how in ("T", "F") or (is_forfeit and bool(how))
+    if entries and isinstance(last := entries[-1], ResignationEntry):
+        # Programs differ on what the number after `resign` counts, so the result has the last word.
+        win = last.win if points is None else None
+        entries[-1] = replace(last, win=win, ends_match=ends_match or last.ends_match)
+    elif how or points is None:
+        entries.append(ResignationEntry(other(winner), node.span, ends_match=ends_match))
+    if points is not None:
+        entries.append(ResultEntry(winner, points, span=node.span))
+
+
+def _won(written: re.Match[str], start: Score) -> tuple[Seat, int] | None:
+    """The winner and the points, from this game's own score or else the score after it."""
+    for before in ((0, 0), start):
+        gains = [int(written[seat + 1]) - before[seat] for seat in SEATS]
+        if min(gains) == 0 < max(gains):
+            return gains.index(max(gains)), max(gains)
+    return None
+
+
+def _is_plain_resignation(entries: list[Entry]) -> bool:
+    """Whether the game stops with the cube untouched and nobody bearing off."""
+    return all(
+        isinstance(entry, RollEntry) and all(step.target != OFF for step in entry.play)
+        for entry in entries
     )

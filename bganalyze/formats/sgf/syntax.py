@@ -8,10 +8,10 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.diagnostics import Span, UnreadableError
 from bganalyze.formats import limits
-from bganalyze.notation.grammar import load_grammar
+from bganalyze.formats.notation import load_grammar
 from bganalyze.rules.cube import LEFT, Seat
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Step, Steps
+from bganalyze.rules.plays import Step, Steps
 from bganalyze.rules.position import BAR, OFF
 from bganalyze.rules.score import Win
 

@@ -23,8 +23,8 @@ from bganalyze.record import (
     tag_key,
 )
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.position import BAR, Position, Variant
-from bganalyze.rules.spelling import write_dice
 from bganalyze.version import VERSION
 
 _VARIANTS = {
@@ -141,3 +141,9 @@ def _entry_nodes(entry: Entry, next_seat: Seat) -> Iterator[str]:
             if cube:
                 yield f";CV[{cube.value}]"
                 yield f";CP[{'c' if cube.owner is None else COLOURS[cube.owner].lower()}]"
+
+
+def lost_in_sgf(record: Record) -> Iterator[str]:
+    rolls = (e for game in record.games for e in game.entries if isinstance(e, RollEntry))
+    if any(roll.illegal_board and roll.play for roll in rolls):
+        yield "SGF keeps the board after an illegal play, not its steps"

@@ -26,12 +26,11 @@ from bganalyze.formats.shorthand.notes import (
 from bganalyze.formats.shorthand.plays import Fit, fits, inevitable, plays_of
 from bganalyze.formats.shorthand.reasons import rivalry
 from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry, UnreadableEntry
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Players
 from bganalyze.rules.dice import is_opening_roll
-from bganalyze.rules.game import GameState
+from bganalyze.rules.game import CubeAction, GameState
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Ending
-from bganalyze.rules.spelling import write_dice
 
 _MOST_BRANCHES = 32
 _CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance

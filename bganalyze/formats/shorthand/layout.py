@@ -8,7 +8,6 @@ from statistics import median_low
 
 from bganalyze.diagnostics import Span
 from bganalyze.formats.mat.syntax import SetPosition, read_strictly
-from bganalyze.formats.rulings import under_a_ruling
 from bganalyze.formats.shorthand.lines import GAME_LINE, RawLine
 from bganalyze.formats.shorthand.names import Names
 from bganalyze.formats.shorthand.notes import (
@@ -24,10 +23,11 @@ from bganalyze.formats.shorthand.notes import (
 )
 from bganalyze.formats.shorthand.phrases import Line, groups_of, notes_in
 from bganalyze.formats.shorthand.syntax import MASKS, numbers_in, read_tokens, read_words
-from bganalyze.notation.xgid import read_board
+from bganalyze.formats.tags import under_a_ruling
 from bganalyze.record import Comment, GameRecord, SetupEntry
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
+from bganalyze.rules.game import CubeAction
+from bganalyze.rules.ids import read_board
 
 # Some exporters leave a name empty.
 _ONE_NAME_EMPTY = re.compile(

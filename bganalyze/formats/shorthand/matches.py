@@ -20,10 +20,9 @@ from bganalyze.formats.shorthand.notes import (
 from bganalyze.formats.shorthand.syntax import numbers_in
 from bganalyze.record import Comment, GameRecord, Record, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import Seat, other, seat_name
-from bganalyze.rules.game import GameState
-from bganalyze.rules.match import MatchState
+from bganalyze.rules.game import GameState, MatchState
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
-from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of, excerpt, write_score
 
 

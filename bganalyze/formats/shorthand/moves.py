@@ -27,12 +27,10 @@ from bganalyze.record import (
     RollEntry,
     UnreadableEntry,
 )
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT, Offer, Players, other
-from bganalyze.rules.game import GameState
-from bganalyze.rules.play import as_written
+from bganalyze.rules.game import CubeAction, GameState, Rule, rule_against_doubling
+from bganalyze.rules.plays import as_written
 from bganalyze.rules.score import Ending, Outcome, Win
-from bganalyze.rules.violations import Rule, rule_against_doubling
 
 _ROLL_OR_STEP = re.compile(r"[1-6][-\u2013][1-6](?! ?:|\S)")
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Span
 from bganalyze.record import SetupEntry
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import Dice
+from bganalyze.rules.game import CubeAction
 from bganalyze.rules.score import Score, Win
 
 

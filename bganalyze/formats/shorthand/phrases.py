@@ -21,9 +21,9 @@ from bganalyze.formats.shorthand.notes import (
     is_move,
 )
 from bganalyze.formats.shorthand.syntax import MASKS, Word, numbers_in, read_words
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import Dice
+from bganalyze.rules.game import CubeAction
 from bganalyze.rules.position import BAR
 from bganalyze.rules.score import Win
 from bganalyze.words import excerpt

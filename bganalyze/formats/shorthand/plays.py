@@ -7,9 +7,17 @@ from typing import NamedTuple
 
 from bganalyze.formats.shorthand.notes import Landings, Turn
 from bganalyze.rules.dice import FACES, ROLLS, Dice, dice_to_play, is_doublet, is_opening_roll
-from bganalyze.rules.legality import plainly_legal, readings
-from bganalyze.rules.movegen import legal_plays, play_reaching, single_steps
-from bganalyze.rules.play import Step, Steps, as_written, points_hit
+from bganalyze.rules.plays import (
+    Step,
+    Steps,
+    as_written,
+    legal_plays,
+    plainly_legal,
+    play_reaching,
+    points_hit,
+    readings,
+    single_steps,
+)
 from bganalyze.rules.position import BAR, OFF, Position
 
 # Several readings of a game mostly stand on one board.

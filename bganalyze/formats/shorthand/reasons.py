@@ -10,10 +10,8 @@ from bganalyze.record import CubeEntry, RollEntry, UnreadableEntry
 from bganalyze.rules.cube import Players, other, seat_name
 from bganalyze.rules.dice import Dice, is_doublet
 from bganalyze.rules.game import GameState
-from bganalyze.rules.play import Step
+from bganalyze.rules.plays import Step, a_legal_play, name_play, why_illegal, write_dice
 from bganalyze.rules.position import BAR, OFF, Position
-from bganalyze.rules.reasons import a_legal_play, why_illegal
-from bganalyze.rules.spelling import name_play, write_dice
 from bganalyze.words import excerpt
 
 _MOST_NAMED = 6

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
+from bganalyze.formats.notation import load_grammar
 from bganalyze.formats.shorthand.notes import Landing, Landings
-from bganalyze.notation.grammar import load_grammar
 from bganalyze.rules.position import BAR, OFF
 
 MASKS = "\ue000\ue001"  # they stand in for the left and the right player's name

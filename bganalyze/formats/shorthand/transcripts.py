@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from bganalyze.diagnostics import Code, UnreadableError
-from bganalyze.formats.mat.dialect import ROW_NUMBER
+from bganalyze.formats.mat.edits import ROW_NUMBER
 from bganalyze.formats.mat.reader import read_mat
 from bganalyze.formats.shorthand import has_spare_steps
 from bganalyze.formats.shorthand.heading import is_the_shorthand_tag, tag_in

@@ -14,7 +14,6 @@ import genanki
 from markupsafe import escape
 
 from bganalyze.engines.method import RatingMethod
-from bganalyze.notation.xgid import write_board
 from bganalyze.render.board import board_file
 from bganalyze.render.pages.cards import Card
 from bganalyze.render.pages.html import render
@@ -22,6 +21,7 @@ from bganalyze.render.text.terminal import safe
 from bganalyze.review.decisions import Decision
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.dice import high_first
+from bganalyze.rules.ids import write_board
 
 # Anki updates a note only if its type is the same, so this number and the fields must stay.
 _NOTE_TYPE = 1_873_402_615

@@ -13,8 +13,7 @@ from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.rules.cube import LEFT, Players, Seat, other
 from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.spelling import write_dice
+from bganalyze.rules.plays import play_reaching, write_dice
 from bganalyze.words import count_of
 
 

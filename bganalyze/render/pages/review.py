@@ -34,13 +34,10 @@ from bganalyze.replay.match import Match
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS
-from bganalyze.rules.game import GameState
-from bganalyze.rules.movegen import play_reaching
-from bganalyze.rules.play import Steps
+from bganalyze.rules.game import CubeAction, GameState
+from bganalyze.rules.plays import Steps, play_reaching, write_dice
 from bganalyze.rules.position import BAR, Position
-from bganalyze.rules.spelling import write_dice
 from bganalyze.words import count_of
 
 _MOST_PLAYS = 8

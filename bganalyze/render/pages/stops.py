@@ -13,9 +13,8 @@ from bganalyze.replay.match import Game, Match, Move
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
-from bganalyze.rules.actions import CubeAction
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.game import GameState
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.score import Ending, Score, Win, added
 from bganalyze.words import count_of
 

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from html import escape
 from itertools import chain
 
+from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import json_stream, match_json, to_json
-from bganalyze.render.text import diagnostics
-from bganalyze.render.text.terminal import Styler
+from bganalyze.render.text.tables import csv_rows
+from bganalyze.render.text.terminal import Styler, indented, safe, width
 from bganalyze.replay.match import Match
 from bganalyze.words import count_of
 
@@ -23,15 +26,15 @@ class CheckFormat(StrEnum):
 def checked_match(format: CheckFormat, strict: bool, style: Styler, match: Match) -> str:
     match format:
         case CheckFormat.TEXT:
-            return diagnostics.in_full(match, style)
+            return in_full(match, style)
         case CheckFormat.CONCISE:
-            return diagnostics.concise(match, style)
+            return concise(match, style)
         case CheckFormat.JSON:
             return to_json(match_json(match))
         case CheckFormat.CSV:
-            return diagnostics.as_csv(match)
+            return as_csv(match)
         case CheckFormat.JUNIT:
-            return diagnostics.as_junit(match, strict)
+            return as_junit(match, strict)
 
 
 def checked_batch(
@@ -41,9 +44,9 @@ def checked_batch(
     if format is CheckFormat.JSON:
         yield from json_stream(matches)
     elif format is CheckFormat.CSV:
-        yield from chain([diagnostics.CSV_HEADER], matches)
+        yield from chain([CSV_HEADER], matches)
     elif format is CheckFormat.JUNIT:
-        yield from chain([diagnostics.JUNIT_START], matches, [diagnostics.JUNIT_END])
+        yield from chain([JUNIT_START], matches, [JUNIT_END])
     else:
         yield from matches
         yield _closing_count(totals, files, style)
@@ -59,3 +62,73 @@ def _closing_count(totals: Counter[str], files: int, style: Styler) -> str:
     fixable = count_of(totals["fixable"], "match", "matches")
     hint = f"`bganalyze fix` may find the typo in {fixable}.\n" if totals["fixable"] else ""
     return f"{style(line, 'bold', 'red' if totals['error'] else 'green')}\n{hint}"
+
+
+# A match's diagnostics, in each format of `check`.
+
+CSV_HEADER = "path,line,column,game,move,severity,code,message\n"
+JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="bganalyze">\n'
+JUNIT_END = "</testsuites>\n"
+
+
+def place_of(path: str, found: Diagnostic) -> str:
+    if found.span:
+        return f"{safe(path)}:{found.line}:{found.column}"
+    if found.game is None:
+        return safe(path)
+    return f"{safe(path)}: game {found.game}" + (f", move {found.move}" if found.move else "")
+
+
+def _colour(found: Diagnostic) -> str:
+    return "red" if found.is_error else "yellow"
+
+
+def one_line(path: str, found: Diagnostic, style: Styler) -> str:
+    label = style(f"{found.severity}[{found.code}]", "bold", _colour(found))
+    return f"{style(place_of(path, found), 'bold')}: {label} {safe(found.message)}"
+
+
+def concise(match: Match, style: Styler) -> str:
+    return "".join(one_line(match.path, found, style) + "\n" for found in match.diagnostics)
+
+
+def in_full(match: Match, style: Styler) -> str:
+    parts = []
+    for found in match.diagnostics:
+        parts.append(one_line(match.path, found, style))
+        if found.span and found.span.line <= len(match.record.lines):
+            line = match.record.lines[found.span.line - 1]
+            parts.append(_marked(line, found.span, _colour(found), style))
+        if found.state:
+            parts += ["", indented(draw_board(found.state, match.players, style), 4)]
+        parts.append("")
+    return "".join(part + "\n" for part in parts)
+
+
+def _marked(line: str, span: Span, colour: str, style: Styler) -> str:
+    before, cell, after = map(safe, span.quote(line))
+    gutter, blank = (style(f"{label:>5} |", "blue") for label in (span.line, ""))
+    mark = " " * width(before) + style("^" * max(1, width(cell)), "bold", colour)
+    return f"{gutter} {before}{cell}{after}\n{blank} {mark}"
+
+
+def as_csv(match: Match) -> str:
+    return csv_rows(
+        (match.path, d.line, d.column, d.game, d.move, d.severity.value, d.code.value, d.message)
+        for d in match.diagnostics
+    )
+
+
+def as_junit(match: Match, strict: bool) -> str:
+    """A suite with one case for each match, so that results can be written as they come."""
+    failures = [found for found in match.diagnostics if found.is_error or strict]
+    path, details = escape(safe(match.path)), escape(concise(match, Styler()))
+    body = f"<system-out>{details}</system-out>" if details else ""
+    if failures:
+        first = failures[0]
+        message = escape(safe(first.message))
+        body = f'<failure type="{first.code}" message="{message}">{details}</failure>'
+    return (
+        f'<testsuite name="{path}" tests="1" failures="{int(bool(failures))}" errors="0">'
+        f'<testcase classname="bganalyze.check" name="{path}">{body}</testcase></testsuite>\n'
+    )

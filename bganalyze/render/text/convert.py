@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bganalyze.app.convert import Conversion, stem_of
-from bganalyze.render.text.diagnostics import place_of
+from bganalyze.render.text.check import place_of
 
 
 def refusals(conversion: Conversion) -> Iterator[str]:

@@ -14,8 +14,8 @@ from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.cube import other, seat_name
 from bganalyze.rules.game import GameState
+from bganalyze.rules.plays import name_play, write_dice
 from bganalyze.rules.position import Position
-from bganalyze.rules.spelling import name_play, write_dice
 
 DEPTH_NOTE = "A play of lesser depth is measured against the best play at that depth."
 _CUBE_VERBS = {

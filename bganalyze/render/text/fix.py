@@ -5,7 +5,7 @@ from collections import Counter
 from bganalyze.app.fix import Applied
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject, match_json
-from bganalyze.render.text.diagnostics import concise
+from bganalyze.render.text.check import concise
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.repair.diagnosis import Diagnosis, Repair
 from bganalyze.replay.match import Match

@@ -10,8 +10,7 @@ from bganalyze.record import CubeEntry, NoPlay, ResignationEntry, RollEntry
 from bganalyze.render.board import draw_board
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.rules.cube import Players, other
-from bganalyze.rules.movegen import legal_plays
-from bganalyze.rules.spelling import name_play, write_dice, write_steps
+from bganalyze.rules.plays import legal_plays, name_play, write_dice, write_steps
 from bganalyze.words import count_of, excerpt
 
 HELP = """\

@@ -5,11 +5,10 @@ from dataclasses import asdict
 
 from bganalyze.app.analyze import ListedReview, cube_decisions_of, doubles_of
 from bganalyze.engines.method import COUNTING_RULE, EngineName, RatingMethod
-from bganalyze.notation.xgid import write_xgid
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject, match_json
 from bganalyze.render.text import decisions
-from bganalyze.render.text.diagnostics import concise
+from bganalyze.render.text.check import concise
 from bganalyze.render.text.scoresheet import score_line
 from bganalyze.render.text.tables import cell_text, text_table
 from bganalyze.render.text.terminal import Styler, indented, safe
@@ -22,6 +21,7 @@ from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.rules.cube import SEATS, Offer
 from bganalyze.rules.game import GameState
+from bganalyze.rules.ids import write_xgid
 
 _RATING_ROWS = {
     columns.PR: "PR",

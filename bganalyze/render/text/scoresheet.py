@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bganalyze.diagnostics import Code
-from bganalyze.render.text.diagnostics import concise, one_line
+from bganalyze.render.text.check import concise, one_line
 from bganalyze.render.text.tables import text_table
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.replay.match import Game, Match

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from bganalyze.app.show import PositionView
 from bganalyze.engines.evaluation import Level
-from bganalyze.notation.gnu_id import write_gnu_id
-from bganalyze.notation.xgid import write_xgid
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text import decisions
@@ -15,7 +13,8 @@ from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.review.decisions import Kind
 from bganalyze.review.study import PositionAnalysis
 from bganalyze.rules.cube import other, seat_name
-from bganalyze.rules.spelling import write_play
+from bganalyze.rules.ids import write_gnu_id, write_xgid
+from bganalyze.rules.plays import write_play
 from bganalyze.words import count_of
 
 _TEXT_WIDTH = 80

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from datetime import date, timedelta
 
-from bganalyze.replay.dates import readings
+from bganalyze.formats.dates import readings
 
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 

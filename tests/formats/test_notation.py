@@ -1,9 +1,10 @@
 import pytest
 from lark import UnexpectedInput
 
-from bganalyze.notation.plays import describe_move, read_play
+from bganalyze import GameState, Move
+from bganalyze.formats.notation import read_play
 from bganalyze.record import NoPlay, RollEntry
-from bganalyze.rules.spelling import Notation, write_play
+from bganalyze.rules.plays import Notation, write_play
 
 
 @pytest.mark.parametrize(
@@ -58,4 +59,4 @@ def test_numeric_notation():
     ("blank", "words"), [(NoPlay.HIDDEN, "53: unrecorded play"), (NoPlay.DANCE, "53: no play")]
 )
 def test_an_unrecorded_play_is_not_a_dance(blank, words):
-    assert describe_move(RollEntry(0, (5, 3), no_play=blank), ()) == words
+    assert str(Move(RollEntry(0, (5, 3), no_play=blank), GameState.start(), None)) == words

@@ -1,21 +1,23 @@
 """Finds the files that a user's paths name, and reads their bytes."""
 
+import io
 import os
 import re
 import stat
 import sys
+import unicodedata
+import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple, cast
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.registry import OPENING_BYTES, SUFFIXES, looks_like_a_match
 from bganalyze.runtime.saving import BACKUP_SUFFIX
-
-if TYPE_CHECKING:
-    from bganalyze.app.zips import Member
 
 STDIN = "-"
 _ZIP = ".zip"
@@ -141,8 +143,6 @@ class _Search:
 
     def _in_archive(self, archive: str, inside: str = "") -> list[Source]:
         """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
-        from bganalyze.app.zips import members_of
-
         try:
             if archive not in self._archives:
                 self._archives[archive] = members_of(archive, self._encoding)
@@ -204,5 +204,135 @@ def _is_match_member(name: str, member: "Member") -> bool:
     if (suffix := _suffix(name)) in SUFFIXES | _SKIPPED_SUFFIXES | {_ZIP}:
         return suffix not in _SKIPPED_SUFFIXES
     with suppress(UnreadableError, OSError):
-        return looks_like_a_match(member.opening(OPENING_BYTES))
+        return looks_like_a_match(member.read(OPENING_BYTES))
     return False
+
+
+# The members of a .zip file, which is never unpacked to disk.
+
+_IS_ENCRYPTED, _HAS_UTF8_NAME = 0x1, 0x800
+# `zipfile` puts no bound on what bzip2 and LZMA give out, so they are fed only this many bytes.
+_SIP = 32
+
+
+class Member(NamedTuple):
+    """It holds no open file, so it can be sent to a worker."""
+
+    archive: str
+    index_in_archive: int
+
+    def read(self, size: int = limits.FILE_BYTES) -> bytes:
+        """No more than about `size` bytes, whatever the packed data would grow to."""
+        archive = _directory_of(self.archive)
+        info = archive.filelist[self.index_in_archive]
+        largest = max(info.file_size, info.compress_size)
+        limits.refuse_above(limits.FILE_BYTES, largest, "the size of this file in bytes")
+        if info.flag_bits & _IS_ENCRYPTED:
+            raise UnreadableError("this file is encrypted; unpack it with its password first")
+        is_bounded = info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+        data = bytearray()
+        try:
+            with cast(zipfile.ZipExtFile, archive.open(info)) as file:
+                file.MIN_READ_SIZE = step = min(size, limits.MB) if is_bounded else _SIP
+                while len(data) <= size and (part := file.read1(step)):
+                    data += part
+        except NotImplementedError:
+            message = "this file is compressed by a method that bganalyze lacks; unpack it first"
+            raise UnreadableError(message) from None
+        except Exception:  # each method of compression has errors of its own
+            message = "this file is damaged in its archive, or its checksum is wrong"
+            raise UnreadableError(message) from None
+        return bytes(data)
+
+
+class _ZipBytes(io.RawIOBase):
+    """A file that is open only during a read, so that it is never locked or shared by a fork."""
+
+    def __init__(self, path: str, size: int) -> None:
+        self._path, self._size, self._at = path, size, 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        if (at := offset + (0, self._at, self._size)[whence]) < 0:
+            raise OSError
+        self._at = at
+        return at
+
+    def read(self, size: int = -1) -> bytes:
+        # `zipfile` reads a directory whole before it counts the members, so its size is held here.
+        what = "the size of this archive's directory in bytes"
+        limits.refuse_above(limits.ZIP_DIRECTORY_BYTES, size, what)
+        with Path(self._path).open("rb") as file:
+            file.seek(self._at)
+            data = file.read(size)
+        self._at += len(data)
+        return data
+
+
+def _directory_of(archive: str) -> zipfile.ZipFile:
+    status = Path(archive).stat()
+    return _directory(archive, status.st_size, status.st_ino, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=1)
+def _directory(archive: str, size: int, *version: int) -> zipfile.ZipFile:
+    """Each process reads it once, unless the file changes."""
+    return zipfile.ZipFile(_ZipBytes(archive, size))
+
+
+def members_of(archive: str, encoding: str | None = None) -> dict[str, Member]:
+    """The files by their names, in the order of a folder search. Hidden files are left out."""
+    try:
+        infos = _directory_of(archive).infolist()
+    except UnreadableError:
+        raise
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+        raise UnreadableError("this .zip file is cut short or damaged") from None
+    limits.refuse_above(limits.ZIP_MEMBERS, len(infos), "the number of files in this archive")
+    # A member that is too large by itself is never decompressed.
+    sizes = (max(info.file_size, info.compress_size) for info in infos)
+    total = sum(size for size in sizes if size <= limits.FILE_BYTES)
+    limits.refuse_above(limits.ZIP_BYTES, total, "the decompressed size of this archive in bytes")
+    members: dict[str, Member] = {}
+    copies: Counter[str] = Counter()
+    for parts, index in sorted((_parts(info, encoding), at) for at, info in enumerate(infos)):
+        if parts and _is_file(infos[index]) and not any(map(_is_hidden, parts)):
+            members[_unused("/".join(parts), members, copies)] = Member(archive, index)
+    return members
+
+
+def _is_file(info: zipfile.ZipInfo) -> bool:
+    return not info.filename.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
+
+
+def _is_hidden(part: str) -> bool:
+    return part.startswith(".") or part == "__MACOSX"
+
+
+def _parts(info: zipfile.ZipInfo, encoding: str | None) -> list[str]:
+    """The folders and the file's name. A name that climbs out of the archive stays inside it."""
+    name = unicodedata.normalize("NFC", _name(info, encoding))
+    return [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
+
+
+def _name(info: zipfile.ZipInfo, encoding: str | None) -> str:
+    """macOS writes UTF-8 without saying so, and Windows its DOS code page."""
+    if info.flag_bits & _HAS_UTF8_NAME or info.filename != info.orig_filename:
+        return info.filename
+    raw = info.filename.encode("cp437")
+    # UTF-16 is no guide: it would turn any name into other characters.
+    for charset in ["utf-8", *([encoding] if encoding and "/".encode(encoding) == b"/" else [])]:
+        with suppress(UnicodeError):
+            return raw.decode(charset)
+    return raw.decode("cp850")
+
+
+def _unused(name: str, members: dict[str, Member], copies: Counter[str]) -> str:
+    """Two members can have one name. The second is `final (2).mat`."""
+    numbered, suffix = name, PurePosixPath(name).suffix
+    while numbered in members:
+        copies[name] += 1
+        numbered = f"{name.removesuffix(suffix)} ({copies[name] + 1}){suffix}"
+    return numbered

@@ -1,21 +1,19 @@
-"""Reads eXtreme Gammon's .xg and .xgp files. Its player 1 is the left seat.
-
-The match is a run of fixed-size records. The numbers here are byte offsets into one of them.
-"""
+"""Reads eXtreme Gammon's .xg and .xgp files. Its player 1 is the left seat."""
 
 import struct
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 from enum import IntEnum
+from math import isfinite
+from typing import NamedTuple
 
 from striprtf.striprtf import rtf_to_text
 
 from bganalyze.diagnostics import Code, UnreadableError
+from bganalyze.equity.values import BOOK, ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
 from bganalyze.formats import limits
-from bganalyze.formats.position import holds_one_turn, mark_as_position
-from bganalyze.formats.xg.analysis import XgAnalysis
-from bganalyze.formats.xg.archive import COMMENTS, MATCH, damaged, read_members
-from bganalyze.formats.xg.fields import board, integer
+from bganalyze.formats.limits import inflate
 from bganalyze.record import (
     STANDS,
     BeaverEntry,
@@ -31,12 +29,91 @@ from bganalyze.record import (
     RollEntry,
     SetupEntry,
     TakeEntry,
+    holds_one_turn,
+    mark_as_position,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
-from bganalyze.rules.play import Step, Steps, points_hit
-from bganalyze.rules.position import BAR, OFF, Position, Variant
+from bganalyze.rules.game import GameState
+from bganalyze.rules.plays import Step, Steps, points_hit
+from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
 from bganalyze.rules.score import Rules
+
+# The container of an .xg file: a header, a thumbnail, zlib streams, their index and a trailer.
+
+MATCH, COMMENTS = "temp.xg", "temp.xgc"
+
+_INDEX = "index"
+_PARTS = {
+    MATCH: (limits.XG_MATCH_BYTES, "the match"),
+    COMMENTS: (limits.XG_COMMENT_BYTES, "the comments"),
+    _INDEX: (limits.XG_INDEX_BYTES, "the index"),
+}
+_HEADER = struct.Struct("<8xI8xI")  # its own size, and the thumbnail's
+_TRAILER = struct.Struct("<I8xIII12x")  # CRC-32, size of the index and of the members, packed
+_INDEX_ENTRY = struct.Struct("<256p256xIII4xB3x")  # name, size, packed size, start, stored unpacked
+
+
+def damaged(how: str) -> UnreadableError:
+    return UnreadableError(f"this .xg file is cut short or damaged: {how}")
+
+
+def read_members(data: bytes) -> dict[str, bytes]:
+    """The match records and, if there are any, the comments."""
+    if len(data) < _HEADER.size:
+        raise damaged("its header is incomplete")
+    body = data[sum(_HEADER.unpack_from(data)) :]
+    if len(body) >= _TRAILER.size:
+        checksum, index_size, members_size, is_packed = _TRAILER.unpack(body[-_TRAILER.size :])
+        archive = body[: -_TRAILER.size][-(members_size + index_size) :]
+        if index_size and zlib.crc32(archive) == checksum:
+            index = archive[members_size:]
+            index = _inflate(index, _INDEX)[0] if is_packed & 0xFF else index
+            return _indexed_members(archive, index)
+    # Some tools write the match stream alone, with no index after it.
+    records, rest = _inflate(body, MATCH)
+    if rest:
+        raise damaged("its checksum is wrong")
+    return {MATCH: records}
+
+
+def _indexed_members(archive: bytes, index: bytes) -> dict[str, bytes]:
+    if len(index) % _INDEX_ENTRY.size:
+        raise damaged("its index is incomplete")
+    members = {}
+    for raw_name, size, packed_size, start, is_stored in _INDEX_ENTRY.iter_unpack(index):
+        name = raw_name.decode("latin-1")
+        if name in (MATCH, COMMENTS) and name not in members:
+            limit, part = _PARTS[name]
+            limits.refuse_above(limit, max(size, packed_size), f"the size of {part} in bytes")
+            packed = archive[start : start + packed_size]
+            members[name] = packed if is_stored else _inflate(packed, name)[0]
+    if MATCH not in members:
+        raise damaged("it holds no match")
+    return members
+
+
+def _inflate(packed: bytes, name: str) -> tuple[bytes, bytes]:
+    return inflate(packed, *_PARTS[name], damaged)
+
+
+# The kinds of field in an .xg record.
+
+
+def integer(raw: bytes, offset: int) -> int:
+    return int.from_bytes(raw[offset : offset + 4], "little", signed=True)
+
+
+def board(raw: bytes, offset: int) -> Position:
+    """26 signed counts: the other player's bar, points 1 to 24, and this player's bar."""
+    counts = struct.unpack_from("<26b", raw, offset)
+    mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
+    opponent = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
+    mover[BAR], opponent[BAR] = abs(counts[BAR]), abs(counts[0])
+    return Position(side_with(mover), side_with(opponent))
+
+
+# The match is a run of fixed-size records. The numbers here are byte offsets into one of them.
 
 RECORD_SIZE = 2560
 _MONEY = 99999
@@ -276,3 +353,81 @@ def _result(raw: bytes) -> list[Entry]:
     result = ResultEntry(winner, integer(raw, 28))
     resignation = ResignationEntry(other(winner), ends_match=integer(raw, 32) == _MATCH_RESIGNED)
     return [resignation, result] if integer(raw, 32) >= _RESIGNED else [result]
+
+
+# Decodes the analysis in an .xg file.
+
+_CANDIDATES = 32
+# By XG's number for a level. 12 is its reduced 3-ply, and any other is a rollout.
+_DEPTHS = {level: ply(level + 1) for level in range(7)} | {12: ply(3), 998: BOOK, 999: BOOK}
+_LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
+
+
+class XgAnalysis(NamedTuple):
+    cube_record: bytes | None
+    play_record: bytes | None
+    # In a match, only a move that has an error figure was analysed. A position has no move to rate.
+    is_position: bool = False
+
+    def cube(self, state: GameState) -> CubeEvaluation | None:
+        raw = self.cube_record
+        return _cube(raw) if raw and self._is_analysed(raw, error_at=200) else None
+
+    def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
+        raw = self.play_record
+        return _candidates(raw, played) if raw and self._is_analysed(raw, error_at=2312) else []
+
+    def luck(self) -> float | None:
+        return _number(self.play_record, 2320) if self.play_record else None
+
+    @property
+    def has_errors(self) -> bool:
+        figures = (self.cube_record, 200), (self.play_record, 2312)
+        return any(_number(raw, offset) is not None for raw, offset in figures if raw)
+
+    def _is_analysed(self, raw: bytes, error_at: int) -> bool:
+        return self.is_position or _number(raw, error_at) is not None
+
+
+def _is_sane(*numbers: float) -> bool:
+    return all(isfinite(number) and abs(number) < _LARGEST_EQUITY for number in numbers)
+
+
+def _number(raw: bytes, offset: int) -> float | None:
+    (number,) = struct.unpack_from("<d", raw, offset)
+    return float(number) if _is_sane(number) else None
+
+
+def _chances(outputs: Sequence[float]) -> Chances:
+    lose_backgammon, lose_gammon, _, win, gammon, backgammon = outputs[:6]
+    return Chances(win, gammon, backgammon, lose_gammon, lose_backgammon)
+
+
+def _depth(level: int) -> Depth:
+    return _DEPTHS.get(level, ROLLOUT)
+
+
+def _cube(raw: bytes) -> CubeEvaluation | None:
+    *outputs, no_double, double_take = struct.unpack_from("<9f", raw, 124)
+    is_blank = _number(raw, 200) is None and not any((*outputs, no_double, double_take))
+    if is_blank or not _is_sane(*outputs, no_double, double_take):
+        return None
+    depth = _depth(integer(raw, 92))
+    return CubeEvaluation(no_double, double_take, depth, _chances(outputs))
+
+
+def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
+    error = _number(raw, 2312)
+    count = min(integer(raw, 188), _CANDIDATES)
+    evaluations = [struct.unpack_from("<7f", raw, 1408 + 28 * index) for index in range(count)]
+    if not all(_is_sane(*outputs) for outputs in evaluations):
+        return []
+    candidates = []
+    for index, outputs in enumerate(evaluations):
+        after, equity = board(raw, 192 + 26 * index), outputs[6]
+        loss = max(0.0, evaluations[0][6] - equity)
+        if after == played and error is not None:
+            loss = abs(error)
+        (level,) = struct.unpack_from("<h", raw, 1280 + 4 * index)
+        candidates.append(Candidate(after, equity, loss, _depth(level), _chances(outputs)))
+    return candidates

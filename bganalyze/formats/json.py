@@ -12,9 +12,9 @@ from bganalyze import record
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, descriptive_tags, states_a_rule
-from bganalyze.notation.xgid import read_board, write_board
 from bganalyze.rules.cube import Cube, is_cube_value
-from bganalyze.rules.play import Step
+from bganalyze.rules.ids import read_board, write_board
+from bganalyze.rules.plays import Step
 from bganalyze.rules.position import Position, Variant
 from bganalyze.rules.score import Rules
 

@@ -5,10 +5,9 @@ import pytest
 
 from bganalyze.engines.gnubg import run_gnubg
 from bganalyze.errors import InputError
-from bganalyze.notation.gnu_id import write_gnu_id
-from bganalyze.notation.ids import read_id
-from bganalyze.notation.xgid import write_xgid
 from bganalyze.rules.cube import Cube
+from bganalyze.rules.game import read_id
+from bganalyze.rules.ids import write_gnu_id, write_xgid
 from bganalyze.rules.position import Variant
 from tests import corpus
 from tests.helpers import match_of, needs_gnubg

@@ -1,24 +1,28 @@
-"""Reads plays from text, with grammars/play.lark."""
+"""Reads plays and other actions from text, with grammars/play.lark."""
 
+import pkgutil
+import re
 from functools import cache, lru_cache
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from bganalyze.notation.grammar import load_grammar
+from bganalyze.errors import InvalidValueError
 from bganalyze.record import (
-    BeaverEntry,
-    DoubleEntry,
     NoPlay,
-    PassEntry,
-    RollEntry,
-    TakeEntry,
-    WrittenMove,
 )
-from bganalyze.rules.play import Step, Steps
+from bganalyze.rules.cube import Seat
+from bganalyze.rules.game import Action, CubeAction, Play, Resign, Roll
+from bganalyze.rules.plays import Step, Steps
 from bganalyze.rules.position import BAR, OFF
-from bganalyze.rules.spelling import write_dice, write_play
+from bganalyze.rules.score import Win
+from bganalyze.words import excerpt
+
+
+def load_grammar(name: str, **options: Any) -> Lark:
+    source = pkgutil.get_data("bganalyze.grammars", f"{name}.lark") or b""
+    return Lark(source.decode(), parser="lalr", **options)
 
 
 class _Landing(NamedTuple):
@@ -93,16 +97,31 @@ def read_play(text: str) -> Steps | NoPlay:
     return play
 
 
-def describe_move(move: WrittenMove, play: Steps, is_unplayed: bool = False) -> str:
-    """A move in a few words. `play` is a roll's steps, as the replay found them."""
-    if isinstance(move, RollEntry):
-        blank = "unrecorded play" if is_unplayed or move.no_play is NoPlay.HIDDEN else "no play"
-        unmoved = "illegal play" if move.illegal_board else blank
-        return f"{write_dice(move.dice)}: {write_play(play) or unmoved}"
-    words = {
-        DoubleEntry: "doubles",
-        BeaverEntry: "beavers",
-        TakeEntry: "takes",
-        PassEntry: "passes",
-    }
-    return words.get(type(move), "(unreadable)")
+# Reads one action from the text that `str` gives for it.
+
+_CUBE_WORDS = {action.value: action for action in CubeAction} | {
+    "redouble": CubeAction.DOUBLE,
+    "drop": CubeAction.PASS,
+    "raccoon": CubeAction.BEAVER,
+}
+_RESIGNATIONS = {"resign": Win.SINGLE} | {f"resign {win.name.lower()}": win for win in Win}
+
+
+def read_action(text: str, seat: Seat) -> Action:
+    """`seat` is the player who acts."""
+    words = " ".join(text.lower().split())
+    if words in _CUBE_WORDS:
+        return _CUBE_WORDS[words]
+    if words in _RESIGNATIONS:
+        return Resign(seat, _RESIGNATIONS[words])
+    if dice := re.fullmatch(r"([0-9])-?([0-9])", words):
+        return Roll((int(dice[1]), int(dice[2])))
+    try:
+        steps = read_play(words)
+    except UnexpectedInput:
+        steps = NoPlay.HIDDEN
+    if steps is NoPlay.HIDDEN:
+        raise InvalidValueError(
+            f"{excerpt(text)} is not a roll such as 31, a play such as 8/5 6/5, or a cube action"
+        )
+    return Play(steps if isinstance(steps, tuple) else ())

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from bganalyze.replay.dates import WrittenDate, date_played, settle_dates
+from bganalyze.formats.dates import WrittenDate, date_played, settle_dates
 from tests.helpers import game, match_of, transcript
 
 

@@ -1,1 +1,0 @@
-"""Plays and positions as text."""

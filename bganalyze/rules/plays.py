@@ -1,0 +1,444 @@
+"""Checker play: which plays are legal, how they are written, and why one is not."""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from itertools import chain, permutations
+from typing import NamedTuple, TypeAlias
+
+from bganalyze.rules.dice import Dice, dice_to_play, is_doublet
+from bganalyze.rules.position import BAR, HOME, OFF, Position, rearmost
+
+# Plays, and what they do to the board whether or not they are legal.
+
+
+class Step(NamedTuple):
+    """One checker's move. As written it may span several dice, and `hit` is only a claim."""
+
+    origin: int
+    target: int
+    hit: bool = False
+
+
+Steps: TypeAlias = tuple[Step, ...]
+
+
+def as_written(position: Position, play: Steps) -> Position | None:
+    """The board after these steps, in any order and whatever the dice.
+
+    None if no hand could make them: they take a checker that is not there, or land on a block.
+    """
+    mover, opponent = list(position.mover), bytearray(position.opponent)
+    for origin, target, _ in play:
+        mover[origin] -= 1
+        mover[target] += 1
+        if OFF < target < BAR and opponent[BAR - target]:
+            if opponent[BAR - target] > 1:
+                return None
+            opponent[BAR - target] = 0
+            opponent[BAR] += 1
+    return Position(bytes(mover), bytes(opponent)) if min(mover) >= 0 else None
+
+
+def points_hit(before: Position, after: Position) -> set[int]:
+    """The mover's points on which a play hit a blot."""
+    if before.opponent == after.opponent:
+        return set()
+    return {point for point in range(1, BAR) if after.opposing(point) < before.opposing(point)}
+
+
+def false_hits(before: Position, after: Position, play: Steps) -> list[Step]:
+    """The steps marked as hits that hit nothing, on the way or at the end."""
+    old, new = before.opponent, after.opponent
+    return [step for step in play if step.hit and old[_passed(step)] == new[_passed(step)]]
+
+
+def _passed(step: Step) -> slice:
+    """The opponent's points that a step passes over or lands on."""
+    return slice(BAR - step.origin + 1, BAR - max(step.target, 1) + 1)
+
+
+# Every legal play of a roll. This is the definition of legal checker play.
+
+# By origin, target and hit. Looking a step up takes a quarter of the time of making one.
+_STEPS = [[(Step(o, t), Step(o, t, hit=True)) for t in range(o)] for o in range(BAR + 1)]
+
+
+def legal_plays(position: Position, dice: Dice) -> dict[Position, Steps]:
+    """Each position the roll can reach, with one way to play it, a step a die.
+
+    When nothing can be played, the one result is the unchanged position with no steps.
+    """
+    order = dice_to_play(dice)
+    plays, used = _play_in_order(position, order)
+    if is_doublet(dice):
+        return plays
+    low_first, low_used = _play_in_order(position, order[::-1])
+    # As many dice as possible must be played, and if only one can be, the larger.
+    if low_used > used:
+        return low_first
+    if low_used == used == 2:
+        for after, play in low_first.items():
+            plays.setdefault(after, play)
+    return plays
+
+
+def play_reaching(position: Position, dice: Dice, after: Position) -> Steps:
+    """`legal_plays(position, dice)[after]`, mostly without generating the other plays."""
+    order = dice_to_play(dice)
+    routes = chain(_routes(position, order, after), _routes(position, order[::-1], after))
+    return next(routes, None) or legal_plays(position, dice)[after]
+
+
+def _routes(position: Position, order: tuple[int, ...], goal: Position) -> Iterator[Steps]:
+    """The ways to reach the goal with all these dice, in this order."""
+    if not order:
+        yield from [()] if position == goal else []
+        return
+    for step, after in single_steps(position, order[0]):
+        # No checker moves backwards, so the goal cannot have more of them this far back.
+        if sum(after.mover[step.origin :]) >= sum(goal.mover[step.origin :]):
+            yield from ((step, *rest) for rest in _routes(after, order[1:], goal))
+
+
+def _play_in_order(position: Position, order: tuple[int, ...]) -> tuple[dict[Position, Steps], int]:
+    """Play the dice in this order for as long as possible, and count how many were played."""
+    plays: dict[Position, Steps] = {position: ()}
+    for used, die in enumerate(order):
+        longer: dict[Position, Steps] = {}
+        for before, play in plays.items():
+            for step, after in single_steps(before, die):
+                if after not in longer:
+                    longer[after] = (*play, step)
+        if not longer:
+            return plays, used
+        plays = longer
+    return plays, len(order)
+
+
+def single_steps(position: Position, die: int) -> Iterator[tuple[Step, Position]]:
+    """Every way to play one die, rearmost checker first."""
+    mover, opponent = position
+    rear = rearmost(mover)
+    # A checker on the bar enters before anything else moves.
+    for origin in (BAR,) if rear == BAR else range(rear, OFF, -1):
+        if not mover[origin]:
+            continue
+        target = origin - die
+        if target <= OFF:
+            # Bearing off needs every checker home. A spare pip is lost only from the highest point.
+            if rear > HOME or (target < OFF and origin < rear):
+                continue
+            target, opposing = OFF, 0
+        elif (opposing := opponent[BAR - target]) > 1:
+            continue
+        moved = bytearray(mover)
+        moved[origin] -= 1
+        moved[target] += 1
+        other = _sent_to_bar(opponent, BAR - target) if opposing else opponent
+        yield _STEPS[origin][target][opposing], tuple.__new__(Position, (bytes(moved), other))
+
+
+def _sent_to_bar(side: bytes, point: int) -> bytes:
+    hit = bytearray(side)
+    hit[point] = 0
+    hit[BAR] += 1
+    return bytes(hit)
+
+
+# Whether a written play is legal, and which position it reaches.
+
+_NONE_OUTSIDE = bytes(BAR - HOME)
+
+
+def readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
+    """The same as `generated_readings`, by the quickest way that is sure."""
+    if after := plainly_legal(position, dice, play):
+        return [after]
+    return generated_readings(position, dice, play) if play else []
+
+
+def generated_readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
+    """The legal positions that a written play can mean. There are none if it is illegal.
+
+    Two plays are the same when they reach the same position. There are several readings only
+    when a step spans both dice and each of its routes hits a different blot.
+    """
+    written = as_written(position, play)
+    if written is None or any(step.target >= step.origin for step in play):
+        return []
+    landed_on = points_hit(position, written)
+
+    def surprises(after: Position) -> tuple[int, int]:
+        # A starred step takes a route that hits; an unstarred one takes a route that does not.
+        return len(false_hits(position, after, play)), after.opponent[BAR]
+
+    routes = [
+        after
+        for after in legal_plays(position, dice)
+        if after.mover == written.mover and landed_on <= points_hit(position, after)
+    ]
+    if len(routes) < 2:
+        return routes
+    fewest = min(map(surprises, routes))
+    return [after for after in routes if surprises(after) == fewest]
+
+
+def is_half_played(position: Position, dice: Dice, play: Steps) -> bool:
+    """Whether these steps are only the start of the roll, with a die still to be played."""
+    order, written = dice_to_play(dice), as_written(position, play)
+    for dice_in_turn in {order, order[::-1]} if written else ():
+        reached = {position}
+        for die in dice_in_turn[:-1]:
+            reached = {after for before in reached for _, after in single_steps(before, die)}
+            if written in reached:
+                return written not in legal_plays(position, dice)
+    return False
+
+
+def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | None:
+    """The position after an ordinary legal play, found by making its steps. None means unsure.
+
+    This is the hot loop of `check`, some thirty times as fast as generating every play. It may
+    only accept, and only a play whose stars are true: the generator decides whatever it leaves.
+    """
+    own, opponent = position
+    mover = bytearray(own)
+    unplayed = [*dice, *dice] if dice[0] == dice[1] else [*dice]
+    # Rearmost first is a legal order if any is.
+    for origin, target, starred in sorted(play, reverse=True):
+        if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
+            return None
+        if target == OFF and (starred or not mover.endswith(_NONE_OUTSIDE)):
+            return None
+        if starred and position.opponent[BAR - target] != 1:
+            return None
+        pips = origin - target
+        if pips in unplayed:
+            unplayed.remove(pips)
+        elif target == OFF and pips < (die := max(unplayed)) and rearmost(mover) == origin:
+            unplayed.remove(die)
+        elif not _spend_on_open_route(mover, opponent, origin, target, unplayed):
+            return None
+        mover[origin] -= 1
+        mover[target] += 1
+        if target != OFF and (opposing := opponent[BAR - target]):
+            if opposing > 1:
+                return None
+            hit = bytearray(opponent)
+            hit[BAR - target] = 0
+            hit[BAR] += 1
+            opponent = bytes(hit)
+    after = tuple.__new__(Position, (bytes(mover), opponent))
+    return after if not unplayed or _cannot_go_on(after, dice, unplayed) else None
+
+
+def _spend_on_open_route(
+    mover: bytearray, opponent: bytes, origin: int, target: int, unplayed: list[int]
+) -> bool:
+    """Take the dice for a step over several of them, if it has a route past no opposing checker."""
+    if target == OFF or mover[BAR] > 1 or len(unplayed) < 2:
+        return False
+    first, second = unplayed[:2]
+    pips = origin - target
+    if first != second:
+        used = 2
+        is_open = pips == first + second and not (
+            opponent[BAR - origin + first] and opponent[BAR - origin + second]
+        )
+    else:
+        used, spare = divmod(pips, first)
+        is_open = (
+            not spare
+            and 1 < used <= len(unplayed)
+            and not any(opponent[BAR - origin + first : BAR - target : first])
+        )
+    if is_open:
+        del unplayed[:used]
+    return is_open
+
+
+def _cannot_go_on(after: Position, dice: Dice, unplayed: list[int]) -> bool:
+    """Whether these dice are plainly lost, so that no other play could have used more of them."""
+    mover, opponent = after
+    if mover[BAR]:
+        return opponent[unplayed[0]] > 1 < opponent[unplayed[-1]]
+    if dice[0] == dice[1] or len(unplayed) == 2:
+        # No step of a doublet takes another away, and a dance has no order to choose.
+        return not any(any(single_steps(after, die)) for die in set(unplayed))
+    # With a blot in the home board, the rule to play both dice could force a hit on the way off.
+    return rearmost(mover) == OFF and 1 not in opponent[BAR - HOME : BAR]
+
+
+# How players write a roll and a play.
+
+DANCE = "cannot move"
+
+
+class Notation(StrEnum):
+    STANDARD = "standard"  # 24/13 bar/22 6/off(2)
+    NUMERIC = "numeric"  # 24/18 18/13 25/22 6/0 6/0
+
+
+def write_dice(dice: Dice) -> str:
+    return f"{dice[0]}{dice[1]}"
+
+
+def point_name(point: int) -> str:
+    return "bar" if point == BAR else "off" if point == OFF else str(point)
+
+
+def write_step(step: Step, notation: Notation = Notation.STANDARD) -> str:
+    name = str if notation is Notation.NUMERIC else point_name
+    return f"{name(step.origin)}/{name(step.target)}{'*' if step.hit else ''}"
+
+
+def write_steps(play: Steps, notation: Notation = Notation.STANDARD) -> str:
+    """The steps one by one, in their own order."""
+    return " ".join(write_step(step, notation) for step in play)
+
+
+def routes_of(play: Steps) -> list[Step]:
+    """Each checker's steps joined into one, except where it stops to hit."""
+    routes: list[Step] = []
+    for step in sorted(play, reverse=True):
+        if earlier := next((r for r in routes if r.target == step.origin and not r.hit), None):
+            routes[routes.index(earlier)] = step._replace(origin=earlier.origin)
+        else:
+            routes.append(step)
+    return routes
+
+
+def write_play(play: Steps, notation: Notation = Notation.STANDARD) -> str:
+    """A legal play, given a step a die, in its canonical spelling."""
+    if notation is Notation.NUMERIC:
+        return write_steps(tuple(sorted(play, reverse=True)), notation)
+    joined = routes_of(play)
+    hits = {step[:2] for step in joined if step.hit}
+    return " ".join(
+        write_step(Step(*route, hit=route in hits)) + (f"({times})" if times > 1 else "")
+        for route, times in Counter(step[:2] for step in sorted(joined, reverse=True)).items()
+    )
+
+
+def name_play(position: Position, dice: Dice, after: Position) -> str:
+    """The usual name of the legal play that reaches `after`."""
+    return write_play(play_reaching(position, dice, after)) or DANCE
+
+
+# Says why a play is illegal, in a player's words.
+
+_LONGEST_PLAY_SHOWN = 6
+
+
+def why_illegal(position: Position, dice: Dice, play: Steps) -> str:
+    return next(_reasons(position, dice, play))
+
+
+def a_legal_play(position: Position, dice: Dice) -> str:
+    return name_play(position, dice, next(iter(legal_plays(position, dice))))
+
+
+def fits_the_dice(dice: Dice, play: Steps) -> bool:
+    """Whether the steps are of the right lengths, so that the play is legal on some board."""
+    unplayed = list(dice_to_play(dice))
+    for step in _in_playing_order(play, dice):
+        if step.target >= step.origin or not (spent := _dice_for(step, unplayed)):
+            return False
+        for die in spent:
+            unplayed.remove(die)
+    return True
+
+
+def _reasons(position: Position, dice: Dice, play: Steps) -> Iterator[str]:
+    """Every objection, the plainest first. Later ones assume that the earlier ones passed."""
+    roll = write_dice(dice)
+    for step in play:
+        if step.target >= step.origin:
+            direction = "goes nowhere" if step.target == step.origin else "moves backwards"
+            yield f"{roll} cannot play {write_step(step)}: it {direction}"
+    board, unplayed = position, list(dice_to_play(dice))
+    for step in _in_playing_order(play, dice):
+        objection = _board_objection(board, step)
+        spent = _dice_for(step, unplayed)
+        objection = objection or _dice_objection(board, step, spent, unplayed, dice)
+        if objection:
+            yield f"{roll} cannot play {write_step(step)}: {objection}"
+        board = as_written(board, (step,)) or board
+        for die in spent:
+            unplayed.remove(die)
+    for die in sorted(set(unplayed), reverse=True):
+        for step, _ in single_steps(board, die):
+            yield f"{roll} is not fully played: a {die} could also be played: {write_step(step)}"
+    best = next(iter(legal_plays(position, dice).values()))
+    written = write_steps(play[:_LONGEST_PLAY_SHOWN])
+    if not best:
+        yield f"{roll} cannot play {written}: there is no legal play"
+    example = a_legal_play(position, dice)
+    if unplayed and len(best) == 1 and not is_doublet(dice):
+        yield f"{roll} cannot play {written}: only one die can be played, so the larger: {example}"
+    if unplayed:
+        yield f"{roll} cannot play {written}: more of the roll can be played, as in {example}"
+    yield f"{roll} cannot play {written}"
+
+
+def _in_playing_order(play: Steps, dice: Dice) -> list[Step]:
+    """Rearmost first, but a step that matches a die keeps it from a step that does not."""
+
+    def order(step: Step) -> tuple[bool, bool, int]:
+        is_odd = step.origin - step.target not in dice and step.target != OFF
+        feeds_another = any(other.origin == step.target for other in play)
+        return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
+
+    return sorted(play, key=order)
+
+
+def _board_objection(board: Position, step: Step) -> str | None:
+    if board.mover[BAR] and step.origin != BAR:
+        return "the checker on the bar must enter first"
+    if not board.mover[step.origin]:
+        where = "bar" if step.origin == BAR else f"{step.origin}-point"
+        return f"there is no checker on the {where}"
+    if step.target != OFF and board.opposing(step.target) > 1:
+        return f"the {step.target}-point is blocked"
+    if step.target == OFF:
+        others = bytearray(board.mover)
+        others[step.origin] -= 1
+        if rearmost(others) > HOME:
+            return f"the checker on the {point_name(rearmost(others))}-point is not home yet"
+    return None
+
+
+def _dice_for(step: Step, unplayed: list[int]) -> tuple[int, ...]:
+    """The fewest dice that add up to the step or, in a bear-off, pass it."""
+    pips = step.origin - step.target
+    choices = [
+        dice for size in range(1, len(unplayed) + 1) for dice in permutations(unplayed, size)
+    ]
+    exact = (dice for dice in choices if sum(dice) == pips)
+    enough = (dice for dice in choices if step.target == OFF and sum(dice) > pips)
+    return min((*exact, *enough), key=lambda dice: (len(dice), sum(dice)), default=())
+
+
+def _dice_objection(
+    board: Position, step: Step, spent: tuple[int, ...], unplayed: list[int], dice: Dice
+) -> str | None:
+    pips = step.origin - step.target
+    if not unplayed:
+        return "all four dice are already played" if is_doublet(dice) else "both dice are played"
+    if not spent:
+        if pips in dice:
+            return f"the {pips} is already played"
+        return f"it needs a {pips}" if pips <= HOME else f"it needs {pips} pips"
+    if len(spent) == 1 and spent[0] > pips and rearmost(board.mover) > step.origin:
+        return f"a {spent[0]} must be played from the {rearmost(board.mover)}-point first"
+    routes = [
+        [step.origin - sum(order[:used]) for used in range(1, len(order))]
+        for order in set(permutations(spent))
+    ]
+    blocks = [[p for p in route if p > OFF and board.opposing(p) > 1] for route in routes]
+    if all(blocks):
+        points = sorted({block[0] for block in blocks})
+        subject = " and the ".join(f"{point}-point" for point in points)
+        return f"the {subject} on the way {'is' if len(points) == 1 else 'are'} blocked"
+    return None
