@@ -105,7 +105,8 @@ def analyze(
 
 def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:
     """The tables of `bganalyze report`, by name. Reviews add the tables of rated play."""
-    return report_items(_each(items, Match, Review)).frames
+    report = report_items(_each(items, Match, Review))
+    return {table.name: table.frame() for table in report.data()}
 
 
 def _checked(value: T, *kinds: type) -> T:

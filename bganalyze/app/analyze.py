@@ -1,18 +1,13 @@
 """Reviews matches, and chooses the decisions to show."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater
-from bganalyze.app.report import choose_tables
 from bganalyze.names import Aliases, seats_of
 from bganalyze.replay.summary import matches_with, summary_of
-from bganalyze.reports.headline import scope_of
-from bganalyze.reports.rated_rows import rated_rows
-from bganalyze.reports.rows import match_rows
-from bganalyze.reports.table import Table
+from bganalyze.reports.report import choose_tables
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
 
@@ -50,27 +45,6 @@ def review_batch(
         return ListedReview(review, mistakes[:top], len(mistakes))
 
     return (listed(review) for _, review in rater.batch_reviews(batch, wanted))
-
-
-def review_tables(
-    reviews: Sequence[ListedReview],
-    players: Sequence[str],
-    min_loss: float | None,
-    only_mistakes: bool,
-) -> list[Table]:
-    from bganalyze.reports.report import Report
-
-    matches = [match_rows(each.review.match) for each in reviews]
-    scope = scope_of([each.summary for each in matches])
-    # The mistakes are chosen already. The other tables need every decision.
-    chosen = (rated_rows(replace(each.review, decisions=list(each.mistakes))) for each in reviews)
-    mistakes = choose_tables(["mistakes"], is_rated=True)
-    tables = Report(mistakes, matches, scope, dict(enumerate(chosen)), (), 0).tables()
-    if not only_mistakes:
-        rated = {place: rated_rows(each.review) for place, each in enumerate(reviews)}
-        others = [spec for spec in REVIEW_TABLES if spec not in mistakes]
-        tables += Report(others, matches, scope, rated, players, min_loss).tables()
-    return [table for spec in REVIEW_TABLES for table in tables if table.name == spec.name]
 
 
 def doubles_of(review: Review) -> list[Decision]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import each_match, failure_reason, unreadable_match
@@ -16,15 +16,14 @@ from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
-from bganalyze.reports.rated_rows import RatedRows, rated_rows
+from bganalyze.reports.decisions import RatedRows, rated_rows
 from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
 from bganalyze.review.turns import LeftOut
 from bganalyze.runtime.workers import failure_of
 
-if TYPE_CHECKING:
-    from bganalyze.reports.decision_index import Reference
+Reference = tuple[int, int]
 
 
 class _Origin(NamedTuple):
@@ -96,7 +95,7 @@ class Archive:
             return None
         return key_of(key, number, self._rater.method)
 
-    def decisions(self, references: Sequence["Reference"]) -> list[Decision]:
+    def decisions(self, references: Sequence[Reference]) -> list[Decision]:
         """With all their analysis, which rows leave out. The engine's cached answers rebuild it."""
         found = {each: self._kept[each] for each in references if each in self._kept}
         missing = sorted(set(references) - found.keys())
@@ -191,4 +190,4 @@ def safe_rated_rows(review: Review) -> RatedRows:
         return rated_rows(review)
     except Exception as error:
         gap = LeftOut(None, 0, failure_reason(failure_of(error)), is_breakdown=True)
-        return RatedRows([gap], [])
+        return RatedRows([gap], [], gap.reason)

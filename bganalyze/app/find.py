@@ -5,17 +5,13 @@ from typing import NamedTuple
 
 from bganalyze.app.archive import Archive
 from bganalyze.names import refuse_strangers
-from bganalyze.reports.filters import Filters
-from bganalyze.reports.headline import Scope, scope_of
-from bganalyze.reports.rating_tables import DECISION_COLUMNS
-from bganalyze.reports.table import Column, ColumnType, Table
+from bganalyze.reports.rated_play import RatedPlay
+from bganalyze.reports.scope import Scope, scope_of
+from bganalyze.reports.search import Filters, search
+from bganalyze.reports.table import Table
 from bganalyze.review.decisions import Decision
 from bganalyze.rules.cube import Players
 from bganalyze.words import count_of
-
-_DISTANCE = Column(
-    "distance", ColumnType.COUNT, "About how many pips lie between the two positions."
-)
 
 
 class Found(NamedTuple):
@@ -27,34 +23,21 @@ class Found(NamedTuple):
 def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found:
     """Only the matches that could hold such a decision are rated."""
     summaries = archive.summaries
-    scope = scope_of(summaries, filters.players)
+    scope = scope_of(archive.matches, filters.players)
     refuse_strangers(filters.opponents, (name for pair in scope.names for name in pair))
     filters = filters._replace(
         players=scope.spelled(filters.players), opponents=scope.spelled(filters.opponents)
     )
     theirs = [place for place in scope.to_rate if _is_between(scope.names[place], filters)]
     rated = archive.rated([place for place in theirs if filters.admits(summaries[place])])
-    # NumPy comes last, since its threads would stop the workers being forked.
-    from bganalyze.reports.decision_index import DecisionIndex
-    from bganalyze.reports.search import findings, nearest_first, passing
-
-    index = DecisionIndex(summaries, scope, rated)
-    mask = passing(index, filters)
-    if filters.like:
-        picks, distances = nearest_first(index, mask, filters.like)
-        rows = index.rows(picks[:top], DECISION_COLUMNS, distances[:top].tolist())
-        table = Table("decisions", [*DECISION_COLUMNS, _DISTANCE], rows, "Nearest first")
-    else:
-        picks = index.worst_first(mask)
-        rows = index.rows(picks[:top], DECISION_COLUMNS)
-        table = Table("decisions", DECISION_COLUMNS, rows, "Worst first")
-    lead = findings(index, picks, filters)
+    play = RatedPlay(scope, rated, filters.players)
+    table, picks = search(play, filters, top)
     undated = sum(summaries[at].is_readable and not summaries[at].date for at in theirs)
-    unrated = sum(bool(each.left_out) and not each.size for each in rated.values())
+    unrated = sum(bool(each.left_out) and not each.ratings for each in rated.values())
     return Found(
-        table._replace(lead=lead, more_rows=len(picks) - len(rows)),
+        table,
         _warnings(archive, scope, undated if filters.needs_a_date else 0, unrated),
-        lambda: archive.decisions(index.references(picks[:top])),
+        lambda: archive.decisions(play.references(picks)),
     )
 
 
@@ -67,7 +50,7 @@ def _is_between(names: Players, filters: Filters) -> bool:
 
 def _warnings(archive: Archive, scope: Scope, undated: int, unrated: int) -> list[str]:
     """What was not searched."""
-    summaries = [archive.summaries[place] for place in sorted(scope.to_rate)]
+    summaries = [archive.summaries[place] for place in scope.to_rate]
     warnings = [f"{each.path}: {each.first_error}" for each in summaries if not each.is_readable]
     reasons = {
         "with no date that can be read": undated,

@@ -10,7 +10,7 @@ from bganalyze.formats.sources import STDIN, Source, archive_holding
 
 # The lines that mark the text of `report`, `standings` and `analyze`, in that order.
 _REPORT_LINE = re.compile(
-    rb"\AMatch report\b|^[0-9,]+ players?, [0-9,]+ results?, |^Rated by .*, counting rule ",
+    rb"\AMatch report\b|^[0-9,]+ players?, [0-9,]+ results?, |^Rated by .*\.$",
     re.MULTILINE,
 )
 

@@ -41,7 +41,7 @@ def shared_rows(matches: Sequence[MatchRows]) -> list[MatchRows]:
     return [
         rows._replace(
             summary=shared_summary(rows.summary, label),
-            diagnostics=[(*found[:-1], _brief(found[-1])) for found in rows.diagnostics],
+            diagnostics=[d._replace(message=_brief(d.message)) for d in rows.diagnostics],
             failure=_brief(rows.failure),
         )
         for rows, label in zip(matches, labels_of(m.summary.path for m in matches), strict=True)

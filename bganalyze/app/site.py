@@ -11,23 +11,21 @@ from bganalyze.app.analyze import ListedReview
 from bganalyze.app.archive import safe_match_rows, safe_rated_rows
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater
-from bganalyze.app.report import choose_tables
 from bganalyze.app.sharing import shared_review, shared_rows
 from bganalyze.engines.evaluation import Level
 from bganalyze.engines.method import EngineName, choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.headline import Scope, scope_of
-from bganalyze.reports.rated_rows import RatedRows, _right_action
-from bganalyze.reports.report import Report
+from bganalyze.reports.decisions import RatedRows, classes_of
+from bganalyze.reports.rated_play import RatedPlay
+from bganalyze.reports.report import Report, choose_tables
 from bganalyze.reports.rows import MatchRows, as_one_archive
-from bganalyze.reports.situations import score_type
+from bganalyze.reports.scope import Scope, scope_of
 from bganalyze.review.decisions import Decision, Kind
-from bganalyze.review.position_types import position_type
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
-from bganalyze.rules.cube import Players, Seat, other
+from bganalyze.rules.cube import Players, Seat
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
 from bganalyze.tournament.scoring import ScoredEvent
@@ -104,7 +102,7 @@ class Site:
             review.match.record.players = match.players
             self.events.add(review.match.record.tag("Event").strip())
             mistakes = review.worse_than(self.min_loss)
-            if self.rater and place in self.scope.to_rate:
+            if self.rater and place in self.scope.chosen:
                 self.rated[place] = safe_rated_rows(review)
                 self._keep(mistakes, match)
             yield ListedReview(review, mistakes, len(mistakes))
@@ -134,7 +132,9 @@ class Site:
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
         """Without a rater, the rated tables among these are left out."""
         specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
-        return Report(specs, self.logs, self.scope, self.rated, players, self.min_loss)
+        return Report(
+            specs, RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
+        )
 
     def meetings(self) -> list[Meeting]:
         """The latest first."""
@@ -153,14 +153,11 @@ class Site:
 def _classes(decision: Decision) -> tuple[str, ...]:
     if decision.resignation:  # no table of leaks counts one
         return ("resignation",)
-    state, seat = decision.state, decision.seat
-    away = (state.rules.away(state.score, who) for who in (seat, other(seat)))
-    score = score_type(next(away), next(away), state.crawford)
+    found = classes_of(decision)
     # "Too good" is both a right action and an error.
     error = decision.cube_error and f"error-{decision.cube_error}"
-    return tuple(
-        filter(None, (position_type(state.position), score, _right_action(decision), error))
-    )
+    classes = found["position_type"], found["score"], found["right_action"], error
+    return tuple(filter(None, classes))
 
 
 def site_rows(batch: Batch, aliases: Aliases, warn: Callable[[str], None]) -> list[MatchRows]:
@@ -183,10 +180,10 @@ def archive_site(
 ) -> Site:
     """With `players`, the site has their pages and their matches alone."""
     logs = shared_rows(site_rows(batch, aliases, warn))
-    scope = scope_of([each.summary for each in logs], players)
+    scope = scope_of(logs, players)
     shown = {
         place: logs[place].summary._replace(players=scope.names[place])
-        for place in sorted(scope.to_rate)
+        for place in scope.to_rate
         if logs[place].summary.is_readable
     }
     names = scope.spelled(players) or sorted({n for each in shown.values() for n in each.players})
@@ -219,7 +216,7 @@ def event_site(
     for first, second in scored.near_misses:
         warn(f'"{first}" and "{second}" have a page each; if they are one player, add an alias')
     seating = [shown.get(place, each.summary).players for place, each in enumerate(logs)]
-    scope = Scope({}, {place for place in shown if place in scored.ratings}, seating)
+    scope = Scope(logs, {}, {place for place in shown if place in scored.ratings}, seating)
     return Site(batch, rater, logs, scope, shown, names, warn)
 
 

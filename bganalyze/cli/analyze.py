@@ -1,7 +1,7 @@
 """`bganalyze analyze`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, TypeVar
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
@@ -17,8 +17,6 @@ from bganalyze.cli.options import (
     format_option,
 )
 from bganalyze.render.files.match_json import json_stream, to_json
-
-T = TypeVar("T")
 
 _MISTAKES_IN_TEXT = 5
 
@@ -41,51 +39,58 @@ def analyze(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
-    from bganalyze.app.analyze import ListedReview, review_batch, review_tables
+    from bganalyze.app.analyze import REVIEW_TABLES, ListedReview, review_batch
+    from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
-    from bganalyze.app.presenting import presented
     from bganalyze.app.rating import failure_message
+    from bganalyze.app.report import report_archive
     from bganalyze.app.sharing import SHARED_FORMATS, labels_of, shared_review
-    from bganalyze.render.files.analyze import review_document
-    from bganalyze.render.text.review import review_json, review_text
+    from bganalyze.render.text.review import review_document, review_json, review_text
 
     destination.protect(aliases)
     extension, people = destination.table_extension(format), load_aliases(aliases)
     players = [people.person(name) for name in player or []]
     method = engine.method()
     top = _MISTAKES_IN_TEXT if top is None and extension == "txt" else top
-    reviews = review_batch(inputs.batch, engine.rater(method), players, min_loss, top, people)
     failures: list[str] = []
 
-    def together(
-        present: Callable[[Sequence[ListedReview]], T], these: Sequence[ListedReview]
-    ) -> T:
-        def as_shared(these: Sequence[ListedReview]) -> T:
-            labels = labels_of(each.review.match.path for each in these)
-            named = zip(these, labels, strict=True)
-            return present([e._replace(review=shared_review(e.review, n)) for e, n in named])
-
-        output, these = presented(as_shared if extension in SHARED_FORMATS else present, these)
-        failures.extend(failure_message(each.review) for each in these if each.review.has_failed)
-        return output
-
-    def one_by_one(present: Callable[[ListedReview], str]) -> Iterator[str]:
-        return (together(lambda these: present(these[0]), [each]) for each in reviews)
-
-    def as_tables(these: Sequence[ListedReview]) -> str | bytes:
-        tables = review_tables(these, players, min_loss, only_mistakes=extension == "csv")
-        return destination.rendered(review_document(tables, method, extension), extension)
+    def reviews() -> Iterator[ListedReview]:
+        for each in review_batch(
+            inputs.batch, engine.rater(method), players, min_loss, top, people
+        ):
+            failures.extend([failure_message(each.review)] if each.review.has_failed else [])
+            yield each
 
     if extension == "json":
-        destination.put(json_stream(one_by_one(lambda each: to_json(review_json(each)))))
+        destination.put(json_stream(to_json(review_json(each)) for each in reviews()))
     elif extension == "txt":
-        destination.put(one_by_one(lambda each: review_text(each, destination.style)))
+        destination.put(review_text(each, destination.style) for each in reviews())
     elif extension == "html":
         from bganalyze.render.pages.review import review_page
 
-        destination.save(together(review_page, list(reviews)))
+        these = list(reviews())
+        named = zip(these, labels_of(each.review.match.path for each in these), strict=True)
+        destination.save(
+            review_page([e._replace(review=shared_review(e.review, n)) for e, n in named])
+        )
     else:
-        destination.send(together(as_tables, list(reviews)))
+        archive = Archive(
+            inputs.batch, engine.rater(method), people, warn, None, extension in SHARED_FORMATS
+        )
+        report = report_archive(archive, REVIEW_TABLES, players, min_loss, top=top)
+        failures += [
+            f"{m.summary.path} could not be analysed: {m.rated.failure}"
+            for m in report.play.matches
+            if m.rated.failure
+        ]
+        failures += [
+            f"{s.path} could not be analysed: {s.first_error}"
+            for s in archive.summaries
+            if not s.is_readable
+        ]
+        destination.send(
+            destination.rendered(review_document(report, method, extension), extension)
+        )
     # Printed text and JSON have already said it, beside the match.
     for message in failures if destination.output or extension in ("csv", "md") else ():
         warn(message)

@@ -20,7 +20,7 @@ from bganalyze.cli.options import (
 )
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import STDIN, find_sources
-from bganalyze.reports.situations import RightAction, ScoreType
+from bganalyze.reports.decisions import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
 
 _EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt"
@@ -120,7 +120,7 @@ def find(
     from bganalyze.app.find import find_decisions
     from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.text.find import find_output
-    from bganalyze.reports.filters import read_filters
+    from bganalyze.reports.search import read_filters
 
     destination.protect(aliases)
     extension = destination.extension(*_EXTENSIONS)

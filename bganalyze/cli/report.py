@@ -18,8 +18,7 @@ from bganalyze.cli.options import (
 )
 from bganalyze.cli.site import SiteOptions, publish
 from bganalyze.errors import InputError
-from bganalyze.reports.rating_tables import RATING_TABLES
-from bganalyze.reports.record_tables import RECORD_TABLES
+from bganalyze.reports.report import RATING_TABLES, RECORD_TABLES, choose_tables
 from bganalyze.reports.table import names_of
 
 
@@ -45,10 +44,10 @@ def report(
     """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
     from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
-    from bganalyze.app.report import choose_tables, report_archive
+    from bganalyze.app.report import report_archive
     from bganalyze.app.sharing import SHARED_FORMATS
-    from bganalyze.render.files.document import json_pieces, overview
-    from bganalyze.render.text.report import report_document, report_json
+    from bganalyze.render.files.document import json_pieces
+    from bganalyze.render.text.report import overview, report_document, report_json
     from bganalyze.review.decisions import least_mistake
 
     destination.protect(aliases)
@@ -74,15 +73,16 @@ def report(
     is_shared = extension in SHARED_FORMATS
     archive = Archive(inputs.batch, rater, people, warn, shown_from, is_shared)
     find = find_command(inputs, engine, aliases, is_shared) if analyze else ()
-    built, totals = report_archive(archive, specs, players, min_loss, find)
-    document = report_document(built, totals, method, players, min_loss)
+    built = report_archive(archive, specs, players, min_loss, find)
     if extension == "json":
-        destination.put(json_pieces(report_json(document, totals, method, players, min_loss)))
+        destination.put(json_pieces(report_json(built, method)))
     elif extension == "html":
         from bganalyze.render.pages.documents import report_page
 
+        document = report_document(built, built.tables(), method)
         destination.save(report_page(document, built, archive.decisions, is_chosen=bool(table)))
+    elif extension in ("txt", "md") and not table:
+        destination.send(destination.rendered(overview(built, method), extension))
     else:
-        if extension in ("txt", "md") and not table:
-            document = overview(document, specs)
-        destination.send(destination.rendered(document, extension))
+        tables = built.data() if extension in ("csv", "xlsx") else built.tables()
+        destination.send(destination.rendered(report_document(built, tables, method), extension))

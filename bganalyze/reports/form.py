@@ -1,6 +1,6 @@
 """A player's PR over time, and whether it has changed by more than noise."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -8,27 +8,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bganalyze.equity.pr import performance_rating
-from bganalyze.reports.career import Career
-from bganalyze.reports.rated_rows import class_code
-from bganalyze.reports.statistics import FEWEST_MATCHES, SIGNIFICANCE, Sample, margin_of_chance
+from bganalyze.reports import columns as shared
+from bganalyze.reports.rated_play import (
+    FEWEST_MATCHES,
+    SIGNIFICANCE,
+    Career,
+    RatedPlay,
+    Sample,
+    margin_of_chance,
+)
+from bganalyze.reports.scope import day_of, once
+from bganalyze.reports.table import (
+    Cell,
+    Column,
+    OnAPage,
+    Rows,
+    count,
+    figure,
+    table,
+    text,
+)
 from bganalyze.review.decisions import Kind
 from bganalyze.words import count_of
 
 ROLLING_MATCHES = 20
 NO_DATE = "no date"
 _PARTS = "the PR", "checker play", "cube play"
-
-
-class MonthRow(NamedTuple):
-    player: str
-    month: str
-    matches: int
-    decisions: int
-    pr: float | None
-    pr_low: float | None
-    pr_high: float | None
-    checker_pr: float | None
-    cube_pr: float | None
 
 
 class RollingRow(NamedTuple):
@@ -70,21 +75,21 @@ def change_of(sample: Sample, days: NDArray[np.intp], is_later: NDArray[np.bool_
 
 class Form:
     def __init__(self, career: Career) -> None:
-        is_checker = career["kind"] == class_code("kind", Kind.CHECKER)
-        self._player, self._matches = career.player, [match for _, match, _ in career.matches]
+        is_checker = career.classes("kind") == Kind.CHECKER
+        self._player, self._matches = career.player, [match.summary for _, match, _ in career.seats]
         self._samples = career.sample(), career.sample(is_checker), career.sample(~is_checker)
-        self._days = np.array([match.day or NO_DATE for match in self._matches])
+        self._days = np.array([day_of(match) or NO_DATE for match in self._matches])
         in_order = np.argsort(self._days, kind="stable")
         is_dated = self._days[in_order] != NO_DATE
         self._dated, self._undated = in_order[is_dated], in_order[~is_dated]
 
-    def months(self) -> Iterator[MonthRow]:
+    def months(self) -> Iterator[Sequence[Cell]]:
         months = self._days.astype(f"U{len('2024-01')}")  # which also holds NO_DATE
         for month in np.unique(months).tolist():
             whole, checker, cube = (sample.where(months == month) for sample in self._samples)
             matches, (low, high) = int((months == month).sum()), whole.interval
             prs = whole.pr, low, high, checker.pr, cube.pr
-            yield MonthRow(self._player, month, matches, whole.size, *prs)
+            yield self._player, month, matches, whole.size, *prs
 
     def rolling(self) -> Iterator[RollingRow]:
         """A match with no date comes last, and is in no average."""
@@ -92,7 +97,7 @@ class Form:
         averages = zip(*(self._rolling_pr(sample) for sample in self._samples), strict=True)
         for at in (*self._dated.tolist(), *self._undated.tolist()):
             match, size = self._matches[at], int(decisions[at])
-            own = match.day, match.summary.path, size, performance_rating(lost[at], size)
+            own = day_of(match), match.path, size, performance_rating(lost[at], size)
             yield RollingRow(self._player, *own, *next(averages, (None, None, None)))
 
     def _rolling_pr(self, sample: Sample) -> Iterator[float | None]:
@@ -145,3 +150,52 @@ def _part_in_words(part: str, change: ChangeOfForm) -> str:
         f"{part.capitalize()} went from {change.before:.1f} to {change.after:.1f}, "
         f"which is {verdict if change.is_real else 'within chance'}."
     )
+
+
+form_of = once(Form)
+
+
+def form_in_words(career: Career) -> list[str]:
+    return form_of(career).in_words()
+
+
+@table(
+    "form",
+    "Form, by month",
+    shared.PLAYER,
+    text("month", "The month in which the matches were played."),
+    count("matches", "The matches that were rated."),
+    shared.DECISIONS,
+    shared.PR,
+    shared.PR_LOW,
+    shared.PR_HIGH,
+    shared.CHECKER_PR,
+    shared.CUBE_PR,
+    lead=lambda play: play.in_words(form_in_words),
+)
+def form(play: RatedPlay) -> Rows:
+    return [row for career in play.careers for row in form_of(career).months()]
+
+
+def _rolling(column: Column) -> Column:
+    meaning = f"The {column.label} over this match and those just before it."
+    return figure(f"rolling_{column.name}", meaning, f"rolling {column.label}")
+
+
+@table(
+    "rolling-form",
+    "Form, as a rolling average",
+    shared.PLAYER,
+    shared.DATE,
+    shared.PATH,
+    shared.DECISIONS,
+    shared.PR,
+    *map(_rolling, (shared.PR, shared.CHECKER_PR, shared.CUBE_PR)),
+    is_long=True,
+    on_a_page=OnAPage.IF_CHOSEN,
+)
+def rolling_form(play: RatedPlay) -> Rows:
+    return [row for career in play.careers for row in form_of(career).rolling()]
+
+
+TABLES = form, rolling_form

@@ -6,13 +6,28 @@ from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bganalyze.equity.pr import ERROR, performance_rating
-from bganalyze.reports.career import Career
-from bganalyze.reports.decision_index import Mask
-from bganalyze.reports.rated_rows import CLASSES, NO_CLASS
-from bganalyze.reports.situations import RightAction
-from bganalyze.reports.statistics import SIGNIFICANCE, Sample, margin_of_chance
+from bganalyze.reports import columns as shared
+from bganalyze.reports.decisions import CLASSES, RightAction
+from bganalyze.reports.rated_play import (
+    SIGNIFICANCE,
+    Career,
+    RatedPlay,
+    Sample,
+    margin_of_chance,
+)
+from bganalyze.reports.scope import once
+from bganalyze.reports.table import (
+    Cell,
+    Column,
+    ColumnType,
+    Rows,
+    figure,
+    table,
+    text,
+)
 from bganalyze.review.decisions import Kind
 from bganalyze.words import count_of
 
@@ -34,9 +49,21 @@ class Area(StrEnum):
 class Verdict(StrEnum):
     LEAK = "leak"
     NO_LEAK = "no clear leak"
-    TOO_FEW = "too few to tell"
+    TOO_FEW = shared.TOO_FEW
 
 
+_LEAK = (
+    shared.DECISIONS,
+    shared.ERRORS,
+    shared.EQUITY_LOST,
+    shared.PR,
+    shared.PR_LOW,
+    shared.PR_HIGH,
+    figure("other_pr", "The PR of all the player's other decisions.", "PR elsewhere"),
+    figure("opponents_pr", "The opponents' PR in such decisions.", "opponents' PR"),
+    text("verdict", "Whether the PR stands out by more than chance."),
+    Column("find", ColumnType.COMMAND, "These commands list each row's errors."),
+)
 _OPTIONS = {Area.POSITION_TYPE: "--type", Area.SCORE: "--score", Area.CUBE: "--right-action"}
 _SCORES_IN_WORDS = {
     "money": "in money play",
@@ -81,6 +108,10 @@ class LeakRow(NamedTuple):
         return "taker" if self.name in (RightAction.TAKE, RightAction.PASS) else "doubler"
 
     @property
+    def cells(self) -> list[Cell]:
+        return [getattr(self, column.name) for column in _LEAK]
+
+    @property
     def where(self) -> str:
         if self.area is Area.SCORE:
             return _SCORES_IN_WORDS[self.name]
@@ -110,19 +141,21 @@ def verdicts(parts: Sequence[Sample], whole: Sample) -> list[Verdict]:
     return list(map(verdict, parts, rests, testable))
 
 
-def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
-    """A row for each class of every area, costliest first. `find` is how its command starts."""
-    whole = career.sample()
-    classes = [
-        (a, code) for a in Area for code in np.unique(career[a]).tolist() if code != NO_CLASS
-    ]
-    parts = [career.sample(career[area] == code) for area, code in classes]
+@once
+def leak_rows(career: Career) -> list[LeakRow]:
+    """A row for each class of every area, costliest first."""
+    own = {area: career.classes(area) for area in Area}
+    classes = [(area, name) for area in Area for name in CLASSES[area] if (own[area] == name).any()]
+    whole, parts = career.sample(), [career.sample(own[area] == name) for area, name in classes]
+    theirs, uncounted = (
+        career.others("opponent", True, *Area),
+        career.others("player", False, *Area),
+    )
     rows = []
-    for (area, code), part, verdict in zip(classes, parts, verdicts(parts, whole), strict=True):
-        name, (low, high) = CLASSES[area][code].value, part.interval
-        is_faced = career.opponents[area] == code
-        command = [*find, f"--player={career.player}", f"{_OPTIONS[area]}={name}"]
-        if code in career.mistakes_outside_pr[area]:
+    for (area, name), part, verdict in zip(classes, parts, verdicts(parts, whole), strict=True):
+        (low, high), is_faced = part.interval, theirs[area] == name
+        command = [*career.find, f"--player={career.player}", f"{_OPTIONS[area]}={name}"]
+        if ((uncounted[area] == name) & (uncounted["loss"] >= ERROR)).any():
             command += [f"--kind={kind}" for kind in _KINDS_IN_PR]
         rows.append(
             LeakRow(
@@ -130,14 +163,14 @@ def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
                 name=name,
                 area=area,
                 decisions=part.size,
-                errors=int((career["loss"][career[area] == code] >= ERROR).sum()),
+                errors=int((career.losses[own[area] == name] >= ERROR).sum()),
                 equity_lost=float(part.lost.sum()),
                 pr=part.pr or 0.0,
                 pr_low=low,
                 pr_high=high,
                 other_pr=whole.without(part).pr,
-                opponents_pr=_opponents_pr(career, is_faced),
-                opponents_other_pr=_opponents_pr(career, ~is_faced),
+                opponents_pr=_pr(theirs["loss"].to_numpy()[is_faced]),
+                opponents_other_pr=_pr(theirs["loss"].to_numpy()[~is_faced]),
                 verdict=verdict.value,
                 find=shlex.join(command),
             )
@@ -145,8 +178,7 @@ def leak_rows(career: Career, find: Sequence[str]) -> list[LeakRow]:
     return sorted(rows, key=lambda row: -row.equity_lost)
 
 
-def _opponents_pr(career: Career, mask: Mask) -> float | None:
-    losses = career.opponents["loss"][mask]
+def _pr(losses: NDArray[np.float64]) -> float | None:
     return performance_rating(float(losses.sum()), len(losses))
 
 
@@ -191,3 +223,69 @@ def _peers(row: LeakRow) -> str:
     is_hard = there > _LEAST_RATIO * elsewhere
     whose = "The opponents find it hard too: their" if is_hard else "The opponents'"
     return f" {whose} PR there is {there:.1f}, against {elsewhere:.1f} elsewhere."
+
+
+def _lead(play: RatedPlay, area: Area | None = None) -> list[str]:
+    found = {row.verdict for career in play.careers for row in leak_rows(career)}
+    if len(play.careers) > 1 and found == {Verdict.TOO_FEW}:
+        return ["Nobody has enough rated matches here to tell a leak from chance."]
+    return play.in_words(lambda career: leaks_in_words(career.player, _in(area, career)))
+
+
+def _in(area: Area | None, *careers: Career) -> list[LeakRow]:
+    return [row for career in careers for row in leak_rows(career) if area in (None, row.area)]
+
+
+@table(
+    "leaks",
+    "Leaks, costliest first",
+    shared.PLAYER,
+    text("name", "The type, the score, or the right cube action."),
+    text("area", "A position type, a score, or a role in a cube decision."),
+    *_LEAK,
+    lead=_lead,
+)
+def leaks(play: RatedPlay) -> Rows:
+    areas = {Area.POSITION_TYPE: "position type", Area.SCORE: "score"}
+    rows = (row for career in play.careers for row in worst_rows(leak_rows(career)))
+    return [(row.player, row.name, areas.get(row.area, row.role), *row.cells) for row in rows]
+
+
+@table(
+    "position-types",
+    "Losses by position type, costliest first",
+    shared.PLAYER,
+    shared.POSITION_TYPE,
+    *_LEAK,
+    lead=lambda play: _lead(play, Area.POSITION_TYPE),
+)
+def position_types(play: RatedPlay) -> Rows:
+    return [(row.player, row.name, *row.cells) for row in _in(Area.POSITION_TYPE, *play.careers)]
+
+
+@table(
+    "scores",
+    "Losses by match score, costliest first",
+    shared.PLAYER,
+    text("score", "The kind of score, seen by the player."),
+    *_LEAK,
+    lead=lambda play: _lead(play, Area.SCORE),
+)
+def scores(play: RatedPlay) -> Rows:
+    return [(row.player, row.name, *row.cells) for row in _in(Area.SCORE, *play.careers)]
+
+
+@table(
+    "cube-leaks",
+    "Losses by cube action, costliest first",
+    shared.PLAYER,
+    text("right_action", "What the player should have done."),
+    text("role", "Whether the player was the doubler or the taker."),
+    *_LEAK,
+    lead=lambda play: _lead(play, Area.CUBE),
+)
+def cube_leaks(play: RatedPlay) -> Rows:
+    return [(row.player, row.name, row.role, *row.cells) for row in _in(Area.CUBE, *play.careers)]
+
+
+TABLES = leaks, position_types, scores, cube_leaks

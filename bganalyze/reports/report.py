@@ -1,93 +1,94 @@
-"""Puts a report's tables together."""
+"""The tables of `report`, and a choice of them put together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-import pandas as pd
-
-from bganalyze.reports import charts
-from bganalyze.reports.decision_index import DecisionIndex, Reference
-from bganalyze.reports.headline import Scope
-from bganalyze.reports.rated_rows import RatedRows
-from bganalyze.reports.rating_frames import RatingFrames
-from bganalyze.reports.record_frames import RecordFrames
-from bganalyze.reports.record_tables import RECORD_TABLES
-from bganalyze.reports.rows import MatchRows, QuotedDiagnostic
-from bganalyze.reports.table import AnySpec, Cell, Table
+from bganalyze.errors import InputError
+from bganalyze.reports import dice, faults, form, leaks, luck, ratings, results
+from bganalyze.reports.form import RollingRow
+from bganalyze.reports.rated_play import Career, RatedPlay
+from bganalyze.reports.scope import Scope
+from bganalyze.reports.table import AnySpec, Table, TableSpec, specs_named, table_name
 from bganalyze.words import count_of, excerpt
 
-_PLAYER_COLUMNS = ("player", "left", "right", "doubler", "taker")
+# In the order shown.
+RECORD_TABLES: Sequence[TableSpec[Scope]] = (*faults.TABLES, *results.TABLES, *dice.TABLES)
+RATING_TABLES: Sequence[TableSpec[RatedPlay]] = (
+    ratings.ratings, *form.TABLES, *leaks.TABLES, luck.luck, *ratings.DETAILS,
+)  # fmt: skip
+_PLAYER_COLUMNS = "player", "left", "right", "doubler", "taker"
+
+
+def choose_tables(asked: Sequence[str], is_rated: bool) -> Sequence[AnySpec]:
+    """The tables asked for, or else all that can be built."""
+    for name in () if is_rated else map(table_name, asked):
+        if any(spec.name == name for spec in RATING_TABLES):
+            raise InputError(f"the {name} table needs --analyze")
+    available: list[AnySpec] = [*RECORD_TABLES, *(RATING_TABLES if is_rated else ())]
+    return specs_named(asked, available) or available
 
 
 class Report:
-    """The chosen tables. `rated` holds the analysis of matches, by their place in `matches`."""
+    """A table is built only when it is asked for. With nothing rated, `play` is empty."""
 
-    def __init__(
-        self,
-        specs: Sequence[AnySpec],
-        matches: Sequence[MatchRows],
-        scope: Scope,
-        rated: Mapping[int, RatedRows],
-        players: Sequence[str] = (),
-        min_loss: float | None = None,
-        find: Sequence[str] = ("bganalyze", "find", "PATH"),
-    ) -> None:
-        self.specs, self._players = {spec.name: spec for spec in specs}, scope.spelled(players)
-        self._records = RecordFrames(matches, scope)
-        self._index = DecisionIndex([each.summary for each in matches], scope, rated)
-        self._ratings = RatingFrames(self._records, self._index, self._players, min_loss, find)
-        self.notes = _dice_notes(self._records.placeholder_dice()) if "dice" in self.specs else []
-        if self.specs.keys() & {"matches", "form"}:
-            self.notes += _date_notes([matches[place] for place in sorted(scope.to_rate)])
+    def __init__(self, specs: Sequence[AnySpec], play: RatedPlay) -> None:
+        self.specs, self.play, self.scope = {spec.name: spec for spec in specs}, play, play.scope
 
-    @cached_property
-    def frames(self) -> dict[str, pd.DataFrame]:
-        return {name: self._frame(spec) for name, spec in self.specs.items()}
+    def table(self, spec: AnySpec) -> Table:
+        subject = self.scope if spec in RECORD_TABLES else self.play
+        table = spec.table(spec.build(subject))._replace(lead=spec.lead(subject))
+        # A long table of rated play has chosen its rows already, and is never all in memory.
+        return table if spec.is_long and subject is self.play else self._about_players(table)
+
+    def data(self) -> list[Table]:
+        """Every column, for another program to read."""
+        return list(map(self.table, self.specs.values()))
 
     def tables(self) -> list[Table]:
-        return [self._table(spec) for spec in self.specs.values()]
+        return [table.for_people() for table in self.data()]
 
-    def _frame(self, spec: AnySpec) -> pd.DataFrame:
-        frames = self._records if spec in RECORD_TABLES else self._ratings
-        return _about(spec.build(frames), self._players)
+    def _about_players(self, table: Table) -> Table:
+        """The rows that name a chosen player. A table that names nobody is kept whole."""
+        columns = [at for at, name in enumerate(table.names) if name in _PLAYER_COLUMNS]
+        if not (players := set(self.play.players)) or not columns:
+            return table
+        return table._replace(
+            rows=[row for row in table.rows if any(row[at] in players for at in columns)]
+        )
 
-    def _table(self, spec: AnySpec) -> Table:
-        if spec.listing:
-            return Table(spec.name, spec.columns, spec.listing(self._ratings), spec.title)
-        lead = spec.lead(self._ratings) if spec.lead else ()
-        return spec.table(self._frame(spec))._replace(lead=lead)
+    @property
+    def notes(self) -> list[str]:
+        has_dates = self.specs.keys() & {"matches", "form"}
+        notes = dice.dice_notes(self.scope) if "dice" in self.specs else []
+        return notes + (date_notes(self.scope) if has_dates else [])
+
+    @cached_property
+    def _careers(self) -> dict[str, Career]:
+        return {career.player: career for career in self.play.careers}
 
     def findings(self, player: str, table: str) -> list[str]:
         """What a table says of one of the chosen players, in sentences."""
-        return self._ratings.of_players.findings(player, table)
+        career = self._careers[player]
+        match table:
+            case "form":
+                return form.form_in_words(career)
+            case "leaks":
+                return leaks.leaks_in_words(player, leaks.leak_rows(career))
+            case "luck":
+                return luck.luck_in_words(career)
+        return []
 
-    def quoted_diagnostics(self) -> list[QuotedDiagnostic]:
-        """In the order of the diagnostics table."""
-        return [
-            QuotedDiagnostic(each.summary.path, *found, *where)
-            for each in self._records.chosen
-            for found, where in zip(each.diagnostics, each.whereabouts, strict=True)
-        ]
-
-    def form_charts(self) -> list[charts.FormChart]:
-        """For the players with two or more rated matches."""
-        forms = self._ratings.of_players.forms if "form" in self.specs else {}
-        found = [charts.form_chart(player, list(form.rolling())) for player, form in forms.items()]
-        return [chart for chart in found if len(chart.dated) + len(chart.undated) > 1]
-
-    def cube_error_totals(self) -> list[charts.CubeErrorTotal]:
-        spec = self.specs.get("cube-errors")
-        return charts.cube_error_totals(self._frame(spec)) if spec else []
-
-    def worst_mistakes(self, most: int) -> tuple[list[dict[str, Cell]], list[Reference]]:
-        """The first rows of the mistakes table, and where to look each one up."""
-        if "mistakes" not in self.specs:
-            return [], []
-        rows = self._table(self.specs["mistakes"]).head(most).records()
-        return rows, self._index.references(self._ratings.worst_first[:most])
+    def form_charts(self) -> dict[str, list[RollingRow]]:
+        """For each player with two or more, the matches that have a PR. The undated come last."""
+        careers = self.play.careers if "form" in self.specs else ()
+        charts = {
+            c.player: [row for row in form.form_of(c).rolling() if row.decisions] for c in careers
+        }
+        return {player: rows for player, rows in charts.items() if len(rows) > 1}
 
 
-def _date_notes(matches: Sequence[MatchRows]) -> list[str]:
+def date_notes(scope: Scope) -> list[str]:
+    matches = (scope.matches[place] for place in scope.to_rate)
     unread = [each for each in matches if each.written_date.text and not each.summary.date]
     if not unread:
         return []
@@ -96,23 +97,3 @@ def _date_notes(matches: Sequence[MatchRows]) -> list[str]:
         f"either of two days. The first is {excerpt(unread[0].written_date.text)}, in "
         f"{unread[0].summary.path}. A date such as 2024-01-27 is always understood."
     ]
-
-
-def _dice_notes(placeholders: pd.DataFrame) -> list[str]:
-    if placeholders.empty:
-        return []
-    rolls = count_of(int(placeholders["rolls"].sum()), "roll")
-    return [
-        f"The dice tests leave out {rolls} from the bar in "
-        f"{count_of(len(placeholders), 'match', 'matches')}, because the dice written for dances "
-        "look like a transcriber's placeholders. The placeholder-dice table lists the matches."
-    ]
-
-
-def _about(table: pd.DataFrame, players: Sequence[str]) -> pd.DataFrame:
-    """The rows that name one of the players. A table that names nobody is kept whole."""
-    columns = [column for column in _PLAYER_COLUMNS if column in table]
-    if not players or not columns or table.empty:
-        return table
-    is_named = table[columns].isin(players).any(axis="columns")
-    return table[is_named].reset_index(drop=True)

@@ -1,6 +1,8 @@
-"""Flattens a match into rows. Workers run this, so it does not import pandas."""
+"""Flattens a match into rows. Workers run this, so it loads nothing heavy."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from bganalyze.formats.dates import WrittenDate, settle_dates, written_date
@@ -8,8 +10,8 @@ from bganalyze.names import Aliases
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.summary import Summary, summary_of
-from bganalyze.reports.dice_counts import MatchDice, count_dice
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
+from bganalyze.rules.position import BAR, HOME
 
 
 class GameRow(NamedTuple):
@@ -42,16 +44,7 @@ class DoubleRow(NamedTuple):
     verified: bool
 
 
-class Whereabouts(NamedTuple):
-    """What a page adds to a row of the diagnostics table."""
-
-    game: int | None
-    move: int | None
-    quote: tuple[str, str, str] | None
-
-
-class QuotedDiagnostic(NamedTuple):
-    path: str
+class DiagnosticRow(NamedTuple):
     line: int | None
     severity: str
     code: str
@@ -70,29 +63,36 @@ class MatchRows(NamedTuple):
     """All that the reports need of one match."""
 
     summary: Summary
-    diagnostics: list[tuple[int | None, str, str, str]]  # line, severity, code, message
-    whereabouts: list[Whereabouts]  # of each diagnostic
-    games: list[GameRow]
-    doubles: list[DoubleRow]
-    dice: MatchDice
     written_date: WrittenDate  # which the rest of a batch may help to read
+    diagnostics: Sequence[DiagnosticRow] = ()
+    games: Sequence[GameRow] = ()
+    doubles: Sequence[DoubleRow] = ()
+    rolls: bytes = b""  # see `packed_rolls`
     failure: str = ""  # why the match could not be turned into rows
 
 
+def summary_rows(match: Match) -> MatchRows:
+    """For a caller that builds no table of a report."""
+    return MatchRows(summary_of(match), written_date(match.record))
+
+
 def match_rows(match: Match) -> MatchRows:
-    return MatchRows(
-        summary_of(match),
-        [(d.line, d.severity.value, d.code.value, d.message) for d in match.diagnostics],
-        [Whereabouts(d.game, d.move, d.quote(match.record.lines)) for d in match.diagnostics],
-        [_game_row(game) for game in match.games],
-        [
+    lines = match.record.lines
+    return summary_rows(match)._replace(
+        diagnostics=[
+            DiagnosticRow(
+                d.line, d.severity.value, d.code.value, d.message, d.game, d.move, d.quote(lines)
+            )
+            for d in match.diagnostics
+        ],
+        games=[_game_row(game) for game in match.games],
+        doubles=[
             _double_row(game, index)
             for game in match.games
             for index, move in enumerate(game.moves)
-            if isinstance(move.written, DoubleEntry)
+            if type(move.written) is DoubleEntry
         ],
-        count_dice(game for game in match.games if game.verified),
-        written_date(match.record),
+        rolls=packed_rolls(game for game in match.games if game.verified),
     )
 
 
@@ -135,7 +135,7 @@ def _late_doubler(game: Game) -> Seat | None:
 
 def _double_row(game: Game, index: int) -> DoubleRow:
     move = game.moves[index]
-    position, cube = move.before, move.cube
+    position, cube = move.before if move.state else None, move.cube
     seat, answer = move.seat, game.answer_to(index)
     won = game.points if game.winner == seat else -game.points
     return DoubleRow(
@@ -153,3 +153,27 @@ def _double_row(game: Game, index: int) -> DoubleRow:
         doubler_points=None if game.winner is None else won,
         verified=game.verified,
     )
+
+
+def packed_rolls(games: Iterable[Game]) -> bytes:
+    """Two bytes for each roll, since an archive has millions.
+
+    From the lowest bit: six for the points closed to a checker on the bar, three for each die, one
+    for the seat, and one for made-up dice. An opening roll is all zeros: it is never a doublet, so
+    it is no test of the dice.
+    """
+    packed = array("H")
+    for game in games:
+        packed.append(0)
+        packed.fromlist([
+            (_closed(at.opponent[1 : HOME + 1]) if (at := move.before) and at.mover[BAR] else 0)
+            | roll.dice[0] << 6 | roll.dice[1] << 9 | roll.seat << 12 | roll.is_stand_in << 13
+            for move in game.moves
+            if type(roll := move.written) is RollEntry
+        ][1:])  # fmt: skip
+    return packed.tobytes()
+
+
+@cache
+def _closed(home_board: bytes) -> int:
+    return sum(1 << point for point, checkers in enumerate(home_board) if checkers > 1)

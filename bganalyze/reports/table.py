@@ -1,7 +1,8 @@
-"""How a table is declared, and a finished one as plain values. Nothing here loads pandas."""
+"""How a table is declared, and a finished one as plain values."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from bganalyze.errors import InputError
@@ -9,10 +10,12 @@ from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import TypeIs
 
 Cell: TypeAlias = str | int | float | bool | None
 Rows: TypeAlias = Sequence[Sequence[Cell]]
-Frames = TypeVar("Frames")
+Subject = TypeVar("Subject")
+Build: TypeAlias = Callable[[Subject], "Iterable[Sequence[Cell]] | pd.DataFrame"]
 
 
 class ColumnType(Enum):
@@ -35,11 +38,25 @@ class Column(NamedTuple):
     meaning: str  # one sentence, for a key
     label: str = ""  # the heading, if it is not the name with spaces
     decimals: int = 2
-    only_if_any: bool = False  # an overview drops it when all its cells are zero or empty
+    only_if_any: bool = False  # a short view drops it when all its cells are zero or empty
+    is_signed: bool = False  # it is written with its plus sign
+    is_for_programs: bool = False  # so it is only in JSON, CSV, a workbook and a DataFrame
 
     @property
     def heading(self) -> str:
         return self.label or self.name.replace("_", " ")
+
+
+def _column(holds: ColumnType, name: str, meaning: str, label: str = "", **more: Any) -> Column:
+    return Column(name, holds, meaning, label, **more)
+
+
+text = partial(_column, ColumnType.TEXT)
+prose = partial(_column, ColumnType.PROSE)
+flag = partial(_column, ColumnType.FLAG)
+count = partial(_column, ColumnType.COUNT)
+figure = partial(_column, ColumnType.FIGURE)
+percentage = partial(_column, ColumnType.PERCENTAGE)
 
 
 class OnAPage(Enum):
@@ -72,34 +89,74 @@ class Table(NamedTuple):
         rows = [[row[place] for place in places] for row in self.rows]
         return self._replace(columns=[self.columns[place] for place in places], rows=rows)
 
+    def without(self, names: Sequence[str]) -> "Table":
+        kept = [name for name in self.names if name not in names]
+        return self if len(kept) == len(self.columns) else self.only(kept)
 
-class TableSpec(NamedTuple, Generic[Frames]):
-    """All that is known of one table. Only calling `build` loads pandas."""
+    def for_people(self) -> "Table":
+        return self.without([column.name for column in self.columns if column.is_for_programs])
+
+    def frame(self) -> "pd.DataFrame":
+        import pandas as pd  # slow to load, and most commands need none of it
+
+        frame = pd.DataFrame(list(self.rows), columns=self.names)
+        for column in self.columns:
+            if column.holds in (ColumnType.FIGURE, ColumnType.PERCENTAGE):
+                frame[column.name] = frame[column.name].astype(float)
+            elif column.holds is ColumnType.COUNT and frame[column.name].isna().any():
+                frame[column.name] = frame[column.name].astype("Int64")
+        return frame
+
+
+class TableSpec(NamedTuple, Generic[Subject]):
+    """All that is known of one table.
+
+    `build` gives rows in the order of `columns`, or a DataFrame that has some of those columns.
+    """
 
     name: str
     title: str
-    build: Callable[[Frames], "pd.DataFrame"]
-    columns: Sequence[Column]  # every column that it can have
+    build: Build[Subject]
+    columns: Sequence[Column]
     other_columns: str = ""  # the meaning of columns that the data names, such as rounds
     overview: str = ""  # the columns that fit a terminal or a forum post, if not all do
-    overview_rows: Callable[[Rows], Rows] | None = None
-    is_detail: bool = False  # an overview only says that it exists
     is_shown_empty: bool = False
+    is_long: bool = False  # it has a row for every fault or decision, so a page cuts it short
     on_a_page: OnAPage = OnAPage.FIRST
-    lead: Callable[[Frames], Sequence[str]] | None = None
-    # For a table too long to hold: its rows, made only as they are read.
-    listing: Callable[[Frames], Rows] | None = None
+    lead: Callable[[Subject], Sequence[str]] = lambda subject: ()
 
-    def table(self, frame: "pd.DataFrame") -> Table:
+    def table(self, rows: "Iterable[Sequence[Cell]] | pd.DataFrame") -> Table:
         """Python values only, with None for anything missing."""
-        rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-        return Table(self.name, [self._column(name) for name in frame.columns], rows, self.title)
+        if not _is_a_frame(rows):
+            listed = rows if isinstance(rows, Sequence) else list(rows)
+            return Table(self.name, self.columns, listed, self.title)
+        cells = rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
+        return Table(self.name, list(map(self._column, rows.columns)), cells, self.title)
+
+    def narrowed(self, table: Table) -> Table:
+        empty = [
+            column.name
+            for index, column in enumerate(table.columns)
+            if column.only_if_any and not any(row[index] for row in table.rows)
+        ]
+        return table.only(self.overview.split() or table.names).without(empty)
 
     def _column(self, name: str) -> Column:
         declared = {column.name: column for column in self.columns}
         if name not in declared and self.other_columns:
-            return Column(name, ColumnType.TEXT, self.other_columns, label=name)
+            return text(name, self.other_columns, label=name)
         return declared[name]
+
+
+def _is_a_frame(rows: object) -> "TypeIs[pd.DataFrame]":
+    return hasattr(rows, "columns")
+
+
+def table(
+    name: str, title: str, *columns: Column, **more: Any
+) -> Callable[[Build[Subject]], TableSpec[Subject]]:
+    """Declares a table above the function that gives its rows."""
+    return lambda build: TableSpec(name, title, build, columns, **more)
 
 
 AnySpec: TypeAlias = TableSpec[Any]

@@ -82,7 +82,7 @@ def unsealed(key: bytes, entry: object) -> bytes | None:
 
 def tables_in(path: Path) -> set[str]:
     """There are none in a file that is not a database."""
-    address = f"{path.absolute().as_uri()}?immutable=1"
+    address = f"{path.absolute().as_uri()}?mode=ro&immutable=1"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as connection:
         found = connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         return {name for (name,) in found}

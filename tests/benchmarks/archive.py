@@ -38,7 +38,7 @@ def prepare(folder, small, large):
     from bganalyze.engines.evaluation import Level
     from bganalyze.engines.method import choose_method
     from bganalyze.names import Aliases
-    from bganalyze.reports.rated_rows import RatedRows
+    from bganalyze.reports.decisions import RatedRows
     from bganalyze.runtime.workers import Workers
 
     fill(folder / "large", large, OWNER)

@@ -7,10 +7,10 @@ import pytest
 
 import bganalyze
 from bganalyze.reports import luck
+from bganalyze.reports.decisions import score_type
 from bganalyze.reports.form import change_of, later_half
 from bganalyze.reports.leaks import Area, LeakRow, Verdict, leaks_in_words, verdicts
-from bganalyze.reports.situations import score_type
-from bganalyze.reports.statistics import Sample
+from bganalyze.reports.rated_play import Sample
 from tests.helpers import game, match_of, transcript, write
 from tests.reports.archives import GAMES, STORED, fill, played
 
@@ -169,7 +169,7 @@ def test_the_chart_has_a_dot_for_every_match(run, folder, tmp_path):
 @pytest.fixture
 def season(tmp_path, monkeypatch):
     """Amber's matches against 18 guests, which are three games over and over."""
-    monkeypatch.setattr("bganalyze.reports.headline.find_copies", lambda _: {})
+    monkeypatch.setattr("bganalyze.reports.scope.find_copies", lambda _: {})
     for number in range(18):
         day = date(2026, 1, 1) + timedelta(number)
         write(tmp_path / f"m/{number}.sgf", played(number % 3, day, Indigo=f"Guest {number}"))

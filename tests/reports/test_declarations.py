@@ -25,7 +25,7 @@ def report():
 def test_every_cell_is_of_its_columns_type(report):
     wrong = {
         (table.name, column.name)
-        for table in report.tables()
+        for table in report.data()
         for row in table.rows
         for column, cell in zip(table.columns, row, strict=True)
         if cell is not None and type(cell) is not TYPES.get(column.holds, str)
@@ -34,7 +34,7 @@ def test_every_cell_is_of_its_columns_type(report):
 
 
 def test_a_table_has_the_columns_that_it_declares(report):
-    built = {table.name: set(table.columns) for table in report.tables()}
+    built = {table.name: set(table.columns) for table in report.data()}
     assert built == {name: set(spec.columns) for name, spec in report.specs.items()}
 
 

@@ -1,38 +1,34 @@
 import random
 
+import numpy as np
 import pytest
 
-from bganalyze.reports.dice import FALSE_ALARM_RATE, dice_table
-from bganalyze.reports.dice_counts import (
-    TOO_FEW,
-    UNLIKELY,
-    DiceCounts,
-    Hindrance,
-    closed_points,
-    count_dice,
-)
-from tests.helpers import board, game, match_of, transcript
+import bganalyze
+from bganalyze.reports.dice import FALSE_ALARM_RATE, TOO_FEW, UNLIKELY, Rolls, dice_tests
+from tests.helpers import game, match_of, transcript
 from tests.selfplay import roll
 
-ON_THE_BAR = board("-------------------b-b-b-A")  # against the 2, 4 and 6-points
+ON_THE_BAR = 0b101010  # against the 2, 4 and 6-points
 
 
 def simulated(rng, rolls, throw=lambda rng, previous, is_on_bar: roll(rng)):
-    counts, previous = DiceCounts(), None
+    codes, dice = [0], None
     for number in range(rolls):
         is_on_bar = number % 5 == 0
-        dice = throw(rng, previous, is_on_bar)
-        counts.count(dice)
-        counts.count_try(dice, closed_points(ON_THE_BAR if is_on_bar else None))
-        if previous:
-            counts.count_sequel(previous, dice)
-        previous = dice
-    return counts
+        dice = throw(rng, dice, is_on_bar)
+        codes.append(ON_THE_BAR * is_on_bar | dice[0] << 6 | dice[1] << 9)
+    return np.array(codes, np.uint16)
+
+
+def verdicts(by_player):
+    codes = list(by_player.values())
+    player = np.repeat(np.arange(len(codes)), list(map(len, codes)))
+    rows = dice_tests(Rolls(np.concatenate(codes).tobytes()), list(by_player), player, player >= 0)
+    return {(row[0], row[1]): row[-1] for row in rows}
 
 
 def flagged(by_player):
-    table = dice_table(by_player)
-    return set(table[table["verdict"] == UNLIKELY][["player", "test"]].itertuples(False, None))
+    return {test for test, verdict in verdicts(by_player).items() if verdict == UNLIKELY}
 
 
 LOADED = {
@@ -58,10 +54,11 @@ def test_fair_dice_raise_no_more_false_alarms_than_stated():
 
 
 def test_a_small_sample_gets_no_verdict():
-    assert set(dice_table({"a": simulated(random.Random(1), 10)})["verdict"]) == {TOO_FEW}
+    assert set(verdicts({"a": simulated(random.Random(1), 10)}).values()) == {TOO_FEW}
 
 
 def test_the_opening_roll_is_left_out():
-    match = match_of(transcript(game("31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |")))
-    counts = {(seat, hindrance): each for seat, hindrance, each in count_dice(match.games).counts}
-    assert counts[0, Hindrance.FREE].faces == [0, 0, 0, 0, 1, 1]
+    rows = "31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |\n      Wins 1 point"
+    table = bganalyze.tables([match_of(transcript(game(rows)))])["dice"]
+    counting = table.set_index(["player", "test"])["counting"]
+    assert counting["Ann", "faces"].endswith("of 0 0 0 0 1 1")

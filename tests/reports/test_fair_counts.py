@@ -5,7 +5,7 @@ import json
 import pytest
 
 import bganalyze
-from bganalyze.reports import rated_rows, rows
+from bganalyze.reports import decisions, rows
 from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, needs_sage, transcript, write
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
@@ -67,7 +67,7 @@ def test_every_table_asked_for_is_given(run, run_json, folder):
     assert 'id="games"' in (folder / "page.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize(("module", "step"), [(rated_rows, "_row"), (rows, "_game_row")])
+@pytest.mark.parametrize(("module", "step"), [(decisions, "_record"), (rows, "_game_row")])
 def test_a_failure_on_one_match_is_named_and_the_batch_goes_on(
     run, tmp_path, monkeypatch, module, step
 ):

@@ -1,12 +1,13 @@
 """Dice that a transcriber made up accuse nobody, and true dice are all kept."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
-from bganalyze.reports.dice_counts import Dance, Hindrance, MatchDice
-from bganalyze.reports.placeholders import FALSE_ALARM_RATE, find_habits
-from tests.helpers import game, transcript, write
+import bganalyze
+from bganalyze.reports.dice import FALSE_HABIT_RATE, Dance, Hindrance, find_habits
+from tests.helpers import game, match_of, transcript, write
 
 CLOSED, FOUR_POINTS = (1, 2, 3, 4, 5, 6), (3, 4, 5, 6)
 
@@ -16,7 +17,7 @@ def true_dance(rng, closed):
 
 
 def habits(*matches, players=lambda index: ("Ann", "Bob")):
-    given = {i: (players(i), MatchDice({}, tuple(dances))) for i, dances in enumerate(matches)}
+    given = {i: (players(i), dances) for i, dances in enumerate(matches)}
     return {index: habit.left_out_from for index, habit in find_habits(given).items()}
 
 
@@ -60,7 +61,7 @@ def test_true_dances_are_seldom_doubted():
         return [true_dance(rng, closed) for closed in boards]
 
     alarms = sum(bool(habits(match(), match(), match())) for _ in range(reports))
-    assert alarms <= FALSE_ALARM_RATE * reports
+    assert alarms <= FALSE_HABIT_RATE * reports
 
 
 def report(run_json, tmp_path, board, bobs_turns):
@@ -94,3 +95,12 @@ def test_the_roll_that_enters_goes_with_the_made_up_dances(run_json, tmp_path):
     _, samples = report(run_json, tmp_path, "a-BBBBB------C-----n------", turns)
     assert samples["Bob", "doubles"] == 0
     assert samples["Bob", "entering"] == 6
+
+
+def test_dice_that_stand_in_for_a_dance_are_left_out_however_few():
+    rows = "; Set Pos=aBBBBBB------C-----n------/0\n21: 13/10 | 52:\n21: 13/10 | 43:"
+    match = match_of(transcript(game(f"{rows}\n      Wins 1 point")))
+    first, dance, *rest = match.games[0].moves
+    marked = dance._replace(written=replace(dance.written, is_stand_in=True))
+    match.games[0].moves = [first, marked, *rest]
+    assert bganalyze.tables([match])["placeholder-dice"]["rolls"].tolist() == [2]

@@ -84,7 +84,7 @@ def test_nor_is_another_level(run_json, tmp_path):
 def test_rows_made_by_other_code_are_not_used(report, monkeypatch):
     report()
     monkeypatch.setattr(row_cache, "code_digest", lambda: b"a later release")
-    monkeypatch.setattr("bganalyze.reports.rated_rows.position_type", lambda _: "race")
+    monkeypatch.setattr("bganalyze.reports.decisions.position_type", lambda _: "race")
     rows = json.loads(report().stdout)["tables"]["decisions"]
     assert {row["position_type"] for row in rows} == {"race"}
 

@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from textwrap import fill
@@ -18,10 +18,9 @@ from bganalyze.render.text.tables import (
     text_table,
 )
 from bganalyze.render.text.terminal import Styler, safe, width
-from bganalyze.reports.table import AnySpec, Column, ColumnType, Table
+from bganalyze.reports.table import Column, ColumnType, Table
 from bganalyze.words import count_of
 
-_OVERVIEW_ROWS = 12
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
 _WIDEST_COLUMN, _WIDEST_PROSE = 60, 100
 _JSON_ROWS_AT_A_TIME = 1000
@@ -33,33 +32,6 @@ class Document(NamedTuple):
     lead: Sequence[str]  # sentences above the tables
     tables: Sequence[Table]
     notes: Sequence[str] = ()
-
-
-def overview(document: Document, specs: Iterable[AnySpec], rows: int = _OVERVIEW_ROWS) -> Document:
-    """The part of a report that a person reads at one sitting, with a note of the rest."""
-    declared = {spec.name: spec for spec in specs}
-    filled = [(table, declared[table.name]) for table in document.tables if table.rows]
-    cut = [
-        f"{table.name} ({count_of(len(table.rows), 'row')})"
-        for table, spec in filled
-        if spec.is_detail or spec.overview_rows or len(table.rows) > rows
-    ]
-    tables = [narrowed(table, spec, rows) for table, spec in filled if not spec.is_detail]
-    tables = [table for table in tables if table.rows]
-    notes = [f"--table NAME gives a table in full. Not all shown: {', '.join(cut)}."] if cut else []
-    return document._replace(tables=tables, notes=[*document.notes, *notes])
-
-
-def narrowed(table: Table, spec: AnySpec, rows: int = sys.maxsize) -> Table:
-    if spec.overview_rows:
-        table = table._replace(rows=spec.overview_rows(table.rows))
-    table = table.head(rows)
-    empty = {
-        column.name
-        for index, column in enumerate(table.columns)
-        if column.only_if_any and not any(row[index] for row in table.rows)
-    }
-    return table.only([name for name in spec.overview.split() or table.names if name not in empty])
 
 
 def rendered(document: Document, extension: str, style: Styler, is_saved: bool) -> str | bytes:
@@ -112,7 +84,7 @@ def as_text(document: Document, style: Styler) -> str:
     for table in document.tables:
         title, lead = style(table.title, "bold", "blue"), _wrapped(table.lead, style)
         parts.append("\n".join([title, *lead, _text_body(table, style)]))
-    parts.append("\n".join(map(safe, document.notes)))
+    parts.append("\n".join(_wrapped(document.notes, style)[:-1]))
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

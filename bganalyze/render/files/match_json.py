@@ -34,6 +34,7 @@ def _game(game: Game) -> JsonObject:
         "cube": game.cube,
         "multiplier": game.outcome.win,
         "ending": game.ending,
+        "forfeit": game.is_forfeit,
         "crawford": game.crawford,
         "score": game.end_score,
         "verified": game.verified,

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from bganalyze.render.board import inline_board, terms
 from bganalyze.render.text import decisions
-from bganalyze.render.text.review import board_of
+from bganalyze.reports.decisions import board_of
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.position_types import PositionType, position_type

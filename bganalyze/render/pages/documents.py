@@ -1,18 +1,19 @@
 """The pages of tables: a report with its charts and boards, standings, and what `find` found."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from bganalyze.render.files.document import Document
 from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.pages.html import Link, Links, render, without_blanks
 from bganalyze.render.text.standings import PASTE, EventView
-from bganalyze.reports.charts import CubeErrorTotal, FormChart
-from bganalyze.reports.decision_index import Reference
 from bganalyze.reports.event_tables import EVENT_TABLES
-from bganalyze.reports.form import ROLLING_MATCHES
+from bganalyze.reports.faults import diagnostics_in
+from bganalyze.reports.form import ROLLING_MATCHES, RollingRow
+from bganalyze.reports.ratings import worst_first
 from bganalyze.reports.report import Report
-from bganalyze.reports.rows import QuotedDiagnostic
+from bganalyze.reports.rows import DiagnosticRow
 from bganalyze.reports.table import AnySpec, OnAPage, Table
 from bganalyze.review.decisions import Decision
 from bganalyze.tournament.stages.bracket import Bracket, Tie
@@ -46,6 +47,12 @@ class Trend(NamedTuple):
     rolling_matches: int = ROLLING_MATCHES
 
 
+class CubeErrorTotal(NamedTuple):
+    label: str
+    errors: int
+    equity_lost: float
+
+
 class Section(NamedTuple):
     """A table under its title, with whatever is drawn above it or in its place."""
 
@@ -55,18 +62,20 @@ class Section(NamedTuple):
     whose: str = ""  # the cube errors are
     cards: Sequence[Card] = ()
     more: Link | None = None  # to the rest of them
-    diagnostics: Sequence[QuotedDiagnostic] = ()
+    diagnostics: Sequence[tuple[str, DiagnosticRow]] = ()
 
 
 def report_page(
     document: Document,
     report: Report,
-    look_up: Callable[[Sequence[Reference]], list[Decision]],
+    look_up: Callable[[Sequence[tuple[int, int]]], list[Decision]],
     is_chosen: bool = False,
 ) -> str:
     """Tables that the user has chosen by name are all shown, even the long and the empty."""
-    rows, references = report.worst_mistakes(_BOARDS)
-    cards = list(map(card_of, rows, look_up(references)))
+    cards: list[Card] = []
+    for table in (table for table in document.tables if table.name == "mistakes"):
+        worst = look_up(report.play.references(worst_first(report.play)[:_BOARDS]))
+        cards += map(card_of, table.head(_BOARDS).records(), worst)
     sections = [
         section_of(_fitted(table, report.specs[table.name], is_chosen), report, cards)
         for table in _in_page_order(document.tables, report.specs.values())
@@ -96,24 +105,36 @@ def _in_page_order(tables: Sequence[Table], specs: Iterable[AnySpec]) -> list[Ta
 
 def _fitted(table: Table, spec: AnySpec, is_chosen: bool) -> Table:
     """Only a list that grows with every move or fault is cut, and the page then says so."""
-    if spec.listing or spec.on_a_page is OnAPage.IF_CHOSEN or spec.name == "diagnostics":
+    if spec.is_long:
         table = table.head(_ROWS_OF_A_LIST)
     if is_chosen:
         return table
-    return without_blanks(table.only(_MISTAKE_COLUMNS.split()) if spec.listing else table)
+    return without_blanks(
+        table.only(_MISTAKE_COLUMNS.split()) if spec.name == "mistakes" else table
+    )
 
 
 def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Section:
     match table.name:
         case "form":
-            return Section(table, trends=list(map(trend_of, report.form_charts())))
+            return Section(table, trends=list(starmap(trend_of, report.form_charts().items())))
         case "cube-errors":
-            return Section(table, cube_errors=report.cube_error_totals(), whose=_whose(table))
+            return Section(table, cube_errors=_cube_error_totals(table), whose=_whose(table))
         case "mistakes":
             return Section(table, cards=cards)
         case "diagnostics":
-            return Section(table, diagnostics=report.quoted_diagnostics()[: len(table.rows)])
+            return Section(table, diagnostics=list(diagnostics_in(report.scope))[: len(table.rows)])
     return Section(table)
+
+
+def _cube_error_totals(table: Table) -> list[CubeErrorTotal]:
+    """Each class of cube error over all players, costliest first."""
+    totals: dict[str, CubeErrorTotal] = {}
+    rows: Any = table.only(["cube_error", "count", "equity_lost"]).rows
+    for label, errors, lost in rows:
+        _, errors_before, lost_before = totals.get(label, (label, 0, 0.0))
+        totals[label] = CubeErrorTotal(str(label), errors_before + errors, lost_before + lost)
+    return sorted(totals.values(), key=lambda total: -total.equity_lost)
 
 
 def _whose(table: Table) -> str:
@@ -121,8 +142,8 @@ def _whose(table: Table) -> str:
     return " and ".join(names) if len(names) < 3 else f"all {len(names):,} players in the table"
 
 
-def trend_of(chart: FormChart) -> Trend:
-    matches = [*chart.dated, *chart.undated]
+def trend_of(player: str, matches: Sequence[RollingRow]) -> Trend:
+    dated = [row for row in matches if row.date]
     ceiling = 5 + 5 * int(max(row.pr or 0 for row in matches) // 5)
     across = [round(100 * at / (len(matches) - 1), 1) for at in range(len(matches))]
 
@@ -133,9 +154,9 @@ def trend_of(chart: FormChart) -> Trend:
         Dot(x, down(row.pr), f"{row.date or 'No date'}: PR {row.pr:.2f}, {row.path}", row.path)
         for x, row in zip(across, matches, strict=True)
     ]
-    line = [(x, down(row.rolling_pr)) for x, row in zip(across, chart.dated, strict=False)]
+    line = [(x, down(row.rolling_pr)) for x, row in zip(across, dated, strict=False)]
     first, last = (row.date or "no date" for row in (matches[0], matches[-1]))
-    return Trend(chart.player, dots, line, first, last, len(chart.undated), ceiling)
+    return Trend(player, dots, line, first, last, len(matches) - len(dated), ceiling)
 
 
 def _sheets_of(bracket: Bracket) -> list[Bracket]:

@@ -39,7 +39,6 @@ from bganalyze.render.text.report import report_document
 from bganalyze.render.text.standings import EventView, event_view
 from bganalyze.render.text.tables import cell_text
 from bganalyze.reports import columns as shared
-from bganalyze.reports.headline import totals_of
 from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
@@ -132,8 +131,7 @@ def archive_pages(
         yield from players.pages(name, figures, sections)
     if has_audit:
         audit = site.report(_ARCHIVE_AUDIT, chosen)
-        totals = totals_of([each.summary for each in site.logs], site.scope)
-        found = report_document(audit, totals, None, chosen, None)
+        found = report_document(audit, audit.tables(), None)
         sections = [section_of(without_blanks(table), audit) for table in found.tables]
         yield AUDIT, _page(links, found._replace(title="Audit"), sections, {})
     overall = {table.name: without_blanks(table._replace(lead=())) for table in tables}
@@ -233,7 +231,7 @@ class _Players:
     ) -> None:
         self._site, self._links, self._report = site, links._replace(up="../"), report
         self._tables = {t.name: _leading_to_mistakes(t, site, self._links) for t in tables}
-        self._charts = {chart.player: chart for chart in report.form_charts()}
+        self._charts = report.form_charts()
         self._rows: dict[tuple[Cell, str], list[Sequence[Cell]]] = defaultdict(list)
         for name, table in self._tables.items():
             for row, cells in zip(table.rows, table.records(), strict=True):
@@ -282,7 +280,7 @@ class _Players:
             [own] = self.section(player, name) or [empty]
             table = own.table._replace(lead=self._report.findings(player, name))
             chart = self._charts.get(player) if name == "form" else None
-            yield Section(table, trends=[trend_of(chart)] if chart else [])
+            yield Section(table, trends=[trend_of(player, chart)] if chart else [])
 
     def pages(self, player: str, figures: Mapping[str, str], sections: Sequence[Section]) -> Pages:
         site, links, name = self._site, self._links, page_name(player)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.record import ResignationEntry, ResultEntry
-from bganalyze.render.text.review import board_of
 from bganalyze.replay.match import Game, Match, Move
+from bganalyze.reports.decisions import board_of
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place

@@ -1,6 +1,6 @@
 """What `find` found, in each format."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from bganalyze.app.find import Found
 from bganalyze.engines.method import RatingMethod
@@ -8,6 +8,7 @@ from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import Document, json_pieces, rendered
 from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.text import decisions
+from bganalyze.render.text.report import place_of
 from bganalyze.render.text.review import method_json
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
@@ -65,10 +66,9 @@ def _narrowed(table: Table) -> Table:
     return table._replace(columns=shown, rows=[[r[c.name] for c in shown] for r in records])
 
 
-def _shortened(row: Mapping[str, Cell]) -> dict[str, Cell]:
+def _shortened(row: dict[str, Cell]) -> dict[str, Cell]:
     away = f"{row['away']},{row['opponent_away']}" if row["length"] else "money"
-    within = f":{row['line']}" if row["line"] else f", game {row['game']}, move {row['move']}"
-    return {**row, "away": away, "place": f"{row['path']}{within}"}
+    return {**row, "away": away, "place": place_of(row)}
 
 
 def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterator[str]:

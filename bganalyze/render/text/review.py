@@ -6,6 +6,7 @@ from dataclasses import asdict
 from bganalyze.app.analyze import ListedReview, cube_decisions_of, doubles_of
 from bganalyze.engines.method import COUNTING_RULE, EngineName, RatingMethod
 from bganalyze.render.board import draw_board
+from bganalyze.render.files.document import Document
 from bganalyze.render.files.match_json import JsonObject, match_json
 from bganalyze.render.text import decisions
 from bganalyze.render.text.check import concise
@@ -14,13 +15,15 @@ from bganalyze.render.text.tables import cell_text, text_table
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
+from bganalyze.reports.decisions import board_of, net_luck
+from bganalyze.reports.luck import MATCHES, POINTS, luck_of
+from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.cube_table import printed_no_double
-from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
-from bganalyze.rules.cube import SEATS, Offer
-from bganalyze.rules.game import GameState
+from bganalyze.rules.cube import SEATS
 from bganalyze.rules.ids import write_xgid
 
 _RATING_ROWS = {
@@ -33,7 +36,6 @@ _RATING_ROWS = {
     columns.EQUITY_LOST: "Equity lost",
     columns.MWC_LOST: "Match-winning chances lost",
     columns.POINTS_LOST: "Points lost",
-    columns.LUCK: "Luck",
 }
 _DOUBLE_COLUMNS = (
     columns.GAME,
@@ -56,6 +58,9 @@ def ratings_table(review: Review) -> Table:
         for column, label in _RATING_ROWS.items()
         if any(getattr(rating, column.name) is not None for rating in ratings)
     ]
+    if luck := net_luck(review):
+        label = f"Luck, in {POINTS if match.rules.is_money else MATCHES}"
+        rows.append([label, *(cell_text(columns.LUCK, luck_of(luck, seat)) for seat in SEATS)])
     if results := [r.luck_adjusted for r in ratings if r.luck_adjusted is not None]:
         figures = (
             f"{result:+.2f}" if match.rules.is_money else f"{result:.1%}" for result in results
@@ -66,10 +71,6 @@ def ratings_table(review: Review) -> Table:
         for name in map(match.name, SEATS)
     )
     return Table("ratings", [Column("", ColumnType.TEXT, "What is measured."), *players], rows)
-
-
-def board_of(decision: Decision) -> GameState:
-    return decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
 
 
 def place_of(decision: Decision) -> str:
@@ -123,7 +124,7 @@ def _doubles_note(doubles: Sequence[Decision]) -> str:
 
 
 def _mistake(review: Review, mistake: Decision, style: Styler) -> str:
-    match, state = review.match, mistake.state
+    match = review.match
     done = (
         f"{place_of(mistake)}: {safe(match.name(mistake.seat))} {decisions.what_was_done(mistake)}"
     )
@@ -132,7 +133,7 @@ def _mistake(review: Review, mistake: Decision, style: Styler) -> str:
     )
     board = draw_board(board_of(mistake), match.players, style)
     parts = (
-        f"{board}\n{style(write_xgid(state), 'dim')}",
+        f"{board}\n{style(write_xgid(board_of(mistake)), 'dim')}",
         decisions.decision_text(mistake, match.players, style),
         decisions.comment_text(_comments_on(match, mistake)),
     )
@@ -161,6 +162,18 @@ def _other_comments(match: Match, shown: Sequence[Decision]) -> Iterator[str]:
             done = f"move {number}: {match.name(move.seat)} {move}" if move else "before the moves"
             text = "\n".join(map(safe, comments))
             yield f"Game {game.number}, {safe(done)}\n{indented(text, 4)}"
+
+
+def review_document(report: Report, method: RatingMethod, extension: str) -> Document:
+    """The reviews of `analyze`, in the formats that are made of tables."""
+    if extension == "csv":
+        tables = [report.table(report.specs["mistakes"])]
+    elif extension == "md":
+        specs = (report.specs[name] for name in ("matches", "ratings", "mistakes", "left-out"))
+        tables = [spec.narrowed(table) for spec in specs if (table := report.table(spec)).rows]
+    else:
+        tables = report.data()
+    return Document("Match review", [f"Rated by {method}."], tables)
 
 
 def method_json(method: RatingMethod) -> JsonObject:
@@ -204,7 +217,7 @@ def _decision_json(match: Match, decision: Decision) -> JsonObject:
         "loss": decision.loss,
         "grade": decision.grade,
         "cube_error": decision.cube_error,
-        "xgid": write_xgid(decision.state),
+        "xgid": write_xgid(board_of(decision)),
         "plays": decisions.candidates_json(decision.state, decision.candidates),
         "cube": decisions.cube_json(decision.cube) if decision.cube else None,
         "depth": decision.depth and str(decision.depth),

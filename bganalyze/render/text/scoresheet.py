@@ -67,6 +67,7 @@ def _game_row(match: Match, game: Game) -> list[Cell]:
     if game.winner is None:
         return [game.number, None, Ending.UNFINISHED.value, str(game.cube), None, score, notes]
     ending = game.ending.replace("-", " ") + (f", {win.name.lower()}" if win > Win.SINGLE else "")
+    ending = "match given up" if game.is_forfeit else ending
     worth = f"{game.cube} x {win:d}" if game.points == game.cube * win else str(game.cube)
     return [game.number, match.name(game.winner), ending, worth, game.points, score, notes]
 
@@ -76,7 +77,7 @@ def _notes(match: Match, game: Game) -> Iterator[str]:
     written, result = game.written, game.written.result
     if game.crawford:
         yield "Crawford"
-    if game.rules.winner(game.start_score) is not None:
+    if game.is_after_match:
         yield "played after the match was won"
     codes = {found.code for found in match.diagnostics if found.game == game.number}
     if Code.WRONG_SCORE in codes and written.score:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bganalyze.app.standings import EventReport, StageReport
-from bganalyze.render.files.document import Document, as_text, narrowed
+from bganalyze.render.files.document import Document, as_text
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.event_tables import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Table
@@ -64,7 +64,7 @@ def _usual_tables(report: EventReport) -> Iterator[str]:
 
 
 def _narrow(table: Table) -> Table:
-    table = narrowed(table, EVENT_SPECS[table.name])
+    table = EVENT_SPECS[table.name].narrowed(table)
     if table.name != "standings" or not table.rows:
         return table
     blank = (name for at, name in enumerate(table.names) if all(r[at] is None for r in table.rows))

@@ -24,7 +24,8 @@ def cell_text(column: Column, value: Cell) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         is_share = column.holds is ColumnType.PERCENTAGE
-        return f"{value:z.1%}" if is_share else f"{value:z.{column.decimals}f}"
+        sign = "+" if column.is_signed else ""
+        return f"{value:z.1%}" if is_share else f"{value:{sign}z.{column.decimals}f}"
     return "" if value is None else safe(str(value))
 
 

@@ -1,0 +1,233 @@
+"""A rated match's decisions as arrays, so that tables and searches can read millions."""
+
+import zlib
+from collections.abc import Mapping
+from enum import StrEnum
+from math import nan
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bganalyze.equity.values import DOUBLE_PASS
+from bganalyze.review.cube import CubeError
+from bganalyze.review.decisions import Decision, Kind, Phase
+from bganalyze.review.position_types import PositionType, position_type
+from bganalyze.review.review import Rating, Review
+from bganalyze.review.turns import LeftOut
+from bganalyze.rules.cube import LEFT, RIGHT, Offer, other
+from bganalyze.rules.dice import Dice, high_first
+from bganalyze.rules.game import GameState
+from bganalyze.rules.ids import write_xgid
+from bganalyze.rules.plays import write_dice
+from bganalyze.rules.position import BAR, Position
+from bganalyze.rules.score import Score
+
+
+class ScoreType(StrEnum):
+    """Seen by the player who decides. A score has the first of these that fits it."""
+
+    MONEY = "money"
+    DOUBLE_MATCH_POINT = "double-match-point"
+    CRAWFORD = "crawford"
+    POST_CRAWFORD = "post-crawford"
+    BOTH_2_AWAY = "both-2-away"
+    TWO_AWAY = "2-away"
+    OPPONENT_2_AWAY = "opponent-2-away"
+    LEADING = "leading"
+    TRAILING = "trailing"
+    LEVEL = "level"
+
+
+class RightAction(StrEnum):
+    """The first four are the doubler's, and the last two the taker's."""
+
+    NO_DOUBLE = "no-double"
+    DOUBLE = "double"
+    CASH = "cash"
+    TOO_GOOD = "too-good"
+    TAKE = "take"  # or beaver
+    PASS = "pass"
+
+
+# The ways to sort decisions. A class is stored as its place in its list, or as -1 for none.
+CLASSES: dict[str, list[str]] = {
+    name: [each.value for each in classes]
+    for name, classes in {
+        "kind": Kind,
+        "phase": Phase,
+        "position_type": PositionType,
+        "score": ScoreType,
+        "right_action": RightAction,
+        "cube_error": CubeError,
+    }.items()
+}
+_BOARD = "u1", (2, BAR + 1)  # the side on roll, and then the other
+Part: TypeAlias = Literal["figures", "details", "boards"]
+# An archive's figures are all in memory at once. The other parts are fetched for the matches that
+# need them. What is missing is NaN, empty text, line 0, or an empty board.
+PARTS: dict[Part, np.dtype[np.void]] = {
+    "figures": np.dtype([
+        *((name, "i1") for name in CLASSES), ("seat", "i1"), ("counted", "?"), ("roll", "i1"),
+        ("away", "<i2"), ("opponent_away", "<i2"), ("cube_exponent", "<i2"), ("loss", "<f8"),
+    ]),
+    "details": np.dtype([
+        ("game", "<i8"), ("move", "<i4"), ("line", "<i4"), ("dice", "S2"), ("made", "S32"),
+        ("best", "S32"), ("grade", "S7"), ("mwc_lost", "<f8"), ("no_double", "<f8"),
+        ("double_take", "<f8"), ("luck", "<f8"), ("xgid", "S72"), ("depth", "S16"),
+        ("engine", "S16"),
+    ]),
+    "boards": np.dtype([
+        ("position", *_BOARD), ("after_made", *_BOARD), ("after_best", *_BOARD),
+        ("chances", "<f4", 5),  # those of the player who decides, after the best choice
+    ]),
+}  # fmt: skip
+
+
+class RatedRows(NamedTuple):
+    """All that the reports need of one match's review."""
+
+    left_out: list[LeftOut]
+    ratings: list[Rating]
+    failure: str = ""  # why the match has no rating, or only part of one
+    is_complete: bool = False
+    # What the dice gave the left player over the right, in MWC or points, and its variance.
+    net_luck: tuple[float, float] | None = None
+    points_won: Score = (0, 0)  # in the record's own games, which may start at any score
+    parts: Mapping[Part, bytes] = {}
+
+    @property
+    def has_broken_down(self) -> bool:
+        return any(gap.is_breakdown for gap in self.left_out)
+
+
+def unpacked(part: Part, packed: bytes) -> NDArray[np.void]:
+    return np.frombuffer(zlib.decompress(packed) if packed else b"", PARTS[part])
+
+
+def rated_rows(review: Review) -> RatedRows:
+    games, end = review.match.games, review.match.score
+    start = games[0].start_score if games else end
+    records = [_record(review, decision) for decision in review.decisions]
+    parts = {
+        part: np.array(
+            [tuple(each[name] for name in fields.names or ()) for each in records], fields
+        )
+        for part, fields in PARTS.items()
+    }
+    return RatedRows(
+        review.left_out,
+        review.ratings,
+        failure_in(review),
+        review.is_complete,
+        net_luck(review),
+        (end[LEFT] - start[LEFT], end[RIGHT] - start[RIGHT]),
+        {part: zlib.compress(array.tobytes()) for part, array in parts.items()},
+    )
+
+
+def failure_in(review: Review) -> str:
+    """The gravest reason why a review has failed, if it has."""
+    if not review.has_failed:
+        return ""
+    gaps = sorted(review.left_out, key=lambda gap: not gap.is_breakdown)
+    return str(gaps[0]) if gaps else review.match.errors[0].message
+
+
+def net_luck(review: Review) -> tuple[float, float] | None:
+    """Each roll's luck averages nothing, whatever went before, so the variances add up."""
+    luck = [roll.value if roll.seat == LEFT else -roll.value for roll in review.luck.values()]
+    return (sum(luck), sum(value * value for value in luck)) if luck else None
+
+
+def _record(review: Review, decision: Decision) -> dict[str, Any]:
+    state, cube, seat = decision.state, decision.cube, decision.seat
+    luck = review.luck.get(decision.place) if decision.kind is Kind.CHECKER else None
+    best = decision.candidates[0] if decision.candidates else decision.playing_on
+    chances = best.chances if best else [nan] * 5
+    if cube:
+        chances = cube.taker if decision.kind is Kind.ANSWER else cube.taker.flipped()
+    classes = classes_of(decision).items()
+    return {
+        **{name: CLASSES[name].index(found) if found else -1 for name, found in classes},
+        "seat": seat,
+        "counted": decision.counted,
+        "roll": roll_code(state.dice),
+        "away": state.rules.away(state.score, seat),
+        "opponent_away": state.rules.away(state.score, other(seat)),
+        "cube_exponent": state.cube.exponent,
+        "loss": decision.loss,
+        "game": decision.game,
+        "move": decision.move,
+        "line": decision.line or 0,
+        "dice": write_dice(state.dice) if state.dice else "",
+        "made": decision.made,
+        "best": decision.best,
+        "grade": decision.grade or "",
+        "mwc_lost": nan if state.rules.is_money else decision.cost,
+        "no_double": cube.no_double if cube else nan,
+        "double_take": cube.double_take if cube else nan,
+        "luck": luck.equity if luck else nan,
+        "xgid": write_xgid(board_of(decision)),
+        "depth": str(decision.depth or ""),
+        "engine": decision.engine,
+        "position": board_array(state.position),
+        "after_made": board_array(decision.played),
+        "after_best": board_array(decision.candidates[0].after if decision.candidates else None),
+        "chances": chances,
+    }
+
+
+def board_of(decision: Decision) -> GameState:
+    """What the player faced. For a take or a pass, that includes the double."""
+    return decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
+
+
+def board_array(position: Position | None) -> NDArray[np.uint8]:
+    sides = b"".join(position) if position else bytes(2 * (BAR + 1))
+    return np.frombuffer(sides, np.uint8).reshape(2, -1)
+
+
+def roll_code(dice: Dice | None) -> int:
+    return int(write_dice(high_first(dice))) if dice else 0
+
+
+def classes_of(decision: Decision) -> dict[str, str | None]:
+    """A decision's class in each of `CLASSES`."""
+    state, seat = decision.state, decision.seat
+    own, theirs = (state.rules.away(state.score, who) for who in (seat, other(seat)))
+    return {
+        "kind": decision.kind,
+        "phase": decision.phase,
+        "position_type": position_type(state.position),
+        "score": score_type(own, theirs, state.crawford),
+        "right_action": _right_action(decision),
+        "cube_error": decision.cube_error,
+    }
+
+
+def score_type(away: int, opponent_away: int, is_crawford: bool) -> ScoreType:
+    match away, opponent_away:
+        case 0, 0:
+            return ScoreType.MONEY
+        case 1, 1:
+            return ScoreType.DOUBLE_MATCH_POINT
+        case (1, _) | (_, 1):
+            return ScoreType.CRAWFORD if is_crawford else ScoreType.POST_CRAWFORD
+        case 2, 2:
+            return ScoreType.BOTH_2_AWAY
+        case (2, _) | (_, 2):
+            return ScoreType.TWO_AWAY if away == 2 else ScoreType.OPPONENT_2_AWAY
+    if away == opponent_away:
+        return ScoreType.LEVEL
+    return ScoreType.LEADING if away < opponent_away else ScoreType.TRAILING
+
+
+def _right_action(decision: Decision) -> RightAction | None:
+    if (cube := decision.cube) is None:
+        return None
+    if decision.kind is Kind.ANSWER:
+        return RightAction.PASS if cube.answer == "pass" else RightAction.TAKE
+    if cube.is_double:
+        return RightAction.CASH if cube.answer == "pass" else RightAction.DOUBLE
+    return RightAction.TOO_GOOD if cube.no_double > DOUBLE_PASS else RightAction.NO_DOUBLE
