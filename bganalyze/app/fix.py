@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from stat import S_IWUSR
 from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
@@ -117,7 +118,7 @@ def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -
     original, path = source.read(), Path(source.path)
     if read_file(source.path) != original:
         raise InputError("the file has changed since it was read, so it is left as it is")
-    if not os.access(path, os.W_OK):
+    if not (os.access(path, os.W_OK) and path.stat().st_mode & S_IWUSR):
         raise InputError("the file is read-only")
     edits = [edit for repair in repairs for edit in repair.edits]
     mended = Transcript(original, reading.encoding).with_edits(edits)

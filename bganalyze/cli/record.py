@@ -47,12 +47,14 @@ def record(
         converse(session)
     has_failed = not is_watched and _read_lines(session)
     if session.file.backup:
-        warn(f"the notes are now a transcript; they are kept as they were in {session.file.backup}")
+        warn(f"{file} is now written in our own way. The original is kept as {session.file.backup}")
+    if doubt := session.sheet.doubt:
+        complain(doubt)
     if waiting := session.draft.waiting:
         warn(f"{waiting_line(waiting)} They are kept in the file as remarks.")
     saved = f"It is saved in {file}." if file.exists() else "Nothing was entered."
-    write(safe(f"{score_heading(session.sheet)}. {saved}") + "\n")
-    finish(has_failed or bool(waiting and not is_watched))
+    write(safe(f"{score_heading(session.sheet.settled)}. {saved}") + "\n")
+    finish(has_failed or bool(doubt or (waiting and not is_watched)))
 
 
 def _read_lines(session: "Session") -> bool:

@@ -15,7 +15,7 @@ from bganalyze.app.recording.session import Session
 from bganalyze.app.recording.sheet import RefusedError
 from bganalyze.cli.console import write
 from bganalyze.errors import InputError, OutputError
-from bganalyze.render.text.record import HELP, listing, prompt, screen, what_happened
+from bganalyze.render.text.record import HELP, listing, prompt, question, screen, what_happened
 from bganalyze.render.text.terminal import safe, styler_for
 
 _MENU_LINES = 6  # with the board, this fills a screen of 24 lines
@@ -58,6 +58,9 @@ def _attempt(action: Callable[[], object]) -> None:
     except OutputError:
         raise
     except InputError as error:
+        if isinstance(error, RefusedError) and error.choices:
+            write(f"{question(error.choices)}\n")
+            return
         can_stand = isinstance(error, RefusedError) and error.can_stand
         hint = '\nIf it was really played, type "stands".' if can_stand else ""
         write(f"{styler_for(sys.stdout)('Refused:', 'bold', 'red')} {safe(str(error))}{hint}\n")

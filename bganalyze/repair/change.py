@@ -28,6 +28,7 @@ class Typo(NamedTuple):
     reason: str
     board: GameState | None = None
     game: int | None = None
+    caution: str | None = None  # if it rests on a guess
 
     @property
     def described(self) -> str:

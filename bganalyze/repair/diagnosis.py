@@ -28,9 +28,9 @@ class Repair:
 
     @property
     def certainty(self) -> str:
-        if self.confidence >= 0.9:
+        if self.confidence >= 0.97:
             return "very likely"
-        return "likely" if self.confidence >= 0.6 else "possible"
+        return "likely" if self.confidence >= 0.9 else "possible"
 
 
 @dataclass

@@ -3,21 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from bganalyze.formats.mat.edits import Dialect
-from bganalyze.record import (
-    Entry,
-    RollEntry,
-)
+from bganalyze.record import Entry, RollEntry
 from bganalyze.repair.change import Typo
 from bganalyze.repair.diceless import play_text
-from bganalyze.repair.supplied import (
-    fitting_rolls,
-    follow_supplied,
-    is_supplied,
-)
+from bganalyze.repair.supplied import fitting_rolls, follow_supplied, is_supplied
 from bganalyze.replay.match import Game
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.dice import ROLLS, dice_to_play, is_doublet
-from bganalyze.rules.plays import write_dice
+from bganalyze.rules.game import GameState
+from bganalyze.rules.plays import legal_plays, write_dice
 from bganalyze.words import count_of, excerpt
 
 _LINES_LISTED = 6
@@ -34,7 +28,8 @@ def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
             rolls = list(fitting_rolls(states[index], entry)) if index < len(states) else []
             if entry.play:
                 plays.append(entry)
-                guessed += [span.line] if span and _is_a_guess(entry, rolls) else []
+                is_a_guess = len(rolls) > 1 and _is_a_guess(entry, rolls, states[index])
+                guessed += [span.line] if span and is_a_guess else []
             else:
                 dances.append(span)
                 is_board_open |= len(rolls) < len(ROLLS)
@@ -45,7 +40,8 @@ def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
             summary += excerpt(play_text(dialect.text_of(plays[0])))
         reason = "the steps imply them"
         reason += f", but other dice fit as well on {_lines(guessed)}" if guessed else ""
-        yield Typo(plays[0].span, summary, reason)
+        caution = f"guesses dice in game {game.number}" if guessed else None
+        yield Typo(plays[0].span, summary, reason, caution=caution)
     if dances:
         reason = "the board is closed, so any roll will do"
         if is_board_open:
@@ -53,8 +49,10 @@ def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
         yield Typo(dances[0], f"supply {count_of(len(dances), 'dance')}", reason)
 
 
-def _is_a_guess(roll: RollEntry, fitting: Sequence[RollEntry]) -> bool:
+def _is_a_guess(roll: RollEntry, fitting: Sequence[RollEntry], state: GameState) -> bool:
     """Two steps such as 8/5 6/5 say 31, though a doublet could also make them."""
+    if all(len(legal_plays(state.seen_by(roll.seat), each.dice)) == 1 for each in fitting):
+        return False  # the roll cannot matter
     has_a_step_a_die = len(roll.play) == len(dice_to_play(roll.dice))
     rivals = (each.dice for each in fitting if each.dice != roll.dice)
     return any(not (has_a_step_a_die and is_doublet(dice)) for dice in rivals)

@@ -51,7 +51,7 @@ def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
     record, layouts = match.record, {}
     cells = _cells_of_faulty_games(match, dialect)
     omits_dances = not any(_is_a_dance(cell) for game in cells.values() for cell in game)
-    filled, assumed, is_first_always_left = {}, [], True
+    filled, guesses = {}, []
     for index, written in cells.items():
         game = match.games[index]
         if dialect.lines and is_one_turn_a_line(written):
@@ -59,8 +59,9 @@ def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
             entries, reason = _with_dances(laid_out.entries, game.start), "it has one turn a line"
             if laid_out.is_first_assumed:
                 reason += f", and the first is taken to be {match.players[LEFT]}'s"
-                assumed.append(game.number)
-            is_first_always_left &= not laid_out.is_first_corrected
+                guesses.append(f"guesses who moved first in game {game.number}")
+            if laid_out.has_a_rival:
+                guesses.append(f"guesses who danced in game {game.number}")
             layouts[index] = Typo(written[0].span, "lay the game out in two columns", reason)
         else:
             entries = _with_dances(written, game.start)
@@ -71,7 +72,6 @@ def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
             filled[index] = entries
     if not filled:
         return None
-    guesses = [f"guesses who moved first in game {n}" for n in assumed if not is_first_always_left]
     draft = replay(_with_entries(record, filled))
     for game in (draft.games[index] for index in layouts):
         # With nothing to go by, it is the player on roll who resigns.
@@ -161,7 +161,9 @@ def _without_shifts(
         return []
     if not fitted(at_break, supplied_roll(at_break.seat)):
         return []
-    in_turn = zip(cells, seated(cells, start.turned_to(cells[0].seat), True, budget), strict=True)
+    in_turn = zip(
+        cells, seated(cells, start.turned_to(cells[0].seat), True, budget)[0], strict=True
+    )
     entries = [
         old if isinstance(old, ResultEntry | ResignationEntry) else new for old, new in in_turn
     ]

@@ -29,7 +29,7 @@ _RIGHT_OF_THE_REST = 9  # columns
 class LaidOut(NamedTuple):
     entries: list[Entry]
     is_first_assumed: bool  # nothing shows whether the left player really began
-    is_first_corrected: bool  # only the winner shows that the right player did
+    has_a_rival: bool  # the turns could be shared out in another way
 
 
 def in_two_columns(
@@ -37,7 +37,7 @@ def in_two_columns(
 ) -> LaidOut:
     """The first turn is the left player's, unless its column or the game's winner says not."""
     is_marked, winner = _starts_on_the_right(cells), _known_winner(record, game)
-    entries = seated(
+    entries, has_a_rival = seated(
         cells, game.start.turned_to(RIGHT if is_marked else LEFT), omits_dances, budget
     )
     checkers = game.rules.variant.checkers
@@ -45,9 +45,9 @@ def in_two_columns(
     is_shown = winner is not None and by_the_moves is not None
     is_corrected = is_shown and not is_marked and winner != by_the_moves
     if is_corrected:
-        entries = seated(cells, game.start.turned_to(RIGHT), omits_dances, budget)
+        entries, has_a_rival = seated(cells, game.start.turned_to(RIGHT), omits_dances, budget)
     entries = with_winner(entries, _winner(entries, checkers) if winner is None else winner)
-    return LaidOut(entries, not is_marked and not is_shown, is_corrected)
+    return LaidOut(entries, not is_marked and not is_shown, has_a_rival)
 
 
 def _starts_on_the_right(cells: Sequence[Entry]) -> bool:

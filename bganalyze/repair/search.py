@@ -225,14 +225,16 @@ class _Search:
         format = format_named(record.format or "")
         if format.edit:
             written = draft.written if draft else record
-            edits = format.edit(written, mended, self._texts(mended, changes), self._lines)
+            texts = self._texts(mended, changes)
+            edits = format.edit(written, _with_stand_ins(mended), texts, self._lines)
             text = "\n".join(edited(self._lines, edits, self._part))
             mended = mark_rulings(format.read(text.encode(errors="replace"), "utf-8")[-1])
             # The user's options still override the file's other rules.
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
         after = replay(mended)
-        cautions = (*(draft.guesses if draft else ()), *cautions_for(self._match, after, changes))
+        guesses = [*(draft.guesses if draft else ()), *(t.caution for _, t in typos if t.caution)]
+        cautions = (*guesses, *cautions_for(self._match, after, changes))
         return Repair(
             typos=tuple(typo._replace(game=record.games[game].number) for game, typo in typos),
             edits=edits,
@@ -260,6 +262,21 @@ class _Search:
                 elif is_supplied(entry):
                     texts[game_index, index] = supplied_text(entry, self._dialect)
         return texts
+
+
+def _with_stand_ins(record: Record) -> Record:
+    """A dance whose dice were made up gets a remark, so that it does not count as a roll."""
+
+    def marked(entry: Entry) -> Entry:
+        return replace(entry, is_stand_in=True) if is_supplied(entry) and not entry.play else entry
+
+    games = [
+        replace(game, entries=[*map(marked, game.entries)])
+        if any(map(is_supplied, game.entries))
+        else game
+        for game in record.games
+    ]
+    return replace(record, games=games)
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

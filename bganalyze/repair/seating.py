@@ -53,8 +53,8 @@ class _Seating(NamedTuple):
 
 def seated(
     entries: Sequence[Entry], start: GameState, omits_dances: bool, budget: Budget
-) -> list[Entry]:
-    """The player on roll at `start` moves first.
+) -> tuple[list[Entry], bool]:
+    """The cells, and whether another seating is about as good. The player on roll moves first.
 
     A result has no seat where neither the board nor its own column gives it one.
     """
@@ -66,7 +66,9 @@ def seated(
         longer = (seating for turn in turns for seating in _with(turn, entry, following))
         ranked = sorted(longer, key=lambda seating: seating.cost)
         seatings = [s for s in ranked[:_SEATINGS_KEPT] if s.cost < ranked[0].cost + _HOPELESS]
-    return list(seatings[0].cells)
+    best = seatings[0]
+    has_a_rival = any(s.cost < best.cost + _ILLEGAL and s.cells != best.cells for s in seatings)
+    return list(best.cells), has_a_rival
 
 
 def _with_or_without_a_dance(seating: _Seating, entry: Entry) -> Iterator[_Seating]:

@@ -25,16 +25,13 @@ TYPOS = {
 
 def place_of_truth(true, broken, use_engine=True):
     """Which repair, counted from 1, gives back the true match. 0 if none does."""
-    repairs = diagnose(broken, use_engine=use_engine).repairs
+    return _place_among(diagnose(broken, use_engine=use_engine).repairs, true, broken)
+
+
+def _place_among(repairs, true, broken):
     texts = ("\n".join(edited(broken.record.lines, repair.edits)) for repair in repairs)
-    return next(
-        (
-            n
-            for n, text in enumerate(texts, 1)
-            if moves_and_score(match_of(text)) == moves_and_score(true)
-        ),
-        0,
-    )
+    games = (moves_and_score(match_of(text)) for text in texts)
+    return next((n for n, each in enumerate(games, 1) if each == moves_and_score(true)), 0)
 
 
 def visible_typos(plant, matches, rng, tally):
@@ -96,7 +93,7 @@ def first_repair(broken, use_engine=True):
 
 
 def measure_omissions(files, rng, options):
-    print(f"{'omission':44} cases  restored  but for seats  wrong and likely  median s  slowest s")
+    print(f"{'omission':44} cases  restored  but for seats  likely  wrongly  median s  slowest s")
     matches = (match for match in map(match_of, cycle(files)) if planting.plays(match))
     # A set position, or an illegal play that stood, is no part of a scoresheet.
     matches = (m for m in matches if m.record.length_span and all(map(_is_plain, m.games)))
@@ -112,10 +109,11 @@ def measure_omissions(files, rng, options):
                 is_wrong = not mended.valid or mirrored(mended) != mirrored(true)
                 tally["true"] += is_true
                 tally["seats"] += not is_true and not is_wrong
-                tally["rash"] += bool(is_wrong and repair and repair.certainty != "possible")
+                if repair and repair.certainty != "possible":
+                    tally.update(likely=1, rash=not is_true)
         print(
             f"{plant.__name__.replace('_', ' ') + ' and a typo' * has_typo:44} {len(seconds):5} "
-            f"{tally['true']:9} {tally['seats']:14} {tally['rash']:17} "
+            f"{tally['true']:9} {tally['seats']:14} {tally['likely']:7} {tally['rash']:8} "
             f"{statistics.median(seconds):9.3f} {max(seconds):10.2f}",
             flush=True,
         )
@@ -143,19 +141,22 @@ def main():
         return
     files = rng.sample(corpus.valid_files(), len(corpus.valid_files()))
     matches = (match for match in map(match_of, files) if planting.plays(match))
-    print(f"{'typo':20} cases  first  top three  unseen  median s  slowest s")
+    print(f"{'typo':20} cases  first  top three  unseen  likely  wrongly  median s  slowest s")
     for name, plant in TYPOS.items():
         tally, places, seconds = Counter(), [], []
         for true, broken in visible_typos(plant, matches, rng, tally):
             start = time.perf_counter()
-            places.append(place_of_truth(true, broken, not options.no_engine))
+            repairs = diagnose(broken, use_engine=not options.no_engine).repairs
             seconds.append(time.perf_counter() - start)
+            places.append(_place_among(repairs, true, broken))
+            if repairs and repairs[0].certainty != "possible":
+                tally.update(likely=1, rash=places[-1] != 1)
             if len(places) == options.cases:
                 break
         first, three = (sum(0 < place <= top for place in places) / len(places) for top in (1, 3))
         print(
             f"{name:20} {len(places):5} {first:6.1%} {three:10.1%} "
-            f"{tally['unseen'] / tally['planted']:7.1%} "
+            f"{tally['unseen'] / tally['planted']:7.1%} {tally['likely']:7} {tally['rash']:8} "
             f"{statistics.median(seconds):9.3f} {max(seconds):10.2f}"
         )
 

@@ -156,6 +156,74 @@ def test_a_file_that_cannot_be_resumed_whole_is_left_alone(run, tmp_path, name, 
     assert path.read_bytes() == data
 
 
+MAT = "3 point match\nGame 1\nAnn : 0  Bob : 0\n1) 31: 8/5 6/5\n"
+SGF = "(;FF[4]GM[6]MI[length:3][game:0][ws:0][bs:0]PW[Ann]PB[Bob]{};W[31hefe]{})"
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.sgf", SGF.format("ZZ[mine]", "N[a title]").encode()),
+        ("a.sgf", SGF.format("", "(;C[a])(;B[42qusu])").encode()),
+        ("a.mat", f"; Zo\u00eb\n{MAT}".encode("cp1252")),
+        ("a.mat", f"; \u042f\n{MAT}".encode("utf-16")),
+    ],
+    ids=["properties", "variations", "cp1252", "utf-16"],
+)
+def test_a_file_from_elsewhere_is_kept_beside_the_one_that_is_typed_on(run, tmp_path, name, data):
+    path = write(tmp_path / name, data)
+    assert run("record", path, input="Ann v Bob\n").exit_code == 0
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], data)
+    assert f"{name}.bak" in run("record", path, input="42 4\n").stderr
+    assert run("record", path, input="65 13\n").stderr == ""
+    assert [each.read_bytes() for each in tmp_path.glob("*.bak")] == [data]
+    assert len(plays(path)) == 3
+
+
+def test_a_read_only_file_is_left_alone(typed, path):
+    typed("31 5\n")
+    path.chmod(0o444)
+    result = typed("42 4\n")
+    assert (result.exit_code, "read-only" in result.stderr, len(plays(path))) == (2, True, 1)
+
+
+HIT = "62 18 11\n61 7\n"  # Ann is on the bar, and 66 keeps her there
+
+
+@pytest.mark.parametrize("rest", ["D/P\n", "resigns\n", "D/P\nGame 2\n31 5\n"])
+def test_piped_lines_are_saved_only_up_to_a_doubt_that_none_settles(typed, path, rest):
+    result = typed(HIT + rest)
+    assert (result.exit_code, " or Bob's " in result.stderr) == (1, True)
+    assert ("wins" in result.stdout, len(plays(path)), match_of(path).score) == (False, 2, (0, 0))
+
+
+@pytest.mark.parametrize("later", ["Bob wins", "Score 0-1", "Game 2\nAnn 0 - Bob 1\n31 5"])
+def test_a_later_piped_line_settles_who_doubled(typed, path, later):
+    assert typed(f"{HIT}D/P\n{later}\n").exit_code == 0
+    assert match_of(path).score == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "choices", "last"),
+    [
+        (HIT, "D/P", ["Ann: D/P", "Bob: D/P"], "Ann: pass"),
+        (HIT, "resigns", ["Ann: resigns", "Bob: resigns"], "Bob resigns single"),
+        ("43 9 21\n61 7", "31 5 ; hm", ["31: 9/5 ; hm", "31: 8/5 6/5 ; hm"], "Ann: 31 8/5 6/5"),
+        ("31 5\n42 4", "13/8", ["32: 13/8", "41: 13/8"], "Ann: 41 13/9 9/8"),
+        ("43 9 21\n61 7\n21 11 5", "edit 3 31 5", ["31: 9/5", "31: 8/5 6/5"], "Ann: 31 8/5 6/5"),
+    ],
+)
+def test_the_prompt_asks_which_reading_is_meant(path, before, line, choices, last):
+    session = Session(path, ("Ann", "Bob"), 3, is_watched=True)
+    for each in before.splitlines():
+        session.enter(each)
+    with pytest.raises(RefusedError) as refusal:
+        session.enter(line)
+    assert refusal.value.choices == choices
+    session.enter("2")
+    assert [each.text for each in session.lines() if each.move][-1] == last
+
+
 def test_a_change_by_another_program_is_not_overwritten(path):
     session = Session(path, ("Ann", "Bob"), 3, is_watched=True)
     session.enter("31 5")

@@ -50,8 +50,10 @@ def planted(plant, count, has_typo=False):
 @pytest.mark.parametrize("plant", planting.OMISSIONS[:6])
 def test_what_was_left_out_is_supplied(plant):
     for true, repair, mended in planted(plant, 3):
-        assert (repair.certainty, mended.valid) == ("very likely", True)
+        assert mended.valid
         assert boards_and_score(mended) == boards_and_score(true)
+        is_guessed = any("other dice fit as well" in typo.reason for typo in repair.typos)
+        assert repair.certainty == ("possible" if is_guessed else "very likely")
 
 
 @pytest.mark.parametrize("plant", planting.OMISSIONS[6:])
@@ -87,6 +89,7 @@ def test_the_opening_roll_that_is_supplied_is_no_doublet():
 def test_dice_that_are_a_guess_are_pointed_out():
     repair, _ = repaired(f"{HEAD}1) 13/7 8/7        8/5 6/5\n2) 13/8\n")
     assert repair.typos[0].reason.endswith("other dice fit as well on line 5")
+    assert (repair.certainty, repair.cautions) == ("possible", ("guesses dice in game 1",))
 
 
 def test_a_die_that_is_known_is_kept():
@@ -99,6 +102,7 @@ def test_a_dance_against_an_open_board_gets_a_roll_that_cannot_be_played(dance):
     repair, mended = repaired(transcript(game(f"{first} | {hit}\n{dance} | {last}")))
     assert cells(mended)[2].startswith("66:")
     assert "a roll that cannot be played was supplied" in repair.typos[0].reason
+    assert mended.games[0].moves[2].written.is_stand_in or not dance
 
 
 def test_unknown_turns_are_not_offered_as_dances_where_every_roll_can_be_played(tmp_path):
@@ -133,10 +137,11 @@ def test_cells_that_closed_up_over_a_dance_go_back_to_their_columns():
     assert (mended.valid, seats(mended)) == (True, "ABABABA")
 
 
-def test_the_first_line_is_the_first_players_turn():
+def test_a_guess_that_the_first_player_began_is_not_likely():
     text = HEAD + "61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\nDoubles\nDrops\n"
     repair, mended = repaired(text)
-    assert (repair.certainty, mended.valid, mended.score) == ("very likely", True, (0, 1))
+    assert (repair.certainty, mended.valid, mended.score) == ("possible", True, (0, 1))
+    assert repair.cautions == ("guesses who moved first in game 1",)
 
 
 @pytest.mark.parametrize(
@@ -144,13 +149,19 @@ def test_the_first_line_is_the_first_players_turn():
 )
 def test_its_column_or_the_next_score_shows_that_the_second_player_began(indent, after):
     text = f"{HEAD}{indent}61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\nDoubles\nDrops\n{after}"
-    assert seats(repaired(text)[1]) == "BABAB"
+    repair, mended = repaired(text)
+    assert (seats(mended), repair.certainty) == ("BABAB", "very likely")
 
 
 def test_one_turn_a_line_with_no_dice_and_no_dances():
     plays = [cell[4:] for cell in ON_THE_BAR if cell[4:]]
     _, mended = repaired(HEAD + "\n".join([*plays, "bar/22 10/9"]))
     assert (mended.valid, seats(mended)) == (True, "ABABA")
+
+
+def test_a_guess_at_who_danced_is_not_likely():
+    repair, _ = repaired(f"{HEAD}{'':30}43: 13/9 13/10\n62: 24/16*\nDoubles\nTakes\n")
+    assert (repair.certainty, repair.cautions) == ("possible", ("guesses who danced in game 1",))
 
 
 def test_seating_a_long_game_is_within_the_budget():
@@ -160,5 +171,5 @@ def test_seating_a_long_game_is_within_the_budget():
 
 @pytest.mark.parametrize("ending", ["Wins 1 point", "Resigns"])
 def test_a_guess_at_who_resigned_is_not_likely(ending):
-    repair, _ = repaired(f"{HEAD}61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\n{ending}\n")
+    repair, _ = repaired(f"{HEAD}{'':30}61: 13/7 8/7\n53: 8/3 6/3\n21: 13/11 6/5\n{ending}\n")
     assert (repair.certainty, repair.cautions) == ("possible", ("guesses who resigned game 1",))

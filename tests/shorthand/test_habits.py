@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import errors, faults
+from tests.helpers import converted, errors, faults, match_of
 from tests.shorthand.reading import moves, read, set_up, the_error
 
 
@@ -74,6 +74,44 @@ def test_bearing_off(turn):
     )
 
 
+@pytest.mark.parametrize(
+    "turn",
+    [
+        *("13/11(2) 6/4x2", "13/11x2 6/4x2", "13/11 x2 6/4 x2", "13/11 x 2 6/4 X 2", "11x2 4x2"),
+        *("13-11\u00d72 6-4\u00d72", "13/11*2 6/4*2", "13/11(x2) 6/4(2x)", "6/4x2, 13/11x2"),
+    ],
+)
+def test_x2_is_two_checkers_where_it_can_hit_nothing(turn):
+    assert moves(read(f"31 5\n22 {turn}"))[1] == "B 22: 13/11(2) 6/4(2)"
+
+
+@pytest.mark.parametrize(
+    ("ann", "bob", "turn", "play"),
+    [
+        ({13: 2, 8: 2}, {6: 2}, "33 13/10x2 8/5x2", "33: 13/10(2) 8/5(2)"),
+        ({13: 2, 8: 2}, {15: 1, 6: 2}, "33 13/10*x2 8/5x2", "33: 13/10*(2) 8/5(2)"),
+        ({6: 2, 5: 4}, {6: 2}, "55 5/ox2 6/1x2", "55: 6/1(2) 5/off(2)"),
+        ({8: 2, 6: 2}, {21: 1, 6: 2}, "31 8/5x4", "31: 8/4*"),
+        ({8: 2, 6: 2}, {21: 1, 6: 2}, "42 8x4 6x4", "42: 8/4* 6/4"),
+        ({8: 2, 6: 2}, {21: 1, 6: 2}, "8x4 8/6", "42: 8/6 8/4*"),
+    ],
+)
+def test_the_board_shows_whether_an_x_repeats_or_hits(ann, bob, turn, play):
+    assert moves(read(set_up(ann, bob) + turn)) == [f"A {play}"]
+
+
+@pytest.mark.parametrize(("blot", "hit"), [(23, "6/2*"), (21, "6/4* 4/2")])
+def test_an_x_that_may_repeat_or_hit_is_an_error_with_both_readings(blot, hit):
+    board = set_up({13: 2, 6: 3}, {blot: 1, 6: 2})
+    code, line, _, message = the_error(read(f"{board}22 13/11(2) 6/4x2"))
+    assert (code, line) == ("ambiguous-play", 4)
+    assert f"(2) or 13/11(2) {hit};" in message
+
+
+def test_a_pass_with_no_double_and_no_name_gives_nobody_the_game():
+    assert errors(read("31 5\n42 4\nP")) == [("answer-without-double", 5)]
+
+
 def test_a_marked_hit_with_no_blot_is_a_warning():
     assert faults(read("31 5x"))[0] == ("false-hit", 3)
 
@@ -135,13 +173,16 @@ class TestDances:
         match = read(f"{board}{dance}\n43 7 9")
         assert moves(match)[1:] == ["A 65: no play", "B 43: 12/9 11/7"]
         assert "65 stands in for it" in match.diagnostics[0].message
+        assert match_of(converted(match, "mat")).games[0].moves[1].written.is_stand_in
 
     def test_a_dance_that_no_roll_allows(self):
         assert the_error(read("31 5\n??\n42 4"))[:2] == ("false-dance", 4)
 
-    def test_a_double_after_an_omitted_turn_is_not_the_closed_out_players(self):
-        assert read(f"{self.closed}D/P").score == (0, 1)
+    def test_a_player_who_is_closed_out_may_still_double(self):
+        assert "Ann's double or Bob's double" in the_error(read(f"{self.closed}D/P"))[3]
         assert read(f"{self.closed}Ann: D/P").score == (1, 0)
+        assert read(f"{self.closed}Bob: D/P").score == (0, 1)
+        assert read(f"{self.closed}64\n43 7 9\nD/P").score == (1, 0)
 
     both_on_the_bar = set_up({25: 1, 8: 2}, {25: 1, 8: 2, 7: 1, 6: 2, 5: 2})
 
@@ -160,14 +201,42 @@ class TestDances:
 
     hit = set_up({20: 1, 3: 2}, {8: 3, 6: 2}) + "Bob: 31 5x\n"
 
-    def test_a_pass_that_an_omitted_dance_would_give_to_the_other_player_is_pointed_out(self):
-        assert faults(read(f"{self.hit}D/P"))[0] == ("unclear-winner", 5)
+    @pytest.mark.parametrize(
+        ("ending", "readings"),
+        [
+            ("D/P", "Ann's double or Bob's double"),
+            ("D/T", "Ann's double or Bob's double"),
+            ("D/P\nWins 1 point", "Ann's double or Bob's double"),
+            ("D/P\nGame 2\n31 5", "Ann's double or Bob's double"),
+            ("resigns", "Ann's resignation or Bob's resignation"),
+            ("Wins 1 point", "Ann's win or Bob's win"),
+        ],
+    )
+    def test_an_ending_that_could_be_either_players_is_an_error(self, ending, readings):
+        code, line, _, message = the_error(read(self.hit + ending))
+        assert (code, line, readings in message) == ("ambiguous-play", 5, True)
 
     @pytest.mark.parametrize(
-        "ending", ["Ann: D/P", "D/P\nAnn wins", "D/P\n1-0", "D/P\nScore 1-0", "55\nD/P"]
+        ("ending", "score"),
+        [
+            *((text, (1, 0)) for text in ("Ann: D/P", "D/P\nAnn wins", "D/P\n1-0", "D\nBob: P")),
+            *((text, (0, 1)) for text in ("Bob: D/P", "D/P\nBob wins", "D\nAnn: P", "55\nD/P")),
+            ("D/P\nScore 0-1", (0, 1)),
+            ("D/P\nGame 2\nAnn 0 Bob 1\n31 5", (0, 1)),
+            ("resigns\nAnn 1 Bob 0", (1, 0)),
+            ("Wins 1 point\nGame 2\nAnn 0 Bob 1\n31 5", (0, 1)),
+            ("D/P\n31 5\nBob resigns\nFinal score 2-0", (2, 0)),
+            ("D/P\n62 18 11\n61 7\n66\nAnn resigns", (1, 1)),
+        ],
     )
-    def test_a_name_a_result_a_score_or_a_written_dance_settles_who_passed(self, ending):
-        assert [code for code, _ in faults(read(self.hit + ending))] == ["unfinished"]
+    def test_a_name_a_result_a_score_or_a_written_dance_settles_it(self, ending, score):
+        match = read(self.hit + ending)
+        assert (errors(match), match.score) == ([], score)
+
+    def test_a_final_score_does_not_settle_two_doubts_that_cancel_out(self):
+        game = "{}: 62 18 11\n61 7\nD/P\n"
+        match = read(game.format("Ann") + game.format("Bob") + "Final score: Ann 1, Bob 1")
+        assert errors(match) == [("ambiguous-play", 5), ("ambiguous-play", 8)]
 
     def test_a_last_turn_that_every_roll_wins_may_be_left_out(self):
         match = read(f"{set_up({1: 4}, {6: 5})}21\n65 o 1\nGame 2\n31 5")

@@ -2,6 +2,7 @@
 
 import os
 import random
+from collections import Counter
 from contextlib import suppress
 from functools import cache
 
@@ -9,10 +10,13 @@ import pytest
 
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
+from bganalyze.formats.notation import read_play
 from bganalyze.render.text import check, scoresheet
 from bganalyze.render.text.terminal import Styler
 from bganalyze.replay.replayer import replay
 from bganalyze.reports.rows import match_rows
+from bganalyze.rules.position import Variant
+from bganalyze.rules.score import Rules
 from tests import corpus
 from tests.fuzzing import mutated
 from tests.helpers import (
@@ -27,8 +31,13 @@ from tests.helpers import (
 from tests.selfplay import random_record, random_rules
 from tests.shorthand.notetaking import (
     STYLES,
+    Style,
     can_be_noted,
+    cells,
+    ending,
     in_its_own_layout,
+    is_bare,
+    names_of,
     notes_of,
     positions_and_score,
 )
@@ -50,10 +59,28 @@ def self_played():
     ]
 
 
+def with_a_name(notes, error, name):
+    lines, at = notes.split("\n"), error.span.column - 1
+    line = lines[error.line - 1]
+    lines[error.line - 1] = f"{line[:at]}{name}: {line[at:]}"
+    return "\n".join(lines)
+
+
+def true_reading(match, notes):
+    """Notes are refused only where either player's name would make another legal match of them."""
+    again = match_of(notes, shorthand=True)
+    if again.valid:
+        return again if positions_and_score(again) == positions_and_score(match) else None
+    named = [with_a_name(notes, again.errors[0], name) for name in names_of(match)]
+    for text in (notes, *named):
+        assert {code for code, _ in errors(match_of(text, shorthand=True))} <= {"ambiguous-play"}
+    [true] = [each for text in named if (each := true_reading(match, text))] or [None]
+    return true
+
+
 def assert_survives(match, style):
-    again = match_of(notes_of(match, style), shorthand=True)
-    assert errors(again) == []
-    assert positions_and_score(again) == positions_and_score(match)
+    again = true_reading(match, notes_of(match, style))
+    assert again, (match.path, style)
     return again
 
 
@@ -72,6 +99,73 @@ def test_corpus_matches_come_back_in_every_style():
     for match in filter(can_be_noted, matches):
         for style in STYLES.values():
             assert_survives(match, style)
+
+
+def damaged(rng, turns):
+    """With one turn deleted, repeated or swapped with the next. Late ones are the least checked."""
+    at = len(turns) - 1 - min(int(rng.expovariate(0.25)), len(turns) - 1)
+    new = rng.choice([[], [turns[at]] * 2, turns[at : at + 2][::-1]])
+    return [*turns[:at], *new, *turns[at + (2 if len(set(new)) == 2 else 1) :]]
+
+
+def test_a_turn_deleted_repeated_or_swapped_is_an_error_or_another_legal_match():
+    style, tally = Style(), Counter()
+    for seed in range(int(os.environ.get("BGANALYZE_DAMAGES", "20"))):
+        rng = random.Random(seed)
+        rules = Rules(rng.randint(2, 3), rng.choice([Variant.BACKGAMMON, Variant.HYPERGAMMON]))
+        match = replay(random_record(rng, rules, doubling=0.15, resigning=0.03)[0])
+        games = [list(cells(game, match.players, style)) for game in match.games]
+        for _ in range(10):
+            turns = list(games)
+            index = rng.randrange(len(games))
+            turns[index] = damaged(rng, games[index])
+            lines = [f'[Variation "{rules.variant}"]', f"{rules.length} point match", "Ann v Bob"]
+            for game, written in zip(match.games, turns, strict=True):
+                lines += [f"Game {game.number}", *written, *ending(game, match.players, style)]
+            again = match_of("\n".join(lines), shorthand=True)
+            tally[again.valid] += 1
+            if again.valid and winners(again) != winners(match):
+                assert_is_legal_as_written(again, turns, lines)
+    assert tally[False] > tally[True] > 0
+
+
+def winners(match):
+    return [game.winner for game in match.games]
+
+
+def substance(cell):
+    """A cube action, or the dice and the checkers that they move, however a hit is written."""
+    word, _, play = cell.rpartition(": ")[2].partition(" ")
+    steps = read_play(play) if play else ()
+    origins, targets = (Counter(step[end] for step in steps) for end in (0, 1))
+    return word, origins - targets, targets - origins
+
+
+def assert_is_legal_as_written(match, turns, lines):
+    """The rules allow its moves, and they are the written ones, but for dances and a forced win."""
+    for game, written in zip(match.games, turns, strict=True):
+        assert all(move.is_legal for move in game.moves), lines
+        read = list(cells(game, match.players, Style()))
+        ours, theirs = ([substance(c) for c in each if not is_bare(c)] for each in (read, written))
+        assert theirs in (ours, ours[:-1]), lines
+        assert read[-1:] != ["P"] or read[-2][-1] in "DB", lines
+
+
+def test_notes_with_no_dances_and_no_names_give_the_true_match_or_an_error():
+    tally = Counter()
+    for seed in range(30):
+        match = replay(random_record(random.Random(seed), Rules(2), doubling=0.2, resigning=0)[0])
+        lines = ["2 point match", "Ann v Bob"]
+        for game in match.games:
+            first, *rest = cells(game, match.players, Style(dances="omitted"))
+            lines += [f"Game {game.number}", first, *(cell.rpartition(": ")[2] for cell in rest)]
+        again = match_of("\n".join(lines), shorthand=True)
+        tally[again.valid] += 1
+        if again.valid:
+            assert positions_and_score(again) == positions_and_score(match), seed
+        else:
+            assert again.errors[0].code == "ambiguous-play", seed
+    assert min(tally[True], tally[False]) > 0
 
 
 def test_landing_points_in_the_layout_of_a_transcript():

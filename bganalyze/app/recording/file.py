@@ -4,19 +4,14 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from stat import S_IWUSR
 
 from bganalyze.app.convert import why_unfaithful
 from bganalyze.app.matches import Reading
 from bganalyze.app.recording.lines import lines_of
 from bganalyze.app.recording.sheet import Sheet
 from bganalyze.errors import InputError, OutputError
-from bganalyze.formats.registry import (
-    FORMATS,
-    format_in,
-    is_tagged_as_shorthand,
-    lost_in,
-    write_records,
-)
+from bganalyze.formats.registry import FORMATS, format_in, write_records
 from bganalyze.formats.sources import Source, read_file
 from bganalyze.record import GameRecord, Record, ResignationEntry
 from bganalyze.replay.canonical import canonical_record
@@ -39,8 +34,12 @@ class MatchFile:
             raise InputError(f"{path} cannot be written; name a .mat, .sgf or .json file")
         if path.exists() and not path.is_file():
             raise OutputError(f"cannot write {path}: it is not an ordinary file")
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & S_IWUSR):
+            raise OutputError(f"cannot write {path}: it is read-only")
         self._format = format.name if format else "mat"
         self._data = self._on_disk()
+        # The same match as we write it. Where that differs, saving could lose some of the file.
+        self._rewritten = self._data
 
     def _on_disk(self) -> bytes:
         return read_file(str(self.path)) if os.path.lexists(self.path) else b""
@@ -64,9 +63,9 @@ class MatchFile:
             raise InputError(f"line {error.line}: {error.message}" if error.line else error.message)
         if (format := format_in(self._data).name) != self._format:
             raise InputError(f"it holds {format}, but would be saved as {self._format}")
+        if match.record.has_analysis:
+            raise InputError("the analysis that is stored in it would be lost")
         record = canonical_record(match)
-        for loss in lost_in(self._format, match.record, record):
-            raise InputError(f"it could not be saved whole ({loss})")
         waiting = tuple(c.removeprefix(_WAITING) for c in record.comments if c.startswith(_WAITING))
         left, right = (match.players[seat] or f"Player {seat + 1}" for seat in SEATS)
         heading = replace(
@@ -82,6 +81,7 @@ class MatchFile:
         sheet = _reopened(heading, record.games)
         if reason := why_unfaithful(self._written(sheet, ()), [match.score]):
             raise InputError(f"once saved, {reason}")
+        self._rewritten = self._written(sheet, waiting)
         return sheet, waiting
 
     def _written(self, sheet: Sheet, waiting: Sequence[str]) -> bytes:
@@ -92,11 +92,13 @@ class MatchFile:
     def save(self, sheet: Sheet, waiting: Sequence[str]) -> None:
         if self._on_disk() != self._data:
             raise OutputError(f"another program has changed {self.path}, so it is left as it is")
-        if is_tagged_as_shorthand(self._data):
-            self.backup = back_up(self.path, self._data)
         data = self._written(sheet, waiting)
+        if data == self._rewritten:
+            return
+        if self._data != self._rewritten:
+            self.backup = back_up(self.path, self._data)
         save(self.path, data, overwrite=True)
-        self._data = data
+        self._data = self._rewritten = data
 
 
 def _reopened(heading: Record, games: Sequence[GameRecord]) -> Sheet:

@@ -49,6 +49,7 @@ class Session:
         self._is_watched = is_watched
         self._history: list[Draft] = []
         self._refused = ""
+        self._answers: dict[str, str] = {}  # the readings of an unclear line, by their numbers
         resumed = self.file.resume()
         heading = Record(format="json", players=UNNAMED)
         self.draft = Draft(*resumed) if resumed else Draft(Sheet.starting(heading))
@@ -100,6 +101,7 @@ class Session:
         """What the typist should be told. A line that is refused raises, and changes nothing."""
         limits.refuse_above(limits.LINE_CHARACTERS, len(line), "the length of this line")
         line, refused, self._refused = plain(line).strip(), self._refused, ""
+        line, self._answers = self._answers.get(line, line), {}
         before, word = self.draft, line.lower()
         if word in ("undo", "u"):
             draft, told = self._undone()
@@ -112,11 +114,14 @@ class Session:
         else:
             try:
                 draft, told = self._after(line)
-            except RefusedError:
+            except RefusedError as error:
+                change = _CHANGE.fullmatch(line)
+                command = line[: change.start(4)] if change and change[4] else ""
                 self._refused = line
+                self._answers = {str(n): command + each for n, each in enumerate(error.choices, 1)}
                 raise
         if self.has_length:
-            self.file.save(*draft)
+            self.file.save(draft.sheet.settled, draft.waiting)
         if draft != before and word not in ("undo", "u"):
             self._history.append(before)
         self.draft = draft
@@ -127,12 +132,16 @@ class Session:
         heading = self.sheet.heading
         if tag := tag_in(line):
             if not is_the_shorthand_tag(*tag):
-                tags = heading.tags | {tag.name: tag.value}
+                tagged = replace(
+                    heading, tags={**heading.tags}, earlier_tags=[*heading.earlier_tags]
+                )
+                tagged.add_tag(*tag)
+                tags = tagged.tags
                 stated, usual = (
                     rules_from_tags(heading.rules.length, t) for t in (tags, heading.tags)
                 )
                 self._start_again(
-                    replace(heading, tags=tags, rules=heading.rules if stated == usual else stated)
+                    replace(tagged, rules=heading.rules if stated == usual else stated)
                 )
             return True
         words = re.split("[;#]", line)[0]

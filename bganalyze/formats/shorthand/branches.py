@@ -22,18 +22,26 @@ class Habit(IntFlag):
     OMITS_CLOSED_OUT_TURNS = auto()
     IGNORES_COLUMNS = auto()
     OMITS_DICE = auto()
-    DOUBLES_WHEN_CLOSED_OUT = auto()
     IS_LOOSE = auto()
     IS_INCONSISTENT = auto()  # writes a kind of dance here, and omits it there
     OMITS_DANCES = auto()
     OMITS_BLOCKED_ROLLS = auto()  # with no checker on the bar
     STOPS_IN_MID_TURN = auto()
+    MISSTATES_THE_WINNER = auto()
     BREAKS_A_CUBE_RULE = auto()
+    PLAYS_ON_AFTER_THE_END = auto()
 
 
 # These are accidents of one game. The other habits are carried into the next.
-OF_ONE_GAME = Habit.STOPS_IN_MID_TURN | Habit.BREAKS_A_CUBE_RULE
+OF_ONE_GAME = (
+    Habit.STOPS_IN_MID_TURN
+    | Habit.MISSTATES_THE_WINNER
+    | Habit.BREAKS_A_CUBE_RULE
+    | Habit.PLAYS_ON_AFTER_THE_END
+)
 _FREE = Habit.DASHES_DICE | Habit.WRITES_DANCES | Habit.WRITES_CLOSED_OUT_TURNS
+# What is left out cannot be seen, so any typist may have these habits unless the notes show not.
+_UNSEEN = Habit.OMITS_CLOSED_OUT_TURNS | Habit.OMITS_DANCES | Habit.OMITS_BLOCKED_ROLLS
 _BOTH_WAYS = (
     Habit.WRITES_DANCES | Habit.OMITS_DANCES,
     Habit.WRITES_CLOSED_OUT_TURNS | Habit.OMITS_CLOSED_OUT_TURNS,
@@ -47,13 +55,14 @@ class Made(NamedTuple):
     before: GameState
     after: Position | None = None  # of a play that moved a checker
     is_supplied: bool = False  # its roll is not in the notes
-    rivalry: UnreadableEntry | None = None  # another reading of the game differs here
+    doubt: UnreadableEntry | None = None  # another reading of the game differs here
 
 
 class Branch(NamedTuple):
     state: GameState
     trail: tuple[Made, ...] = ()
-    habits: Habit = Habit.NONE
+    habits: Habit = Habit.NONE  # with those of the earlier games
+    shown: Habit = Habit.NONE  # in this game
     faults: int = 0
     left: Seat = LEFT  # whose turns are in the left column
 
@@ -62,9 +71,13 @@ class Branch(NamedTuple):
         return self.faults, self.habits.value & ~_FREE.value
 
     @property
+    def winner(self) -> Seat | None:
+        return self.state.outcome.winner if self.state.outcome else None
+
+    @property
     def entries(self) -> list[Entry | str]:
         """After a fault, a rival reading is most likely only an effect of it."""
-        return [made.entry if self.faults else made.rivalry or made.entry for made in self.trail]
+        return [made.entry if self.faults else made.doubt or made.entry for made in self.trail]
 
     @property
     def unresolved(self) -> list[UnreadableEntry]:
@@ -74,7 +87,11 @@ class Branch(NamedTuple):
         habits = self.habits | habit
         if any(both in habits for both in _BOTH_WAYS):
             habits |= Habit.IS_INCONSISTENT
-        return self._replace(habits=habits)
+        return self._replace(habits=habits, shown=self.shown | habit)
+
+    def is_a_rival_of(self, best: "Branch") -> bool:
+        """Whether this reading assumes nothing more than the best that the notes could show."""
+        return not (self.faults or best.faults or self.habits & ~(best.habits | _FREE | _UNSEEN))
 
     def adding(self, entry: Entry | str, state: GameState | None = None) -> "Branch":
         trail = (*self.trail, Made(entry, self.state))
@@ -83,6 +100,10 @@ class Branch(NamedTuple):
     def playing(self, fit: Fit, entry: Entry, is_supplied: bool = False) -> "Branch":
         made = Made(entry, self.state, fit.after if fit.steps else None, is_supplied)
         return self._replace(state=self.state.after_play(fit.after), trail=(*self.trail, made))
+
+    def doubting(self, move: Made, doubt: UnreadableEntry) -> "Branch":
+        trail = (made._replace(doubt=doubt) if made is move else made for made in self.trail)
+        return self._replace(trail=tuple(trail))
 
     def supplying(self, fit: Fit, note: Note) -> "Branch":
         return self.playing(fit, RollEntry(self.state.seat, fit.dice, fit.steps, note.span), True)

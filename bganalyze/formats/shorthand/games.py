@@ -1,12 +1,14 @@
 """Follows every reading of a game's notes, and picks the one that assumes the least.
 
 Whose turn a note is can be unclear where a dance may have been left out. Later turns nearly always
-settle it. If two readings last to the end and assume as much, the note is ambiguous.
+settle it. If two readings last to the end, and nothing else in the notes tells against one of
+them, the note is ambiguous.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from functools import reduce
+from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
 from bganalyze.formats import limits
@@ -25,12 +27,20 @@ from bganalyze.formats.shorthand.notes import (
 )
 from bganalyze.formats.shorthand.plays import Fit, fits, inevitable, plays_of
 from bganalyze.formats.shorthand.reasons import rivalry
-from bganalyze.record import Comment, CubeEntry, GameRecord, ResultEntry, RollEntry, UnreadableEntry
+from bganalyze.record import (
+    STAND_IN,
+    Comment,
+    GameRecord,
+    ResultEntry,
+    RollEntry,
+    SetupEntry,
+    UnreadableEntry,
+)
 from bganalyze.rules.cube import Players
 from bganalyze.rules.dice import is_opening_roll
 from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import write_dice
-from bganalyze.rules.score import Ending
+from bganalyze.rules.score import Ending, added
 
 _MOST_BRANCHES = 32
 _CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance
@@ -39,10 +49,17 @@ _CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance
 class Followed(NamedTuple):
     branch: Branch
     end: int  # the index of the first note that is not this game's
-    is_winner_assumed: bool = False  # the other player wins it if a dance was left out
+    others: tuple[Branch, ...] = ()  # the less likely readings that also last
+
+    @property
+    def has_two_winners(self) -> bool:
+        rivals = (each for each in self.others if each.is_a_rival_of(self.branch))
+        return any(rival.winner != self.branch.winner for rival in rivals)
 
 
-def follow_game(start: Branch, notes: Sequence[Note], first: int, players: Players) -> Followed:
+def follow_game(
+    start: Branch, notes: Sequence[Note], first: int, players: Players, is_score_sure: bool
+) -> Followed:
     branches, finished, faulted_at = [start], list[Followed](), first
     lost: Followed | None = None
     for index in range(first, len(notes) + 1):
@@ -56,7 +73,14 @@ def follow_game(start: Branch, notes: Sequence[Note], first: int, players: Playe
         if isinstance(note, Heading):
             continue
         if is_move(note) or isinstance(note, SetupNote):
-            finished += _over_before(note, index, branches, start, players)
+            over = list(_over_before(note, branches, start, players))
+            if (
+                over
+                and len(branches) + len(finished) > 1
+                and not _may_open(notes, index, start, players)
+            ):
+                over = [each.assuming(Habit.PLAYS_ON_AFTER_THE_END) for each in over]
+            finished += [Followed(each, index) for each in over]
             branches = [each for each in branches if not each.state.outcome]
         if finished:
             least = min(each.branch.cost for each in finished)
@@ -72,9 +96,23 @@ def follow_game(start: Branch, notes: Sequence[Note], first: int, players: Playe
         elif branches and not branches[0].faults and index - faulted_at > _CONVINCING_RUN:
             branches = [each for each in branches if not each.faults]
     if finished:
-        return _best(finished, players)
+        if is_score_sure:
+            finished = [
+                each._replace(branch=_by_the_score(each, notes, start)) for each in finished
+            ]
+        first_of_all, *others = sorted(finished, key=lambda each: likelier(each.branch))
+        return first_of_all._replace(others=tuple(each.branch for each in others))
     assert lost  # every branch has died, and the best of them first
     return _given_up(lost, notes, start, players)
+
+
+def _may_open(notes: Sequence[Note], index: int, start: Branch, players: Players) -> bool:
+    """Whether the moves from here on, if there are any, can start a game."""
+    branches = [Branch(GameState.start(start.state.rules))]
+    for note in takewhile(is_move, notes[index : index + _CONVINCING_RUN]):
+        if branches and not branches[0].state.outcome:
+            branches = step(branches, note, players)[0]
+    return bool(branches)
 
 
 def _is_marker(heading: Heading) -> bool:
@@ -101,60 +139,70 @@ def merged(branches: list[Branch], players: Players) -> list[Branch]:
     return list(kept.values())[:_MOST_BRANCHES]
 
 
+def likelier(branch: Branch) -> tuple[tuple[int, int], bool]:
+    return branch.cost, not branch.state.outcome
+
+
+def with_doubts(readings: Sequence[Branch], players: Players) -> Branch:
+    """The first reading, with an error wherever one of its rivals first differs."""
+    return reduce(lambda best, rival: against(best, rival, players), readings)
+
+
 def against(one: Branch, rival: Branch, players: Players) -> Branch:
-    """`one`, with an error at the first move where an equally likely reading differs."""
-    if one.cost != rival.cost or one.faults:
+    """`one`, with an error at the first move where a rival reading differs."""
+    # A reading that brings the game to its end does not fit by chance.
+    if not rival.is_a_rival_of(one) or (one.state.outcome and not rival.state.outcome):
         return one
-    for ours, theirs in zip_longest(_moves(one), _moves(rival)):
-        if ours is None:
-            return against(rival, one, players)
-        if theirs is None or _substance(ours) != _substance(theirs):
-            if isinstance(ours.entry, UnreadableEntry):
-                return one
-            doubt = ours._replace(rivalry=rivalry(ours, theirs, players))
-            return one._replace(trail=tuple(doubt if m is ours else m for m in one.trail))
-    return one
+    if _moves(one) == _moves(rival):
+        return one
+    pairs = zip_longest(_noted(one), _noted(rival))
+    ours, theirs = next(pair for pair in pairs if _substance(pair[0]) != _substance(pair[1]))
+    doubted = ours or _noted(one)[-1]
+    return one.doubting(doubted, doubted.doubt or rivalry(doubted, theirs, players))
 
 
-def _moves(branch: Branch) -> Iterator[Made]:
-    return (made for made in branch.trail if made.after or isinstance(made.entry, CubeEntry))
+def _noted(branch: Branch) -> list[Made]:
+    made = (each for each in branch.trail if not isinstance(each.entry, str | SetupEntry))
+    return [each for each in made if each.after or not each.is_supplied]
 
 
-def _substance(made: Made) -> object:
-    dice = sorted(made.entry.dice) if isinstance(made.entry, RollEntry) else None
-    return made.before.to_act, made.after, None if made.is_supplied else dice
+def _moves(branch: Branch) -> list[object]:
+    """Two readings are the same game if they differ only in their dances."""
+    return [_substance(m) for m in _noted(branch) if m.after or not isinstance(m.entry, RollEntry)]
 
 
-def _best(finished: list[Followed], players: Players) -> Followed:
-    best, *others = sorted(
-        finished, key=lambda each: (each.branch.cost, not each.branch.state.outcome)
-    )
-    for rival in others:
-        if bool(rival.branch.state.outcome) == bool(best.branch.state.outcome):
-            best = best._replace(branch=against(best.branch, rival.branch, players))
-    is_assumed = any(_turns_on_a_dance(best.branch, rival.branch) for rival in others)
-    return best._replace(is_winner_assumed=is_assumed and not result_in(best.branch))
+def _substance(made: Made | None) -> object:
+    if made is None or isinstance(entry := made.entry, str | SetupEntry):
+        return None
+    dice = sorted(entry.dice) if isinstance(entry, RollEntry) and not made.is_supplied else None
+    return entry.seat, made.after, dice
 
 
-def _turns_on_a_dance(best: Branch, rival: Branch) -> bool:
-    """Whether a reading that only assumes an omitted dance has the other winner."""
-    ours, theirs = best.state.outcome, rival.state.outcome
-    is_close = not rival.faults and rival.habits & ~best.habits == Habit.OMITS_DANCES
-    return bool(is_close and ours and theirs and ours.winner != theirs.winner)
+def _by_the_score(followed: Followed, notes: Sequence[Note], start: Branch) -> Branch:
+    """A score under the game tells against a reading that gives the game to the other player."""
+    branch, outcome = followed.branch, followed.branch.state.outcome
+    below = takewhile(lambda note: not is_move(note), islice(notes, followed.end, None))
+    stated = next((note for note in below if isinstance(note, Heading) and note.score), None)
+    if not (stated and stated.score and outcome and outcome.winner is not None):
+        return branch
+    is_a_gain = stated.score[outcome.winner] > start.state.score[outcome.winner]
+    after = added(start.state.score, outcome.winner, outcome.points)
+    is_leader_first = stated.is_unordered and stated.score == (max(after), min(after))
+    return branch if is_a_gain or is_leader_first else branch.assuming(Habit.MISSTATES_THE_WINNER)
 
 
 def _over_before(
-    note: Note, index: int, branches: Sequence[Branch], start: Branch, players: Players
-) -> Iterator[Followed]:
+    note: Note, branches: Sequence[Branch], start: Branch, players: Players
+) -> Iterator[Branch]:
     """The readings in which the game has ended, and this note opens the next."""
     for branch in branches:
         if branch.state.outcome:
-            yield Followed(branch, index)
+            yield branch
         elif (ended := _played_out(branch, note)) is not branch:
             fresh = Branch(GameState.start(start.state.rules))
             is_stuck = isinstance(advance(branch, note, players), UnreadableEntry)
             if is_stuck and isinstance(advance(fresh, note, players), list):
-                yield Followed(ended, index)
+                yield ended
 
 
 def _played_out(branch: Branch, note: Note) -> Branch:
@@ -234,7 +282,7 @@ def written_down(game: GameRecord, branch: Branch) -> GameRecord:
             continue
         game.entries.append(entry)
         if made.is_supplied and isinstance(entry, RollEntry):
-            remark = f"the roll was not noted, and {write_dice(entry.dice)} stands in for it"
+            remark = STAND_IN.format(write_dice(entry.dice))
             game.comments.append(Comment(len(game.entries), remark))
     if (outcome := branch.state.outcome) and not result_in(branch):
         last = game.entries[-1]

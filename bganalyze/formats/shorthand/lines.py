@@ -8,7 +8,7 @@ _TO_THE_END = re.compile(r"(?:;|(?<!game )#|//|^\s*(?=\+-|\|.*[a-z]{4})).*", re.
 _BRACKETS = re.compile(r"[(\[{]((?:[^()\[\]{}]|\(\d\))*)[)\]}]")
 # In brackets, these are part of the notes. So is a score beside a game's number.
 _NO_REMARK = re.compile(
-    r"[\W\d]*|(post.?)?crawford( game)?|(a )?(single|(back)?gammon)|\d+ *(pt|point)s?",
+    r"[\W\d]*|(post.?)?crawford( game)?|(a )?(single|(back)?gammon)|\d+ *(pt|point)s?|x ?\d|\d ?x",
     re.IGNORECASE,
 )
 _SCORE = re.compile(r"(\D+\d+[-, ]+\D+\d+|\D*\d+-\d+)(\W+(post.?)?crawford)?", re.IGNORECASE)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bganalyze.diagnostics import Code, Diagnostic, Span, found
+from bganalyze.diagnostics import Code, Span, found
 from bganalyze.formats import limits
 from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit
-from bganalyze.formats.shorthand.games import Followed, follow_game, written_down
+from bganalyze.formats.shorthand.games import Followed, follow_game, with_doubts, written_down
 from bganalyze.formats.shorthand.moves import advance
 from bganalyze.formats.shorthand.notes import (
     EndNote,
@@ -19,7 +19,7 @@ from bganalyze.formats.shorthand.notes import (
 )
 from bganalyze.formats.shorthand.syntax import numbers_in
 from bganalyze.record import Comment, GameRecord, Record, RollEntry, UnreadableEntry
-from bganalyze.rules.cube import Seat, other, seat_name
+from bganalyze.rules.cube import seat_name
 from bganalyze.rules.game import GameState, MatchState
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
@@ -36,7 +36,8 @@ class MatchReader:
         self._is_score_known = True
         self._habits = Habit.NONE
         self._faults = 0
-        self._assumed_winners: list[Diagnostic] = []  # since the last score that is written
+        self._followed: dict[int, Followed] = {}  # by the index of the game
+        self._unscored: list[int] = []  # the games since the last score whose winner is in doubt
         numbered = (i for i, n in enumerate(self._notes) if isinstance(n, Heading) and n.number)
         self._last_numbered = max(numbered, default=0)
 
@@ -53,8 +54,27 @@ class MatchReader:
                 index = end
             else:
                 index = self._read_game(game, index)
-        if Habit.WRITES_DANCES not in self._habits:
-            self._record.diagnostics += self._assumed_winners
+        self._mark_doubts()
+
+    def _mark_doubts(self) -> None:
+        """This waits for the end, since a dance in a later game shows that dances are written."""
+        shown_later = Habit.NONE
+        for index, (branch, _, others) in reversed(self._followed.items()):
+            readings = [each.assuming(shown_later) for each in (branch, *others)]
+            best = with_doubts(readings, self._record.players)
+            entries = (entry for entry in best.entries if not isinstance(entry, str))
+            for place, entry in enumerate(entries):
+                self._record.games[index].entries[place] = entry
+            if not (branch.faults or best.unresolved):
+                shown_later |= branch.shown & ~OF_ONE_GAME
+
+    def _rule_out_other_winners(self) -> None:
+        """A score settles who won the games above it, unless two mistakes could cancel out."""
+        games, self._unscored = {index: self._followed[index] for index in self._unscored}, []
+        if len({each.branch.winner for each in games.values()}) == 1:
+            for index, (branch, end, others) in games.items():
+                same = tuple(each for each in others if each.winner == branch.winner)
+                self._followed[index] = Followed(branch, end, same)
 
     def _without_prose(self, notes: Sequence[Note]) -> list[Note]:
         """Words between two games are a remark. Among the moves, they may be a mistyped one."""
@@ -99,7 +119,8 @@ class MatchReader:
             else:
                 game.crawford = game.crawford if note.crawford is None else note.crawford
                 if note.score:
-                    self._assumed_winners.clear()
+                    if self._is_score_known and self._is_the_score(note.score):
+                        self._rule_out_other_winners()
                     self._check(game.score, game.score_span)
                     game.score, game.score_span = self._in_seat_order(note), note.span
             index += 1
@@ -170,8 +191,10 @@ class MatchReader:
             self._match, self._is_score_known = replace(self._match, score=game.score), True
         followed = Followed(self._start(), index)
         if index < len(notes) and not isinstance(notes[index], Heading):
-            followed = follow_game(followed.branch, notes, index, record.players)
-        branch, end, is_winner_assumed = followed
+            is_sure = self._is_score_known and not self._unscored
+            followed = follow_game(followed.branch, notes, index, record.players, is_sure)
+        branch, end, _ = self._followed[len(record.games)] = followed
+        self._unscored += [len(record.games)] * followed.has_two_winners
         faults = branch.unresolved
         self._faults += len(faults)
         limits.refuse_above(
@@ -184,23 +207,11 @@ class MatchReader:
         outcome = branch.state.outcome
         if outcome and outcome.winner is not None:
             self._match = self._match.scored(outcome.winner, outcome.points)
-            if is_winner_assumed and not faults:
-                self._assumed_winners.append(self._assumed_winner(outcome.winner))
         else:
             self._is_score_known = False
         if not branch.faults:
             self._habits = branch.habits & ~OF_ONE_GAME
         return end
-
-    def _assumed_winner(self, winner: Seat) -> Diagnostic:
-        games = self._record.games
-        name, rival = (seat_name(self._record.players, seat) for seat in (winner, other(winner)))
-        message = (
-            f"this is read as {name}'s win, but it is {rival}'s if a dance was left out; "
-            "write the player's name before the double, or the result after it"
-        )
-        warning = found(Code.UNCLEAR_WINNER, message, games[-1].entries[-1].span)
-        return replace(warning, game=games[-1].number, game_index=len(games) - 1)
 
     def _tell_of_supplied_rolls(self, game: GameRecord, branch: Branch) -> None:
         rolls = [m.entry for m in branch.trail if m.is_supplied and isinstance(m.entry, RollEntry)]

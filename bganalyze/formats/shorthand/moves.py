@@ -1,6 +1,7 @@
 """Takes one reading of a game past one note."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bganalyze.diagnostics import Code
@@ -27,7 +28,7 @@ from bganalyze.record import (
     RollEntry,
     UnreadableEntry,
 )
-from bganalyze.rules.cube import LEFT, Offer, Players, other
+from bganalyze.rules.cube import LEFT, SEATS, Offer, Players, Seat, other
 from bganalyze.rules.game import CubeAction, GameState, Rule, rule_against_doubling
 from bganalyze.rules.plays import as_written
 from bganalyze.rules.score import Ending, Outcome, Win
@@ -46,7 +47,7 @@ def advance(branch: Branch, note: Note, players: Players) -> list[Branch] | Unre
         case CubeNote():
             return _cube(branch, note)
         case EndNote():
-            return [_ended(branch, note)]
+            return _endings(branch, note)
         case SetupNote():
             return [branch.adding(note.setup, _set_up(branch.state, note))]
         case Garbled():
@@ -114,15 +115,16 @@ def _played(branch: Branch, turn: Turn) -> list[Branch]:
         )
     elif found[0].is_loose:
         branch = branch.assuming(Habit.IS_LOOSE)
-    by_board = {fit.after: fit for fit in found}
     # The roll cannot matter if every roll that makes this play leaves no other.
     if len(found) == 1 or (
-        len(by_board) == 1 and all(len(plays_of(state.position, fit.dice)) == 1 for fit in found)
+        len({fit.after for fit in found}) == 1
+        and all(len(plays_of(state.position, fit.dice)) == 1 for fit in found)
     ):
         fit, is_supplied = found[0], len(found) > 1 or not (turn.dice or turn.spellings)
         return [branch.playing(fit, RollEntry(state.seat, *fit[:2], turn.span), is_supplied)]
     doubt = ambiguous(state, turn, found)
-    return [branch.playing(fit, doubt) for fit in by_board.values()]
+    played = (branch.playing(fit, RollEntry(state.seat, *fit[:2], turn.span)) for fit in found)
+    return [each.doubting(each.trail[-1], doubt) for each in played]
 
 
 def _let_stand(branch: Branch, turn: Turn) -> list[Branch]:
@@ -161,18 +163,23 @@ def _taken(branch: Branch) -> Branch:
     return branch._replace(state=state.after_cube(CubeAction.TAKE)) if state.offer else branch
 
 
-def _cube(branch: Branch, note: CubeNote) -> list[Branch]:
+def _cube(branch: Branch, note: CubeNote) -> list[Branch] | UnreadableEntry:
     state, action = branch.state, note.action
     if action is CubeAction.DOUBLE and not state.offer:
         doubles = [_doubled(each, note) for each in players_of(branch, note)]
         seat = other(state.seat)
         return doubles or [_doubled(branch._replace(state=state.turned_to(seat)), note)]
     seat = state.to_act if note.seat is None else note.seat
+    if seat != state.to_act:
+        branch = branch.assuming(Habit.BREAKS_A_CUBE_RULE)
     if action in (CubeAction.DOUBLE, CubeAction.BEAVER):
         kind = DoubleEntry if action is CubeAction.DOUBLE else BeaverEntry
         after = state.after_cube(CubeAction.BEAVER) if state.offer else state
         return [branch.adding(kind(seat, note.value, note.span), after)]
     if not state.offer:
+        if action is CubeAction.PASS and note.seat is None:
+            reason = "nobody has doubled; write the double, or the name of the player who resigns"
+            return unresolved(state, note, Code.ANSWER_WITHOUT_DOUBLE, reason)
         branch = branch.assuming(Habit.BREAKS_A_CUBE_RULE)
     entry = CUBE_ENTRIES[action](seat, span=note.span)
     return [branch.adding(entry, state.after_cube(action) if state.offer else state)]
@@ -182,34 +189,46 @@ def _doubled(branch: Branch, note: CubeNote) -> Branch:
     state = branch.state
     if rule_against_doubling(state) not in (None, Rule.DEAD_CUBE):
         branch = branch.assuming(Habit.BREAKS_A_CUBE_RULE)
-    elif branch.seat_of(note) is None and is_closed_out(state.position):
-        branch = branch.assuming(Habit.DOUBLES_WHEN_CLOSED_OUT | Habit.WRITES_CLOSED_OUT_TURNS)
     entry = DoubleEntry(state.seat, note.value, note.span)
     return branch.adding(entry, state.after_cube(CubeAction.DOUBLE)._replace(dice=None))
 
 
-def _ended(branch: Branch, note: EndNote) -> Branch:
+def _endings(branch: Branch, note: EndNote) -> list[Branch]:
+    """The game's end, for each player whose resignation or win this note can be."""
     if branch.state.offer > Offer.DOUBLE:
         branch = _taken(branch)
     state, seat = branch.state, branch.seat_of(note)
+    if (winner := branch.winner) is not None:
+        if note.is_resignation:  # the loser's only repeats what the moves say
+            return [_won(branch, note, other(winner)) if seat == winner else branch]
+        return [_won(branch, note, winner if seat is None else seat)]
+    if seat is None and note.column == LEFT and not (note.is_resignation and note.points):
+        seat = branch.left
+    if not note.is_resignation:
+        winners = [seat] if seat is not None else _possible_winners(state, note)
+        return [_won(branch, note, winner) for winner in winners]
+    if seat is not None or state.offer or state.dice:
+        return [_resigning(branch, note, state.to_act if seat is None else seat)]
+    return [_resigning(each, note, each.state.seat) for each in players_of(branch, note)]
+
+
+def _possible_winners(state: GameState, note: EndNote) -> Sequence[Seat]:
+    """`Wins 2 points and the match` names no one, but may be true of only one player."""
+    if not note.ends_match or not note.points:
+        return SEATS
+    return [seat for seat in SEATS if state.rules.away(state.score, seat) <= note.points] or SEATS
+
+
+def _resigning(branch: Branch, note: EndNote, seat: Seat) -> Branch:
+    entry = ResignationEntry(seat, note.span, note.points, note.win, note.ends_match)
+    return branch.adding(entry, _resigned(branch.state, other(seat), note))
+
+
+def _won(branch: Branch, note: EndNote, seat: Seat) -> Branch:
+    state = branch.state
     outcome = state.outcome
-    if note.is_resignation:
-        if outcome:
-            loser = None if outcome.winner is None else other(outcome.winner)
-            is_echo = seat in (None, loser) or loser is None
-            winner = None if seat is None else other(seat)
-            return (
-                branch
-                if is_echo
-                else _ended(branch, replace(note, is_resignation=False, seat=winner))
-            )
-        seat = branch.left if seat is None and note.column == LEFT and not note.points else seat
-        seat = state.to_act if seat is None else seat
-        entry = ResignationEntry(seat, note.span, note.points, note.win, note.ends_match)
-        return branch.adding(entry, _resigned(state, other(seat), note))
-    seat = branch.left if seat is None and note.column == LEFT and not outcome else seat
-    if outcome and seat is None:
-        seat = outcome.winner
+    if outcome and seat != outcome.winner:
+        branch = branch.assuming(Habit.MISSTATES_THE_WINNER)
     is_silent = not (note.points or note.win)
     if outcome and is_silent and seat == outcome.winner and result_in(branch):
         return branch  # "Ann wins the match", under the result of the last game
@@ -226,10 +245,10 @@ def result_in(branch: Branch) -> ResultEntry | None:
     return next((entry for entry in entries if isinstance(entry, ResultEntry)), None)
 
 
-def _resigned(state: GameState, winner: int | None, note: EndNote) -> GameState:
+def _resigned(state: GameState, winner: Seat, note: EndNote) -> GameState:
     rules = state.rules
     points = rules.outcome(Ending.RESIGNED, state.cube, LEFT, note.win or Win.SINGLE).points
-    if note.ends_match and winner is not None and not note.win:
+    if note.ends_match and not note.win:
         points = max(points, rules.away(state.score, winner))
     outcome = Outcome(Ending.RESIGNED, state.cube.value, winner, note.points or points)
     return state._replace(dice=None, offer=Offer.NONE, outcome=outcome)

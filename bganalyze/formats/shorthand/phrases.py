@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, groupby, islice, pairwise, product
+from itertools import chain, combinations, groupby, islice, pairwise, product
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Span
@@ -33,6 +33,7 @@ _WIDE_GAP = re.compile(r"\s\s|[\t|,]")
 _RUN_TOGETHER = re.compile(r"[1-6][1-6][0-9]+")
 _MOST_WORDS = 10  # two doublets, each with its dice and four steps
 _MOST_PARTINGS = 8  # each turn that starts like 6-5 doubles them
+_MOST_SPELLINGS = 1000  # no legal play can be spelt in as many ways
 _SIZES = {"s": Win.SINGLE, "n": Win.SINGLE, "g": Win.GAMMON, "b": Win.BACKGAMMON}
 _OF_A_TURN = ("roll", "unknown", "route", "landing", "made", "dance")
 
@@ -97,7 +98,7 @@ def _dice(text: str) -> Dice | None:
 
 def _is_surely_dice(line: Line, word: Word) -> bool:
     if word.kind == "landing":
-        return word.landings[0].point > BAR and bool(_DICE.match(line.of(word)))
+        return word.spellings[0][0].point > BAR and bool(_DICE.match(line.of(word)))
     return word.kind == "roll" or (word.kind == "unknown" and line.of(word).endswith(":"))
 
 
@@ -154,7 +155,7 @@ def _notes_of(line: Line, group: list[Word], is_paired: bool, seat: Seat | None)
 
 def _not_a_turn(line: Line, group: list[Word]) -> Garbled:
     dice, first = _dice(line.of(group[0])), group[0]
-    beyond = (w for w in group[1:] if not _is_on_the_board(w.landings))
+    beyond = (w for w in group[1:] if not all(map(_is_on_the_board, w.spellings)))
     if word := next(beyond, None if first.kind != "route" else first):
         reason = "is not on the board: the points run from 1 to 24"
     elif dice or len(group) > _MOST_WORDS:
@@ -200,19 +201,20 @@ def _tiers(line: Line, words: list[Word], is_paired: bool) -> tuple[tuple[Turns,
 def _turns(line: Line, words: list[Word]) -> Iterator[Turn]:
     """What these words can be as one turn. `6-5` is a roll or a step."""
     first, *rest = words
-    opening, end = line.of(first), words[-1].end
-    turn = Turn(span=line.span(first.start, end), text=line.text[first.start : end])
+    opening, stop = line.of(first), words[-1].end
+    turn = Turn(span=line.span(first.start, stop), text=line.text[first.start : stop])
     if dice := _dice(opening):
         yield from _with_play(replace(turn, dice=dice), rest)
     elif first.kind == "unknown":
         yield from _with_play(turn, rest)
     elif first.kind == "landing" and (digits := _RUN_TOGETHER.match(opening)):
         starts = [
-            (*points[:-1], *(each._replace(point=points[-1].point) for each in first.landings))
-            for points in _parted(digits[0][2:])
+            (*points, *(e._replace(point=last.point) if e.point > BAR else e for e in end))
+            for *points, last in _parted(digits[0][2:])
+            for end in first.spellings
         ]
         yield from _with_play(replace(turn, dice=_dice(opening[:2])), rest, starts)
-    if first.kind in ("route", "made", "dance"):
+    if first.kind in ("route", "made", "dance") or len(first.spellings) > 1:
         yield from _with_play(turn, words)
 
 
@@ -226,12 +228,13 @@ def _parted(digits: str) -> Iterator[Landings]:
 
 def _with_play(turn: Turn, words: list[Word], starts: Sequence[Landings] = ((),)) -> Iterator[Turn]:
     kinds = [word.kind for word in words]
-    landings = tuple(each for word in words for each in word.landings)
     if starts == ((),) and kinds in ([], ["dance"], ["unknown"]):
         yield replace(turn, is_dance=kinds == ["dance"], is_hidden=kinds == ["unknown"])
-    elif starts and all(word.landings for word in words) and _is_on_the_board(landings):
-        played = tuple(each for each in landings if (each.origin, each.point) != (0, 0))
-        yield replace(turn, spellings=tuple(start + played for start in starts))
+        return
+    ways = islice(product(starts, *(word.spellings for word in words)), _MOST_SPELLINGS)
+    plays = (tuple(e for e in chain(*way) if (e.origin, e.point) != (0, 0)) for way in ways)
+    if spellings := tuple(filter(_is_on_the_board, plays)):
+        yield replace(turn, spellings=spellings)
 
 
 def reads_as_moves(text: str) -> bool:

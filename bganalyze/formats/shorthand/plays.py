@@ -11,6 +11,7 @@ from bganalyze.rules.plays import (
     Step,
     Steps,
     as_written,
+    false_hits,
     legal_plays,
     plainly_legal,
     play_reaching,
@@ -47,14 +48,17 @@ def fits(position: Position, turn: Turn, is_opening: bool) -> list[Fit]:
         unknown = dance(position) or (None if turn.is_dance else inevitable(position))
         return [unknown] if unknown else []
     rolls = [dice for dice in ROLLS if is_opening_roll(dice) or not is_opening]
-    found = {
-        (fit.dice, fit.after): fit
+    spelt = [
+        fit
         for dice in ([turn.dice] if turn.dice else rolls)
         for landings in turn.spellings
         if turn.dice or _could_span(dice, landings)
         for fit in _fits(position, dice, landings)
-    }.values()
-    strict = [fit for fit in found if not fit.is_loose] or list(found)
+    ]
+    if len(turn.spellings) > 1:  # the x of 6/4x2 is no hit where there is no blot
+        spelt = [fit for fit in spelt if not false_hits(position, fit.after, fit.steps)] or spelt
+    strict = [fit for fit in spelt if not fit.is_loose] or spelt
+    strict = list({(fit.dice, fit.after): fit for fit in strict}.values())
     if turn.dice:
         return strict
     as_said = [fit for fit in strict if _is_as_said(position, fit)] or strict

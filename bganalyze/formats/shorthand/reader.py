@@ -58,7 +58,8 @@ def _read_match(raw: list[RawLine], lines: list[str], overrule: Callable[[Rules]
     end = heading_end(raw)
     if end == len(raw):
         return record
-    record.tags = dict(filter(None, (tag_in(line.text) for line in raw[:end])))
+    for tag in filter(None, (tag_in(line.text) for line in raw[:end])):
+        record.add_tag(*tag)
     heading = [line for line in raw[:end] if not tag_in(line.text)]
     # The names and the length may also stand under `Game 1`.
     near = [*heading, *(line for line in raw[end : end + 3] if not looks_like_a_turn(line))]

@@ -6,8 +6,8 @@ from bganalyze.diagnostics import Code
 from bganalyze.formats.shorthand.branches import Branch, Made, players_of
 from bganalyze.formats.shorthand.notes import Landings, Note, Turn
 from bganalyze.formats.shorthand.plays import Fit, plays_of, steps_in
-from bganalyze.record import CubeEntry, RollEntry, UnreadableEntry
-from bganalyze.rules.cube import Players, other, seat_name
+from bganalyze.record import CubeEntry, ResignationEntry, ResultEntry, RollEntry, UnreadableEntry
+from bganalyze.rules.cube import LEFT, Players, other, seat_name
 from bganalyze.rules.dice import Dice, is_doublet
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Step, a_legal_play, name_play, why_illegal, write_dice
@@ -46,7 +46,8 @@ def rivalry(one: Made, rival: Made | None, players: Players) -> UnreadableEntry:
     entry = one.entry
     assert not isinstance(entry, str)
     moves = " or ".join(_described(made, players) for made in (one, rival))
-    reason = f"this could be {moves}; write the player's name and the whole play"
+    is_a_play = isinstance(entry, RollEntry)
+    reason = f"this could be {moves}; write the player's name{' and the whole play' * is_a_play}"
     return UnreadableEntry(one.before.seat, "", reason, entry.span, entry.span, Code.AMBIGUOUS_PLAY)
 
 
@@ -58,7 +59,10 @@ def _described(made: Made | None, players: Players) -> str:
         is_legal = made.after in plays_of(state.position, entry.dice)
         play = name_play(state.position, entry.dice, made.after) if is_legal else "an illegal play"
         return f"{seat_name(players, entry.seat)}'s {write_dice(entry.dice)}: {play}"
-    action = entry.action if isinstance(entry, CubeEntry) else "move"
+    if isinstance(entry, ResignationEntry | ResultEntry):
+        ending = "win" if isinstance(entry, ResultEntry) else "resignation"
+        return f"{seat_name(players, entry.seat or LEFT)}'s {ending}"
+    action = entry.action if isinstance(entry, CubeEntry) else "dance"
     return f"{seat_name(players, state.to_act)}'s {action}"
 
 

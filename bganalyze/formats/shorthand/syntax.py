@@ -21,7 +21,7 @@ class Word(NamedTuple):
     start: int
     end: int
     tokens: tuple[Token, ...]
-    landings: Landings = ()
+    spellings: tuple[Landings, ...] = ()  # of a play; `6/4x2` has several
 
     def token(self, kind: str) -> str:
         return next((str(token) for token in self.tokens if token.type == kind), "")
@@ -35,7 +35,7 @@ def _tokens(parts: list[Any]) -> tuple[Token, ...]:
     return tuple(t for part in parts for t in (part if isinstance(part, tuple) else [part]))
 
 
-def _landings(tokens: tuple[Token, ...], is_route: bool) -> Landings:
+def _spellings(tokens: tuple[Token, ...], is_route: bool) -> tuple[Landings, ...]:
     stops: list[Landing] = []
     times, hits_next = 1, False
     for token in tokens:
@@ -46,18 +46,23 @@ def _landings(tokens: tuple[Token, ...], is_route: bool) -> Landings:
             stops, times = [Landing(_BAR_POINT)], 2
         elif token.type == "HIT":
             stops[-1] = stops[-1]._replace(hit=True)
-        elif token.type in ("TIMES", "POINT"):
+        elif token.type in ("TIMES", "TIMES_OR_HIT", "POINT"):
             times = 2 if token.type == "POINT" else numbers_in(token)[0]
         hits_next = token.type == "HITS_ON"
-    return tuple(stops[is_route:]) * times
+    *before, last = landings = tuple(stops[is_route:])
+    if all(token.type != "TIMES_OR_HIT" for token in tokens):
+        return (landings * times,)
+    hits_here = (*before, last._replace(hit=True), Landing(times))
+    hits_there = (*(landings if is_route else ()), Landing(times, True, last.point))
+    return (landings * times, hits_there, *([] if last.hit else [hits_here]))
 
 
 def _word(kind: str) -> Any:
     def build(parts: list[Any]) -> Word:
         tokens = _tokens(parts)
         is_play = kind in ("route", "landing", "made")
-        landings = _landings(tokens, kind == "route") if is_play else ()
-        return Word(kind, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, tokens, landings)
+        spellings = _spellings(tokens, kind == "route") if is_play else ()
+        return Word(kind, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, tokens, spellings)
 
     return staticmethod(build)
 

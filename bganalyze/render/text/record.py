@@ -71,6 +71,7 @@ def prompt(sheet: Sheet) -> str:
 
 def what_happened(before: Sheet, after: Sheet) -> list[str]:
     """The moves that one line added, as they were understood."""
+    before, after = before.settled, after.settled
     players, trail = after.heading.players, after.branches[0].trail
     is_same_game = len(before.earlier) == len(after.earlier)
     known = before.branches[0].trail if is_same_game else ()
@@ -102,6 +103,11 @@ def _described(made: Made, players: Players) -> str:
     supplied = f" ({write_dice(entry.dice)} stands in for the roll)"
     roll = "" if made.is_supplied else f"{write_dice(entry.dice)} "
     return f"{players[entry.seat]}: {roll}{play}{supplied * made.is_supplied}"
+
+
+def question(choices: Sequence[str]) -> str:
+    numbered = (f"{number:>4}  {safe(choice)}" for number, choice in enumerate(choices, 1))
+    return "\n".join(("Which was it? Type its number, or type the line again.", *numbered))
 
 
 def listing(lines: Sequence[Line]) -> str:
