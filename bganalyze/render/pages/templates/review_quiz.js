@@ -2,7 +2,7 @@
 // still be selected or read aloud, and its size shows.
 class Spoilers {
   constructor(section) {
-    const nodes = [...section.querySelectorAll(".summary, .course > *, .pr > *, h1 .final, .views b")];
+    const nodes = [...section.querySelectorAll(".summary, .course > *, .pr > *, h1 .final, .views b, .paper")];
     this.swaps = nodes.map((node) => [node, document.createTextNode(node.matches(".final") ? "v" : "")]);
     this.title = document.title; // it has the final score
   }
