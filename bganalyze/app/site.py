@@ -132,9 +132,8 @@ class Site:
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
         """Without a rater, the rated tables among these are left out."""
         specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
-        return Report(
-            specs, RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
-        )
+        play = RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
+        return Report(specs, play)
 
     def meetings(self) -> list[Meeting]:
         """The latest first."""

@@ -1,5 +1,6 @@
 """The pages of tables: a report with its charts and boards, standings, and what `find` found."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -25,32 +26,14 @@ _MOST_ROWS = 16  # of matches on paper, with room for two lines to a name
 _TWO_LINES = 28  # characters
 
 
-class Dot(NamedTuple):
-    """One match on a chart of form. Its place is across and down, in percent."""
-
-    x: float
-    y: float
-    label: str
-    match: str
-
-
 class Trend(NamedTuple):
-    """One player's form, match by match."""
+    """A chart of one player's form. A place on it is across and down, in percent."""
 
     player: str
-    dots: list[Dot]
-    line: list[tuple[float, float]]  # the rolling average, which stops where the dates do
-    first: str
-    last: str
-    undated: int  # the last dots
     ceiling: int
+    dots: list[tuple[float, float, RollingRow]]  # one for each match, with the undated last
+    line: list[tuple[float, float]]  # the rolling average, which stops where the dates do
     rolling_matches: int = ROLLING_MATCHES
-
-
-class CubeErrorTotal(NamedTuple):
-    label: str
-    errors: int
-    equity_lost: float
 
 
 class Section(NamedTuple):
@@ -58,8 +41,7 @@ class Section(NamedTuple):
 
     table: Table
     trends: Sequence[Trend] = ()
-    cube_errors: Sequence[CubeErrorTotal] = ()
-    whose: str = ""  # the cube errors are
+    bars: Sequence[tuple[str, int, float]] = ()  # each class of cube error, its count and its cost
     cards: Sequence[Card] = ()
     more: Link | None = None  # to the rest of them
     diagnostics: Sequence[tuple[str, DiagnosticRow]] = ()
@@ -109,9 +91,8 @@ def _fitted(table: Table, spec: AnySpec, is_chosen: bool) -> Table:
         table = table.head(_ROWS_OF_A_LIST)
     if is_chosen:
         return table
-    return without_blanks(
-        table.only(_MISTAKE_COLUMNS.split()) if spec.name == "mistakes" else table
-    )
+    is_wide = spec.name == "mistakes"
+    return without_blanks(table.only(_MISTAKE_COLUMNS.split()) if is_wide else table)
 
 
 def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Section:
@@ -119,7 +100,7 @@ def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Sect
         case "form":
             return Section(table, trends=list(starmap(trend_of, report.form_charts().items())))
         case "cube-errors":
-            return Section(table, cube_errors=_cube_error_totals(table), whose=_whose(table))
+            return Section(table, bars=_bars(table))
         case "mistakes":
             return Section(table, cards=cards)
         case "diagnostics":
@@ -127,36 +108,26 @@ def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Sect
     return Section(table)
 
 
-def _cube_error_totals(table: Table) -> list[CubeErrorTotal]:
-    """Each class of cube error over all players, costliest first."""
-    totals: dict[str, CubeErrorTotal] = {}
-    rows: Any = table.only(["cube_error", "count", "equity_lost"]).rows
-    for label, errors, lost in rows:
-        _, errors_before, lost_before = totals.get(label, (label, 0, 0.0))
-        totals[label] = CubeErrorTotal(str(label), errors_before + errors, lost_before + lost)
-    return sorted(totals.values(), key=lambda total: -total.equity_lost)
-
-
-def _whose(table: Table) -> str:
-    names = sorted({str(row["player"]) for row in table.records()})
-    return " and ".join(names) if len(names) < 3 else f"all {len(names):,} players in the table"
+def _bars(cube_errors: Table) -> list[tuple[str, int, float]]:
+    """Over all the players in the table, costliest first."""
+    counts, costs = Counter[str](), defaultdict[str, float](float)
+    rows: Any = cube_errors.only(["cube_error", "count", "equity_lost"]).rows
+    for name, count, cost in rows:
+        counts[name] += count
+        costs[name] += cost
+    return sorted(((name, counts[name], costs[name]) for name in costs), key=lambda bar: -bar[2])
 
 
 def trend_of(player: str, matches: Sequence[RollingRow]) -> Trend:
-    dated = [row for row in matches if row.date]
     ceiling = 5 + 5 * int(max(row.pr or 0 for row in matches) // 5)
-    across = [round(100 * at / (len(matches) - 1), 1) for at in range(len(matches))]
 
     def down(pr: float | None) -> float:
         return round(100 - 100 * (pr or 0) / ceiling, 1)
 
-    dots = [
-        Dot(x, down(row.pr), f"{row.date or 'No date'}: PR {row.pr:.2f}, {row.path}", row.path)
-        for x, row in zip(across, matches, strict=True)
-    ]
-    line = [(x, down(row.rolling_pr)) for x, row in zip(across, dated, strict=False)]
-    first, last = (row.date or "no date" for row in (matches[0], matches[-1]))
-    return Trend(player, dots, line, first, last, len(matches) - len(dated), ceiling)
+    step = 100 / (len(matches) - 1)
+    dots = [(round(at * step, 1), down(row.pr), row) for at, row in enumerate(matches)]
+    line = [(x, down(row.rolling_pr)) for x, _, row in dots if row.date]
+    return Trend(player, ceiling, dots, line)
 
 
 def _sheets_of(bracket: Bracket) -> list[Bracket]:

@@ -7,7 +7,7 @@ import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -156,7 +156,7 @@ class Links(NamedTuple):
 
     title: str
     players: Container[str]  # by `name_key`
-    matches: Mapping[str, str]  # each label, and the address of its page
+    matches: dict[str, str]  # each label, and the address of its page
     has_audit: bool = False
     up: str = ""
 

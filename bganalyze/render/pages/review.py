@@ -191,6 +191,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
     place = "the end" if stop.is_end else f"move {stop.place.move}"
     luck = review.luck.get(stop.place) if stop.move else None
     notes = [("warning", stop.warning)] * bool(stop.warning) + [*stop.notes]
+    unit = "points" if game.rules.is_money else "matches"
     length = 0 if game.is_after_match else game.rules.length
     data: JsonObject = {
         "address": stop.address,
@@ -204,7 +205,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         "text": "does not double" if stop.text == "no double" else stop.text,
         "place": f"Game {game.number}, {place}. {terms(game.start)}.",
         "score": [_score(points, length) for points in stop.score],
-        "luck": f"The roll's luck is {luck.equity:+z.3f} in equity." if luck else "",
+        "luck": f"The roll's luck is {luck.value:+z.3f} {unit}." if luck else "",
         "notes": [(kind, safe(text)) for kind, text in notes],
         "verdict": "" if stop.is_end else "Not rated.",
         "choices": [],

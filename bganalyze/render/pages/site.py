@@ -4,7 +4,7 @@ What only the director should see is on the audit's page, if there is one.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from bganalyze.app.matches import failure_reason
@@ -48,6 +48,7 @@ from bganalyze.words import count_of
 
 Pages = Iterator[tuple[str, str]]  # each one's address and text
 
+_RECORD_TABLES = "ratings", "players", "head-to-head", "cube"
 # The rated tables on a player's page, in order.
 _STUDY_TABLES = "form", "leaks", "position-types", "cube-errors", "luck"
 _ARCHIVE_AUDIT = (
@@ -108,11 +109,10 @@ def archive_pages(
     site: Site, published: Published, has_audit: bool, chosen: Sequence[str]
 ) -> Pages:
     """The site of `report`. `chosen` are the players that the user named, if any."""
-    links = yield from _match_pages(site, published, has_audit)
+    links = _links(site, published, has_audit)
+    yield from _match_pages(site, links)
     links, played = links._replace(title=site.event or "Match report"), site.meetings()
-    report = site.report(
-        ["ratings", "players", "head-to-head", "cube", *_STUDY_TABLES], site.players
-    )
+    report = site.report(_RECORD_TABLES + _STUDY_TABLES, site.players)
     tables = report.tables()
     players = _Players(site, links, played, report, tables)
     for name in site.players:
@@ -157,12 +157,11 @@ def archive_pages(
 
 def event_pages(site: Site, published: Published, has_audit: bool, event: EventReport) -> Pages:
     """The site of `standings`."""
-    links = yield from _match_pages(site, published, has_audit)
+    links = _links(site, published, has_audit)
+    yield from _match_pages(site, links)
     links = links._replace(title=event.scored.event.name or site.event or "Standings")
-    played, study = (
-        meetings_in(event.scored),
-        site.report(_STUDY_TABLES * bool(site.rated), site.players),
-    )
+    played = meetings_in(event.scored)
+    study = site.report(_STUDY_TABLES if site.rated else (), site.players)
     built = {table.name: table for table in event.tables}
     record = ["standings", *["places"] * (len(event.stages) > 1), "leaderboard"]
     tables = [*(built[name] for name in record), without(built["fixtures"], "row"), *study.tables()]
@@ -188,22 +187,23 @@ def event_pages(site: Site, published: Published, has_audit: bool, event: EventR
     yield INDEX, standings_page(_public_view(event, links, played), links)
 
 
-def _match_pages(
-    site: Site, published: Published, has_audit: bool
-) -> Generator[tuple[str, str], None, Links]:
-    """Returns the links of the site. A match that cannot be drawn is reported, and has none."""
+def _links(site: Site, published: Published, has_audit: bool) -> Links:
+    """They have no title yet, since it may come from the matches."""
     addresses = match_addresses(site.shown.values(), published)
-    links = Links("", set(map(name_key, site.players)), addresses, has_audit)
+    return Links("", set(map(name_key, site.players)), addresses, has_audit)
+
+
+def _match_pages(site: Site, links: Links) -> Pages:
+    """A match that cannot be drawn is reported, and nothing links to it."""
     for listed in site.reviews():
         label = listed.review.match.path
         try:
             page = review_page([listed], links._replace(up="../"))
         except Exception as error:
             site.warn(f"{label} has no page: {failure_reason(failure_of(error))}")
-            del addresses[label]
+            del links.matches[label]
         else:
-            yield addresses[label], page
-    return links
+            yield links.matches[label], page
 
 
 def _page(
