@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 
 from bganalyze.names import name_key
 from bganalyze.replay.summary import Summary
@@ -104,16 +103,15 @@ def _is_copy(one: Summary, another: Summary) -> bool:
 
 def _shared_turns(shorter: str, longer: str) -> int:
     """How many turns of the shorter record are in the longer, or 0 if it tells another story."""
-
-    def runs(turns: str) -> Iterator[str]:
-        return (turns[at : at + _SHARED_RUN] for at in range(len(turns) - _SHARED_RUN + 1))
-
-    known = set(runs(longer))
-    starts = [at for at, run in enumerate(runs(shorter)) if run in known]
-    edges = pairwise([-_SHARED_RUN, *starts, len(shorter)])
-    typos = [max(0, following - start - _SHARED_RUN) for start, following in edges]
-    shared = len(shorter) - sum(typos)
-    return shared if shared >= _LEAST_SHARE * len(shorter) and max(typos) <= _LONGEST_TYPO else 0
+    shared = end = 0  # `end` is that of the last shared run
+    for start in range(len(shorter) - _SHARED_RUN + 1):
+        if start - end > _LONGEST_TYPO:
+            return 0
+        if shorter[start : start + _SHARED_RUN] in longer:
+            shared += start + _SHARED_RUN - max(start, end)
+            end = start + _SHARED_RUN
+    is_close = shared >= _LEAST_SHARE * len(shorter) and len(shorter) - end <= _LONGEST_TYPO
+    return shared if is_close else 0
 
 
 def _occasions_differ(one: Summary, another: Summary) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 from array import array
 from collections.abc import Sequence
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from bganalyze.formats.dates import date_played
@@ -11,9 +12,12 @@ from bganalyze.names import refuse_strangers, seats_of
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
+from bganalyze.rules.dice import Dice
+from bganalyze.rules.plays import Steps
 from bganalyze.rules.score import Score
 
 _PLAY_CODES = 251  # a prime that keeps each turn within two bytes
+_PLAYS_REMEMBERED = 1 << 15
 
 
 class Summary(NamedTuple):
@@ -48,22 +52,24 @@ def summary_of(match: Match) -> Summary:
     errors = match.errors
     first = errors[0] if errors else None
     # Formats disagree about takes, and about a turn cut short by resigning, so both are left out.
-    moves = [
-        (written.seat, _turn_code(written) if isinstance(written, RollEntry) else 0)
-        for game in match.games
-        for written, _, before, after, is_legal, _ in game.moves
-        if isinstance(written, DoubleEntry)
-        or (
-            isinstance(written, RollEntry)
-            and (written.play or written.illegal_board)
-            and (after or not (before and is_legal))
-        )
-    ]
+    codes = array("H")  # twice a turn's code, or 0 for a double, plus the seat
+    for game in match.games:
+        codes.fromlist([
+            (2 * _turn_code(written.dice, written.play) if type(written) is RollEntry else 0)
+            + written.seat
+            for written, _, before, after, is_legal, _ in game.moves
+            if (
+                type(written) is RollEntry
+                and (written.play or written.illegal_board)
+                and (after or not (before and is_legal))
+            )
+            or type(written) is DoubleEntry
+        ])  # fmt: skip
 
     def fingerprint(seat: Seat) -> bytes:
-        seen = array("H", (2 * what + (who == seat) for who, what in moves)).tobytes()
+        seen = array("H", [code ^ 1 for code in codes]) if seat == RIGHT else codes
         results = bytes(game.winner == seat for game in match.games)
-        return hashlib.blake2b(seen + results, digest_size=16).digest()
+        return hashlib.blake2b(seen.tobytes() + results, digest_size=16).digest()
 
     return Summary(
         path=match.path,
@@ -79,16 +85,17 @@ def summary_of(match: Match) -> Summary:
         date=date_played(match.record),
         stamp=(match.record.tag("Match ID") or match.record.tag("EventTime")).strip(),
         has_analysis=match.record.has_analysis,
-        turns="".join(chr(what) for _, what in moves if what),
+        turns="".join([chr(code >> 1) for code in codes if code > 1]),
         fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
         warnings=len(match.diagnostics) - len(errors),
     )
 
 
-def _turn_code(roll: RollEntry) -> int:
+@lru_cache(maxsize=_PLAYS_REMEMBERED)
+def _turn_code(dice: Dice, steps: Steps) -> int:
     """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
-    play = sum(step.origin**3 - step.target**3 for step in roll.play)
-    return (max(roll.dice) * 6 + min(roll.dice)) * _PLAY_CODES + play % _PLAY_CODES
+    play = sum(step.origin**3 - step.target**3 for step in steps)
+    return (max(dice) * 6 + min(dice)) * _PLAY_CODES + play % _PLAY_CODES
 
 
 def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:
