@@ -38,7 +38,7 @@ class RollEntry(_Entry):
     no_play: NoPlay | None = None
     illegal_board: Position | None = None  # after a play that the file itself calls illegal
     analysis: StoredAnalysis | None = None
-    is_stand_in: bool = False  # the dice were made up, for a dance whose roll nobody noted
+    is_stand_in: bool = False  # the dice were made up, because nobody noted them
 
 
 @dataclass(slots=True)

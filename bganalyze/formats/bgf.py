@@ -43,7 +43,7 @@ _FIRST_LINE = re.compile(rb"\A\s*[^\r\n]*\s*")
 _GZIP_OR_ZLIB = re.compile(rb"\x1f\x8b|[\x08\x18\x28\x38\x48\x58\x68\x78]")
 
 
-def damaged(how: str) -> UnreadableError:
+def _damaged(how: str) -> UnreadableError:
     return UnreadableError(f"this .bgf file is cut short or damaged: {how}")
 
 
@@ -51,14 +51,14 @@ def read_content(data: bytes) -> Any:
     """The first line says how the rest is packed, but so do the first bytes of each layer."""
     body = _FIRST_LINE.sub(b"", data)
     if _GZIP_OR_ZLIB.match(body):
-        body, _ = inflate(body, limits.BGF_BYTES, "the match", damaged)
+        body, _ = inflate(body, limits.BGF_BYTES, "the match", _damaged)
     try:
         return decode_smile(body) if body.startswith(MAGIC) else _decode_json(body)
     except UnreadableError:
         raise
     except (ValueError, RecursionError) as error:
         how = str(error) if body.startswith(MAGIC) else "its match is neither Smile nor valid JSON"
-        raise damaged(how) from None
+        raise _damaged(how) from None
 
 
 def _decode_json(body: bytes) -> Any:
@@ -83,7 +83,7 @@ class Part(BaseModel):
             return cls.model_validate(content)
         except ValidationError as error:
             field = ".".join(map(str, error.errors()[0]["loc"])) or "the content"
-            raise damaged(f"in {place}, {field} is missing or impossible") from None
+            raise _damaged(f"in {place}, {field} is missing or impossible") from None
 
 
 class Play(Part):
@@ -246,7 +246,7 @@ def _board(start: Start, variant: Variant) -> Position:
 
 def _setup(start: Start, variant: Variant) -> list[Entry]:
     if not is_cube_value(start.cube):
-        raise damaged("a cube value is impossible")
+        raise _damaged("a cube value is impossible")
     position, cube = _board(start, variant), Cube(start.cube, _SEATS.get(start.cube_owner))
     return [] if (position, cube) == (variant.start, Cube()) else [SetupEntry(position, cube)]
 
@@ -305,7 +305,7 @@ def _entry(move: Move, last: Entry | None) -> Entry | None:
 
 def _dice(*faces: int) -> tuple[int, int]:
     if len(faces) != 2 or not all(face in FACES for face in faces):
-        raise damaged("a roll is not two dice from 1 to 6")
+        raise _damaged("a roll is not two dice from 1 to 6")
     return faces[0], faces[1]
 
 

@@ -29,6 +29,7 @@ SHEET_CELLS = 2_000_000
 MATCH_LENGTH = 9_999
 NUMBER = 999_999_999  # a cube value, a score or a game's points
 ENTRIES = 5_000  # rolls, cube actions and the like in one game
+FAULTS = 100  # of one game. Once it has an error, no more than these are listed
 DOUBLES = 28  # in one game, with beavers: a backgammon on that cube is still within NUMBER
 
 

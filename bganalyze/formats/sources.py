@@ -145,7 +145,7 @@ class _Search:
         """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
         try:
             if archive not in self._archives:
-                self._archives[archive] = members_of(archive, self._encoding)
+                self._archives[archive] = _members_of(archive, self._encoding)
         except OSError as error:
             return [Source(archive, problem=_cannot_read(error))]
         except UnreadableError as error:
@@ -282,7 +282,7 @@ def _directory(archive: str, size: int, *version: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(_ZipBytes(archive, size))
 
 
-def members_of(archive: str, encoding: str | None = None) -> dict[str, Member]:
+def _members_of(archive: str, encoding: str | None = None) -> dict[str, Member]:
     """The files by their names, in the order of a folder search. Hidden files are left out."""
     try:
         infos = _directory_of(archive).infolist()

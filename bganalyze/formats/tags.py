@@ -156,12 +156,12 @@ def mark_rulings(record: Record) -> Record:
 
 
 def _mark_stand_ins(game: GameRecord) -> None:
+    """Each remark is about the last roll with its dice in the row above."""
     for after, text in game.comments:
-        for entry in reversed(game.entries[max(0, after - 2) : after]):
-            if not isinstance(entry, RollEntry) or entry.play or entry.is_stand_in:
-                continue
-            if text == STAND_IN.format(write_dice(entry.dice)):
-                entry.is_stand_in = True
+        row = reversed(game.entries[max(0, after - 2) : after])
+        for roll in (entry for entry in row if isinstance(entry, RollEntry)):
+            if not roll.is_stand_in and text == STAND_IN.format(write_dice(roll.dice)):
+                roll.is_stand_in = True
                 break
 
 

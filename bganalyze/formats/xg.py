@@ -54,14 +54,14 @@ _TRAILER = struct.Struct("<I8xIII12x")  # CRC-32, size of the index and of the m
 _INDEX_ENTRY = struct.Struct("<256p256xIII4xB3x")  # name, size, packed size, start, stored unpacked
 
 
-def damaged(how: str) -> UnreadableError:
+def _damaged(how: str) -> UnreadableError:
     return UnreadableError(f"this .xg file is cut short or damaged: {how}")
 
 
-def read_members(data: bytes) -> dict[str, bytes]:
+def _read_members(data: bytes) -> dict[str, bytes]:
     """The match records and, if there are any, the comments."""
     if len(data) < _HEADER.size:
-        raise damaged("its header is incomplete")
+        raise _damaged("its header is incomplete")
     body = data[sum(_HEADER.unpack_from(data)) :]
     if len(body) >= _TRAILER.size:
         checksum, index_size, members_size, is_packed = _TRAILER.unpack(body[-_TRAILER.size :])
@@ -73,13 +73,13 @@ def read_members(data: bytes) -> dict[str, bytes]:
     # Some tools write the match stream alone, with no index after it.
     records, rest = _inflate(body, MATCH)
     if rest:
-        raise damaged("its checksum is wrong")
+        raise _damaged("its checksum is wrong")
     return {MATCH: records}
 
 
 def _indexed_members(archive: bytes, index: bytes) -> dict[str, bytes]:
     if len(index) % _INDEX_ENTRY.size:
-        raise damaged("its index is incomplete")
+        raise _damaged("its index is incomplete")
     members = {}
     for raw_name, size, packed_size, start, is_stored in _INDEX_ENTRY.iter_unpack(index):
         name = raw_name.decode("latin-1")
@@ -89,22 +89,22 @@ def _indexed_members(archive: bytes, index: bytes) -> dict[str, bytes]:
             packed = archive[start : start + packed_size]
             members[name] = packed if is_stored else _inflate(packed, name)[0]
     if MATCH not in members:
-        raise damaged("it holds no match")
+        raise _damaged("it holds no match")
     return members
 
 
 def _inflate(packed: bytes, name: str) -> tuple[bytes, bytes]:
-    return inflate(packed, *_PARTS[name], damaged)
+    return inflate(packed, *_PARTS[name], _damaged)
 
 
 # The kinds of field in an .xg record.
 
 
-def integer(raw: bytes, offset: int) -> int:
+def _integer(raw: bytes, offset: int) -> int:
     return int.from_bytes(raw[offset : offset + 4], "little", signed=True)
 
 
-def board(raw: bytes, offset: int) -> Position:
+def _board(raw: bytes, offset: int) -> Position:
     """26 signed counts: the other player's bar, points 1 to 24, and this player's bar."""
     counts = struct.unpack_from("<26b", raw, offset)
     mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
@@ -134,14 +134,14 @@ class _Kind(IntEnum):
 
 
 def _seat(raw: bytes, offset: int) -> Seat:
-    return LEFT if integer(raw, offset) > 0 else RIGHT
+    return LEFT if _integer(raw, offset) > 0 else RIGHT
 
 
 def read_xg(data: bytes) -> list[Record]:
-    members = read_members(data)
+    members = _read_members(data)
     stream = members[MATCH]
     if not stream or len(stream) % RECORD_SIZE or stream[8] != _Kind.MATCH:
-        raise damaged("its records are incomplete")
+        raise _damaged("its records are incomplete")
     reader = _Reader(stream[:RECORD_SIZE], members.get(COMMENTS, b""))
     for start in range(RECORD_SIZE, len(stream), RECORD_SIZE):
         reader.read(stream[start : start + RECORD_SIZE])
@@ -153,14 +153,14 @@ def read_xg(data: bytes) -> list[Record]:
 
 def _read_header(raw: bytes) -> Record:
     def text(old_offset: int, offset: int) -> str:
-        if integer(raw, 552) < _FIRST_UNICODE_VERSION:
+        if _integer(raw, 552) < _FIRST_UNICODE_VERSION:
             return raw[old_offset + 1 :][: raw[old_offset]].decode("cp1252", "replace")
         return raw[offset : offset + 258].decode("utf-16-le", "replace").partition("\0")[0]
 
-    length, variant, limit = integer(raw, 92), integer(raw, 96), integer(raw, 612)
+    length, variant, limit = _integer(raw, 92), _integer(raw, 96), _integer(raw, 612)
     length = 0 if length == _MONEY else length
     if length < 0:
-        raise damaged("its match length is negative")
+        raise _damaged("its match length is negative")
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length")
     if variant not in range(len(_VARIANTS)):
         message = "this variant is not backgammon, Nackgammon or Hypergammon"
@@ -192,13 +192,13 @@ class _Reader:
         self._game_header = b""
         self._is_set_up = False
         self._set_this_turn: Position | None = None
-        self._marks_edits = integer(header, 552) >= _FIRST_UNICODE_VERSION
+        self._marks_edits = _integer(header, 552) >= _FIRST_UNICODE_VERSION
         self.record = _read_header(header)
         self.record.comments = [*self._comment(header, 576), *self._comment(header, 580)]
 
     def _comment(self, raw: bytes, offset: int) -> list[str]:
         """The lines of the comment that a record points to. Each is RTF, and is given out once."""
-        index = integer(raw, offset)
+        index = _integer(raw, offset)
         if index not in range(len(self._comments)):
             return []
         rtf, self._comments[index] = self._comments[index], ""
@@ -214,7 +214,7 @@ class _Reader:
         if kind == _Kind.GAME:
             self._start_game(raw)
         elif kind in (_Kind.CUBE, _Kind.PLAY, _Kind.GAME_END) and not self.record.games:
-            raise damaged("a move comes before the first game")
+            raise _damaged("a move comes before the first game")
         elif kind == _Kind.CUBE:
             self._set_up(raw, board_at=36, cube_at=32, edited_at=296)
             entries = list(_cube_actions(raw))
@@ -227,12 +227,12 @@ class _Reader:
             self._add([_roll(raw, self._cube_record)], self._comment(raw, 2524))
             self._cube_record = self._set_this_turn = None
         elif kind == _Kind.GAME_END:
-            settled = [f"{STANDS}: settled"] if integer(raw, 32) >= _SETTLED else []
+            settled = [f"{STANDS}: settled"] if _integer(raw, 32) >= _SETTLED else []
             self._add(_result(raw), settled + self._comment(self._game_header, 60))
 
     def _is_yet_to_roll(self, raw: bytes) -> bool:
         """A cube position may end with a play record that has no dice and no steps."""
-        return self._is_set_up and not any(raw[100:108]) and integer(raw, 68) <= 0
+        return self._is_set_up and not any(raw[100:108]) and _integer(raw, 68) <= 0
 
     def finish(self) -> None:
         """In an .xgp file, a cube position is a cube record that no play follows."""
@@ -250,10 +250,10 @@ class _Reader:
 
     def _start_game(self, raw: bytes) -> None:
         games, rules = self.record.games, self.record.rules
-        score = integer(raw, 12), integer(raw, 16)
-        number = max(integer(raw, 48), 1)
+        score = _integer(raw, 12), _integer(raw, 16)
+        number = max(_integer(raw, 48), 1)
         if min(score) < 0 or max(*score, number) > limits.NUMBER:
-            raise damaged("a score or a game number is impossible")
+            raise _damaged("a score or a game number is impossible")
         is_marked = rules.crawford and not rules.is_money
         games.append(GameRecord(number, score=score, crawford=bool(raw[20]) if is_marked else None))
         self._game_header, self._cube_record, self._is_set_up = raw, None, False
@@ -266,16 +266,16 @@ class _Reader:
         if not (is_first or is_edited) or not any(raw[board_at : board_at + 26]):
             return
         variant = self.record.rules.variant
-        position = board(raw, board_at).with_checkers(variant.checkers)
+        position = _board(raw, board_at).with_checkers(variant.checkers)
         if position == self._set_this_turn:  # both records of an edited turn have the flag
             return
         self._is_set_up, self._set_this_turn = True, position
-        if self._cube_record and board(self._cube_record, 36) != board(raw, board_at):
+        if self._cube_record and _board(self._cube_record, 36) != _board(raw, board_at):
             self._cube_record = None  # its analysis is of the board before the edit
-        exponent = integer(raw, cube_at)
-        doubles = abs(exponent) or max(0, integer(self._game_header, 64))
+        exponent = _integer(raw, cube_at)
+        doubles = abs(exponent) or max(0, _integer(self._game_header, 64))
         if doubles > _HIGHEST_EXPONENT:
-            raise damaged("a cube value is impossible")
+            raise _damaged("a cube value is impossible")
         cube = Cube(2**doubles, _seat(raw, cube_at) if exponent else None)
         if not is_first or (position, cube) != (variant.start, Cube()):
             self._add([SetupEntry(position, cube)], [])
@@ -285,19 +285,19 @@ def _rtf_text(rtf: str) -> str:
     try:
         text: str = rtf_to_text(rtf.replace("\x01\x02", "\r\n"), errors="replace")
     except (ValueError, OverflowError, LookupError):
-        raise damaged("a comment is not rich text") from None
+        raise _damaged("a comment is not rich text") from None
     # RTF spells a character outside the basic plane as two halves.
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _cube_actions(raw: bytes) -> Iterator[Entry]:
-    if integer(raw, 16) != 1:
+    if _integer(raw, 16) != 1:
         return
     seat = _seat(raw, 12)
     yield DoubleEntry(seat, analysis=XgAnalysis(raw, None))
     # The answers to the double, the beaver and the raccoon: 0 passes, 1 takes, 2 redoubles.
     for offset in (20, 24, 28):
-        seat, answer = other(seat), integer(raw, offset)
+        seat, answer = other(seat), _integer(raw, offset)
         if answer in (0, 1, 2):
             yield (PassEntry, TakeEntry, BeaverEntry)[answer](seat)
         if answer != 2:
@@ -305,18 +305,18 @@ def _cube_actions(raw: bytes) -> Iterator[Entry]:
 
 
 def _roll(raw: bytes, cube_record: bytes | None) -> RollEntry:
-    seat, dice = _seat(raw, 64), (integer(raw, 100), integer(raw, 104))
+    seat, dice = _seat(raw, 64), (_integer(raw, 100), _integer(raw, 104))
     if not all(1 <= die <= 6 for die in dice):
-        raise damaged(f"a roll is {dice[0]} and {dice[1]}")
+        raise _damaged(f"a roll is {dice[0]} and {dice[1]}")
     roll = RollEntry(seat, dice, analysis=XgAnalysis(cube_record, raw))
     points = struct.unpack_from("<8i", raw, 68)
-    if integer(raw, 2480) == _ILLEGAL:
-        roll.illegal_board = board(raw, 35)  # its list of steps can be short
+    if _integer(raw, 2480) == _ILLEGAL:
+        roll.illegal_board = _board(raw, 35)  # its list of steps can be short
     elif not any(points):
         roll.no_play = NoPlay.HIDDEN
     else:
-        before = board(raw, 9) if seat == LEFT else board(raw, 9).flipped()
-        roll.play = _through_hits(_steps(points), points_hit(before, board(raw, 35)), dice)
+        before = _board(raw, 9) if seat == LEFT else _board(raw, 9).flipped()
+        roll.play = _through_hits(_steps(points), points_hit(before, _board(raw, 35)), dice)
     return roll
 
 
@@ -327,7 +327,7 @@ def _steps(points: tuple[int, ...]) -> Steps:
         if origin < 0:
             break
         if max(origin, target) >= BAR:
-            raise damaged("a play leaves the board")
+            raise _damaged("a play leaves the board")
         steps.append(Step(origin + 1, max(target + 1, OFF)))
     return tuple(steps)
 
@@ -346,13 +346,13 @@ def _through_hits(play: Steps, hits: set[int], dice: Dice) -> Steps:
 
 
 def _result(raw: bytes) -> list[Entry]:
-    if not integer(raw, 24) or integer(raw, 28) <= 0:
+    if not _integer(raw, 24) or _integer(raw, 28) <= 0:
         return []
-    limits.refuse_above(limits.NUMBER, integer(raw, 28), "the number of points")
+    limits.refuse_above(limits.NUMBER, _integer(raw, 28), "the number of points")
     winner = _seat(raw, 24)
-    result = ResultEntry(winner, integer(raw, 28))
-    resignation = ResignationEntry(other(winner), ends_match=integer(raw, 32) == _MATCH_RESIGNED)
-    return [resignation, result] if integer(raw, 32) >= _RESIGNED else [result]
+    result = ResultEntry(winner, _integer(raw, 28))
+    resignation = ResignationEntry(other(winner), ends_match=_integer(raw, 32) == _MATCH_RESIGNED)
+    return [resignation, result] if _integer(raw, 32) >= _RESIGNED else [result]
 
 
 # Decodes the analysis in an .xg file.
@@ -412,19 +412,19 @@ def _cube(raw: bytes) -> CubeEvaluation | None:
     is_blank = _number(raw, 200) is None and not any((*outputs, no_double, double_take))
     if is_blank or not _is_sane(*outputs, no_double, double_take):
         return None
-    depth = _depth(integer(raw, 92))
+    depth = _depth(_integer(raw, 92))
     return CubeEvaluation(no_double, double_take, depth, _chances(outputs))
 
 
 def _candidates(raw: bytes, played: Position | None) -> list[Candidate]:
     error = _number(raw, 2312)
-    count = min(integer(raw, 188), _CANDIDATES)
+    count = min(_integer(raw, 188), _CANDIDATES)
     evaluations = [struct.unpack_from("<7f", raw, 1408 + 28 * index) for index in range(count)]
     if not all(_is_sane(*outputs) for outputs in evaluations):
         return []
     candidates = []
     for index, outputs in enumerate(evaluations):
-        after, equity = board(raw, 192 + 26 * index), outputs[6]
+        after, equity = _board(raw, 192 + 26 * index), outputs[6]
         loss = max(0.0, evaluations[0][6] - equity)
         if after == played and error is not None:
             loss = abs(error)

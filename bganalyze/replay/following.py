@@ -1,4 +1,4 @@
-"""Folds a game's entries over the game state. What breaks a rule is left to `recovery`."""
+"""Folds a game's entries over the game state. What breaks a rule is reported once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -58,7 +58,7 @@ def follow(start: GameState, game: Cursor) -> Progress:
             if (index := index + len(moves)) == len(entries):
                 break
         at = Cursor(*game[:-1], index)
-        progress = _by_the_rules(progress, entries[index], at) or recover(progress, at)
+        progress = _by_the_rules(progress, entries[index], at) or _recover(progress, at)
         index += 1
     return progress
 
@@ -121,7 +121,7 @@ def _is_legal(state: GameState, entry: CubeEntry) -> bool:
 # Rules on an entry that is irregular, and finds a way to go on. One cause gives one error.
 
 
-def recover(progress: Progress, at: Cursor) -> Progress:
+def _recover(progress: Progress, at: Cursor) -> Progress:
     match entry := at.entry:
         case UnreadableEntry():
             return _unreadable(progress, entry, at)
@@ -203,8 +203,6 @@ def _how_it_ended(progress: Progress, at: Cursor) -> str:
 
 # Rules on a roll that is out of turn, or whose play is not plainly legal.
 
-_LONGEST_GAME = 200  # turns; no more are searched for evidence
-
 
 def _roll(progress: Progress, written: RollEntry, at: Cursor) -> Progress:
     progress = _check_turn(progress, written, at)
@@ -253,7 +251,7 @@ def _check_turn(progress: Progress, written: RollEntry, at: Cursor) -> Progress:
     state = progress.state
     if violation := state.violation(Roll(written.dice)):
         return _fault(progress, at, Code(violation.rule), violation.reason)
-    if written.seat == state.seat or state.is_opening or progress.doubts.is_turn_open:
+    if state.has_the_turn(written.seat) or progress.doubts.is_turn_open:
         return progress
     name, skipped = at.name(written.seat), at.name(state.seat)
     message = f"{name} rolls out of turn: a turn by {skipped} is missing"
@@ -291,7 +289,7 @@ def _legal(progress: Progress, written: RollEntry, meant: list[Position], at: Cu
 
 def _best_routes(state: GameState, meant: list[Position], at: Cursor) -> list[Position]:
     """Those from which the rest of the game can be followed furthest."""
-    later = at.later_entries[:_LONGEST_GAME]
+    later = at.later_entries
     reach = [len(follow_checkers(later, [state.after_play(after)])) for after in meant]
     return [after for after, turns in zip(meant, reach, strict=True) if turns == max(reach)]
 

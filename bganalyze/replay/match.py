@@ -152,11 +152,6 @@ class Game:
         return self.outcome.ending
 
     @property
-    def trusted_moves(self) -> int:
-        """How many of the first moves were surely made on the true board."""
-        return next((n for n, move in enumerate(self.moves) if not move.state), len(self.moves))
-
-    @property
     def is_forfeit(self) -> bool:
         return self.outcome.is_forfeit
 

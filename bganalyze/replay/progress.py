@@ -1,10 +1,12 @@
 """How far a game's record has been followed, and what has been found in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from itertools import islice
 from typing import NamedTuple
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
+from bganalyze.formats import limits
 from bganalyze.record import (
     DoubleEntry,
     Entry,
@@ -25,6 +27,8 @@ from bganalyze.rules.game import CubeAction, GameState, Rule
 from bganalyze.rules.plays import as_written, is_half_played, legal_plays, readings
 from bganalyze.rules.position import STARTS, Position
 
+_LONGEST_GAME = 200  # turns
+
 
 class Cursor(NamedTuple):
     """A place in a record: one entry of a game or, with no `entry_index`, its score line."""
@@ -40,16 +44,21 @@ class Cursor(NamedTuple):
 
     @property
     def later_entries(self) -> list[Entry]:
-        return self.game.entries[0 if self.entry_index is None else self.entry_index + 1 :]
+        """As many as are ever searched for evidence."""
+        return list(islice(self._later(), _LONGEST_GAME))
 
     @property
     def next_entry(self) -> Entry | None:
-        return next(iter(self.later_entries), None)
+        return next(self._later(), None)
+
+    def _later(self) -> Iterator[Entry]:
+        entries, first = self.game.entries, 0 if self.entry_index is None else self.entry_index + 1
+        return (entries[index] for index in range(first, len(entries)))
 
     @property
     def play_goes_on(self) -> bool:
         """Whether a move follows. A resignation with a move after it was declined."""
-        later = (entry for entry in self.later_entries if type(entry) is not ResignationEntry)
+        later = (entry for entry in self._later() if type(entry) is not ResignationEntry)
         return not isinstance(next(later, None), ResultEntry | None)
 
     def at(self, entry: Entry) -> "Cursor":
@@ -159,7 +168,9 @@ class Progress(NamedTuple):
 
     def with_diagnostic(self, diagnostic: Diagnostic) -> "Progress":
         """An error in a move leaves all that follows it in doubt."""
-        progress = self._replace(diagnostics=(*self.diagnostics, diagnostic))
+        found = self.diagnostics
+        is_hopeless = len(found) >= limits.FAULTS and found[-1].is_error
+        progress = self if is_hopeless else self._replace(diagnostics=(*found, diagnostic))
         if not (diagnostic.is_error and diagnostic.move):
             return progress
         return progress.doubting(diagnostic.move - (diagnostic.code in _AFTER_A_GAP))
@@ -296,8 +307,7 @@ def unplayed_at_the_end(before: Position, entries: Sequence[Entry], index: int) 
 
 
 def may_roll(state: GameState, roll: RollEntry) -> bool:
-    """Exporters sort the opening dice, so only the column shows who won them."""
-    return is_opening_roll(roll.dice) if state.is_opening else roll.seat == state.seat
+    return state.has_the_turn(roll.seat) and (not state.is_opening or is_opening_roll(roll.dice))
 
 
 def follow_checkers(entries: Sequence[Entry], known: Sequence[GameState]) -> list[GameState]:
@@ -319,10 +329,9 @@ def _after_entry(state: GameState, entries: Sequence[Entry], index: int) -> Game
     if type(entry) is RollEntry:
         if state.outcome:
             return None
-        if entry.seat != state.seat or state.is_opening:
-            if not (entry.stands or may_roll(state, entry)):
-                return None
-            state = state.turned_to(entry.seat)
+        if not (entry.stands or may_roll(state, entry)):
+            return None
+        state = state.turned_to(entry.seat)
         if after := position_after(state.position, entry):
             return state.after_play(after)
         return state if unplayed_at_the_end(state.position, entries, index) else None
@@ -332,6 +341,6 @@ def _after_entry(state: GameState, entries: Sequence[Entry], index: int) -> Game
         return None
     if isinstance(entry, SetupEntry):
         return state_set_up(state, entry, entries[index + 1 :])
-    if isinstance(entry, DoubleEntry) and entry.seat != state.seat and not state.is_opening:
+    if isinstance(entry, DoubleEntry) and not state.has_the_turn(entry.seat):
         return None
     return state.after_cube(CubeAction.PASS) if isinstance(entry, PassEntry) else state

@@ -44,7 +44,7 @@ def replay(record: Record) -> Match:
     match = _replayed(record)
     if match.valid or len(match.games) < 2:
         return match
-    if repeat := first_repeat(match):
+    if repeat := _first_repeat(match):
         message = (
             f"game {repeat.number} starts from a double in the game before it; this is "
             'the "double repeat" variant of DailyGammon, which is scored by other rules'
@@ -227,7 +227,7 @@ def _in_file_order(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
 # the position of the double, as the next "game" of the file.
 
 
-def first_repeat(match: Match) -> Game | None:
+def _first_repeat(match: Match) -> Game | None:
     """The first game that breaks from the start, but follows from a double in the game before."""
     for before, game in pairwise(match.games):
         if all(move.is_legal for move, _ in game.rolls()):

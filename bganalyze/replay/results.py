@@ -107,7 +107,9 @@ class Endgame(NamedTuple):
 
     def resigned(self, winner: Seat, points: int) -> Outcome | None:
         """The outcome of resigning this many points, if that can be done."""
-        is_unseen_finish = self.progress.doubts.trust is Trust.LOST and bore_off_last(self.progress)
+        is_unseen_finish = self.progress.doubts.trust is Trust.LOST and _bore_off_last(
+            self.progress
+        )
         ending = Ending.PLAYED_OUT if is_unseen_finish else Ending.RESIGNED
         needed = self.needed(winner)
         ends_match = needed is not None and points >= needed
@@ -123,7 +125,7 @@ class Endgame(NamedTuple):
         return None
 
 
-def bore_off_last(progress: Progress) -> bool:
+def _bore_off_last(progress: Progress) -> bool:
     """Whether the record looks played out: the winner's bear-off is its last move."""
     last = progress.moves[-1].written if progress.moves else None
     return (
@@ -152,7 +154,7 @@ def settle(
     for diagnostic in diagnostics:
         progress = progress.with_diagnostic(diagnostic)
     if outcome.ending is Ending.RESIGNED:
-        outcome = as_given_up(Endgame(progress, at, gain), outcome, is_last)
+        outcome = _as_given_up(Endgame(progress, at, gain), outcome, is_last)
     return progress, outcome
 
 
@@ -162,7 +164,7 @@ def _ruling(end: Endgame, is_last: bool) -> Ruling:
         if result is None or (result.seat, result.points) == (outcome.winner, outcome.points):
             return Ruling(outcome)
         return _settle_decided(end, outcome.winner, result)
-    return settle_resigned(end, result) if result else _settle_without_result(end, is_last)
+    return _settle_resigned(end, result) if result else _settle_without_result(end, is_last)
 
 
 def _closed_offer(progress: Progress, at: Cursor, is_last: bool) -> Progress:
@@ -178,7 +180,7 @@ def _closed_offer(progress: Progress, at: Cursor, is_last: bool) -> Progress:
 def _contradicts_the_board(end: Endgame) -> bool:
     outcome, result = end.progress.state.outcome, end.progress.result
     if outcome is None or outcome.winner is None:
-        return bore_off_last(end.progress)
+        return _bore_off_last(end.progress)
     if outcome.ending is not Ending.PLAYED_OUT or result is None:
         return False
     return not any(_is_written_as(end, each, result) for each in _outcomes(end, outcome.winner))
@@ -267,7 +269,7 @@ _FORFEIT = re.compile(
 )
 
 
-def as_given_up(end: Endgame, outcome: Outcome, is_last: bool) -> Outcome:
+def _as_given_up(end: Endgame, outcome: Outcome, is_last: bool) -> Outcome:
     """Tells a resigned gammon from a forfeit, where the resignation ends the match.
 
     Exporters write both as the points that the winner needed, so the board has to decide.
@@ -291,7 +293,7 @@ def as_given_up(end: Endgame, outcome: Outcome, is_last: bool) -> Outcome:
     return outcome if win is outcome.win else outcome._replace(win=win, points=points)
 
 
-def settle_resigned(end: Endgame, result: ResultEntry) -> Ruling:
+def _settle_resigned(end: Endgame, result: ResultEntry) -> Ruling:
     winner, doubt = _winner(end, result)
     if winner is None:
         return Ruling(Outcome(Ending.UNFINISHED, end.cube.value), [doubt] if doubt else [])

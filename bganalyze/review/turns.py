@@ -74,7 +74,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                 unrated["an illegal move has no rating"] += 1
             if has_beavers and game.rules.beavers is None:
                 state = state._replace(rules=game.rules._replace(beavers=True))
-            if index + 1 not in faulty and (turn := turn_at(game, index, state)):
+            if index + 1 not in faulty and (turn := _turn_at(game, index, state)):
                 turns.append(PlacedTurn(game, index, turn))
         if not refusal and (turn := resignation_turn(game, game is match.games[-1])):
             turns.append(PlacedTurn(game, len(game.moves), turn))
@@ -82,7 +82,7 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
     return turns, left_out
 
 
-def turn_at(game: Game, index: int, state: GameState) -> Turn | None:
+def _turn_at(game: Game, index: int, state: GameState) -> Turn | None:
     """The turn that starts at a move. An answer is rated with its double."""
     move = game.moves[index]
     written = move.written

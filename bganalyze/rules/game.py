@@ -155,6 +155,10 @@ class GameState(Situation):
         """Who decides next: the player on roll, or the one who must answer an offer."""
         return other(self.seat) if self.offer in _FROM_THE_MOVER else self.seat
 
+    def has_the_turn(self, seat: Seat) -> bool:
+        """Either player may open a game. After that it is the one on roll."""
+        return self.is_opening or seat == self.seat
+
     @property
     def away(self) -> tuple[int, int]:
         """The points that the player on roll and the opponent need. Both are 0 for money."""
@@ -200,7 +204,7 @@ class GameState(Situation):
         """Why the action is illegal, or None if it is legal. The reason uses the players' names."""
         if not isinstance(action, _ACTIONS) and action not in list(CubeAction):
             raise InvalidValueError(f"{action!r} is not an action; `parse` reads one from text")
-        return violation_of(self, action, players)
+        return _violation_of(self, action, players)
 
     def apply(self, action: Action) -> Self:
         """The state after a legal action. Any other raises `IllegalActionError`."""
@@ -345,7 +349,7 @@ class Violation(NamedTuple):
         return self.reason
 
 
-def violation_of(state: GameState, action: Action, players: Players) -> Violation | None:
+def _violation_of(state: GameState, action: Action, players: Players) -> Violation | None:
     if state.outcome:
         return Violation(Rule.GAME_OVER, "the game is over")
     if isinstance(action, Resign):

@@ -384,10 +384,11 @@ def _reasons(position: Position, dice: Dice, play: Steps) -> Iterator[str]:
 
 def _in_playing_order(play: Steps, dice: Dice) -> list[Step]:
     """Rearmost first, but a step that matches a die keeps it from a step that does not."""
+    origins = {step.origin for step in play}
 
     def order(step: Step) -> tuple[bool, bool, int]:
         is_odd = step.origin - step.target not in dice and step.target != OFF
-        feeds_another = any(other.origin == step.target for other in play)
+        feeds_another = step.target in origins
         return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
 
     return sorted(play, key=order)

@@ -66,3 +66,8 @@ def test_what_is_no_match_gets_one_message(content, code):
 def test_a_file_of_junk_under_a_game_line_is_given_up_on():
     text = (SAMPLES / "broken/illegal-play.mat").read_text() + "  9) junk\n" * 5000
     assert [code for code, _ in faults(match_of(text))] == ["too-large"]
+
+
+def test_only_the_first_faults_of_a_game_are_listed():
+    rows = "31: 8/5 6/5 |\n" + "Takes | Takes\n" * limits.FAULTS
+    assert len(match_of(transcript(game(rows))).errors) == limits.FAULTS

@@ -1,7 +1,11 @@
 """A valid record converts to a valid one with the same score, whatever stood in it."""
 
+from dataclasses import replace
+
 import pytest
 
+from bganalyze.formats.mat.edits import edited, edits_for
+from bganalyze.record import RollEntry
 from bganalyze.rules.cube import Cube
 from tests.helpers import converted, errors, game, match_of, transcript
 
@@ -110,3 +114,13 @@ def test_a_roll_that_was_made_up_stays_marked(target):
     remark = "; the roll was not noted, and 66 stands in for it\n21: 11/9 8/7 | 66:"
     copy = match_of(converted(match_of(transcript(game(rows + remark))), target))
     assert [roll.is_stand_in for _, roll in copy.games[0].rolls()] == [False, True, False, False]
+
+
+def test_a_roll_that_a_repair_makes_up_gets_its_remark():
+    record = match_of(transcript(game("31: 8/5 6/5 |\n65: 24/13 |"))).record
+    first, second = record.games[0].entries
+    dance = RollEntry(1, (6, 6), is_stand_in=True)
+    mended = replace(record, games=[replace(record.games[0], entries=[first, dance, second])])
+    lines = edited(record.lines, edits_for(record, mended, {(0, 1): "66:"}, record.lines))
+    rolls = match_of("\n".join(lines)).record.games[0].entries
+    assert [roll.is_stand_in for roll in rolls] == [False, True, False]

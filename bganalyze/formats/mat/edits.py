@@ -116,7 +116,11 @@ def edits_for(record: Record, mended: Record, texts: NewCells, lines: Sequence[s
     for game, (old, new) in enumerate(zip(record.games, mended.games, strict=True)):
         if old.entries is not new.entries:
             cells = [
-                _Cell(entry, texts.get((game, index)) or _written(entry, lines))
+                _Cell(
+                    entry,
+                    texts.get((game, index)) or _written(entry, lines),
+                    (game, index) in texts,
+                )
                 for index, entry in enumerate(new.entries)
                 if not isinstance(entry, SetupEntry)
             ]
@@ -127,20 +131,14 @@ def edits_for(record: Record, mended: Record, texts: NewCells, lines: Sequence[s
     if record.length_span and mended.rules.length != record.rules.length:
         number = record.length_span.line
         new_lines[number] = [re.sub(r"\d+", str(mended.rules.length), lines[number - 1], count=1)]
-    for span, remark in sorted(_remarks(mended) - _remarks(record)):
-        new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {remark}")
+    for span in sorted(_rulings(mended) - _rulings(record)):
+        new_lines.setdefault(span.line, [lines[span.line - 1]]).append(f"; {STANDS}")
     edits = (Edit(number, tuple(new)) for number, new in sorted(new_lines.items()))
     return [edit for edit in edits if edit.lines != (lines[edit.line - 1],)]
 
 
-def _remarks(record: Record) -> set[tuple[Span, str]]:
-    """The comments that the record's entries need under their rows."""
-    entries = [(e.span, e) for game in record.games for e in game.entries if e.span]
-    return {(span, STANDS) for span, entry in entries if entry.stands} | {
-        (span, STAND_IN.format(write_dice(entry.dice)))
-        for span, entry in entries
-        if isinstance(entry, RollEntry) and entry.is_stand_in
-    }
+def _rulings(record: Record) -> set[Span]:
+    return {e.span for game in record.games for e in game.entries if e.stands and e.span}
 
 
 def _with_score(line: str, score: Score) -> str:
@@ -168,6 +166,7 @@ def is_one_turn_a_line(entries: Sequence[Entry]) -> bool:
 class _Cell(NamedTuple):
     entry: WrittenMove | ResignationEntry | ResultEntry
     text: str
+    is_new: bool
 
 
 class _Layout:
@@ -194,11 +193,16 @@ class _Layout:
             homes = (_span(cell.entry).line for cell in row)
             home = next((line for line in homes if line >= last and not new_lines[line]), None)
             if home is None:
-                above = new_lines[last][-1] if new_lines[last] else None
+                above = next((line for line in new_lines[last][::-1] if line[:1] != ";"), None)
                 new_lines[last].append(self._fresh_line(row, above))
             else:
                 new_lines[home].append(self._reused_line(row, home, count))
                 last = home
+            new_lines[last] += [
+                f"; {STAND_IN.format(write_dice(entry.dice))}"
+                for entry, _, is_new in row
+                if is_new and isinstance(entry, RollEntry) and entry.is_stand_in
+            ]
         for number, kept in new_lines.items():
             if not kept and (remark := self._tail(number).strip()):
                 kept.append(remark)
@@ -236,7 +240,7 @@ class _Layout:
         if [cell.entry.span for cell in row] == [entry.span for entry in old] and all(
             map(self._is_in_place, row)
         ):
-            for entry, text in reversed(row):
+            for entry, text, _ in reversed(row):
                 line = _retyped(line, _span(entry), text, self._right_column)
             return line
         found = None if self._is_afresh else ROW_NUMBER.match(line)
@@ -252,7 +256,7 @@ class _Layout:
 
     def _laid_out(self, label: str, row: list[_Cell]) -> str:
         line = label
-        for entry, text in row:
+        for entry, text, _ in row:
             if entry.seat == RIGHT:
                 least = _LEAST_RIGHT_COLUMN if len(row) == 1 else 0
                 line = line.ljust(max(self._right_column, least) - 1)

@@ -115,7 +115,7 @@ def _tag_in(token: Token) -> Tag | None:
     """A tag, or a comment such as `;Jacobi rule: True` that states a rule."""
     if token.type == "TAG":
         return read_tag(token)
-    setting = read_strictly("comment", comment_text(token))
+    setting = read_strictly("comment", _comment_text(token))
     return setting if isinstance(setting, Tag) and states_a_rule(setting.name) else None
 
 
@@ -147,7 +147,7 @@ def _read_heading_line(record: Record, token: Token) -> None:
     if tag := _tag_in(token):
         record.add_tag(tag.name, tag.value)
     else:
-        record.comments.append(comment_text(token))
+        record.comments.append(_comment_text(token))
 
 
 def place_comments(record: Record) -> None:
@@ -189,7 +189,7 @@ _GAM_NAME_WIDTH = 31
 _ENDING = re.compile("win|los[es]|resign", re.IGNORECASE)
 
 
-def comment_text(token: Token) -> str:
+def _comment_text(token: Token) -> str:
     return str(token[1:] if token[0] in ";#" else token).strip()
 
 
@@ -205,7 +205,7 @@ class GameReader:
 
     def read(self, tokens: list[Token], expected_number: int) -> GameRecord:
         game = GameRecord(expected_number, span_of(tokens[0]))
-        self._margin = indent(self._line(tokens[0]))
+        self._margin = _indent(self._line(tokens[0]))
         self._last_line = tokens[-1].end_line
         for _, group in groupby(tokens, attrgetter("end_line")):
             row = list(group)
@@ -322,7 +322,7 @@ class GameReader:
             self.diagnostics.append(found(Code.UNREADABLE, message, span_of(token)))
 
     def _read_comment(self, game: GameRecord, token: Token) -> None:
-        text = comment_text(token)
+        text = _comment_text(token)
         if not text.lower().startswith("set pos"):
             game.comments.append(Comment(len(game.entries), text))
         elif isinstance(setup := read_strictly("comment", text), SetPosition):
@@ -369,7 +369,7 @@ _SAMPLE = 4000  # characters: a heading and a few dozen rows
 _TWO_ROLLS = re.compile(r"([1-6][1-6]:[^:\n]{0,100}?)([ \t]+)[1-6][1-6]:")
 
 
-def indent(line: str) -> str:
+def _indent(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
@@ -447,4 +447,4 @@ class Columns:
 
     @cached_property
     def _has_indents(self) -> bool:
-        return len({indent(line) for line in self._lines if line.strip()}) > 1
+        return len({_indent(line) for line in self._lines if line.strip()}) > 1

@@ -134,7 +134,7 @@ class _Builder(Transformer[Token, Any]):
 
     def snowie_record(self, parts: list[Token]) -> EntryMaker:
         dice, *fields = parts
-        return partial(declared_roll, (int(dice[0]), int(dice[1])), [f[:-1] for f in fields])
+        return partial(_declared_roll, (int(dice[0]), int(dice[1])), [f[:-1] for f in fields])
 
     def length_line(self, parts: list[Token]) -> int:
         return _number(parts) or 0
@@ -284,7 +284,7 @@ _FIELDS = 40
 _BOARD = slice(12, 38)
 
 
-def declared_roll(
+def _declared_roll(
     dice: Dice, fields: list[str], seat: Seat, span: Span
 ) -> RollEntry | UnreadableEntry:
     try:

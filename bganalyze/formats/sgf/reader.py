@@ -127,9 +127,9 @@ def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
         if marks_crawford:
             game.crawford = "crawfordgame" in _rule_words(tree[0])
         if index:
-            add_comments(game, tree[0].value("GC"))
+            _add_comments(game, tree[0].value("GC"))
         is_last, is_forfeit = tree is trees[-1], bool(info.get("forfeit"))
-        record.diagnostics += read_game(tree, game, record.rules.length, is_last, is_forfeit)
+        record.diagnostics += _read_game(tree, game, record.rules.length, is_last, is_forfeit)
         record.games.append(game)
     if holds_one_turn(record):
         _read_position(trees[0], record)
@@ -142,7 +142,7 @@ def _read_position(tree: list[Node], record: Record) -> None:
     A hint on doubling is written as `double`, and a hint on answering as a `take` alone.
     """
     entries = record.games[0].entries
-    stated = [seat for seat in map(player_on_roll, tree) if seat is not None]
+    stated = [seat for seat in map(_player_on_roll, tree) if seat is not None]
     analyses = (analysis_in(node, Stakes(record.rules.length)) for node in reversed(tree))
     analysis = next(filter(None, analyses), None)
     last, has_double = entries[-1], any(isinstance(entry, DoubleEntry) for entry in entries)
@@ -198,12 +198,12 @@ _WINNER = re.compile(r"(W(?:HITE)?|B(?:LACK)?)\b\s*\+?\s*([0-9]{1,9})?(?:\.0+)?[
 _SCORE = re.compile(r"([0-9]{1,9}) *[-:] *([0-9]{1,9})")
 
 
-def add_comments(game: GameRecord, text: str) -> None:
+def _add_comments(game: GameRecord, text: str) -> None:
     lines = (line.strip() for line in text.splitlines())
     game.comments += [Comment(len(game.entries), line) for line in lines if line]
 
 
-def read_game(
+def _read_game(
     tree: list[Node], game: GameRecord, length: int, is_last: bool, is_forfeit: bool
 ) -> list[Diagnostic]:
     """Fill in the game's entries and comments. Gives a warning for each thing passed over."""
@@ -215,7 +215,7 @@ def read_game(
     result = next((node for node in tree if "RE" in node.properties), tree[0])
     _add_result(game, result, is_last, is_forfeit)
     if has_epilogue:
-        add_comments(game, tree[-1].value("C"))
+        _add_comments(game, tree[-1].value("C"))
     game.comments = sorted((_in_place(each, game) for each in game.comments), key=itemgetter(0))
     return reader.warnings
 
@@ -239,7 +239,7 @@ class _NodeReader:
     def read(self, node: Node) -> None:
         if node.stray:
             self._pass_over(node._replace(span=node.stray), "this text is not an SGF property")
-        if (seat := player_on_roll(node)) is not None:
+        if (seat := _player_on_roll(node)) is not None:
             self._on_roll = seat
         if node.properties.keys() & {"AE", "AW", "AB"}:
             self._set_board(node)
@@ -252,7 +252,7 @@ class _NodeReader:
             self._move(node, seat)
         if "DI" in node.properties and not movers:
             self._set_dice(node)
-        add_comments(self._game, node.value("C"))
+        _add_comments(self._game, node.value("C"))
 
     def _pass_over(self, node: Node, reason: str) -> None:
         self.warnings.append(found(Code.STRAY_TEXT, f"{reason}, and is passed over", node.span))
@@ -379,7 +379,7 @@ class _NodeReader:
             self._is_editing = True
 
     def _passes_the_turn(self, node: Node, roll: RollEntry) -> bool:
-        seat = player_on_roll(node)
+        seat = _player_on_roll(node)
         return len(self._entries) > 1 if seat is None else seat != roll.seat
 
     def _set_cube(self, node: Node) -> None:
@@ -393,7 +393,7 @@ class _NodeReader:
         self._add_setup(SetupEntry(cube=self._cube, span=node.span))
 
 
-def player_on_roll(node: Node) -> Seat | None:
+def _player_on_roll(node: Node) -> Seat | None:
     """Who is on roll, if the node says."""
     return _OWNERS.get(node.value("PL").strip()[:1].lower())
 

@@ -32,9 +32,9 @@ def checked_match(format: CheckFormat, strict: bool, style: Styler, match: Match
         case CheckFormat.JSON:
             return to_json(match_json(match))
         case CheckFormat.CSV:
-            return as_csv(match)
+            return _as_csv(match)
         case CheckFormat.JUNIT:
-            return as_junit(match, strict)
+            return _as_junit(match, strict)
 
 
 def checked_batch(
@@ -112,14 +112,14 @@ def _marked(line: str, span: Span, colour: str, style: Styler) -> str:
     return f"{gutter} {before}{cell}{after}\n{blank} {mark}"
 
 
-def as_csv(match: Match) -> str:
+def _as_csv(match: Match) -> str:
     return csv_rows(
         (match.path, d.line, d.column, d.game, d.move, d.severity.value, d.code.value, d.message)
         for d in match.diagnostics
     )
 
 
-def as_junit(match: Match, strict: bool) -> str:
+def _as_junit(match: Match, strict: bool) -> str:
     """A suite with one case for each match, so that results can be written as they come."""
     failures = [found for found in match.diagnostics if found.is_error or strict]
     path, details = escape(safe(match.path)), escape(concise(match, Styler()))
