@@ -7,7 +7,7 @@ from bganalyze.app.analyze import ListedReview
 from bganalyze.render.board import inline_board
 from bganalyze.render.pages.review import review_page
 from tests.helpers import SAMPLES, game, match_of, transcript, wait_until, write
-from tests.render.pages.browsers import LAPTOP, PHONE
+from tests.render.pages.browsers import LAPTOP, LETTER, PHONE, on_paper
 
 RATED = (SAMPLES / "matches/amber-indigo.sgf").read_text()  # with GNU Backgammon's analysis
 BLUNDER, MISSED_DOUBLE, PASS = "g1-m4", "g1-m18-cube", "g1-m21"
@@ -306,6 +306,14 @@ def test_a_card_in_the_summary_draws_one_play_at_a_time(chromium, page):
     assert drawn() == [True, False]
     chromium.click(".card:first-child [value=best]")
     assert drawn() == [False, True]
+
+
+def test_the_figures_stay_inside_their_cards_on_a_small_phone_and_on_paper(chromium, page):
+    overflow = ".card", "node.scrollWidth - node.clientWidth"
+    assert set(opened(chromium, page, "summary", (360, 640)).each(*overflow)) == {0}
+    chromium.resize(*LETTER)
+    with on_paper(chromium.page):
+        assert set(chromium.each(*overflow)) == {0}
 
 
 def test_a_name_is_not_cut_while_its_heading_has_room(chromium, tmp_path):
