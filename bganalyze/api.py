@@ -12,8 +12,8 @@ from bganalyze.app.report import report_items
 from bganalyze.app.show import PositionView
 from bganalyze.app.study import analyze_position
 from bganalyze.diagnostics import Diagnostic
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, RatingMethod, choose_method
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, RatingMethod, choose_method
 from bganalyze.errors import (
     AmbiguousPlayError,
     EngineError,
@@ -82,7 +82,7 @@ def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    return analyze_position(PositionView(_checked(state, GameState)), Rater(_method(engine, level)))
+    return analyze_position(PositionView(_checked(state, GameState)), _method(engine, level))
 
 
 def analyze(

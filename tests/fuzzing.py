@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 
 from bganalyze.app.matches import Reading
 from bganalyze.app.show import PositionView, find_position
-from bganalyze.engines.stored import stored_evaluation
+from bganalyze.engine.stored import stored_evaluation
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
 from bganalyze.formats.sources import Source, find_sources

@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from textwrap import dedent
 
@@ -11,8 +12,7 @@ import pytest
 from openpyxl import Workbook
 
 from bganalyze.app.matches import Reading
-from bganalyze.engines.gnubg import find_gnubg
-from bganalyze.engines.method import has_sage
+from bganalyze.engine.gnubg import find_gnubg
 from bganalyze.formats.registry import write_records
 from bganalyze.formats.sources import Source
 from bganalyze.record import RollEntry
@@ -25,7 +25,7 @@ SAMPLES = ROOT / "samples"
 SHORT_MATCH = SAMPLES / "event/round1-cobalt-saffron.mat"  # one game, won 3-0 by Cobalt
 
 needs_gnubg = pytest.mark.skipif(not find_gnubg(), reason="GNU Backgammon is not installed")
-needs_sage = pytest.mark.skipif(not has_sage(), reason="bgsage has no wheel for this platform")
+needs_sage = pytest.mark.skipif(not find_spec("bgsage"), reason="Sage is not installed")
 
 board = read_board
 

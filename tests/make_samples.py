@@ -10,7 +10,7 @@ from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from tests.helpers import SAMPLES, match_of
 
 NOISE = {

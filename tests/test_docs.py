@@ -9,7 +9,7 @@ import pytest
 
 from bganalyze.diagnostics import Code
 from bganalyze.tournament.event_file import read_event
-from tests.helpers import ROOT, SAMPLES, game, match_of, needs_sage, transcript
+from tests.helpers import ROOT, SAMPLES, game, match_of, transcript
 
 README = ROOT / "README.md"
 DOCS = ROOT / "docs"
@@ -36,7 +36,6 @@ class TestExamples:
         command, _, output = example(README, "console").partition("\n")
         assert run(*shlex.split(command)[2:]).stdout == output
 
-    @needs_sage
     @pytest.mark.parametrize("command", re.findall(r"\| `bganalyze (.*)` \|", text_of(README)))
     def test_the_tour(self, run, command):
         name, *arguments = shlex.split(command)

@@ -8,9 +8,9 @@ import shutil
 import pytest
 
 import bganalyze
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.rules import game
-from tests.helpers import ROOT, SAMPLES, match_of, needs_gnubg, needs_sage
+from tests.helpers import ROOT, SAMPLES, match_of, needs_gnubg
 
 MANUAL = (ROOT / "docs/library.md").read_text(encoding="utf-8")
 STEPPING, SELF_PLAY, READING, RATING = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
@@ -27,7 +27,7 @@ def _beside_the_samples(tmp_path, monkeypatch):
     [
         (STEPPING, r"24/13 XGID="),
         (READING, r"XGID=\S+ \d+/\d+"),
-        pytest.param(RATING, r"line \d+: .* loses 0\.\d+ to ", marks=needs_sage),
+        (RATING, r"line \d+: .* loses 0\.\d+ to "),
     ],
     ids=["stepping", "reading", "rating"],
 )

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from bganalyze.engines.cache import default_path
+from bganalyze.app.row_cache import default_path
 from bganalyze.errors import InputError
 from bganalyze.runtime.cache_file import tables_in
 

@@ -3,15 +3,15 @@
 import warnings
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.reviews import each_review
-from bganalyze.engines.cache import Cache, default_path
-from bganalyze.engines.method import EngineName, RatingMethod, engine_version
+from bganalyze.engine.method import EngineName, RatingMethod, engine_version
+from bganalyze.errors import EngineError
 from bganalyze.replay.match import Match
 from bganalyze.review.review import Review
 from bganalyze.runtime.workers import Workers
@@ -33,10 +33,6 @@ class Rater:
         nullcontext()
     )
 
-    def open_cache(self) -> Cache:
-        is_used = self.use_cache and not self.method.is_stored
-        return Cache(default_path() if is_used else None, self.warn)
-
     def reviews(
         self,
         matches: Iterable[Match],
@@ -44,8 +40,11 @@ class Rater:
         on_progress: Callable[[float], None] = lambda share: None,
     ) -> Iterator[Review]:
         workers = replace(workers, needs=partial(_installed, self.method.engine))
-        with closing(self.open_cache()) as cache:
-            yield from each_review(matches, self.method, cache, workers, on_progress)
+        if workers.count > 1:
+            self.method.prepare()
+        for review in each_review(matches, self.method, workers):
+            on_progress(1)
+            yield review
 
     def batch_reviews(
         self, batch: Batch, wanted: Container[int] | None = None
@@ -77,8 +76,10 @@ class Rater:
 
 
 def _installed(engine: EngineName) -> str:
-    version = engine_version(engine)
-    return f"{engine} {version}" if version else f"no working {engine}"
+    try:
+        return f"{engine} {engine_version(engine)}"
+    except EngineError:
+        return f"no working {engine}"
 
 
 def failure_message(review: Review) -> str:

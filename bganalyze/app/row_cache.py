@@ -1,6 +1,7 @@
 """Each file's rows, kept between runs in SQLite."""
 
 import hashlib
+import os
 import sqlite3
 import time
 import zlib
@@ -9,7 +10,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from bganalyze.engines.cache import default_path
+from platformdirs import user_cache_path
+
 from bganalyze.runtime.cache_file import CacheFile, sealed, unsealed
 
 T = TypeVar("T")
@@ -23,6 +25,11 @@ _SCHEMA = """
 # Rows from another version of the code stay this long, in case that version is still in use.
 _SECONDS_TO_KEEP_OLD_ROWS = 7 * 24 * 3600
 _NO_BEARING_ON_ROWS = {"cli", "render", "__pycache__"}
+
+
+def default_path() -> Path:
+    folder = os.environ.get("BGANALYZE_CACHE_DIR") or user_cache_path("bganalyze", appauthor=False)
+    return Path(folder) / "analysis.sqlite3"
 
 
 def rows_path() -> Path:

@@ -187,7 +187,8 @@ def _after_the_last_move(match: Match, game: Game) -> PositionView:
     # The cube of the first move has any automatic doubles on it.
     start = game.start._replace(cube=moves[0].cube) if moves else game.start
     progress = follow(start, Cursor(game.written, game.index, match.players))
-    state = _known(progress.state if progress.seen_by(LEFT) else None)
+    is_known = progress.seen_by(LEFT) and (game.is_end_sure or not moves)
+    state = _known(progress.state if is_known else None)
     stored = _stored_at(game, len(moves) - state.offer)
     return PositionView(state, match.players, caption, stored=stored)
 

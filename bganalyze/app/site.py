@@ -12,8 +12,8 @@ from bganalyze.app.archive import safe_match_rows, safe_rated_rows
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater
 from bganalyze.app.sharing import shared_review, shared_rows
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, choose_method
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary

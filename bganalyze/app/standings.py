@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bganalyze.app.batch import Batch
 from bganalyze.app.rating import Rater, failure_message
 from bganalyze.app.sharing import labels_of, shared_summary
-from bganalyze.engines.method import RatingMethod, choose_method
+from bganalyze.engine.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.replay.summary import Summary, summary_of

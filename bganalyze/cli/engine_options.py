@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bganalyze.cli.console import progress, warn
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, RatingMethod, choose_method
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, RatingMethod, choose_method
 
 if TYPE_CHECKING:
     from bganalyze.app.rating import Rater
@@ -29,8 +29,8 @@ class EngineOptions:
         typer.Option(
             case_sensitive=False,
             rich_help_panel="Analysis",
-            help="What rates the play (usually sage). stored is the analysis saved in a file. "
-            "auto uses that where there is any, and an engine elsewhere.",
+            help="What rates the play (usually builtin). stored is the analysis saved in a file. "
+            "auto uses that where there is any, and builtin elsewhere.",
         ),
     ] = None
     no_cache: Annotated[

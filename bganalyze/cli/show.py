@@ -10,7 +10,7 @@ from bganalyze.cli.console import warn, write
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
-from bganalyze.engines.evaluation import Level
+from bganalyze.engine.evaluation import Level
 from bganalyze.render.text.terminal import styler_for
 
 
@@ -56,8 +56,7 @@ def show(
         warn(view.warning)
     analysis = None
     if analyze or engine.level is Level.ROLLOUT:
-        method = engine.method()
-        analysis = analyze_position(view, engine.rater(method))
+        analysis = analyze_position(view, engine.method())
     if extension == "svg":
         from bganalyze.render.board import board_file
 

@@ -4,27 +4,46 @@ import pkgutil
 from functools import cache
 from typing import NamedTuple
 
+from bganalyze.rules.cube import CENTRED
 from bganalyze.rules.game import GameState
+from bganalyze.rules.score import MONEY, Rules, Win
 
 LONGEST_AWAY = 25
 MONEY_TAKE_POINT = 0.25
+# How a game with no cube ends: the shares of single games, gammons and backgammons.
+_CUBELESS_WINS = {Win.SINGLE: 0.73, Win.GAMMON: 0.26, Win.BACKGAMMON: 0.01}
 
 
 @cache
-def _table() -> list[list[float]]:
-    text = pkgutil.get_data("bganalyze.equity", "kazaross_xg2.txt") or b""
+def equity_table(name: str) -> list[list[float]]:
+    text = pkgutil.get_data("bganalyze.equity", name) or b""
     rows = (line.split() for line in text.decode().splitlines() if not line.startswith("#"))
     return [[float(chance) for chance in row] for row in rows]
 
 
-def match_chance(away: int, opponent_away: int, is_post_crawford: bool) -> float:
+@cache
+def _cubeless_chance(away: int, opponent_away: int) -> float:
     if away <= 0 or opponent_away <= 0:
         return float(away <= 0)
-    if is_post_crawford and opponent_away == 1:
-        return _table()[-1][away - 1]
-    if is_post_crawford and away == 1:
-        return 1 - _table()[-1][opponent_away - 1]
-    return _table()[away - 1][opponent_away - 1]
+    return sum(
+        share / 2 * _cubeless_chance(*score)
+        for points, share in _CUBELESS_WINS.items()
+        for score in ((away - points, opponent_away), (away, opponent_away - points))
+    )
+
+
+def match_chance(
+    away: int, opponent_away: int, is_post_crawford: bool, rules: Rules = MONEY
+) -> float:
+    """Before a game. A match with no cube, or without the Crawford rule, has a table of its own."""
+    if min(away, opponent_away) <= 0 or rules.is_at_limit(CENTRED):
+        return _cubeless_chance(away, opponent_away)
+    usual = equity_table("kazaross_xg2.txt")
+    if 1 in (away, opponent_away) and (is_post_crawford or not rules.crawford):
+        return usual[-1][away - 1] if opponent_away == 1 else 1 - usual[-1][opponent_away - 1]
+    return (usual if rules.crawford else equity_table("no_crawford.txt"))[away - 1][
+        opponent_away - 1
+    ]
 
 
 class EquityScale(NamedTuple):
@@ -50,16 +69,14 @@ class EquityScale(NamedTuple):
 
 def equity_scale(state: GameState, cube: int | None = None) -> EquityScale:
     """The stakes of this game, with the cube as it is or on another value."""
-    cube = cube or state.cube.value
-    if state.rules.is_money:
-        return EquityScale(cube, -cube)
+    points, rules = state.rules.within_cap(cube or state.cube.value), state.rules
+    if rules.is_money:
+        return EquityScale(points, -points)
     away, opponent_away = state.away
-    # Whatever follows a game at match point is past the Crawford game. The table assumes the rule,
-    # as the engines do, even in a match that is played without it.
-    is_post_crawford = 1 in state.away
+    is_post_crawford = 1 in state.away  # as is whatever follows a game at match point
     return EquityScale(
-        match_chance(away - cube, opponent_away, is_post_crawford),
-        match_chance(away, opponent_away - cube, is_post_crawford),
+        match_chance(away - points, opponent_away, is_post_crawford, rules),
+        match_chance(away, opponent_away - points, is_post_crawford, rules),
     )
 
 

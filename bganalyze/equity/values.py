@@ -11,6 +11,7 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Position
 
 DOUBLE_PASS = 1.0
+NEGLIGIBLE = 0.001
 
 
 class Basis(StrEnum):
@@ -18,6 +19,9 @@ class Basis(StrEnum):
     BOOK = "book"
     EXACT = "exact"
     ROLLOUT = "rollout"
+    ROLLER = "XG Roller"  # eXtreme Gammon's short rollouts
+    ROLLER_PLUS = "XG Roller+"
+    ROLLER_PLUS_PLUS = "XG Roller++"
 
 
 class Depth(NamedTuple):

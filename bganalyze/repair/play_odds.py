@@ -1,12 +1,10 @@
 """How likely a person is to make a play, as a cost that adds to those of the typos."""
 
-from functools import cached_property
 from math import log
 
-from bganalyze.engines.method import EngineName, has_sage, load_engine
-from bganalyze.errors import InputError
+from bganalyze.engine.method import why_unratable
 from bganalyze.rules.game import GameState
-from bganalyze.rules.position import CHECKERS, Position
+from bganalyze.rules.position import Position
 
 UNRATED_PLAY = 1.5  # an ordinary play, where the engine cannot say
 
@@ -19,27 +17,18 @@ class PlayOdds:
     """Says how surprising it is that a person made a play. With no engine, none is."""
 
     def __init__(self, use_engine: bool) -> None:
-        self._use_engine = use_engine
+        self.has_engine = use_engine
         self._known: dict[GameState, dict[Position, float]] = {}
 
-    @cached_property
-    def has_engine(self) -> bool:
-        try:
-            return self._use_engine and has_sage() and bool(load_engine(EngineName.SAGE))
-        except InputError:
-            return False
-
     def surprise(self, state: GameState, after: Position) -> float:
-        if not self.has_engine or sum(after.mover) != CHECKERS or state.dice is None:
+        if not self.has_engine or state.dice is None or why_unratable(state.rules, state.score):
             return UNRATED_PLAY
-        from bganalyze.engines.sage import shared_sage
+        from bganalyze.engine.builtin import first_look
 
         if state not in self._known:
-            equities = shared_sage().equities(state, state.dice)
-            best = max(equities.values())
             odds = {
-                play: (1 + (best - equity) / _TYPICAL_LOSS) ** -_FALL_OFF
-                for play, equity in equities.items()
+                play.after: (1 + play.loss / _TYPICAL_LOSS) ** -_FALL_OFF
+                for play in first_look(state)
             }
             total = sum(odds.values())
             self._known[state] = {play: log(total / each) for play, each in odds.items()}

@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from bganalyze.equity.cube import CubeError
 from bganalyze.equity.values import DOUBLE_PASS
-from bganalyze.review.cube import CubeError
 from bganalyze.review.decisions import Decision, Kind, Phase
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.review.review import Rating, Review

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import hypot
 
+from bganalyze.equity.cube import CubeVerdict
 from bganalyze.equity.pr import STANDARD_ERRORS_IN_95_PERCENT
 from bganalyze.equity.values import DOUBLE_PASS, Candidate
-from bganalyze.review.cube import CubeVerdict
 
 
 def _is_noise(gap: float, *errors: float) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bganalyze.review.cube import CubeVerdict
+from bganalyze.equity.cube import CubeVerdict
 from bganalyze.review.decisions import Kind
 
 _DECIMALS = 3

@@ -6,22 +6,23 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 
-from bganalyze.engines.evaluation import NEGLIGIBLE, Evaluation, Resignation
-from bganalyze.engines.method import EngineName
-from bganalyze.equity.match_table import equity_scale
-from bganalyze.equity.pr import BLUNDER, ERROR
-from bganalyze.equity.values import (
-    DOUBLE_PASS,
-    Candidate,
-    Depth,
-)
-from bganalyze.review.cube import (
+from bganalyze.engine.evaluation import Evaluation, Resignation
+from bganalyze.engine.method import EngineName
+from bganalyze.equity.cube import (
     CubeError,
     CubeVerdict,
     cube_verdict,
     judge_answer,
     judge_double,
     no_double_counts,
+)
+from bganalyze.equity.match_table import equity_scale
+from bganalyze.equity.pr import BLUNDER, ERROR
+from bganalyze.equity.values import (
+    DOUBLE_PASS,
+    NEGLIGIBLE,
+    Candidate,
+    Depth,
 )
 from bganalyze.review.turns import Place, PlacedTurn
 from bganalyze.rules.cube import Seat, other
@@ -136,6 +137,7 @@ def least_mistake(min_loss: float | None) -> float:
 
 def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Iterator[Decision]:
     game, index, turn = placed
+    engine = EngineName.BUILTIN.value if evaluation.is_builtin else engine
 
     def decision_at(at: int, is_stored: bool = False) -> partial[Decision]:
         entry = game.moves[at].written if at < len(game.moves) else game.written.result
@@ -174,7 +176,7 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Ite
                 cube_error=error,
             )
     if play := evaluation.play:
-        loss = next((c.loss for c in play.candidates if c.after == turn.played), 0.0)
+        loss = play.loss_of(turn.played)
         yield decision_at(index, evaluation.is_play_stored)(
             kind=Kind.CHECKER,
             loss=loss,

@@ -1,17 +1,20 @@
 """A rated match: every decision, every roll's luck, and each player's totals."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Evaluation, Turn
-from bganalyze.engines.method import RatingMethod
+from bganalyze.engine.evaluation import Evaluation, Turn
+from bganalyze.engine.method import RatingMethod
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.pr import BLUNDER, ERROR, performance_rating
+from bganalyze.errors import EngineError
+from bganalyze.record import RollEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.review.decisions import Decision, Kind, decisions_of, least_mistake
-from bganalyze.review.turns import LeftOut, Place, PlacedTurn
+from bganalyze.review.turns import LeftOut, Place, PlacedTurn, ratable_turns
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.rules.score import Ending, Score
 from bganalyze.words import count_of
@@ -86,7 +89,26 @@ class Review:
         return has_nothing or any(gap.is_breakdown for gap in self.left_out)
 
 
-def review_of(
+def review_match(
+    match: Match, method: RatingMethod, on_progress: Callable[[float], None] = lambda share: None
+) -> Review:
+    """A game on which the engine breaks down is left out, and the review says why."""
+    turns, left_out = ratable_turns(match)
+    answers: list[tuple[PlacedTurn, Evaluation]] = []
+    for _, game in groupby(turns, lambda placed: placed.game.index):
+        own = list(game)
+        try:
+            found = method.evaluate([placed.turn for placed in own])
+        except EngineError as error:
+            found = [Evaluation()] * len(own)
+            gap = LeftOut(None, 0, f"{ENGINE_FAILED}: {error}", is_breakdown=True)
+            left_out += [] if gap in left_out else [gap]
+        answers += zip(own, found, strict=True)
+        on_progress(len(answers) / len(turns))
+    return _review_of(match, method, answers, left_out)
+
+
+def _review_of(
     match: Match,
     method: RatingMethod,
     answers: Sequence[tuple[PlacedTurn, Evaluation]],
@@ -100,7 +122,7 @@ def review_of(
         review.decisions += decisions_of(placed, evaluation, method.engine.value)
         unanswered[game.number] += _is_unanswered(turn, evaluation)
         seat, at_stake = turn.state.seat, equity_scale(turn.state)
-        if evaluation.luck is not None:
+        if evaluation.luck is not None and not _is_stand_in(game, index):
             value = evaluation.luck * at_stake.per_equity
             review.luck[place] = Luck(seat, evaluation.luck, value)
         for candidate in evaluation.play.candidates if evaluation.play else ():
@@ -116,6 +138,12 @@ def review_of(
         if moves
     ]
     return review
+
+
+def _is_stand_in(game: Game, index: int) -> bool:
+    """Dice that were made up, for a dance whose roll nobody noted, have no luck."""
+    written = game.moves[index].written
+    return isinstance(written, RollEntry) and written.is_stand_in
 
 
 def _is_unanswered(turn: Turn, evaluation: Evaluation) -> bool:

@@ -2,20 +2,12 @@
 
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Evaluation, Level, Turn
-from bganalyze.engines.evaluator import Evaluator
-from bganalyze.engines.method import (
-    EngineName,
-    RatingMethod,
-    choose_method,
-    evaluate_turns,
-    why_unratable,
-)
-from bganalyze.engines.rechecking import rechecked
-from bganalyze.engines.stored import stored_evaluation
+from bganalyze.engine.evaluation import Evaluation, Turn
+from bganalyze.engine.method import EngineName, RatingMethod, choose_method, why_unratable
+from bganalyze.engine.stored import stored_evaluation
+from bganalyze.equity.cube import CubeVerdict, cube_verdict
 from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
-from bganalyze.review.cube import CubeVerdict, cube_verdict
 from bganalyze.review.decisions import Decision, decisions_of
 from bganalyze.review.turns import PlacedTurn
 from bganalyze.rules.cube import Offer
@@ -71,7 +63,7 @@ def turn_to_study(
     )
 
 
-def study(turn: Turn, method: RatingMethod, engine: Evaluator) -> PositionAnalysis:
+def study(turn: Turn, method: RatingMethod) -> PositionAnalysis:
     """Ranks the plays or, before the roll, judges the cube. A match's move gets its rating."""
     found = stored_evaluation(turn) if method.uses_stored else Evaluation()
     is_stored = found.is_play_stored if turn.ranks_plays else found.is_cube_stored
@@ -79,7 +71,8 @@ def study(turn: Turn, method: RatingMethod, engine: Evaluator) -> PositionAnalys
         method = choose_method(EngineName.STORED, method.level)
     elif not method.is_stored:
         method = method._replace(prefers_stored=False)
-        found = _evaluate(turn, method, engine)
+        [found] = method.evaluate([turn])
+        method = choose_method(None, method.level) if found.is_builtin else method
     elif not found.play and (turn.ranks_plays or turn.has_cube_decision):
         raise EngineError("no analysis is stored for this position")
     cube = found.cube and cube_verdict(turn.state, found.cube)
@@ -89,17 +82,6 @@ def study(turn: Turn, method: RatingMethod, engine: Evaluator) -> PositionAnalys
     return PositionAnalysis(turn.state, method, found.play.candidates if found.play else (), cube)
 
 
-def wrong_resignation(
-    placed: PlacedTurn, method: RatingMethod, engine: Evaluator
-) -> Decision | None:
-    [found] = evaluate_turns([placed.turn], engine, method)
+def wrong_resignation(placed: PlacedTurn, method: RatingMethod) -> Decision | None:
+    [found] = method.evaluate([placed.turn])
     return next(decisions_of(placed, found, method.engine.value), None)
-
-
-def _evaluate(turn: Turn, method: RatingMethod, engine: Evaluator) -> Evaluation:
-    """A move of a match is searched just as its rating was, so that the two agree."""
-    searched = turn._replace(is_study=not (turn.played or turn.doubled))
-    if method.level is not Level.ROLLOUT:
-        return evaluate_turns([searched], engine, method)[0]
-    [found] = evaluate_turns([searched], engine, method._replace(level=Level.STANDARD))
-    return rechecked(turn, found, engine)

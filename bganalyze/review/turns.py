@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from bganalyze.engines.evaluation import Resignation, Turn
-from bganalyze.engines.method import why_unratable
+from bganalyze.engine.evaluation import Resignation, Turn
+from bganalyze.engine.method import why_unratable
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.record import (
     BeaverEntry,

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName
 from bganalyze.tournament.labels import stage_key
 from bganalyze.tournament.rounds import round_key
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName
 from bganalyze.errors import InputError
 from bganalyze.formats.text import decode, plain
 from bganalyze.names import name_key

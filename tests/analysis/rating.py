@@ -1,8 +1,8 @@
 """Rates a few turns from a chosen position, through the library."""
 
 import bganalyze
-from bganalyze.engines.evaluation import Level
-from bganalyze.engines.method import EngineName, RatingMethod, evaluate_turns, load_engine
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, RatingMethod
 from tests.helpers import game, match_of, transcript
 
 # Ann's side is in capitals. Each has split the back checkers and made a point.
@@ -21,9 +21,8 @@ def rated(match, level="quick", **options):
     return review
 
 
-def evaluated(turns, engine="sage", level="quick", evaluator=None):
-    method = RatingMethod(EngineName(engine), "", Level(level))
-    return evaluate_turns(turns, evaluator or load_engine(method.engine), method)
+def evaluated(turns, engine="builtin", level="quick"):
+    return RatingMethod(EngineName(engine), "", Level(level)).evaluate(turns)
 
 
 def decision(review, kind):

@@ -1,13 +1,13 @@
 import pytest
 
-from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
-from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
-from bganalyze.review.cube import (
+from bganalyze.equity.cube import (
     cube_verdict,
     judge_answer,
     judge_double,
     no_double_counts,
 )
+from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
+from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Kind
 from bganalyze.rules.game import read_id

@@ -8,7 +8,7 @@ import bganalyze
 from bganalyze.rules.position import Variant
 from bganalyze.rules.score import Rules
 from tests import corpus
-from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
+from tests.helpers import SAMPLES, SHORT_MATCH, match_of, needs_gnubg, write
 from tests.selfplay import as_text, random_record
 
 ANALYSED = SAMPLES / "matches/amber-indigo.sgf"
@@ -19,7 +19,6 @@ def review(content, **options):
     return rated
 
 
-@needs_sage
 def test_a_rating_adds_up_and_names_its_method(run_json):
     [entry] = run_json("analyze", SHORT_MATCH, "--level=quick", "--jobs=1")["matches"]
     assert entry["analysis"].keys() == {"engine", "version", "level", "counting_rule"}
@@ -31,7 +30,6 @@ def test_a_rating_adds_up_and_names_its_method(run_json):
     assert sum(rating["luck_adjusted"] for rating in entry["ratings"]) == pytest.approx(1)
 
 
-@needs_sage
 def test_results_depend_on_neither_jobs_nor_the_cache(run_json):
     command = "analyze", SHORT_MATCH, "--level=quick"
     alone = run_json(*command, "--jobs=1", "--no-cache")
@@ -39,7 +37,6 @@ def test_results_depend_on_neither_jobs_nor_the_cache(run_json):
     assert run_json(*command, "--jobs=2") == alone
 
 
-@needs_sage
 def test_a_game_that_a_typo_breaks_is_left_out_and_the_others_are_rated_as_before():
     text = (SAMPLES / "matches/cobalt-indigo.mat").read_text()
     first = match_of(text).games[0].moves[10].written.span
@@ -51,7 +48,6 @@ def test_a_game_that_a_typo_breaks_is_left_out_and_the_others_are_rated_as_befor
     assert broken.ratings[0].luck_adjusted is None
 
 
-@needs_sage
 @pytest.mark.parametrize(
     ("rules", "reason"), [(Rules(1, Variant.HYPERGAMMON), "Hypergammon"), (Rules(31), "25-away")]
 )
@@ -64,7 +60,6 @@ def test_what_the_engine_cannot_judge_is_said_and_not_rated(run, tmp_path, rules
     assert "PR" not in result.stdout
 
 
-@needs_sage
 def test_a_game_without_the_cube_has_no_cube_decisions():
     record, _ = random_record(random.Random(1), Rules(cube_limit=1), doubling=0)
     del record.games[1:]
@@ -88,21 +83,8 @@ def test_a_file_with_no_stored_analysis_says_so(run):
     assert "holds no analysis" in result.stdout
 
 
-def test_with_no_engine_one_message_says_how_to_get_one(run, monkeypatch):
-    monkeypatch.setattr("bganalyze.engines.method.has_sage", lambda: False)
-    monkeypatch.setattr("bganalyze.engines.gnubg.find_gnubg", lambda: None)
-    result = run("analyze", SHORT_MATCH)
-    assert result.exit_code == 2
-    assert result.stderr.count("\n") == 1
-    assert "apt-get install gnubg" in result.stderr
-
-
 @corpus.needs_corpus
-@pytest.mark.parametrize(
-    ("engine", "gap"), [("stored", 0.15), pytest.param("sage", 0.8, marks=needs_sage)]
-)
-def test_pr_is_close_to_extreme_gammons(engine, gap):
-    """It looked at most of these plays at only 2-ply. GNU Backgammon's world class is 0.74 away."""
+def test_pr_from_stored_analysis_is_extreme_gammons_own():
     theirs = {
         (Path(row["file"]).stem, row["player"]): float(row["pr"])
         for row in corpus.table("xg-ratings.tsv")
@@ -110,8 +92,8 @@ def test_pr_is_close_to_extreme_gammons(engine, gap):
     matches = bganalyze.read(*(corpus.FOLDER / "paired").glob("*.xg"))
     gaps = [
         abs(rating.pr - theirs[Path(rated.match.path).stem, rating.player])
-        for rated in bganalyze.analyze(matches, engine=engine, jobs=2)
+        for rated in bganalyze.analyze(matches, engine="stored")
         for rating in rated.ratings
     ]
     assert len(gaps) == len(theirs)
-    assert statistics.mean(gaps) < gap
+    assert statistics.mean(gaps) < 0.15

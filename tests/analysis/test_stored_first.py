@@ -4,9 +4,6 @@ import pytest
 
 import bganalyze
 from tests.analysis.rating import rated
-from tests.helpers import needs_sage
-
-pytestmark = needs_sage
 
 # The file calls Ann's 31 a loss of 0.5, which no engine would. Bob's reply has no analysis.
 HALF_ANALYSED = (
@@ -24,7 +21,7 @@ def plays(engine):
 
 
 def test_the_file_comes_first_and_the_engine_rates_the_rest():
-    assert plays("auto") == [("stored", pytest.approx(0.5)), plays("sage")[1]]
+    assert plays("auto") == [("stored", pytest.approx(0.5)), plays("builtin")[1]]
 
 
 def test_nothing_is_left_out():
@@ -35,7 +32,7 @@ def test_nothing_is_left_out():
 def test_each_mistake_says_what_rated_it(run, tmp_path):
     (path := tmp_path / "half.sgf").write_text(HALF_ANALYSED)
     text = run("analyze", path, "--engine=auto", "--level=quick", "--jobs=1").stdout
-    assert text.index("from the file's own analysis") < text.index("rated by sage")
+    assert text.index("from the file's own analysis") < text.index("rated by builtin")
 
 
 @pytest.mark.parametrize("command", [("show", "--move=2"), ("analyze",), ("analyze", "--top=0")])

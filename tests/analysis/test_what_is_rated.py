@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.analysis.rating import EARLY, decision, rated, set_up
-from tests.helpers import SAMPLES, game, match_of, needs_sage, transcript
+from tests.helpers import SAMPLES, game, match_of, transcript
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 ANALYSED = (SAMPLES / "matches/amber-indigo.sgf").read_text()
@@ -15,34 +15,28 @@ def moves_of(review, kind):
     return [found.move for found in review.decisions if found.kind == kind]
 
 
-@needs_sage
 def test_nobody_decides_on_the_cube_before_the_opening_roll():
     assert moves_of(rated(match_of(transcript(game(OPENING)))), "double") == [2]
 
 
-@needs_sage
 def test_the_first_roll_from_a_set_position_follows_a_cube_decision():
     assert moves_of(rated(set_up("65: 24/13 |")), "double") == [1]
 
 
-@needs_sage
 def test_a_faulty_double_is_not_rated_but_the_play_before_it_is():
     review = rated(match_of(transcript(game(OPENING + "Doubles => 4 | Takes"))))
     assert {found.move for found in review.decisions} == {1, 2}
 
 
-@needs_sage
 def test_a_result_that_cannot_be_read_is_not_called_an_illegal_move():
     assert rated(match_of(transcript(game(OPENING + "Wns 1 point |")))).left_out == []
 
 
-@needs_sage
 def test_the_best_five_plays_are_shown(run_json):
     shown = run_json("show", f"XGID={EARLY}:0:0:1:65:0:0:0:0:10", "--analyze", "--level=quick")
     assert len(shown["analysis"]["plays"]) == 5
 
 
-@needs_sage
 def test_a_cube_limit_changes_nothing_at_double_match_point():
     free, limited = (
         decision(rated(set_up("65: 24/13 |", length=1, **tags)), "checker")
@@ -67,7 +61,6 @@ def test_a_luck_adjusted_result_needs_every_move_to_be_rated():
     assert without_the_first_plays_analysis().ratings[0].luck_adjusted is None
 
 
-@needs_sage
 @pytest.mark.parametrize(("trailer", "chance_after_a_loss"), [(3, 0.5), (2, 0.512), (1, 0.677)])
 def test_the_leaders_mistake_in_the_crawford_game_costs_what_is_at_stake(
     trailer, chance_after_a_loss

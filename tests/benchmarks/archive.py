@@ -35,8 +35,8 @@ def prepare(folder, small, large):
     from bganalyze.app.matches import Reading
     from bganalyze.app.rating import Rater
     from bganalyze.app.row_cache import Packer, RowCache, rows_path
-    from bganalyze.engines.evaluation import Level
-    from bganalyze.engines.method import choose_method
+    from bganalyze.engine.evaluation import Level
+    from bganalyze.engine.method import choose_method
     from bganalyze.names import Aliases
     from bganalyze.reports.decisions import RatedRows
     from bganalyze.runtime.workers import Workers

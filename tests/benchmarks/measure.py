@@ -6,7 +6,7 @@ import sys
 import time
 from typing import NamedTuple
 
-from bganalyze.engines.gnubg import find_gnubg
+from bganalyze.engine.gnubg import find_gnubg
 
 
 class Cost(NamedTuple):

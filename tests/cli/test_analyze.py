@@ -2,9 +2,7 @@ import os
 import re
 
 from tests import corpus
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, game, needs_sage, start, transcript, write
-
-pytestmark = needs_sage
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, game, start, transcript, write
 
 MATCH = SAMPLES / "matches/cobalt-indigo.mat"
 QUICK = ("--level", "quick", "--jobs", 1)
@@ -44,7 +42,6 @@ def test_of_two_copies_the_one_with_analysis_is_rated(run_json):
     assert (len(tables["duplicates"]), len(tables["ratings"])) == (1, 2)
 
 
-@needs_sage
 def test_aliases_give_a_player_one_name(run_json, tmp_path):
     (aliases := tmp_path / "aliases.toml").write_text('[aliases]\n"Ann Lee" = ["ann"]\n')
     (path := tmp_path / "a.mat").write_text(transcript(game("  1) 31: 24/21 6/5\n")))

@@ -9,15 +9,15 @@ import pytest
 from openpyxl import load_workbook
 
 import bganalyze
-from bganalyze.engines.evaluation import Evaluation
-from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
+from bganalyze.engine.evaluation import Evaluation
+from tests.helpers import SAMPLES, SHORT_MATCH, write
 
 # Games with stored analysis. Each file gets its own, or one would count as a copy of the other.
 GAMES = re.split(r"(?m)^(?=\(;)", (SAMPLES / "matches/amber-indigo.sgf").read_text())[1:]
 REASON = "KeyError: 'planted'"
 RATING_STEPS = [
-    "bganalyze.app.reviews.ratable_turns",
-    "bganalyze.app.reviews.review_of",
+    "bganalyze.review.review.ratable_turns",
+    "bganalyze.review.review._review_of",
     "bganalyze.review.review._rating",
 ]
 
@@ -56,9 +56,7 @@ def text_of(path):
 
 
 @pytest.mark.parametrize("step", RATING_STEPS)
-@pytest.mark.parametrize(
-    ("folder", "engine"), [("rated", "stored"), pytest.param("logs", "sage", marks=needs_sage)]
-)
+@pytest.mark.parametrize(("folder", "engine"), [("rated", "stored"), ("logs", "sage")])
 def test_the_library_rates_the_other_matches(plant, step, folder, engine):
     plant(step)
     bad, good = bganalyze.analyze(bganalyze.read(folder), engine=engine, level="quick")
@@ -68,13 +66,12 @@ def test_the_library_rates_the_other_matches(plant, step, folder, engine):
     assert len(good.ratings) == 2
 
 
-@needs_sage
 def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch):
-    from bganalyze.app.reviews import _evaluate
+    from bganalyze.engine.builtin import evaluate
 
     answers = iter([[Evaluation()]])
     monkeypatch.setattr(
-        "bganalyze.app.reviews._evaluate", lambda job: next(answers, None) or _evaluate(job)
+        "bganalyze.engine.builtin.evaluate", lambda *job: next(answers, None) or evaluate(*job)
     )
     reviews = bganalyze.analyze(bganalyze.read("logs"), level="quick")
     assert [review.is_complete for review in reviews] == [False, True]
@@ -83,15 +80,15 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
 @pytest.mark.parametrize(
     ("extension", "step"),
     [
-        ("txt", "bganalyze.app.reviews.review_of"),
-        ("html", "bganalyze.app.reviews.review_of"),
+        ("txt", "bganalyze.review.review._review_of"),
+        ("html", "bganalyze.review.review._review_of"),
         ("xlsx", "bganalyze.app.archive.rated_rows"),
     ],
 )
 def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, step):
     plant(step)
     output = Path(f"review.{extension}")
-    result = run("analyze", "rated", "--engine", "stored", "--min-loss", 0, "-o", output)
+    result = run("analyze", "rated", "--engine", "stored", "--min-loss", 0, "-j1", "-o", output)
     assert result.exit_code == 1
     warning = result.stderr.splitlines()[-1]
     assert "bad.sgf could not be analysed" in warning
@@ -100,8 +97,8 @@ def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, ste
 
 
 def test_printed_json_stays_whole_and_keeps_the_verdict(run, plant):
-    plant("bganalyze.app.reviews.review_of")
-    bad, good = json.loads(run("analyze", "rated", "--engine=stored", "-f", "json").stdout)[
+    plant("bganalyze.review.review._review_of")
+    bad, good = json.loads(run("analyze", "rated", "--engine=stored", "-j1", "-f", "json").stdout)[
         "matches"
     ]
     assert bad["valid"]
@@ -109,7 +106,6 @@ def test_printed_json_stays_whole_and_keeps_the_verdict(run, plant):
     assert len(good["ratings"]) == 2
 
 
-@needs_sage
 @pytest.mark.parametrize("step", RATING_STEPS)
 def test_standings_names_the_match_and_rates_the_others(run, plant, step):
     plant(step)

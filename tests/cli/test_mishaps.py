@@ -5,13 +5,12 @@ import resource
 import signal
 from pathlib import Path
 
+import psutil
 import pytest
 
-from bganalyze.engines.cache import default_path
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until, write
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, wait_until, write
 
 
-@needs_sage
 def test_ctrl_c(tmp_path):
     output = tmp_path / "out/review.html"
     process = start(
@@ -19,7 +18,9 @@ def test_ctrl_c(tmp_path):
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    wait_until(lambda: default_path().exists() and default_path().stat().st_size > 20_000)
+    wait_until(
+        lambda: any(sum(w.cpu_times()[:2]) > 1 for w in psutil.Process(process.pid).children(True))
+    )
     os.killpg(process.pid, signal.SIGINT)  # as a terminal does: the workers get it too
     assert finished(process) == (130, "", "error: interrupted\n")
     assert not output.exists()

@@ -15,7 +15,6 @@ from tests.helpers import (
     finished,
     match_of,
     moves_and_score,
-    needs_sage,
     start,
     write,
 )
@@ -98,7 +97,7 @@ def test_a_file_that_is_no_report_of_ours_is_not_replaced(run, content):
         ("report", "--player", "Cobalt", "--table", "games"),
         ("standings",),
         ("analyze", *STORED),
-        pytest.param(("analyze", "--level", "quick", "--jobs", 1), marks=needs_sage),
+        ("analyze", "--level", "quick", "--jobs", 1),
     ],
 )
 def test_a_rerun_replaces_its_own_report_and_does_not_read_it(run, command):

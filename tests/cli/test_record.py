@@ -9,7 +9,7 @@ import pytest
 from bganalyze.app.recording.completion import completions
 from bganalyze.app.recording.session import Session
 from bganalyze.app.recording.sheet import RefusedError
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.errors import OutputError
 from bganalyze.rules.game import GameState
 from tests.helpers import (

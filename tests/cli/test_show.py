@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, start
 
 MATCH = SAMPLES / "matches/amber-cobalt.mat"
 
@@ -40,7 +40,6 @@ def test_an_id_as_people_paste_it(pasted):
     assert "XGID=-b----E-C---eE---c-e----B-:0:0:1:00" in output
 
 
-@needs_sage
 def test_show_gives_a_move_the_loss_that_its_rating_counted(run_json):
     [entry] = run_json("analyze", SHORT_MATCH, "--min-loss=0.001", "--jobs=1")["matches"]
     for mistake in entry["mistakes"][:4]:
@@ -50,7 +49,6 @@ def test_show_gives_a_move_the_loss_that_its_rating_counted(run_json):
     assert entry["mistakes"]
 
 
-@needs_sage
 def test_the_ranking_comes_before_the_legal_plays(run):
     text = run("show", "XGID=-b----E-C---eE---c-e----B-:0:0:1:65:0:0:0:0:10", "--analyze").stdout
     assert text.index("24/13") < text.index("Rated by") < text.index("legal plays")

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.render.board import board_file
 from bganalyze.rules.game import read_id
 from tests.formats import xg_files
@@ -21,7 +21,7 @@ from tests.formats.position_files import (
     xgp_records,
 )
 from tests.formats.zip_files import zipped
-from tests.helpers import SHORT_MATCH, game, needs_gnubg, needs_sage, transcript, write
+from tests.helpers import SHORT_MATCH, game, needs_gnubg, transcript, write
 
 OTHER = "XGID=-b----E-C---eE---c-e----B-:0:0:-1:65:0:0:0:7:10"
 STORED = "--analyze", "--engine=stored"
@@ -190,7 +190,6 @@ def test_a_log_in_a_zip(run, run_json, tmp_path):
         pytest.param(
             "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10",
             ("--analyze", "--level=quick"),
-            marks=needs_sage,
         ),
     ],
     ids=["played", "best"],

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from rich.cells import cell_len
 
-from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, needs_sage, write
+from tests.helpers import ROOT, SAMPLES, SHORT_MATCH, write
 from tests.tournament import draws
 
 OPEN = SAMPLES / "open"
@@ -122,7 +122,6 @@ def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, nam
     assert "<b>Max" not in page
 
 
-@needs_sage
 def test_the_leaderboard_is_by_person_and_agrees_with_a_report(run_json):
     quick = "--level", "quick", "--jobs", 1
     board = run_json("standings", OPEN, *SHEET, *EVENT, "--min-matches", 2, *quick)["leaderboard"]

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bganalyze.engines.stored import stored_evaluation
+from bganalyze.engine.stored import stored_evaluation
 from bganalyze.formats import limits
 from bganalyze.formats.bgf import read_content
 from bganalyze.formats.smile import decode_smile

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.formats.sources import find_sources
 from tests.helpers import errors, faults, match_of, needs_gnubg, write
 

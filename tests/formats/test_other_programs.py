@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 import bganalyze
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.formats import limits
 from bganalyze.replay.copies import find_copies
 from bganalyze.replay.summary import summary_of

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.record import BeaverEntry
 from bganalyze.rules.plays import Notation
 from tests import corpus

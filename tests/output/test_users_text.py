@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from openpyxl import load_workbook
 
-from tests.helpers import SHORT_MATCH, needs_sage, write
+from tests.helpers import SHORT_MATCH, write
 
 MARKUP, FORMULA, SHOWN_FORMULA = "<i>x</i>[/b]", "=1+1\x1b[2J", "=1+1\\x1b[2J"
 TEXT = SHORT_MATCH.read_text().replace("Cobalt", MARKUP).replace("Saffron", FORMULA)
@@ -29,7 +29,7 @@ def path(tmp_path):
         "standings",
         "show",
         "fix",
-        pytest.param("analyze", marks=needs_sage),
+        "analyze",
     ],
 )
 def test_the_terminal(run, tmp_path, command):
@@ -42,8 +42,8 @@ def test_the_terminal(run, tmp_path, command):
     "command",
     [
         ["standings"],
-        pytest.param(["report", "--analyze", *RATED], marks=needs_sage),
-        pytest.param(["analyze", *RATED], marks=needs_sage),
+        ["report", "--analyze", *RATED],
+        ["analyze", *RATED],
     ],
 )
 def test_html(run, path, command):

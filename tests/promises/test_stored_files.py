@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from importlib.util import find_spec
 
 import pytest
 from openpyxl import Workbook
@@ -13,7 +12,6 @@ import bganalyze
 from tests.promises import RELEASE, SAMPLES, command, json_of
 
 MATCHES = RELEASE / "matches.json"
-needs_sage = pytest.mark.skipif(not find_spec("bgsage"), reason="bgsage is not installed")
 
 
 def test_json_matches_are_valid():
@@ -52,13 +50,11 @@ def cells_of(path):
         return {cell for row in rows for cell in row}
 
 
-@needs_sage
 def test_the_cache_opens_with_no_warning(cache, recwarn):
     rate()
     assert [str(each.message) for each in recwarn] == []
 
 
-@needs_sage
 def test_the_cache_keeps_its_rows(cache):
     before = cells_of(cache)
     rate()
@@ -66,7 +62,6 @@ def test_the_cache_keeps_its_rows(cache):
     assert before <= cells_of(cache)
 
 
-@needs_sage
 def test_the_cache_changes_no_result(cache):
     """Whether its evaluations are used, or are outdated and worked out again."""
     cached, fresh = rate(), rate(cache=False)
@@ -78,7 +73,6 @@ def test_the_cache_changes_no_result(cache):
     assert cached.ratings[0].luck == pytest.approx(fresh.ratings[0].luck, abs=1e-3)
 
 
-@needs_sage
 def test_every_key_of_the_event_file_takes_effect(tmp_path):
     book = Workbook()
     for title, winner in (("Heats", "Teal"), ("Finals", "A. C.")):

@@ -8,7 +8,7 @@ from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.benchmarks.repair import TYPOS, place_of_truth, visible_typos
-from tests.helpers import SAMPLES, converted, match_of, moves_and_score, needs_sage
+from tests.helpers import SAMPLES, converted, match_of, moves_and_score
 
 TEXT = (SAMPLES / "matches/amber-cobalt.mat").read_text()
 TRUE = match_of(TEXT)
@@ -56,7 +56,7 @@ def test_a_planted_fault_is_undone(planter):
     assert {place(text) for _, text, _ in faulty} <= {1, 2, 3}
 
 
-@pytest.mark.parametrize("use_engine", [False, pytest.param(True, marks=needs_sage)])
+@pytest.mark.parametrize("use_engine", [False, True])
 @pytest.mark.parametrize("typo", TYPOS)
 def test_a_common_typo_is_nearly_always_among_the_first_three(typo, use_engine):
     matches = map(match_of, sorted((SAMPLES / "event").glob("*.mat")))

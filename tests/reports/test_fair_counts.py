@@ -6,7 +6,7 @@ import pytest
 
 import bganalyze
 from bganalyze.reports import decisions, rows
-from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, needs_sage, transcript, write
+from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, transcript, write
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 CASH = game(OPENING + "Doubles => 2 | Drops\n      Wins 1 point")
@@ -92,7 +92,6 @@ def review(text):
     return bganalyze.analyze([match_of(text)], level="quick")[0]
 
 
-@needs_sage
 @pytest.mark.parametrize(
     "text",
     [
@@ -108,20 +107,17 @@ def test_an_abandoned_match_has_no_luck_adjusted_result(text):
     assert [rating.luck_adjusted for rating in review(text).ratings] == [None, None]
 
 
-@needs_sage
 @pytest.mark.parametrize("length", [0, 1])
 def test_resigning_a_lost_game_is_not_abandoning_it(length):
     race = "; Set Pos=-BBB---------------ddd----/0\n21: 2/off 1/off | 21: 6/3\n      Wins 1 point"
     assert review(transcript(game(race), length=length)).ratings[0].luck_adjusted is not None
 
 
-@needs_sage
 def test_a_session_that_stops_between_games_is_not_abandoned():
     text = transcript(CASH, game("", 2, (1, 0)))
     assert review(text).ratings[0].luck_adjusted is not None
 
 
-@needs_sage
 def test_a_handful_of_decisions_gives_no_interval():
     text = transcript(game("31: 24/20 | 42: 8/2\n61: 13/6 | 53: 13/5\n      Wins 1 point"))
     ratings = bganalyze.tables([review(text)])["ratings"]

@@ -9,7 +9,7 @@ from openpyxl import load_workbook
 
 from bganalyze import GameState
 from bganalyze.reports.search import distances
-from tests.helpers import game, needs_sage, transcript, write
+from tests.helpers import game, transcript, write
 from tests.reports.archives import STORED, fill, played
 
 
@@ -185,7 +185,6 @@ def test_a_leak_rows_command_lists_its_errors(run, run_json, folder, tmp_path):
         assert found == sorted((name, row["xgid"]) for row in wanted)
 
 
-@needs_sage
 def test_a_wrong_resignation_is_in_no_leak_row(run, run_json, tmp_path):
     rows = "31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 |\n      Wins 2 points"
     path = write(tmp_path / "a.mat", transcript(game(rows), length=5))

@@ -8,7 +8,7 @@ import pytest
 
 from bganalyze.app import row_cache
 from bganalyze.app.row_cache import rows_path
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, write
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, write
 from tests.reports.archives import STORED, fill, played
 
 
@@ -68,7 +68,6 @@ def test_nor_is_another_way_of_reading(report):
     assert warm == report("--variant=nackgammon", "--no-cache").stdout
 
 
-@needs_sage
 def test_nor_is_another_level(run_json, tmp_path):
     opening = write(tmp_path / "a.mat", "\n".join(SHORT_MATCH.read_text().splitlines()[:16]))
 
@@ -98,7 +97,7 @@ def test_the_digest_covers_code_at_any_depth(tmp_path, monkeypatch):
     assert len(digests) == 2
 
 
-@pytest.mark.parametrize("step", ["app.reviews.review_of", "reports.rows._game_row"])
+@pytest.mark.parametrize("step", ["review.review._review_of", "reports.rows._game_row"])
 def test_a_failure_is_not_kept(report, monkeypatch, step):
     with monkeypatch.context() as patch:
         patch.setattr(f"bganalyze.{step}", fail)

@@ -1,7 +1,7 @@
 import pytest
 
 import bganalyze
-from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, needs_sage, transcript, write
+from tests.helpers import SAMPLES, SHORT_MATCH, game, match_of, transcript, write
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 # Ann cashes 1; Bob redoubles and Ann passes for 2; Ann takes and Bob resigns a gammon for 4.
@@ -57,7 +57,7 @@ def test_a_trailer_who_is_slow_to_double_after_crawford(reply, slow):
     assert dict(rows("cube", text, columns="player slow_post_crawford")) == {"Ann": 0, "Bob": slow}
 
 
-@pytest.mark.parametrize("options", [[], pytest.param(["--analyze"], marks=needs_sage)])
+@pytest.mark.parametrize("options", [[], ["--analyze"]])
 @pytest.mark.parametrize("extension", ["txt", "json", "md", "html", "xlsx"])
 def test_a_report_on_nothing_but_an_unreadable_file(run, tmp_path, options, extension):
     output = tmp_path / f"report.{extension}"
@@ -65,7 +65,6 @@ def test_a_report_on_nothing_but_an_unreadable_file(run, tmp_path, options, exte
     assert extension == "xlsx" or "this file is empty" in output.read_text()
 
 
-@needs_sage
 def test_pr_is_pooled_over_matches_and_filters_apply(run_json):
     files = SHORT_MATCH, SAMPLES / "event/round2-saffron-amber.mat"
     options = "--analyze", "--level=quick", "--jobs=1", "--player=saffron"

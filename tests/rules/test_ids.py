@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from bganalyze.engines.gnubg import run_gnubg
+from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.game import read_id

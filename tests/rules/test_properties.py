@@ -47,7 +47,7 @@ def typos(play):
 def test_the_generator_agrees_with_sage(position):
     import bgsage
 
-    from bganalyze.engines.sage_terms import to_board
+    from bganalyze.engine.sage import to_board
 
     # Sage lets the last checker go off with one die, even where playing both would hit a blot.
     assume(sum(position.mover[1:]) > 1)

@@ -8,12 +8,11 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.helpers import SAMPLES, finished, needs_sage, start, wait_until
+from tests.helpers import SAMPLES, finished, start, wait_until
 
 distributed = pytest.importorskip("distributed")
 
 
-@needs_sage
 def test_a_cluster_gives_the_same_results_even_if_a_worker_is_killed(run, tmp_path, monkeypatch):
     contact = tmp_path / "scheduler.json"
     monkeypatch.chdir(SAMPLES)

@@ -13,7 +13,7 @@ import pytest
 from bganalyze.errors import InputError
 from bganalyze.runtime import cluster
 from bganalyze.runtime.workers import Workers
-from tests.helpers import SAMPLES, SHORT_MATCH, finished, needs_sage, start, wait_until
+from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, wait_until
 
 distributed = pytest.importorskip("distributed")
 
@@ -45,12 +45,11 @@ def test_a_worker_of_another_release_is_refused(threaded, run, monkeypatch):
     assert "has bganalyze 9.9, but this machine has bganalyze" in result.stderr
 
 
-@needs_sage
 def test_another_engine_version_bars_a_worker_only_from_rating(threaded, run, monkeypatch):
-    pretend_the_worker_has(monkeypatch, lambda ours: ours.replace("sage 2.", "sage 1."))
+    pretend_the_worker_has(monkeypatch, lambda ours: ours.replace("builtin ", "builtin 0."))
     options = SHORT_MATCH, "--scheduler", threaded.scheduler_address
     assert run("check", *options).exit_code == 0
-    assert "with sage 1." in run("analyze", *options).stderr
+    assert "with builtin 0." in run("analyze", *options).stderr
 
 
 def test_a_worker_too_old_to_say_what_it_has_is_refused(monkeypatch):
@@ -73,7 +72,6 @@ def test_the_loss_of_the_last_worker_ends_the_run(threaded, monkeypatch):
         list(Workers(scheduler=threaded.scheduler_address).run(time.sleep, jobs()))
 
 
-@needs_sage
 def test_the_loss_of_the_scheduler_is_one_line(tmp_path):
     contact = tmp_path / "scheduler.json"
     with ExitStack() as stack:

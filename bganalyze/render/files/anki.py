@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import genanki
 from markupsafe import escape
 
-from bganalyze.engines.method import RatingMethod
+from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import board_file
 from bganalyze.render.pages.cards import Card
 from bganalyze.render.pages.html import render

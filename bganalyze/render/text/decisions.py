@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bganalyze.equity.cube import CubeVerdict
 from bganalyze.equity.values import Candidate, Chances
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text.tables import text_table
@@ -9,7 +10,6 @@ from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.columns import LOSS
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.closeness import is_answer_too_close, is_double_too_close, plays_too_close
-from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.cube_table import cube_rows
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.cube import other, seat_name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from bganalyze.app.find import Found
-from bganalyze.engines.method import RatingMethod
+from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import Document, json_pieces, rendered
 from bganalyze.render.pages.cards import Card, card_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bganalyze.engines.method import RatingMethod
+from bganalyze.engine.method import RatingMethod
 from bganalyze.render.files.document import Document
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text.review import method_json

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from bganalyze.app.analyze import ListedReview, cube_decisions_of, doubles_of
-from bganalyze.engines.method import COUNTING_RULE, EngineName, RatingMethod
+from bganalyze.engine.method import COUNTING_RULE, EngineName, RatingMethod
+from bganalyze.equity.cube import CubeVerdict
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import Document
 from bganalyze.render.files.match_json import JsonObject, match_json
@@ -19,7 +20,6 @@ from bganalyze.reports.decisions import board_of, net_luck
 from bganalyze.reports.luck import MATCHES, POINTS, luck_of
 from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
-from bganalyze.review.cube import CubeVerdict
 from bganalyze.review.cube_table import printed_no_double
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
@@ -179,7 +179,7 @@ def review_document(report: Report, method: RatingMethod, extension: str) -> Doc
 def method_json(method: RatingMethod) -> JsonObject:
     return {
         "engine": EngineName.AUTO if method.prefers_stored else method.engine,
-        "version": method.engine_build if method.prefers_stored else method.version,
+        "version": f"{method.engine} {method.version}" if method.prefers_stored else method.version,
         "level": method.level_name,
         "counting_rule": COUNTING_RULE,
     }

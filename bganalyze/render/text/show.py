@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from bganalyze.app.show import PositionView
-from bganalyze.engines.evaluation import Level
+from bganalyze.engine.evaluation import Level
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text import decisions

@@ -8,7 +8,7 @@ import bganalyze
 from bganalyze.app.analyze import ListedReview
 from bganalyze.render.pages.review import review_page
 from bganalyze.render.pages.stops import address_of, placed_diagnostics, stops_of
-from tests.helpers import SAMPLES, game, match_of, needs_sage, transcript
+from tests.helpers import SAMPLES, game, match_of, transcript
 
 RATED = SAMPLES / "matches/amber-indigo.sgf"
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
@@ -78,15 +78,13 @@ def test_every_decision_has_an_address_of_its_own_on_the_page():
     assert set(addresses) <= set(re.findall(r' id="(.*?)"', page_of(review)))
 
 
-@needs_sage
 def test_a_wrong_resignation_has_a_row():
-    review = review_of(transcript(game(OPENING + "      Wins 2 points")), "sage")
+    review = review_of(transcript(game(OPENING + "      Wins 2 points")), "builtin")
     assert re.search(r'id="g1-resignation" class="blunder">resigns a gammon', page_of(review))
 
 
-@needs_sage
 def test_a_seven_point_review_is_small_enough_to_send():
-    review = review_of(SAMPLES / "matches/amber-cobalt.mat", "sage")
+    review = review_of(SAMPLES / "matches/amber-cobalt.mat", "builtin")
     assert len(page_of(review).encode()) < 400_000
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from bganalyze.render.pages.html import page_name
 from bganalyze.runtime.site_folder import MANIFEST, SiteFolder
-from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
+from tests.helpers import SAMPLES, SHORT_MATCH, write
 
 EVENT = SAMPLES / "event"
 OTHER_MATCH = EVENT / "round1-amber-teal.mat"
@@ -125,12 +125,11 @@ def test_no_folder_is_named_even_in_the_audit(publish, logs, site, command):
     assert logs.name not in all_text(site)
 
 
-@needs_sage
 def test_a_breakdown_names_no_folder(publish, logs, site, monkeypatch):
     def fail(*_):
         raise OSError(f"cannot open {logs}/weights")
 
-    monkeypatch.setattr("bganalyze.app.reviews.ratable_turns", fail)
+    monkeypatch.setattr("bganalyze.review.review.ratable_turns", fail)
     assert "weights" in publish("--analyze", "--audit").stderr
     assert logs.name not in all_text(site)
 

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from bganalyze.cli.app import build_app
-from tests.helpers import SAMPLES, SHORT_MATCH, needs_sage, write
+from tests.helpers import SAMPLES, SHORT_MATCH, write
 from tests.render.pages.browsers import PHONE
 from tests.render.pages.test_site import player_address
 
@@ -58,7 +58,6 @@ def crawl(tab, site):
     return faults + [f"nothing links to {path}" for path in set(site.rglob("*.html")) - ids.keys()]
 
 
-@needs_sage
 def test_a_reports_site_is_sound(tab, report_site):
     assert crawl(tab, report_site) == []
 
@@ -67,7 +66,6 @@ def test_an_events_site_is_sound(chromium, event_site):
     assert crawl(chromium, event_site) == []
 
 
-@needs_sage
 def test_a_players_worst_mistake_opens_its_move(tab, report_site):
     tab.open(report_site / player_address(RIGHT_TO_LEFT))
     xgid = tab.texts(".mistake .id")[0]
@@ -75,7 +73,6 @@ def test_a_players_worst_mistake_opens_its_move(tab, report_site):
     assert tab.wait_for("[aria-current=step]").text(".tools .id") == xgid
 
 
-@needs_sage
 def test_a_mistakes_board_names_both_sides_and_draws_one_play_at_a_time(chromium, report_site):
     chromium.open(report_site / player_address(RIGHT_TO_LEFT))
     card = ".mistake:first-child"

@@ -1,0 +1,129 @@
+"""Chooses an engine, names the method behind a result, and has it evaluate turns.
+
+An engine is a module of this package with one function, `evaluate(turns, level)`. It is imported
+on first use, so that no other command pays for it.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from importlib import import_module
+from math import inf
+from typing import Any, NamedTuple
+
+from bganalyze.engine.evaluation import Evaluation, Level, Turn
+from bganalyze.engine.stored import completed, left_to_rate, stored_evaluation
+from bganalyze.equity.match_table import LONGEST_AWAY
+from bganalyze.errors import EngineError
+from bganalyze.rules.game import GameState, Roll
+from bganalyze.rules.position import CHECKERS, Position, side_with
+from bganalyze.rules.score import Rules, Score
+from bganalyze.version import VERSION
+
+# docs/analysis.md defines the rule by which decisions are counted. A new rule gets a new name.
+COUNTING_RULE = "unforced-1"
+_NEAR_A_LIMIT = 8  # times the cube
+
+
+class EngineName(StrEnum):
+    BUILTIN = "builtin"
+    SAGE = "sage"
+    GNUBG = "gnubg"
+    STORED = "stored"
+    AUTO = "auto"  # stored analysis where a file has it, and the built-in engine elsewhere
+
+
+_TITLES = {
+    EngineName.BUILTIN: "bganalyze",
+    EngineName.SAGE: "Sage",
+    EngineName.GNUBG: "GNU Backgammon",
+}
+
+
+class RatingMethod(NamedTuple):
+    engine: EngineName
+    version: str
+    level: Level
+    prefers_stored: bool = False  # the engine rates only what a file has not analysed
+
+    @property
+    def is_stored(self) -> bool:
+        return self.engine is EngineName.STORED
+
+    @property
+    def uses_stored(self) -> bool:
+        return self.is_stored or self.prefers_stored
+
+    @property
+    def level_name(self) -> str:
+        return "as stored" if self.is_stored else self.level.value
+
+    def __str__(self) -> str:
+        if self.is_stored:
+            return "analysis stored in the file"
+        source = f"{_TITLES[self.engine]} {self.version}, {self.level} level"
+        stored_first = "analysis stored in the file where there is any, or else "
+        return stored_first + source if self.prefers_stored else source
+
+    def evaluate(self, turns: Sequence[Turn]) -> list[Evaluation]:
+        """An evaluation of each turn of one match, which does not depend on the other turns."""
+        stored = [stored_evaluation(turn) if self.uses_stored else Evaluation() for turn in turns]
+        if self.is_stored:
+            return stored
+        rest = list(map(left_to_rate, turns, stored))
+        found = iter(self._by_engine([turn for turn in rest if turn]))
+        return [completed(s, next(found)) if t else s for s, t in zip(stored, rest, strict=True)]
+
+    def _by_engine(self, turns: Sequence[Turn]) -> list[Evaluation]:
+        names = [self._engine_for(turn) for turn in turns]
+        found: dict[int, Evaluation] = {}
+        for name in set(names):
+            own = {index: turn for index, turn in enumerate(turns) if names[index] is name}
+            found |= zip(own, _engine(name).evaluate(list(own.values()), self.level), strict=True)
+        return [found[index] for index in range(len(turns))]
+
+    def _engine_for(self, turn: Turn) -> EngineName:
+        """Ours takes resignations, what it solves exactly, and stakes that no other knows."""
+        from bganalyze.engine.exact import is_solvable
+
+        rules, cube = turn.state.rules, turn.state.cube
+        is_limit_near = (rules.cube_limit or inf) < _NEAR_A_LIMIT * cube.value
+        is_unusual = is_limit_near or not (rules.is_money or rules.crawford)
+        is_ours = turn.resignation or is_unusual or is_solvable(turn.state.position)
+        return EngineName.BUILTIN if is_ours else self.engine
+
+    def prepare(self) -> None:
+        """Has the engine compiled, if it must be, so that workers do not each do that."""
+        opening = GameState.start().apply(Roll((3, 1)))
+        ending = opening._replace(position=Position(side_with({6: 1}), side_with({6: 1})))
+        if not self.is_stored:
+            turns = [Turn(state, has_cube_decision=False) for state in (opening, ending)]
+            _engine(EngineName.BUILTIN).evaluate(turns, Level.QUICK)
+
+
+def _engine(name: EngineName) -> Any:
+    return import_module(f"bganalyze.engine.{name}")
+
+
+def engine_version(name: EngineName) -> str:
+    """Raises `EngineError`, which says what to do, if this machine cannot run the engine."""
+    return str(_engine(name).version()) if name in (EngineName.SAGE, EngineName.GNUBG) else VERSION
+
+
+def choose_method(engine: EngineName | None, level: Level) -> RatingMethod:
+    if engine is EngineName.STORED:
+        return RatingMethod(engine, "as stored", level)
+    if engine in (None, EngineName.AUTO, EngineName.BUILTIN):
+        return RatingMethod(EngineName.BUILTIN, VERSION, level, engine is EngineName.AUTO)
+    if level is Level.ROLLOUT and engine is EngineName.GNUBG:
+        raise EngineError("GNU Backgammon is not asked for rollouts; try `--level deep`")
+    return RatingMethod(engine, engine_version(engine), level)
+
+
+def why_unratable(rules: Rules, score: Score) -> str | None:
+    if rules.variant.checkers != CHECKERS:
+        return "the engines do not play Hypergammon"
+    if rules.winner(score) is not None:
+        return "the match was already over"
+    if not rules.is_money and rules.length - min(score) > LONGEST_AWAY:
+        return f"the match equity table stops at {LONGEST_AWAY}-away"
+    return None

@@ -1,1 +1,0 @@
-"""Evaluates positions: the engines, how deep they look, and the cache."""
