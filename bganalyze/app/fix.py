@@ -17,8 +17,7 @@ from bganalyze.formats.mat.edits import Transcript
 from bganalyze.formats.registry import is_editable
 from bganalyze.formats.shorthand import SHORTHAND
 from bganalyze.formats.sources import STDIN, Source, read_file
-from bganalyze.repair.diagnosis import DELETES_A_PLAY, Diagnosis, Repair
-from bganalyze.repair.search import diagnose
+from bganalyze.repair.search import DELETES_A_PLAY, Diagnosis, Repair, diagnose
 from bganalyze.replay.match import Match
 from bganalyze.runtime.saving import back_up, save
 from bganalyze.runtime.workers import Failure

@@ -3,20 +3,25 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from bganalyze.app.batch import Batch
+from bganalyze.app.fix import Applied, Diagnosed, apply_repairs, diagnose_batch
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
 from bganalyze.errors import InputError
 from bganalyze.render.files.match_json import JsonObject, json_stream, to_json
+from bganalyze.render.text.fix import (
+    applied_text,
+    closing_count,
+    diagnosis_json,
+    diagnosis_text,
+    menu,
+)
 from bganalyze.render.text.terminal import styler_for
-
-if TYPE_CHECKING:
-    from bganalyze.app.fix import Applied, Diagnosed
-    from bganalyze.repair.diagnosis import Diagnosis, Repair
+from bganalyze.repair.search import Diagnosis, Repair
 
 
 def fix(
@@ -31,21 +36,18 @@ def fix(
     format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
 ) -> None:
     """Find the typo behind each error, and offer the edit that mends it."""
-    from bganalyze.app.fix import diagnose_batch
-    from bganalyze.render.text.fix import closing_count
-
-    session = _Session(inputs.batch, apply, format)
+    fixer = _Fixer(inputs.batch, apply, format)
     files = diagnose_batch(inputs.batch, not no_engine)
-    matches = (match for file in files for match in session.handle(file))
+    matches = (match for file in files for match in fixer.handle(file))
     if format is TextOrJson.JSON:
         write_all(json_stream(map(to_json, matches)))
     else:
         list(matches)
-        write(closing_count(session.totals, is_applying=apply is not None))
-    finish(bool(session.totals["invalid"]))
+        write(closing_count(fixer.totals, is_applying=apply is not None))
+    finish(bool(fixer.totals["invalid"]))
 
 
-class _Session:
+class _Fixer:
     def __init__(self, batch: Batch, apply: int | None, format: TextOrJson) -> None:
         self._reading, self._apply = batch.reading, apply
         self._is_text = format is TextOrJson.TEXT
@@ -53,10 +55,8 @@ class _Session:
         self._style = styler_for(sys.stdout)
         self.totals: Counter[str] = Counter()
 
-    def handle(self, file: "Diagnosed") -> Iterator[JsonObject]:
+    def handle(self, file: Diagnosed) -> Iterator[JsonObject]:
         """Show a file's repairs and make those chosen. Gives its matches as JSON, if wanted."""
-        from bganalyze.render.text.fix import diagnosis_json, diagnosis_text
-
         chosen = []
         for match, diagnosis in file.matches:
             if self._is_text and not match.valid:
@@ -68,14 +68,11 @@ class _Session:
             self.totals["invalid" if not now.valid else "valid" if match.valid else "repaired"] += 1
             self.totals["offered"] += not applied and any(r.edits for r in diagnosis.repairs)
             if not self._is_text:
-                made = (
-                    applied
-                    and chosen[place]
-                    and {"backup": str(applied.backup), "valid": now.valid}
-                )
-                yield diagnosis_json(match, diagnosis) | {"applied": made or None}
+                backup = applied.backup if applied and chosen[place] else None
+                made = backup and {"backup": str(backup), "valid": now.valid}
+                yield diagnosis_json(match, diagnosis) | {"applied": made}
 
-    def _choose(self, path: str, diagnosis: "Diagnosis") -> "Repair | None":
+    def _choose(self, path: str, diagnosis: Diagnosis) -> Repair | None:
         repairs, number = diagnosis.repairs, self._apply
         if number is None and self._can_ask and any(repair.edits for repair in repairs):
             number = self._ask(path, diagnosis)
@@ -85,9 +82,7 @@ class _Session:
             )
         return repairs[number - 1] if number and number <= len(repairs) else None
 
-    def _ask(self, path: str, diagnosis: "Diagnosis") -> int | None:
-        from bganalyze.render.text.fix import menu
-
+    def _ask(self, path: str, diagnosis: Diagnosis) -> int | None:
         write(menu(path, diagnosis))
         numbers = [str(number) for number in range(1, len(diagnosis.repairs) + 1)]
         question = f"Make which repair? ({', '.join(numbers)}; Enter for none; q to stop asking)"
@@ -97,10 +92,7 @@ class _Session:
         self._can_ask = answer != "q"
         return int(answer) if answer in numbers else None
 
-    def _make(self, file: "Diagnosed", repairs: list["Repair"]) -> "Applied | None":
-        from bganalyze.app.fix import apply_repairs
-        from bganalyze.render.text.fix import applied_text
-
+    def _make(self, file: Diagnosed, repairs: list[Repair]) -> Applied | None:
         try:
             applied = apply_repairs(file.source, repairs, self._reading)
         except InputError as error:

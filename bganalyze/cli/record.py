@@ -1,21 +1,16 @@
 """`bganalyze record`."""
 
-import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bganalyze.cli.console import complain, finish, warn, write
-from bganalyze.errors import InputError, OutputError
+from bganalyze.app.record import Refusal, Session, enter_all
+from bganalyze.cli.console import complain, finish, warn, write, write_all
 from bganalyze.formats import limits
+from bganalyze.render.text.record import score_heading, waiting_line, what_happened
 from bganalyze.render.text.terminal import safe
-
-if TYPE_CHECKING:
-    from bganalyze.app.recording.session import Session
-
-_MOST_REFUSED_IN_A_ROW = 3
 
 
 def record(
@@ -36,9 +31,6 @@ def record(
     ] = None,
 ) -> None:
     """Type a match in, turn by turn, in shorthand. Every turn is saved at once."""
-    from bganalyze.app.recording.session import Session
-    from bganalyze.render.text.record import score_heading, waiting_line
-
     is_watched = sys.stdin.isatty()
     session = Session(file, players, length, is_watched)
     if is_watched:
@@ -57,49 +49,14 @@ def record(
     finish(has_failed or bool(doubt or (waiting and not is_watched)))
 
 
-def _read_lines(session: "Session") -> bool:
-    """True if a line was refused. As at the prompt, the next line may put it right."""
-    from bganalyze.render.text.record import what_happened
-
-    refusals, in_a_row = 0, 0
-    held: tuple[int, str, str] | None = None  # a refusal that the next line may explain
-    lines = iter(lambda: sys.stdin.buffer.readline(4 * limits.LINE_CHARACTERS + 4), b"")
-    for number, data in enumerate(lines, 1):
-        line = data.decode(errors="replace").strip()
-        if line.lower() in ("quit", "q", "exit"):
-            break
-        if not line:
-            continue
-        if (
-            held
-            and re.fullmatch(r"(.*: *)?[1-6]-?[1-6]:?", held[1])
-            and re.search("(?i)resign|win", line)
-        ):
-            line, held = f"{held[1]} {line}", None  # the player rolled, and then resigned
-        elif held and line.lower() != "stands":
-            complain(f"line {held[0]}: {held[2]}")
-            refusals += 1
-        before, held = session.sheet, None
-        try:
-            told = session.enter(line)
-        except OutputError:
-            raise
-        except InputError as error:
-            held, in_a_row = (number, line, str(error)), in_a_row + 1
-            if in_a_row == _MOST_REFUSED_IN_A_ROW:
-                held = (
-                    number,
-                    line,
-                    f"{error}\nthat is {in_a_row} lines in a row, so the rest are not read",
-                )
-                break
+def _read_lines(session: Session) -> bool:
+    """True if a line was refused."""
+    has_failed = False
+    for entered in enter_all(session, sys.stdin.buffer):
+        if isinstance(entered, Refusal):
+            complain(f"line {entered.number}: {entered.reason}")
+            has_failed = True
         else:
-            in_a_row = 0
-            write(
-                "".join(
-                    f"{safe(text)}\n" for text in (*what_happened(before, session.sheet), *told)
-                )
-            )
-    if held:
-        complain(f"line {held[0]}: {held[2]}")
-    return bool(refusals or held)
+            before, told = entered
+            write_all(f"{safe(text)}\n" for text in (*what_happened(before, session.sheet), *told))
+    return has_failed

@@ -10,9 +10,8 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from bganalyze.app.recording.completion import completions
-from bganalyze.app.recording.session import Session
-from bganalyze.app.recording.sheet import RefusedError
+from bganalyze.app.record import QUIT, Session
+from bganalyze.app.record_sheet import RefusedError, completions
 from bganalyze.cli.console import write
 from bganalyze.errors import InputError, OutputError
 from bganalyze.render.text.record import HELP, listing, prompt, question, screen, what_happened
@@ -94,5 +93,5 @@ def _take_turns(session: Session) -> None:
             write(f"{screen(session.draft, style)}\n")
 
     write(f'Type a turn such as "31 5" or "43 20 10", or "help".\n{screen(session.draft, style)}\n')
-    while (typed := ask(prompt(session.sheet)).strip()).lower() not in ("quit", "q", "exit"):
+    while (typed := ask(prompt(session.sheet)).strip()).lower() not in QUIT:
         _attempt(lambda: obey(typed))

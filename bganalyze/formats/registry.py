@@ -166,7 +166,7 @@ def read_records(
     elif not format.is_surely(opening := opening_of(data)) and re.search(_SIGN_OF_AN_ID, opening):
         records = _read_unless_a_position(format, data, encoding)
     elif shorthand or is_tagged_as_shorthand(data):
-        from bganalyze.formats.shorthand.transcripts import read_either
+        from bganalyze.formats.shorthand.reader import read_either
 
         records = read_either(text_of(data, encoding), overrule)
     else:

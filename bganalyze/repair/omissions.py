@@ -3,66 +3,68 @@
 Unlike a typo, an omission may be on every line. So all are filled in before the search for typos.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import log
 from typing import NamedTuple
 
 from bganalyze.formats.mat.edits import Dialect, is_one_turn_a_line
 from bganalyze.record import (
+    BeaverEntry,
+    CubeEntry,
     DoubleEntry,
     Entry,
+    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
     SetupEntry,
+    TakeEntry,
     UnreadableEntry,
+    WrittenMove,
 )
-from bganalyze.repair.budget import Budget
-from bganalyze.repair.change import Typo
-from bganalyze.repair.diceless import with_diceless_cells
-from bganalyze.repair.one_column import in_two_columns, with_winner
-from bganalyze.repair.seating import seated
-from bganalyze.repair.supplied import (
+from bganalyze.repair.changes import Typo
+from bganalyze.repair.dice import (
+    Budget,
     fitted,
+    fitting_rolls,
     follow_supplied,
     is_supplied,
     supplied_roll,
+    with_diceless_cells,
     with_fitting_dice,
 )
-from bganalyze.replay.match import Match
+from bganalyze.replay.match import Game, Match
+from bganalyze.replay.progress import position_after, state_set_up
 from bganalyze.replay.replayer import replay
-from bganalyze.rules.cube import LEFT, Seat, other
-from bganalyze.rules.game import GameState
-from bganalyze.rules.position import BAR
+from bganalyze.replay.results import gain_by_next_line
+from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
+from bganalyze.rules.dice import ways
+from bganalyze.rules.game import CubeAction, GameState
+from bganalyze.rules.missing_dice import bears_off
+from bganalyze.rules.plays import Steps, legal_plays
+from bganalyze.rules.position import BAR, HOME, OFF, Position
 
 
-class Draft(NamedTuple):
+class Filled(NamedTuple):
     """A match with its omissions filled in, and its typos still there."""
 
     written: Record  # the cells as the file has them, those without dice among them
     match: Match
     layouts: dict[int, Typo]  # of the games that were laid out again, by index
-    guesses: list[str]  # that could give a game to the wrong player
 
 
-def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
+def filled_in(match: Match, dialect: Dialect, budget: Budget) -> Filled | None:
     """None if nothing was left out."""
-    record, layouts = match.record, {}
+    record, layouts, filled = match.record, dict[int, Typo](), {}
     cells = _cells_of_faulty_games(match, dialect)
     omits_dances = not any(_is_a_dance(cell) for game in cells.values() for cell in game)
-    filled, guesses = {}, []
     for index, written in cells.items():
         game = match.games[index]
         if dialect.lines and is_one_turn_a_line(written):
-            laid_out = in_two_columns(written, game, record, omits_dances, budget)
-            entries, reason = _with_dances(laid_out.entries, game.start), "it has one turn a line"
-            if laid_out.is_first_assumed:
-                reason += f", and the first is taken to be {match.players[LEFT]}'s"
-                guesses.append(f"guesses who moved first in game {game.number}")
-            if laid_out.has_a_rival:
-                guesses.append(f"guesses who danced in game {game.number}")
-            layouts[index] = Typo(written[0].span, "lay the game out in two columns", reason)
+            entries, layouts[index] = _in_two_columns(written, game, match, omits_dances, budget)
         else:
             entries = _with_dances(written, game.start)
             if dialect.lines and (shifted := _without_shifts(written, entries, game.start, budget)):
@@ -72,17 +74,16 @@ def drafted(match: Match, dialect: Dialect, budget: Budget) -> Draft | None:
             filled[index] = entries
     if not filled:
         return None
-    draft = replay(_with_entries(record, filled))
-    for game in (draft.games[index] for index in layouts):
+    for game in replay(_with_entries(record, filled)).games if layouts else ():
         # With nothing to go by, it is the player on roll who resigns.
         last_to_move = game.moves[-1].written.seat if game.moves else None
         winner = last_to_move if game.winner is None else game.winner
-        entries = with_winner(filled[game.index], winner)
-        if entries != filled[game.index]:
+        layout = layouts.get(game.index)
+        if layout and (entries := _with_winner(filled[game.index], winner)) != filled[game.index]:
             filled[game.index] = entries
-            guesses.append(f"guesses who resigned game {game.number}")
+            layouts[game.index] = layout._replace(guesses=(*layout.guesses, "who resigned"))
     as_written = _with_entries(record, {index: cells[index] for index in filled})
-    return Draft(as_written, replay(_with_entries(record, filled)), layouts, guesses)
+    return Filled(as_written, replay(_with_entries(record, filled)), layouts)
 
 
 def _with_entries(record: Record, entries: Mapping[int, list[Entry]]) -> Record:
@@ -162,14 +163,223 @@ def _without_shifts(
     if not fitted(at_break, supplied_roll(at_break.seat)):
         return []
     in_turn = zip(
-        cells, seated(cells, start.turned_to(cells[0].seat), True, budget)[0], strict=True
+        cells, _seated(cells, start.turned_to(cells[0].seat), True, budget)[0], strict=True
     )
     entries = [
         old if isinstance(old, ResultEntry | ResignationEntry) else new for old, new in in_turn
     ]
     filled = _with_dances(entries, start)
-    return filled if len(filled) > len(cells) and _can_be_followed(filled, start) else []
+    is_whole = len(filled) > len(cells) and len(follow_supplied(filled, [start])) > len(filled)
+    return filled if is_whole else []
 
 
-def _can_be_followed(entries: Sequence[Entry], start: GameState) -> bool:
-    return len(follow_supplied(entries, [start])) > len(entries)
+# A game that has one turn a line, where nothing may say who moved first.
+
+
+_RIGHT_OF_THE_REST = 9  # columns
+
+
+def _in_two_columns(
+    cells: Sequence[Entry], game: Game, match: Match, omits_dances: bool, budget: Budget
+) -> tuple[list[Entry], Typo]:
+    """The first turn is the left player's, unless its column or the game's winner says not."""
+    is_marked, winner = _starts_on_the_right(cells), _known_winner(match.record, game)
+    start = game.start.turned_to(RIGHT if is_marked else LEFT)
+    checkers = game.rules.variant.checkers
+    entries, has_a_rival = _seated(cells, start, omits_dances, budget)
+    by_the_moves = _winner(entries, checkers)
+    is_shown = winner is not None and by_the_moves is not None
+    if is_shown and not is_marked and winner != by_the_moves:
+        entries, has_a_rival = _seated(cells, start.turned_to(RIGHT), omits_dances, budget)
+    entries = _with_winner(entries, _winner(entries, checkers) if winner is None else winner)
+    reason, guesses = "it has one turn a line", ["who danced in"] if has_a_rival else []
+    if not (is_marked or is_shown):
+        reason += f", and the first is taken to be {match.players[LEFT]}'s"
+        guesses.insert(0, "who moved first in")
+    layout = Typo(cells[0].span, "lay the game out in two columns", reason, guesses=tuple(guesses))
+    return _with_dances(entries, game.start), layout
+
+
+def _starts_on_the_right(cells: Sequence[Entry]) -> bool:
+    first, second, *_ = (cell.span for cell in cells if cell.span and isinstance(cell, WrittenMove))
+    return first.column - second.column >= _RIGHT_OF_THE_REST
+
+
+def _known_winner(record: Record, game: Game) -> Seat | None:
+    """The winner as the next score line has it, or the only player who could win the match."""
+    score, result = game.written.score or game.start_score, game.written.result
+    if gain := gain_by_next_line(record.games, game.index, score):
+        return gain.seat
+    if result and result.ends_match:
+        winners = [seat for seat in SEATS if score[seat] + result.points >= record.rules.length]
+        if len(winners) == 1:
+            return winners[0]
+    return RIGHT if result and result.seat == RIGHT else None
+
+
+def _winner(entries: Sequence[Entry], checkers: int) -> Seat | None:
+    """Who doubles the opponent out, or bears off last."""
+    match [entry for entry in entries if isinstance(entry, WrittenMove)][-1]:
+        case PassEntry(seat):
+            return other(seat)
+        case RollEntry(seat, _, play) if bears_off(play):
+            rolls = (e for e in entries if isinstance(e, RollEntry) and e.seat == seat)
+            borne_off = sum(step.target == OFF for roll in rolls for step in roll.play)
+            return seat if borne_off >= checkers - 1 else None  # a typo may hide one
+    return None
+
+
+def _with_winner(entries: Sequence[Entry], winner: Seat | None) -> list[Entry]:
+    """Gives a column to a result or a resignation that has none."""
+
+    def placed(entry: Entry) -> Entry:
+        if winner is None or not isinstance(entry, ResultEntry | ResignationEntry):
+            return entry
+        seat = winner if isinstance(entry, ResultEntry) else other(winner)
+        return replace(entry, seat=seat) if entry.seat is None else entry
+
+    return list(map(placed, entries))
+
+
+# Whose each cell is by the order of play, where the columns do not say. The players take turns,
+# but one who cannot move may have no cell. So each turn is tried for both, and the few seatings
+# that suit the board best are carried on. A typo does not stop them.
+
+
+_SEATINGS_KEPT = 12
+_MOVES_A_TURN = 100  # trying a turn for both players takes as long as following so many moves
+_HOPELESS = 10.0  # so far behind the best, a seating is dropped
+
+# What counts against a seating, as -ln of its chance.
+_FIRST_DANCE_LEFT_OUT = 1.5
+_DANCE_WITH_A_MOVE = 5.0  # the board may be wrong after a typo
+_ILLEGAL = 6.0
+_MISSING_CHECKER = 2.0
+_DOUBLE_FROM_THE_BAR = 2.0
+
+
+class _Seating(NamedTuple):
+    cost: float
+    state: GameState
+    cells: tuple[Entry, ...] = ()
+    omits_dances: bool = False
+
+
+def _seated(
+    entries: Sequence[Entry], start: GameState, omits_dances: bool, budget: Budget
+) -> tuple[list[Entry], bool]:
+    """The cells, and whether another seating is about as good. The player on roll moves first.
+
+    A result has no seat where neither the board nor its own column gives it one.
+    """
+    seatings = [_Seating(0, start, (), omits_dances)]
+    for index, entry in enumerate(entries):
+        budget.spend(_MOVES_A_TURN * len(seatings))
+        following = entries[index + 1] if index + 1 < len(entries) else None
+        turns = (turn for seating in seatings for turn in _with_or_without_a_dance(seating, entry))
+        longer = (seating for turn in turns for seating in _after_cell(turn, entry, following))
+        ranked = sorted(longer, key=lambda seating: seating.cost)
+        seatings = [s for s in ranked[:_SEATINGS_KEPT] if s.cost < ranked[0].cost + _HOPELESS]
+    best = seatings[0]
+    has_a_rival = any(s.cost < best.cost + _ILLEGAL and s.cells != best.cells for s in seatings)
+    return list(best.cells), has_a_rival
+
+
+def _with_or_without_a_dance(seating: _Seating, entry: Entry) -> Iterator[_Seating]:
+    yield seating
+    state = seating.state
+    starts_a_turn = isinstance(entry, RollEntry | DoubleEntry | UnreadableEntry)
+    if starts_a_turn and not (state.is_opening or state.offer or state.outcome):
+        cost = _cost_of_a_dance(state, entry)
+        if cost is not None:
+            cost += seating.cost + (0 if seating.omits_dances else _FIRST_DANCE_LEFT_OUT)
+            yield _Seating(cost, state.turned_to(other(state.seat)), seating.cells, True)
+
+
+def _cost_of_a_dance(state: GameState, following: Entry) -> float | None:
+    """None where there is no reason to think that the player on roll danced before this cell."""
+    roll = replace(following, seat=state.seat) if isinstance(following, RollEntry) else None
+    own = roll and fitted(state, roll)
+    if own and not (own.play and state.position.mover[BAR]):
+        return None
+    if throws := sum(ways(fit.dice) for fit in fitting_rolls(state, supplied_roll(state.seat))):
+        return log(36 / throws)
+    return _DANCE_WITH_A_MOVE if roll and not own else None
+
+
+def _after_cell(seating: _Seating, entry: Entry, following: Entry | None) -> Iterator[_Seating]:
+    state = seating.state
+    outcomes: Iterable[tuple[float, GameState]] = [(0, state)]
+    if isinstance(entry, SetupEntry):
+        outcomes = [(0, state_set_up(state, entry, ()) or state)]
+    elif isinstance(entry, ResultEntry):
+        by_column = RIGHT if entry.seat == RIGHT else None
+        entry = replace(entry, seat=state.outcome.winner if state.outcome else by_column)
+    elif isinstance(entry, ResignationEntry):
+        entry = replace(entry, seat=None)
+    elif isinstance(entry := replace(entry, seat=state.to_act), RollEntry):
+        outcomes = _after_roll(state, entry)
+    elif isinstance(entry, UnreadableEntry):
+        outcomes = [(0, _after_unreadable(state, following))]
+    else:
+        outcomes = [(_cost_of(entry, state), state.after_cube(entry.action))]
+    for cost, after in outcomes:
+        yield seating._replace(cost=seating.cost + cost, state=after, cells=(*seating.cells, entry))
+
+
+def _cost_of(entry: CubeEntry, state: GameState) -> float:
+    if state.violation(entry.action):
+        return _ILLEGAL
+    if not isinstance(entry, DoubleEntry) or not state.position.mover[BAR]:
+        return 0
+    is_closed_out = min(state.position.opponent[1 : HOME + 1]) > 1
+    return _ILLEGAL if is_closed_out else _DOUBLE_FROM_THE_BAR
+
+
+def _after_unreadable(state: GameState, following: Entry | None) -> GameState:
+    if state.offer:
+        return state.after_cube(CubeAction.TAKE)
+    if isinstance(following, TakeEntry | PassEntry | BeaverEntry):
+        return state.after_cube(CubeAction.DOUBLE)
+    return _passed(state, state.position)
+
+
+def _after_roll(state: GameState, written: RollEntry) -> Iterator[tuple[float, GameState]]:
+    """The states that a roll may lead to, and what each counts against its seating."""
+    roll = fitted(state, written)
+    if after := roll and position_after(state.position, roll):
+        yield 0, state.after_play(after)
+        return
+    for after, play in legal_plays(state.position, written.dice).items():
+        if written.play and (_numbers(written.play) - _numbers(play)).total() <= 1:
+            yield _ILLEGAL, state.after_play(after)
+    missing, after = _forced(state.position, written.play)
+    yield _ILLEGAL + _MISSING_CHECKER * missing, _passed(state, after)
+
+
+def _numbers(play: Steps) -> Counter[int]:
+    return Counter(point for step in play for point in (step.origin, -step.target))
+
+
+def _passed(state: GameState, after: Position) -> GameState:
+    return state.after_play(after)._replace(outcome=None)
+
+
+def _forced(before: Position, play: Steps) -> tuple[int, Position]:
+    """How many checkers an illegal play lacks, and the board if the play is true all the same."""
+    mover, opponent, missing = bytearray(before.mover), bytearray(before.opponent), 0
+    for origin, target, _ in sorted(play, reverse=True):
+        if not mover[origin]:
+            # The checker is most likely one that a typo has left nearby, or on the bar.
+            missing += 1
+            held = (point for point in range(OFF, BAR + 1) if mover[point])
+            origin = BAR if mover[BAR] else min(held, key=lambda point: abs(point - origin))
+        if OFF < target < BAR and opponent[BAR - target] > 1:
+            continue
+        mover[origin] -= 1
+        mover[target] += 1
+        if OFF < target < BAR and opponent[BAR - target]:
+            opponent[BAR - target], opponent[BAR] = 0, opponent[BAR] + 1
+    if play and all(step.origin != BAR for step in play):
+        mover[OFF], mover[BAR] = mover[OFF] + mover[BAR], 0  # so that they stop no later play
+    return missing, Position(bytes(mover), bytes(opponent))

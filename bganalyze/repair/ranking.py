@@ -2,23 +2,49 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import log
 
 from bganalyze.record import Entry, PassEntry, ResignationEntry, ResultEntry, RollEntry
-from bganalyze.repair import likelihood
-from bganalyze.repair.board_search import Attempt
-from bganalyze.repair.change import Change
-from bganalyze.repair.play_odds import UNRATED_PLAY, PlayOdds
+from bganalyze.repair.board import Attempt
+from bganalyze.repair.changes import MISMARKED_HIT, UNFINISHED_BEAR_OFF, Change
 from bganalyze.replay.match import Game
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import false_hits, points_hit
-from bganalyze.rules.position import OFF, Position
+from bganalyze.rules.position import CHECKERS, OFF, Position
 
+_UNRATED_PLAY = 1.5  # an ordinary play, where the engine cannot say
+
+# A play's odds against the best fall off with its loss, and slowly: people do blunder.
+_TYPICAL_LOSS = 0.06
+_FALL_OFF = 3.5
 _WEIGHED_IN_FULL = 16
 # A lead in the text that no judgement of the plays would overturn.
 _DECISIVE = 9.0
 # Plays are judged for money: the cube may be part of the typo, and it seldom matters much.
 _FOR_MONEY = GameState.start()._replace(is_opening=False)
+
+
+class PlayOdds:
+    """Says how surprising it is that a person made a play. With no engine, none is."""
+
+    def __init__(self, use_engine: bool) -> None:
+        self.has_engine = use_engine
+        self._known: dict[GameState, dict[Position, float]] = {}
+
+    def surprise(self, state: GameState, after: Position) -> float:
+        if not self.has_engine or state.dice is None or sum(after.mover) != CHECKERS:
+            return _UNRATED_PLAY
+        from bganalyze.engine.builtin import first_look
+
+        if state not in self._known:
+            odds = {
+                play.after: (1 + play.loss / _TYPICAL_LOSS) ** -_FALL_OFF
+                for play in first_look(state)
+            }
+            total = sum(odds.values())
+            self._known[state] = {play: log(total / each) for play, each in odds.items()}
+        return self._known[state].get(after, _UNRATED_PLAY)
 
 
 class Ranking:
@@ -60,21 +86,21 @@ class Ranking:
             is_retyped = id(roll) in attempt.change.texts
             is_unmarked = hits and self._marks_hits and not is_marked and not is_retyped
             if is_unmarked or (is_marked and false_hits(before, after, roll.play)):
-                cost += likelihood.MISMARKED_HIT
+                cost += MISMARKED_HIT
         keeps_its_end = attempt.change.texts or attempt.first_changed < len(attempt.entries) - 1
         if (
             keeps_its_end
             and not attempt.entries_left
             and _stops_short(attempt.entries, attempt.states[-1])
         ):
-            cost += likelihood.UNFINISHED_BEAR_OFF
+            cost += UNFINISHED_BEAR_OFF
         return cost
 
     def _gain(self, attempt: Attempt, rivals: Sequence[Attempt]) -> float:
         """How much more surprising the new play is than the one that it replaces."""
         index = attempt.first_changed
         as_written = next((rival for rival in rivals if rival.first_changed > index), None)
-        old = self._surprise(as_written, index, index + 1) if as_written else UNRATED_PLAY
+        old = self._surprise(as_written, index, index + 1) if as_written else _UNRATED_PLAY
         return self._surprise(attempt, index, index + 1) - old
 
     def _surprise(self, attempt: Attempt, start: int, stop: int | None) -> float:

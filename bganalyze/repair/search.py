@@ -1,8 +1,8 @@
-"""Searches for the smallest changes that mend a match, and ranks them."""
+"""Searches for the smallest changes that mend a match, and offers them as repairs."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import exp, prod
 
@@ -10,29 +10,64 @@ from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.edits import WHOLE_FILE, Edit, NewCells, dialect_of, edited
 from bganalyze.formats.registry import format_named, is_editable
 from bganalyze.formats.tags import mark_rulings
-from bganalyze.record import (
-    STANDS,
-    DoubleEntry,
-    Entry,
-    Record,
-    RollEntry,
-    UnreadableEntry,
+from bganalyze.record import STANDS, Entry, Record, RollEntry, UnreadableEntry
+from bganalyze.repair.board import Attempt, BoardSearch
+from bganalyze.repair.changes import FURTHER_ERROR, UNKNOWN_TYPO, Change, Claims, Typo, changed
+from bganalyze.repair.dice import (
+    Budget,
+    OverBudgetError,
+    is_supplied,
+    supplied_text,
+    what_was_supplied,
 )
-from bganalyze.repair import likelihood
-from bganalyze.repair.board_search import Attempt, BoardSearch
-from bganalyze.repair.budget import Budget, OverBudgetError
-from bganalyze.repair.change import Change, Splice, Typo, changed, spliced
-from bganalyze.repair.claims import Claims
-from bganalyze.repair.diagnosis import MOST_WITH_A_CAUTION, Diagnosis, Repair, cautions_for
-from bganalyze.repair.diceless import supplied_text
-from bganalyze.repair.omission_words import what_was_supplied
-from bganalyze.repair.omissions import drafted
-from bganalyze.repair.play_odds import PlayOdds
-from bganalyze.repair.ranking import Ranking
-from bganalyze.repair.supplied import is_supplied
+from bganalyze.repair.omissions import filled_in
+from bganalyze.repair.ranking import PlayOdds, Ranking
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
-from bganalyze.words import excerpt
+from bganalyze.rules.cube import SEATS
+from bganalyze.words import count_of
+
+DELETES_A_PLAY = "deletes a play"
+_MOST_WITH_A_CAUTION = 0.5  # the confidence, which is then below "likely"
+
+
+@dataclass(frozen=True)
+class Repair:
+    typos: tuple[Typo, ...]
+    edits: Sequence[Edit]  # none for a format that has no lines to edit
+    confidence: float  # the chance that this is what happened
+    errors_left: int
+    lets_stand: bool
+    cautions: tuple[str, ...] = ()  # each keeps it from being called likely
+
+    @property
+    def summary(self) -> str:
+        return "; ".join(typo.described for typo in self.typos)
+
+    @property
+    def certainty(self) -> str:
+        if self.confidence >= 0.97:
+            return "very likely"
+        return "likely" if self.confidence >= 0.9 else "possible"
+
+
+@dataclass
+class Diagnosis:
+    repairs: list[Repair] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def _cautions_for(before: Match, after: Match, changes: Sequence[Change]) -> Iterator[str]:
+    if any(change.deletes_plays for change in changes):
+        yield DELETES_A_PLAY
+    for old, new in zip(before.games, after.games, strict=False):
+        old_result, new_result = old.written.result, new.written.result
+        is_moved = old_result and new_result and {old_result.seat, new_result.seat} == set(SEATS)
+        if is_moved or old.winner not in (None, new.winner):
+            yield f"changes the winner of game {old.number}"
+    if after.errors:
+        yield f"leaves {count_of(len(after.errors), 'error')}"
+
 
 BUDGET = 3_000_000  # moves tried for one match
 MOST_REPAIRS = 5
@@ -98,9 +133,9 @@ class _Search:
         self._dialect = dialect_of(match.record, match.record.lines if self._is_editable else ())
         self._size = sum(len(game.entries) + 1 for game in match.record.games)
         self._notes: list[str] = []
-        self._draft = drafted(match, self._dialect, budget)
-        if self._draft:
-            self._match = self._draft.match
+        self._filled = filled_in(match, self._dialect, budget)
+        if self._filled:
+            self._match = self._filled.match
             self._dialect = dialect_of(self._match.record, self._dialect.lines)
 
     def run(self) -> Diagnosis:
@@ -117,16 +152,16 @@ class _Search:
                 return Diagnosis(notes=[note])
             else:
                 self._notes.append(self._no_repair(error))
-        mixes = _mixes(choices) or ([([], _ONLY_OMISSIONS)] if self._draft else [])
+        mixes = _mixes(choices) or ([([], _ONLY_OMISSIONS)] if self._filled else [])
         repairs = [self._repair(*mix) for mix in mixes[:MOST_REPAIRS]]
         # One omission can hide the errors after it, so filling it in need not lower their number.
-        most_left = len(self._match.errors) - (not self._draft)
+        most_left = len(self._match.errors) - (not self._filled)
         repairs = [repair for repair in repairs if repair.errors_left <= most_left]
         return Diagnosis(sorted(repairs, key=lambda repair: -repair.confidence), self._notes)
 
     def _no_repair(self, error: Diagnostic) -> str:
         note = f"no repair found for {_place(error)}: {error.message}"
-        may_be_an_omission = error.code is Code.OUT_OF_TURN and self._draft
+        may_be_an_omission = error.code is Code.OUT_OF_TURN and self._filled
         if self._is_editable and error.code.can_stand and not may_be_an_omission:
             note += f'. If it happened so at the table, put "; {STANDS}" under that line'
         return note
@@ -143,7 +178,7 @@ class _Search:
         candidates = list(Claims(match, index, error, self._dialect).changes())
         options = self._checked(match, error, candidates)
         if error.code.is_on_the_board and not (options and error.code is Code.UNREADABLE):
-            options += self._checked(match, error, self._board_changes(match.games[index], index))
+            options += self._checked(match, error, self._board_changes(match.games[index]))
         options.sort(key=lambda change: change.cost)
         ruling = next((change for change in options if change.stands), None)
         if ruling and _shares(options)[options.index(ruling)] >= _LOOKS_ILLEGAL:
@@ -161,35 +196,30 @@ class _Search:
         for change in candidates:
             after = {_identity(found) for found in self._replayed(match, change).errors}
             if _identity(error) not in after:
-                cost = change.cost + likelihood.FURTHER_ERROR * len(after - known)
+                cost = change.cost + FURTHER_ERROR * len(after - known)
                 options.append(replace(change, cost=cost))
             if len(options) == _CHECKED_FOR_AN_ERROR:
                 break
         return options
 
-    def _board_changes(self, game: Game, index: int) -> list[Change]:
+    def _board_changes(self, game: Game) -> list[Change]:
         entries = game.written.entries
-        search = BoardSearch(index, entries, game.start, self._budget, self._dialect)
+        search = BoardSearch(game, entries, self._budget, self._dialect)
         if search.break_at == len(entries):
             return []
         ranking = Ranking(game, self._judge, self._dialect.marks_hits)
         attempts = list(search.common_typos())
         whole = _whole(attempts) or _whole(search.rare_typos())
         whole = whole or list(self._second_typos(ranking.by_text(attempts), game))
-        whole += self._as_it_stood(search, entries, index)
-        return ranking.best_first(map(Attempt.refitted, whole) if self._draft else whole)
+        whole += _whole(search.ruling())
+        return ranking.best_first(map(Attempt.refitted, whole) if self._filled else whole)
 
     def _second_typos(self, firsts: list[Attempt], game: Game) -> Iterator[Attempt]:
         """The true first change gets as far as the second typo shows, and few others do."""
         firsts.sort(key=lambda first: first.change.cost + first.entries_left)
         for first in firsts[:_FIRST_TYPOS_TRIED]:
             search = BoardSearch(
-                game.index,
-                first.entries,
-                game.start,
-                self._budget,
-                self._dialect,
-                first.change.texts,
+                game, first.entries, self._budget, self._dialect, first.change.texts
             )
             for second in _whole(search.common_typos()):
                 earlier = min(first, second, key=lambda attempt: attempt.first_changed)
@@ -197,34 +227,15 @@ class _Search:
                 change = replace(change, typos=change.typos[:: 1 if earlier is first else -1])
                 yield second._replace(change=change, first_changed=earlier.first_changed)
 
-    def _as_it_stood(
-        self, search: BoardSearch, entries: list[Entry], index: int
-    ) -> Iterator[Attempt]:
-        roll, state = entries[search.break_at], search.states[-1]
-        is_answered = any(
-            isinstance(e, RollEntry | DoubleEntry) for e in entries[search.break_at + 1 :]
-        )
-        if (
-            isinstance(roll, RollEntry)
-            and is_answered
-            and not is_supplied(roll)
-            and (state.is_opening or state.seat == roll.seat)
-        ):
-            entries = spliced(entries, Splice((roll,), (replace(roll, stands=True),)))
-            states = self._budget.follow(entries, search.states)
-            summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
-            typo = Typo(roll.span, summary, "an illegal play stands once the opponent has rolled")
-            change = Change(index, likelihood.ILLEGAL_AT_THE_TABLE, (typo,), stands=roll)
-            yield from _whole([Attempt(change, entries, states, search.break_at)])
-
     def _repair(self, changes: list[Change], confidence: float) -> Repair:
         """The edited text is read afresh, so a repair is only as good as the file it makes."""
-        record, draft = self._match.record, self._draft
+        record, filled = self._match.record, self._filled
         mended, edits = reduce(changed, changes, record), list[Edit]()
-        typos = [*self._omissions(mended), *((c.game, typo) for c in changes for typo in c.typos)]
+        placed = [*self._omissions(mended), *((c.game, typo) for c in changes for typo in c.typos)]
+        typos = tuple(typo._replace(game=record.games[game].number) for game, typo in placed)
         format = format_named(record.format or "")
         if format.edit:
-            written = draft.written if draft else record
+            written = filled.written if filled else record
             texts = self._texts(mended, changes)
             edits = format.edit(written, _with_stand_ins(mended), texts, self._lines)
             text = "\n".join(edited(self._lines, edits, self._part))
@@ -233,21 +244,21 @@ class _Search:
             length = record.rules.length and mended.rules.length
             mended.rules = record.rules._replace(length=length)
         after = replay(mended)
-        guesses = [*(draft.guesses if draft else ()), *(t.caution for _, t in typos if t.caution)]
-        cautions = (*guesses, *cautions_for(self._match, after, changes))
+        guesses = (f"guesses {what} game {typo.game}" for typo in typos for what in typo.guesses)
+        cautions = (*guesses, *_cautions_for(self._match, after, changes))
         return Repair(
-            typos=tuple(typo._replace(game=record.games[game].number) for game, typo in typos),
+            typos=typos,
             edits=edits,
-            confidence=min(confidence, MOST_WITH_A_CAUTION) if cautions else confidence,
+            confidence=min(confidence, _MOST_WITH_A_CAUTION) if cautions else confidence,
             errors_left=len(after.errors),
             lets_stand=any(change.stands for change in changes),
             cautions=cautions,
         )
 
     def _omissions(self, mended: Record) -> Iterator[tuple[int, Typo]]:
-        if self._draft:
+        if self._filled:
             for game in replay(mended).games:
-                if layout := self._draft.layouts.get(game.index):
+                if layout := self._filled.layouts.get(game.index):
                     yield game.index, layout
                 yield from ((game.index, each) for each in what_was_supplied(game, self._dialect))
 
@@ -285,7 +296,7 @@ def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:
 
 def _shares(options: Sequence[Change]) -> list[float]:
     weights = [exp(-min(change.cost, _COSTLIEST)) for change in options]
-    total = sum(weights) + exp(-likelihood.UNKNOWN_TYPO)
+    total = sum(weights) + exp(-UNKNOWN_TYPO)
     return [weight / total for weight in weights]
 
 

@@ -9,7 +9,7 @@ The lines of every tenth file are also entered as at the prompt, and must give t
 import sys
 from collections import Counter
 
-from bganalyze.app.recording.sheet import Sheet
+from bganalyze.app.record_sheet import Sheet
 from bganalyze.record import GameRecord, Record
 from bganalyze.replay.replayer import replay
 from tests import corpus

@@ -6,9 +6,8 @@ import threading
 
 import pytest
 
-from bganalyze.app.recording.completion import completions
-from bganalyze.app.recording.session import Session
-from bganalyze.app.recording.sheet import RefusedError
+from bganalyze.app.record import Session
+from bganalyze.app.record_sheet import RefusedError, completions
 from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.errors import OutputError
 from bganalyze.rules.game import GameState

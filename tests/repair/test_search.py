@@ -150,7 +150,7 @@ def test_a_mistyped_slash_is_mended_in_place(mark, count):
     broken = match_of(retyped(TEXT, cell(1, 3), written.replace("/", mark, count)))
     best = diagnose(broken).repairs[0]
     assert best.summary.endswith(f'"{written}"')
-    assert best.certainty == "very likely"
+    assert best.confidence >= 0.9
 
 
 def test_a_mistyped_match_length():

@@ -1,8 +1,8 @@
 """Notes typed in shorthand. Unlike a transcript, they cannot be read without following the game.
 
-`layout` and `phrases` turn lines into notes. `plays` finds the legal plays that a note fits,
-`branches` takes one reading of a game past one note, and `games` picks among the readings.
-This module is all that a transcript's `check` loads of the package.
+`layout` and `notes` turn lines into notes. `plays` finds the legal plays that a note fits, `moves`
+takes one reading of a game past one note, `games` picks among the readings, and `reader` keeps the
+score. This module is all that a transcript's `check` loads of the package.
 """
 
 from bganalyze.record import Entry, RollEntry

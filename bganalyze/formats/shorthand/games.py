@@ -11,9 +11,9 @@ from functools import reduce
 from itertools import islice, takewhile, zip_longest
 from typing import NamedTuple
 
+from bganalyze.diagnostics import Code
 from bganalyze.formats import limits
-from bganalyze.formats.shorthand.branches import Branch, Habit, Made, by_cost, players_of
-from bganalyze.formats.shorthand.moves import advance, result_in
+from bganalyze.formats.shorthand.moves import Branch, Habit, Made, advance, players_of, result_in
 from bganalyze.formats.shorthand.notes import (
     CubeNote,
     EndNote,
@@ -25,21 +25,23 @@ from bganalyze.formats.shorthand.notes import (
     SetupNote,
     is_move,
 )
-from bganalyze.formats.shorthand.plays import Fit, fits, inevitable, plays_of
-from bganalyze.formats.shorthand.reasons import rivalry
+from bganalyze.formats.shorthand.plays import fits
 from bganalyze.record import (
     STAND_IN,
     Comment,
+    CubeEntry,
     GameRecord,
+    ResignationEntry,
     ResultEntry,
     RollEntry,
     SetupEntry,
     UnreadableEntry,
 )
-from bganalyze.rules.cube import Players
+from bganalyze.rules.cube import LEFT, NO_NAMES, Players, seat_name
 from bganalyze.rules.dice import is_opening_roll
 from bganalyze.rules.game import CubeAction, GameState
-from bganalyze.rules.plays import write_dice
+from bganalyze.rules.missing_dice import inevitable, plays_of
+from bganalyze.rules.plays import name_play, write_dice
 from bganalyze.rules.score import Ending, added
 
 _MOST_BRANCHES = 32
@@ -60,25 +62,22 @@ class Followed(NamedTuple):
 def follow_game(
     start: Branch, notes: Sequence[Note], first: int, players: Players, is_score_sure: bool
 ) -> Followed:
+    """The game that starts at the note `first`. Its score is sure if no earlier one is in doubt."""
     branches, finished, faulted_at = [start], list[Followed](), first
-    lost: Followed | None = None
+    fresh, lost = Branch(GameState.start(start.state.rules)), None
     for index in range(first, len(notes) + 1):
         note = notes[index] if index < len(notes) else None
         limits.refuse_above(
             limits.ENTRIES, index - first, "the length of a game", notes[first].span
         )
-        if note is None or (isinstance(note, Heading) and not _is_marker(note)):
+        if note is None or _starts_a_game(note):
             finished += [Followed(_played_out(each, notes[index - 1]), index) for each in branches]
             break
         if isinstance(note, Heading):
             continue
         if is_move(note) or isinstance(note, SetupNote):
-            over = list(_over_before(note, branches, start, players))
-            if (
-                over
-                and len(branches) + len(finished) > 1
-                and not _may_open(notes, index, start, players)
-            ):
+            over = list(_over_before(note, branches, fresh))
+            if over and len(branches) + len(finished) > 1 and not _may_open(fresh, notes, index):
                 over = [each.assuming(Habit.PLAYS_ON_AFTER_THE_END) for each in over]
             finished += [Followed(each, index) for each in over]
             branches = [each for each in branches if not each.state.outcome]
@@ -87,55 +86,45 @@ def follow_game(
             branches = [each for each in branches if each.cost <= least]
         if not branches:
             break
-        best, (branches, fault) = branches[0], step(branches, note, players)
+        best, (branches, fault) = branches[0], advance_all(branches, note, players)
         # Mending a fault goes on beside any reading that explains it away, until one of them fails.
         if fault and (not best.faults or (isinstance(note, Garbled) and not branches)):
             if not best.faults and not (lost and index - faulted_at < _CONVINCING_RUN):
                 lost = Followed(best.adding(fault), index)
-            branches, faulted_at = merged([*branches, *_mended(best, note, fault)], players), index
+            branches, faulted_at = _merged([*branches, *_mended(best, note, fault)], players), index
         elif branches and not branches[0].faults and index - faulted_at > _CONVINCING_RUN:
             branches = [each for each in branches if not each.faults]
-    if finished:
-        if is_score_sure:
-            finished = [
-                each._replace(branch=_by_the_score(each, notes, start)) for each in finished
-            ]
-        first_of_all, *others = sorted(finished, key=lambda each: likelier(each.branch))
-        return first_of_all._replace(others=tuple(each.branch for each in others))
-    assert lost  # every branch has died, and the best of them first
-    return _given_up(lost, notes, start, players)
+    if not finished:
+        assert lost  # every branch has died, and the best of them first
+        return _given_up(lost, notes, fresh)
+    if is_score_sure:
+        finished = [each._replace(branch=_by_the_score(each, notes, start)) for each in finished]
+    chosen, *others = sorted(finished, key=lambda each: likelier(each.branch))
+    return chosen._replace(others=tuple(each.branch for each in others))
 
 
-def _may_open(notes: Sequence[Note], index: int, start: Branch, players: Players) -> bool:
-    """Whether the moves from here on, if there are any, can start a game."""
-    branches = [Branch(GameState.start(start.state.rules))]
-    for note in takewhile(is_move, notes[index : index + _CONVINCING_RUN]):
-        if branches and not branches[0].state.outcome:
-            branches = step(branches, note, players)[0]
-    return bool(branches)
+def _starts_a_game(note: Note) -> bool:
+    """A game's number or a score does. A Crawford marker may stand anywhere."""
+    return isinstance(note, Heading) and (note.number is not None or note.score is not None)
 
 
-def _is_marker(heading: Heading) -> bool:
-    return heading.number is None and heading.score is None
-
-
-def step(
-    branches: Sequence[Branch], note: Note, players: Players
+def advance_all(
+    branches: Sequence[Branch], note: Note, players: Players = NO_NAMES
 ) -> tuple[list[Branch], UnreadableEntry | None]:
     """The branches after a note, and why the first of them cannot go on, if it cannot."""
     results = [advance(branch, note, players) for branch in branches]
     alive = [each for result in results if isinstance(result, list) for each in result]
-    return merged(alive, players), results[0] if isinstance(results[0], UnreadableEntry) else None
+    return _merged(alive, players), results[0] if isinstance(results[0], UnreadableEntry) else None
 
 
-def merged(branches: list[Branch], players: Players) -> list[Branch]:
+def _merged(branches: list[Branch], players: Players) -> list[Branch]:
     """The likeliest first, with one branch for each state and set of habits."""
     if len(branches) < 2:
         return branches
     kept: dict[object, Branch] = {}
-    for branch in by_cost(branches):
+    for branch in sorted(branches, key=lambda branch: branch.cost):
         key = branch.state, branch.cost, branch.habits
-        kept[key] = against(kept[key], branch, players) if key in kept else branch
+        kept[key] = _against(kept[key], branch, players) if key in kept else branch
     return list(kept.values())[:_MOST_BRANCHES]
 
 
@@ -145,10 +134,10 @@ def likelier(branch: Branch) -> tuple[tuple[int, int], bool]:
 
 def with_doubts(readings: Sequence[Branch], players: Players) -> Branch:
     """The first reading, with an error wherever one of its rivals first differs."""
-    return reduce(lambda best, rival: against(best, rival, players), readings)
+    return reduce(lambda best, rival: _against(best, rival, players), readings)
 
 
-def against(one: Branch, rival: Branch, players: Players) -> Branch:
+def _against(one: Branch, rival: Branch, players: Players) -> Branch:
     """`one`, with an error at the first move where a rival reading differs."""
     # A reading that brings the game to its end does not fit by chance.
     if not rival.is_a_rival_of(one) or (one.state.outcome and not rival.state.outcome):
@@ -158,7 +147,33 @@ def against(one: Branch, rival: Branch, players: Players) -> Branch:
     pairs = zip_longest(_noted(one), _noted(rival))
     ours, theirs = next(pair for pair in pairs if _substance(pair[0]) != _substance(pair[1]))
     doubted = ours or _noted(one)[-1]
-    return one.doubting(doubted, doubted.doubt or rivalry(doubted, theirs, players))
+    marked = doubted._replace(doubt=doubted.doubt or _either_of(doubted, theirs, players))
+    return one._replace(trail=tuple(marked if made is doubted else made for made in one.trail))
+
+
+def _either_of(one: Made, rival: Made | None, players: Players) -> UnreadableEntry:
+    """Two readings of a game part at this move, and the rest of it fits both."""
+    entry = one.entry
+    assert not isinstance(entry, str)
+    moves = " or ".join(_described(made, players) for made in (one, rival))
+    is_a_play = isinstance(entry, RollEntry)
+    reason = f"this could be {moves}; write the player's name{' and the whole play' * is_a_play}"
+    return UnreadableEntry(one.before.seat, "", reason, entry.span, entry.span, Code.AMBIGUOUS_PLAY)
+
+
+def _described(made: Made | None, players: Players) -> str:
+    if made is None:
+        return "a dance"
+    entry, state = made.entry, made.before
+    if isinstance(entry, RollEntry) and made.after:
+        is_legal = made.after in plays_of(state.position, entry.dice)
+        play = name_play(state.position, entry.dice, made.after) if is_legal else "an illegal play"
+        return f"{seat_name(players, entry.seat)}'s {write_dice(entry.dice)}: {play}"
+    if isinstance(entry, ResignationEntry | ResultEntry):
+        ending = "win" if isinstance(entry, ResultEntry) else "resignation"
+        return f"{seat_name(players, entry.seat or LEFT)}'s {ending}"
+    action = entry.action if isinstance(entry, CubeEntry) else "dance"
+    return f"{seat_name(players, state.to_act)}'s {action}"
 
 
 def _noted(branch: Branch) -> list[Made]:
@@ -191,67 +206,62 @@ def _by_the_score(followed: Followed, notes: Sequence[Note], start: Branch) -> B
     return branch if is_a_gain or is_leader_first else branch.assuming(Habit.MISSTATES_THE_WINNER)
 
 
-def _over_before(
-    note: Note, branches: Sequence[Branch], start: Branch, players: Players
-) -> Iterator[Branch]:
+def _over_before(note: Note, branches: Sequence[Branch], fresh: Branch) -> Iterator[Branch]:
     """The readings in which the game has ended, and this note opens the next."""
     for branch in branches:
         if branch.state.outcome:
             yield branch
         elif (ended := _played_out(branch, note)) is not branch:
-            fresh = Branch(GameState.start(start.state.rules))
-            is_stuck = isinstance(advance(branch, note, players), UnreadableEntry)
-            if is_stuck and isinstance(advance(fresh, note, players), list):
+            is_stuck = not advance_all([branch], note)[0]
+            if is_stuck and advance_all([fresh], note)[0]:
                 yield ended
+
+
+def _may_open(fresh: Branch, notes: Sequence[Note], index: int) -> bool:
+    """Whether the moves from here on, if there are any, can start a game."""
+    branches = [fresh]
+    for note in takewhile(is_move, notes[index : index + _CONVINCING_RUN]):
+        if branches and not branches[0].state.outcome:
+            branches = advance_all(branches, note)[0]
+    return bool(branches)
 
 
 def _played_out(branch: Branch, note: Note) -> Branch:
     """The last turn is often left out when every roll wins."""
     state = branch.state
     fit = None if state.outcome or state.offer or state.dice else inevitable(state.position)
-    return branch.supplying(fit, note) if fit and fit.after.is_won else branch
+    return branch.playing(fit, note, is_supplied=True) if fit and fit.after.is_won else branch
 
 
 def _mended(branch: Branch, note: Note, fault: UnreadableEntry) -> Iterator[Branch]:
     """Whatever a faulty note may have been meant for, so that the game's result can be kept."""
     branch = branch._replace(faults=branch.faults + 1)
     turns = note.tiers[0][0] if isinstance(note, Phrase) else ()
-    if len(turns) > 1 and turns[1].span == fault.span:
-        assert isinstance(note, Phrase)
-        left = advance(branch, replace(note, tiers=((turns[:1],),)), ("", ""))
-        branch, turns = left[0] if isinstance(left, list) else branch, turns[1:]
+    if isinstance(note, Phrase) and len(turns) > 1 and turns[1].span == fault.span:
+        left, _ = advance_all([branch], replace(note, tiers=((turns[:1],),)))
+        branch, turns = left[0] if left else branch, turns[1:]
     dice = turns[0].dice if turns else note.dice if isinstance(note, Garbled) else None
-    state = branch.state
     if not turns and not dice:
         yield branch.adding(fault)
-    if state.offer or state.outcome or state.dice:
+    is_to_roll = not (branch.state.offer or branch.state.outcome or branch.state.dice)
+    if not is_to_roll or not (mover := next(players_of(branch, note), None)):
         return
-    for each in islice(players_of(branch, note), 1):
-        position = each.state.position
-        meant = fits(position, replace(turns[0], dice=None), False) if turns else []
-        meant += (
-            [Fit(dice, s, after) for after, s in plays_of(position, dice).items()] if dice else []
-        )
-        for mended in (each.playing(fit, fault) for fit in meant):
-            if len(turns) < 2:
-                yield mended
-            elif isinstance(
-                rest := advance(mended, Phrase(span=note.span, tiers=((turns[1:],),)), ("", "")),
-                list,
-            ):
-                yield from rest
+    state, rest = mover.state, Phrase(span=note.span, tiers=((turns[1:],),))
+    other_dice = fits(state.position, replace(turns[0], dice=None), False)[0] if turns else []
+    other_plays = plays_of(state.position, dice) if dice else {}
+    for after in (*(fit.after for fit in other_dice), *other_plays):
+        mended = mover.adding(fault, state.after_play(after))
+        yield from advance_all([mended], rest)[0] if turns[1:] else [mended]
 
 
-def _given_up(lost: Followed, notes: Sequence[Note], start: Branch, players: Players) -> Followed:
+def _given_up(lost: Followed, notes: Sequence[Note], fresh: Branch) -> Followed:
     """The board is lost. Find where the next game starts, and keep the remarks up to there."""
-    branch, has_ended = lost.branch._replace(faults=1), False
-    branch = branch._replace(state=branch.state._replace(outcome=None))
-    fresh = Branch(GameState.start(start.state.rules))
+    branch = lost.branch._replace(faults=1, state=lost.branch.state._replace(outcome=None))
+    has_ended = False
     for index in range(lost.end + 1, len(notes)):
         note = notes[index]
-        if isinstance(note, Heading) and not _is_marker(note):
-            return Followed(branch, index)
-        if isinstance(note, Phrase) and (has_ended or _opens(fresh, notes, index, players)):
+        is_opening = isinstance(note, Phrase) and (has_ended or _surely_opens(fresh, notes, index))
+        if is_opening or _starts_a_game(note):
             return Followed(branch, index)
         if isinstance(note, Remark) and len(branch.trail) < limits.ENTRIES:
             branch = branch.adding(note.text)
@@ -260,13 +270,11 @@ def _given_up(lost: Followed, notes: Sequence[Note], start: Branch, players: Pla
     return Followed(branch, len(notes))
 
 
-def _opens(fresh: Branch, notes: Sequence[Note], index: int, players: Players) -> bool:
+def _surely_opens(fresh: Branch, notes: Sequence[Note], index: int) -> bool:
     """Whether the notes from here on are a plain start of a game."""
     run, branches = notes[index : index + _CONVINCING_RUN], [fresh]
     for note in run:
-        if isinstance(note, Heading | EndNote) or not (
-            branches := step(branches, note, players)[0]
-        ):
+        if isinstance(note, Heading | EndNote) or not (branches := advance_all(branches, note)[0]):
             return False
     first = branches[0].trail[0].entry if branches[0].trail else None
     is_opening = isinstance(first, RollEntry) and is_opening_roll(first.dice)

@@ -1,35 +1,21 @@
 """The legal plays that a turn in shorthand fits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
 from bganalyze.formats.shorthand.notes import Landings, Turn
-from bganalyze.rules.dice import FACES, ROLLS, Dice, dice_to_play, is_doublet, is_opening_roll
+from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_doublet, is_opening_roll
+from bganalyze.rules.missing_dice import Fit, could_make, dance, inevitable, likeliest, plays_of
 from bganalyze.rules.plays import (
     Step,
     Steps,
-    as_written,
     false_hits,
-    legal_plays,
     plainly_legal,
-    play_reaching,
     points_hit,
     readings,
     single_steps,
 )
 from bganalyze.rules.position import BAR, OFF, Position
-
-# Several readings of a game mostly stand on one board.
-plays_of = lru_cache(maxsize=256)(legal_plays)
-
-
-class Fit(NamedTuple):
-    dice: Dice
-    steps: Steps
-    after: Position
-    is_loose: bool = False  # its points are out of the order of the dice, or too few
 
 
 def steps_in(landings: Landings) -> Steps | None:
@@ -38,77 +24,52 @@ def steps_in(landings: Landings) -> Steps | None:
     return steps if len(steps) == len(landings) else None
 
 
-def fits(position: Position, turn: Turn, is_opening: bool) -> list[Fit]:
-    """One for each roll and distinct play. Bare dice fit a dance or a forced play."""
+def fits(position: Position, turn: Turn, is_opening: bool) -> tuple[Sequence[Fit], bool]:
+    """One for each roll and distinct play, and whether the points are out of order or too few.
+
+    Bare dice fit a dance or a forced play.
+    """
     if turn.dice and not turn.spellings:
         plays = plays_of(position, turn.dice)
         is_forced = len(plays) == 1 and (position in plays or not turn.is_dance)
-        return [Fit(turn.dice, steps, after) for after, steps in plays.items() if is_forced]
+        return [Fit(turn.dice, steps, after) for after, steps in plays.items() if is_forced], False
     if not turn.spellings:
         unknown = dance(position) or (None if turn.is_dance else inevitable(position))
-        return [unknown] if unknown else []
-    rolls = [dice for dice in ROLLS if is_opening_roll(dice) or not is_opening]
+        return [unknown] if unknown else [], False
+    rolls = [turn.dice] if turn.dice else filter(is_opening_roll, ROLLS) if is_opening else ROLLS
+    spellings = [(landings, steps_in(landings)) for landings in turn.spellings]
     spelt = [
-        fit
-        for dice in ([turn.dice] if turn.dice else rolls)
-        for landings in turn.spellings
-        if turn.dice or _could_span(dice, landings)
-        for fit in _fits(position, dice, landings)
+        each
+        for dice in rolls
+        for landings, steps in spellings
+        if turn.dice or could_make(dice, steps or ())
+        for each in _fits(position, dice, landings)
     ]
-    if len(turn.spellings) > 1:  # the x of 6/4x2 is no hit where there is no blot
-        spelt = [fit for fit in spelt if not false_hits(position, fit.after, fit.steps)] or spelt
-    strict = [fit for fit in spelt if not fit.is_loose] or spelt
-    strict = list({(fit.dice, fit.after): fit for fit in strict}.values())
-    if turn.dice:
-        return strict
-    as_said = [fit for fit in strict if _is_as_said(position, fit)] or strict
-    # `8/5 6/5` is a 31, although 11 can make it too.
-    return [fit for fit in as_said if len(fit.steps) == len(dice_to_play(fit.dice))] or as_said
+    if len(spellings) > 1:  # the x of 6/4x2 is no hit where there is no blot
+        spelt = [s for s in spelt if not false_hits(position, s[0].after, s[0].steps)] or spelt
+    strict = [fit for fit, is_loose in spelt if not is_loose]
+    found = list({(f.dice, f.after): f for f in strict or (fit for fit, _ in spelt)}.values())
+    return found if turn.dice else likeliest(position, found), not strict
 
 
-def _is_as_said(position: Position, fit: Fit) -> bool:
-    """Whether a roll makes the written steps with a die or more each, and no hit on the way."""
-    has_the_dice = len(fit.steps) <= len(dice_to_play(fit.dice))
-    return has_the_dice and fit.after == as_written(position, fit.steps)
-
-
-def dance(position: Position) -> Fit | None:
-    """A roll that cannot be played, if there is one."""
-    stuck = [die for die in FACES if not any(single_steps(position, die))]
-    return Fit((stuck[-1], stuck[-2:][0]), (), position) if stuck else None
-
-
-def is_closed_out(position: Position) -> bool:
-    return not any(any(single_steps(position, die)) for die in FACES)
-
-
-def inevitable(position: Position) -> Fit | None:
-    """The last play of a game, if every roll makes it."""
-    if sum(position.mover[1:]) > 2:
-        return None
-    reached = {after for dice in ROLLS for after in plays_of(position, dice)}
-    after = reached.pop()
-    return None if reached else Fit((2, 1), play_reaching(position, (2, 1), after), after)
-
-
-def _could_span(dice: Dice, landings: Landings) -> bool:
-    """Spares the move generator most of the rolls, when the dice are left out."""
-    spans = {*dice, sum(dice), *(dice[0] * n for n in (3, 4) if is_doublet(dice))}
-    pips = [each.origin - each.point for each in landings if each.origin and each.point != OFF]
-    return spans.issuperset(pips) and sum(pips) <= max(spans)
-
-
-def _fits(position: Position, dice: Dice, landings: Landings) -> list[Fit]:
-    if (steps := steps_in(landings)) is not None:
-        return [Fit(dice, steps, after) for after in readings(position, dice, steps)]
+def steps_by_the_dice(dice: Dice, landings: Landings) -> Steps | None:
+    """The play in which each point is reached with its own die, in the order of the dice."""
     order = dice * 2 if is_doublet(dice) else dice
-    if len(landings) == len(order) and all(e.origin is None and e.point for e in landings):
-        pairs = zip(landings, order, strict=True)
-        steps = tuple(Step(each.point + die, each.point, each.hit) for each, die in pairs)
-        if max(steps).origin <= BAR and (after := plainly_legal(position, dice, steps)):
-            return [Fit(dice, steps, after)]
-    points = [each.point for each in landings]
+    if len(order) != len(landings) or any(each.point == OFF for each in landings):
+        return None
+    pairs = zip(landings, order, strict=True)
+    steps = tuple(Step(e.origin or e.point + die, e.point, e.hit) for e, die in pairs)
+    return steps if max(steps).origin <= BAR else None
+
+
+def _fits(position: Position, dice: Dice, landings: Landings) -> list[tuple[Fit, bool]]:
+    if (steps := steps_in(landings)) is not None:
+        return [(Fit(dice, steps, after), False) for after in readings(position, dice, steps)]
     origins = Counter(each.origin for each in landings if each.origin is not None)
+    steps = None if origins else steps_by_the_dice(dice, landings)
+    if steps and (after := plainly_legal(position, dice, steps)):
+        return [(Fit(dice, steps, after), False)]
+    points = [each.point for each in landings]
     routes = [
         (steps, after)
         for steps, after in _routes(position, dice)
@@ -116,10 +77,9 @@ def _fits(position: Position, dice: Dice, landings: Landings) -> list[Fit]:
         and (not origins or origins <= Counter(step.origin for step in steps))
     ]
     for rank, agrees in enumerate(_MEANINGS):
-        meant = {after: s for s, after in routes if agrees(points, s, position, after)}
-        if meant:
-            found = [Fit(dice, steps, after, rank > 1) for after, steps in meant.items()]
-            return _with_the_hits(position, landings, found)
+        if meant := {after: s for s, after in routes if agrees(points, s, position, after)}:
+            found = [Fit(dice, steps, after) for after, steps in meant.items()]
+            return [(fit, rank > 1) for fit in _with_the_hits(position, landings, found)]
     return []
 
 

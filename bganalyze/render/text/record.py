@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from bganalyze.app.recording.lines import Line
-from bganalyze.app.recording.session import Draft
-from bganalyze.app.recording.sheet import Sheet
-from bganalyze.formats.shorthand.branches import Made
+from bganalyze.app.record import Draft
+from bganalyze.app.record_sheet import Sheet, TypedLine
+from bganalyze.formats.shorthand.moves import Made
 from bganalyze.record import CubeEntry, NoPlay, ResignationEntry, RollEntry
 from bganalyze.render.board import draw_board
 from bganalyze.render.text.terminal import Styler, safe
@@ -72,13 +71,13 @@ def prompt(sheet: Sheet) -> str:
 def what_happened(before: Sheet, after: Sheet) -> list[str]:
     """The moves that one line added, as they were understood."""
     before, after = before.settled, after.settled
-    players, trail = after.heading.players, after.branches[0].trail
+    players, trail = after.heading.players, after.branch.trail
     is_same_game = len(before.earlier) == len(after.earlier)
-    known = before.branches[0].trail if is_same_game else ()
+    known = before.branch.trail if is_same_game else ()
     if trail[: len(known)] != known or after.lines != before.lines + 1:
         return []
     lines = [text for made in trail[len(known) :] if (text := _described(made, players))]
-    outcome = after.branches[0].state.outcome
+    outcome = after.branch.state.outcome
     if lines and outcome and outcome.winner is not None:
         lines.append(f"{players[outcome.winner]} wins {count_of(outcome.points, 'point')}")
     return lines
@@ -110,7 +109,7 @@ def question(choices: Sequence[str]) -> str:
     return "\n".join(("Which was it? Type its number, or type the line again.", *numbered))
 
 
-def listing(lines: Sequence[Line]) -> str:
+def listing(lines: Sequence[TypedLine]) -> str:
     return (
         "\n".join(f"{line.move or '':>4}  {safe(line.text)}" for line in lines) or "No moves yet."
     )

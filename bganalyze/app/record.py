@@ -1,37 +1,132 @@
-"""Carries out what a typist enters: turns, and the commands that take them back or change them."""
+"""Carries out what a typist enters, and keeps the file up to date with it."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from stat import S_IWUSR
+from typing import BinaryIO, NamedTuple
 
-from bganalyze.app.recording.file import MatchFile
-from bganalyze.app.recording.lines import Line, lines_of
-from bganalyze.app.recording.sheet import RefusedError, Sheet
+from bganalyze.app.convert import why_unfaithful
+from bganalyze.app.matches import Reading
+from bganalyze.app.record_sheet import RefusedError, Sheet, TypedLine, lines_of
 from bganalyze.diagnostics import Code
+from bganalyze.errors import InputError, OutputError
 from bganalyze.formats import limits
-from bganalyze.formats.shorthand.heading import (
+from bganalyze.formats.registry import FORMATS, format_in, write_records
+from bganalyze.formats.shorthand.layout import (
+    Names,
     is_the_shorthand_tag,
     length_in,
     tag_in,
+    versus,
     without_length,
 )
-from bganalyze.formats.shorthand.names import Names, versus
-from bganalyze.formats.shorthand.syntax import MASKS
+from bganalyze.formats.shorthand.notes import MASKS
+from bganalyze.formats.sources import Source, read_file
 from bganalyze.formats.tags import rules_from_tags
 from bganalyze.formats.text import plain
-from bganalyze.record import STANDS, Record
-from bganalyze.rules.cube import Players
+from bganalyze.record import STANDS, Record, ResignationEntry
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.replay.match import Match
+from bganalyze.rules.cube import SEATS, Players
+from bganalyze.rules.plays import Notation
+from bganalyze.runtime.saving import back_up, save
 from bganalyze.words import count_of, excerpt
 
-UNNAMED: Players = ("Player 1", "Player 2")
+_UNNAMED: Players = ("Player 1", "Player 2")
 _CHANGE = re.compile(
     r"(edit|insert|delete)\b\s*(?:(?:(\d{1,4})\.)?(\d{1,4})\b\s*(.*))?", re.IGNORECASE
 )
 _SCORE_LINE = re.compile(r" \d+ vs?\.? .* \d+$")  # Ann 2 v Bob 0
 # A game that is replayed alone and unfinished always earns these.
 _EXPECTED = (Code.STARTS_MID_MATCH, Code.UNFINISHED)
+_BARE_DICE = re.compile(r"(.*: *)?[1-6]-?[1-6]:?")
+_MOST_REFUSED_IN_A_ROW = 3
+QUIT = ("quit", "q", "exit")
+# Lines that an edit has left without a place are kept in the file, as remarks that start so.
+_WAITING = "waiting to be entered: "
+
+
+class MatchFile:
+    """The file that a match is typed into."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.backup: Path | None = None
+        suffix = path.suffix.lower()
+        format = next((f for f in FORMATS if suffix in (f".{f.name}", *f.suffixes)), None)
+        if str(path) == "-" or suffix == ".zip" or (format and not format.write):
+            raise InputError(f"{path} cannot be written; name a .mat, .sgf or .json file")
+        if path.exists() and not path.is_file():
+            raise OutputError(f"cannot write {path}: it is not an ordinary file")
+        if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & S_IWUSR):
+            raise OutputError(f"cannot write {path}: it is read-only")
+        self._format = format.name if format else "mat"
+        self._data = self._on_disk()
+        # The same match as we write it. Where that differs, saving could lose some of the file.
+        self._rewritten = self._data
+
+    def _on_disk(self) -> bytes:
+        return read_file(str(self.path)) if os.path.lexists(self.path) else b""
+
+    def resume(self) -> tuple[Sheet, tuple[str, ...]] | None:
+        """The match in the file and the lines that wait. None if there is no match yet."""
+        if not self._data.strip():
+            return None
+        try:
+            return self._resumed(Reading().matches(Source(str(self.path), self._data)))
+        except InputError as error:
+            raise InputError(
+                f"{self.path} cannot be resumed, and is left as it is: {error}"
+            ) from None
+
+    def _resumed(self, matches: Sequence[Match]) -> tuple[Sheet, tuple[str, ...]]:
+        match, *others = matches
+        if others:
+            raise InputError("it holds more than one match")
+        for error in match.errors:
+            raise InputError(f"line {error.line}: {error.message}" if error.line else error.message)
+        if (format := format_in(self._data).name) != self._format:
+            raise InputError(f"it holds {format}, but would be saved as {self._format}")
+        if match.record.has_analysis:
+            raise InputError("the analysis that is stored in it would be lost")
+        record = canonical_record(match)
+        waiting = tuple(c.removeprefix(_WAITING) for c in record.comments if c.startswith(_WAITING))
+        left, right = (match.players[seat] or f"Player {seat + 1}" for seat in SEATS)
+        heading = replace(
+            record,
+            players=(left, right),
+            games=[],
+            comments=[each for each in record.comments if not each.startswith(_WAITING)],
+        )
+        if match.winner is not None and match.rules.winner(match.score) is None:
+            for entry in record.games[-1].entries:  # a forfeit
+                if isinstance(entry, ResignationEntry):
+                    entry.ends_match = True
+        games, is_open = record.games, record.games and not record.games[-1].result
+        sheet = Sheet.typed(heading, games) if is_open else Sheet.starting(heading, games)
+        if reason := why_unfaithful(self._written(sheet, ()), [match.score]):
+            raise InputError(f"once saved, {reason}")
+        self._rewritten = self._written(sheet, waiting)
+        return sheet, waiting
+
+    def _written(self, sheet: Sheet, waiting: Sequence[str]) -> bytes:
+        comments = [*sheet.heading.comments, *(_WAITING + line for line in waiting)]
+        record = replace(sheet.heading, games=sheet.games, comments=comments)
+        return write_records([record], self._format, Notation.STANDARD).encode(errors="replace")
+
+    def save(self, sheet: Sheet, waiting: Sequence[str]) -> None:
+        if self._on_disk() != self._data:
+            raise OutputError(f"another program has changed {self.path}, so it is left as it is")
+        data = self._written(sheet, waiting)
+        if data == self._rewritten:
+            return
+        if self._data != self._rewritten:
+            self.backup = back_up(self.path, self._data)
+        save(self.path, data, overwrite=True)
+        self._data = self._rewritten = data
 
 
 class Draft(NamedTuple):
@@ -51,7 +146,7 @@ class Session:
         self._refused = ""
         self._answers: dict[str, str] = {}  # the readings of an unclear line, by their numbers
         resumed = self.file.resume()
-        heading = Record(format="json", players=UNNAMED)
+        heading = Record(format="json", players=_UNNAMED)
         self.draft = Draft(*resumed) if resumed else Draft(Sheet.starting(heading))
         self.has_players = self.has_length = bool(resumed)
         if players:
@@ -66,9 +161,8 @@ class Session:
     def name(self, players: Players) -> None:
         left, right = (" ".join(name.replace(":", " ").split()) for name in players)
         known = self.sheet.heading.players
-        if self.has_players and {left.casefold(), right.casefold()} != set(
-            map(str.casefold, known)
-        ):
+        is_known = {left.casefold(), right.casefold()} == set(map(str.casefold, known))
+        if self.has_players and not is_known:
             raise RefusedError(f"this match is between {known[0]} and {known[1]}")
         if not (left and right) or left.casefold() == right.casefold():
             raise RefusedError("the two players need different names")
@@ -88,13 +182,11 @@ class Session:
 
     def _start_again(self, heading: Record) -> None:
         sheet = self.sheet
-        if heading.rules != sheet.heading.rules and any(game.entries for game in sheet.games):
-            raise RefusedError("the rules cannot change after the first move")
         if heading.rules != sheet.heading.rules:
+            if any(game.entries for game in sheet.games):
+                raise RefusedError("the rules cannot change after the first move")
             start = Sheet.starting(heading)
-            sheet = replace(
-                start, branches=(start.branches[0]._replace(trail=sheet.branches[0].trail),)
-            )
+            sheet = replace(sheet.at(start.branch.state), opening=start.opening)
         self.draft = self.draft._replace(sheet=replace(sheet, heading=heading))
 
     def enter(self, line: str) -> list[str]:
@@ -129,20 +221,9 @@ class Session:
 
     def _reads_heading(self, line: str) -> bool:
         """A tag, the length or the names, as they stand at the top of a file of notes."""
-        heading = self.sheet.heading
         if tag := tag_in(line):
             if not is_the_shorthand_tag(*tag):
-                tagged = replace(
-                    heading, tags={**heading.tags}, earlier_tags=[*heading.earlier_tags]
-                )
-                tagged.add_tag(*tag)
-                tags = tagged.tags
-                stated, usual = (
-                    rules_from_tags(heading.rules.length, t) for t in (tags, heading.tags)
-                )
-                self._start_again(
-                    replace(tagged, rules=heading.rules if stated == usual else stated)
-                )
+                self._tag(*tag)
             return True
         words = re.split("[;#]", line)[0]
         length, rest = length_in(words), without_length(words)
@@ -152,6 +233,13 @@ class Session:
         if players:
             self.name(players)
         return not line or length is not None or players is not None
+
+    def _tag(self, name: str, value: str) -> None:
+        old = self.sheet.heading
+        new = replace(old, tags=dict(old.tags), earlier_tags=list(old.earlier_tags))
+        new.add_tag(name, value)
+        stated, usual = (rules_from_tags(old.rules.length, each.tags) for each in (new, old))
+        self._start_again(new if stated == usual else replace(new, rules=stated))
 
     def _after(self, line: str) -> tuple[Draft, list[str]]:
         sheet, waiting = self.draft
@@ -176,7 +264,7 @@ class Session:
             return _replayed(entered, waiting[1:], *told, f"That replaces {excerpt(waiting[0])}.")
         return _replayed(entered, waiting, *told)
 
-    def lines(self, number: int | None = None) -> list[Line]:
+    def lines(self, number: int | None = None) -> list[TypedLine]:
         """The lines of the game with this number, or of the last."""
         return lines_of(self.sheet.games[self._index_of(number)], self.sheet.heading)
 
@@ -208,14 +296,10 @@ class Session:
         at = next((at for at, line in enumerate(lines) if line.move == int(move)), None)
         if at is None:
             raise RefusedError(f"game {games[index].number} has no move {move}")
-        sheet = Sheet.starting(heading, games[:index], games[index])
-        for line in lines[:at]:
-            sheet = sheet.entered(line.text, is_watched=True)
-        if text and sheet.branches[0].state.is_opening and lines[at].seat is not None:
-            start = sheet.branches[0]  # whoever opened still does, unless the line names the other
-            sheet = replace(
-                sheet, branches=(start._replace(state=start.state.turned_to(lines[at].seat or 0)),)
-            )
+        sheet = Sheet.typed(heading, games[: index + 1], stop=int(move))
+        state, opener = sheet.branch.state, lines[at].seat
+        if text and state.is_opening and opener is not None:
+            sheet = sheet.at(state.turned_to(opener))  # unless the new line names the other player
         sheet = sheet.entered(text, is_watched=True) if text else sheet
         typed = lines_of(sheet.games[-1], heading)
         changed = next((line.text for line in reversed(typed) if line.move), "")
@@ -226,6 +310,47 @@ class Session:
         return _replayed(sheet, (*rest, *self.draft.waiting), f"Move {move} {done}.")
 
 
+class Refusal(NamedTuple):
+    number: int
+    line: str
+    reason: str
+
+
+def enter_all(session: Session, stream: BinaryIO) -> Iterator[tuple[Sheet, list[str]] | Refusal]:
+    """For each line, the sheet before it and what to tell the typist, or else its refusal.
+
+    As at the prompt, the next line may put a refused one right, so a refusal is held until then.
+    """
+    held, in_a_row = None, 0
+    lines = iter(lambda: stream.readline(4 * limits.LINE_CHARACTERS + 4), b"")
+    for number, data in enumerate(lines, 1):
+        line = data.decode(errors="replace").strip()
+        if line.lower() in QUIT:
+            break
+        if not line:
+            continue
+        if held and _BARE_DICE.fullmatch(held.line) and re.search("(?i)resign|win", line):
+            line = f"{held.line} {line}"  # the player rolled, and then resigned
+        elif held and line.lower() != STANDS:
+            yield held
+        before = session.sheet
+        try:
+            told = session.enter(line)
+        except OutputError:
+            raise
+        except InputError as error:
+            held, in_a_row = Refusal(number, line, str(error)), in_a_row + 1
+            if in_a_row == _MOST_REFUSED_IN_A_ROW:
+                rest = f"that is {in_a_row} lines in a row, so the rest are not read"
+                yield held._replace(reason=f"{error}\n{rest}")
+                return
+        else:
+            held, in_a_row = None, 0
+            yield before, told
+    if held:
+        yield held
+
+
 def _replayed(sheet: Sheet, lines: Sequence[str], *told: str) -> tuple[Draft, list[str]]:
     """Enters lines until one does not fit. That one and the rest wait."""
     said = list(told)
@@ -233,10 +358,8 @@ def _replayed(sheet: Sheet, lines: Sequence[str], *told: str) -> tuple[Draft, li
         try:
             before, sheet = sheet, _fitted(sheet, line)
         except RefusedError as error:
-            return Draft(sheet, tuple(lines[index:])), [
-                *said,
-                f"{excerpt(line)} no longer fits: {error}.",
-            ]
+            said.append(f"{excerpt(line)} no longer fits: {error}.")
+            return Draft(sheet, tuple(lines[index:])), said
         said += _warnings(before, sheet)
     return Draft(sheet), [*said, f"{count_of(len(lines), 'later line')} replayed, and all fit."]
 
@@ -244,7 +367,7 @@ def _replayed(sheet: Sheet, lines: Sequence[str], *told: str) -> tuple[Draft, li
 def _fitted(sheet: Sheet, line: str) -> Sheet:
     """A line that is out of turn after a change must not be made to fit by a dance."""
     entered, state = sheet.entered(line, is_watched=True), sheet.state
-    trail = entered.branches[0].trail[len(sheet.branches[0].trail) :]
+    trail = entered.branch.trail[len(sheet.branch.trail) :]
     if state and not sheet.skips_a_turn and any(made.is_supplied for made in trail):
         raise RefusedError(f"it is {sheet.heading.players[state.to_act]}'s turn")
     return entered

@@ -1,12 +1,17 @@
 """Finds the changes after which a broken game can be followed on the board to its end."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from lark import UnexpectedInput
+
 from bganalyze.formats.mat.edits import NUMBERED_ROW, Dialect
+from bganalyze.formats.mat.syntax import DICE_WIDTH, dice_in
+from bganalyze.formats.notation import read_play
 from bganalyze.record import (
     BeaverEntry,
     DoubleEntry,
@@ -17,17 +22,147 @@ from bganalyze.record import (
     TakeEntry,
     UnreadableEntry,
 )
-from bganalyze.repair import likelihood, retypings
-from bganalyze.repair.budget import Budget
-from bganalyze.repair.change import Change, Splice, Typo
-from bganalyze.repair.diceless import supplied_text
-from bganalyze.repair.retypings import Retyping
-from bganalyze.repair.supplied import fitted, is_supplied, refitted
+from bganalyze.repair.changes import (
+    BOTH_DICE,
+    EXTRA_CELL,
+    ILLEGAL_AT_THE_TABLE,
+    MISSING_ROLL,
+    ODD_SPELLING,
+    ONE_DIE,
+    REPEATED_CELL,
+    SHIFTED_COLUMNS,
+    SWAPPED_ROWS,
+    WRONG_COLUMN,
+    WRONG_MARK,
+    Change,
+    Splice,
+    Typo,
+    cost_of_a_play,
+    cost_of_a_point,
+    cost_of_garbling,
+)
+from bganalyze.repair.dice import Budget, fitted, is_supplied, refitted, supplied_text
+from bganalyze.replay.match import Game
 from bganalyze.replay.progress import position_after
-from bganalyze.rules.cube import LEFT, RIGHT, other
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
+from bganalyze.rules.dice import ROLLS, Dice
 from bganalyze.rules.game import GameState
-from bganalyze.rules.position import BAR, Position
+from bganalyze.rules.missing_dice import is_within
+from bganalyze.rules.plays import Step, Steps, legal_plays, point_name, write_dice
+from bganalyze.rules.position import BAR, OFF, Position
 from bganalyze.words import excerpt
+
+_NUMBER = re.compile(r"\d+|bar|off", re.IGNORECASE)
+_OTHER_SLASH = re.compile(r"(?<=\w)[-.,\\|](?=\w)")
+_LONGEST_CELL = 60
+_MOST_NUMBERS = 12
+
+
+class Retyping(NamedTuple):
+    """One way that a cell could have been meant."""
+
+    roll: RollEntry
+    text: str | None  # None: spell it in the file's dialect, if it is ever needed
+    cost: float
+    reason: str
+
+
+def _other_plays(roll: RollEntry, before: Position, after: Position | None) -> Iterator[Retyping]:
+    """The other legal plays of the same dice. `after` is None if the written play is illegal."""
+    plays = legal_plays(before, roll.dice)
+    reason = "this play is legal, but the game does not follow from it" if after else "another play"
+    for position, play in plays.items():
+        if position != after:
+            cost = cost_of_a_play(roll.play, play, len(plays), is_legal=after is not None)
+            yield Retyping(RollEntry(roll.seat, roll.dice, play, roll.span), None, cost, reason)
+
+
+def _other_dice(roll: RollEntry, before: Position, text: str) -> Iterator[Retyping]:
+    for dice in ROLLS:
+        # A die that was typed right keeps its place.
+        dice = max((dice, (dice[1], dice[0])), key=lambda order: _dice_kept(order, roll.dice))
+        kept, retyped = _dice_kept(dice, roll.dice), replace(roll, dice=dice, stands=False)
+        if kept < 2 and position_after(before, retyped):
+            cost = ONE_DIE if kept else BOTH_DICE
+            cost += ODD_SPELLING * (not is_within(roll.play, dice))
+            reason = "one die is mistyped" if kept else "the dice are mistyped"
+            yield Retyping(retyped, write_dice(dice) + text[2:], cost, reason)
+
+
+def _dice_kept(dice: Dice, written: Dice) -> int:
+    return (dice[0] == written[0]) + (dice[1] == written[1])
+
+
+def _other_points(
+    roll: RollEntry, state: GameState, text: str, dialect: Dialect
+) -> Iterator[Retyping]:
+    """The legal plays that differ from the cell's own text in one number."""
+    numbers = list(_NUMBER.finditer(text, DICE_WIDTH))[:_MOST_NUMBERS]
+    names = {BAR: dialect.bar, OFF: dialect.off}
+    for number in numbers:
+        word = number[0].lower()
+        written = int(word) if word.isdecimal() else BAR if word == point_name(BAR) else OFF
+        for point in range(BAR + 1):
+            retyped = text[: number.start()] + names.get(point, str(point)) + text[number.end() :]
+            play = _play_in(retyped) if point != written else ()
+            is_worth_trying = play and (is_supplied(roll) or is_within(play, roll.dice))
+            new = is_worth_trying and fitted(state, replace(roll, play=play, stands=False))
+            if new and is_within(play, new.dice):
+                cost = cost_of_a_point(written, point, len(numbers))
+                retyped = write_dice(new.dice) + retyped[2:]
+                yield Retyping(new, retyped, cost, "one point is mistyped")
+
+
+def _play_in(cell: str) -> Steps:
+    try:
+        play = read_play(cell[DICE_WIDTH:])
+    except UnexpectedInput:
+        return ()
+    return play if isinstance(play, tuple) else ()
+
+
+def _any_turn(seat: Seat, before: Position) -> Iterator[Retyping]:
+    for dice in ROLLS:
+        for play in legal_plays(before, dice).values():
+            cost = MISSING_ROLL
+            yield Retyping(RollEntry(seat, dice, play), None, cost, "a turn is missing")
+
+
+def _other_marks(cell: UnreadableEntry) -> Iterator[Retyping]:
+    """The rolls whose numbers are all there, with a slash, a space or the colon wrong or lost."""
+    text = cell.text[:_LONGEST_CELL]
+    texts = [
+        text[:at] + mark + text[at + is_replaced :]
+        for at in range(len(text))
+        for is_replaced in ((False,) if text[at].isalnum() else (False, True))
+        for mark in ("/", " ", ":", "")
+    ]
+    for mended in dict.fromkeys([*texts, _OTHER_SLASH.sub("/", text)]):
+        if (dice := dice_in(mended)) and (play := _play_in(mended)):
+            roll = RollEntry(cell.seat, dice, play, cell.span)
+            yield Retyping(roll, mended, WRONG_MARK, "a mark is mistyped")
+
+
+def _readings_of(cell: UnreadableEntry, before: Position) -> Iterator[Retyping]:
+    """The rolls that an unreadable cell could be. Their cost is left to the caller."""
+    dice = dice_in(cell.text)
+    for high, low in [dice] if dice else ROLLS:
+        is_low_first = not dice and (cell.text.startswith(str(low)) or cell.text[1:2] == str(high))
+        order = (low, high) if is_low_first else (high, low)
+        for play in legal_plays(before, order).values():
+            yield Retyping(
+                RollEntry(cell.seat, order, play, cell.span), None, 0, "the cell is garbled"
+            )
+
+
+def _legible_steps(text: str) -> Steps:
+    """What is left of the steps in a garbled cell, as a guide to their order."""
+    pairs = re.findall(r"(?:^|\s)([0-9]{0,2})[^\s/]*/([0-9]{0,2})", text)
+    return tuple(Step(int(origin or BAR), int(target or OFF)) for origin, target in pairs)
+
+
+# The search.
+
 
 # A skipped or repeated turn, or a swapped row, shows within a few cells.
 _NEARBY = 6
@@ -69,17 +204,16 @@ class BoardSearch:
 
     def __init__(
         self,
-        game: int,
+        game: Game,
         entries: list[Entry],
-        start: GameState,
         budget: Budget,
         dialect: Dialect,
         settled: Container[int] = (),
     ) -> None:
         """`settled` holds the ids of the entries that an earlier change made. They stay."""
-        self._settled = settled
-        self._game, self._entries, self._budget, self._dialect = game, entries, budget, dialect
-        self.states = budget.follow(entries, [start])
+        self._game, self._entries, self._settled = game.index, entries, settled
+        self._budget, self._dialect = budget, dialect
+        self.states = budget.follow(entries, [game.start])
         self.break_at = len(self.states) - 1
 
     def common_typos(self) -> Iterator[Attempt]:
@@ -100,6 +234,20 @@ class BoardSearch:
         for index in range(self.break_at + 1):
             if self._follows_a_missing_row(index):
                 yield from self._missing_row(index)
+
+    def ruling(self) -> Iterator[Attempt]:
+        """No typo at all: the illegal play at the break was made, and stood."""
+        at, state = self.break_at, self.states[-1]
+        roll, later = self._entries[at], self._entries[at + 1 :]
+        is_answered = any(isinstance(entry, RollEntry | DoubleEntry) for entry in later)
+        if not isinstance(roll, RollEntry) or not is_answered or is_supplied(roll):
+            return
+        if state.is_opening or state.seat == roll.seat:
+            entries = [*self._entries[:at], replace(roll, stands=True), *later]
+            summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
+            typo = Typo(roll.span, summary, "an illegal play stands once the opponent has rolled")
+            change = Change(self._game, ILLEGAL_AT_THE_TABLE, (typo,), stands=roll)
+            yield Attempt(change, entries, self._budget.follow(entries, self.states), at)
 
     def _nearby(self) -> list[int]:
         indexes = range(max(0, self.break_at - _NEARBY), self.break_at + 1)
@@ -130,30 +278,30 @@ class BoardSearch:
         if roll.illegal_board or state.outcome:
             return
         if is_supplied(roll) and not roll.play:
-            turns = retypings.any_turn(roll.seat, before)
+            turns = _any_turn(roll.seat, before)
             yield from (t._replace(roll=replace(t.roll, span=roll.span)) for t in turns)
             return
         if is_supplied(roll):
             # With no dice to contradict it, a wrong point is often legal and shows only later.
             text = supplied_text(roll, self._dialect)
-            yield from retypings.other_points(roll, state, text, self._dialect)
+            yield from _other_points(roll, state, text, self._dialect)
             roll = fitted(state, roll) or roll
         elif index == self.break_at:
             text = self._dialect.text_of(roll)
-            yield from retypings.other_dice(roll, before, text)
-            yield from retypings.other_points(roll, state, text, self._dialect)
+            yield from _other_dice(roll, before, text)
+            yield from _other_points(roll, state, text, self._dialect)
         after = self.states[index + 1].seen_by(roll.seat) if index < self.break_at else None
-        yield from retypings.other_plays(roll, before, after)
+        yield from _other_plays(roll, before, after)
 
     def _retyped(
         self, index: int, cell: RollEntry | UnreadableEntry, options: Iterable[Retyping]
     ) -> Iterator[Attempt]:
         written = self._dialect.text_of(cell)
-        like = cell.play if isinstance(cell, RollEntry) else retypings.legible_steps(written)
+        like = cell.play if isinstance(cell, RollEntry) else _legible_steps(written)
         for roll, text, cost, reason in options:
             if tried := self._try(index, 1, [roll]):
                 text = text or self._dialect.cell(roll.dice, roll.play, like)
-                cost = cost or likelihood.garbled(written, text)
+                cost = cost or cost_of_garbling(written, text)
                 summary = f'{excerpt(written)} should be "{text}"'
                 summary = f'insert "{text}"' if is_supplied(cell) and not cell.span else summary
                 yield tried.described(cost, summary, reason, {id(roll): text})
@@ -162,7 +310,7 @@ class BoardSearch:
         cell, state = self._entries[self.break_at], self.states[-1]
         if isinstance(cell, UnreadableEntry) and not state.outcome:
             before = state.seen_by(cell.seat)
-            options = chain(retypings.other_marks(cell), retypings.readings_of(cell, before))
+            options = chain(_other_marks(cell), _readings_of(cell, before))
             yield from self._retyped(self.break_at, cell, options)
 
     def _inserted(
@@ -185,7 +333,7 @@ class BoardSearch:
             and state.seat != entry.seat
             and not state.is_opening
         ):
-            for turn in retypings.any_turn(other(entry.seat), state.seen_by(other(entry.seat))):
+            for turn in _any_turn(other(entry.seat), state.seen_by(other(entry.seat))):
                 yield from self._inserted(self.break_at, [turn])
 
     def _swapped(self, start: int, stop: int | None = None) -> list[Entry]:
@@ -201,8 +349,8 @@ class BoardSearch:
         entry, state = self._entries[index], self.states[index]
         if isinstance(entry, RollEntry | DoubleEntry) and not state.outcome:
             rest = self._swapped(index)
-            for turn in retypings.any_turn(entry.seat, state.seen_by(entry.seat)):
-                yield from self._inserted(index, [turn], rest, likelihood.SHIFTED_COLUMNS)
+            for turn in _any_turn(entry.seat, state.seen_by(entry.seat)):
+                yield from self._inserted(index, [turn], rest, SHIFTED_COLUMNS)
 
     def _extra_cells(self, index: int) -> Iterator[Attempt]:
         for count in (1, 2):
@@ -212,18 +360,18 @@ class BoardSearch:
             texts = list(map(self._dialect.text_of, cells))
             earlier = list(map(self._dialect.text_of, self._entries[max(0, index - 2) : index]))
             is_repeat = all(text in earlier for text in texts)
-            cost = likelihood.REPEATED_CELL if is_repeat else likelihood.EXTRA_CELL * count
+            cost = REPEATED_CELL if is_repeat else EXTRA_CELL * count
             summary = "remove " + " and ".join(map(excerpt, texts))
             reason = "a repeat of what was just played" if is_repeat else "no part of this game"
             yield from self._attempt(index, count, [], cost, summary, reason)
             if count == 1 and is_repeat and (rest := self._swapped(index + 1)):
                 summary += ", and move the later cells to the other column"
-                cost += likelihood.SHIFTED_COLUMNS
+                cost += SHIFTED_COLUMNS
                 yield from self._attempt(index, 1 + len(rest), rest, cost, summary, reason)
 
     def _wrong_columns(self, index: int) -> Iterator[Attempt]:
         text, reason = excerpt(self._dialect.text_of(self._entries[index])), "wrong column"
-        cost, pair = likelihood.WRONG_COLUMN, self._swapped(index, index + 2)
+        cost, pair = WRONG_COLUMN, self._swapped(index, index + 2)
         yield from self._attempt(
             index, 1, pair[:1], cost, f"move {text} to the other column", reason
         )
@@ -240,7 +388,7 @@ class BoardSearch:
         if [cell.seat for cell in cells if isinstance(cell, _MOVES)] == [LEFT, RIGHT] * 2:
             numbers = [self._row_number(cell) for cell in cells[::2]]
             is_shown = numbers[0] == numbers[1] + 1
-            cost = likelihood.SWAPPED_ROWS if is_shown else likelihood.SWAPPED_ROWS * 3
+            cost = SWAPPED_ROWS if is_shown else SWAPPED_ROWS * 3
             summary, reason = "swap this row with the next", "two rows are out of order"
             yield from self._attempt(index, 4, cells[2:] + cells[:2], cost, summary, reason)
 
@@ -287,7 +435,7 @@ def _checkers_needed(entries: Sequence[Entry], seat: int) -> Counter[int]:
 def _turns_that_provide(
     seat: int, before: Position, needed: Counter[int]
 ) -> Iterator[tuple[Retyping, Position]]:
-    for turn in retypings.any_turn(seat, before):
+    for turn in _any_turn(seat, before):
         after = position_after(before, turn.roll)
         if after and all(after.mover[point] >= count for point, count in needed.items()):
             yield turn, after

@@ -1,39 +1,44 @@
 """A match as far as it has been typed in. A sheet never changes: entering a line gives the next."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
+from typing import NamedTuple
 
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import refuse_an_endless_game
-from bganalyze.formats.shorthand.branches import OF_ONE_GAME, Branch, Habit, Made
-from bganalyze.formats.shorthand.games import likelier, step, with_doubts, written_down
-from bganalyze.formats.shorthand.layout import notes_of
-from bganalyze.formats.shorthand.lines import raw_lines
-from bganalyze.formats.shorthand.moves import advance
-from bganalyze.formats.shorthand.names import Names
+from bganalyze.formats.shorthand.games import advance_all, likelier, with_doubts, written_down
+from bganalyze.formats.shorthand.layout import Names, notes_of, raw_lines
+from bganalyze.formats.shorthand.moves import OF_ONE_GAME, Branch, Habit, Made, advance
 from bganalyze.formats.shorthand.notes import CubeNote, EndNote, Heading, Note, Phrase, is_move
-from bganalyze.formats.shorthand.plays import is_closed_out
 from bganalyze.formats.tags import mark_rulings
 from bganalyze.record import (
     STANDS,
+    CubeEntry,
     DoubleEntry,
+    Entry,
     GameRecord,
+    NoPlay,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
+    SetupEntry,
     UnreadableEntry,
     WrittenMove,
 )
 from bganalyze.replay.canonical import canonical_record
-from bganalyze.replay.match import Match
+from bganalyze.replay.match import Game, Match
 from bganalyze.replay.replayer import replay
-from bganalyze.rules.cube import LEFT, Players, other
+from bganalyze.rules.cube import LEFT, Players, Seat, other
 from bganalyze.rules.game import CubeAction, GameState, MatchState
-from bganalyze.rules.plays import name_play, write_dice
+from bganalyze.rules.ids import write_board
+from bganalyze.rules.missing_dice import is_closed_out, plays_of
+from bganalyze.rules.plays import DANCE, name_play, write_dice, write_play, write_steps
+from bganalyze.rules.score import Score, Win
 from bganalyze.words import write_score
 
 _LET_STAND = re.compile(rf"\s+{STANDS}\s*$", re.IGNORECASE)
@@ -72,17 +77,37 @@ class Sheet:
             heading, tuple(earlier), replace(opening, entries=[], comments=[]), (Branch(state),)
         )
 
+    @classmethod
+    def typed(
+        cls, heading: Record, games: Sequence[GameRecord], stop: int | None = None
+    ) -> "Sheet":
+        """With the last of these games typed in again, as far as the move `stop`."""
+        sheet = cls.starting(heading, games[:-1], games[-1])
+        for line in lines_of(games[-1], heading):
+            if line.move and line.move == stop:
+                break
+            sheet = sheet.entered(line.text, is_watched=True)
+        return sheet
+
+    @property
+    def branch(self) -> Branch:
+        return self.branches[0]
+
+    def at(self, state: GameState) -> "Sheet":
+        """The same remarks, before a game that starts in another way."""
+        return replace(self, branches=(self.branch._replace(state=state),))
+
     @cached_property
     def replayed(self) -> Match:
         """The last game alone."""
-        game = written_down(self.opening, self.branches[0])
+        game = written_down(self.opening, self.branch)
         refuse_an_endless_game(game)
         game.entries = [replace(entry) for entry in game.entries]  # a ruling marks them
         return replay(mark_rulings(replace(self.heading, games=[game], comments=[])))
 
     @cached_property
     def games(self) -> list[GameRecord]:
-        is_empty = self.earlier and not self.branches[0].trail
+        is_empty = self.earlier and not self.branch.trail
         return [*self.earlier, *([] if is_empty else canonical_record(self.replayed).games)]
 
     @cached_property
@@ -93,7 +118,7 @@ class Sheet:
     def doubt(self) -> str | None:
         """What no line has settled so far. It is never left open for a typist who watches."""
         doubts = self._with_doubts.unresolved
-        moves = sum(isinstance(made.entry, WrittenMove) for made in self.settled.branches[0].trail)
+        moves = sum(isinstance(made.entry, WrittenMove) for made in self.settled.branch.trail)
         place = f"game {self.opening.number} is saved only up to move {moves}"
         return f"{place}, because after that {doubts[0].reason}" if doubts else None
 
@@ -114,7 +139,7 @@ class Sheet:
 
     @property
     def is_between_games(self) -> bool:
-        return self.branches[0].state.outcome is not None
+        return self.branch.state.outcome is not None
 
     @property
     def state(self) -> GameState | None:
@@ -123,13 +148,13 @@ class Sheet:
             return None
         if self.is_between_games:
             return self.match.new_game()
-        state = self.branches[0].state
+        state = self.branch.state
         return state.turned_to(other(state.seat)) if self.skips_a_turn else state
 
     @property
     def skips_a_turn(self) -> bool:
         """A player who is closed out does not roll, unless the typist gives those rolls."""
-        state, habits = self.branches[0].state, self.branches[0].habits
+        state, habits = self.branch.state, self.branch.habits
         is_to_roll = not (state.outcome or state.offer or state.dice)
         return (
             is_to_roll
@@ -162,7 +187,7 @@ class Sheet:
         if isinstance(note, Heading):
             return self._headed(note)
         sheet = self._next_game() if self.is_between_games and is_move(note) else self
-        before, players = sheet.branches[0], self.heading.players
+        before, players = sheet.branch, self.heading.players
         if is_watched and note.seat is None and not isinstance(note, Phrase):
             # A later turn shows up a play by the wrong player, but none need follow a double.
             sheet._ask_if_unclear(note, line)
@@ -177,14 +202,14 @@ class Sheet:
                 note = replace(note, seat=before.state.seat)
         if is_watched and isinstance(note, Phrase):
             sheet._ask_if_unclear(note, line)
-        branches, fault = step(sheet.branches, note, players)
+        branches, fault = advance_all(sheet.branches, note, players)
         if fault := next(iter(branches[0].unresolved), None) if branches else fault:
             can_stand = fault.code.can_stand and isinstance(note, Phrase) and not note.stands
             raise RefusedError(fault.reason + _why_it_cannot_stand(note, fault.code), can_stand)
         return replace(sheet, branches=tuple(branches[:1] if is_watched else branches))
 
     def _ask_if_unclear(self, note: Note, line: str) -> None:
-        before, players = self.branches[0], self.heading.players
+        before, players = self.branch, self.heading.players
         readings = advance(before, note, players)
         if isinstance(readings, UnreadableEntry):
             return
@@ -205,10 +230,15 @@ class Sheet:
         if self.match.winner is not None:
             raise RefusedError("the match is over")
         sheet = Sheet.starting(self.heading, self.games)
-        habits = self.branches[0].habits & ~OF_ONE_GAME
-        return replace(
-            sheet, branches=(sheet.branches[0]._replace(habits=habits),), lines=self.lines
-        )
+        habits = self.branch.habits & ~OF_ONE_GAME
+        return replace(sheet, branches=(sheet.branch._replace(habits=habits),), lines=self.lines)
+
+    def _with_the_score(self, score: Score) -> "Sheet":
+        """Only the readings that give this score, if any does."""
+        capped = self.heading.rules.capped
+        sheets = (replace(self, branches=(each,)) for each in self.branches)
+        agreeing = tuple(s.branch for s in sheets if capped(s.match.score) == capped(score))
+        return replace(self, branches=agreeing or self.branches)
 
     def _headed(self, note: Heading) -> "Sheet":
         """A game's number or a score is checked. Before the first move, it sets where to start."""
@@ -216,16 +246,9 @@ class Sheet:
         if self.doubt and self.is_between_games:
             if note.number == self.opening.number + 1:
                 return self  # the score under it may yet show who won
-            scored = (replace(self, branches=(each,)) for each in self.branches)
-            capped = self.heading.rules.capped
-            agreeing = [
-                each.branches[0]
-                for each in scored
-                if note.score and capped(each.match.score) == capped(note.score)
-            ]
-            sheet = replace(self, branches=tuple(agreeing) or self.branches)
+            sheet = self._with_the_score(note.score) if note.score else self
         sheet = sheet._next_game() if note.number and sheet.is_between_games else sheet
-        opening, is_begun = sheet.opening, not sheet.branches[0].state.is_opening
+        opening, is_begun = sheet.opening, not sheet.branch.state.is_opening
         if note.number and (is_begun or (sheet.earlier and note.number < opening.number)):
             raise RefusedError(f"game {opening.number} is {'not over' if is_begun else 'next'}")
         opening = replace(opening, number=note.number or opening.number)
@@ -235,19 +258,11 @@ class Sheet:
             if match.winner is not None:
                 raise RefusedError(f"at {write_score(match.score)} the match is already over")
             opening = replace(opening, score=match.score, crawford=match.crawford)
-            start = Sheet.starting(self.heading, opening=opening).branches[0]
-            return replace(
-                sheet, opening=opening, branches=(start._replace(trail=sheet.branches[0].trail),)
-            )
-        stated = (
-            [note.score, note.score[::-1] if note.is_unordered else note.score]
-            if note.score
-            else [score]
-        )
-        if rules.capped(score) not in map(rules.capped, stated):
-            raise RefusedError(
-                f"the score is {write_score(rules.capped(score))}, not {write_score(stated[0])}"
-            )
+            start = Sheet.starting(self.heading, opening=opening).branch.state
+            return replace(sheet.at(start), opening=opening)
+        stated, capped = note.score or score, rules.capped(score)
+        if capped not in (rules.capped(stated), note.is_unordered and rules.capped(stated[::-1])):
+            raise RefusedError(f"the score is {write_score(capped)}, not {write_score(stated)}")
         return replace(sheet, opening=opening)
 
 
@@ -283,3 +298,87 @@ def _match_after(heading: Record, games: Sequence[GameRecord]) -> MatchState:
     score, result = games[-1].score or (0, 0), games[-1].result
     match = MatchState(rules, score, rules.is_match_point(score) and not games[-1].crawford)
     return match.scored(result.seat, result.points) if result else match
+
+
+# A game as the lines that would type it in, so that they can be changed and entered again.
+
+
+class TypedLine(NamedTuple):
+    text: str
+    move: int | None = None  # its number in the game. A resignation counts as the last.
+    seat: Seat | None = None
+
+
+def lines_of(game: GameRecord, heading: Record) -> list[TypedLine]:
+    """`game` is canonical. Its result is left out where the moves give it."""
+    copy = replace(game, entries=[replace(entry) for entry in game.entries])
+    match = replay(mark_rulings(replace(heading, games=[copy], comments=[])))
+    standing = {
+        found.entry_index
+        for found in match.diagnostics
+        if found.code.can_stand or found.code is Code.DECLARED_ILLEGAL_PLAY
+    }
+    lines, moves = list(_remarks(game, 0)), 0
+    for index, entry in enumerate(game.entries):
+        text = _text(entry, match.games[0], heading.players, index in standing)
+        if isinstance(entry, SetupEntry):
+            lines.append(TypedLine(text))
+        elif text:
+            moves, ruling = moves + 1, f" {STANDS}" if index in standing else ""
+            lines.append(TypedLine(text + ruling, moves, entry.seat))
+        lines += _remarks(game, index + 1)
+    return lines
+
+
+def _remarks(game: GameRecord, after: int) -> Iterator[TypedLine]:
+    for place, text in game.comments:
+        if min(place, len(game.entries)) == after and text != STANDS:
+            yield from (TypedLine(f"; {piece}") for piece in text.splitlines())
+
+
+def _text(entry: Entry, game: Game, players: Players, stands: bool) -> str:
+    if isinstance(entry, SetupEntry):
+        position, cube = entry.position or game.rules.variant.start, entry.cube or game.start.cube
+        if cube.owner is None and cube.value > 1:
+            raise InputError(
+                f"game {game.number} has an automatic double, which cannot be typed in"
+            )
+        exponent = -cube.exponent if cube.owner == LEFT else cube.exponent
+        return f"; Set Pos={write_board(position)}/{exponent}"
+    name = players[entry.seat or LEFT]
+    if isinstance(entry, RollEntry):
+        if entry.illegal_board and not entry.play and not entry.no_play:
+            raise InputError(f"game {game.number} has an illegal play with no steps to type in")
+        blank = "??" if entry.no_play is NoPlay.HIDDEN else DANCE
+        return f"{name}: {write_dice(entry.dice)} {write_steps(entry.play) or blank}"
+    if isinstance(entry, CubeEntry):
+        return f"{name}: {entry.action}"
+    if isinstance(entry, ResignationEntry):
+        size = {game.cube * win: win.name.lower() for win in Win}.get(game.points)
+        return (
+            f"{name} resigns {'the match' if entry.ends_match else size or f'{game.points} points'}"
+        )
+    return f"{name} wins {game.points} points" if stands else ""
+
+
+_TYPED = re.compile(r"([1-6])-?([1-6]):?\s*(.*)")
+
+
+def completions(state: GameState, typed: str) -> Iterator[str]:
+    """Each is a whole line. What is typed may start its steps, or its landing points."""
+    if not (found := _TYPED.fullmatch(typed.strip().lower())):
+        return
+    start = _squeezed(found[3])
+    for steps in plays_of(state.position, (int(found[1]), int(found[2]))).values():
+        name = write_play(steps)
+        spellings = (
+            "".join(order)
+            for parts in (name.split(), [str(step.target) for step in steps])
+            for order in permutations(parts)
+        )
+        if steps and any(_squeezed(spelling).startswith(start) for spelling in spellings):
+            yield f"{found[1]}{found[2]} {name}"
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s*x]|(?<=b)ar", "", re.sub("o(ff?)?", "0", text.replace("-", "/")))
