@@ -242,7 +242,7 @@ class BoardSearch:
         is_answered = any(isinstance(entry, RollEntry | DoubleEntry) for entry in later)
         if not isinstance(roll, RollEntry) or not is_answered or is_supplied(roll):
             return
-        if state.is_opening or state.seat == roll.seat:
+        if state.has_the_turn(roll.seat):
             entries = [*self._entries[:at], replace(roll, stands=True), *later]
             summary = f"let {excerpt(self._dialect.text_of(roll))} stand"
             typo = Typo(roll.span, summary, "an illegal play stands once the opponent has rolled")
@@ -328,11 +328,7 @@ class BoardSearch:
 
     def _missing_cell(self) -> Iterator[Attempt]:
         entry, state = self._entries[self.break_at], self.states[-1]
-        if (
-            isinstance(entry, RollEntry | DoubleEntry)
-            and state.seat != entry.seat
-            and not state.is_opening
-        ):
+        if isinstance(entry, RollEntry | DoubleEntry) and not state.has_the_turn(entry.seat):
             for turn in _any_turn(other(entry.seat), state.seen_by(other(entry.seat))):
                 yield from self._inserted(self.break_at, [turn])
 

@@ -12,7 +12,7 @@ from bganalyze.diagnostics import Span
 from bganalyze.formats.mat.edits import Dialect, is_one_turn_a_line
 from bganalyze.formats.mat.syntax import dice_in, read_cell
 from bganalyze.formats.notation import read_play
-from bganalyze.record import Entry, NoPlay, RollEntry, UnreadableEntry
+from bganalyze.record import Entry, GameRecord, NoPlay, RollEntry, UnreadableEntry
 from bganalyze.repair.changes import Typo
 from bganalyze.replay.match import Game
 from bganalyze.replay.progress import follow_checkers, position_after
@@ -30,7 +30,7 @@ from bganalyze.rules.missing_dice import (
     rolls_that_play,
 )
 from bganalyze.rules.plays import Steps, write_dice
-from bganalyze.rules.position import BAR
+from bganalyze.rules.position import BAR, Position
 from bganalyze.words import count_of, excerpt
 
 
@@ -244,23 +244,38 @@ def _are_two_plays(left: Entry, right: RollEntry) -> bool:
 _LINES_LISTED = 6
 
 
+def _supplied(game: Game) -> Iterator[tuple[int, RollEntry, Position, Sequence[Fit]]]:
+    """Each supplied roll, with its index, its board and the dice that it may really have been."""
+    entries = game.written.entries
+    states = follow_supplied(entries, [game.start])
+    for index, roll in enumerate(entries):
+        if is_supplied(roll):
+            state = states[min(index, len(states) - 1)]
+            before = state.seen_by(roll.seat)
+            rolls = list(fitting_rolls(state, roll)) if index < len(states) else []
+            yield index, roll, before, likeliest(before, rolls)
+
+
+def with_stand_ins(game: Game) -> GameRecord:
+    """Dice that were made up get a remark, so that they do not count as rolled."""
+    entries = list(game.written.entries)
+    for index, roll, _, rolls in _supplied(game):
+        entries[index] = replace(roll, is_stand_in=len(rolls) > 1 or not roll.play)
+    has_none = entries == game.written.entries
+    return game.written if has_none else replace(game.written, entries=entries)
+
+
 def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
     """A line on the plays that were given dice, and one on the dances."""
-    entries = game.written.entries
     plays, dances, guessed, is_board_open = [], [], [], False
-    states = follow_supplied(entries, [game.start])
-    for index, entry in enumerate(entries):
-        if is_supplied(entry):
-            span = entry.span or _beside(entries, index).span
-            rolls = list(fitting_rolls(states[index], entry)) if index < len(states) else []
-            if entry.play:
-                plays.append(entry)
-                before = states[index].seen_by(entry.seat) if rolls else None
-                if span and before and is_a_guess(before, likeliest(before, rolls)):
-                    guessed.append(span.line)
-            else:
-                dances.append(span)
-                is_board_open |= len(rolls) < len(ROLLS)
+    for index, roll, before, rolls in _supplied(game):
+        span = roll.span or _beside(game.written.entries, index).span
+        if roll.play:
+            plays.append(roll)
+            guessed += [span.line] if span and is_a_guess(before, rolls) else []
+        else:
+            dances.append(span)
+            is_board_open |= len(rolls) < len(ROLLS)
     if plays:
         summary = f"supply the dice of {count_of(len(plays), 'play')}"
         if len(plays) == 1:

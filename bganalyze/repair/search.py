@@ -10,7 +10,7 @@ from bganalyze.diagnostics import Code, Diagnostic
 from bganalyze.formats.mat.edits import WHOLE_FILE, Edit, NewCells, dialect_of, edited
 from bganalyze.formats.registry import format_named, is_editable
 from bganalyze.formats.tags import mark_rulings
-from bganalyze.record import STANDS, Entry, Record, RollEntry, UnreadableEntry
+from bganalyze.record import STANDS, Record, RollEntry, UnreadableEntry
 from bganalyze.repair.board import Attempt, BoardSearch
 from bganalyze.repair.changes import FURTHER_ERROR, UNKNOWN_TYPO, Change, Claims, Typo, changed
 from bganalyze.repair.dice import (
@@ -19,6 +19,7 @@ from bganalyze.repair.dice import (
     is_supplied,
     supplied_text,
     what_was_supplied,
+    with_stand_ins,
 )
 from bganalyze.repair.omissions import filled_in
 from bganalyze.repair.ranking import PlayOdds, Ranking
@@ -231,13 +232,15 @@ class _Search:
         """The edited text is read afresh, so a repair is only as good as the file it makes."""
         record, filled = self._match.record, self._filled
         mended, edits = reduce(changed, changes, record), list[Edit]()
-        placed = [*self._omissions(mended), *((c.game, typo) for c in changes for typo in c.typos)]
+        games = replay(mended).games if filled else []
+        placed = [*self._omissions(games), *((c.game, typo) for c in changes for typo in c.typos)]
         typos = tuple(typo._replace(game=record.games[game].number) for game, typo in placed)
         format = format_named(record.format or "")
         if format.edit:
             written = filled.written if filled else record
             texts = self._texts(mended, changes)
-            edits = format.edit(written, _with_stand_ins(mended), texts, self._lines)
+            marked = replace(mended, games=list(map(with_stand_ins, games)) or mended.games)
+            edits = format.edit(written, marked, texts, self._lines)
             text = "\n".join(edited(self._lines, edits, self._part))
             mended = mark_rulings(format.read(text.encode(errors="replace"), "utf-8")[-1])
             # The user's options still override the file's other rules.
@@ -255,12 +258,11 @@ class _Search:
             cautions=cautions,
         )
 
-    def _omissions(self, mended: Record) -> Iterator[tuple[int, Typo]]:
-        if self._filled:
-            for game in replay(mended).games:
-                if layout := self._filled.layouts.get(game.index):
-                    yield game.index, layout
-                yield from ((game.index, each) for each in what_was_supplied(game, self._dialect))
+    def _omissions(self, games: Sequence[Game]) -> Iterator[tuple[int, Typo]]:
+        for game in games:
+            if self._filled and (layout := self._filled.layouts.get(game.index)):
+                yield game.index, layout
+            yield from ((game.index, each) for each in what_was_supplied(game, self._dialect))
 
     def _texts(self, mended: Record, changes: list[Change]) -> NewCells:
         """The text of each cell that is new, or has new dice."""
@@ -273,21 +275,6 @@ class _Search:
                 elif is_supplied(entry):
                     texts[game_index, index] = supplied_text(entry, self._dialect)
         return texts
-
-
-def _with_stand_ins(record: Record) -> Record:
-    """A dance whose dice were made up gets a remark, so that it does not count as a roll."""
-
-    def marked(entry: Entry) -> Entry:
-        return replace(entry, is_stand_in=True) if is_supplied(entry) and not entry.play else entry
-
-    games = [
-        replace(game, entries=[*map(marked, game.entries)])
-        if any(map(is_supplied, game.entries))
-        else game
-        for game in record.games
-    ]
-    return replace(record, games=games)
 
 
 def _whole(attempts: Iterable[Attempt]) -> list[Attempt]:

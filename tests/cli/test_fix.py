@@ -70,6 +70,13 @@ def test_a_backup_is_as_private_as_its_file(run, tmp_path):
     assert (tmp_path / "a.mat.bak").stat().st_mode & 0o777 == 0o600
 
 
+def test_a_read_only_file_is_left_alone(run, tmp_path):
+    path = write(tmp_path / "a.mat", MISTYPED)
+    path.chmod(0o444)
+    result = run("fix", path, "--apply", 1, "--no-engine")
+    assert ("read-only" in result.stderr, path.read_text()) == (True, MISTYPED)
+
+
 def test_a_file_that_would_not_be_saved_byte_for_byte_is_left_alone(run, tmp_path):
     # Code page 932 has two spellings of this character, and Python writes the other.
     data = MISTYPED.encode().replace("Zoë".encode(), b"\xfb\xfc")

@@ -87,7 +87,8 @@ def test_the_opening_roll_that_is_supplied_is_no_doublet():
 
 
 def test_dice_that_are_a_guess_are_pointed_out():
-    repair, _ = repaired(f"{HEAD}1) 13/7 8/7        8/5 6/5\n2) 13/8\n")
+    repair, mended = repaired(f"{HEAD}1) 13/7 8/7        8/5 6/5\n2) 13/8\n")
+    assert [move.written.is_stand_in for move in mended.games[0].moves] == [False, False, True]
     assert repair.typos[0].reason.endswith("other dice fit as well on line 5")
     assert (repair.certainty, repair.cautions) == ("possible", ("guesses dice in game 1",))
 
@@ -102,7 +103,7 @@ def test_a_dance_against_an_open_board_gets_a_roll_that_cannot_be_played(dance):
     repair, mended = repaired(transcript(game(f"{first} | {hit}\n{dance} | {last}")))
     assert cells(mended)[2].startswith("66:")
     assert "a roll that cannot be played was supplied" in repair.typos[0].reason
-    assert mended.games[0].moves[2].written.is_stand_in or not dance
+    assert mended.games[0].moves[2].written.is_stand_in
 
 
 def test_unknown_turns_are_not_offered_as_dances_where_every_roll_can_be_played(tmp_path):

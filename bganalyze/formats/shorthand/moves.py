@@ -146,7 +146,7 @@ def players_of(branch: Branch, note: Note) -> Iterator[Branch]:
         left = other(seat) if note.column == RIGHT else seat
         yield branch._replace(state=state.turned_to(seat), left=left)
         return
-    if seat in (None, state.seat):
+    if seat is None or state.has_the_turn(seat):
         yield _in_its_column(branch, note)
     if seat != state.seat and (fit := dance(state.position)):
         habit = Habit.OMITS_DANCES

@@ -127,6 +127,10 @@ def test_what_fits_two_plays_names_both(notes, message):
     assert the_error(read(notes)) == ("ambiguous-play", 5, 1, message)
 
 
+def test_a_play_without_dice_is_read_as_a_die_for_each_step():
+    assert moves(read("42 4\n8/5 6/5"))[1] == "B 31: 8/5 6/5"
+
+
 def test_a_play_without_dice_hits_no_blot_that_it_does_not_name():
     board = set_up({8: 2, 6: 2}, {18: 1, 6: 2})  # 11 could play 8/7*/5 6/5
     assert moves(read(f"{board}Bob: 21 4 5\n8/5 6/5"))[1] == "A 31: 8/5 6/5"
