@@ -127,6 +127,11 @@ def test_what_fits_two_plays_names_both(notes, message):
     assert the_error(read(notes)) == ("ambiguous-play", 5, 1, message)
 
 
+def test_an_unclear_play_is_still_an_error_when_a_typo_follows_it():
+    match = read("43 9 21\n61 7\n31 5\n42 4q\n65 13")
+    assert errors(match) == [("ambiguous-play", 5), ("unreadable", 6)]
+
+
 def test_a_play_without_dice_is_read_as_a_die_for_each_step():
     assert moves(read("42 4\n8/5 6/5"))[1] == "B 31: 8/5 6/5"
 

@@ -103,8 +103,7 @@ class Branch(NamedTuple):
 
     @property
     def entries(self) -> list[Entry | str]:
-        """After a fault, a rival reading is most likely only an effect of it."""
-        return [made.entry if self.faults else made.doubt or made.entry for made in self.trail]
+        return [made.doubt or made.entry for made in self.trail]
 
     @property
     def unresolved(self) -> list[UnreadableEntry]:
