@@ -100,7 +100,8 @@ def analyze(
     """
     if jobs < 1:
         raise InputError("jobs must be 1 or more")
-    return list(Rater(_method(engine, level), cache).reviews(_each(matches, Match), Workers(jobs)))
+    rater, given = Rater(_method(engine, level), cache), list(_each(matches, Match))
+    return [review for review, _ in rater.reviews(given, len(given), Workers(jobs))]
 
 
 def tables(items: Iterable[Match | Review]) -> dict[str, "pd.DataFrame"]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.rating import Rater
-from bganalyze.names import Aliases, seats_of
-from bganalyze.replay.summary import matches_with, summary_of
+from bganalyze.app.archive import Archive
+from bganalyze.names import seats_of
+from bganalyze.replay.summary import matches_with
 from bganalyze.reports.report import choose_tables
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
@@ -25,26 +24,18 @@ class ListedReview(NamedTuple):
     total: int
 
 
-def review_batch(
-    batch: Batch,
-    rater: Rater,
-    players: Sequence[str],
-    min_loss: float | None,
-    top: int | None,
-    aliases: Aliases,
+def review_archive(
+    archive: Archive, players: Sequence[str], min_loss: float | None, top: int | None
 ) -> Iterator[ListedReview]:
     """An unknown player is refused at once. The reviews then come as they are finished."""
-    summaries = batch.by_match(summary_of) if players else ()
-    named = [each._replace(players=aliases.pair(each.players)) for each in summaries]
-    wanted = matches_with(players, named) if players else None
 
     def listed(review: Review) -> ListedReview:
-        review.match.record.players = aliases.pair(review.match.players)
         seats = seats_of(players, review.match.players)
         mistakes = [each for each in review.worse_than(min_loss) if each.seat in seats]
         return ListedReview(review, mistakes[:top], len(mistakes))
 
-    return (listed(review) for _, review in rater.batch_reviews(batch, wanted))
+    places = sorted(matches_with(players, archive.summaries))
+    return (listed(review) for _, review, _ in archive.reviews(places))
 
 
 def doubles_of(review: Review) -> list[Decision]:

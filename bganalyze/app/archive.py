@@ -1,42 +1,53 @@
-"""A batch of matches as rows. With a cache, only new or changed files are read and rated."""
+"""A batch of matches, each replayed at most once and reviewed at most once in a run.
 
-from collections import deque
+Which matches need rating is known only when all have been read, since some are copies. So those
+that are read wait in the store meanwhile. A file whose rows are in the store is not read at all,
+unless its match is needed whole.
+"""
+
+import pickle
+import zlib
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
-from functools import lru_cache
-from itertools import groupby
+from dataclasses import replace
+from enum import Enum, auto
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from bganalyze.app.batch import Batch
 from bganalyze.app.matches import each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
-from bganalyze.app.row_cache import Packer, RowCache, key_of, rows_path
-from bganalyze.app.sharing import shared_gaps, shared_rows
+from bganalyze.app.sharing import shared_gaps, shared_review, shared_rows
+from bganalyze.app.store import Store, key_of, pack, unpack
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, choose_method
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
-from bganalyze.reports.decisions import RatedRows, rated_rows
-from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows
+from bganalyze.reports.decisions import Part, RatedRows, rated_rows, unpacked
+from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows, summary_rows
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
 from bganalyze.review.turns import LeftOut
 from bganalyze.runtime.workers import failure_of
 
-Reference = tuple[int, int]
+
+class Need(Enum):
+    """The most that a command wants of a match. A rater always needs the match itself."""
+
+    SUMMARY = auto()
+    TABLES = auto()
+    MATCH = auto()
 
 
 class _Origin(NamedTuple):
     source: Source
-    key: bytes | None  # of the file's content as it was read; None if nothing is being rated
+    content: bytes  # the key of the file as it was read; empty if no match is ever needed whole
     number: int  # of the match in its file
 
 
 class Archive:
-    """Matches are known by their place in `matches`.
-
-    `shown_from` is the least loss of a decision that `decisions` will be asked for.
-    """
+    """Matches are known by their place in `matches`. If it `is_shared`, paths there are labels."""
 
     def __init__(
         self,
@@ -44,135 +55,146 @@ class Archive:
         rater: Rater | None,
         aliases: Aliases,
         warn: Callable[[str], None],
-        shown_from: float | None = None,
         is_shared: bool = False,
+        need: Need = Need.TABLES,
     ) -> None:
-        self._batch, self._rater, self._warn, self._shown_from = batch, rater, warn, shown_from
-        self._warn_once = lru_cache(warn)
-        self._kept: dict[Reference, Decision] = {}
-        keys = [self._key(source) if rater else None for source in batch.sources]
-        by_file = self._rows_by_file(keys)
-        self._origins = [
-            _Origin(source, key, number)
-            for source, key, rows in zip(batch.sources, keys, by_file, strict=True)
-            for number in range(len(rows))
-        ]
-        self.matches = as_one_archive([each for rows in by_file for each in rows], aliases)
-        for each in self.matches:
-            if each.failure:
-                warn(f"{each.summary.path}: {each.failure}")
-        self._is_shared = is_shared
-        self.matches = shared_rows(self.matches) if is_shared else self.matches
+        self.rater, self.warn, self.is_shared = rater, cache(warn), is_shared
+        self._batch, self._need = batch, Need.MATCH if rater else need
+        self._store = rater.store if rater else Store(False, warn)
+        self._matches_in = lru_cache(1)(batch.reading.matches)
+        self._origins: list[_Origin] = []
+        self.failures: dict[int, str] = {}  # a message for each match that could not be rated
+        self.on_disk = as_one_archive(self._read(), aliases)  # with their paths, for messages
+        for place, log in enumerate(each.summary for each in self.on_disk):
+            if not log.is_readable:
+                self.failures[place] = f"{log.path} could not be analysed: {log.first_error}"
+        self.matches = shared_rows(self.on_disk) if is_shared else self.on_disk
         self.summaries = [each.summary for each in self.matches]
 
+    def _read(self) -> list[MatchRows]:
+        sources = self._batch.sources
+        keys = [self._key(source) for source in sources]
+        files = [unpack(list[MatchRows], key and self._store.get("rows", key)) for key in keys]
+        new = [at for at, rows in enumerate(files) if not rows]
+
+        def loaded() -> Iterator[Source]:
+            """The key is that of the very bytes that are read, whenever the file is edited."""
+            for at in new:
+                source = sources[at].loaded() if self._need is Need.MATCH else sources[at]
+                keys[at] = self._key(source)
+                yield source
+
+        summarise = partial(_rows_and_match, self._need)
+        read = each_match(summarise, loaded(), len(new), self._batch.reading, self._batch.workers)
+        for at, found in zip(new, read, strict=True):
+            files[at] = rows = [each for each, _ in found]
+            if keys[at]:
+                waiting = {key_of(keys[at], number): each for number, (_, each) in enumerate(found)}
+                self._store.put("rows", waiting, is_lasting=False)
+            # An unreadable file may be a fault of ours.
+            if keys[at] and self.rater and all(each.summary.is_readable for each in rows):
+                self._store.put("rows", {keys[at]: pack(list[MatchRows], _at("", rows))})
+        matches = []
+        for source, key, own in zip(sources, keys, files, strict=True):
+            self._origins += [_Origin(source, key, number) for number in range(len(own or ()))]
+            matches += _at(source.path, own or ())
+        for each in filter(lambda each: each.failure, matches):
+            self.warn(f"{each.summary.path}: {each.failure}")
+        return matches
+
+    def _key(self, source: Source) -> bytes:
+        content = source.loaded().data if self._need is Need.MATCH else None
+        return b"" if content is None else key_of(content, self._batch.reading)
+
+    def _match(self, place: int) -> Match:
+        source, content, number = self._origins[place]
+        if waiting := content and self._store.waiting("rows", key_of(content, number)):
+            match: Match = pickle.loads(zlib.decompress(waiting))
+        elif self._key(loaded := source.loaded()) == content:
+            match = self._matches_in(loaded)[number]
+        else:
+            match = unreadable_match(source.path, "it changed while it was being read")
+            self.warn(f"{source.path} could not be analysed: {match.errors[0].message}")
+        match.record.path, match.record.players = source.path, self.summaries[place].players
+        return match
+
+    def reviews(self, places: Sequence[int]) -> Iterator[tuple[int, Review, RatedRows]]:
+        """With no rater, a review has the moves and no decisions."""
+        matches = map(self._match, places)
+        if self.rater:
+            found = self.rater.reviews(matches, len(places), self._batch.workers)
+        else:
+            no_engine = choose_method(EngineName.STORED, Level.STANDARD)
+            found = ((Review(match, no_engine, [], {}, [], {}), b"") for match in matches)
+        for place, (review, key) in zip(places, found, strict=True):
+            rows = self._indexed(place, review, key) if self.rater else RatedRows([], [])
+            label = self.summaries[place].path
+            yield place, shared_review(review, label) if self.is_shared else review, rows
+
     def rated(self, places: Collection[int]) -> dict[int, RatedRows]:
-        """A rating that broke down is reported, and never kept."""
-        if not self._rater:
-            return {}
-        rated, packer = {}, Packer(RatedRows)
-        keys = {place: key for place in sorted(places) if (key := self.rating_key(place))}
-        with self._cache() as cache:
-            for place, key in keys.items():
-                if cache and (found := cache.get(key, packer)):
-                    [rated[place]] = found
-            for place, review in self._reviews([place for place in keys if place not in rated]):
-                rated[place] = rows = safe_rated_rows(review)
-                for gap in rows.left_out:
-                    if gap.is_breakdown:
-                        self._warn(f"{review.match.path}: {gap}")
-                if cache and not rows.has_broken_down:
-                    cache.put(keys[place], packer, [rows])
-                else:
-                    self._keep_what_may_be_shown(place, review)
-                if self._is_shared:
-                    rated[place] = rows._replace(left_out=shared_gaps(rows.left_out))
-        return rated
+        """Of those that are readable. `part` gives the parts, which these rows leave out."""
+        rated, wanted = (
+            {},
+            [at for at in sorted(places) if self.rater and self.summaries[at].is_readable],
+        )
+        for place in wanted:
+            if rows := unpack(RatedRows, self._store.get("rows", self._name(place, "totals"))):
+                rated[place] = self._noted(place, rows)
+        new = [place for place in wanted if place not in rated]
+        return rated | {place: rows._replace(parts={}) for place, _, rows in self.reviews(new)}
 
-    def rating_key(self, place: int) -> bytes | None:
-        """What the cache keeps a match's rating under. None if there is nothing to rate."""
-        _, key, number = self._origins[place]
-        if not (self._rater and key and self.summaries[place].is_readable):
-            return None
-        return key_of(key, number, self._rater.method)
+    def part(self, place: int, part: Part) -> bytes:
+        found = self._store.get("rows", self._name(place, part))
+        return found or self._again(place)[1].parts[part]
 
-    def decisions(self, references: Sequence[Reference]) -> list[Decision]:
-        """With all their analysis, which rows leave out. The engine's cached answers rebuild it."""
-        found = {each: self._kept[each] for each in references if each in self._kept}
-        missing = sorted(set(references) - found.keys())
-        wanted = {place: list(own) for place, own in groupby(missing, lambda each: each[0])}
-        for place, review in self._reviews(list(wanted)):
-            if not review.has_failed:
-                found |= {each: review.decisions[each[1]] for each in wanted[place]}
-        for place, _ in set(references) - found.keys():
-            raise InputError(f"{self.summaries[place].path} could not be analysed again to show it")
+    def decisions(self, references: Sequence[tuple[int, int]]) -> list[Decision]:
+        """Whole, by the place of each one's match and its own number there."""
+        found = {}
+        for place in {place for place, _ in references}:
+            key = self._store.get("rows", self._name(place, "review"))
+            whole = (self.rater and key and self.rater.stored(key)) or self._again(place)[0]
+            lines = unpacked("details", self.part(place, "details"))["line"].tolist()
+            for number in (number for at, number in references if at == place):
+                found[place, number] = replace(whole.decisions[number], line=lines[number] or None)
         return [found[each] for each in references]
 
-    def _keep_what_may_be_shown(self, place: int, review: Review) -> None:
-        """With nothing cached, rebuilding a decision would mean rating its match twice."""
-        for within, decision in enumerate(review.decisions):
-            if self._shown_from is not None and decision.loss >= self._shown_from:
-                self._kept[place, within] = decision
+    def _again(self, place: int) -> tuple[Review, RatedRows]:
+        """For an entry that proves to be damaged only when it is needed."""
+        [(_, review, rows)] = self.reviews([place])
+        if rows.failure:
+            raise InputError(self.failures[place])
+        return review, rows
 
-    @contextmanager
-    def _cache(self) -> Iterator[RowCache | None]:
-        if self._rater and self._rater.use_cache:
-            with closing(RowCache(rows_path(), self._warn_once)) as cache:
-                yield cache
-        else:
-            yield None
+    def _indexed(self, place: int, review: Review, key: bytes) -> RatedRows:
+        rows = safe_rated_rows(review)
+        totals = pack(RatedRows, rows._replace(parts={}))
+        values = *rows.parts.items(), ("review", key), ("totals", totals)
+        entries = {self._name(place, name): value for name, value in values}
+        is_sound = review.match.is_readable and not rows.has_broken_down
+        self._store.put("rows", entries, is_lasting=is_sound)
+        return self._noted(place, rows)
 
-    def _key(self, source: Source) -> bytes | None:
-        content = source.loaded().data
-        return None if content is None else key_of(content, self._batch.reading)
+    def _noted(self, place: int, rows: RatedRows) -> RatedRows:
+        """A breakdown is told at once. Other failures are for the caller to tell, or not."""
+        if rows.failure:
+            path = self.on_disk[place].summary.path
+            self.failures[place] = f"{path} could not be analysed: {rows.failure}"
+        if rows.has_broken_down:
+            self.warn(self.failures[place])
+        return rows._replace(left_out=shared_gaps(rows.left_out)) if self.is_shared else rows
 
-    def _rows_by_file(self, keys: Sequence[bytes | None]) -> list[list[MatchRows]]:
-        sources, reading, workers = self._batch.sources, self._batch.reading, self._batch.workers
-        with self._cache() as cache:
-            if not cache:
-                return list(self._batch.by_file(safe_match_rows))
-            packer = Packer(MatchRows)
-            found = [cache.get(key, packer) or [] if key else [] for key in keys]
-            new = [at for at, rows in enumerate(found) if not rows]
-            read = each_match(safe_match_rows, [sources[at] for at in new], reading, workers)
-            for at, rows in zip(new, read, strict=True):
-                found[at] = rows
-                # An unreadable file may be a fault of ours, and an edit may have crossed the work.
-                is_sound = all(each.summary.is_readable for each in rows)
-                if is_sound and (key := keys[at]) and key == self._key(sources[at]):
-                    cache.put(key, packer, _from_file(rows, ""))
-        return [_from_file(rows, each.path) for rows, each in zip(found, sources, strict=True)]
-
-    def _reviews(self, places: Sequence[int]) -> Iterator[tuple[int, Review]]:
-        """Of matches in the order of the batch. One whose file has changed since is skipped."""
-        if not self._rater or not places:
-            return
-        begun: deque[tuple[int, int]] = deque()
-
-        def matches() -> Iterator[Match]:
-            by_file = groupby(enumerate(places), lambda each: self._origins[each[1]][:2])
-            for (source, key), own in by_file:
-                if self._key(loaded := source.loaded()) != key:
-                    self._warn(f"{source.path} changed while it was being read, and is not rated")
-                    continue
-                found = self._batch.reading.matches(loaded)
-                for done, place in own:
-                    begun.append((done, place))
-                    yield found[self._origins[place].number]
-
-        with self._rater.progress(len(places)) as bar:
-
-            def show(share: float) -> None:
-                if bar:
-                    bar.move_to(begun[0][0] + share)
-
-            for review in self._rater.reviews(matches(), self._batch.workers, show):
-                if bar and review.has_failed:
-                    bar.hide()
-                yield begun.popleft()[1], review
+    def _name(self, place: int, entry: str) -> bytes:
+        _, content, number = self._origins[place]
+        return key_of(content, number, self.rater and self.rater.method, entry)
 
 
-def _from_file(rows: Sequence[MatchRows], path: str) -> list[MatchRows]:
-    return [each._replace(summary=each.summary._replace(path=path)) for each in rows]
+def _at(path: str, matches: Sequence[MatchRows]) -> list[MatchRows]:
+    return [each._replace(summary=each.summary._replace(path=path)) for each in matches]
+
+
+def _rows_and_match(need: Need, match: Match) -> tuple[MatchRows, bytes]:
+    rows = summary_rows(match) if need is Need.SUMMARY else safe_match_rows(match)
+    return rows, zlib.compress(pickle.dumps(match), 1) if need is Need.MATCH else b""
 
 
 def safe_match_rows(match: Match) -> MatchRows:

@@ -45,7 +45,7 @@ class Batch:
             self._keep([s for s in self.sources if not Path(s.path).resolve().is_relative_to(root)])
 
     def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
-        return each_match(summarise, self.sources, self.reading, self.workers)
+        return each_match(summarise, self.sources, len(self.sources), self.reading, self.workers)
 
     def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
         return (summary for summaries in self.by_file(summarise) for summary in summaries)

@@ -30,7 +30,7 @@ def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found
     )
     theirs = [place for place in scope.to_rate if _is_between(scope.names[place], filters)]
     rated = archive.rated([place for place in theirs if filters.admits(summaries[place])])
-    play = RatedPlay(scope, rated, filters.players)
+    play = RatedPlay(scope, rated, filters.players, fetch=archive.part)
     table, picks = search(play, filters, top)
     undated = sum(summaries[at].is_readable and not summaries[at].date for at in theirs)
     unrated = sum(bool(each.left_out) and not each.ratings for each in rated.values())

@@ -1,9 +1,10 @@
 """Reads and replays the matches in many files. A bad file never stops the rest."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import TypeVar
 
 from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
@@ -95,16 +96,21 @@ def _failed(source: Source, failure: Failure) -> Match:
 
 
 def each_match(
-    summarise: Callable[[Match], T], sources: Sequence[Source], reading: Reading, workers: Workers
+    summarise: Callable[[Match], T],
+    sources: Iterable[Source],
+    count: int,
+    reading: Reading,
+    workers: Workers,
 ) -> Iterator[list[T]]:
     """For each file in order, the summaries of its matches.
 
     `summarise` runs in the worker, because sending a whole match back costs more than replaying it.
     """
-    if len(sources) < _FEWEST_FILES_FOR_A_POOL and not workers.scheduler:
+    if count < _FEWEST_FILES_FOR_A_POOL and not workers.scheduler:
         workers = replace(workers, count=1)
     size = _FILES_IN_A_JOB if workers.count > 1 or workers.scheduler else 1
-    jobs = (sources[start : start + size] for start in range(0, len(sources), size))
+    waiting = iter(sources)
+    jobs = iter(lambda: list(islice(waiting, size)), [])
     yield from _run(summarise, jobs, reading, workers)
 
 

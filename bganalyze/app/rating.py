@@ -1,20 +1,23 @@
-"""Runs the analysis of matches, with its cache and its progress."""
+"""Rates matches, each once: in a worker, unless the store has its decisions."""
 
 import warnings
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Protocol
+from functools import cache, cached_property, partial
+from typing import NamedTuple, Protocol
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.reviews import each_review
+from bganalyze.app.matches import failure_reason
+from bganalyze.app.store import Store, key_of, pack, unpack
 from bganalyze.engine.method import EngineName, RatingMethod, engine_version
+from bganalyze.engine.stored import stored_evaluation
 from bganalyze.errors import EngineError
 from bganalyze.replay.match import Match
-from bganalyze.review.review import Review
-from bganalyze.runtime.workers import Workers
+from bganalyze.review.decisions import Decision
+from bganalyze.review.review import Luck, Review, review_match
+from bganalyze.review.turns import LeftOut, Place, ratable_turns
+from bganalyze.runtime.workers import Failure, Workers
 
 
 class ProgressDisplay(Protocol):
@@ -23,56 +26,117 @@ class ProgressDisplay(Protocol):
     def hide(self) -> None: ...
 
 
+class Analysis(NamedTuple):
+    """A review without its match, as a worker sends it and the store keeps it."""
+
+    decisions: list[Decision]
+    luck: list[tuple[Place, Luck]]
+    left_out: list[LeftOut]
+    running_equity: list[tuple[Place, float]]
+
+    def review(self, match: Match, method: RatingMethod) -> Review:
+        """The same moves may have been rated from a file that has them on other lines."""
+        decisions = [replace(each, line=_line_of(match, each.place)) for each in self.decisions]
+        return Review(
+            match, method, decisions, dict(self.luck), self.left_out, dict(self.running_equity)
+        )
+
+
+def _line_of(match: Match, place: Place) -> int | None:
+    game = match.games[place.game_index]
+    is_a_move = place.move <= len(game.moves)
+    entry = game.moves[place.move - 1].written if is_a_move else game.written.result
+    return entry.span.line if entry and entry.span else None
+
+
 @dataclass(frozen=True)
 class Rater:
     method: RatingMethod
     use_cache: bool = True
     warn: Callable[[str], None] = warnings.warn
-    # It is given the number of files.
-    progress: Callable[[int], AbstractContextManager[ProgressDisplay | None]] = lambda files: (
+    # It is given the number of matches.
+    progress: Callable[[int], AbstractContextManager[ProgressDisplay | None]] = lambda matches: (
         nullcontext()
     )
 
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.use_cache, self.warn)
+
     def reviews(
-        self,
-        matches: Iterable[Match],
-        workers: Workers,
-        on_progress: Callable[[float], None] = lambda share: None,
-    ) -> Iterator[Review]:
-        workers = replace(workers, needs=partial(_installed, self.method.engine))
-        if workers.count > 1:
-            self.method.prepare()
-        for review in each_review(matches, self.method, workers):
-            on_progress(1)
-            yield review
+        self, matches: Iterable[Match], count: int, workers: Workers
+    ) -> Iterator[tuple[Review, bytes]]:
+        """In order, each with its key in the store.
 
-    def batch_reviews(
-        self, batch: Batch, wanted: Container[int] | None = None
-    ) -> Iterator[tuple[int, Review]]:
-        """Reviews of a batch's matches, or of those wanted, each with its place among them all."""
-        places: deque[tuple[int, float, float]] = deque()  # and the share of the files it spans
+        A fault in rating one match does not raise: its review has failed, and says why.
+        """
+        workers = replace(
+            workers, count=min(workers.count, count), needs=partial(_installed, self.method.engine)
+        )
+        is_here = workers.count <= 1 and not workers.scheduler
+        begun: deque[tuple[Match, bytes, Analysis | None]] = deque()
+        prepare, done = cache(self.method.prepare), 0
 
-        def matches() -> Iterator[Match]:
-            place = 0
-            for file, source in enumerate(batch.sources):
-                found = batch.reading.matches(source)
-                for index, match in enumerate(found):
-                    if wanted is None or place in wanted:
-                        places.append((place, file + index / len(found), 1 / len(found)))
-                        yield match
-                    place += 1
+        def jobs() -> Iterator[Match | None]:
+            for match in matches:
+                key = self._key(match)
+                begun.append((match, key, known := self.stored(key)))
+                if not known and workers.count > 1:
+                    prepare()
+                yield None if known else match
 
-        with self.progress(len(batch.sources)) as bar:
-
-            def show(share: float) -> None:
-                _, start, span = places[0]
-                if bar:
-                    bar.move_to(start + share * span)
-
-            for review in self.reviews(matches(), batch.workers, show):
+        with self.progress(count) as bar:
+            show = (lambda share: bar.move_to(done + share)) if bar and is_here else _ignore
+            for finished in workers.run(partial(_analyse, self.method, show), jobs()):
+                match, key, found = begun.popleft()
+                if finished:
+                    found = self._kept(key, finished[1])
+                assert found
                 if bar:
                     bar.hide()
-                yield places.popleft()[0], review
+                yield found.review(match, self.method), key
+                done += 1
+                if bar:
+                    bar.move_to(done)
+
+    def stored(self, key: bytes) -> Analysis | None:
+        return unpack(Analysis, self.store.get("decisions", key)) if key else None
+
+    def _kept(self, key: bytes, found: Analysis | Failure) -> Analysis:
+        """A rating that broke down is tried again by the next run."""
+        if isinstance(found, Failure):
+            return Analysis(
+                [], [], [LeftOut(None, 0, failure_reason(found), is_breakdown=True)], []
+            )
+        is_sound = not any(gap.is_breakdown for gap in found.left_out)
+        self.store.put("decisions", {key: pack(Analysis, found)} if key else {}, is_sound)
+        return found
+
+    def _key(self, match: Match) -> bytes:
+        """Stands for what was played, and the method. It is empty if that cannot be told."""
+        with suppress(Exception):  # the same fault will be met, and reported, in rating the match
+            turns, left_out = ratable_turns(match)
+            played = [
+                (
+                    *(game.index, game.number, index, turn._replace(stored=None)),
+                    turn.doubled and type(game.answer_to(index)).__name__,
+                    self.method.uses_stored and stored_evaluation(turn),
+                )
+                for game, index, turn in turns
+            ]
+            return key_of(b"", self.method, played, left_out)
+        return b""
+
+
+def _analyse(method: RatingMethod, on_progress: Callable[[float], None], match: Match) -> Analysis:
+    review = review_match(match, method, on_progress)
+    _ = review.ratings  # worked out on demand, so a fault in them would otherwise reach the caller
+    luck, running_equity = list(review.luck.items()), list(review.running_equity.items())
+    return Analysis(review.decisions, luck, review.left_out, running_equity)
+
+
+def _ignore(share: float) -> None:
+    """Progress within a match cannot be shown from another process."""
 
 
 def _installed(engine: EngineName) -> str:
@@ -80,10 +144,3 @@ def _installed(engine: EngineName) -> str:
         return f"{engine} {engine_version(engine)}"
     except EngineError:
         return f"no working {engine}"
-
-
-def failure_message(review: Review) -> str:
-    """Names the file of a review that has failed, with the gravest of its reasons."""
-    gaps = sorted(review.left_out, key=lambda gap: not gap.is_breakdown)
-    reason = gaps[0] if gaps else review.match.errors[0].message
-    return f"{review.match.path} could not be analysed: {reason}"

@@ -24,7 +24,9 @@ def report_archive(
     """`find` is how a command that searches the same archive starts."""
     scope = scope_of(archive.matches, players)
     rated = archive.rated(scope.to_rate) if any(spec in RATING_TABLES for spec in specs) else {}
-    return Report(specs, RatedPlay(scope, rated, scope.spelled(players), min_loss, top, find))
+    return Report(
+        specs, RatedPlay(scope, rated, scope.spelled(players), min_loss, top, find, archive.part)
+    )
 
 
 def report_items(items: Iterable[Match | Review]) -> Report:

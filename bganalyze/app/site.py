@@ -8,22 +8,17 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from bganalyze.app.analyze import ListedReview
-from bganalyze.app.archive import safe_match_rows, safe_rated_rows
-from bganalyze.app.batch import Batch
+from bganalyze.app.archive import Archive
 from bganalyze.app.rating import Rater
-from bganalyze.app.sharing import shared_review, shared_rows
-from bganalyze.engine.evaluation import Level
-from bganalyze.engine.method import EngineName, choose_method
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.decisions import RatedRows, classes_of
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import Report, choose_tables
-from bganalyze.reports.rows import MatchRows, as_one_archive
+from bganalyze.reports.rows import MatchRows
 from bganalyze.reports.scope import Scope, scope_of
 from bganalyze.review.decisions import Decision, Kind
-from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Players, Seat
 from bganalyze.rules.plays import write_dice
@@ -73,9 +68,7 @@ class Mistake(NamedTuple):
 class Site:
     """The title, the mistakes and the ratings are whole only once `reviews` has run out."""
 
-    batch: Batch | None
-    rater: Rater | None
-    logs: Sequence[MatchRows]  # each `path` is only a label, so nothing can give a folder away
+    archive: Archive | None  # a shared one, so that nothing can give a folder away
     scope: Scope
     shown: dict[int, Summary]  # the logs that have a page, by place, under the site's names
     players: Sequence[str]  # those who have a page
@@ -87,36 +80,25 @@ class Site:
     worst: dict[str, list[tuple[Decision, Summary]]] = field(default_factory=dict)
 
     @property
+    def rater(self) -> Rater | None:
+        return self.archive.rater if self.archive else None
+
+    @property
     def event(self) -> str:
         """The event's name, if every match gives the same one."""
         return next(iter(self.events)) if len(self.events) == 1 else ""
 
     def reviews(self) -> Iterator[ListedReview]:
         """Each one's path is its label."""
-        for place, review in self._reviews():
+        for place, review, rows in self.archive.reviews(sorted(self.shown)) if self.archive else ():
             match = self.shown[place]
-            for gap in review.left_out:
-                if gap.is_breakdown:
-                    self.warn(f"{review.match.path}: {gap}")
-            review = shared_review(review, match.path)
             review.match.record.players = match.players
             self.events.add(review.match.record.tag("Event").strip())
             mistakes = review.worse_than(self.min_loss)
             if self.rater and place in self.scope.chosen:
-                self.rated[place] = safe_rated_rows(review)
+                self.rated[place] = rows._replace(parts={})
                 self._keep(mistakes, match)
             yield ListedReview(review, mistakes, len(mistakes))
-
-    def _reviews(self) -> Iterator[tuple[int, Review]]:
-        """With no rater, a review has the moves and no decisions."""
-        if (batch := self.batch) and self.rater:
-            yield from self.rater.batch_reviews(batch, self.shown)
-        elif batch:
-            no_engine = choose_method(EngineName.STORED, Level.STANDARD)
-            matches = (match for source in batch.sources for match in batch.reading.matches(source))
-            for place, match in enumerate(matches):
-                if place in self.shown:
-                    yield place, Review(match, no_engine, [], {}, [], {})
 
     def _keep(self, mistakes: Iterable[Decision], match: Summary) -> None:
         for each in mistakes:
@@ -132,7 +114,10 @@ class Site:
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
         """Without a rater, the rated tables among these are left out."""
         specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
-        play = RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
+        fetch = self.archive.part if self.archive else None
+        play = RatedPlay(
+            self.scope, self.rated, self.scope.spelled(players), self.min_loss, fetch=fetch
+        )
         return Report(specs, play)
 
     def meetings(self) -> list[Meeting]:
@@ -159,26 +144,18 @@ def _classes(decision: Decision) -> tuple[str, ...]:
     return tuple(filter(None, classes))
 
 
-def site_rows(batch: Batch, aliases: Aliases, warn: Callable[[str], None]) -> list[MatchRows]:
-    matches = as_one_archive(list(batch.by_match(safe_match_rows)), aliases)
-    for each in matches:
-        if not each.summary.is_readable:
-            warn(f"{each.summary.path} has no page: {each.summary.first_error}")
-    if not any(each.summary.is_readable for each in matches):
+def _logs_in(archive: Archive) -> list[MatchRows]:
+    unreadable = [each.summary for each in archive.on_disk if not each.summary.is_readable]
+    for log in unreadable:
+        archive.warn(f"{log.path} has no page: {log.first_error}")
+    if len(unreadable) == len(archive.matches):
         raise InputError("none of these files holds a match, so the site is left as it is")
-    return matches
+    return archive.matches
 
 
-def archive_site(
-    batch: Batch,
-    rater: Rater | None,
-    aliases: Aliases,
-    players: Sequence[str],
-    min_loss: float | None,
-    warn: Callable[[str], None],
-) -> Site:
+def archive_site(archive: Archive, players: Sequence[str], min_loss: float | None) -> Site:
     """With `players`, the site has their pages and their matches alone."""
-    logs = shared_rows(site_rows(batch, aliases, warn))
+    logs = _logs_in(archive)
     scope = scope_of(logs, players)
     shown = {
         place: logs[place].summary._replace(players=scope.names[place])
@@ -186,19 +163,18 @@ def archive_site(
         if logs[place].summary.is_readable
     }
     names = scope.spelled(players) or sorted({n for each in shown.values() for n in each.players})
-    return Site(batch, rater, logs, scope, shown, names, warn, min_loss)
+    return Site(archive, scope, shown, names, archive.warn, min_loss)
 
 
 def event_site(
     scored: ScoredEvent,
-    batch: Batch | None,
-    rater: Rater | None,
-    rows: Sequence[MatchRows],
+    archive: Archive | None,
     has_audit: bool,
     warn: Callable[[str], None],
 ) -> Site:
     """Only the logs behind the results that count are shown, under the names of the standings."""
-    logs, names = shared_rows(rows), [standing.player for standing in scored.standings]
+    logs = _logs_in(archive) if archive else []
+    names = [standing.player for standing in scored.standings]
     places = {each.summary.path: place for place, each in enumerate(logs)}
     people: dict[str, list[str]] = {name: [] for name in names}
     people |= {name: list(others) for name, others in scored.event.aliases.items()}
@@ -216,7 +192,7 @@ def event_site(
         warn(f'"{first}" and "{second}" have a page each; if they are one player, add an alias')
     seating = [shown.get(place, each.summary).players for place, each in enumerate(logs)]
     scope = Scope(logs, {}, {place for place in shown if place in scored.ratings}, seating)
-    return Site(batch, rater, logs, scope, shown, names, warn)
+    return Site(archive, scope, shown, names, warn)
 
 
 def meetings_in(scored: ScoredEvent) -> list[Meeting]:

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.rating import Rater, failure_message
-from bganalyze.app.sharing import labels_of, shared_summary
+from bganalyze.app.archive import Archive
 from bganalyze.engine.method import RatingMethod, choose_method
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
-from bganalyze.replay.summary import Summary, summary_of
 from bganalyze.reports.event_tables import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import Table
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.ranking import MatchRating, RatingsByLog
+from bganalyze.tournament.ranking import RatingsByLog
 from bganalyze.tournament.result import Result
 from bganalyze.tournament.scoring import ScoredEvent, score_event
 from bganalyze.tournament.stages.stage import Stage
@@ -34,7 +31,7 @@ class EventReport(NamedTuple):
     tables: list[Table]
     stages: list[StageReport]
     method: RatingMethod | None
-    failures: list[str]  # a message for each log that could not be rated
+    failures: list[str]  # why the rating of some logs broke down
     behind: Behind
 
 
@@ -48,34 +45,20 @@ def method_for(event: Event) -> RatingMethod | None:
 
 
 def report_event(
-    batch: Batch | None,
-    event: Event,
-    sheet: str | None,
-    encoding: str | None,
-    rater: Rater | None,
-    logs: Sequence[Summary] = (),
-    is_shared: bool = False,
+    archive: Archive | None, event: Event, sheet: str | None, encoding: str | None, is_shared: bool
 ) -> EventReport:
-    """With no batch, the sheet alone is scored. `logs` are the batch's, if it has been read."""
-    failures = []
+    """With no archive, the sheet alone is scored."""
+    failures: list[str] = []
 
     def rate(logs: Sequence[int]) -> RatingsByLog:
-        ratings: dict[int | None, Sequence[MatchRating]] = {}
-        for place, review in rater.batch_reviews(batch, set(logs)) if rater and batch else ():
-            if review.is_complete:
-                ratings[place] = review.ratings
-            elif any(gap.is_breakdown for gap in review.left_out):
-                failures.append(failure_message(review))
-        return ratings
+        rated = archive.rated(logs) if archive else {}
+        failures.extend(rows.failure for rows in rated.values() if rows.has_broken_down)
+        return {place: rows.ratings for place, rows in rated.items() if rows.is_complete}
 
-    logs = logs or (list(batch.by_match(summary_of)) if batch else [])
-    hidden_paths = None
-    if is_shared:
-        paths = [log.path for log in logs]
-        hidden_paths = dict(zip(labels_of(paths), paths, strict=True))
-        logs = list(map(shared_summary, logs, hidden_paths))
+    logs, on_disk = (archive.summaries, archive.on_disk) if archive else ([], [])
+    paths = {log.path: rows.summary.path for log, rows in zip(logs, on_disk, strict=True)}
     source = Source(sheet) if sheet else None
-    scored = score_event(logs, event, source, encoding, rate, hidden_paths)
+    scored = score_event(logs, event, source, encoding, rate, paths if is_shared else None)
     # pandas comes last: its threads would stop the workers being forked.
     from bganalyze.reports.event_frames import EventFrames
 
@@ -90,5 +73,5 @@ def report_event(
         StageReport(stage, {name: table_of(name, part) for name in _TABLES_OF_A_STAGE}, part.behind)
         for stage, part in zip(scored.stages, frames.by_stage, strict=True)
     ]
-    method = rater.method if rater else None
+    method = archive.rater.method if archive and archive.rater else None
     return EventReport(scored, list(tables.values()), stages, method, failures, frames.behind)

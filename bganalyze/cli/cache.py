@@ -16,11 +16,13 @@ def cache(
     """Show the size of the analysis cache, or clear it."""
     from rich.filesize import decimal
 
-    from bganalyze.app.cache import cache_folder, cache_parts, clear_cache
+    from bganalyze.app.store import cache_sizes, clear_cache, store_path
     from bganalyze.render.files.document import as_json
 
-    sizes = {part.name: part.size for part in (clear_cache() if clear else cache_parts())}
-    folder, total = str(cache_folder()), sum(sizes.values())
+    sizes = cache_sizes()
+    folder, total = str(store_path().parent), sum(sizes.values())
+    if clear:
+        clear_cache()
     if format is TextOrJson.JSON:
         write(as_json({"folder": folder, "bytes": total, "parts": sizes, "cleared": clear}))
     elif not total:
@@ -29,7 +31,6 @@ def cache(
         write(f"Cleared {decimal(total)} from {safe(folder)}.\n")
     else:
         write(
-            f"The cache in {safe(folder)} takes {decimal(total)}: {decimal(sizes['evaluations'])} "
-            f"of the engines' evaluations, and {decimal(sizes['matches'])} of rated matches.\n"
+            f"The cache in {safe(folder)} takes {decimal(total)}.\n"
             "`bganalyze cache --clear` deletes it. Matches are then rated again when needed.\n"
         )

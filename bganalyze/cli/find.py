@@ -130,10 +130,7 @@ def find(
     people = load_aliases(aliases)
     wanted = read_filters(vars(filters), people)
     method = engine.method()
-    shown_from = wanted.min_loss if form in ("boards", "html", "apkg") else None
-    archive = Archive(
-        inputs.batch, engine.rater(method), people, warn, shown_from, form in SHARED_FORMATS
-    )
+    archive = Archive(inputs.batch, engine.rater(method), people, warn, form in SHARED_FORMATS)
     found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)
     for message in found.warnings:
         warn(message)

@@ -42,13 +42,12 @@ def report(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
-    from bganalyze.app.archive import Archive
+    from bganalyze.app.archive import Archive, Need
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import report_archive
     from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.files.document import json_pieces
     from bganalyze.render.text.report import overview, report_document, report_json
-    from bganalyze.review.decisions import least_mistake
 
     destination.protect(aliases)
     site = publishing.folder(destination, table, format)
@@ -66,12 +65,12 @@ def report(
         from bganalyze.render.pages.site import archive_pages
 
         (batch := inputs.batch).leave_out_folder(site.root)
-        content = archive_site(batch, rater, people, players, min_loss, warn)
+        archive = Archive(batch, rater, people, warn, is_shared=True, need=Need.MATCH)
+        content = archive_site(archive, players, min_loss)
         publish(site, archive_pages(content, site.matches, publishing.audit, players))
         return
-    shown_from = least_mistake(min_loss) if extension == "html" else None
     is_shared = extension in SHARED_FORMATS
-    archive = Archive(inputs.batch, rater, people, warn, shown_from, is_shared)
+    archive = Archive(inputs.batch, rater, people, warn, is_shared)
     find = find_command(inputs, engine, aliases, is_shared) if analyze else ()
     built = report_archive(archive, specs, players, min_loss, find)
     if extension == "json":

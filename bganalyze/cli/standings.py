@@ -91,9 +91,10 @@ def standings(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
+    from bganalyze.app.archive import Archive, Need
     from bganalyze.app.event_settings import load_event
     from bganalyze.app.sharing import SHARED_FORMATS
-    from bganalyze.app.site import event_site, site_rows
+    from bganalyze.app.site import event_site
     from bganalyze.app.standings import method_for, report_event
     from bganalyze.render.files.document import as_json
     from bganalyze.render.files.event_json import event_json
@@ -122,14 +123,14 @@ def standings(
     )
     method = method_for(terms) if batch else None
     rater = engine.rater(method) if method else None
-    logs = site_rows(batch, Aliases(), warn) if site and batch else []
-    summaries = [each.summary for each in logs]
     is_shared = bool(site) or extension in SHARED_FORMATS
-    report = report_event(batch, terms, results, inputs.encoding, rater, summaries, is_shared)
+    need = Need.MATCH if site else Need.SUMMARY
+    archive = Archive(batch, rater, Aliases(), warn, is_shared, need) if batch else None
+    report = report_event(archive, terms, results, inputs.encoding, is_shared)
     if site:
         from bganalyze.render.pages.site import event_pages
 
-        content = event_site(report.scored, batch, rater, logs, publishing.audit, warn)
+        content = event_site(report.scored, archive, publishing.audit, warn)
         publish(site, event_pages(content, site.matches, publishing.audit, report))
     elif extension == "json":
         destination.put([as_json(event_json(report, chosen))])
@@ -141,6 +142,4 @@ def standings(
         destination.send(event_text(event_view(report, chosen, is_narrow=True), destination.style))
     else:
         destination.send(destination.rendered(flattened(report, chosen, extension), extension))
-    for message in report.failures:
-        warn(message)
     finish(bool(report.scored.discrepancies or report.failures))

@@ -9,7 +9,6 @@ in the cache, the rating of the one nearest to it in length.
 import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +16,7 @@ from tests.benchmarks.measure import bganalyze, medians
 from tests.benchmarks.scale import fill
 
 RATED = 6
+ENTRIES = "totals", "figures", "details", "boards", "review"
 OWNER = "Owner"
 RATING = "--level=quick", "--jobs=1"
 COMMANDS = {
@@ -30,15 +30,15 @@ COMMANDS = {
 
 def prepare(folder, small, large):
     """The small archive is the start of the large one, and they share a cache."""
+
     from bganalyze.app.archive import Archive
     from bganalyze.app.batch import Batch
     from bganalyze.app.matches import Reading
     from bganalyze.app.rating import Rater
-    from bganalyze.app.row_cache import Packer, RowCache, rows_path
+    from bganalyze.app.store import store_path
     from bganalyze.engine.evaluation import Level
     from bganalyze.engine.method import choose_method
     from bganalyze.names import Aliases
-    from bganalyze.reports.decisions import RatedRows
     from bganalyze.runtime.workers import Workers
 
     fill(folder / "large", large, OWNER)
@@ -47,20 +47,17 @@ def prepare(folder, small, large):
         if int(path.stem) < small:
             (folder / "small" / path.name).hardlink_to(path)
     batch = Batch([str(folder / "large")], Reading(), Workers(1))
-    archive = Archive(batch, Rater(choose_method(None, Level.QUICK)), Aliases(), print)
+    rater = Rater(choose_method(None, Level.QUICK))
+    archive = Archive(batch, rater, Aliases(), print)
     turns = [len(summary.turns) for summary in archive.summaries]
     by_length = sorted(range(large), key=turns.__getitem__)
-    rated, packer = (
-        archive.rated(by_length[large // RATED // 2 :: large // RATED]),
-        Packer(RatedRows),
-    )
-    with closing(RowCache(rows_path(), print)) as cache:
-        for place, length in enumerate(turns):
-            nearest = min(rated, key=lambda each: abs(turns[each] - length))
-            cache.put(archive.rating_key(place), packer, [rated[nearest]])
-    decisions = sum(each.size for each in rated.values()) / len(rated)
-    kilobytes = rows_path().stat().st_size / large / 1000
-    print(f"A match has about {decisions:.0f} decisions, and takes {kilobytes:.0f} kB of cache.")
+    rated = archive.rated(by_length[large // RATED // 2 :: large // RATED])
+    for place, length in enumerate(turns):
+        nearest = min(rated, key=lambda each: abs(turns[each] - length))
+        names = ((archive._name(place, entry), archive._name(nearest, entry)) for entry in ENTRIES)
+        rater.store.put("rows", {own: rater.store.get("rows", model) for own, model in names})
+    kilobytes = store_path().stat().st_size / large / 1000
+    print(f"The index takes {kilobytes:.0f} kB a match.")
 
 
 def main():

@@ -90,7 +90,7 @@ def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, ste
     output = Path(f"review.{extension}")
     result = run("analyze", "rated", "--engine", "stored", "--min-loss", 0, "-j1", "-o", output)
     assert result.exit_code == 1
-    warning = result.stderr.splitlines()[-1]
+    [warning] = result.stderr.splitlines()
     assert "bad.sgf could not be analysed" in warning
     assert REASON in warning
     assert "Amber" in text_of(output)

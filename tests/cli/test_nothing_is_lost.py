@@ -207,6 +207,5 @@ def test_clearing_the_cache_removes_only_what_the_cache_wrote(run, monkeypatch):
     write(Path("club/matches-7.damaged"), "my notes")
     before = files_in("club")
     run("report", "club", "--analyze", *STORED)
-    assert files_in("club").keys() > before.keys()
     run("cache", "--clear")
     assert files_in("club") == before

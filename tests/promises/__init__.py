@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
 
-RELEASE = Path(__file__).with_name("435193c")
+FIRST, SECOND = RELEASES = [Path(__file__).with_name(name) for name in ("435193c", "e24ba0f")]
 SAMPLES = Path(__file__).parents[2] / "samples"
 
 

@@ -2,20 +2,22 @@
 
 With that release installed, in a copy of its source that has this folder:
 
-    python -m tests.promises.record
+    python -m tests.promises.record COMMIT
 """
 
 import json
 import os
 import re
 import shutil
+import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import bganalyze
-from tests.promises import RELEASE, SAMPLES, command, json_of, surface
+from tests.promises import SAMPLES, command, json_of, surface
 
+RELEASE = Path(__file__).with_name(sys.argv[1])
 # Between them: tags, comments, cube actions, Crawford, money rules, and each odd kind of turn.
 STORED_MATCHES = (
     surface.SHORT, "matches/cobalt-indigo.mat", "matches/money.mat",
@@ -60,9 +62,14 @@ def record_files():
     with TemporaryDirectory() as folder:
         os.environ["BGANALYZE_CACHE_DIR"] = folder
         bganalyze.analyze(bganalyze.read(RELEASE / "matches.json")[:1], level="quick")
-        shutil.copy(Path(folder) / "analysis.sqlite3", RELEASE)
+        command("report", SAMPLES / surface.SHORT, "--analyze", "--level", "quick")
+        for cache in Path(folder).glob("*.sqlite3"):
+            shutil.copy(cache, RELEASE)
+        command("report", SAMPLES / surface.SHORT, "--site", Path(folder) / "site")
+        shutil.make_archive(RELEASE / "site", "zip", Path(folder) / "site")
 
 
 if __name__ == "__main__":
+    RELEASE.mkdir(exist_ok=True)
     record_surface()
     record_files()

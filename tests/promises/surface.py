@@ -16,7 +16,7 @@ from pathlib import Path
 import bganalyze
 from tests.promises import SAMPLES, command, json_of
 
-COMMANDS = "check score report analyze fix standings convert show samples"
+COMMANDS = "check score report analyze fix standings convert show samples find record cache"
 VALID, INVALID, WARNED = "matches/money.mat", "broken/illegal-play.mat", "broken/false-hit.mat"
 RATED, SHORT = "matches/amber-indigo.sgf", "event/round1-cobalt-saffron.mat"
 QUICK = "--level quick --jobs 1"
@@ -57,6 +57,8 @@ JSON_CASES = [
     f"score {VALID} {INVALID}",
     f"analyze {RATED} {INVALID} --engine stored --min-loss 0",
     f"report {RATED} copy.sgf {VALID} {INVALID} --analyze --engine stored --min-loss 0",
+    f"find {RATED} --engine stored --min-loss 0",
+    "cache",
     "fix broken/wrong-points.mat --no-engine",
     "fix broken/wrong-points.mat --no-engine --apply 1",
     "standings audit --results faulty.csv --fibs",
@@ -67,6 +69,7 @@ JSON_CASES = [
     "show XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:7:10 --analyze --level quick",
 ]
 CSV_CASES = [
+    f"find {RATED} --engine stored",
     f"check {INVALID}",
     f"analyze {RATED} --engine stored",
     "standings event",

@@ -1,4 +1,4 @@
-"""What users stored with the release opens whole: a JSON match, the cache and an event file."""
+"""What users stored with each release opens whole: JSON matches, caches, sites and event files."""
 
 import json
 import shutil
@@ -9,36 +9,46 @@ import pytest
 from openpyxl import Workbook
 
 import bganalyze
-from tests.promises import RELEASE, SAMPLES, command, json_of
-
-MATCHES = RELEASE / "matches.json"
+from tests.promises import FIRST, RELEASES, SAMPLES, SECOND, command, json_of
 
 
-def test_json_matches_are_valid():
-    assert {match.valid for match in bganalyze.read(MATCHES)} == {True}
+@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
 
 
-def test_json_matches_keep_their_players_and_scores():
-    read = [[list(match.players), list(match.score)] for match in bganalyze.read(MATCHES)]
-    assert read == json.loads((RELEASE / "scores.json").read_text())
+def test_json_matches_are_valid(release):
+    assert {match.valid for match in bganalyze.read(release / "matches.json")} == {True}
 
 
-def test_json_matches_keep_every_move_tag_and_comment():
+def test_json_matches_keep_their_players_and_scores(release):
+    read = [
+        [list(match.players), list(match.score)]
+        for match in bganalyze.read(release / "matches.json")
+    ]
+    assert read == json.loads((release / "scores.json").read_text())
+
+
+def test_json_matches_keep_every_move_tag_and_comment(release):
     """The release wrote the same matches as text, which another reader opens."""
-    from_json = command("convert", MATCHES, "--to", "mat").stdout
+    from_json = command("convert", release / "matches.json", "--to", "mat").stdout
     assert "Computer-played" in from_json
-    assert from_json == command("convert", RELEASE / "matches.mat", "--to", "mat").stdout
+    assert from_json == command("convert", release / "matches.mat", "--to", "mat").stdout
 
 
 @pytest.fixture
-def cache(tmp_path, monkeypatch):
+def cache(release, tmp_path, monkeypatch):
     """A copy of the release's cache, which holds the first of the JSON matches at quick level."""
     monkeypatch.setenv("BGANALYZE_CACHE_DIR", str(tmp_path))
-    return shutil.copy(RELEASE / "analysis.sqlite3", tmp_path)
+    for file in release.glob("*.sqlite3"):
+        shutil.copy(file, tmp_path)
+    return tmp_path / "analysis.sqlite3"
 
 
 def rate(**options):
-    [review] = bganalyze.analyze(bganalyze.read(MATCHES)[:1], level="quick", **options)
+    [review] = bganalyze.analyze(
+        bganalyze.read(FIRST / "matches.json")[:1], level="quick", **options
+    )
     return review
 
 
@@ -73,6 +83,25 @@ def test_the_cache_changes_no_result(cache):
     assert cached.ratings[0].luck == pytest.approx(fresh.ratings[0].luck, abs=1e-3)
 
 
+def test_the_cache_changes_no_report(cache):
+    report = "report", SAMPLES / "event/round1-cobalt-saffron.mat", "--analyze", "--level=quick"
+    assert command(*report) == command(*report, "--no-cache")
+
+
+def test_the_cache_can_be_cleared(cache):
+    command("cache", "--clear")
+    assert list(cache.parent.iterdir()) == []
+
+
+def test_a_site_is_brought_up_to_date_and_keeps_its_addresses(tmp_path):
+    shutil.unpack_archive(SECOND / "site.zip", tmp_path)
+    before = {page: page.read_bytes() for page in tmp_path.rglob("*.html")}
+    ran = command("report", SAMPLES / "event/round1-cobalt-saffron.mat", "--site", tmp_path)
+    assert (ran.exit_code, ran.stderr) == (0, "")
+    assert len(before) == 4
+    assert all(page.read_bytes() != content for page, content in before.items())
+
+
 def test_every_key_of_the_event_file_takes_effect(tmp_path):
     book = Workbook()
     for title, winner in (("Heats", "Teal"), ("Finals", "A. C.")):
@@ -83,7 +112,7 @@ def test_every_key_of_the_event_file_takes_effect(tmp_path):
     book.save(tmp_path / "results.xlsx")
     arguments = (
         *("standings", SAMPLES / "event/round1-cobalt-saffron.mat", "--jobs", 1),
-        *("--event", RELEASE / "event.toml", "--results", tmp_path / "results.xlsx"),
+        *("--event", FIRST / "event.toml", "--results", tmp_path / "results.xlsx"),
     )
     event = json_of(*arguments)
     first = event["standings"][0]

@@ -1,6 +1,7 @@
 """A report's figures count what they say they count, and one match cannot stop it."""
 
 import json
+import re
 
 import pytest
 
@@ -84,7 +85,7 @@ def test_a_failure_on_one_match_is_named_and_the_batch_goes_on(
     tables = json.loads(result.stdout)["tables"]
     failed = [row["path"] for row in tables["left-out"] if "planted" in row["reason"]]
     assert failed == [str(ANALYSED)]
-    assert f"{ANALYSED}: bganalyze failed on this match" in result.stderr
+    assert re.search(rf"{ANALYSED.name}.*: bganalyze failed on this match", result.stderr)
     assert str(SHORT_MATCH) in [row["path"] for row in tables["matches"]]
 
 
