@@ -25,7 +25,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     has_spoken = False
 
     def on_start(self, event: event.Event) -> None:
-        if not self.has_spoken and event.data["dispatcher"].__module__.startswith("bganalyze"):
+        is_ours = str(event.data["dispatcher"].__module__).startswith("bganalyze")
+        if is_ours and not self.has_spoken:
             self.has_spoken = True
             message = "Compiling the engine for this machine, which takes some seconds."
             logging.getLogger("bganalyze").warning(message)

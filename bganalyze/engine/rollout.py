@@ -117,8 +117,7 @@ def _play_trials(
     # What an equity of the player on roll, at the trial's cube, is worth to the first player.
     scales = np.ones(len(going))
     for turn, rolls in enumerate(dice):
-        distinct, places = np.unique(boards, axis=0, return_inverse=True)
-        replies, places = search.search(distinct, seat), places.ravel()
+        replies, places = search.search(boards, seat), np.arange(len(going))
         every_cube, chances = replies.mean()
         no_double = equities = every_cube[places, cubes]
         if may_double or turn:

@@ -19,7 +19,9 @@ from bganalyze.equity.values import Depth, ply
 from bganalyze.rules.cube import Seat, other
 
 _SIEVED = 5
-_SHORTLIST, _WITHIN = 3, 0.04  # of each roll's plays, so many that are this near to the best
+# Of each roll's plays, so many that are this near to the best are shortlisted. Further ahead, each
+# is one of hundreds in a mean, and fewer will do.
+_SHORTLIST, _SHORTLIST_FURTHER_AHEAD = (3, 0.04), (2, 0.02)
 _OTHER_CUBE = 0.75  # the share of that reach which a play loses if it is good only after a double
 # Where the opponent will cash whatever is played, the play that would be best otherwise is chosen.
 _TIE_BREAK = 0.001
@@ -71,18 +73,23 @@ class Search:
         """The search of one board, which is kept for its other uses."""
         key = board.tobytes(), seat
         if key not in self._kept:
-            self._kept[key] = self.search(board[None], seat)
+            self._kept[key] = self._search(board[None], seat, _SHORTLIST)
         return self._kept[key]
 
     def search(self, boards: Boards, seat: Seat) -> Replies:
-        if len(boards) > _SEARCHES_AT_ONCE:
-            parts = np.array_split(boards, -(-len(boards) // _SEARCHES_AT_ONCE))
-            found = [self.search(part, seat) for part in parts]
-            return Replies(*map(np.concatenate, zip(*found, strict=True)))
+        """A board that comes twice, as after a dance, is searched once."""
+        places: dict[bytes, int] = {}
+        rows = [places.setdefault(board.tobytes(), len(places)) for board in boards]
+        distinct = np.frombuffer(bytearray().join(places), np.uint8).reshape(len(places), -1)
+        parts = np.array_split(distinct, -(-len(distinct) // _SEARCHES_AT_ONCE))
+        found = [self._search(part, seat, _SHORTLIST_FURTHER_AHEAD) for part in parts]
+        return Replies(*(np.concatenate(each)[rows] for each in zip(*found, strict=True)))
+
+    def _search(self, boards: Boards, seat: Seat, shortlist: tuple[int, float]) -> Replies:
         opponent = other(seat)
         plays = sieved(legal_plays(boards), self._sieves[opponent], _SIEVED)
         ranks = self._small.values(plays.boards, self._small_heads[opponent]).no_double
-        kept, slots = _shortlist(ranks, plays.starts, _SHORTLIST, _WITHIN)
+        kept, slots = _shortlist(ranks, plays.starts, *shortlist)
         shortlisted, slots = plays.boards[kept], slots.reshape(len(boards), len(ROLL_CHANCES), -1)
         no_double, chances = self.values(shortlisted, opponent, 1)
         theirs = with_best_cube_action(no_double, self.ladder, opponent)

@@ -100,10 +100,10 @@ def test_a_search_of_many_boards_is_the_search_of_each():
 
 def test_the_sieve_and_the_small_network_seldom_lose_the_best_play(monkeypatch):
     boards = to_boards(positions())
-    narrow = Search(ladder()).search(boards, 0).mean().no_double[:, 0]
-    for name, value in (("_SIEVED", 4000), ("_SHORTLIST", 8), ("_WITHIN", 1.0)):
+    narrow = Search(ladder()).values(boards, 0, 2).no_double[:, 0]
+    for name, value in (("_SIEVED", 4000), ("_SHORTLIST", (8, 1.0))):
         monkeypatch.setattr(search_module, name, value)
-    wide = Search(ladder()).search(boards, 0).mean().no_double[:, 0]
+    wide = Search(ladder()).values(boards, 0, 2).no_double[:, 0]
     assert 0 < (wide - narrow).mean() < 0.005
 
 
