@@ -10,7 +10,7 @@ from bganalyze.app.matches import Reading
 from bganalyze.app.rating import Rater
 from bganalyze.app.report import report_items
 from bganalyze.app.show import PositionView
-from bganalyze.app.study import analyze_position
+from bganalyze.app.study import Questions, answer
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName, RatingMethod, choose_method
@@ -82,7 +82,8 @@ def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    return analyze_position(PositionView(_checked(state, GameState)), _method(engine, level))
+    view = PositionView(_checked(state, GameState))
+    return answer(view, _method(engine, level), Questions()).analysis
 
 
 def analyze(

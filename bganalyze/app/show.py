@@ -8,6 +8,8 @@ from typing import Final, Literal, NamedTuple, TypeAlias
 
 from bganalyze.app.matches import Reading
 from bganalyze.diagnostics import Code
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName, choose_method
 from bganalyze.equity.values import StoredAnalysis
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
@@ -19,9 +21,10 @@ from bganalyze.record import DoubleEntry, RollEntry, SavedPosition
 from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.progress import Cursor
-from bganalyze.review.turns import PlacedTurn, resignation_turn
+from bganalyze.review.decisions import decisions_of
+from bganalyze.review.turns import PlacedTurn, ratable_turns, resignation_turn
 from bganalyze.rules.cube import LEFT
-from bganalyze.rules.game import CubeAction, GameState, read_id
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.ids import PLAYERS
 from bganalyze.rules.plays import Steps, legal_plays
 from bganalyze.rules.position import Position
@@ -44,6 +47,7 @@ class PositionView(NamedTuple):
     comments: Sequence[str] = ()
     steps: Steps = ()  # of the play that was made, if it is legal
     resignation: PlacedTurn | None = None  # if the game was given up here
+    hint: str = ""
 
     @property
     def plays(self) -> list[Steps]:
@@ -56,7 +60,11 @@ def find_position(
     what: str, reading: Reading, match: int | None, game: int | None, move: Moment
 ) -> PositionView:
     """`what` is the path of a file, or else text with an ID. `match` chooses among several."""
-    if what != STDIN and not os.path.lexists(what) and not archive_holding(what):
+    place = re.fullmatch(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?:?", what)
+    if place and not os.path.lexists(what) and _is_a_file(place[1]):
+        matches = reading.matches(_one_file(place[1], reading).loaded())
+        return _on_a_line(matches, place[1], int(place[2]), int(place[3] or 0))
+    if what != STDIN and not _is_a_file(what):
         if positions := _positions_in(what):
             return _from_text(positions, match, "this text")
         if not re.search(r"\.\w+$", what):  # no extension, so it was meant as an ID
@@ -70,6 +78,43 @@ def find_position(
     if (match or 1) > len(matches):
         raise InputError(f"{what} holds only {count_of(len(matches), 'match', 'matches')}")
     return _from_match(matches[(match or 1) - 1], game, move)
+
+
+def _is_a_file(path: str) -> bool:
+    return os.path.lexists(path) or bool(archive_holding(path))
+
+
+def _on_a_line(matches: Sequence[Match], path: str, line: int, column: int) -> PositionView:
+    """A transcript has two moves to a line. With no column, the costlier one is meant."""
+    found = {
+        span.column: (match, game, number)
+        for match in matches
+        for game in match.games
+        for number, move in enumerate(game.moves, 1)
+        if (span := move.written.span) and span.line == line
+    }
+    if not found:
+        raise InputError(f"line {line} of {path} holds no move")
+    if column or len(found) == 1:
+        match, game, number = found[max((at for at in found if at <= column), default=min(found))]
+        return _from_match(match, game.number, number)
+    chosen = max(found, key=lambda at: _loss_of(*found[at]))
+    other = next(at for at in found if at != chosen)
+    hint = f"This is the costliest move on its line. {path}:{line}:{other} shows another."
+    return _on_a_line(matches, path, line, chosen)._replace(hint=hint)
+
+
+def _loss_of(match: Match, game: Game, number: int) -> float:
+    """By the file's own analysis if it has any. An answer is rated with the move before it."""
+    method = choose_method(EngineName.AUTO, Level.STANDARD)
+    turns = [
+        placed
+        for placed in ratable_turns(match)[0]
+        if placed.game is game and placed.move_index + 1 in (number, number - 1)
+    ]
+    rated = zip(turns, method.evaluate([placed.turn for placed in turns]), strict=True)
+    decisions = (each for turn, found in rated for each in decisions_of(turn, found, ""))
+    return max((each.loss for each in decisions if each.move == number), default=0.0)
 
 
 def _one_file(path: str, reading: Reading) -> Source:
@@ -91,13 +136,13 @@ def _is_a_record(match: Match) -> bool:
 def _positions_in(text: str) -> list[Pasted]:
     """A Position ID with no label and no Match ID counts only if it is the whole text."""
     with suppress(InputError):
-        return [Pasted(read_id(text))]
+        return [Pasted(GameState.from_id(text))]
     return positions_in(text)
 
 
 def _from_id(text: str) -> PositionView:
     try:
-        return PositionView(read_id(text))
+        return PositionView(GameState.from_id(text))
     except InputError as error:
         is_prose = len(text.split()) > _MOST_WORDS_IN_AN_ID
         reason = "it has no XGID or GNU ID in it" if is_prose else error

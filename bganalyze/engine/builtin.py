@@ -82,6 +82,11 @@ def evaluate(turns: Sequence[Turn], level: Level) -> list[Evaluation]:
     return found
 
 
+def evaluator_for(state: GameState) -> Evaluator:
+    search = Search(_ladder(stakes_of(state)))
+    return Solution(state.seen_by(LEFT), search.ladder) if is_solvable(state.position) else search
+
+
 def first_look(state: GameState) -> list[Candidate]:
     """Every legal play of the state's dice at 1-ply, best first."""
     return _legal_plays(state, _search_at(stakes_of(state)))
@@ -97,34 +102,42 @@ def _evaluate(turn: Turn, evaluator: Evaluator, level: Level) -> Evaluation:
     if turn.resignation:
         playing_on = _playing_on(state, turn.resignation, evaluator)
         return Evaluation(playing_on=playing_on, is_builtin=True)
-    cube = _judge_cube(turn, evaluator, effort) if turn.has_cube_decision else None
+    # With no cube to turn, a study before the roll still gives the equity and the chances.
+    is_asked = turn.has_cube_decision or (turn.is_study and not state.dice)
+    cube = _judge_cube(turn, evaluator, effort) if is_asked else None
     play = _rank_plays(turn, evaluator, effort) if turn.ranks_plays else None
     if level is Level.ROLLOUT and isinstance(evaluator, Search):
         wants_cube, wants_play = worth_a_rollout(turn, Evaluation(cube, play))
-        cube = roll_out_cube(state, evaluator) if wants_cube else cube
+        cube = roll_out_cube(state, evaluator, turn.trials) if wants_cube else cube
         if play and wants_play:
             play = play._replace(candidates=_rolled_out(turn, play.candidates, evaluator))
     return Evaluation(cube, play, _luck(state, evaluator) if state.dice else None, is_builtin=True)
 
 
+def _by_roll(state: GameState, evaluator: Evaluator) -> Figures:
+    """The equity after the best play of each roll, at 1-ply."""
+    return evaluator.replies(to_boards([state.position])[0], state.seat).equities[0, :, 0]
+
+
 def _luck(state: GameState, evaluator: Evaluator) -> float:
     """Always at 1-ply, where the average roll comes free with the position's 2-ply value."""
     assert state.dice
-    equities = evaluator.rolls(to_boards([state.position])[0], state.seat)
+    equities = _by_roll(state, evaluator)
     average = (equities * (_OPENING_CHANCES if state.is_opening else ROLL_CHANCES)).sum()
     return float(equities[ROLLS.index(high_first(state.dice))] - average)
 
 
 def _judge_cube(turn: Turn, evaluator: Evaluator, effort: Effort) -> CubeEvaluation:
-    cube = _cube(turn.state, evaluator, 2)
+    is_open_question = turn.is_study and not (turn.doubled or turn.played)
+    cube = value_cube(turn.state, evaluator, 2)
     for plies, lead in enumerate(effort.cube_leads, start=3):
-        if (turn.doubled or turn.played or not turn.is_study) and cube_lead(turn, cube) >= lead:
+        if not is_open_question and cube_lead(turn, cube) >= lead:
             break
-        cube = _cube(turn.state, evaluator, plies)
+        cube = value_cube(turn.state, evaluator, plies)
     return cube
 
 
-def _cube(state: GameState, evaluator: Evaluator, plies: int) -> CubeEvaluation:
+def value_cube(state: GameState, evaluator: Evaluator, plies: int) -> CubeEvaluation:
     found, ladder = (
         evaluator.values(to_boards([state.position]), state.seat, plies),
         evaluator.ladder,
@@ -144,26 +157,26 @@ def _rank_plays(turn: Turn, evaluator: Evaluator, effort: Effort) -> PlayEvaluat
     plays = _legal_plays(state, evaluator)
     is_choice = plays[-1].loss >= SAME_EQUITY
     for tier in effort.plays:
-        if not (contenders := _contenders(plays, turn.played, tier, shift)):
+        if not (contenders := _contenders(plays, turn, tier, shift)):
             break
         plies += 1
         before = {play.after: play.equity for play in plays}
         plays = _ranked(state, contenders, evaluator, plies)
         shift = float(np.ptp([play.equity - before[play.after] for play in plays]))
-    shown = (play for n, play in enumerate(plays) if n < PLAYS_KEPT or play.after == turn.played)
+    asked = turn.played, *turn.also
+    shown = (play for rank, play in enumerate(plays) if rank < PLAYS_KEPT or play.after in asked)
     return PlayEvaluation(tuple(shown), is_choice)
 
 
-def _contenders(
-    plays: list[Candidate], played: Position | None, tier: Tier, shift: float
-) -> list[Position]:
+def _contenders(plays: list[Candidate], turn: Turn, tier: Tier, shift: float) -> list[Position]:
     """The plays that get this tier's look. There are none if the verdict is already plain."""
-    if played is None:
-        return [play.after for play in plays[: max(tier.top, PLAYS_KEPT)]]
-    made = next(play for play in plays if play.after == played)
+    if turn.also or (turn.is_study and not turn.played):
+        asked, top = (turn.played, *turn.also), max(tier.top, PLAYS_KEPT)
+        return [play.after for rank, play in enumerate(plays) if rank < top or play.after in asked]
+    made = next((play for play in plays if play.after == turn.played), plays[0])
     reach = min(tier.within, made.loss + tier.behind + tier.unrest * shift)
     rivals = [play.after for play in plays[: tier.top] if play is not made and play.loss <= reach]
-    return [played, *rivals] if rivals else []
+    return [made.after, *rivals] if rivals else []
 
 
 def _legal_plays(state: GameState, evaluator: Evaluator) -> list[Candidate]:
@@ -195,9 +208,9 @@ def _rolled_out(turn: Turn, plays: Sequence[Candidate], search: Search) -> tuple
         for rank, play in enumerate(plays)
         if rank < _FEWEST_ROLLED_OUT
         or (rank < _MOST_ROLLED_OUT and play.loss <= _WORTH_ROLLING_OUT)
-        or play.after == turn.played
+        or play.after in (turn.played, *turn.also)
     ]
-    return roll_out_plays(turn.state, chosen, search)
+    return roll_out_plays(turn.state, chosen, search, turn.trials)
 
 
 def _playing_on(state: GameState, resigned: Resignation, evaluator: Evaluator) -> Candidate | None:
@@ -207,7 +220,7 @@ def _playing_on(state: GameState, resigned: Resignation, evaluator: Evaluator) -
     """
     is_on_roll = state.seat == resigned.seat
     if not state.dice:
-        equities = evaluator.rolls(to_boards([state.position])[0], state.seat)
+        equities = _by_roll(state, evaluator)
         state = state._replace(dice=ROLLS[equities.argmin() if is_on_roll else equities.argmax()])
     play = _legal_plays(state, evaluator)[0]
     for plies in (2, 3):

@@ -35,13 +35,15 @@ class Turn(NamedTuple):
 
     state: GameState  # with no dice for a double
     has_cube_decision: bool
-    doubled: bool = False
+    doubled: bool | None = False  # None if nobody has decided
     took: bool | None = None
     played: Position | None = None
     ranks_plays: bool = False
     is_study: bool = False  # a user asks about this one position, so show it in full
     stored: StoredAnalysis | None = None
     resignation: Resignation | None = None
+    also: tuple[Position, ...] = ()  # more plays to value, however bad
+    trials: int | None = None  # of a rollout, which otherwise stops when it can
 
 
 class PlayEvaluation(NamedTuple):
@@ -74,9 +76,12 @@ def play_evaluation(
 
 def cube_lead(turn: Turn, cube: CubeEvaluation) -> float:
     """By how much the double, or lack of one, and its answer were both right."""
+    verdict = cube_verdict(turn.state, cube)
+    if turn.doubled is None:
+        return min(abs(verdict.lead_of("double")), abs(verdict.lead_of("take")))
     answer = [] if turn.took is None else ["take" if turn.took else "pass"]
     actions = ["double", *answer] if turn.doubled else ["no double"]
-    return min(map(cube_verdict(turn.state, cube).lead_of, actions))
+    return min(map(verdict.lead_of, actions))
 
 
 def worth_a_rollout(turn: Turn, found: Evaluation) -> tuple[bool, bool]:

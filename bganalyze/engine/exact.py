@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from bganalyze.engine.boards import ROLL_CHANCES, SIDE, Boards, Figures, Indices, legal_plays
 from bganalyze.engine.compiling import compiled
 from bganalyze.engine.network import Values
+from bganalyze.engine.search import Replies
 from bganalyze.engine.stakes import CANNOT_DOUBLE, Ladder, with_best_cube_action
 from bganalyze.equity.values import EXACT, Depth
 from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
@@ -68,7 +69,10 @@ class _Sides:
 
 
 class Solution:
-    """The value of every position that can follow from one, which is seen by the left player."""
+    """The value of every position that can follow from one, which is seen by the left player.
+
+    It answers the questions of a `Search`, whatever depth they ask for.
+    """
 
     def __init__(self, root: Position, ladder: Ladder) -> None:
         self.ladder, self._has_contact = ladder, root.has_contact
@@ -123,12 +127,21 @@ class Solution:
         )
         return Values(-found[:, :-3], chances[:, ::-1]) if seat else Values(found[:, :-3], chances)
 
-    def rolls(self, board: Boards, seat: Seat) -> Figures:
-        """The equity after the best play of each roll."""
-        plays, opponent = legal_plays(board[None]), other(seat)
-        no_double = self.values(plays.boards, opponent, 1).no_double
-        theirs = with_best_cube_action(no_double, self.ladder, opponent)[:, 0]
-        return -np.minimum.reduceat(theirs, plays.starts[:-1])
+    def after(self, boards: Boards, seat: Seat, plies: int) -> tuple[Figures, Figures]:
+        no_double, chances = self.values(boards, other(seat), plies)
+        return -with_best_cube_action(no_double, self.ladder, other(seat)), chances[:, ::-1]
+
+    def replies(self, board: Boards, seat: Seat) -> Replies:
+        return self.search(board[None], seat)
+
+    def search(self, boards: Boards, seat: Seat) -> Replies:
+        plays = legal_plays(boards)
+        equities, chances = self.after(plays.boards, seat, 1)
+        by_roll = np.split(equities, plays.starts[1:-1])
+        best = plays.starts[:-1, None] + np.array([each.argmax(axis=0) for each in by_roll])
+        best = best.reshape(len(boards), len(ROLL_CHANCES), -1)
+        cubes = np.arange(best.shape[2])
+        return Replies(plays.boards[best], equities[best, cubes], chances[best[..., 0]])
 
 
 @compiled

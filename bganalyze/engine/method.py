@@ -82,13 +82,14 @@ class RatingMethod(NamedTuple):
         return [found[index] for index in range(len(turns))]
 
     def _engine_for(self, turn: Turn) -> EngineName:
-        """Ours takes resignations, what it solves exactly, and stakes that no other knows."""
+        """Ours takes what it solves exactly, and the questions and stakes that no other knows."""
         from bganalyze.engine.exact import is_solvable
 
         rules, cube = turn.state.rules, turn.state.cube
         is_limit_near = (rules.cube_limit or inf) < _NEAR_A_LIMIT * cube.value
         is_unusual = is_limit_near or not (rules.is_money or rules.crawford)
-        is_ours = turn.resignation or is_unusual or is_solvable(turn.state.position)
+        is_question = turn.also or turn.trials or not (turn.state.dice or turn.has_cube_decision)
+        is_ours = is_question or is_unusual or turn.resignation or is_solvable(turn.state.position)
         return EngineName.BUILTIN if is_ours else self.engine
 
     def prepare(self) -> None:

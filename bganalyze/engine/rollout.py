@@ -44,7 +44,7 @@ class _Means(NamedTuple):
 
 
 def roll_out_plays(
-    state: GameState, plays: Sequence[Position], search: Search
+    state: GameState, plays: Sequence[Position], search: Search, trials: int | None = None
 ) -> tuple[Candidate, ...]:
     """These plays, best first."""
 
@@ -53,7 +53,7 @@ def roll_out_plays(
         return all(means.tells_apart(best, n) for n in range(len(plays)) if n != best)
 
     boards, cubes = to_boards(play.flipped() for play in plays), np.zeros(len(plays), np.int64)
-    means = _roll_out(search, boards, other(state.seat), cubes, True, is_settled)
+    means = _roll_out(search, boards, other(state.seat), cubes, True, trials or is_settled)
     best, chances = -means.equities.min().item(), as_chances(means.chances[:, ::-1])
     found = zip(
         plays, means.equities.tolist(), chances, means.standard_errors.tolist(), strict=True
@@ -62,7 +62,7 @@ def roll_out_plays(
     return tuple(sorted(rolled, key=lambda play: play.loss))
 
 
-def roll_out_cube(state: GameState, search: Search) -> CubeEvaluation:
+def roll_out_cube(state: GameState, search: Search, trials: int | None = None) -> CubeEvaluation:
     ladder, seat = search.ladder, state.seat
 
     def as_cube(means: _Means) -> tuple[CubeEvaluation, float]:
@@ -78,8 +78,8 @@ def roll_out_cube(state: GameState, search: Search) -> CubeEvaluation:
         gaps = doubled - cube.no_double, cube.double_take - DOUBLE_PASS
         return min(map(abs, gaps)) >= _TOLD_APART * error
 
-    boards, cubes = to_boards([state.position] * 2), np.array([0, ladder.taken[seat, 0]])
-    return as_cube(_roll_out(search, boards, seat, cubes, False, is_settled))[0]
+    boards, cubes = to_boards([state.position] * 2), np.array([0, max(ladder.taken[seat, 0], 0)])
+    return as_cube(_roll_out(search, boards, seat, cubes, False, trials or is_settled))[0]
 
 
 def _roll_out(
@@ -88,20 +88,20 @@ def _roll_out(
     seat: Seat,
     cubes: Indices,
     may_double_first: bool,
-    is_settled: Callable[[_Means], bool],
+    until: int | Callable[[_Means], bool],
 ) -> _Means:
-    """Batch after batch, until the choices are told apart. The dice are the same in every run."""
+    """For so many trials, or until the choices are told apart. The dice never differ."""
     generator, batches = np.random.default_rng(0), []
-    for _ in range(MOST_TRIALS // TRIALS_IN_A_BATCH):
+    for left in range(until if isinstance(until, int) else MOST_TRIALS, 0, -TRIALS_IN_A_BATCH):
         # In every turn of a batch, each throw comes equally often.
         throws = np.resize(_THROWS, (TURNS_PLAYED, TRIALS_IN_A_BATCH))
-        dice = generator.permuted(throws, axis=1)
+        dice = generator.permuted(throws, axis=1)[:, :left]
         batches.append(_play_trials(search, boards, seat, cubes, may_double_first, dice))
         trials = np.concatenate(batches, axis=1)
         errors = trials[..., 0].std(axis=1, ddof=1) / np.sqrt(trials.shape[1])
         chances = trials[..., 1:].mean(axis=1).clip(0)
         means = _Means(trials[..., 0].mean(axis=1), errors, chances / chances.sum(1, keepdims=True))
-        if is_settled(means):
+        if callable(until) and until(means):
             break
     return means
 

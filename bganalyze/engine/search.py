@@ -62,14 +62,10 @@ class Search:
     def values(self, boards: Boards, seat: Seat, plies: int) -> Values:
         if plies == 1:
             return self._medium.values(boards, self._heads[seat])
-        found = [self._deepened(self._replies(board, seat), seat, plies) for board in boards]
+        found = [self._deepened(self.replies(board, seat), seat, plies) for board in boards]
         return Values(*map(np.concatenate, zip(*found, strict=True)))
 
-    def rolls(self, board: Boards, seat: Seat) -> Figures:
-        """The equity after the best play of each roll, at 1-ply."""
-        return self._replies(board, seat).equities[0, :, 0]
-
-    def _replies(self, board: Boards, seat: Seat) -> Replies:
+    def replies(self, board: Boards, seat: Seat) -> Replies:
         """The search of one board, which is kept for its other uses."""
         key = board.tobytes(), seat
         if key not in self._kept:
@@ -104,7 +100,7 @@ class Search:
         if plies == 2:
             return shallow
         best = replies.boards[:, :, 0]
-        deep = self._after(best.reshape(-1, best.shape[2]), seat, plies - 1)
+        deep = self.after(best.reshape(-1, best.shape[2]), seat, plies - 1)
         equities, chances = (each.reshape(*best.shape[:2], -1) for each in deep)
         if (taken := self.ladder.taken[seat, 0]) != CANNOT_DOUBLE:
             # After a take another play may be best, as when gammons no longer count.
@@ -112,15 +108,16 @@ class Search:
             others = replies.boards[:, :, taken]
             differs = (others != best).any(axis=2) & (gain[:, :1] > -_NEAR_A_DOUBLE)
             if differs.any():
-                equities[differs, taken] = self._after(others[differs], seat, plies - 1)[0][
-                    :, taken
-                ]
+                equities[differs, taken] = self.after(others[differs], seat, plies - 1)[0][:, taken]
         return Values(_over_rolls(equities), _over_rolls(chances))
 
-    def _after(self, boards: Boards, seat: Seat, plies: int) -> tuple[Figures, Figures]:
+    def after(self, boards: Boards, seat: Seat, plies: int) -> tuple[Figures, Figures]:
         """The equities and chances of the player who has just left these boards."""
         opponent = other(seat)
-        no_double, chances = self._deepened(self.search(boards, opponent), opponent, plies)
+        if plies == 1:
+            no_double, chances = self.values(boards, opponent, 1)
+        else:
+            no_double, chances = self._deepened(self.search(boards, opponent), opponent, plies)
         return -with_best_cube_action(no_double, self.ladder, opponent), chances[:, ::-1]
 
 

@@ -29,6 +29,7 @@ def left_to_rate(turn: Turn, stored: Evaluation) -> Turn | None:
     )
     lacks_luck = turn.state.dice and stored.luck is None
     is_needed = rest.has_cube_decision or rest.ranks_plays or rest.resignation or lacks_luck
+    is_needed = is_needed or (turn.is_study and not turn.state.dice and not stored.cube)
     return rest if is_needed else None
 
 

@@ -1,7 +1,7 @@
 """Match-winning chances (MWC) at a score, and their exchange with equity."""
 
 import pkgutil
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bganalyze.rules.cube import CENTRED
@@ -69,11 +69,16 @@ class EquityScale(NamedTuple):
 
 def equity_scale(state: GameState, cube: int | None = None) -> EquityScale:
     """The stakes of this game, with the cube as it is or on another value."""
-    points, rules = state.rules.within_cap(cube or state.cube.value), state.rules
+    rules = state.rules
+    return _scale(state.away, rules.within_cap(cube or state.cube.value), rules)
+
+
+@lru_cache(maxsize=4096)
+def _scale(aways: tuple[int, int], points: int, rules: Rules) -> EquityScale:
     if rules.is_money:
         return EquityScale(points, -points)
-    away, opponent_away = state.away
-    is_post_crawford = 1 in state.away  # as is whatever follows a game at match point
+    away, opponent_away = aways
+    is_post_crawford = 1 in aways  # as is whatever follows a game at match point
     return EquityScale(
         match_chance(away - points, opponent_away, is_post_crawford, rules),
         match_chance(away, opponent_away - points, is_post_crawford, rules),

@@ -154,7 +154,7 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Ite
 
     if evaluation.cube:
         cube = cube_verdict(turn.state, evaluation.cube)
-        loss, error = judge_double(cube, turn.doubled)
+        loss, error = judge_double(cube, bool(turn.doubled))
         yield decision_at(index, evaluation.is_cube_stored)(
             kind=Kind.DOUBLE,
             state=turn.state._replace(dice=None),

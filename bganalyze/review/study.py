@@ -1,8 +1,9 @@
 """The engine's opinion of one position."""
 
+from itertools import repeat
 from typing import NamedTuple
 
-from bganalyze.engine.evaluation import Evaluation, Turn
+from bganalyze.engine.evaluation import Evaluation, Level, Turn
 from bganalyze.engine.method import EngineName, RatingMethod, choose_method, why_unratable
 from bganalyze.engine.stored import stored_evaluation
 from bganalyze.equity.cube import CubeVerdict, cube_verdict
@@ -10,6 +11,7 @@ from bganalyze.equity.values import Candidate, Chances, StoredAnalysis
 from bganalyze.errors import EngineError
 from bganalyze.review.decisions import Decision, decisions_of
 from bganalyze.review.turns import PlacedTurn
+from bganalyze.review.variations import every_score
 from bganalyze.rules.cube import Offer
 from bganalyze.rules.game import GameState, Play
 from bganalyze.rules.plays import play_reaching
@@ -29,6 +31,9 @@ class PositionAnalysis(NamedTuple):
     candidates: tuple[Candidate, ...]
     cube: CubeVerdict | None
     resignation: Decision | None = None  # a wrong one that was made here
+    # Before the roll: the equity of the player on roll, with the best cube action, and the chances.
+    equity: float | None = None
+    chances: Chances | None = None
 
     @property
     def plays(self) -> list[RatedPlay]:
@@ -75,11 +80,29 @@ def study(turn: Turn, method: RatingMethod) -> PositionAnalysis:
         method = choose_method(None, method.level) if found.is_builtin else method
     elif not found.play and (turn.ranks_plays or turn.has_cube_decision):
         raise EngineError("no analysis is stored for this position")
-    cube = found.cube and cube_verdict(turn.state, found.cube)
-    # Before a roll that was made, the cube is worth a mention only if a double was missed.
-    if cube and turn.ranks_plays and not cube.is_double:
-        cube = None
-    return PositionAnalysis(turn.state, method, found.play.candidates if found.play else (), cube)
+    return _analysis(turn, method, found)
+
+
+def _analysis(turn: Turn, method: RatingMethod, found: Evaluation) -> PositionAnalysis:
+    state, plays = turn.state, found.play.candidates if found.play else ()
+    cube = cube_verdict(state, found.cube) if found.cube and turn.has_cube_decision else None
+    if state.dice or not found.cube:
+        # Before a roll that was made, the cube is worth a mention only if a double was missed.
+        is_missed = cube and cube.lead_of("double") > 0
+        return PositionAnalysis(state, method, plays, cube if is_missed else None)
+    equity = max(cube.no_double, cube.doubled) if cube else found.cube.no_double
+    return PositionAnalysis(state, method, plays, cube, None, equity, found.cube.chances)
+
+
+def study_by_score(state: GameState, method: RatingMethod) -> list[PositionAnalysis]:
+    """Each score gets the look that a rating would give it, which is briefer than a study's."""
+    turns = [
+        Turn(each, each.may_double and not each.dice, doubled=None, ranks_plays=bool(each.dice))
+        for each in every_score(state)
+    ]
+    is_ours = method.is_stored or method.level is Level.ROLLOUT
+    method = choose_method(None, Level.STANDARD) if is_ours else method
+    return list(map(_analysis, turns, repeat(method), method.evaluate(turns)))
 
 
 def wrong_resignation(placed: PlacedTurn, method: RatingMethod) -> Decision | None:

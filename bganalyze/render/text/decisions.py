@@ -74,12 +74,19 @@ def printed_equity(best: float, loss: float) -> float:
 
 
 def plays_table(
-    state: GameState, candidates: Sequence[Candidate], played: Position | None = None
+    state: GameState,
+    candidates: Sequence[Candidate],
+    played: Position | None = None,
+    asked: Sequence[Position] = (),
 ) -> Table:
     is_rolled_out = any(each.standard_error is not None for each in candidates)
     rows: list[list[Cell]] = [
         [
-            _mark(c is candidates[0], c.after == played, "played"),
+            _mark(
+                c is candidates[0],
+                c.after in (played, *asked),
+                "played" if c.after == played else "yours",
+            ),
             _name(state, c.after),
             printed_equity(candidates[0].equity, c.loss),
             c.loss,
@@ -107,10 +114,14 @@ def play_notes(state: GameState, candidates: Sequence[Candidate]) -> list[str]:
 
 
 def plays_text(
-    state: GameState, candidates: Sequence[Candidate], played: Position | None, style: Styler
+    state: GameState,
+    candidates: Sequence[Candidate],
+    played: Position | None,
+    style: Styler,
+    asked: Sequence[Position] = (),
 ) -> str:
     notes = (style(note, "dim") for note in play_notes(state, candidates))
-    return "\n".join([text_table(plays_table(state, candidates, played), style), *notes])
+    return "\n".join([text_table(plays_table(state, candidates, played, asked), style), *notes])
 
 
 def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> Table:

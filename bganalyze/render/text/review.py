@@ -22,6 +22,7 @@ from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.cube_table import printed_no_double
 from bganalyze.review.decisions import Decision
+from bganalyze.review.reasons import reasons_for
 from bganalyze.review.review import Review
 from bganalyze.rules.cube import SEATS
 from bganalyze.rules.ids import write_xgid
@@ -139,7 +140,8 @@ def _mistake(review: Review, mistake: Decision, style: Styler) -> str:
     )
     body = "\n\n".join(filter(None, parts))
     source = f"; {_source(mistake)}" if review.method.prefers_stored else ""
-    return f"{style(done, 'bold')}\n{judgement}{source}\n\n{indented(body, 4)}"
+    reason = "".join(f"\n{each}" for each in reasons_for(mistake)[:1])
+    return f"{style(done, 'bold')}\n{judgement}{source}{reason}\n\n{indented(body, 4)}"
 
 
 def _source(decision: Decision) -> str:
