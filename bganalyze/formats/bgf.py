@@ -34,7 +34,7 @@ from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, is_cube_value, other
 from bganalyze.rules.dice import FACES
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Step, Steps, readings
-from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
+from bganalyze.rules.position import BAR, OFF, Position, Variant, from_signed_counts
 from bganalyze.rules.score import Rules, Score
 
 # The container of a .bgf file: one line of JSON, and then the match, usually as gzipped Smile.
@@ -237,11 +237,8 @@ def _rules(match: Match, start: Start | None) -> Rules:
 
 def _board(start: Start, variant: Variant) -> Position:
     """Red's points from 1 to 24, with green's checkers positive, and then green's bar and red's."""
-    counts = dict(enumerate(start.points[: BAR - 1], 1))
-    green = {BAR - point: count for point, count in counts.items() if count > 0}
-    red = {point: -count for point, count in counts.items() if count < 0}
-    green[BAR], red[BAR] = map(abs, start.points[BAR - 1 : BAR + 1])
-    return Position(side_with(green, variant.checkers), side_with(red, variant.checkers))
+    *points, green_bar, red_bar = start.points[: BAR + 1]
+    return from_signed_counts([red_bar, *points[::-1], green_bar]).with_checkers(variant.checkers)
 
 
 def _setup(start: Start, variant: Variant) -> list[Entry]:

@@ -210,15 +210,14 @@ def refuse_an_endless_game(game: GameRecord) -> None:
 
 # Writes canonical records in any format that has a writer.
 
-_WRITERS = {each.name: each.write for each in FORMATS if each.write}
-WRITABLE = sorted(_WRITERS)
+WRITABLE = sorted(each.name for each in FORMATS if each.write)
 
 
 def write_records(records: Sequence[Record], format: str, notation: Notation) -> str:
-    if format not in _WRITERS:
+    if not (write := format in WRITABLE and format_named(format).write):
         raise InputError(f"the formats that can be written are {', '.join(WRITABLE)}")
     # One NUL, from a name or a comment, would make the whole file binary.
-    return _WRITERS[format](records, notation).replace("\0", "\ufffd")
+    return write(records, notation).replace("\0", "\ufffd")
 
 
 def lost_in(format: str, original: Record, canonical: Record) -> Iterator[str]:

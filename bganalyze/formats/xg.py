@@ -36,7 +36,7 @@ from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Step, Steps, points_hit
-from bganalyze.rules.position import BAR, OFF, Position, Variant, side_with
+from bganalyze.rules.position import BAR, OFF, Position, Variant, from_signed_counts
 from bganalyze.rules.score import Rules
 
 # The container of an .xg file: a header, a thumbnail, zlib streams, their index and a trailer.
@@ -105,12 +105,7 @@ def _integer(raw: bytes, offset: int) -> int:
 
 
 def _board(raw: bytes, offset: int) -> Position:
-    """26 signed counts: the other player's bar, points 1 to 24, and this player's bar."""
-    counts = struct.unpack_from("<26b", raw, offset)
-    mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
-    opponent = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
-    mover[BAR], opponent[BAR] = abs(counts[BAR]), abs(counts[0])
-    return Position(side_with(mover), side_with(opponent))
+    return from_signed_counts(struct.unpack_from("<26b", raw, offset))
 
 
 # The match is a run of fixed-size records. The numbers here are byte offsets into one of them.

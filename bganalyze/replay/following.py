@@ -53,7 +53,8 @@ def follow(start: GameState, game: Cursor) -> Progress:
     progress, entries, index = Progress(start), game.game.entries, 0
     while index < len(entries):
         if type(entries[index]) is RollEntry and _is_between_turns(progress):
-            moves, state = ordinary_turns(progress.state, entries, index)
+            turns = _turns_with_no_board if progress.doubts.trust is Trust.LOST else ordinary_turns
+            moves, state = turns(progress.state, entries, index)
             progress = Progress(state, progress.moves + moves, *progress[2:])
             if (index := index + len(moves)) == len(entries):
                 break
@@ -64,9 +65,8 @@ def follow(start: GameState, game: Cursor) -> Progress:
 
 
 def _is_between_turns(progress: Progress) -> bool:
-    state, doubts = progress.state, progress.doubts
-    is_unclear = doubts.is_turn_open or doubts.trust is Trust.LOST
-    return not (state.is_opening or state.offer or progress.is_over or is_unclear)
+    state = progress.state
+    return not (state.is_opening or state.offer or progress.is_over or progress.doubts.is_turn_open)
 
 
 def ordinary_turns(
@@ -88,6 +88,18 @@ def ordinary_turns(
         moves.append(new(Move, (roll, state, before, after, True, True)))
         before, seat = new(Position, (after.opponent, after.mover)), 1 - seat
     return tuple(moves), new(GameState, (before, seat, *state[2:]))
+
+
+def _turns_with_no_board(
+    state: GameState, entries: Sequence[Entry], start: int
+) -> tuple[tuple[Move, ...], GameState]:
+    """Once the board is lost, a run of rolls shows only whose turn is next."""
+    moves = []
+    for roll in islice(entries, start, None):
+        if type(roll) is not RollEntry or roll.illegal_board or roll.stands:
+            break
+        moves.append(Move(roll, state, None))
+    return tuple(moves), state.turned_to(other(moves[-1].seat)) if moves else state
 
 
 def _by_the_rules(progress: Progress, entry: Entry, at: Cursor) -> Progress | None:
@@ -256,8 +268,6 @@ def _check_turn(progress: Progress, written: RollEntry, at: Cursor) -> Progress:
     name, skipped = at.name(written.seat), at.name(state.seat)
     message = f"{name} rolls out of turn: a turn by {skipped} is missing"
     faulted = _fault(progress, at, Code.OUT_OF_TURN, message)
-    if len(progress.moves) == 2 and not at.stands(Code.OUT_OF_TURN):
-        faulted = faulted.doubting_all()  # the two opening turns may be in the wrong order
     # A turn that the right player lacks belongs beside the left player's last one.
     previous = progress.moves[-1].written if progress.moves else written
     if previous.seat == written.seat == LEFT and len(faulted.diagnostics) > len(

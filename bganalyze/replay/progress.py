@@ -173,6 +173,8 @@ class Progress(NamedTuple):
         progress = self if is_hopeless else self._replace(diagnostics=(*found, diagnostic))
         if not (diagnostic.is_error and diagnostic.move):
             return progress
+        if diagnostic.code is Code.OUT_OF_TURN and diagnostic.move == 3:
+            return progress.doubting_all()  # the two opening turns may be in the wrong order
         return progress.doubting(diagnostic.move - (diagnostic.code in _AFTER_A_GAP))
 
     def doubting(self, first: int) -> "Progress":
@@ -187,7 +189,7 @@ class Progress(NamedTuple):
     def marked_moves(self) -> tuple[Move, ...]:
         if (first := self.doubtful_from) is None:
             return self.moves
-        return self.moves[:first] + tuple(m._replace(is_sure=False) for m in self.moves[first:])
+        return self.moves[:first] + tuple(Move(*m[:-1], is_sure=False) for m in self.moves[first:])
 
     def pinned_down(self, has_cube: bool) -> "Progress":
         """The record gives the whole board, so what follows is sure again if the cube is."""

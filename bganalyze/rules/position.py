@@ -1,6 +1,6 @@
 """Where the checkers stand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from operator import mul
 from typing import NamedTuple
@@ -69,6 +69,14 @@ def side_with(points: Mapping[int, int], checkers: int = CHECKERS) -> bytes:
             side[point] = min(count, 255)
     side[OFF] = max(0, checkers - sum(side))
     return bytes(side)
+
+
+def from_signed_counts(counts: Sequence[int]) -> Position:
+    """From the opponent's bar, points 1 to 24 with the mover's positive, and the mover's bar."""
+    mover = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
+    opponent = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
+    mover[BAR], opponent[BAR] = abs(counts[BAR]), abs(counts[0])
+    return Position(side_with(mover), side_with(opponent))
 
 
 class Variant(StrEnum):

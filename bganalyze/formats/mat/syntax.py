@@ -26,7 +26,7 @@ from bganalyze.record import (
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.plays import Steps
-from bganalyze.rules.position import BAR, Position, side_with
+from bganalyze.rules.position import BAR, Position, from_signed_counts
 from bganalyze.rules.score import Score, Win
 from bganalyze.words import excerpt
 
@@ -294,12 +294,7 @@ def _declared_roll(
     if not counts:
         reason = f"an illegal-play record has {_FIELDS} fields, with numbers for the board"
         return UnreadableEntry(seat, "Illegal play", reason, span, span)
-    mover = {BAR - point: -counts[point] for point in range(1, BAR) if counts[point] < 0}
-    opponent = {point: counts[point] for point in range(1, BAR) if counts[point] > 0}
-    mover[BAR], opponent[BAR] = abs(counts[0]), abs(counts[BAR])
-    return RollEntry(
-        seat, dice, span=span, illegal_board=Position(side_with(mover), side_with(opponent))
-    )
+    return RollEntry(seat, dice, span=span, illegal_board=from_signed_counts(counts).flipped())
 
 
 def snowie_fields(

@@ -96,20 +96,8 @@ class _Builder(Transformer[Token, Any]):
         size = str(parts[0]) if parts else ""
         return Resigns(_SIZES.get(size), match=size == "match")
 
-    def accept(self, _: list[Token]) -> str:
-        return "accept"
-
-    def reject(self, _: list[Token]) -> str:
-        return "reject"
-
-    def double(self, _: list[Token]) -> str:
-        return "double"
-
-    def take(self, _: list[Token]) -> str:
-        return "take"
-
-    def drop(self, _: list[Token]) -> str:
-        return "drop"
+    def word(self, parts: list[Token]) -> str:
+        return parts[0].type.lower()
 
 
 @cache
