@@ -11,7 +11,16 @@ from typing import NamedTuple
 from striprtf.striprtf import rtf_to_text
 
 from bganalyze.diagnostics import Code, UnreadableError
-from bganalyze.equity.values import BOOK, ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
+from bganalyze.equity.values import (
+    BOOK,
+    ROLLOUT,
+    Basis,
+    Candidate,
+    Chances,
+    CubeEvaluation,
+    Depth,
+    ply,
+)
 from bganalyze.formats import limits
 from bganalyze.formats.limits import inflate
 from bganalyze.record import (
@@ -354,7 +363,10 @@ def _result(raw: bytes) -> list[Entry]:
 
 _CANDIDATES = 32
 # By XG's number for a level. 12 is its reduced 3-ply, and any other is a rollout.
-_DEPTHS = {level: ply(level + 1) for level in range(7)} | {12: ply(3), 998: BOOK, 999: BOOK}
+_DEPTHS = {level: ply(level + 1) for level in range(7)} | {
+    12: ply(3), 998: BOOK, 999: BOOK,
+    1000: Depth(Basis.ROLLER), 1001: Depth(Basis.ROLLER_PLUS), 1002: Depth(Basis.ROLLER_PLUS_PLUS),
+}  # fmt: skip
 _LARGEST_EQUITY = 100  # XG writes -1000 for "not analysed"
 
 

@@ -336,8 +336,9 @@ def _illegal(progress: Progress, written: RollEntry, at: Cursor) -> Progress:
     violation = state.violation(Play(written.play))
     assert violation  # the play has no legal reading
     code, after = Code(violation.rule), as_written(state.position, written.play)
-    if progress.doubts.trust is Trust.SURE and not (after and at.stands(code)):
-        progress = _with_cause_doubted(progress, written)
+    is_first_fault = progress.doubts.trust is Trust.SURE and not (after and at.stands(code))
+    if is_first_fault and _may_be_on_the_wrong_board(state.position, written, at):
+        progress = progress.doubting_all()
     if after:
         faulted = _fault(progress, at, code, violation.reason, state)
         if faulted.doubts.trust is not Trust.LOST:
@@ -350,13 +351,17 @@ def _illegal(progress: Progress, written: RollEntry, at: Cursor) -> Progress:
     return _made(progress, written, None, is_legal=False).with_board_lost()
 
 
-def _with_cause_doubted(progress: Progress, written: RollEntry) -> Progress:
-    """Steps that do not fit the dice are their own fault. Any others may be on the wrong board."""
-    mover, opponent = progress.state.position
-    may_be_shut_out = mover[BAR] or all(opponent[die] > 1 for die in written.dice)
-    if not written.play and not may_be_shut_out:
-        return progress._replace(doubts=progress.doubts._replace(may_lack_a_hit=True))
-    return progress.doubting_all() if fits_the_dice(written.dice, written.play) else progress
+def _may_be_on_the_wrong_board(position: Position, written: RollEntry, at: Cursor) -> bool:
+    """Steps that do not fit the dice are their own fault. Others may follow an earlier typo.
+
+    A roll with no play may just lack its steps, unless something shows that the player was hit.
+    """
+    if written.play:
+        return fits_the_dice(written.dice, written.play)
+    own = (e for e in at.later_entries if isinstance(e, RollEntry) and e.seat == written.seat)
+    enters_next = any(not e.play or max(e.play).origin == BAR for e in islice(own, 1))
+    is_shut_out = all(position.opponent[die] > 1 for die in written.dice)
+    return bool(position.mover[BAR]) or enters_next or is_shut_out
 
 
 # Rules on a cube action that is illegal or misnumbered, or that follows one.

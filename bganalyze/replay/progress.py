@@ -114,8 +114,6 @@ class Doubts(NamedTuple):
 
     trust: Trust = Trust.SURE
     since: int | None = None  # the entry that put the board in doubt
-    # The fault was a dance. If the game breaks again, a hit before it may be missing.
-    may_lack_a_hit: bool = False
     is_turn_open: bool = False  # either player may be next
     # The rest of a record may or may not follow a faulty cube action. This is the cube under the
     # other reading, and it takes over when a later number agrees with it.
@@ -193,7 +191,7 @@ class Progress(NamedTuple):
 
     def pinned_down(self, has_cube: bool) -> "Progress":
         """The record gives the whole board, so what follows is sure again if the cube is."""
-        doubts = self.doubts._replace(trust=Trust.SURE, since=None, may_lack_a_hit=False)
+        doubts = self.doubts._replace(trust=Trust.SURE, since=None)
         if doubts.rival_cube and not has_cube:
             return self._replace(doubts=doubts)
         return self._replace(
@@ -219,9 +217,8 @@ class Progress(NamedTuple):
         return self._replace(doubts=self.doubts._replace(is_turn_open=is_open))
 
     def with_board_lost(self) -> "Progress":
-        progress = self.doubting_all() if self.doubts.may_lack_a_hit else self
         lost = self.doubts._replace(trust=Trust.LOST)
-        return progress.doubting(len(self.moves))._replace(doubts=lost)
+        return self.doubting(len(self.moves))._replace(doubts=lost)
 
     def reopened(self) -> "Progress":
         """The game did not end where its moves, as written, end it."""

@@ -65,7 +65,9 @@ def test_an_undoubled_gammon_in_a_galaxy_money_game_counts_once():
     assert (match.valid, match.score) == (True, (1, 0))
 
 
-@pytest.mark.parametrize(("level", "depth"), [(12, "3-ply"), (100, "rollout"), (998, "book")])
+@pytest.mark.parametrize(
+    ("level", "depth"), [(12, "3-ply"), (100, "rollout"), (998, "book"), (1001, "XG Roller+")]
+)
 def test_xg_levels(level, depth):
     assert str(xg_evaluation(CUBE | {92: level}).cube.depth) == depth
 

@@ -33,6 +33,7 @@ def rated_moves(match):
         pytest.param("65: 24/13 |\n" + LATER, "+++??", id="a missing turn"),
         pytest.param("65: 24/13 | 43: 13/8 13/10\n" + LATER, "++++??", id="the wrong dice"),
         pytest.param("65: 24/13 | 43:\n" + LATER, "++++??", id="a play left out"),
+        pytest.param("65: 24/13 | 43:\n21: 13/10 | 21: bar/22", "??????", id="a hit left out"),
         pytest.param("65: 24/13 | 43: 13/A\n" + LATER, "++++??", id="an unreadable cell"),
         pytest.param("65: 24/13 | 43: 9/5 9/6\n" + LATER, "??????", id="an earlier typo"),
         pytest.param(LATER + " | Doubles => 2\nTakes |", "++++??", id="no turn before a double"),
