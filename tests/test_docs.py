@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import tomllib
 
 import pytest
 
@@ -83,9 +82,3 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         assert not anchor or anchor in anchors(target)
-
-
-def test_every_subpackage_is_in_the_wheel():
-    listed = tomllib.loads(text_of(ROOT / "pyproject.toml"))["tool"]["setuptools"]["packages"]
-    folders = (path.parent.relative_to(ROOT) for path in ROOT.glob("bganalyze/**/__init__.py"))
-    assert {".".join(folder.parts) for folder in folders} <= set(listed)

@@ -6,6 +6,7 @@ docs/accuracy.md says how the thresholds were chosen.
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -46,6 +47,7 @@ class Tier(NamedTuple):
     # The more the last ply shifted the plays against each other, the more the next one may. So a
     # rival may be further behind by this share of that shift.
     unrest: float = 0.0
+    plain_loss: float = inf  # a play that loses more than this to its only rival stands as it is
 
 
 class Effort(NamedTuple):
@@ -56,7 +58,10 @@ class Effort(NamedTuple):
 EFFORTS = {
     Level.QUICK: Effort((Tier(4, 0.06, 0.02),), (0.0,)),
     Level.STANDARD: Effort((Tier(7, 0.08, 0.05), Tier(3, 0.02, -0.015, 1.0)), (0.02,)),
-    Level.DEEP: Effort((Tier(10, 0.16, 0.1), Tier(5, 0.04, 0.01, 1.0)), (0.08,)),
+    Level.DEEP: Effort(
+        (Tier(10, 0.16, 0.1), Tier(5, 0.04, 0.01, 1.0), Tier(2, 0.003, -0.014, plain_loss=0.028)),
+        (0.08,),
+    ),
 }
 EFFORTS[Level.ROLLOUT] = EFFORTS[Level.STANDARD]
 # The best two plays are rolled out, and up to two more that a search puts this near to the best.
@@ -176,7 +181,8 @@ def _contenders(plays: list[Candidate], turn: Turn, tier: Tier, shift: float) ->
     made = next((play for play in plays if play.after == turn.played), plays[0])
     reach = min(tier.within, made.loss + tier.behind + tier.unrest * shift)
     rivals = [play.after for play in plays[: tier.top] if play is not made and play.loss <= reach]
-    return [made.after, *rivals] if rivals else []
+    is_plain = not rivals or (len(rivals) == 1 and made.loss > tier.plain_loss)
+    return [] if is_plain else [made.after, *rivals]
 
 
 def _legal_plays(state: GameState, evaluator: Evaluator) -> list[Candidate]:

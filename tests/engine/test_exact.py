@@ -9,7 +9,7 @@ from bganalyze.engine.exact import is_solvable
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.values import EXACT
 from bganalyze.rules.dice import ROLLS, ways
-from tests.analysis.rating import evaluated
+from tests.review.rating import evaluated
 
 
 def state(board, rest="0:0:1:00:0:0:0:0:10"):

@@ -5,8 +5,8 @@ from statistics import mean
 
 import pytest
 
-from tests.analysis.rating import decision, rated, set_up
 from tests.helpers import SAMPLES, match_of
+from tests.review.rating import decision, rated, set_up
 
 LEVELS = ["quick", "standard", "deep"]
 MATCH = SAMPLES / "matches/amber-indigo.sgf"

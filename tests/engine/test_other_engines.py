@@ -13,8 +13,8 @@ from bganalyze.equity import match_table
 from bganalyze.errors import InputError
 from bganalyze.review.turns import ratable_turns
 from bganalyze.rules.plays import DANCE
-from tests.analysis.rating import evaluated
 from tests.helpers import SHORT_MATCH, match_of, needs_gnubg, needs_sage, write
+from tests.review.rating import evaluated
 
 ENGINES = [pytest.param("sage", marks=needs_sage), pytest.param("gnubg", marks=needs_gnubg)]
 GNUBG_TABLE = Path("/usr/share/gnubg/met/Kazaross-XG2.xml")

@@ -6,7 +6,7 @@ from bganalyze.engine import rollout
 from bganalyze.engine.search import Search
 from bganalyze.engine.stakes import ladder_of
 from bganalyze.equity.values import ROLLOUT
-from tests.analysis.rating import rated, set_up
+from tests.review.rating import rated, set_up
 
 # Races are the quickest positions to roll out. This one is too long to be solved exactly.
 RACE = "--BBBBBA-----------bbbbba-"

@@ -6,8 +6,8 @@ import bganalyze
 from bganalyze import Cube, GameState, Rules
 from bganalyze.equity.match_table import equity_scale, match_chance
 from bganalyze.rules.position import Variant
-from tests.analysis.rating import decision, rated, set_up
 from tests.helpers import needs_gnubg
+from tests.review.rating import decision, rated, set_up
 
 RACE = GameState.from_id("XGID=--BBBBCBA-----b-bbbbbc----:0:0:1:00:0:0:0:0:10")
 

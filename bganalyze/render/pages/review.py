@@ -31,7 +31,7 @@ from bganalyze.render.text import decisions, scoresheet
 from bganalyze.render.text.review import ratings_table
 from bganalyze.render.text.terminal import safe
 from bganalyze.replay.match import Match
-from bganalyze.review.cube_table import cube_rows
+from bganalyze.review.choices import cube_rows
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS

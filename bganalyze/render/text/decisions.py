@@ -9,8 +9,12 @@ from bganalyze.render.text.tables import text_table
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.columns import LOSS
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
-from bganalyze.review.closeness import is_answer_too_close, is_double_too_close, plays_too_close
-from bganalyze.review.cube_table import cube_rows
+from bganalyze.review.choices import (
+    cube_rows,
+    is_answer_too_close,
+    is_double_too_close,
+    plays_too_close,
+)
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.cube import other, seat_name
 from bganalyze.rules.game import GameState

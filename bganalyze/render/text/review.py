@@ -20,7 +20,7 @@ from bganalyze.reports.decisions import board_of, net_luck
 from bganalyze.reports.luck import MATCHES, POINTS, luck_of
 from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
-from bganalyze.review.cube_table import printed_no_double
+from bganalyze.review.choices import printed_no_double
 from bganalyze.review.decisions import Decision
 from bganalyze.review.reasons import reasons_for
 from bganalyze.review.review import Review

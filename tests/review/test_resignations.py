@@ -1,7 +1,7 @@
 import pytest
 
-from tests.analysis.rating import rated
 from tests.helpers import game, match_of, transcript, write
+from tests.review.rating import rated
 
 OPENING = "  1) 31: 8/5 6/5                 42: 8/4 6/4\n  2) 61: 13/7 8/7\n"
 # Bob has three checkers left and is on roll. Ann then bears off, so only a doublet saves him.

@@ -1,9 +1,12 @@
-"""The choices in a cube decision, as the player who decides sees them."""
+"""The choices in a decision as the player sees them, and those that a rollout cannot tell apart."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from math import hypot
 from typing import NamedTuple
 
 from bganalyze.equity.cube import CubeVerdict
+from bganalyze.equity.pr import STANDARD_ERRORS_IN_95_PERCENT
+from bganalyze.equity.values import DOUBLE_PASS, Candidate
 from bganalyze.review.decisions import Kind
 
 _DECIMALS = 3
@@ -48,3 +51,30 @@ def _doubles(cube: CubeVerdict, made: str) -> Iterator[CubeRow]:
             yield CubeRow(action, equity, best - equity, cube.is_double, doubled)
         else:
             yield CubeRow(action, equity, None, is_best=False, is_made=False)
+
+
+def _is_noise(gap: float, *errors: float) -> bool:
+    return abs(gap) < STANDARD_ERRORS_IN_95_PERCENT * hypot(*errors)
+
+
+def plays_too_close(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The plays that a rollout cannot tell from the best one."""
+    if not candidates or (best := candidates[0].standard_error) is None:
+        return []
+    return [
+        play
+        for play in candidates[1:]
+        if play.standard_error is not None and _is_noise(play.loss, best, play.standard_error)
+    ]
+
+
+def is_double_too_close(cube: CubeVerdict) -> bool:
+    if (error := cube.standard_error) is None:
+        return False
+    # What a pass is worth is known exactly.
+    return _is_noise(cube.doubled - cube.no_double, error, 0 if cube.answer == "pass" else error)
+
+
+def is_answer_too_close(cube: CubeVerdict) -> bool:
+    error = cube.standard_error
+    return error is not None and _is_noise(cube.double_take - DOUBLE_PASS, error)

@@ -3,7 +3,7 @@
 import pytest
 
 import bganalyze
-from tests.analysis.rating import rated
+from tests.review.rating import rated
 
 # The file calls Ann's 31 a loss of 0.5, which no engine would. Bob's reply has no analysis.
 HALF_ANALYSED = (

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tests.analysis.rating import EARLY, decision, rated, set_up
 from tests.helpers import SAMPLES, game, match_of, transcript
+from tests.review.rating import EARLY, decision, rated, set_up
 
 OPENING = "31: 8/5 6/5 | 42: 8/4 6/4\n"
 ANALYSED = (SAMPLES / "matches/amber-indigo.sgf").read_text()

@@ -8,7 +8,7 @@ from bganalyze.equity.cube import (
 )
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
 from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
-from bganalyze.review.cube_table import cube_rows
+from bganalyze.review.choices import cube_rows
 from bganalyze.review.decisions import Kind
 from bganalyze.rules.game import read_id
 from bganalyze.rules.plays import legal_plays
