@@ -13,8 +13,7 @@ from enum import Enum, auto
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.matches import each_match, failure_reason, unreadable_match
+from bganalyze.app.matches import Batch, each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
 from bganalyze.app.sharing import shared_gaps, shared_review, shared_rows
 from bganalyze.app.store import Store, key_of, pack, unpack

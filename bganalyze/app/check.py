@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
-from bganalyze.app.batch import Batch
+from bganalyze.app.matches import Batch
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.replay.match import Match

@@ -8,9 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.matches import Reading
-from bganalyze.app.overwriting import file_identity
+from bganalyze.app.matches import Batch, Reading, file_identity
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import is_editable, lost_in, write_records

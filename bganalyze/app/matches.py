@@ -1,17 +1,21 @@
-"""Reads and replays the matches in many files. A bad file never stops the rest."""
+"""The files that a command works on, read and replayed. A bad file never stops the rest."""
 
 import codecs
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import os
+import re
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TypeVar
 
 from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
-from bganalyze.formats.sources import Source
+from bganalyze.formats.sources import STDIN, MissingFileError, Source, archive_holding, find_sources
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
 from bganalyze.replay.match import Match
@@ -24,6 +28,11 @@ T = TypeVar("T")
 OUR_FAULT = "bganalyze failed"
 _FILES_IN_A_JOB = 16
 _FEWEST_FILES_FOR_A_POOL = 48  # fewer are checked sooner than processes start
+# The lines that mark the text of `report`, `standings` and `analyze`, in that order.
+_REPORT_LINE = re.compile(
+    rb"\AMatch report\b|^[0-9,]+ players?, [0-9,]+ results?, |^Rated by .*\.$",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,3 +145,66 @@ def _summarise_files(
     summarise: Callable[[Match], T], reading: Reading, sources: Sequence[Source]
 ) -> list[list[T]]:
     return [[summarise(match) for match in reading.matches(source)] for source in sources]
+
+
+def file_identity(path: str | os.PathLike[str]) -> Hashable | None:
+    """The same for every spelling of one file's path, and None if there is no such file.
+
+    A file in a .zip has the identity of the .zip, since that is what writing would destroy.
+    """
+    try:
+        # Saving resolves missing/../a.mat to a.mat, although the system would not open it.
+        real = os.path.realpath(archive_holding(os.fspath(path)) or path)
+        status = os.fstat(sys.stdin.fileno()) if path == STDIN else os.stat(real)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    # Some network disks give every file the number 0.
+    return (status.st_dev, status.st_ino) if status.st_ino else real.casefold()
+
+
+def is_earlier_report(source: Source, reading: Reading) -> bool:
+    """A folder search finds a report saved as .txt, and a rerun may replace it.
+
+    Holding no match is not enough, since a log that we cannot read is still somebody's log.
+    """
+    source = source.loaded()
+    if source.member or not _REPORT_LINE.search(source.data or b""):
+        return False
+    return not any(match.is_readable for match in reading.matches(source))
+
+
+class Batch:
+    def __init__(self, paths: Sequence[str], reading: Reading, workers: Workers) -> None:
+        self._paths, self.reading, self.workers = paths, reading, workers
+        sources = find_sources(paths, reading.encoding)
+        # Going on without a mistyped path would put less in the place of what the last run wrote.
+        if missing := [s.path for s in sources if isinstance(s.problem, MissingFileError)]:
+            raise InputError("\n".join(f"there is no file or folder {path}" for path in missing))
+        self._keep(sources)
+
+    def _keep(self, sources: list[Source]) -> None:
+        if not sources:
+            raise InputError(f"no match files in {', '.join(self._paths)}")
+        self.sources = sources
+
+    def sources_at(self, path: str | Path) -> list[Source]:
+        """The inputs that are this file, however their paths are spelled."""
+        identity = file_identity(path)
+        return [s for s in self.sources if file_identity(s.path) == identity] if identity else []
+
+    def leave_out(self, path: str | Path) -> None:
+        """A results sheet or a report that was saved as .txt may lie among the logs."""
+        unwanted = {source.path for source in self.sources_at(path)}
+        self._keep([source for source in self.sources if source.path not in unwanted])
+
+    def leave_out_folder(self, folder: Path) -> None:
+        """A site may lie among the logs. If the logs lie in the site instead, they are read."""
+        root = folder.resolve()
+        if not any(Path(path).resolve().is_relative_to(root) for path in self._paths):
+            self._keep([s for s in self.sources if not Path(s.path).resolve().is_relative_to(root)])
+
+    def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
+        return each_match(summarise, self.sources, len(self.sources), self.reading, self.workers)
+
+    def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
+        return (summary for summaries in self.by_file(summarise) for summary in summaries)

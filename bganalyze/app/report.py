@@ -1,16 +1,27 @@
-"""Sums up many matches in tables."""
+"""What `report`, `find` and `analyze` ask of an archive."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from bganalyze.app.archive import Archive, safe_match_rows, safe_rated_rows
-from bganalyze.names import Aliases
+from bganalyze.names import Aliases, refuse_strangers, seats_of
 from bganalyze.replay.match import Match
+from bganalyze.replay.summary import matches_with
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import RATING_TABLES, Report, choose_tables
 from bganalyze.reports.rows import as_one_archive
-from bganalyze.reports.scope import scope_of
-from bganalyze.reports.table import AnySpec
+from bganalyze.reports.scope import Scope, scope_of
+from bganalyze.reports.search import Filters, search
+from bganalyze.reports.table import AnySpec, Table
+from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
+from bganalyze.rules.cube import Players
+from bganalyze.words import count_of
+
+REVIEW_TABLES = choose_tables(
+    ["matches", "ratings", "match-ratings", "mistakes", "decisions", "diagnostics", "left-out"],
+    is_rated=True,
+)
 
 
 def report_archive(
@@ -38,3 +49,84 @@ def report_items(items: Iterable[Match | Review]) -> Report:
     rated = {i: safe_rated_rows(item) for i, item in enumerate(items) if isinstance(item, Review)}
     scope = scope_of(as_one_archive(rows, Aliases()))
     return Report(choose_tables((), bool(rated)), RatedPlay(scope, rated))
+
+
+class Found(NamedTuple):
+    table: Table  # with what was found, in words, as its lead
+    warnings: Sequence[str]
+    decisions: Callable[[], list[Decision]]  # those of the table's rows, with their analysis
+
+
+def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found:
+    """Only the matches that could hold such a decision are rated."""
+    summaries = archive.summaries
+    scope = scope_of(archive.matches, filters.players)
+    refuse_strangers(filters.opponents, (name for pair in scope.names for name in pair))
+    filters = filters._replace(
+        players=scope.spelled(filters.players), opponents=scope.spelled(filters.opponents)
+    )
+    theirs = [place for place in scope.to_rate if _is_between(scope.names[place], filters)]
+    rated = archive.rated([place for place in theirs if filters.admits(summaries[place])])
+    play = RatedPlay(scope, rated, filters.players, fetch=archive.part)
+    table, picks = search(play, filters, top)
+    undated = sum(summaries[at].is_readable and not summaries[at].date for at in theirs)
+    unrated = sum(bool(each.left_out) and not each.ratings for each in rated.values())
+    return Found(
+        table,
+        _warnings(archive, scope, undated if filters.needs_a_date else 0, unrated),
+        lambda: archive.decisions(play.references(picks)),
+    )
+
+
+def _is_between(names: Players, filters: Filters) -> bool:
+    return any(
+        player in (filters.players or names) and opponent in (filters.opponents or names)
+        for player, opponent in (names, names[::-1])
+    )
+
+
+def _warnings(archive: Archive, scope: Scope, undated: int, unrated: int) -> list[str]:
+    """What was not searched."""
+    summaries = [archive.summaries[place] for place in scope.to_rate]
+    warnings = [f"{each.path}: {each.first_error}" for each in summaries if not each.is_readable]
+    reasons = {
+        "with no date that can be read": undated,
+        "that could not be rated; `report --analyze --table left-out` says why": unrated,
+    }
+    return warnings + [
+        f"the search leaves out {count_of(matches, 'match', 'matches')} {reason}"
+        for reason, matches in reasons.items()
+        if matches
+    ]
+
+
+class ListedReview(NamedTuple):
+    """A review, and the mistakes to show of the `total` that the user's filters leave."""
+
+    review: Review
+    mistakes: Sequence[Decision]
+    total: int
+
+
+def review_archive(
+    archive: Archive, players: Sequence[str], min_loss: float | None, top: int | None
+) -> Iterator[ListedReview]:
+    """An unknown player is refused at once. The reviews then come as they are finished."""
+
+    def listed(review: Review) -> ListedReview:
+        seats = seats_of(players, review.match.players)
+        mistakes = [each for each in review.worse_than(min_loss) if each.seat in seats]
+        return ListedReview(review, mistakes[:top], len(mistakes))
+
+    places = sorted(matches_with(players, archive.summaries))
+    return (listed(review) for _, review, _ in archive.reviews(places))
+
+
+def doubles_of(review: Review) -> list[Decision]:
+    """Every double and every answer."""
+    return [d for d in review.decisions if d.cube and d.made != "no double"]
+
+
+def cube_decisions_of(review: Review) -> list[Decision]:
+    """Every double and every answer, and the doubles that were missed."""
+    return [d for d in review.decisions if d.cube and (d.made != "no double" or d.grade)]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from bganalyze.app.analyze import ListedReview
 from bganalyze.app.archive import Archive
 from bganalyze.app.rating import Rater
+from bganalyze.app.report import ListedReview
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary

@@ -38,10 +38,9 @@ def analyze(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
-    from bganalyze.app.analyze import REVIEW_TABLES, review_archive
     from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
-    from bganalyze.app.report import report_archive
+    from bganalyze.app.report import REVIEW_TABLES, report_archive, review_archive
     from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.text.review import review_document, review_json, review_text
 

@@ -1,11 +1,13 @@
 """Gathers the commands, and turns whatever stops one into a message and an exit code."""
 
+import inspect
 import io
 import os
 import re
 import signal
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import is_dataclass
 from functools import wraps
 from glob import glob
 from importlib import import_module
@@ -14,7 +16,8 @@ from typing import Annotated, Any
 import typer
 
 from bganalyze.cli.console import complain
-from bganalyze.cli.groups import with_groups
+from bganalyze.cli.destination import Destination
+from bganalyze.cli.options import BatchOptions
 from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
@@ -101,3 +104,29 @@ def run() -> None:
     # Loading a command and its options takes time, so only the one that is named is loaded.
     app = build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)
     app(arguments, prog_name="bganalyze")
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer must see it, with each dataclass's fields spread out as options."""
+    own = inspect.signature(command).parameters.values()
+    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def spread(**options: Any) -> None:
+        for name, group in groups.items():
+            options[name] = group(**{field: options.pop(field) for field in fields[name]})
+        # Done here, so that no command with inputs and an --output can forget it.
+        given = {group: options[name] for name, group in groups.items()}
+        if BatchOptions in given and Destination in given:
+            given[Destination].protect_batch(given[BatchOptions].batch)
+        command(**options)
+
+    flat = [p for p in own if p.name not in groups] + [
+        p for f in fields.values() for p in f.values()
+    ]
+    spread.__annotations__ = {p.name: p.annotation for p in flat}
+    spread.__dict__["__signature__"] = inspect.Signature(
+        [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
+    )
+    return spread

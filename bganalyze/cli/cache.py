@@ -17,7 +17,7 @@ def cache(
     from rich.filesize import decimal
 
     from bganalyze.app.store import cache_sizes, clear_cache, store_path
-    from bganalyze.render.files.document import as_json
+    from bganalyze.render.files.match_json import as_json
 
     sizes = cache_sizes()
     folder, total = str(store_path().parent), sum(sizes.values())

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.overwriting import file_identity, is_earlier_report
+from bganalyze.app.matches import Batch, file_identity, is_earlier_report
 from bganalyze.cli.console import inform, write_all
 from bganalyze.cli.options import Force, TableFormat
 from bganalyze.errors import InputError
@@ -18,7 +17,7 @@ from bganalyze.render.text.terminal import Styler, styler_for
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 
 if TYPE_CHECKING:
-    from bganalyze.render.files.document import Document
+    from bganalyze.render.text.tables import Document
 
 _EXTENSIONS = {TableFormat.TEXT: "txt", TableFormat.MARKDOWN: "md"}
 

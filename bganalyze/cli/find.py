@@ -117,7 +117,7 @@ def find(
     """List the decisions to study, worst first. --output deck.apkg makes an Anki deck."""
     from bganalyze.app.archive import Archive
     from bganalyze.app.event_settings import load_aliases
-    from bganalyze.app.find import find_decisions
+    from bganalyze.app.report import find_decisions
     from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.text.find import find_output
     from bganalyze.reports.search import read_filters

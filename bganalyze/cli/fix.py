@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from bganalyze.app.batch import Batch
 from bganalyze.app.fix import Applied, Diagnosed, apply_repairs, diagnose_batch
+from bganalyze.app.matches import Batch
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
 from bganalyze.errors import InputError

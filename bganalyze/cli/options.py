@@ -7,8 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.matches import Reading
+from bganalyze.app.matches import Batch, Reading
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
 from bganalyze.rules.position import Variant
 from bganalyze.runtime.workers import Workers, available_cores

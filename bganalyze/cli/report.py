@@ -46,7 +46,7 @@ def report(
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import report_archive
     from bganalyze.app.sharing import SHARED_FORMATS
-    from bganalyze.render.files.document import json_pieces
+    from bganalyze.render.files.match_json import json_pieces
     from bganalyze.render.text.report import overview, report_document, report_json
 
     destination.protect(aliases)

@@ -94,7 +94,7 @@ def show(
     """Draw a position from a match or an ID, change it, and ask the engine about it."""
     from bganalyze.app.show import find_position
     from bganalyze.app.study import Questions, answer, changed
-    from bganalyze.render.files.document import as_json
+    from bganalyze.render.files.match_json import as_json
     from bganalyze.render.text.show import position_json, position_text
     from bganalyze.review.variations import Variation
 

@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bganalyze.app.batch import Batch
-from bganalyze.app.overwriting import file_identity
+from bganalyze.app.matches import Batch, file_identity
 from bganalyze.cli.console import finish, warn
 from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
@@ -96,8 +95,8 @@ def standings(
     from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.app.site import event_site
     from bganalyze.app.standings import method_for, report_event
-    from bganalyze.render.files.document import as_json
     from bganalyze.render.files.event_json import event_json
+    from bganalyze.render.files.match_json import as_json
     from bganalyze.render.text.standings import event_text, event_view, flattened
 
     files = list(filter(None, (results, event, aliases)))

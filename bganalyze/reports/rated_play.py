@@ -152,6 +152,9 @@ class Listing(Sequence[Sequence[Cell]]):
         self._play, self._picks, self._extra = play, picks, extra
         self._names = [column.name for column in columns]
 
+    def showing(self, columns: Sequence[Column]) -> "Listing":
+        return Listing(self._play, self._picks, columns, self._extra)
+
     def __len__(self) -> int:
         return len(self._picks)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from bganalyze.errors import InputError
 from bganalyze.reports import dice, faults, form, leaks, luck, ratings, results
 from bganalyze.reports.form import RollingRow
-from bganalyze.reports.rated_play import Career, RatedPlay
+from bganalyze.reports.rated_play import Career, Listing, RatedPlay
 from bganalyze.reports.scope import Scope
 from bganalyze.reports.table import AnySpec, Table, TableSpec, specs_named, table_name
 from bganalyze.words import count_of, excerpt
@@ -37,15 +37,15 @@ class Report:
     def table(self, spec: AnySpec) -> Table:
         subject = self.scope if spec in RECORD_TABLES else self.play
         table = spec.table(spec.build(subject))._replace(lead=spec.lead(subject))
-        # A long table of rated play has chosen its rows already, and is never all in memory.
-        return table if spec.is_long and subject is self.play else self._about_players(table)
+        # A listing has chosen its rows already, and is never all in memory.
+        return table if isinstance(table.rows, Listing) else self._about_players(table)
 
     def data(self) -> list[Table]:
         """Every column, for another program to read."""
         return list(map(self.table, self.specs.values()))
 
     def tables(self) -> list[Table]:
-        return [table.for_people() for table in self.data()]
+        return list(map(_for_people, self.data()))
 
     def _about_players(self, table: Table) -> Table:
         """The rows that name a chosen player. A table that names nobody is kept whole."""
@@ -85,6 +85,13 @@ class Report:
             c.player: [row for row in form.form_of(c).rolling() if row.decisions] for c in careers
         }
         return {player: rows for player, rows in charts.items() if len(rows) > 1}
+
+
+def _for_people(table: Table) -> Table:
+    shown = [column for column in table.columns if not column.is_for_programs]
+    if isinstance(table.rows, Listing):
+        return table._replace(columns=shown, rows=table.rows.showing(shown))
+    return table.only([column.name for column in shown])
 
 
 def date_notes(scope: Scope) -> list[str]:

@@ -39,6 +39,7 @@ class Column(NamedTuple):
     label: str = ""  # the heading, if it is not the name with spaces
     decimals: int = 2
     only_if_any: bool = False  # a short view drops it when all its cells are zero or empty
+    zero: str = ""  # the word that people are shown for 0
     is_signed: bool = False  # it is written with its plus sign
     is_for_programs: bool = False  # so it is only in JSON, CSV, a workbook and a DataFrame
 
@@ -92,9 +93,6 @@ class Table(NamedTuple):
     def without(self, names: Sequence[str]) -> "Table":
         kept = [name for name in self.names if name not in names]
         return self if len(kept) == len(self.columns) else self.only(kept)
-
-    def for_people(self) -> "Table":
-        return self.without([column.name for column in self.columns if column.is_for_programs])
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd  # slow to load, and most commands need none of it

@@ -32,8 +32,7 @@ def prepare(folder, small, large):
     """The small archive is the start of the large one, and they share a cache."""
 
     from bganalyze.app.archive import Archive
-    from bganalyze.app.batch import Batch
-    from bganalyze.app.matches import Reading
+    from bganalyze.app.matches import Batch, Reading
     from bganalyze.app.rating import Rater
     from bganalyze.app.store import store_path
     from bganalyze.engine.evaluation import Level

@@ -199,5 +199,5 @@ def test_a_long_listing_is_the_same_in_parts(run, folder, monkeypatch):
     whole = run(*command).stdout
     monkeypatch.setattr("bganalyze.reports.rated_play._FETCHED_AT_A_TIME", 17)
     monkeypatch.setattr("bganalyze.reports.rated_play._LISTED_AT_A_TIME", 5)
-    monkeypatch.setattr("bganalyze.render.files.document._JSON_ROWS_AT_A_TIME", 7)
+    monkeypatch.setattr("bganalyze.render.files.match_json._JSON_ROWS_AT_A_TIME", 7)
     assert run(*command).stdout == whole

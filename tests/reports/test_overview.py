@@ -59,3 +59,12 @@ def test_luck_is_one_figure_wherever_a_person_reads_it(run, run_json):
         assert re.findall(r"(?m)^\| .*Amber \|.* ([+-]\d\.\d\d) \|", text) == [figure]
         assert "| matches |" in text.partition("---")[2]
     assert re.search(rf"Luck, in matches .*\{figure}", run("analyze", ANALYSED, *STORED).stdout)
+
+
+def test_a_money_session_is_not_called_a_match_of_length_0(run):
+    text = run("report", SAMPLES / "matches/money.mat", "--table=matches", "-f", "markdown").stdout
+    assert "| Amber | money |" in text
+
+
+def test_gammons_lost_stand_beside_gammons_won(run):
+    assert re.search("wins +gammons won +gammons lost", run("analyze", ANALYSED, *STORED).stdout)

@@ -1,37 +1,25 @@
-"""A titled set of tables, in each format that it can be passed on in."""
+"""A titled set of tables as CSV, Markdown or a workbook."""
 
+import csv
 import io
-import json
-import sys
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from datetime import date
-from itertools import islice
-from textwrap import fill
-from typing import Any, NamedTuple
+from typing import Any
 
-from bganalyze.render.files.match_json import SCHEMA
 from bganalyze.render.text.tables import (
-    csv_table,
-    markdown_table,
-    markdown_text,
-    number_format,
-    text_table,
+    Document,
+    as_text,
+    cell_texts,
+    more_rows,
+    numeric_columns,
 )
 from bganalyze.render.text.terminal import Styler, safe, width
-from bganalyze.reports.table import Column, ColumnType, Table
-from bganalyze.words import count_of
+from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header
-_WIDEST_COLUMN, _WIDEST_PROSE = 60, 100
-_JSON_ROWS_AT_A_TIME = 1000
+_WIDEST_COLUMN = 60
 _ABOUT = Column("about", ColumnType.PROSE, "The text around the tables.")
-
-
-class Document(NamedTuple):
-    title: str
-    lead: Sequence[str]  # sentences above the tables
-    tables: Sequence[Table]
-    notes: Sequence[str] = ()
 
 
 def rendered(document: Document, extension: str, style: Styler, is_saved: bool) -> str | bytes:
@@ -45,49 +33,6 @@ def rendered(document: Document, extension: str, style: Styler, is_saved: bool) 
     return as_markdown(document) if extension == "md" else as_text(document, style)
 
 
-def _more(table: Table) -> str:
-    return f"\n... and {count_of(table.more_rows, 'more row')}" if table.more_rows else ""
-
-
-def _wrapped(sentences: Sequence[str], style: Styler) -> list[str]:
-    """With a blank line to set them off from the table below."""
-    room = min(style.columns, _WIDEST_PROSE) if style.columns < sys.maxsize else sys.maxsize
-    lines = [fill(safe(each), room, break_on_hyphens=False) for each in sentences]
-    return [*lines, ""] if lines else []
-
-
-def _is_about_one_player(table: Table) -> bool:
-    """Whether the sentences above a table name the player of all its rows."""
-    if not table.lead or "player" not in table.names:
-        return False
-    player, *others = {str(row[0]) for row in table.only(["player"]).rows}
-    return not others and player in table.lead[0]
-
-
-def _text_body(table: Table, style: Styler) -> str:
-    """Commands go below the table, in the order of its rows, so that they can be copied."""
-    if not table.rows:
-        return "None."
-    table = table._replace(rows=list(table.rows))
-    names = [column.name for column in table.columns if column.holds is not ColumnType.COMMAND]
-    if _is_about_one_player(table):
-        names.remove("player")
-    lines = [text_table(table.only(names), style) + style(_more(table), "dim")]
-    for at, column in enumerate(table.columns):
-        if column.holds is ColumnType.COMMAND:
-            lines += ["", column.meaning, *(f"  {safe(str(row[at]))}" for row in table.rows)]
-    return "\n".join(lines)
-
-
-def as_text(document: Document, style: Styler) -> str:
-    parts = ["\n".join([style(safe(document.title), "bold"), *map(safe, document.lead)])]
-    for table in document.tables:
-        title, lead = style(table.title, "bold", "blue"), _wrapped(table.lead, style)
-        parts.append("\n".join([title, *lead, _text_body(table, style)]))
-    parts.append("\n".join(_wrapped(document.notes, style)[:-1]))
-    return "\n\n".join(filter(None, parts)) + "\n"
-
-
 def as_markdown(document: Document) -> str:
     parts = [f"# {markdown_text(document.title)}", *map(markdown_text, document.lead)]
     for table in document.tables:
@@ -95,37 +40,9 @@ def as_markdown(document: Document) -> str:
         parts.append(
             markdown_table(table._replace(rows=list(table.rows))) if table.rows else "None."
         )
-        parts.append(_more(table).strip())
+        parts.append(more_rows(table).strip())
     parts.append("\n".join(f"- {markdown_text(note)}" for note in document.notes))
     return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def as_json(content: Mapping[str, Any]) -> str:
-    return json.dumps({"schema": SCHEMA, **content}, allow_nan=False) + "\n"
-
-
-def json_pieces(content: Mapping[str, Any]) -> Iterator[str]:
-    """Like `as_json`, with each table as a list of rows, and never all of a long one at once."""
-    yield from _json_pieces({"schema": SCHEMA, **content})
-    yield "\n"
-
-
-def _json_pieces(value: object) -> Iterator[str]:
-    if isinstance(value, Table):
-        yield "["
-        rows, separator = iter(value.rows), ""
-        while some := value._replace(rows=list(islice(rows, _JSON_ROWS_AT_A_TIME))).records():
-            yield separator + json.dumps(some, allow_nan=False, check_circular=False)[1:-1]
-            separator = ", "
-        yield "]"
-    elif isinstance(value, dict):
-        yield "{"
-        for at, (key, each) in enumerate(value.items()):
-            yield f"{', ' * bool(at)}{json.dumps(key)}: "
-            yield from _json_pieces(each)
-        yield "}"
-    else:
-        yield json.dumps(value, allow_nan=False)
 
 
 def as_workbook(document: Document) -> bytes:
@@ -172,3 +89,38 @@ def _fill(sheet: Any, table: Table) -> None:
     sheet.append(header)
     for row in table.rows:
         sheet.append(list(map(cell, table.columns, row)))
+
+
+def number_format(column: Column) -> str:
+    """As a spreadsheet spells it."""
+    return "0.0%" if column.holds is ColumnType.PERCENTAGE else "0." + "0" * column.decimals
+
+
+def csv_rows(rows: Iterable[Sequence[Cell]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _csv_cell(value: Cell) -> Cell:
+    if not isinstance(value, str):
+        return round(value, 6) if isinstance(value, float) else value
+    # The apostrophe tells a spreadsheet that this is text, and no formula.
+    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and len(value) > 1
+    return safe(f"'{value}" if is_formula else value)
+
+
+def csv_table(table: Table) -> str:
+    return csv_rows([table.names, *table.rows])
+
+
+def markdown_text(text: str) -> str:
+    text = safe(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return re.sub(r"([\\`*_\[\]|~#!$])", r"\\\1", text)
+
+
+def markdown_table(table: Table) -> str:
+    header = [markdown_text(column.heading) for column in table.columns]
+    rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
+    rows = (map(markdown_text, row) for row in cell_texts(table))
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bganalyze.app.standings import EventReport, StageReport
-from bganalyze.render.text.review import method_json
+from bganalyze.render.text.decisions import method_json
 from bganalyze.reports.table import AnySpec, Cell
 from bganalyze.tournament.stages.bracket import Tie
 

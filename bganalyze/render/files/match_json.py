@@ -1,15 +1,18 @@
-"""The JSON of a match, and of a stream of them. Its keys are public: only add to them."""
+"""JSON: a match, a stream of them, and tables. Its keys are public, so only add to them."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, TypeAlias
 
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.replay.match import Game, Match
+from bganalyze.reports.table import Table
 
 JsonObject: TypeAlias = dict[str, Any]
 
 SCHEMA = 1
+_JSON_ROWS_AT_A_TIME = 1000
 
 
 def match_json(match: Match) -> JsonObject:
@@ -63,3 +66,31 @@ def json_stream(matches: Iterable[str]) -> Iterator[str]:
     for index, match in enumerate(matches):
         yield f"{',' if index else ''}\n{match}"
     yield "\n]}\n"
+
+
+def as_json(content: Mapping[str, Any]) -> str:
+    return json.dumps({"schema": SCHEMA, **content}, allow_nan=False) + "\n"
+
+
+def json_pieces(content: Mapping[str, Any]) -> Iterator[str]:
+    """Like `as_json`, with each table as a list of rows, and never all of a long one at once."""
+    yield from _json_pieces({"schema": SCHEMA, **content})
+    yield "\n"
+
+
+def _json_pieces(value: object) -> Iterator[str]:
+    if isinstance(value, Table):
+        yield "["
+        rows, separator = iter(value.rows), ""
+        while some := value._replace(rows=list(islice(rows, _JSON_ROWS_AT_A_TIME))).records():
+            yield separator + json.dumps(some, allow_nan=False, check_circular=False)[1:-1]
+            separator = ", "
+        yield "]"
+    elif isinstance(value, dict):
+        yield "{"
+        for at, (key, each) in enumerate(value.items()):
+            yield f"{', ' * bool(at)}{json.dumps(key)}: "
+            yield from _json_pieces(each)
+        yield "}"
+    else:
+        yield json.dumps(value, allow_nan=False)

@@ -12,7 +12,7 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bganalyze.app.analyze import ListedReview, cube_decisions_of
+from bganalyze.app.report import ListedReview, cube_decisions_of
 from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.equity.values import Chances, Depth
 from bganalyze.render.board import arrows_of, shown_cube, terms

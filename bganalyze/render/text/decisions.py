@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bganalyze.engine.method import COUNTING_RULE, EngineName, RatingMethod
 from bganalyze.equity.cube import CubeVerdict
 from bganalyze.equity.values import Candidate, Chances
 from bganalyze.render.files.match_json import JsonObject
@@ -232,3 +233,12 @@ def cube_json(cube: CubeVerdict) -> JsonObject:
 def _depth_json(found: Candidate | CubeVerdict) -> JsonObject:
     error = {} if found.standard_error is None else {"standard_error": found.standard_error}
     return {"plies": found.plies, "depth": str(found.depth), **error}
+
+
+def method_json(method: RatingMethod) -> JsonObject:
+    return {
+        "engine": EngineName.AUTO if method.prefers_stored else method.engine,
+        "version": f"{method.engine} {method.version}" if method.prefers_stored else method.version,
+        "level": method.level_name,
+        "counting_rule": COUNTING_RULE,
+    }

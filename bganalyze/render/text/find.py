@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from bganalyze.app.find import Found
+from bganalyze.app.report import Found
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import draw_board
-from bganalyze.render.files.document import Document, json_pieces, rendered
+from bganalyze.render.files.document import rendered
+from bganalyze.render.files.match_json import json_pieces
 from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.text import decisions
+from bganalyze.render.text.decisions import method_json
 from bganalyze.render.text.report import place_of
-from bganalyze.render.text.review import method_json
+from bganalyze.render.text.tables import Document
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 

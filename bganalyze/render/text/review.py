@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from bganalyze.app.analyze import ListedReview, cube_decisions_of, doubles_of
-from bganalyze.engine.method import COUNTING_RULE, EngineName, RatingMethod
+from bganalyze.app.report import ListedReview, cube_decisions_of, doubles_of
+from bganalyze.engine.method import EngineName, RatingMethod
 from bganalyze.equity.cube import CubeVerdict
 from bganalyze.render.board import draw_board
-from bganalyze.render.files.document import Document
 from bganalyze.render.files.match_json import JsonObject, match_json
 from bganalyze.render.text import decisions
 from bganalyze.render.text.check import concise
+from bganalyze.render.text.decisions import method_json
 from bganalyze.render.text.scoresheet import score_line
-from bganalyze.render.text.tables import cell_text, text_table
+from bganalyze.render.text.tables import Document, cell_text, text_table
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
@@ -97,6 +97,8 @@ def review_text(listed: ListedReview, style: Styler) -> str:
     if mistakes:
         parts.append(style(f"Worst mistakes ({len(mistakes)} of {total})", "bold", "blue"))
         parts += [_mistake(review, mistake, style) for mistake in mistakes]
+    if len(mistakes) < total:
+        parts.append(style("--top N shows more, and --output FILE.html every move.", "dim"))
     if comments := list(_other_comments(match, mistakes)):
         parts.append("\n".join([style("Comments in the record", "bold", "blue"), *comments]))
     return "\n\n".join(parts) + "\n\n"
@@ -176,15 +178,6 @@ def review_document(report: Report, method: RatingMethod, extension: str) -> Doc
     else:
         tables = report.data()
     return Document("Match review", [f"Rated by {method}."], tables)
-
-
-def method_json(method: RatingMethod) -> JsonObject:
-    return {
-        "engine": EngineName.AUTO if method.prefers_stored else method.engine,
-        "version": f"{method.engine} {method.version}" if method.prefers_stored else method.version,
-        "level": method.level_name,
-        "counting_rule": COUNTING_RULE,
-    }
 
 
 def review_json(listed: ListedReview) -> JsonObject:

@@ -11,7 +11,7 @@ from bganalyze.engine.evaluation import Level
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.text import decisions
-from bganalyze.render.text.review import method_json
+from bganalyze.render.text.decisions import method_json
 from bganalyze.render.text.tables import text_table
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.table import Table, figure, percentage, text

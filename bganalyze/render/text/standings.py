@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from bganalyze.app.standings import EventReport, StageReport
-from bganalyze.render.files.document import Document, as_text
+from bganalyze.render.text.tables import Document, as_text
 from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.reports.event_tables import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Table

@@ -1,22 +1,18 @@
-"""Tables as aligned text, CSV and Markdown."""
+"""Tables, and a titled set of them, as aligned text."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from textwrap import fill
+from typing import NamedTuple
 
 from bganalyze.render.text.terminal import Styler, safe, width
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
+from bganalyze.words import count_of
 
 _GAP = "  "
-_NARROW = 80
-
-
-def number_format(column: Column) -> str:
-    """As a spreadsheet spells it."""
-    return "0.0%" if column.holds is ColumnType.PERCENTAGE else "0." + "0" * column.decimals
+_NARROW, _WIDEST_PROSE = 80, 100
 
 
 def cell_text(column: Column, value: Cell) -> str:
@@ -26,6 +22,8 @@ def cell_text(column: Column, value: Cell) -> str:
         is_share = column.holds is ColumnType.PERCENTAGE
         sign = "+" if column.is_signed else ""
         return f"{value:z.1%}" if is_share else f"{value:{sign}z.{column.decimals}f}"
+    if column.zero and value == 0:
+        return column.zero
     return "" if value is None else safe(str(value))
 
 
@@ -38,7 +36,7 @@ def numeric_columns(table: Table) -> list[bool]:
     ]
 
 
-def _texts(table: Table) -> list[list[str]]:
+def cell_texts(table: Table) -> list[list[str]]:
     return [list(map(cell_text, table.columns, row)) for row in table.rows]
 
 
@@ -70,7 +68,7 @@ def text_table(table: Table, style: Styler) -> str:
 
 
 def _text_columns(table: Table) -> list[_TextColumn]:
-    rows, columns = _texts(table), []
+    rows, columns = cell_texts(table), []
     for index, is_numeric in enumerate(numeric_columns(table)):
         cells, title = [row[index] for row in rows], safe(table.columns[index].heading)
         columns.append(_TextColumn([title], cells, is_numeric, max(map(width, cells), default=0)))
@@ -106,31 +104,51 @@ def _folded(heading: str, room: int) -> list[str]:
     return min(folds, key=lambda lines: max(map(len, lines)))
 
 
-def csv_rows(rows: Iterable[Sequence[Cell]]) -> str:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
-    return text.getvalue()
+class Document(NamedTuple):
+    title: str
+    lead: Sequence[str]  # sentences above the tables
+    tables: Sequence[Table]
+    notes: Sequence[str] = ()
 
 
-def _csv_cell(value: Cell) -> Cell:
-    if not isinstance(value, str):
-        return round(value, 6) if isinstance(value, float) else value
-    # The apostrophe tells a spreadsheet that this is text, and no formula.
-    is_formula = value.lstrip().startswith(("=", "+", "-", "@")) and len(value) > 1
-    return safe(f"'{value}" if is_formula else value)
+def more_rows(table: Table) -> str:
+    return f"\n... and {count_of(table.more_rows, 'more row')}" if table.more_rows else ""
 
 
-def csv_table(table: Table) -> str:
-    return csv_rows([table.names, *table.rows])
+def _wrapped(sentences: Sequence[str], style: Styler) -> list[str]:
+    """With a blank line to set them off from the table below."""
+    room = min(style.columns, _WIDEST_PROSE) if style.columns < sys.maxsize else sys.maxsize
+    lines = [fill(safe(each), room, break_on_hyphens=False) for each in sentences]
+    return [*lines, ""] if lines else []
 
 
-def markdown_text(text: str) -> str:
-    text = safe(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"([\\`*_\[\]|~#!$])", r"\\\1", text)
+def _is_about_one_player(table: Table) -> bool:
+    """Whether the sentences above a table name the player of all its rows."""
+    if not table.lead or "player" not in table.names:
+        return False
+    player, *others = {str(row[0]) for row in table.only(["player"]).rows}
+    return not others and player in table.lead[0]
 
 
-def markdown_table(table: Table) -> str:
-    header = [markdown_text(column.heading) for column in table.columns]
-    rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
-    rows = (map(markdown_text, row) for row in _texts(table))
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *rows))
+def _text_body(table: Table, style: Styler) -> str:
+    """Commands go below the table, in the order of its rows, so that they can be copied."""
+    if not table.rows:
+        return "None."
+    table = table._replace(rows=list(table.rows))
+    names = [column.name for column in table.columns if column.holds is not ColumnType.COMMAND]
+    if _is_about_one_player(table):
+        names.remove("player")
+    lines = [text_table(table.only(names), style) + style(more_rows(table), "dim")]
+    for at, column in enumerate(table.columns):
+        if column.holds is ColumnType.COMMAND:
+            lines += ["", column.meaning, *(f"  {safe(str(row[at]))}" for row in table.rows)]
+    return "\n".join(lines)
+
+
+def as_text(document: Document, style: Styler) -> str:
+    parts = ["\n".join([style(safe(document.title), "bold"), *map(safe, document.lead)])]
+    for table in document.tables:
+        title, lead = style(table.title, "bold", "blue"), _wrapped(table.lead, style)
+        parts.append("\n".join([title, *lead, _text_body(table, style)]))
+    parts.append("\n".join(_wrapped(document.notes, style)[:-1]))
+    return "\n\n".join(filter(None, parts)) + "\n"

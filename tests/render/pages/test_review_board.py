@@ -3,7 +3,7 @@
 import pytest
 
 import bganalyze
-from bganalyze.app.analyze import ListedReview
+from bganalyze.app.report import ListedReview
 from bganalyze.render.board import inline_board
 from bganalyze.render.pages.review import review_page
 from tests.helpers import SAMPLES, game, match_of, transcript, wait_until, write

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import bganalyze
-from bganalyze.app.analyze import ListedReview
+from bganalyze.app.report import ListedReview
 from bganalyze.render.pages.review import review_page
 from bganalyze.render.pages.stops import address_of, placed_diagnostics, stops_of
 from tests.helpers import SAMPLES, game, match_of, transcript
