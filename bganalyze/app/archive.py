@@ -7,15 +7,16 @@ unless its match is needed whole.
 
 import pickle
 import zlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cache, lru_cache, partial
+from pathlib import PurePath
 from typing import NamedTuple
 
-from bganalyze.app.matches import Batch, each_match, failure_reason, unreadable_match
+from bganalyze.app.matches import OUR_FAULT, Batch, each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
-from bganalyze.app.sharing import shared_gaps, shared_review, shared_rows
 from bganalyze.app.store import Store, key_of, pack, unpack
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName, choose_method
@@ -23,12 +24,16 @@ from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
+from bganalyze.replay.summary import Summary
 from bganalyze.reports.decisions import Part, RatedRows, rated_rows, unpacked
 from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows, summary_rows
 from bganalyze.review.decisions import Decision
-from bganalyze.review.review import Review
+from bganalyze.review.review import ENGINE_FAILED, Review
 from bganalyze.review.turns import LeftOut
 from bganalyze.runtime.workers import failure_of
+
+# These are made to be shared, so they name no folder.
+SHARED_FORMATS = frozenset(("html", "xlsx", "md", "markdown", "apkg"))
 
 
 class Need(Enum):
@@ -212,3 +217,55 @@ def safe_rated_rows(review: Review) -> RatedRows:
     except Exception as error:
         gap = LeftOut(None, 0, failure_reason(failure_of(error)), is_breakdown=True)
         return RatedRows([gap], [], gap.reason)
+
+
+# Paths become labels before any table or sentence is made from them.
+
+
+def labels_of(paths: Iterable[str]) -> Iterator[str]:
+    """A file's name without its folder, numbered where that does not tell matches apart.
+
+    >>> list(labels_of(["may/final.mat", "june/final.mat"]))
+    ['final.mat', 'final.mat (2)']
+    """
+    seen: Counter[str] = Counter()
+    for path in paths:
+        label = name = PurePath(path).name
+        while seen[label]:
+            seen[name] += 1
+            label = f"{name} ({seen[name]})"
+        seen[label] += 1
+        yield label
+
+
+def shared_summary(summary: Summary, label: str) -> Summary:
+    return summary._replace(path=label, first_error=_brief(summary.first_error))
+
+
+def shared_rows(matches: Sequence[MatchRows]) -> list[MatchRows]:
+    return [
+        rows._replace(
+            summary=shared_summary(rows.summary, label),
+            diagnostics=[d._replace(message=_brief(d.message)) for d in rows.diagnostics],
+            failure=_brief(rows.failure),
+        )
+        for rows, label in zip(matches, labels_of(m.summary.path for m in matches), strict=True)
+    ]
+
+
+def shared_gaps(gaps: Iterable[LeftOut]) -> list[LeftOut]:
+    return [gap._replace(reason=_brief(gap.reason)) for gap in gaps]
+
+
+def shared_review(review: Review, label: str) -> Review:
+    match = replace(
+        review.match,
+        record=replace(review.match.record, path=label),
+        diagnostics=[replace(d, message=_brief(d.message)) for d in review.match.diagnostics],
+    )
+    return replace(review, match=match, left_out=shared_gaps(review.left_out))
+
+
+def _brief(message: str) -> str:
+    """The details of a breakdown may name any file of this computer, so they are cut off."""
+    return message.partition(":")[0] if message.startswith((OUR_FAULT, ENGINE_FAILED)) else message

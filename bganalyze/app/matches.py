@@ -4,7 +4,8 @@ import codecs
 import os
 import re
 import sys
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -12,7 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
-from bganalyze.diagnostics import UnreadableError
+from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
 from bganalyze.formats.sources import STDIN, MissingFileError, Source, archive_holding, find_sources
@@ -22,6 +23,7 @@ from bganalyze.replay.match import Match
 from bganalyze.replay.replayer import replay
 from bganalyze.rules.score import Rules
 from bganalyze.runtime.workers import Failure, Workers, failure_of
+from bganalyze.words import excerpt
 
 T = TypeVar("T")
 
@@ -208,3 +210,33 @@ class Batch:
 
     def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
         return (summary for summaries in self.by_file(summarise) for summary in summaries)
+
+
+def codes_named(options: Sequence[str]) -> set[Code]:
+    names = [name.strip().lower() for option in options for name in option.split(",")]
+    for name in names:
+        if name not in list(Code):
+            raise InputError(
+                f"--ignore: there is no code {excerpt(name)}; the codes are {', '.join(Code)}"
+            )
+    return set(map(Code, names))
+
+
+def check_batch(
+    batch: Batch, present: Callable[[Match], str], ignored: Container[Code], totals: Counter[str]
+) -> Iterator[str]:
+    """Each match as its worker presents it. `totals` counts verdicts and severities meanwhile."""
+    for text, counts in batch.by_match(partial(_check, present, ignored)):
+        totals.update(counts)
+        yield text
+
+
+def _check(
+    present: Callable[[Match], str], ignored: Container[Code], match: Match
+) -> tuple[str, list[str]]:
+    match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
+    counts = [found.severity.value for found in match.diagnostics]
+    counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
+    if any(error.code.may_be_a_typo for error in match.errors):
+        counts.append("fixable")
+    return present(match), counts

@@ -5,11 +5,11 @@ from typing import Annotated
 import typer
 
 from bganalyze.cli.console import finish, warn
-from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
+    Destination,
     MinLoss,
     Players,
     TableFormat,
@@ -38,10 +38,9 @@ def analyze(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Rate every play and cube decision, and show the worst mistakes."""
-    from bganalyze.app.archive import Archive
+    from bganalyze.app.archive import SHARED_FORMATS, Archive
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import REVIEW_TABLES, report_archive, review_archive
-    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.text.review import review_document, review_json, review_text
 
     destination.protect(aliases)

@@ -16,8 +16,7 @@ from typing import Annotated, Any
 import typer
 
 from bganalyze.cli.console import complain
-from bganalyze.cli.destination import Destination
-from bganalyze.cli.options import BatchOptions
+from bganalyze.cli.options import BatchOptions, Destination
 from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bganalyze.app.check import check_batch, codes_named
+from bganalyze.app.matches import check_batch, codes_named
 from bganalyze.cli.console import finish, write_all
 from bganalyze.cli.options import BatchOptions, format_option
 from bganalyze.render.text.check import CheckFormat, checked_batch, checked_match

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from bganalyze.cli.console import warn
-from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
+    Destination,
     Players,
     ReadingOptions,
     format_option,
@@ -115,10 +115,9 @@ def find(
     format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
 ) -> None:
     """List the decisions to study, worst first. --output deck.apkg makes an Anki deck."""
-    from bganalyze.app.archive import Archive
+    from bganalyze.app.archive import SHARED_FORMATS, Archive
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import find_decisions
-    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.text.find import find_output
     from bganalyze.reports.search import read_filters
 

@@ -5,18 +5,19 @@ from typing import Annotated
 import typer
 
 from bganalyze.cli.console import warn
-from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.find import find_command
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
+    Destination,
     MinLoss,
     Players,
+    SiteOptions,
     TableFormat,
     format_option,
+    publish,
 )
-from bganalyze.cli.site import SiteOptions, publish
 from bganalyze.errors import InputError
 from bganalyze.reports.report import RATING_TABLES, RECORD_TABLES, choose_tables
 from bganalyze.reports.table import names_of
@@ -42,10 +43,9 @@ def report(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
-    from bganalyze.app.archive import Archive, Need
+    from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import report_archive
-    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.render.files.match_json import json_pieces
     from bganalyze.render.text.report import overview, report_document, report_json
 

@@ -8,9 +8,8 @@ from typing import Annotated, Any, Literal
 import typer
 
 from bganalyze.cli.console import warn, write
-from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
-from bganalyze.cli.options import ReadingOptions, TextOrJson, format_option
+from bganalyze.cli.options import Destination, ReadingOptions, TextOrJson, format_option
 from bganalyze.engine.evaluation import Level
 from bganalyze.render.text.terminal import styler_for
 

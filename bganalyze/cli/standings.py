@@ -7,10 +7,16 @@ import typer
 
 from bganalyze.app.matches import Batch, file_identity
 from bganalyze.cli.console import finish, warn
-from bganalyze.cli.destination import Destination
 from bganalyze.cli.engine_options import EngineOptions
-from bganalyze.cli.options import AliasFile, BatchOptions, TableFormat, format_option
-from bganalyze.cli.site import SiteOptions, publish
+from bganalyze.cli.options import (
+    AliasFile,
+    BatchOptions,
+    Destination,
+    SiteOptions,
+    TableFormat,
+    format_option,
+    publish,
+)
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import find_sources
 from bganalyze.names import Aliases
@@ -90,9 +96,8 @@ def standings(
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
-    from bganalyze.app.archive import Archive, Need
+    from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
     from bganalyze.app.event_settings import load_event
-    from bganalyze.app.sharing import SHARED_FORMATS
     from bganalyze.app.site import event_site
     from bganalyze.app.standings import method_for, report_event
     from bganalyze.render.files.event_json import event_json

@@ -24,7 +24,7 @@ def season(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("columns", [80, 1000])
 def test_a_rated_report_has_at_most_60_lines(run, season, monkeypatch, columns):
-    monkeypatch.setattr("bganalyze.cli.destination.styler_for", lambda _: Styler(False, columns))
+    monkeypatch.setattr("bganalyze.cli.options.styler_for", lambda _: Styler(False, columns))
     assert len(run(*season, "--min-loss=0.01").stdout.splitlines()) <= 60
 
 
