@@ -39,7 +39,7 @@ def record(
         converse(session)
     has_failed = not is_watched and _read_lines(session)
     if session.file.backup:
-        warn(f"{file} is now written in our own way. The original is kept as {session.file.backup}")
+        warn(f"{file} has been rewritten, and the original is kept as {session.file.backup}")
     if doubt := session.sheet.doubt:
         complain(doubt)
     if waiting := session.draft.waiting:

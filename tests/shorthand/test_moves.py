@@ -247,6 +247,10 @@ class TestDances:
         match = read(game.format("Ann") + game.format("Bob") + "Final score: Ann 1, Bob 1")
         assert errors(match) == [("ambiguous-play", 5), ("ambiguous-play", 8)]
 
+    def test_a_reading_that_ends_the_game_before_its_last_turn_is_no_rival(self):
+        notes = set_up({25: 1, 6: 2}, {1: 4}) + "Bob: 65\n11\n21 o o"  # 11 could win for Bob
+        assert moves(read(notes))[1] == "A 11: no play"
+
     def test_a_last_turn_that_every_roll_wins_may_be_left_out(self):
         match = read(f"{set_up({1: 4}, {6: 5})}21\n65 o 1\nGame 2\n31 5")
         assert (errors(match), match.score) == ([], (1, 0))

@@ -67,13 +67,15 @@ def with_a_name(notes, error, name):
 
 
 def true_reading(match, notes):
-    """Notes are refused only where either player's name would make another legal match of them."""
+    """Notes are refused only where either player's name would make a legal game of them."""
     again = match_of(notes, shorthand=True)
     if again.valid:
         return again if positions_and_score(again) == positions_and_score(match) else None
-    named = [with_a_name(notes, again.errors[0], name) for name in names_of(match)]
-    for text in (notes, *named):
-        assert {code for code, _ in errors(match_of(text, shorthand=True))} <= {"ambiguous-play"}
+    if (doubt := again.errors[0]).code != "ambiguous-play":
+        return None
+    named = [with_a_name(notes, doubt, name) for name in names_of(match)]
+    for each in (match_of(text, shorthand=True) for text in named):
+        assert {e.code for e in each.errors if e.game == doubt.game} <= {"ambiguous-play"}
     [true] = [each for text in named if (each := true_reading(match, text))] or [None]
     return true
 
@@ -99,6 +101,14 @@ def test_corpus_matches_come_back_in_every_style():
     for match in filter(can_be_noted, matches):
         for style in STYLES.values():
             assert_survives(match, style)
+
+
+@corpus.needs_corpus
+@pytest.mark.parametrize("name", ["galaxy/0172.txt", "galaxy/0441.txt"])
+def test_real_matches_that_are_ambiguous_without_their_dances_are_refused(name):
+    match, style = match_of(corpus.FOLDER / name), STYLES["omitted dances"]
+    assert errors(match_of(notes_of(match, style), shorthand=True))[0][0] == "ambiguous-play"
+    assert_survives(match, style)
 
 
 def damaged(rng, turns):
