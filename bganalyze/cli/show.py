@@ -101,7 +101,7 @@ def show(
         raise typer.BadParameter("it goes with --level rollout", param_hint="--trials")
     engine.level = Level.ROLLOUT if trials else engine.level
     destination.protect(what)
-    extension = destination.extension("svg", "json", "txt")
+    extension = destination.extension("svg", "png", "json", "txt")
     view = find_position(what, reading.reading, match, game, _moment(move))
     if view.warning:
         warn(view.warning)
@@ -109,8 +109,8 @@ def show(
     questions, answers = Questions(play or (), why, by_score, trials), None
     if analyze or any(questions) or engine.level is Level.ROLLOUT:
         answers = answer(view, engine.method(), questions)
-    if extension == "svg":
-        from bganalyze.render.board import board_file
+    if is_picture := extension in ("svg", "png"):
+        from bganalyze.render.board import as_png, board_file
 
         best = answers.analysis.plays[:1] if answers else []
         text = board_file(
@@ -120,8 +120,8 @@ def show(
         text = as_json(position_json(view, answers))
     else:
         text = position_text(view, answers, destination.style)
-    destination.put([text])
-    if extension == "svg" and answers:
+    destination.send(as_png(text) if extension == "png" else text)
+    if is_picture and answers:
         write(position_text(view, answers, styler_for(sys.stdout)))
 
 

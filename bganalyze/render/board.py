@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from bganalyze.render.text.terminal import Styler, safe, width
-from bganalyze.rules.cube import NO_NAMES, SEATS, Offer, Seat, other, seat_name
+from bganalyze.rules.cube import LEFT, NO_NAMES, SEATS, Offer, Seat, other, seat_name
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Steps, routes_of, write_dice
 from bganalyze.rules.position import BAR, OFF, Position, pip_count
@@ -234,6 +234,12 @@ def geometry() -> dict[str, object]:
     }
 
 
+def board_data(state: GameState, position: Position) -> dict[str, object]:
+    """For such a script: both sides by seat, of a position that is seen by the player on roll."""
+    position = position if state.seat == LEFT else position.flipped()
+    return {"sides": [list(side) for side in position], "pips": position.pips}
+
+
 def arrows_of(side: bytes, play: Steps) -> list[Arrow]:
     """One arrow for each checker, which is broken only where the checker stops to hit."""
     counts, arrows = list(side), []
@@ -362,3 +368,11 @@ def board_file(state: GameState, players: tuple[str, str], play: Steps = ()) -> 
         bottom=caption(seat, state.position.mover, HEIGHT + margin, f"{to_act(state)}: "),
         footer=f"{terms(state)}. {cube_state(state, short)}.",
     )
+
+
+def as_png(picture: str) -> bytes:
+    """At twice the size. The font comes with us, and the machine's own fill in other scripts."""
+    from fontpkg_noto_sans import FAMILY, ROOT
+    from resvg_py import svg_to_bytes
+
+    return svg_to_bytes(picture, zoom=2, font_dirs=[str(ROOT)], sans_serif_family=FAMILY)

@@ -1,11 +1,13 @@
 """A position as a picture."""
 
+from functools import partial
 from xml.etree import ElementTree
 
 import pytest
+import resvg_py
 
 from bganalyze.formats.notation import read_play
-from bganalyze.render.board import arrows_of, board_file
+from bganalyze.render.board import arrows_of, as_png, board_file
 from bganalyze.rules.game import GameState
 
 START = GameState.start()
@@ -40,3 +42,18 @@ def test_a_long_name_is_cut_short_and_kept_whole_as_a_title(letter, kept):
     picture = drawn((letter * 200, "Bob"))
     assert letter * kept + "…" in [text.text for text in picture.findall(".//{*}text")]
     assert letter * 200 in [title.text for title in picture.findall(".//{*}title")]
+
+
+def test_a_png_has_its_text_on_a_machine_with_no_fonts(monkeypatch):
+    without_fonts = partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", without_fonts)
+    names = "Иван", "Олег", "<g/>", "<a/>"  # as markup, the last two would both draw nothing
+    assert len({as_png(board_file(START, (name, "Bob"))) for name in names}) == len(names)
+
+
+def test_show_writes_the_png_of_its_svg(run, tmp_path):
+    for name in "a.svg", "a.png":
+        run("show", START.xgid, "--dice=31", "-o", tmp_path / name)
+    picture = (tmp_path / "a.png").read_bytes()
+    assert picture.startswith(b"\x89PNG")
+    assert picture == as_png((tmp_path / "a.svg").read_text(encoding="utf-8"))
