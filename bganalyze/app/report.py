@@ -1,9 +1,10 @@
 """What `report`, `find` and `analyze` ask of an archive."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from bganalyze.app.archive import Archive, safe_match_rows, safe_rated_rows
+from bganalyze.engine.method import RatingMethod
 from bganalyze.names import Aliases, refuse_strangers, seats_of
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import matches_with
@@ -15,6 +16,7 @@ from bganalyze.reports.search import Filters, search
 from bganalyze.reports.table import AnySpec, Table
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
+from bganalyze.review.why import Why, explain
 from bganalyze.rules.cube import Players
 from bganalyze.words import count_of
 
@@ -106,6 +108,18 @@ class ListedReview(NamedTuple):
     review: Review
     mistakes: Sequence[Decision]
     total: int
+    whys: Mapping[Decision, Why] = {}
+
+    def explained(self) -> "ListedReview":
+        """For a page, whose board also stops at the mistakes that the filters leave out."""
+        shown = {*self.mistakes, *self.review.mistakes}
+        return self._replace(whys=whys_of(shown, self.review.method))
+
+
+def whys_of(decisions: Iterable[Decision], method: RatingMethod) -> dict[Decision, Why]:
+    """For the mistakes among these. It takes the engine, so stored analysis gets none."""
+    found = ((each, explain(each)) for each in decisions if each.loss and not method.is_stored)
+    return {each: why for each, why in found if why and why.wrong_choice == each.made}
 
 
 def review_archive(

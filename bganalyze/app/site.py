@@ -98,7 +98,7 @@ class Site:
             if self.rater and place in self.scope.chosen:
                 self.rated[place] = rows._replace(parts={})
                 self._keep(mistakes, match)
-            yield ListedReview(review, mistakes, len(mistakes))
+            yield ListedReview(review, mistakes, len(mistakes)).explained()
 
     def _keep(self, mistakes: Iterable[Decision], match: Summary) -> None:
         for each in mistakes:
@@ -108,7 +108,11 @@ class Site:
                 Mistake(match, each.seat, each.place, each.game, *facts, _classes(each))
             )
             worst = self.worst.setdefault(player, [])
-            worst.append((replace(each, candidates=each.candidates[:1]), match))
+            compared = (
+                *each.candidates[:1],
+                *(c for c in each.candidates if c.after == each.played),
+            )
+            worst.append((replace(each, candidates=compared), match))
             worst[:] = sorted(worst, key=lambda pair: -pair[0].loss)[:WORST_DRAWN]
 
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:

@@ -57,7 +57,7 @@ def analyze(
     elif extension == "html":
         from bganalyze.render.pages.review import review_page
 
-        destination.save(review_page(list(reviews)))
+        destination.save(review_page([each.explained() for each in reviews]))
     else:
         report = report_archive(archive, REVIEW_TABLES, players, min_loss, top=top)
         destination.send(

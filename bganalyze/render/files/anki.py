@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from itertools import count
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import genanki
 from markupsafe import escape
@@ -19,6 +19,7 @@ from bganalyze.render.pages.cards import Card
 from bganalyze.render.pages.html import render
 from bganalyze.render.text.terminal import safe
 from bganalyze.review.decisions import Decision
+from bganalyze.review.why import Why
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.ids import write_board
@@ -54,19 +55,23 @@ def note_id(decision: Decision) -> str:
     return str(genanki.guid_for(*question))
 
 
-def anki_deck(name: str, cards: Iterable[Card], method: RatingMethod) -> bytes:
+def anki_deck(
+    name: str, cards: Iterable[Card], whys: Mapping[Decision, Why], method: RatingMethod
+) -> bytes:
     """A question that arose twice gets one note."""
     model = genanki.Model(
         _NOTE_TYPE,
         "Backgammon decision",
         fields=[{"name": field} for field in _FIELDS],
-        templates=[{"name": "Decision", "qfmt": _FRONT, "afmt": _BACK}],
+        templates=[
+            {"name": "Decision", "qfmt": _FRONT, "afmt": _BACK + render("card_script.html")}
+        ],
         css=render("card.css"),
     )
     deck = genanki.Deck(int(_digest(name)[:12], 16), f"Backgammon::{safe(name)}")
     notes: dict[str, Card] = {}
     for card in cards:
-        notes.setdefault(note_id(card.decision), card)
+        notes.setdefault(note_id(card.decision), card._replace(why=whys.get(card.decision)))
     pictures: dict[str, str] = {}
     for guid, card in notes.items():
         names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
@@ -79,7 +84,10 @@ def anki_deck(name: str, cards: Iterable[Card], method: RatingMethod) -> bytes:
 def _package(deck: genanki.Deck, pictures: Mapping[str, str]) -> bytes:
     """Made in memory, because genanki's `write_to_file` leaves a copy in the temporary folder."""
     now, data = time.time(), io.BytesIO()
-    with closing(sqlite3.connect(":memory:")) as collection, ZipFile(data, "w") as package:
+    with (
+        closing(sqlite3.connect(":memory:")) as collection,
+        ZipFile(data, "w", ZIP_DEFLATED) as package,
+    ):
         genanki.Package(deck).write_to_db(collection.cursor(), now, count(int(now * 1000)))
         collection.commit()
         package.writestr("collection.anki2", collection.serialize())

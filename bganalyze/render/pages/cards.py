@@ -11,6 +11,8 @@ from bganalyze.reports.decisions import board_of
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.position_types import PositionType, position_type
+from bganalyze.review.reasons import reasons_for
+from bganalyze.review.why import Why
 from bganalyze.rules.cube import LEFT, Players, Seat, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import play_reaching, write_dice
@@ -23,6 +25,7 @@ class Card(NamedTuple):
     date: str = ""
     path: str = ""  # of the file, or nothing where `url` opens the move
     url: str = ""
+    why: Why | None = None
 
     @property
     def player(self) -> str:
@@ -93,6 +96,11 @@ class Card(NamedTuple):
 
     @property
     def reasons(self) -> list[str]:
+        """Why the choice that was made is wrong, if it is."""
+        return self.why.reasons if self.why else reasons_for(self.decision)
+
+    @property
+    def remarks(self) -> list[str]:
         each, state = self.decision, self.decision.state
         if each.cube:
             return decisions.cube_reasons(each.cube, self.players[other(state.seat)], each.kind)

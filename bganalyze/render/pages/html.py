@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 
 from bganalyze.names import name_key
 from bganalyze.render import board
+from bganalyze.render.pages.roll_map import roll_map
 from bganalyze.render.text import tables
 from bganalyze.render.text.terminal import safe, width
 from bganalyze.reports.table import Cell, ColumnType, Table
@@ -94,6 +95,7 @@ def _templates() -> Environment:
     )
     environment.globals.update(board=board, tables=tables, zip=zip, version=VERSION, site=None)
     environment.filters.update(
+        roll_map=roll_map,
         in_order=_in_order,
         breakable=_breakable,
         terms=_terms_in,

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from bganalyze.app.report import ListedReview, cube_decisions_of
 from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.equity.values import Chances, Depth
-from bganalyze.render.board import arrows_of, shown_cube, terms
+from bganalyze.render.board import arrows_of, board_data, shown_cube, terms
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.pages.cards import Card
 from bganalyze.render.pages.html import Links, render
@@ -94,7 +94,8 @@ class Section(NamedTuple):
     def card(self, stop: Stop) -> Card:
         assert stop.decision
         name = self.review.match.name
-        return Card(stop.decision, (name(LEFT), name(RIGHT)), url=f"#{self.prefix}{stop.address}")
+        url = f"#{self.prefix}{stop.address}"
+        return Card(stop.decision, (name(LEFT), name(RIGHT)), url=url, why=stop.why)
 
 
 def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> str:
@@ -118,6 +119,8 @@ def _section(listed: ListedReview, prefix: str) -> Section:
     review = listed.review
     stops = stops_of(review, listed.mistakes)
     by_address = {stop.address: stop for stop in stops}
+    for decision, why in listed.whys.items():
+        by_address[address_of(decision)].why = why
     return Section(
         prefix=prefix,
         source=PurePath(review.match.path).name,
@@ -211,7 +214,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         "choices": [],
     }
     if state:
-        data |= _board(state, state.position) | {
+        data |= board_data(state, state.position) | {
             "turn": state.seat,
             "dice": state.dice,
             "cube": shown_cube(state),
@@ -234,17 +237,11 @@ def _score(points: int, length: int) -> str:
     return count_of(points, "point") + (f", {length - points}-away" if points < length else "")
 
 
-def _board(state: GameState, position: Position) -> JsonObject:
-    """Both sides by seat, of a position that is seen by the player on roll."""
-    position = position if state.seat == LEFT else position.flipped()
-    return {"sides": [list(side) for side in position], "pips": position.pips}
-
-
 def _play(state: GameState, steps: Steps, after: Position | None) -> JsonObject:
     on_the_board = tuple(step for step in steps if max(step[:2]) <= BAR)  # a typo may leave it
     return {
         "arrows": arrows_of(state.position.mover, on_the_board),
-        "after": after and _board(state, after),
+        "after": after and board_data(state, after),
     }
 
 
@@ -252,7 +249,7 @@ def _decision(match: Match, stop: Stop, decision: Decision) -> JsonObject:
     state, choices = decision.state, _choices(decision, _MOST_PLAYS, stop.answer)
     # Isolated, so that a right-to-left name cannot reorder the figures beside it.
     left, right = (f"\u2068{safe(match.name(seat))}\u2069" for seat in SEATS)
-    rows = _figures(choices)
+    card, rows = Card(decision, (left, right), why=stop.why), _figures(choices)
     for row, choice in zip(rows, choices, strict=True):
         if choice.after and state.dice:
             steps = play_reaching(state.position, state.dice, choice.after)
@@ -264,7 +261,8 @@ def _decision(match: Match, stop: Stop, decision: Decision) -> JsonObject:
         "quiz": _quiz(stop, decision, choices),
         "grade": decision.grade,
         "verdict": _verdict(decision),
-        "remarks": Card(decision, (left, right)).reasons,
+        "remarks": card.remarks,
+        "why": render("why.html", card=card, has_after=True) if stop.why or stop.grade else "",
         "choices": rows,
     }
 

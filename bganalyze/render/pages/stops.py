@@ -13,6 +13,7 @@ from bganalyze.reports.decisions import board_of
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
+from bganalyze.review.why import Why
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.score import Ending, Score, Win, added
@@ -38,6 +39,7 @@ class Stop:
     state: GameState | None  # if it is in doubt, as the record has it
     move: Move | None = None
     decision: Decision | None = None
+    why: Why | None = None
     is_end: bool = False
     is_listed: bool = True  # a double that was rightly not made has no row in the move list
     is_in_doubt: bool = False

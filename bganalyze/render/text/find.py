@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bganalyze.app.report import Found
+from bganalyze.app.report import Found, whys_of
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import rendered
@@ -46,7 +46,9 @@ def find_output(
         case "apkg":
             from bganalyze.render.files.anki import anki_deck
 
-            return anki_deck(file_name or _TITLE, _cards(found), method)
+            cards = _cards(found)
+            whys = whys_of((card.decision for card in cards), method)
+            return anki_deck(file_name or _TITLE, cards, whys, method)
         case "text" | "markdown" if not table.rows:
             document = document._replace(lead=[*document.lead, *table.lead], tables=[])
         case "text" | "markdown":

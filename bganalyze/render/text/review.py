@@ -80,7 +80,7 @@ def place_of(decision: Decision) -> str:
 
 
 def review_text(listed: ListedReview, style: Styler) -> str:
-    review, mistakes, total = listed
+    review, mistakes, total, _ = listed
     match = review.match
     if not match.is_readable:
         return score_line(match, style) + "\n"
@@ -181,7 +181,7 @@ def review_document(report: Report, method: RatingMethod, extension: str) -> Doc
 
 
 def review_json(listed: ListedReview) -> JsonObject:
-    review, mistakes, _ = listed
+    review, mistakes, _, _ = listed
     return match_json(review.match) | {
         "analysis": method_json(review.method),
         "ratings": [asdict(rating) for rating in review.ratings],

@@ -5,6 +5,7 @@ Playwright can drive only a Firefox of its own build, and the tests use the syst
 
 import shutil
 from contextlib import contextmanager
+from itertools import count
 
 from tests.helpers import wait_until
 
@@ -12,16 +13,19 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 LAPTOP, PHONE = (1366, 650), (390, 720)
 LETTER = 710, 950  # the room inside a sheet's margins
+_VISITS = count()
+# By default Chromium emulates a graphics card, and starts a process for each page that it loads.
+_THRIFTY = "--disable-gpu", "--disable-software-rasterizer", "--process-per-site"
 
 
 class Tab:
     """A browser adds resize, go, back, reload, press, click, evaluate and complaints."""
 
     def open(self, path, address="", size=LAPTOP):
-        """Loads a file afresh, even if only its address differs from the last one."""
-        self.go("about:blank")
-        self.resize(*size)
-        self.go(path.as_uri() + (f"#{address}" if address else ""))
+        """Loads a file afresh. Without a new query, a new address would only move within it."""
+        if self.evaluate("[innerWidth, innerHeight]") != list(size):
+            self.resize(*size)
+        self.go(f"{path.as_uri()}?{next(_VISITS)}" + (f"#{address}" if address else ""))
         return self
 
     def each(self, selector, expression):
@@ -125,7 +129,7 @@ def running_chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=_THRIFTY)
 
 
 @contextmanager

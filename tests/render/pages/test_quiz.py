@@ -4,12 +4,15 @@ import re
 
 import pytest
 
+from bganalyze.render.pages.review import review_page
+from tests.helpers import write
 from tests.render.pages.test_review_board import (
     MISSED_DOUBLE,
     PASS,
     RATED,
     TITLE,
     arrows,
+    explained,
     opened,
     saved,
 )
@@ -22,7 +25,7 @@ EARLY = re.search(CUBE_ANALYSIS, NODES[25])[0]  # of a double that came too earl
 
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    return saved(tmp_path_factory.mktemp("quiz") / "review.html", RATED)
+    return write(tmp_path_factory.mktemp("quiz") / "review.html", review_page([explained()]))
 
 
 def whole_page(tab):
@@ -48,7 +51,7 @@ def answer(tab, option):
 def test_a_question_is_the_same_whatever_is_right_and_whatever_follows(
     chromium, page, tmp_path, address, other_address, other_ending
 ):
-    opened(chromium, page, address).press("q")
+    opened(chromium, page, address).press("r", "q", "r")
     assert chromium.texts(".options button")
     asked = whole_page(chromium)
     other = saved(tmp_path / "other.html", "\n".join(other_ending))
@@ -61,6 +64,7 @@ def test_a_choice_gets_its_verdict(tab, page):
     assert (tab.text(TITLE), arrows(tab)) == ("Indigo to play 54.", [])
     answer(tab, "13/8 6/2")
     assert tab.text(".result") == "Your choice, 13/8 6/2, loses 0.124."
+    assert tab.text(".why .reasons").startswith("Why 13/8 6/2 is worse. It ")
 
 
 def test_the_verdict_on_a_double_waits_for_the_take_or_pass(tab, page):

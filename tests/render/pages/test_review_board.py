@@ -1,9 +1,13 @@
 """The review's analysis board, in real browsers."""
 
+from functools import cache
+
 import pytest
 
 import bganalyze
-from bganalyze.app.report import ListedReview
+from bganalyze.app.report import ListedReview, whys_of
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import choose_method
 from bganalyze.render.board import inline_board
 from bganalyze.render.pages.review import review_page
 from tests.helpers import SAMPLES, game, match_of, transcript, wait_until, write
@@ -14,6 +18,7 @@ BLUNDER, MISSED_DOUBLE, PASS = "g1-m4", "g1-m18-cube", "g1-m21"
 TITLE, ARROWS, CHOICES = ".analysis h2", ".table .arrows path", ".choices tbody tr"
 
 
+@cache
 def review_of(text):
     [review] = bganalyze.analyze([match_of(text)], engine="stored")
     return review
@@ -24,9 +29,17 @@ def saved(path, *texts):
     return write(path, review_page(reviews))
 
 
+@cache
+def explained(text=RATED):
+    """With the maps of rolls that a rating by the engine would bring."""
+    review = review_of(text)
+    whys = whys_of(review.mistakes, choose_method(None, Level.QUICK))
+    return ListedReview(review, review.mistakes, 0, whys)
+
+
 @pytest.fixture(scope="module")
 def page(tmp_path_factory):
-    return saved(tmp_path_factory.mktemp("review") / "review.html", RATED)
+    return write(tmp_path_factory.mktemp("review") / "review.html", review_page([explained()]))
 
 
 def opened(tab, page, address="", size=LAPTOP):

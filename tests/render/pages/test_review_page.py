@@ -20,7 +20,7 @@ def review_of(content, engine="stored"):
 
 
 def page_of(review):
-    return review_page([ListedReview(review, review.mistakes, 0)])
+    return review_page([ListedReview(review, review.mistakes, 0).explained()])
 
 
 @pytest.mark.parametrize("path", sorted((SAMPLES / "broken").iterdir()), ids=lambda path: path.stem)

@@ -9,7 +9,7 @@ const KEYS = {
   arrowleft: "previous", arrowright: "next", arrowup: "up", arrowdown: "down",
   home: "first", end: "last", "[": "previousGame", "]": "nextGame",
   p: "previousFound", n: "nextFound", b: "best", a: "after", c: "cube", f: "flip", q: "quiz",
-  x: "copyXgid", l: "copyLink", s: "summary", "?": "help",
+  r: "roll", escape: "leaveRoll", x: "copyXgid", l: "copyLink", s: "summary", "?": "help",
 };
 const DOT_REACH = 10; // in pixels
 // They are kept in the history entry, so they last through a reload and stay out of a link.
@@ -67,8 +67,11 @@ class Study {
     best: () => {
       const { choices } = this.stop;
       const wanted = choices[this.chosen]?.isBest ? "isMade" : "isBest";
-      if (!this.isAsking) this.choose(choices.findIndex((choice) => choice[wanted]));
+      if (this.map?.roll) this.map.pickSide(this.map.side + 1);
+      else if (!this.isAsking) this.choose(choices.findIndex((choice) => choice[wanted]));
     },
+    roll: () => this.map?.nextRoll(),
+    leaveRoll: () => this.map?.leave(),
     flip: () => this.set({ bottom: 1 - settings.bottom }),
     after: () => this.set({ isAfter: !settings.isAfter }),
     quiz: () => {
@@ -141,6 +144,8 @@ class Study {
     const parts = this.panel();
     analysis.replaceChildren(...parts);
     analysis.scrollTop = 0;
+    const rolls = analysis.querySelector(".rolls");
+    this.map = rolls && new RollMap(rolls, () => this.rollChosen());
     if (hadFocus) analysis.focus({ preventScroll: true });
     this.part(".spoken").textContent = parts.slice(0, 4).map((part) => (part.matches("p, h2") ? part.innerText : "")).join(" ");
     this.spoilers.hide(settings.isQuiz);
@@ -156,7 +161,7 @@ class Study {
     if (later?.isAnswer && this.isOpen(later)) return waitingPanel(stop, players);
     const guesses = settings.isQuiz ? [stop.isAnswer && this.guesses.get(earlier), this.guesses.get(stop)] : [];
     const cube = cubeBefore && cubeLine(cubeBefore, this.isOpen(cubeBefore));
-    return answerPanel(stop, players, cube, guesses.filter(Boolean).map(quizResult));
+    return answerPanel(stop, players, cube, guesses.filter(Boolean).map(quizResult), settings.isQuiz);
   }
 
   // Puts back all that a quiz has taken off the page, for the summary or for paper.
@@ -198,8 +203,20 @@ class Study {
       this.step(stop);
     } else if (!this.isAsking && stop.choices[index]) {
       this.chosen = index;
-      this.draw();
+      // A chosen roll stays, if the map has its reply to this choice.
+      const side = this.map?.choices.findIndex(({ name }) => name === stop.choices[index].name);
+      if (side >= 0) this.map.pickSide(side);
+      else if (this.map?.roll) this.map.leave();
+      else this.draw();
     }
+  }
+
+  rollChosen() {
+    const { board, node, roll } = this.map;
+    const row = this.stop.choices.findIndex(({ name }) => name === board?.name);
+    if (row >= 0) this.chosen = row;
+    if (roll) this.part(".spoken").textContent = `${roll}: ${node.querySelector(".replies").innerText}`;
+    this.draw();
   }
 
   moveChoice(by) {
@@ -212,18 +229,19 @@ class Study {
   draw() {
     const { stop, players, isAsking } = this;
     const choice = isAsking ? {} : stop.choices[this.chosen] ?? stop.play ?? {};
-    const after = settings.isAfter && choice.after;
-    const arrowKind = choice.isBest ? "best" : "made";
-    const arrows = (!after && choice.arrows) || [];
+    const reply = this.map?.board;
+    const shown = { ...stop, arrowKind: choice.isBest ? "best" : "made", ...reply };
+    const after = settings.isAfter && (reply ?? choice).after;
+    const arrows = (!after && (reply ?? choice).arrows) || [];
     const board = this.part(".table .board");
-    drawBoard(board, { ...stop, ...after, arrows, arrowKind, bottom: settings.bottom });
-    board.ariaLabel = `The board${after ? ` after ${choice.name ?? stop.text}` : ""}. ${stop.place} ${stop.banner}`;
+    drawBoard(board, { ...shown, ...after, arrows, bottom: settings.bottom });
+    board.ariaLabel = `The board${after ? ` after ${choice.name ?? stop.text}` : ""}. ${stop.place} ${shown.banner}`;
     this.part(".table").classList.toggle("doubtful", Boolean(stop.banner));
     for (const seat of [0, 1]) {
       const bar = this.part(`.player[data-seat="${seat}"]`);
-      const pips = stop.banner ? undefined : (after || stop).pips[seat];
+      const pips = stop.banner ? undefined : (after || shown).pips[seat];
       bar.classList.toggle("near", seat === settings.bottom);
-      bar.classList.toggle("acts", seat === stop.seat);
+      bar.classList.toggle("acts", seat === shown.seat);
       bar.querySelector(".score").textContent = stop.score[seat];
       bar.querySelector(".pips").textContent = pips === undefined ? "" : `${pips} pips`;
     }
@@ -320,6 +338,7 @@ function pressed(event) {
   const action = KEYS[event.key.toLowerCase()];
   if (inView.section.dataset.view !== "board" && !["summary", "help"].includes(action)) return;
   if (event.target.matches("select") && ["up", "down", "first", "last"].includes(action)) return;
+  if (event.target.matches(".rolls input") && event.key.startsWith("Arrow")) return;
   if (action) inView.actions[action]();
   else if (/^[1-9]$/.test(event.key)) inView.choose(event.key - 1);
   else return;

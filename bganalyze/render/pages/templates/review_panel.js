@@ -71,13 +71,21 @@ function cubeLine(cube, isOpen) {
   return line;
 }
 
-function answerPanel(stop, players, cubeLine, results) {
+// The one part that comes as markup, from why.html. A note on the cube would answer a quiz's next question.
+function whyPart({ why }, isQuiz) {
+  const node = Object.assign(element("div", "why"), { innerHTML: why });
+  if (isQuiz) node.querySelector(".cube-ahead")?.remove();
+  return node;
+}
+
+function answerPanel(stop, players, cubeLine, results, isQuiz) {
   return [
     ...title(stop, players, stop.text),
     element("p", `verdict ${stop.grade ?? ""}`, stop.verdict),
     ...results,
     ...stop.notes.map(note),
     stop.choices.length > 0 && choicesTable(stop),
+    stop.why && whyPart(stop, isQuiz),
     cubeLine,
     element("div", "chances"),
     element("p", "quiet", [stop.luck, ...(stop.remarks ?? [])].join(" ")),
