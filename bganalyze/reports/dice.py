@@ -94,7 +94,8 @@ def dice(scope: Scope) -> Rows:
     seated = np.array([numbers.get(name, 0) for pair in scope.names for name in pair], np.int32)
     limits = np.full(len(scope.matches), len(Hindrance), np.int8)
     limits[list(habits)] = [habit.left_out_from for habit in habits.values()]
-    return dice_tests(rolls, names, seated[2 * match + rolls.seat], rolls.hindrance < limits[match])
+    is_true = (rolls.hindrance < limits[match]) & ~rolls.is_stand_in
+    return dice_tests(rolls, names, seated[2 * match + rolls.seat], is_true)
 
 
 def dice_tests(rolls: Rolls, names: Sequence[str], player: Array, is_true: Array) -> Rows:

@@ -11,7 +11,6 @@ from bganalyze.engine.method import RatingMethod
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.pr import BLUNDER, ERROR, performance_rating
 from bganalyze.errors import EngineError
-from bganalyze.record import RollEntry
 from bganalyze.replay.match import Game, Match
 from bganalyze.review.decisions import Decision, Kind, decisions_of, least_mistake
 from bganalyze.review.turns import LeftOut, Place, PlacedTurn, ratable_turns
@@ -122,7 +121,7 @@ def _review_of(
         review.decisions += decisions_of(placed, evaluation, method.engine.value)
         unanswered[game.number] += _is_unanswered(turn, evaluation)
         seat, at_stake = turn.state.seat, equity_scale(turn.state)
-        if evaluation.luck is not None and not _is_stand_in(game, index):
+        if evaluation.luck is not None:
             value = evaluation.luck * at_stake.per_equity
             review.luck[place] = Luck(seat, evaluation.luck, value)
         for candidate in evaluation.play.candidates if evaluation.play else ():
@@ -138,12 +137,6 @@ def _review_of(
         if moves
     ]
     return review
-
-
-def _is_stand_in(game: Game, index: int) -> bool:
-    """Dice that were made up, for a dance whose roll nobody noted, have no luck."""
-    written = game.moves[index].written
-    return isinstance(written, RollEntry) and written.is_stand_in
 
 
 def _is_unanswered(turn: Turn, evaluation: Evaluation) -> bool:

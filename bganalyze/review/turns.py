@@ -16,7 +16,7 @@ from bganalyze.record import (
     UnreadableEntry,
     WrittenMove,
 )
-from bganalyze.replay.match import Game, Match
+from bganalyze.replay.match import Game, Match, Move
 from bganalyze.rules.cube import other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending
@@ -72,6 +72,8 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                     unrated["the record cannot be read there"] += 1
             elif not move.is_legal:
                 unrated["an illegal move has no rating"] += 1
+            elif _is_guessed(move) and move.steps:
+                unrated["the dice were guessed"] += 1
             if has_beavers and game.rules.beavers is None:
                 state = state._replace(rules=game.rules._replace(beavers=True))
             if index + 1 not in faulty and (turn := _turn_at(game, index, state)):
@@ -82,12 +84,18 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
     return turns, left_out
 
 
+def _is_guessed(move: Move) -> bool:
+    return isinstance(move.written, RollEntry) and move.written.is_stand_in
+
+
 def _turn_at(game: Game, index: int, state: GameState) -> Turn | None:
     """The turn that starts at a move. An answer is rated with its double."""
     move = game.moves[index]
     written = move.written
     has_cube_decision = state.may_double
     if isinstance(written, RollEntry):
+        if _is_guessed(move):  # so there is no luck to measure, and no play to judge
+            return Turn(state._replace(dice=None), True) if has_cube_decision else None
         played = move.after if move.is_legal else None
         return Turn(
             state,
@@ -103,10 +111,8 @@ def _turn_at(game: Game, index: int, state: GameState) -> Turn | None:
     return None
 
 
-# Picks the resignations that can be rated: those whose size and position the record shows.
-
-
 def resignation_turn(game: Game, is_last: bool) -> Turn | None:
+    """None unless the record shows the size of the resignation, and its position."""
     if game.ending is not Ending.RESIGNED or game.winner is None:
         return None
     if not _shows_its_size(game) or _may_be_a_walkout(game, is_last):

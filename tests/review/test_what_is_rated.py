@@ -68,3 +68,11 @@ def test_the_leaders_mistake_in_the_crawford_game_costs_what_is_at_stake(
     review = rated(set_up("65: 8/2 8/3 |", length=5, score=(4, trailer)))
     blunder = decision(review, "checker")
     assert blunder.cost == pytest.approx(blunder.loss * (1 - chance_after_a_loss) / 2, rel=0.01)
+
+
+def test_a_play_whose_dice_were_guessed_has_no_rating_and_no_luck():
+    match = match_of(transcript(game(OPENING + "61: 13/7 8/7 |")))
+    match.games[0].moves[1].written.is_stand_in = True
+    review = rated(match)
+    assert moves_of(review, "checker") == [place.move for place in review.luck] == [1, 3]
+    assert [gap.reason for gap in review.left_out] == ["the dice were guessed"]
