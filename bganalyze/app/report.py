@@ -118,7 +118,9 @@ class ListedReview(NamedTuple):
 
 def whys_of(decisions: Iterable[Decision], method: RatingMethod) -> dict[Decision, Why]:
     """For the mistakes among these. It takes the engine, so stored analysis gets none."""
-    found = ((each, explain(each)) for each in decisions if each.loss and not method.is_stored)
+    wrong = (each for each in decisions if each.loss and not method.is_stored)
+    # No roll follows a play that wins the game.
+    found = ((d, explain(d)) for d in wrong if not any(c.after.is_won for c in d.candidates))
     return {each: why for each, why in found if why and why.wrong_choice == each.made}
 
 

@@ -20,9 +20,12 @@ class CubeRow(NamedTuple):
     is_made: bool
 
 
-def cube_rows(cube: CubeVerdict, kind: Kind, made: str = "") -> list[CubeRow]:
-    """`made` is the action that was taken, if one was."""
-    return list(_answers(cube, made) if kind is Kind.ANSWER else _doubles(cube, made))
+def cube_rows(cube: CubeVerdict, kind: Kind, made: str = "", answer: str = "") -> list[CubeRow]:
+    """`made` is the action that was taken, if one was, and `answer` is what a double got."""
+    rows = list(_answers(cube, made) if kind is Kind.ANSWER else _doubles(cube, made))
+    if answer:  # a double has one row for a take or a beaver, and then one for a pass
+        return [row._replace(is_made=row is rows[2 if answer == "pass" else 1]) for row in rows]
+    return rows
 
 
 def printed_no_double(cube: CubeVerdict) -> float:

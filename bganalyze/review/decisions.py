@@ -62,6 +62,7 @@ class Decision:
     counted: bool
     cube: CubeVerdict | None = None
     cube_action: str = ""
+    answer: str = ""  # that a double got
     cube_error: CubeError | None = None
     candidates: tuple[Candidate, ...] = ()
     played: Position | None = None
@@ -155,6 +156,8 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Ite
     if evaluation.cube:
         cube = cube_verdict(turn.state, evaluation.cube)
         loss, error = judge_double(cube, bool(turn.doubled))
+        written = game.answer_to(index) if turn.doubled else None
+        answer = written.action.value if written else ""
         yield decision_at(index, evaluation.is_cube_stored)(
             kind=Kind.DOUBLE,
             state=turn.state._replace(dice=None),
@@ -162,10 +165,10 @@ def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Ite
             counted=turn.doubled or no_double_counts(cube),
             cube=cube,
             cube_action="double" if turn.doubled else "no double",
+            answer=answer,
             cube_error=error,
         )
-        if turn.doubled and (written := game.answer_to(index)):
-            answer = written.action.value
+        if answer:
             loss, error = judge_answer(cube, answer)
             yield decision_at(index + 1, evaluation.is_cube_stored)(
                 kind=Kind.ANSWER,

@@ -89,7 +89,7 @@ class Card(NamedTuple):
     def table(self) -> Table | None:
         each = self.decision
         if each.cube:
-            return decisions.cube_table(each.cube, each.kind, each.made)
+            return decisions.cube_table(each.cube, each.kind, each.made, each.answer)
         if each.resignation:
             return None
         return decisions.plays_table(each.state, each.candidates, each.played)

@@ -93,6 +93,7 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(board=board, tables=tables, zip=zip, version=VERSION, site=None)
     environment.filters.update(
         roll_map=roll_map,

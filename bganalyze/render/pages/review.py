@@ -107,7 +107,7 @@ def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> s
             for number, listed in enumerate(reviews, 1)
         ],
         site=site,
-        choices_of=lambda stop, most: _figures(_choices(stop.decision, most, stop.answer)),
+        choices_of=lambda stop, most: _figures(_choices(stop.decision, most)),
         ratings_table=ratings_table,
         scoresheet=scoresheet,
         move_rows=move_rows,
@@ -186,7 +186,7 @@ def _packed(review: Review, stops: Sequence[Stop]) -> str:
         "players": [safe(review.match.name(seat)) for seat in SEATS],
         "stops": [_stop(review, stop) for stop in stops],
     }
-    return b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode())).decode()
+    return b64encode(zlib.compress(json.dumps(data, separators=(",", ":")).encode(), 9)).decode()
 
 
 def _stop(review: Review, stop: Stop) -> JsonObject:
@@ -246,7 +246,7 @@ def _play(state: GameState, steps: Steps, after: Position | None) -> JsonObject:
 
 
 def _decision(match: Match, stop: Stop, decision: Decision) -> JsonObject:
-    state, choices = decision.state, _choices(decision, _MOST_PLAYS, stop.answer)
+    state, choices = decision.state, _choices(decision, _MOST_PLAYS)
     # Isolated, so that a right-to-left name cannot reorder the figures beside it.
     left, right = (f"\u2068{safe(match.name(seat))}\u2069" for seat in SEATS)
     card, rows = Card(decision, (left, right), why=stop.why), _figures(choices)
@@ -275,14 +275,11 @@ def _verdict(decision: Decision) -> str:
     return f"{decisions.judgement(decision).capitalize()}."
 
 
-def _choices(decision: Decision, most_plays: int, answer: str) -> list[Choice]:
-    """The play that was made is among them, however low it ranks. `answer` is a double's."""
+def _choices(decision: Decision, most_plays: int) -> list[Choice]:
+    """The play that was made is among them, however low it ranks."""
     if cube := decision.cube:
         chances = cube.taker if decision.kind is Kind.ANSWER else cube.taker.flipped()
-        rows = cube_rows(cube, decision.kind, decision.made)
-        if answer:  # a double has one row for a take or a beaver, and then one for a pass
-            made = rows[2 if answer == "pass" else 1]
-            rows = [row._replace(is_made=row is made) for row in rows]
+        rows = cube_rows(cube, decision.kind, decision.made, decision.answer)
         return [Choice(*row, cube.depth, cube.standard_error, chances) for row in rows]
     if on := decision.playing_on:
         return [

@@ -1,6 +1,5 @@
 """A mistake's map of the 21 rolls that follow, with the reply to each for a script to draw."""
 
-import json
 from typing import NamedTuple
 
 from bganalyze.render.board import arrows_of, board_data, shown_cube
@@ -23,7 +22,7 @@ class Square(NamedTuple):
 class RollMap(NamedTuple):
     squares: list[Square]  # those that make most of the difference come first
     choices: list[str]
-    data: str  # JSON: for each choice, its board and the reply to each roll
+    data: list[JsonObject]  # for each choice, its board and the reply to each roll
 
 
 def roll_map(decision: Decision, why: Why, has_after: bool) -> RollMap:
@@ -40,7 +39,7 @@ def roll_map(decision: Decision, why: Why, has_after: bool) -> RollMap:
     shown = [name for name in why.choices if not (is_answer and name == "no double")]
     choices = [_choice(decision, why, name, has_after) for name in shown]
     labels = ["take"] if is_answer else shown if decision.cube else ["best", "played"]
-    return RollMap(squares, labels, json.dumps(choices, separators=(",", ":")))
+    return RollMap(squares, labels, choices)
 
 
 def _square(decision: Decision, row: RollRow) -> Square:

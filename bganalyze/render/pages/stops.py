@@ -15,7 +15,7 @@ from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
 from bganalyze.review.why import Why
 from bganalyze.rules.cube import Seat
-from bganalyze.rules.game import CubeAction, GameState
+from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Score, Win, added
 from bganalyze.words import count_of
 
@@ -60,13 +60,6 @@ class Stop:
         if self.is_end and game.winner is not None and not game.is_after_match:
             return game.rules.capped(added(game.start_score, game.winner, game.points))
         return game.start_score
-
-    @property
-    def answer(self) -> str:
-        """How the opponent answered, if this is a double."""
-        is_double = self.move and self.move.action is CubeAction.DOUBLE
-        written = self.game.answer_to(self.place.move - 1) if is_double else None
-        return written.action.value if written else ""
 
     @property
     def grade(self) -> str:

@@ -129,12 +129,14 @@ def plays_text(
     return "\n".join([text_table(plays_table(state, candidates, played, asked), style), *notes])
 
 
-def cube_table(cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "") -> Table:
-    choices = cube_rows(cube, kind, made)
+def cube_table(
+    cube: CubeVerdict, kind: Kind = Kind.DOUBLE, made: str = "", answer: str = ""
+) -> Table:
+    choices = cube_rows(cube, kind, made, answer)
     best = next(choice.equity for choice in choices if choice.is_best)
     rows: list[list[Cell]] = [
         [
-            _mark(is_best, is_made, "doubled" if made == "double" else "chosen"),
+            _mark(is_best, is_made, "doubled" if made == "double" and not answer else "chosen"),
             action,
             printed_equity(best, loss) if loss else equity,
             loss,
@@ -177,8 +179,10 @@ def _take_point(cube: CubeVerdict) -> str:
     return f"The take point is about {live} with gammons and recubes, and {plain} without."
 
 
-def cube_text(cube: CubeVerdict, taker: str, kind: Kind, made: str, style: Styler) -> str:
-    table = text_table(cube_table(cube, kind, made), style)
+def cube_text(
+    cube: CubeVerdict, taker: str, kind: Kind, made: str, style: Styler, answer: str = ""
+) -> str:
+    table = text_table(cube_table(cube, kind, made, answer), style)
     return "\n".join([table, *cube_reasons(cube, taker, kind)])
 
 
@@ -199,7 +203,7 @@ def decision_text(decision: Decision, players: tuple[str, str], style: Styler) -
     state = decision.state
     if decision.cube:
         taker = safe(seat_name(players, other(state.seat)))
-        return cube_text(decision.cube, taker, decision.kind, decision.made, style)
+        return cube_text(decision.cube, taker, decision.kind, decision.made, style, decision.answer)
     if decision.resignation:
         return "\n".join(resignation_reasons(decision, safe(seat_name(players, decision.seat))))
     return plays_text(state, decision.candidates, decision.played, style)

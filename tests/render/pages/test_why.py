@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 from html import unescape
 from zipfile import ZipFile
 
@@ -19,6 +20,7 @@ from bganalyze.render.pages.stops import address_of
 from bganalyze.review.reasons import reasons_for
 from bganalyze.rules.dice import ways
 from bganalyze.rules.plays import play_reaching, write_dice
+from bganalyze.rules.position import Position, side_with
 from tests.helpers import SAMPLES, SHORT_MATCH, write
 from tests.render.pages.browsers import ChromiumTab
 from tests.render.pages.test_review_board import (
@@ -147,3 +149,33 @@ def test_a_card_in_a_deck_draws_the_reply_to_a_roll(chromium, run, tmp_path):
         "#bg-d2",
         "#bg-d1",
     ]
+
+
+def test_a_missed_win_has_no_map_since_no_roll_would_follow():
+    mistake = review_of(RATED).mistakes[0]
+    start, won, left = (
+        Position(side_with(own), side_with({1: 3})) for own in ({6: 1, 1: 1}, {}, {1: 1})
+    )
+    best, *_, worse = mistake.candidates
+    candidates = best._replace(after=won), worse._replace(after=left)
+    state = mistake.state._replace(position=start, dice=(6, 1))
+    missed = replace(mistake, state=state, candidates=candidates, played=left)
+    assert whys_of([missed], choose_method(None, Level.QUICK)) == {}
+
+
+def test_a_card_marks_a_double_with_the_answer_that_it_got(run, tmp_path):
+    match, page = write(tmp_path / "a.sgf", WRONG_TAKE), tmp_path / "a.html"
+    run(
+        "find",
+        match,
+        "--engine=stored",
+        "--kind=double",
+        "--min-loss=0",
+        "--top=99",
+        "-j1",
+        "-o",
+        page,
+    )
+    [card] = [card for card in page.read_text().split("<article") if "Game 1, move 20" in card]
+    marks = re.findall("<td>([^<]*)</td><td>(double/[^<]*)", card)
+    assert marks == [("chosen", "double/take"), ("best", "double/pass")]
