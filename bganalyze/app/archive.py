@@ -26,6 +26,7 @@ from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.decisions import Part, RatedRows, rated_rows, unpacked
+from bganalyze.reports.habits import with_habits
 from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows, summary_rows
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import ENGINE_FAILED, Review
@@ -213,7 +214,7 @@ def safe_match_rows(match: Match) -> MatchRows:
 def safe_rated_rows(review: Review) -> RatedRows:
     """A review that cannot be turned into rows is left out of the ratings, so a batch goes on."""
     try:
-        return rated_rows(review)
+        return with_habits(rated_rows(review))
     except Exception as error:
         gap = LeftOut(None, 0, failure_reason(failure_of(error)), is_breakdown=True)
         return RatedRows([gap], [], gap.reason)

@@ -1,6 +1,8 @@
 """What `report`, `find` and `analyze` ask of an archive."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 from bganalyze.app.archive import Archive, safe_match_rows, safe_rated_rows
@@ -11,7 +13,7 @@ from bganalyze.replay.summary import matches_with
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import RATING_TABLES, Report, choose_tables
 from bganalyze.reports.rows import as_one_archive
-from bganalyze.reports.scope import Scope, scope_of
+from bganalyze.reports.scope import ALL_TIME, Period, Scope, scope_of
 from bganalyze.reports.search import Filters, search
 from bganalyze.reports.table import AnySpec, Table
 from bganalyze.review.decisions import Decision
@@ -33,13 +35,14 @@ def report_archive(
     min_loss: float | None,
     find: Sequence[str] = (),
     top: int | None = None,
+    period: Period = ALL_TIME,
+    split: date | None = None,
 ) -> Report:
     """`find` is how a command that searches the same archive starts."""
-    scope = scope_of(archive.matches, players)
+    scope = scope_of(archive.matches, players).during(period)
     rated = archive.rated(scope.to_rate) if any(spec in RATING_TABLES for spec in specs) else {}
-    return Report(
-        specs, RatedPlay(scope, rated, scope.spelled(players), min_loss, top, find, archive.part)
-    )
+    asked = scope.spelled(players), min_loss, top, find
+    return Report(specs, RatedPlay(scope, rated, *asked, archive.part, archive.decisions, split))
 
 
 def report_items(items: Iterable[Match | Review]) -> Report:
@@ -50,7 +53,9 @@ def report_items(items: Iterable[Match | Review]) -> Report:
     rows = [safe_match_rows(item.match if isinstance(item, Review) else item) for item in items]
     rated = {i: safe_rated_rows(item) for i, item in enumerate(items) if isinstance(item, Review)}
     scope = scope_of(as_one_archive(rows, Aliases()))
-    return Report(choose_tables((), bool(rated)), RatedPlay(scope, rated))
+    whole = {i: item.decisions for i, item in enumerate(items) if isinstance(item, Review)}
+    play = RatedPlay(scope, rated, look_up=lambda wanted: [whole[i][at] for i, at in wanted])
+    return Report(choose_tables((), bool(rated)), play)
 
 
 class Found(NamedTuple):
@@ -61,21 +66,25 @@ class Found(NamedTuple):
 
 def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found:
     """Only the matches that could hold such a decision are rated."""
-    summaries = archive.summaries
     scope = scope_of(archive.matches, filters.players)
     refuse_strangers(filters.opponents, (name for pair in scope.names for name in pair))
     filters = filters._replace(
         players=scope.spelled(filters.players), opponents=scope.spelled(filters.opponents)
     )
-    theirs = [place for place in scope.to_rate if _is_between(scope.names[place], filters)]
-    rated = archive.rated([place for place in theirs if filters.admits(summaries[place])])
-    play = RatedPlay(scope, rated, filters.players, fetch=archive.part)
+    theirs = {
+        place
+        for place in scope.to_rate
+        if _is_between(scope.names[place], filters)
+        and (not filters.lengths or archive.summaries[place].length in filters.lengths)
+    }
+    searched = replace(scope, chosen=theirs).during(filters.period)
+    rated = archive.rated(searched.to_rate)
+    play = RatedPlay(scope, rated, filters.players, fetch=archive.part, look_up=archive.decisions)
     table, picks = search(play, filters, top)
-    undated = sum(summaries[at].is_readable and not summaries[at].date for at in theirs)
     unrated = sum(bool(each.left_out) and not each.ratings for each in rated.values())
     return Found(
         table,
-        _warnings(archive, scope, undated if filters.needs_a_date else 0, unrated),
+        _warnings(archive, scope, searched.undated, unrated),
         lambda: archive.decisions(play.references(picks)),
     )
 

@@ -22,6 +22,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats.sources import STDIN, find_sources
 from bganalyze.reports.decisions import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
+from bganalyze.rules.game import GameState
 
 _EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt"
 # How many are shown unless --top says. A file for another program holds them all.
@@ -43,8 +44,21 @@ def _filter(name: str, metavar: str, help: str, **limits: Any) -> Any:
 
 
 @dataclass(kw_only=True)
-class FilterOptions:
-    """A filter that is given twice lets either value through."""
+class PeriodOptions:
+    since: Annotated[
+        str | None, _filter("--since", "DATE", "From the start of this day, month or year.")
+    ] = None
+    until: Annotated[
+        str | None, _filter("--until", "DATE", "To the end of this day, month or year.")
+    ] = None
+    last: Annotated[
+        int | None, _filter("--last", "N", "Only the latest matches, by their dates.", min=1)
+    ] = None
+
+
+@dataclass(kw_only=True)
+class FilterOptions(PeriodOptions):
+    """A filter that is given twice lets either value through. Each --where must hold."""
 
     player: Players = None
     opponent: Annotated[
@@ -86,19 +100,21 @@ class FilterOptions:
         list[int] | None, _filter("--cube", "N", "The cube's value, before any double.")
     ] = None
     dice: Annotated[list[str] | None, _filter("--dice", "ROLL", "The roll, such as 31.")] = None
-    since: Annotated[
-        str | None, _filter("--since", "DATE", "From the start of this day, month or year.")
-    ] = None
-    until: Annotated[
-        str | None, _filter("--until", "DATE", "To the end of this day, month or year.")
-    ] = None
     min_loss: Annotated[
         float | None,
         _filter("--min-loss", "EQUITY", "The smallest loss to list (usually 0.02).", min=0),
     ] = None
     like: Annotated[
         str | None,
-        _filter("--like", "ID", "List first the positions most like this XGID or GNU ID."),
+        _filter(
+            "--like",
+            "POSITION",
+            "List first the positions most like this XGID, GNU ID, OGID or FILE:LINE.",
+        ),
+    ] = None
+    where: Annotated[
+        list[str] | None,
+        _filter("--where", "EXPR", 'A condition, such as "own(20) >= 2 and best.hits > 0".'),
     ] = None
 
 
@@ -127,7 +143,8 @@ def find(
         format.value if extension in (None, "txt") else {"md": "markdown"}.get(extension, extension)
     )
     people = load_aliases(aliases)
-    wanted = read_filters(vars(filters), people)
+    like = None if filters.like is None else _position(filters.like, inputs)
+    wanted = read_filters(vars(filters), people, like)
     method = engine.method()
     archive = Archive(inputs.batch, engine.rater(method), people, warn, form in SHARED_FORMATS)
     found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)
@@ -141,6 +158,18 @@ def find(
         destination.send(content)
     else:
         destination.put(content)
+
+
+def _position(what: str, inputs: BatchOptions) -> GameState:
+    from bganalyze.app.show import find_position
+
+    try:
+        view = find_position(what, inputs.reading, None, None, None)
+    except InputError as error:
+        raise InputError(f"--like takes an XGID, a GNU ID, an OGID or FILE:LINE: {error}") from None
+    if view.warning:
+        warn(view.warning)
+    return view.state
 
 
 def find_command(

@@ -6,7 +6,7 @@ import typer
 
 from bganalyze.cli.console import warn
 from bganalyze.cli.engine_options import EngineOptions
-from bganalyze.cli.find import find_command
+from bganalyze.cli.find import PeriodOptions, find_command
 from bganalyze.cli.options import (
     AliasFile,
     BatchOptions,
@@ -20,6 +20,7 @@ from bganalyze.cli.options import (
 )
 from bganalyze.errors import InputError
 from bganalyze.reports.report import RATING_TABLES, RECORD_TABLES, choose_tables
+from bganalyze.reports.scope import read_days, read_period
 from bganalyze.reports.table import names_of
 
 
@@ -28,6 +29,7 @@ def report(
     engine: EngineOptions,
     destination: Destination,
     publishing: SiteOptions,
+    when: PeriodOptions,
     analyze: Annotated[bool, typer.Option("--analyze", help="Rate the play as well.")] = False,
     table: Annotated[
         list[str] | None,
@@ -40,6 +42,10 @@ def report(
     player: Players = None,
     aliases: AliasFile = None,
     min_loss: MinLoss = None,
+    split: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Set the play before this date beside the play since."),
+    ] = None,
     format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
 ) -> None:
     """Sum up many matches: results, faults and dice, and with --analyze form, leaks and luck."""
@@ -53,6 +59,11 @@ def report(
     site = publishing.folder(destination, table, format)
     extension, people = destination.table_extension(format), load_aliases(aliases)
     players = [people.person(name) for name in player or ()]
+    period = read_period(when.since, when.until, when.last)
+    day = None if split is None else read_days("--split", split)[0]
+    if site and (day or any(period)):
+        raise InputError("a site holds every match, so it takes no dates and no --last")
+    table = table or (["side-by-side"] if day else None)
     specs = choose_tables(table or [], analyze)
     if extension == "csv" and len(specs) > 1:
         raise InputError(f"CSV holds one table; choose it with --table: {names_of(specs)}")
@@ -72,7 +83,7 @@ def report(
     is_shared = extension in SHARED_FORMATS
     archive = Archive(inputs.batch, rater, people, warn, is_shared)
     find = find_command(inputs, engine, aliases, is_shared) if analyze else ()
-    built = report_archive(archive, specs, players, min_loss, find)
+    built = report_archive(archive, specs, players, min_loss, find, period=period, split=day)
     if extension == "json":
         destination.put(json_pieces(report_json(built, method)))
     elif extension == "html":

@@ -62,7 +62,7 @@ CLASSES: dict[str, list[str]] = {
         "cube_error": CubeError,
     }.items()
 }
-_BOARD = "u1", (2, BAR + 1)  # the side on roll, and then the other
+_BOARD = "u1", (2, BAR + 1)
 Part: TypeAlias = Literal["figures", "details", "boards"]
 # An archive's figures are all in memory at once. The other parts are fetched for the matches that
 # need them. What is missing is NaN, empty text, line 0, or an empty board.
@@ -70,16 +70,18 @@ PARTS: dict[Part, np.dtype[np.void]] = {
     "figures": np.dtype([
         *((name, "i1") for name in CLASSES), ("seat", "i1"), ("counted", "?"), ("roll", "i1"),
         ("away", "<i2"), ("opponent_away", "<i2"), ("cube_exponent", "<i2"), ("loss", "<f8"),
+        ("chances_of", "<u4"), ("habits", "<u4"),  # a bit for each habit, set by `with_habits`
     ]),
     "details": np.dtype([
         ("game", "<i8"), ("move", "<i4"), ("line", "<i4"), ("dice", "S2"), ("made", "S32"),
         ("best", "S32"), ("grade", "S7"), ("mwc_lost", "<f8"), ("no_double", "<f8"),
         ("double_take", "<f8"), ("luck", "<f8"), ("xgid", "S72"), ("depth", "S16"),
-        ("engine", "S16"),
+        ("engine", "S16"), ("column", "<i4"),
     ]),
-    "boards": np.dtype([
+    "boards": np.dtype([  # all seen by the player who decides
         ("position", *_BOARD), ("after_made", *_BOARD), ("after_best", *_BOARD),
-        ("chances", "<f4", 5),  # those of the player who decides, after the best choice
+        ("chances", "<f4", 5),  # after the best choice
+        ("is_on_roll", "?"), ("owns_cube", "?"),
     ]),
 }  # fmt: skip
 
@@ -148,6 +150,8 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
     if cube:
         chances = cube.taker if decision.kind is Kind.ANSWER else cube.taker.flipped()
     classes = classes_of(decision).items()
+    moves = review.match.games[decision.place.game_index].moves
+    span = None if decision.resignation else moves[decision.move - 1].written.span
     return {
         **{name: CLASSES[name].index(found) if found else -1 for name, found in classes},
         "seat": seat,
@@ -157,9 +161,12 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
         "opponent_away": state.rules.away(state.score, other(seat)),
         "cube_exponent": state.cube.exponent,
         "loss": decision.loss,
+        "chances_of": 0,
+        "habits": 0,
         "game": decision.game,
         "move": decision.move,
         "line": decision.line or 0,
+        "column": span.column if span else 0,
         "dice": write_dice(state.dice) if state.dice else "",
         "made": decision.made,
         "best": decision.best,
@@ -171,10 +178,12 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
         "xgid": write_xgid(board_of(decision)),
         "depth": str(decision.depth or ""),
         "engine": decision.engine,
-        "position": board_array(state.position),
+        "position": board_array(state.seen_by(seat)),
         "after_made": board_array(decision.played),
-        "after_best": board_array(decision.candidates[0].after if decision.candidates else None),
+        "after_best": board_array(best.after if best else decision.played),
         "chances": chances,
+        "is_on_roll": seat == state.seat,
+        "owns_cube": seat == state.cube.owner,
     }
 
 

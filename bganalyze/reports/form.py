@@ -1,6 +1,7 @@
-"""A player's PR over time, and whether it has changed by more than noise."""
+"""A player's PR over time, and whether it has changed by more than noise; and two side by side."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from math import inf
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from bganalyze.equity.pr import performance_rating
 from bganalyze.reports import columns as shared
+from bganalyze.reports.habits import HABITS, Tally, chance_of_excess, tallies
 from bganalyze.reports.rated_play import (
     FEWEST_MATCHES,
     SIGNIFICANCE,
@@ -25,6 +27,7 @@ from bganalyze.reports.table import (
     Rows,
     count,
     figure,
+    percentage,
     table,
     text,
 )
@@ -33,6 +36,7 @@ from bganalyze.words import count_of
 
 ROLLING_MATCHES = 20
 NO_DATE = "no date"
+_PLACES = "first", "second"
 _PARTS = "the PR", "checker play", "cube play"
 
 
@@ -105,6 +109,16 @@ class Form:
         for end in range(1, len(lost) + 1):
             window = slice(max(0, end - ROLLING_MATCHES), end)
             yield performance_rating(sum(lost[window]), int(sum(decisions[window])))
+
+    def periods(self, split: date | None) -> dict[str, NDArray[np.bool_]]:
+        """The matches before a day and those since, by name. The usual day halves the decisions."""
+        if not len(self._dated):
+            return {}
+        dates, days = np.unique(self._days[self._dated], return_inverse=True)
+        later = days[later_half(days, self._samples[0].decisions[self._dated])]
+        day = str(split or dates[later.min(initial=len(dates) - 1)])
+        is_later = (self._days >= day) & (self._days != NO_DATE)
+        return {f"before {day}": self._days < day, f"from {day} on": is_later}
 
     def in_words(self) -> list[str]:
         sentences = self._trend_in_words()
@@ -198,4 +212,63 @@ def rolling_form(play: RatedPlay) -> Rows:
     return [row for career in play.careers for row in form_of(career).rolling()]
 
 
-TABLES = form, rolling_form
+class _Side(NamedTuple):
+    name: str
+    whole: Sample
+    habits: list[Tally]
+
+
+@once
+def _sides(play: RatedPlay) -> list[_Side]:
+    """Two players, or else one player's two periods. There are none if one of them is empty."""
+    if len(play.careers) == 2 and not play.split:
+        return [_Side(each.player, each.whole, tallies(each)) for each in play.careers]
+    sides = [
+        _Side(f"{own.player} {name}", own.whole.where(kept), [t.where(kept) for t in tallies(own)])
+        for own in play.careers[: len(play.careers) == 1]
+        for name, kept in form_of(own).periods(play.split).items()
+    ]
+    return sides if all(side.whole.size for side in sides) else []
+
+
+def _sides_in_words(play: RatedPlay) -> list[str]:
+    return [
+        f"The {place} is {name}, with a PR of {whole.pr:.1f} in "
+        f"{count_of(whole.matches, 'match', 'matches')}."
+        for place, (name, whole, _) in zip(_PLACES, _sides(play), strict=False)
+    ] or ["This takes two players, or one with dated matches in both periods. Use --player."]
+
+
+@table(
+    "side-by-side",
+    "Habits, side by side",
+    shared.HABIT,
+    *(
+        column
+        for place in _PLACES
+        for column in (
+            text(place, "The player, or the player in a period.", is_for_programs=True),
+            count(f"{place}_chances", "The decisions in which the mistake could be made."),
+            count(f"{place}_errors", "How often it was made."),
+            percentage(f"{place}_rate", "The errors, as a share of the chances."),
+        )
+    ),
+    text("commoner_in", "The side that makes the mistake more often, by more than chance."),
+    lead=_sides_in_words,
+    on_a_page=OnAPage.IF_CHOSEN,
+)
+def side_by_side(play: RatedPlay) -> Iterator[Sequence[Cell]]:
+    sides, risk = _sides(play), SIGNIFICANCE / (2 * len(HABITS))
+    rows = list(zip(HABITS, *(side.habits for side in sides), strict=True)) if sides else []
+    for habit, *pair in sorted(rows, key=lambda row: -sum(t.errors.lost.sum() for t in row[1:])):
+        cells = (
+            cell
+            for side, own in zip(sides, pair, strict=True)
+            for cell in (side.name, own.chances.size, own.errors.size, own.rate)
+        )
+        odds = chance_of_excess(pair[0], pair[1]), chance_of_excess(pair[1], pair[0])
+        if any(own.errors.size for own in pair):
+            yield habit.name, *cells, _PLACES[odds.index(min(odds))] if min(odds) < risk else None
+
+
+TABLES = form, rolling_form, side_by_side

@@ -1,8 +1,10 @@
 """Every rated decision of an archive in one DataFrame, and each player's share of them."""
 
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from math import inf, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
@@ -10,11 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from bganalyze.equity.pr import FEWEST_DECISIONS, as_pr, pr_interval, t_beyond
+from bganalyze.equity.pr import ERROR, FEWEST_DECISIONS, as_pr, pr_interval, t_beyond
 from bganalyze.replay.summary import Summary
 from bganalyze.reports.decisions import CLASSES, PARTS, Part, RatedRows, unpacked
 from bganalyze.reports.scope import Scope, day_of
 from bganalyze.reports.table import Cell, Column
+from bganalyze.review.decisions import Decision
+from bganalyze.review.reasons import reasons_for
 from bganalyze.rules.cube import Seat
 
 if TYPE_CHECKING:
@@ -25,6 +29,7 @@ Picks: TypeAlias = NDArray[np.intp]  # decisions, by their place in `RatedPlay.d
 
 SIGNIFICANCE = 0.05
 FEWEST_MATCHES = 8
+EXPLAINED = 20  # how many rows of a list get their reasons, which take a hundredth of a second each
 _MOST_PLAYERS_STUDIED, _MOST_PLAYERS_IN_WORDS = 8, 2
 # Rows in order of loss come from all over an archive, so each fetch may unpack every match.
 _FETCHED_AT_A_TIME, _LISTED_AT_A_TIME = 200_000, 2000
@@ -47,6 +52,8 @@ class RatedPlay:
     top: int | None = None  # the most mistakes to list from one match
     find: Sequence[str] = ("bganalyze", "find", "PATH")  # how a search of these matches starts
     fetch: Callable[[int, Part], bytes] | None = None  # a part that `rated` does not hold
+    look_up: Callable[[Sequence[tuple[int, int]]], list[Decision]] | None = None  # see `references`
+    split: date | None = None  # the first day of the later of two periods to compare
 
     @cached_property
     def matches(self) -> list[RatedMatch]:
@@ -90,8 +97,7 @@ class RatedPlay:
             is_costly & self.decisions["player"].isin(self.players) if self.players else is_costly
         )
 
-    def worst_first(self, mask: "pd.Series[bool]") -> Picks:
-        picks = np.flatnonzero(mask)
+    def worst_first(self, picks: Picks) -> Picks:
         return picks[np.argsort(-self.decisions["loss"].to_numpy()[picks], kind="stable")]
 
     def references(self, picks: Picks) -> list[tuple[int, int]]:
@@ -109,6 +115,27 @@ class RatedPlay:
         matches, starts = np.unique(match, return_index=True)
         for at, start, end in zip(matches, starts, [*starts[1:], None], strict=False):
             yield order[start:end], self._part(self.matches[at], part)[number[start:end]]
+
+    def part(self, picks: Picks, part: Part) -> NDArray[np.void]:
+        whole = np.empty(len(picks), PARTS[part])
+        for places, found in self.parts(picks, part):
+            whole[places] = found
+        return whole
+
+    def place(
+        self, match: int, game: int, move: int, line: int, column: int, is_early: bool
+    ) -> str:
+        """What `show` takes to open a move or, if `is_early`, the moment before its roll."""
+        place, log, _ = self.matches[match]
+        if column:
+            return shlex.quote(f"{log.path}:{line}:{column}") + " --dice 00" * is_early
+        number = place + 1 - self._first_in_file[log.path]
+        words = f" --match {number}" * (number > 1) + f" --game {game} --move {move}"
+        return shlex.quote(log.path) + words + " --dice 00" * is_early
+
+    @cached_property
+    def _first_in_file(self) -> dict[str, int]:
+        return {each.summary.path: at for at, each in reversed(list(enumerate(self.scope.matches)))}
 
     def _part(self, match: RatedMatch, part: Part) -> NDArray[np.void]:
         packed = match.rated.parts.get(part, b"")
@@ -128,8 +155,17 @@ class RatedPlay:
         is_owned = bool(busiest) and busiest[0][1] > max(played.total() / 4, 2 * busiest[1][1])
         names = self.players or [name for name, _ in busiest[: 1 if is_owned else None]]
         return [
-            Career(self.decisions, name, seats[name], self.find) for name in names if name in seats
+            Career(self.decisions, name, seats[name], self._search_for(name))
+            for name in names
+            if name in seats
         ]
+
+    def _search_for(self, player: str) -> list[str]:
+        """A player's share of everyone's last matches are that player's own last matches."""
+        terms = self.scope.period.terms
+        if "last" in terms:
+            terms["last"] = sum(player in self.scope.names[at] for at in self.scope.to_rate)
+        return [*self.find, f"--player={player}", *(f"--{k}={v}" for k, v in terms.items())]
 
     def in_words(self, about: Callable[["Career"], list[str]]) -> list[str]:
         if self.players or len(self.careers) <= _MOST_PLAYERS_IN_WORDS:
@@ -144,16 +180,24 @@ class Listing(Sequence[Sequence[Cell]]):
     """Rows of decisions, made only as they are read, since an archive may have millions.
 
     `extra` has a cell for each pick, in a last column that is no fact of the decision.
+    Only the first so many rows are `explained`.
     """
 
     def __init__(
-        self, play: RatedPlay, picks: Picks, columns: Sequence[Column], extra: Sequence[Cell] = ()
+        self,
+        play: RatedPlay,
+        picks: Picks,
+        columns: Sequence[Column],
+        extra: Sequence[Cell] = (),
+        explained: int = 0,
     ) -> None:
         self._play, self._picks, self._extra = play, picks, extra
         self._names = [column.name for column in columns]
+        self._explained, self._unexplained = explained, set(picks[:explained].tolist())
+        self._reasons: dict[int, list[str]] = {}
 
     def showing(self, columns: Sequence[Column]) -> "Listing":
-        return Listing(self._play, self._picks, columns, self._extra)
+        return Listing(self._play, self._picks, columns, self._extra, self._explained)
 
     def __len__(self) -> int:
         return len(self._picks)
@@ -177,13 +221,18 @@ class Listing(Sequence[Sequence[Cell]]):
         return ((*row, cell) for row, cell in zip(rows, extra, strict=True)) if extra else rows
 
     def _fetched(self, picks: Picks) -> Iterator[Sequence[Cell]]:
-        details = np.empty(len(picks), PARTS["details"])
-        for places, found in self._play.parts(picks, "details"):
-            details[places] = found
+        details = self._play.part(picks, "details")
+        self._explain([pick for pick in picks.tolist() if pick in self._unexplained])
         for some in _slices(picks, _LISTED_AT_A_TIME):
             figures = self._play.decisions.iloc[picks[some]]
             matches = [self._play.matches[at].summary for at in figures["match"].tolist()]
+            reasons = [self._reasons.get(pick, ()) for pick in picks[some].tolist()]
+            places = (details[some][name].tolist() for name in ("game", "move", "line", "column"))
+            is_early = (details[some]["made"] == b"no double").tolist()
             of_match: dict[str, list[Cell]] = {
+                "place": list(map(self._play.place, figures["match"].tolist(), *places, is_early)),
+                "reason": [own[0] if own else None for own in reasons],
+                "other_reasons": [" ".join(own[1:]) or None for own in reasons],
                 "path": [match.path for match in matches],
                 "date": list(map(day_of, matches)),
                 "length": [match.length for match in matches],
@@ -193,6 +242,12 @@ class Listing(Sequence[Sequence[Cell]]):
                 of_match.get(name) or _cells(name, figures, details[some]) for name in self._names
             )
             yield from zip(*cells, strict=True)
+
+    def _explain(self, picks: list[int]) -> None:
+        if picks and self._play.look_up:
+            whole = self._play.look_up(self._play.references(np.array(picks)))
+            self._reasons.update(zip(picks, map(reasons_for, whole), strict=True))
+            self._unexplained.difference_update(picks)
 
 
 def _slices(picks: Picks, size: int) -> Iterator[slice]:
@@ -274,25 +329,34 @@ class Career:
         decisions: "pd.DataFrame",
         player: str,
         seats: list[tuple[int, RatedMatch, Seat]],
-        find: Sequence[str],
+        find: Sequence[str],  # how a search of the player's decisions starts
+        role: str = "player",
     ) -> None:
         self.player, self.seats, self.find, self._all = player, seats, find, decisions
-        self._own = np.flatnonzero((decisions["player"] == player) & decisions["counted"])
+        self._own = np.flatnonzero((decisions[role] == player) & decisions["counted"])
         places = [at for at, _, _ in seats]
         self._match = np.searchsorted(places, decisions["match"].to_numpy()[self._own])
         self.losses: ByMatch = decisions["loss"].to_numpy()[self._own]
+        self.whole = self.sample()
 
     def classes(self, name: str) -> "pd.Series[Any]":
         """Of the player's decisions that count."""
         return self._all[name].iloc[self._own]
 
-    def others(self, role: str, counted: bool, *columns: str) -> "pd.DataFrame":
-        """The decisions in which the player is the `player` or the `opponent`."""
-        is_wanted = (self._all[role] == self.player) & (self._all["counted"] == counted)
-        return self._all.loc[is_wanted, ["loss", *columns]]
+    @cached_property
+    def opponents(self) -> "Career":
+        """Their decisions in the same matches."""
+        return Career(self._all, self.player, self.seats, (), "opponent")
 
-    def sample(self, mask: "pd.Series[bool] | None" = None) -> Sample:
-        kept = slice(None) if mask is None else mask.to_numpy()
+    @cached_property
+    def uncounted_errors(self) -> "pd.DataFrame":
+        every = self._all
+        return every[
+            (every["player"] == self.player) & ~every["counted"] & (every["loss"] >= ERROR)
+        ]
+
+    def sample(self, mask: "pd.Series[bool] | NDArray[np.bool_] | None" = None) -> Sample:
+        kept = slice(None) if mask is None else np.asarray(mask)
         match, size = self._match[kept], len(self.seats)
         lost = np.bincount(match, self.losses[kept], size)
         return Sample(lost.astype(float), np.bincount(match, minlength=size).astype(float))

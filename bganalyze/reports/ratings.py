@@ -10,6 +10,7 @@ from bganalyze.equity.pr import BLUNDER, ERROR, as_pr, performance_rating, pr_in
 from bganalyze.reports import columns as shared
 from bganalyze.reports.luck import MATCHES, POINTS, luck_of, total_luck
 from bganalyze.reports.rated_play import (
+    EXPLAINED,
     Listing,
     Picks,
     RatedMatch,
@@ -18,6 +19,8 @@ from bganalyze.reports.rated_play import (
 from bganalyze.reports.scope import day_of, once
 from bganalyze.reports.table import (
     Cell,
+    Column,
+    ColumnType,
     OnAPage,
     Rows,
     count,
@@ -65,8 +68,13 @@ _SETTING = (
     shared.POSITION_TYPE,
     text("depth", "How far ahead the engine looked."),
     text("engine", "The engine that rated the decision."),
+    text("place", "What `show` takes to open the decision."),
 )
-MISTAKE_COLUMNS = (*_DECISION, *_SETTING)
+REASONS = (
+    Column("reason", ColumnType.REMARK, "Why the choice is wrong. Only the first rows have it."),
+    prose("other_reasons", "What else is wrong with it.", is_for_programs=True),
+)
+MISTAKE_COLUMNS = (*_DECISION, *_SETTING, *REASONS)
 DECISION_COLUMNS = (
     *_DECISION,
     flag("counted", "Whether it counts towards the PR."),
@@ -203,7 +211,7 @@ def phases(play: RatedPlay) -> "pd.DataFrame":
 
 @once
 def worst_first(play: RatedPlay) -> Picks:
-    picks = play.worst_first(play.chosen(least_mistake(play.min_loss)))
+    picks = play.worst_first(np.flatnonzero(play.chosen(least_mistake(play.min_loss))))
     if play.top is None:
         return picks
     return np.asarray(play.decisions.iloc[picks].groupby("match").head(play.top).index)
@@ -217,7 +225,7 @@ def worst_first(play: RatedPlay) -> Picks:
     is_long=True,
 )
 def mistakes(play: RatedPlay) -> Rows:
-    return Listing(play, worst_first(play), MISTAKE_COLUMNS)
+    return Listing(play, worst_first(play), MISTAKE_COLUMNS, explained=EXPLAINED)
 
 
 @table("decisions", "Decisions", *DECISION_COLUMNS, is_long=True, on_a_page=OnAPage.IF_CHOSEN)

@@ -23,6 +23,7 @@ class ColumnType(Enum):
 
     TEXT = auto()
     PROSE = auto()  # text long enough to wrap
+    REMARK = auto()  # a sentence, which text puts on a line of its own below its row
     DATE = auto()  # as ISO text
     FLAG = auto()
     COUNT = auto()

@@ -16,7 +16,7 @@ Counts: TypeAlias = NDArray[np.int64]
 Points: TypeAlias = NDArray[np.bool_]  # by point, from OFF to BAR
 
 THEIR_HOME = BAR - HOME  # the lowest of the player's points in the opponent's home board
-_THEIR_BAR_POINT = THEIR_HOME - 1
+_THEIR_BAR_POINT, _THEIR_THREE_POINT = THEIR_HOME - 1, BAR - 3
 _DEEPEST_LIVE_POINT = 3  # a checker further in can help to make no point that matters
 _POINTS = np.arange(BAR + 1)
 _ON_THE_BOARD = (_POINTS > OFF) & (_POINTS < BAR)
@@ -36,12 +36,23 @@ def in_contact(boards: Boards) -> Points:
     return np.asarray((boards[..., 1, ::-1].cumsum(axis=-1) > 0) & _ON_THE_BOARD)
 
 
+def contact(boards: Boards) -> Points:
+    rearmost = ((boards > 0) * _POINTS).max(axis=-1)
+    return np.asarray(_sum(rearmost) > BAR)
+
+
 def held(boards: Boards) -> Points:
     return np.asarray((boards[..., 0, :] > 1) & _ON_THE_BOARD)
 
 
 def hits(before: Boards, after: Boards) -> Counts:
     return np.asarray(after[..., 1, BAR].astype(np.int64) - before[..., 1, BAR])
+
+
+def loose_hits(before: Boards, after: Boards) -> Counts:
+    """The hits in the player's home board that leave a blot on the point."""
+    had_a_blot = before[..., 1, ::-1] == 1
+    return _sum((had_a_blot & (after[..., 0, :] == 1))[..., 1 : HOME + 1])
 
 
 def points_made(before: Boards, after: Boards) -> Counts:
@@ -68,6 +79,10 @@ def home_points(boards: Boards) -> Counts:
 def anchors(boards: Boards) -> Points:
     """The points held in the opponent's home board, or on the opponent's bar point."""
     return np.asarray(held(boards) & in_contact(boards) & (_POINTS >= _THEIR_BAR_POINT))
+
+
+def advanced_anchors(boards: Boards) -> Counts:
+    return _sum(anchors(boards)[..., : _THEIR_THREE_POINT + 1])
 
 
 def prime(boards: Boards) -> Counts:

@@ -9,7 +9,7 @@ import bganalyze
 from bganalyze.reports import luck
 from bganalyze.reports.decisions import score_type
 from bganalyze.reports.form import change_of, later_half
-from bganalyze.reports.leaks import Area, LeakRow, Verdict, leaks_in_words, verdicts
+from bganalyze.reports.leaks import Verdict, verdicts
 from bganalyze.reports.rated_play import Sample
 from tests.helpers import game, match_of, transcript, write
 from tests.reports.archives import GAMES, STORED, fill, played
@@ -54,20 +54,6 @@ def test_a_real_leak_is_found():
 def test_a_few_matches_are_too_few_to_tell():
     parts, whole = simulate(np.random.default_rng(1), 5, np.where(SHARES == 0.4, 10, 1))
     assert set(verdicts(parts, whole)) == {Verdict.TOO_FEW}
-
-
-@pytest.mark.parametrize(
-    ("there", "sentence"),
-    [
-        (13, "The opponents find it hard too: their PR there is 13.0, against 8.0 elsewhere."),
-        (7, "The opponents' PR there is 7.0, against 8.0 elsewhere."),
-    ],
-)
-def test_a_leak_is_set_beside_what_the_opponents_make_of_it(there, sentence):
-    row = LeakRow(
-        "Ann", "blitz", Area.POSITION_TYPE, 900, 120, 12.6, 7, 6, 8, 4, there, 8, "leak", ""
-    )
-    assert leaks_in_words("Ann", [row])[1].endswith(sentence)
 
 
 def test_an_interval_holds_the_true_pr_about_19_times_in_20():

@@ -7,9 +7,11 @@ import numpy as np
 import pytest
 from openpyxl import load_workbook
 
+import bganalyze
 from bganalyze import GameState
 from bganalyze.reports.search import distances
-from tests.helpers import game, transcript, write
+from bganalyze.review.reasons import reasons_for
+from tests.helpers import SAMPLES, game, transcript, write
 from tests.reports.archives import STORED, fill, played
 
 
@@ -20,7 +22,13 @@ def folder(tmp_path):
 
 @pytest.fixture
 def find(run_json, folder):
-    return lambda *options: run_json("find", folder, *STORED, *options)["decisions"]
+    """The rows without their reasons, which depend on how high in the list they are."""
+
+    def find(*options):
+        rows = run_json("find", folder, *STORED, *options)["decisions"]
+        return [{key: row[key] for key in row if "reason" not in key} for row in rows]
+
+    return find
 
 
 def test_it_lists_the_rows_of_the_decisions_table_worst_first(find, run_json, folder):
@@ -50,6 +58,10 @@ FILTERS = {
     "--dice=13": lambda row: row["dice"] in ("13", "31"),
     "--cube=2": lambda row: row["cube"] == 2,
     "--score=2-away": lambda row: row["away"] == 2 < row["opponent_away"],
+    "--last=1": lambda row: row["date"] == "2026-02-20",
+    "--last=1 --player=Indigo": lambda row: row["player"] == "Indigo" and row["date"],
+    "--last=1 --until=2026-01": lambda row: row["date"] == "2026-01-10",
+    "--where=loss>0 --where=DICE=13": lambda row: row["loss"] and row["dice"] in ("13", "31"),
     "--since=2026-02": lambda row: row["date"] == "2026-02-20",
     "--until=10.01.2026": lambda row: row["date"] == "2026-01-10",
 }
@@ -84,10 +96,11 @@ def test_the_filters_on_score_length_and_cube_error(find):
     [
         ("--dice=71", "a roll such as 31"),
         ("--away=2", "such as 2,4"),
-        ("--away=0,3", "--score money"),
-        ("--like=foo", "--like takes an XGID or a GNU ID"),
+        ("--away=0,3", "neither can be 0"),
+        ("--like=foo", "--like takes an XGID"),
         ("--type=b", "--type is one of opening, blitz"),
         ("--since=03/04/2026", "could be either of two"),
+        ("--where=pip>3", 'try "pips"'),
         ("--cube=3", "1, 2, 4, 8"),
         ("--opponent=Olve", 'did you mean "Olive"'),
         ("--like=XGID=nonsense", "XGID"),
@@ -134,6 +147,51 @@ def test_like_finds_a_position_whichever_seat_has_it(find):
     rows = find("--like", state._replace(seat=1 - state.seat).xgid)
     assert rows[0] == row | {"distance": 0}
     assert [each["distance"] for each in rows] == sorted(each["distance"] for each in rows)
+
+
+def test_like_takes_a_place_and_sees_a_take_from_the_doublers_side(find):
+    row = find("--kind=answer", "--min-loss=0")[0]
+    [place] = shlex.split(row["place"])
+    assert find("--like", place, "--kind=answer", "--min-loss=0")[0] == row | {"distance": 0}
+
+
+def test_every_place_opens_its_decision(run, run_json, tmp_path):
+    rows = "31: 8/5 6/5 | 42: 8/4 6/4\n65: 24/13 | Doubles => 2\nTakes | 21: 6/3\n | Wins 2 points"
+    first = transcript(game(rows), length=5)
+    path = write(
+        tmp_path / "m/two matches.mat", f"{first}\n{first.replace('42: 8/4 6/4', '64: 8/2 6/2')}"
+    )
+    write(tmp_path / "m/a.json", run("convert", path, "--to=json").stdout)
+    for file in path, tmp_path / "m/a.json":
+        found = run_json("find", file, "--min-loss=0", "--level=quick", "--jobs=1")["decisions"]
+        assert {row["kind"] for row in found} == {"checker", "double", "answer", "resignation"}
+        assert len({row["place"] for row in found}) == len(found)
+        for row in found:
+            assert run_json("show", *shlex.split(row["place"]))["xgid"] == row["xgid"]
+
+
+def test_the_lists_of_mistakes_give_their_reasons(run, run_json):
+    path = SAMPLES / "matches/amber-indigo.sgf"
+    [review] = bganalyze.analyze(bganalyze.read(path), engine="stored")
+    reasons = list(map(reasons_for, review.mistakes))
+    rows = run_json("find", path, *STORED)["decisions"]
+    assert [(row["reason"], row["other_reasons"] or "") for row in rows] == [
+        (first, " ".join(others)) for first, *others in reasons
+    ]
+    for command in ["find"], ["report", "--analyze"], ["report", "--analyze", "--table=mistakes"]:
+        assert f"  {reasons[0][0]}\n" in run(*command, path, *STORED).stdout
+
+
+def test_a_report_of_a_period_counts_no_other_match(run, run_json, folder):
+    write(folder / "copy.sgf", played(0, "2026-01-10"))
+    command = "report", folder, "--analyze", *STORED
+    alone = run_json("report", folder / "b.sgf", "--analyze", *STORED)["tables"]
+    for option in "--last=1", "--since=2026-02":
+        tables = run_json(*command, option)["tables"]
+        for name in "matches", "players", "ratings", "mistakes", "duplicates":
+            assert tables[name] == alone[name]
+    text = run(*command, "--last=1", "--since=2026").stdout
+    assert "the last 1 match from 2026-01-01.\nThat leaves out 1 match with no date." in text
 
 
 def test_distance_is_the_pips_moved_and_more_for_a_point_made():

@@ -10,16 +10,18 @@ from bganalyze.render.files.match_json import json_pieces
 from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.text import decisions
 from bganalyze.render.text.decisions import method_json
-from bganalyze.render.text.report import place_of
 from bganalyze.render.text.tables import Document
 from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _TITLE = "Decisions to study"
+_HINT = (
+    "`show PLACE --why` explains a decision, --format boards draws the positions, "
+    "and --output FILE.apkg makes an Anki deck."
+)
 _EXTENSIONS = {"text": "txt", "markdown": "md"}
 _SCORE = Column("away", ColumnType.TEXT, "The points needed, the player's first.")
-_PLACE = Column("place", ColumnType.TEXT, "The file and its line, or the game and the move.")
-_SHOWN = ("distance", "player", "position_type", "away", "dice", "made", "best", "loss", "place")
+_SHOWN = "distance player position_type away dice made best loss place reason"
 
 
 def find_output(
@@ -52,8 +54,7 @@ def find_output(
         case "text" | "markdown" if not table.rows:
             document = document._replace(lead=[*document.lead, *table.lead], tables=[])
         case "text" | "markdown":
-            hint = "--format boards draws the positions, and --output FILE.apkg makes an Anki deck."
-            notes = [" ".join([*notes, hint])] if form == "text" else notes
+            notes = [" ".join([*notes, _HINT])] if form == "text" else notes
             document = document._replace(tables=[_narrowed(table)], notes=notes)
     return rendered(document, _EXTENSIONS.get(form, form), style, is_saved=file_name is not None)
 
@@ -65,14 +66,14 @@ def _cards(found: Found) -> list[Card]:
 def _narrowed(table: Table) -> Table:
     """The columns that fit a terminal."""
     records = [_shortened(record) for record in table.records()]
-    columns = {column.name: column for column in (*table.columns, _SCORE, _PLACE)}
-    shown = [columns[name] for name in _SHOWN if name in columns]
+    columns = {column.name: column for column in (*table.columns, _SCORE)}
+    shown = [columns[name] for name in _SHOWN.split() if name in columns]
     return table._replace(columns=shown, rows=[[r[c.name] for c in shown] for r in records])
 
 
 def _shortened(row: dict[str, Cell]) -> dict[str, Cell]:
     away = f"{row['away']},{row['opponent_away']}" if row["length"] else "money"
-    return {**row, "away": away, "place": place_of(row)}
+    return {**row, "away": away}
 
 
 def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterator[str]:

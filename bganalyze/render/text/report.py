@@ -14,7 +14,7 @@ from bganalyze.reports.table import Table, names_of, prose, text
 from bganalyze.words import count_of
 
 # These keep an overview within 60 lines, however many matches there are.
-_PLAYERS, _MISTAKES, _FILES = 8, 5, 5
+_PLAYERS, _MISTAKES, _FILES = 8, 4, 5
 _SENTENCES = {"form": 1, "leaks": 2, "luck": 1}  # how many of each table's findings lead
 
 
@@ -31,7 +31,8 @@ def report_json(report: Report, method: RatingMethod | None) -> JsonObject:
         "tables": {table.name: table for table in tables},
         "findings": {table.name: table.lead for table in tables if table.lead},
         "totals": report.scope.totals._asdict(),
-        "filters": {"players": report.play.players, "min_loss": report.play.min_loss},
+        "filters": {"players": report.play.players, "min_loss": report.play.min_loss}
+        | report.scope.period.terms,
         "notes": report.notes,
     } | ({"analysis": method_json(method)} if method else {})
 
@@ -53,6 +54,10 @@ def _lead(report: Report, method: RatingMethod | None) -> Iterator[str]:
     totals, players, min_loss = report.scope.totals, report.play.players, report.play.min_loss
     if players:
         yield f"This report is filtered: it covers only {' and '.join(players)}."
+    if any(report.scope.period):
+        yield f"It covers {report.scope.period}."
+    if report.scope.undated:
+        yield f"That leaves out {count_of(report.scope.undated, 'match', 'matches')} with no date."
     if min_loss is not None:
         yield f"Among the mistakes and decisions, only losses of {min_loss:g} or more are listed."
     verdicts = f"{totals.valid:,} valid, {totals.invalid:,} invalid"
@@ -95,15 +100,19 @@ def _mistakes(report: Report) -> Table:
     for row in table.records():
         dice = f"{row['dice']}: " if row["kind"] == "checker" else ""
         what = f"{row['player']} chose {dice}{row['made']} instead of {row['best']}"
-        rows.append((row["loss"], f"{what} ({place_of(row)})"))
-    shown = columns.LOSS, prose("mistake", "Who did what, and where.")
+        rows.append((row["loss"], f"{what} ({row['place']})", row["reason"]))
+    shown = columns.LOSS, prose("mistake", "Who did what, and where."), ratings.REASONS[0]
     return table._replace(title="Costliest mistakes", columns=shown, rows=rows)
 
 
 def _faults(report: Report) -> Table:
     """A file with only warnings is not at fault."""
     table = report.table(faults.faults_by_file)
-    rows = [(place_of(row), row["first"]) for row in table.records() if row["errors"]]
+    rows = [
+        (f"{row['path']}:{row['line']}" if row["line"] else row["path"], row["first"])
+        for row in table.records()
+        if row["errors"]
+    ]
     shown = text("file", "The file, and the line."), prose("first_error", "What is wrong there.")
     return table._replace(title="Files at fault", columns=shown, rows=rows).head(_FILES)
 
@@ -113,9 +122,3 @@ def _left_out(report: Report) -> Iterator[str]:
     if partial := sum(not all(gap.is_harmless for gap in own) for own in gaps):
         matches = count_of(partial, "match", "matches")
         yield f"{matches} could not be rated in full. The left-out table says why."
-
-
-def place_of(row: JsonObject) -> str:
-    """As `show` takes it, if the file has lines."""
-    within = f", game {row['game']}, move {row['move']}" if "game" in row else ""
-    return f"{row['path']}:{row['line']}" if row["line"] else f"{row['path']}{within}"

@@ -54,7 +54,9 @@ class _TextColumn:
 
 def text_table(table: Table, style: Styler) -> str:
     """A table too wide for the terminal goes on in blocks, each led by the rows' names."""
-    columns = _text_columns(table)
+    below = [column.name for column in table.columns if column.holds is ColumnType.REMARK]
+    remarks = [" ".join(row) for row in cell_texts(table.only(below))]
+    columns = _text_columns(table.without(below))
     if _span(columns) > _NARROW:
         columns = [replace(c, heading=_folded(c.heading[0], c.widest_cell)) for c in columns]
     names = table.names[:2]
@@ -64,7 +66,7 @@ def text_table(table: Table, style: Styler) -> str:
         if _span([*blocks[-1], column]) > style.columns:
             blocks.append([label])
         blocks[-1].append(column)
-    return "\n\n".join(_block(block, style) for block in blocks)
+    return "\n\n".join(_block(each, style, () if at else remarks) for at, each in enumerate(blocks))
 
 
 def _text_columns(table: Table) -> list[_TextColumn]:
@@ -79,15 +81,17 @@ def _span(columns: Sequence[_TextColumn]) -> int:
     return sum(column.room + len(_GAP) for column in columns) - len(_GAP)
 
 
-def _block(columns: Sequence[_TextColumn], style: Styler) -> str:
+def _block(columns: Sequence[_TextColumn], style: Styler, remarks: Sequence[str]) -> str:
     def line(cells: Sequence[str]) -> str:
         return _GAP.join(map(_aligned, cells, columns)).rstrip()
 
     depth = max(len(column.heading) for column in columns)
     header = zip(*([""] * (depth - len(c.heading)) + c.heading for c in columns), strict=True)
     rule = style(_GAP.join("─" * c.room for c in columns)[: style.columns], "dim")
-    rows = zip(*(column.cells for column in columns), strict=True)
-    return "\n".join([*(style(line(cells), "bold") for cells in header), rule, *map(line, rows)])
+    rows = list(map(line, zip(*(column.cells for column in columns), strict=True)))
+    for at, remark in enumerate(remarks):
+        rows[at] += f"\n{' ' * (columns[0].room + len(_GAP))}{style(remark, 'dim')}" * bool(remark)
+    return "\n".join([*(style(line(cells), "bold") for cells in header), rule, *rows])
 
 
 def _aligned(cell: str, column: _TextColumn) -> str:
