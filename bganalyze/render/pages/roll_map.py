@@ -47,7 +47,9 @@ def _square(decision: Decision, row: RollRow) -> Square:
     roll, gap = write_dice(row.dice), row.gap
     if decision.kind is Kind.DOUBLE and row.market_loss:
         share, by = row.market_loss
-        return Square(roll, f"{share:.0%}", share * by, f"Lost by {by:.2f}" if share else "")
+        return Square(
+            roll, f"{share:.0%}", share * by, f"Loses the market by {by:.2f}" if share else ""
+        )
     if decision.cube:
         taken = row.replies[0 if decision.cube.is_double else 1].equity
         gap = (taken - decision.cube.double_pass) * (1 if decision.best == "pass" else -1)

@@ -99,7 +99,7 @@ def test_a_doubler_sees_the_market_losers_and_a_taker_what_each_roll_costs(chrom
     rolls = why_at(MISSED_DOUBLE).rolls
     opened(chromium, page, MISSED_DOUBLE).press("r")
     assert squares(chromium) == {write_dice(r.dice): f"{r.market_loss.share:.0%}" for r in rolls}
-    assert chromium.text(".by") == f"Lost by {rolls[0].market_loss.by:.2f}"
+    assert chromium.text(".by") == f"Loses the market by {rolls[0].market_loss.by:.2f}"
     cube = ".table .board > text", "node.textContent"
     assert chromium.each(*cube) == ["1"]
     chromium.click(".replies [value='double/take']")

@@ -52,7 +52,8 @@ class RollMap {
     this.node.querySelector(".by").textContent = this.rolls.find((input) => input.checked)?.title ?? "";
     this.sides.forEach(({ parentNode: line }, side) => {
       const { name = "", equity = "" } = this.choices[side].replies[roll] ?? {};
-      line.querySelector("b").textContent = name;
+      const step = (textContent) => [Object.assign(document.createElement("i"), { textContent }), " "];
+      line.querySelector("b").replaceChildren(...name.split(" ").flatMap(step));
       line.querySelector("span").textContent = equity;
     });
     this.changed();
