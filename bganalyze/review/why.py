@@ -5,7 +5,7 @@ from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from bganalyze.equity.cube import CubeError, CubeVerdict, judge_answer, judge_double
-from bganalyze.equity.values import Candidate, Depth
+from bganalyze.equity.values import EXACT, Candidate, Depth
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.reasons import NO_SIMPLE_REASON, cube_reasons, play_reasons
 from bganalyze.rules.cube import Offer
@@ -35,6 +35,8 @@ class Reply(NamedTuple):
 
     @property
     def name(self) -> str:
+        if self.state.outcome:
+            return "the game is over"
         return name_play(self.state.position, self.state.dice or (0, 0), self.after)
 
 
@@ -77,23 +79,28 @@ def explain_plays(
     best, *others = ranked
     plays = [best, *([play for play in others if play.after in asked] or others[:1])]
     names = [name_play(state.position, state.dice or (0, 0), play.after) for play in plays]
-    plies, columns, notes = _plies_of_a_roll(best.depth), [], []
+    plies, depth, columns, notes = _plies_of_a_roll(best.depth), EXACT, [], []
     for play, name in zip(plays, names, strict=True):
         reply = state.after_play(play.after)
-        cube = cube_action(reply, plies + 1) if reply.may_double and not reply.outcome else None
+        if reply.outcome:
+            columns.append(
+                _replies(reply, [reply.position] * len(ROLLS), [play.equity] * len(ROLLS))
+            )
+            continue
+        cube = cube_action(reply, plies + 1) if reply.may_double else None
         answer = cube.answer if cube and cube.is_double else ""
         notes += [f"After {name}, {_IF_DOUBLED[answer]}"] if answer else []
         is_taken = answer in ("take", "beaver")
-        found = map_rolls(reply, plies, is_taken)
-        columns.append(_replies(reply, found.plays, [-equity for equity in found.equities]))
+        replies, equities, depth = map_rolls(reply, plies, is_taken)
+        columns.append(_replies(reply, replies, [-equity for equity in equities]))
     rows = [RollRow(*row) for row in zip(ROLLS, zip(*columns, strict=True), strict=True)]
     rows.sort(key=lambda row: -ways(row.dice) * row.gap)
     if len(plays) == 1:
-        return Why(names, ["There is no other play."], rows, found.depth, notes)
+        return Why(names, ["There is no other play."], rows, depth, notes)
     if not round(plays[1].loss, 3):
-        return Why(names, ["These plays are worth the same."], rows, found.depth, notes)
+        return Why(names, ["These plays are worth the same."], rows, depth, notes)
     reasons = play_reasons(state, best, plays[1]) or [NO_SIMPLE_REASON]
-    return Why(names, reasons, rows, found.depth, notes, names[1])
+    return Why(names, reasons, rows, depth, notes, names[1])
 
 
 def explain_cube(

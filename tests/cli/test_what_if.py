@@ -169,3 +169,10 @@ def test_a_column_chooses_between_the_moves_of_a_line(run, run_json):
     shown = run_json("show", f"{MATCH}:{move.line}:{move.written.span.column}")
     assert shown["xgid"] == move.state.xgid
     assert "line 1 of" in run("show", f"{MATCH}:1").stderr
+
+
+def test_no_roll_follows_a_play_that_wins_the_game(run_json):
+    shown = run_json("show", xgid("0:0:1:61:0:0:0:0", "-A----A-----------------c-"), "--why")
+    assert {tuple(row["plays"][0].values()) for row in shown["analysis"]["why"]["rolls"]} == {
+        ("the game is over", 1)
+    }
