@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from bganalyze.errors import InputError
 from bganalyze.rules.cube import LEFT, RIGHT, Players, other
 from bganalyze.rules.game import GameState
-from bganalyze.rules.ids import PLAYERS, read_gnu_id, read_xgid
+from bganalyze.rules.ids import OGID, PLAYERS, read_gnu_id, read_ogid, read_xgid
 
 _BOARD_LETTERS = 26
 _EN_DASH, _EM_DASH = "\u2013", "\u2014"
@@ -28,11 +28,14 @@ _POSITION, _MATCH = "[A-Za-z0-9+/]{14}", "[A-Za-z0-9+/]{12}"
 _POSITION_LABEL = rf"(?i:(?:pos(?:ition)?|gnu(?:bg)?)[-_ ]?id){_GAP}"
 _MATCH_LABEL = rf"(?i:match[-_ ]?id){_GAP}"
 _BETWEEN = r"[\W_]{1,80}?"
+_OGID = re.sub(r"\?P<\w+>", "?:", OGID)
 # Each is one way to write an ID. A group's name ends in a digit only to make it unique.
 _ID = re.compile(
     "|".join([
         rf"(?i:xgid){_GAP}(?P<xgid1>{_LETTERS}(?:\n{_LETTERS})?(?:{_FIELD}){{2,10}})",
         rf"{_START}(?P<xgid2>[-a-pA-P]{{26}}(?:{_FIELD}){{8,9}})",
+        rf"{_START}(?P<ogid1>{_OGID})(?!:?[A-Za-z0-9])",
+        rf"(?i:ogid){_GAP}(?P<ogid2>[0-9A-Za-z]{{1,40}}(?::[0-9A-Za-z?]{{0,40}}){{2,10}})",
         rf"{_MATCH_LABEL}(?P<match1>{_MATCH}){_BETWEEN}{_POSITION_LABEL}(?P<position1>{_POSITION})",
         rf"{_POSITION_LABEL}(?P<position2>{_POSITION}){_END}"
         rf"(?:(?:{_BETWEEN}{_MATCH_LABEL}| *: *)(?P<match2>{_MATCH}){_END}"
@@ -54,7 +57,7 @@ class Pasted(NamedTuple):
 
 
 def positions_in(text: str) -> list[Pasted]:
-    """In the order of the text. A position that is quoted again, or has both IDs, counts once."""
+    """In the order of the text. A position that is quoted again, or has several IDs, counts once."""
     # Python refuses a number of thousands of digits, even in an entity.
     text = html.unescape(re.sub(r"&#[0-9]{9,}", "", unquote(text)))
     text = _HYPHENS.sub("-", _BLANKS.sub(" ", _UNSEEN.sub("", text)))
@@ -70,7 +73,7 @@ def positions_in(text: str) -> list[Pasted]:
                 positions.setdefault(found[0], Pasted(error))
             continue
         key = _key(state)
-        # An XGID says more of the rules than a GNU ID.
+        # An XGID says more of the rules than the others.
         if key not in positions or ("xgid" in parts and positions[key].players == PLAYERS):
             positions[key] = Pasted(state, players)
     return list(positions.values())
@@ -80,6 +83,8 @@ def _read(parts: dict[str, str], below: str) -> tuple[GameState, Players]:
     if "xgid" in parts:
         state = GameState(*read_xgid(_as_typed(parts["xgid"].replace("\n", ""))))
         return state, _xg_players(state, below)
+    if "ogid" in parts:
+        return GameState(*read_ogid(parts["ogid"])), PLAYERS
     labelled = f"{parts.get('position')}:{parts.get('match', '')}".rstrip(":")
     names = dict(_GNU_NAME.findall(below))
     players = names.get("O", PLAYERS[LEFT]), names.get("X", PLAYERS[RIGHT])

@@ -141,7 +141,7 @@ _SHORTHAND_TAG = re.compile(r"\[notation[^\]\n]{1,8}shorthand[^\]\n]{1,8}\]", re
 # An ID's label, or the shape of a bare one, on a line that is not a transcript's comment.
 _SIGN_OF_AN_ID = (
     r"(?im)^(?![ \t]*[;#]).*?"
-    r"(xgid|\b(pos|position|gnu|gnubg).?id\b|[-a-p]{26}:|[\w+/]{14}:[\w+/]{12})"
+    r"([xo]gid|\b(pos|position|gnu|gnubg).?id\b|[-a-p]{26}:|:[wbnd]\d[notp]:|[\w+/]{14}:[\w+/]{12})"
 )
 
 

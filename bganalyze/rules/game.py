@@ -19,7 +19,7 @@ from bganalyze.rules.cube import (
     seat_name,
 )
 from bganalyze.rules.dice import FACES, ROLLS, Dice, check_dice, is_opening_roll
-from bganalyze.rules.ids import Situation, read_situation, write_gnu_id, write_xgid
+from bganalyze.rules.ids import Situation, read_situation, write_gnu_id, write_ogid, write_xgid
 from bganalyze.rules.plays import (
     DANCE,
     Step,
@@ -256,7 +256,7 @@ class GameState(Situation):
 
     @staticmethod
     def from_id(text: str) -> "GameState":
-        """The state that an XGID or a GNU ID describes, if it can occur in a game."""
+        """The state that an XGID, a GNU ID or an OGID describes, if it can occur in a game."""
         return GameState(*read_situation(text))
 
     def parse(self, text: str) -> Action:
@@ -270,6 +270,10 @@ class GameState(Situation):
     @property
     def gnu_id(self) -> str:
         return write_gnu_id(self)
+
+    @property
+    def ogid(self) -> str:
+        return write_ogid(self)
 
     def svg(self, players: Players = NO_NAMES) -> str:
         """The board as an SVG document. A notebook shows it by itself."""

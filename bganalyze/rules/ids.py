@@ -1,14 +1,15 @@
-"""A moment of a game as plain fields, and the two kinds of ID that spell it."""
+"""A moment of a game as plain fields, and the three kinds of ID that spell it."""
 
 import base64
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from bganalyze.errors import InvalidValueError
 from bganalyze.rules.cube import CENTRED, LEFT, RIGHT, SEATS, Cube, Offer, Seat, other
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.plays import write_dice
-from bganalyze.rules.position import BAR, Position, side_with
+from bganalyze.rules.position import BAR, CHECKERS, Position, Variant, side_with
 from bganalyze.rules.score import MONEY, Outcome, Rules, Score
 
 
@@ -199,7 +200,73 @@ def _read_position(text: str) -> Position:
     return Position(on_roll, waiting)
 
 
-# Reads a position from either kind of ID.
+# OpenGammon's position ID. Its White is the left seat, and moves up from a bar at 0.
+
+# The fields after the cube may be empty or left off. One that nothing here needs has no name.
+OGID = (
+    r"(?P<white>[0-9a-p]{0,30}):(?P<black>[0-9a-p]{0,30}):"
+    r"(?P<owner>[WBND?])(?P<cube>[0-9]{1,2})(?P<action>[NOTP])"
+    r"(?::(?P<dice>[1-6]{2})?(?::(?P<moved>[WB])?(?::[A-Z]{0,2}"
+    r"(?::(?P<left>[0-9]{0,4})(?::(?P<right>[0-9]{0,4})"
+    r"(?::(?P<length>[0-9]{0,4})(?P<game>[CL]|G[0-9]{0,4})?"
+    r"(?::[0-9]{0,6}(?::(?P<checkers>[0-9]{0,2}))?)?)?)?)?)?)?)?"
+)
+_OGID_START = re.compile(r"(?i:ogid)|\w*:\w*:[WBND?][0-9]+[NOTP]\b")
+_POINTS = "0123456789abcdefghijklmnop"
+_OWNERS = {"W": LEFT, "B": RIGHT}
+
+
+def read_ogid(text: str) -> Situation:
+    found = re.fullmatch(OGID, re.sub(r"(?i)^ogid\s*[=:]\s*", "", text))
+    if not found:
+        raise InvalidValueError(
+            "an OGID has each side's checkers, the cube, the dice, who moved last, the state, "
+            "the two scores and the length, as in 11ccccchhhjjjjj:66666888dddddoo:N0N:31:B:R:0:0:7"
+        )
+    if "p" in found["white"] or "0" in found["black"]:
+        raise InvalidValueError("this OGID has a checker on the other player's bar")
+    checkers = int(found["checkers"] or CHECKERS)
+    if not (variant := next((each for each in Variant if each.checkers == checkers), None)):
+        raise InvalidValueError(f"no variant is played with {checkers} checkers a side")
+    white = side_with(Counter(BAR - _POINTS.index(each) for each in found["white"]), checkers)
+    black = side_with(Counter(map(_POINTS.index, found["black"])), checkers)
+    # The ID names the player who acted last. After a double, that player is still on roll.
+    moved = _OWNERS[found["moved"] or "B"]
+    seat = moved if found["action"] == "O" else other(moved)
+    cube, length = Cube(2 ** int(found["cube"]), _OWNERS.get(found["owner"])), found["length"]
+    is_dead = found["owner"] == "D" and found["game"] != "C"
+    return Situation(
+        position=Position(white, black) if seat == LEFT else Position(black, white),
+        seat=seat,
+        cube=cube,
+        score=(int(found["left"] or 0), int(found["right"] or 0)),
+        rules=Rules(int(length or 0), variant, cube_limit=cube.value if is_dead else None),
+        crawford=found["game"] == "C",
+        dice=(int(found["dice"][0]), int(found["dice"][1])) if found["dice"] else None,
+        offer=Offer(found["action"] in "OP"),
+    )
+
+
+def write_ogid(state: Situation) -> str:
+    position, seat, cube, score, rules, crawford, dice, offer, is_opening, _ = state
+    white, black = position if seat == LEFT else position.flipped()
+    checkers = rules.variant.checkers
+    fields = (
+        "".join(_POINTS[BAR - point] * white[point] for point in range(BAR, 0, -1)),
+        "".join(_POINTS[point] * black[point] for point in range(1, BAR + 1)),
+        f"{'N' if cube.owner is None else 'WB'[cube.owner]}{cube.exponent}{'O' if offer else 'N'}",
+        f"{min(dice)}{max(dice)}" if dice else "",
+        "WB"[seat if offer else other(seat)],
+        "IB" if is_opening else "D" if offer else "R" if dice else "C",
+        *score,
+        f"{rules.length}{'C' * crawford}",
+        0,  # the number of the move
+        *[checkers] * (checkers != CHECKERS),
+    )
+    return ":".join(map(str, fields))
+
+
+# Reads a position from any kind of ID.
 
 _POSITION_LABEL = re.compile(
     r"^(gnu|gnubg|(gnu backgammon +)?position) ?id\b\s*[=:]?\s*", re.IGNORECASE
@@ -208,7 +275,9 @@ _MATCH_LABEL = re.compile(r"\s+match id\s*:?\s*", re.IGNORECASE)
 
 
 def read_situation(text: str) -> Situation:
-    """The situation that an XGID or a GNU ID describes."""
+    """The situation that an XGID, a GNU ID or an OGID describes."""
+    if _OGID_START.match(text.strip()):
+        return read_ogid(text.strip())
     text = _MATCH_LABEL.sub(":", _POSITION_LABEL.sub("", text.strip()))
     is_xgid = text.lower().startswith("xgid") or text.count(":") > 1
     return read_xgid(text) if is_xgid else read_gnu_id(text)

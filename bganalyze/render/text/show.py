@@ -42,7 +42,7 @@ def position_text(view: PositionView, answers: Answers | None, style: Styler) ->
     parts = [
         style(safe(view.caption), "bold"),
         draw_board(state, view.players, style),
-        f"{write_xgid(state)}\nGNU ID: {write_gnu_id(state)}",
+        f"{write_xgid(state)}\nGNU ID: {write_gnu_id(state)}\nOGID: {state.ogid}",
         decisions.comment_text(view.comments),
         *(_analysis(view, answers, style) if answers else ()),
         _legal_plays(view, is_ranked=answers is not None) if lists_plays else "",
@@ -167,6 +167,7 @@ def position_json(view: PositionView, answers: Answers | None) -> JsonObject:
     content: JsonObject = {
         "xgid": write_xgid(state),
         "gnu_id": write_gnu_id(state),
+        "ogid": state.ogid,
         "pips": state.position.pips,
         "plays": list(map(write_play, view.plays)),
         "players": view.players,
