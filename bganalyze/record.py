@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import lru_cache
+from itertools import chain
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Code, Diagnostic, Span, found
@@ -209,11 +210,12 @@ class Record:
     unread: Sequence[str] = ()  # a sentence on each part of the file that is not in the record
     lines: Sequence[str] = ()  # the text that the spans point into
     earlier_tags: list[tuple[str, str]] = field(default_factory=list)  # of a name that is repeated
+    analyst: str = ""  # what made its analysis, if the file says
 
     @property
     def has_analysis(self) -> bool:
         entries = (entry for game in self.games for entry in game.entries)
-        return any(isinstance(e, RollEntry | DoubleEntry) and e.analysis for e in entries)
+        return any(getattr(each, "analysis", None) for each in chain(self.games, entries))
 
     def add_tag(self, name: str, value: str) -> None:
         """The last value of a name is the one that counts, but none is lost."""
@@ -263,7 +265,3 @@ def mark_as_position(
     record.games = [SavedPosition(**values, seat=seat, analysis=analysis, is_doubled=is_doubled)]
     message = f"this is one position, not a whole match; {SEE_SHOW}"
     record.diagnostics.append(found(Code.UNFINISHED, message))
-    if analysis and not record.has_analysis:
-        record.unread = [*record.unread, "the analysis stored in the file is not carried over"]
-    if not any(isinstance(entry, WrittenMove) for entry in game.entries):
-        record.unread = [*record.unread, "whose turn it is in this position is not carried over"]

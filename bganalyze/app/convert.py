@@ -1,25 +1,36 @@
 """Writes valid matches in another format, without losing or multiplying a file."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import count
+from itertools import count, tee
 from pathlib import Path
 from typing import NamedTuple
 
-from bganalyze.app.matches import Batch, Reading, file_identity
-from bganalyze.diagnostics import Diagnostic
-from bganalyze.errors import InputError
-from bganalyze.formats.registry import is_editable, lost_in, write_records
+from bganalyze.app.export import position_record, replayed_record, with_stored
+from bganalyze.app.matches import Batch, Reading, each_match, file_identity
+from bganalyze.app.rating import Rater
+from bganalyze.app.show import find_position
+from bganalyze.diagnostics import Diagnostic, UnreadableError
+from bganalyze.errors import EngineError, InputError
+from bganalyze.formats import limits
+from bganalyze.formats.pasted import positions_in
+from bganalyze.formats.registry import format_named, is_editable, lost_in, packed, write_records
+from bganalyze.formats.replayed import RatedTurn
 from bganalyze.formats.sources import STDIN, Source, archive_holding
-from bganalyze.record import Record
+from bganalyze.formats.text import loose_text
+from bganalyze.record import Record, SavedPosition
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import summary_of
+from bganalyze.review.review import Review
+from bganalyze.rules.cube import Players
 from bganalyze.rules.plays import Notation
 from bganalyze.rules.score import Score
 from bganalyze.runtime.saving import back_up, save
+from bganalyze.runtime.workers import Workers
 from bganalyze.words import count_of, write_score
 
 
@@ -34,6 +45,7 @@ class Conversion(NamedTuple):
     already_in: str = ""  # the file that made writing it needless
     errors: Sequence[Diagnostic] = ()  # the first of each invalid match
     problem: str = ""  # any other reason why it was not converted
+    is_a_part: bool = False  # its format holds one match, and the source has several
 
 
 class _Converted(NamedTuple):
@@ -44,6 +56,7 @@ class _Converted(NamedTuple):
     identity: object
     losses: Sequence[str] = ()
     may_hold_more: bool = False  # the file may have content that was never read
+    problem: str = ""
 
 
 def write_matches(matches: Sequence[Match], target: str) -> str:
@@ -52,13 +65,64 @@ def write_matches(matches: Sequence[Match], target: str) -> str:
     return write_records(list(map(canonical_record, matches)), target, Notation.STANDARD)
 
 
-def convert_batch(
-    batch: Batch, target: str, notation: Notation, folder: Path | None, force: bool
+class Request(NamedTuple):
+    target: str
+    notation: Notation = Notation.STANDARD
+    folder: Path | None = None  # with none, nothing is saved, and the caller writes the records
+    force: bool = False
+    rater: Rater | None = None  # with none, a file's own analysis is carried over
+
+    def written(self, records: Sequence[Record]) -> bytes:
+        if not format_named(self.target).pack:
+            return write_records(records, self.target, self.notation).encode(errors="replace")
+        if len(records) > 1:
+            raise InputError(f"an .{self.target} file holds one match; name a folder with --out")
+        return packed(records[0], self.target)
+
+
+def sources_to_convert(
+    paths: Sequence[str], reading: Reading, workers: Workers, target: str
+) -> list[Source]:
+    """A position may also be named as `show` takes it, and a text of IDs is so many .xgp files."""
+    named = [path for path in paths if ":" in path and not os.path.lexists(path)]
+    named = [path for path in named if not archive_holding(path) or re.search(r":[0-9]+$", path)]
+    sources = []
+    for path in named:
+        view = find_position(path, reading, None, None, None)
+        turn = with_stored(RatedTurn(view.state, view.played), view.stored)
+        sources.append(_as_a_file("position", turn, view.players))
+    files = [path for path in paths if path not in named]
+    for source in Batch(files, reading, workers).sources if files else ():
+        sources += (target == "xgp" and _ids_in(source := source.loaded(), reading)) or [source]
+    return sources
+
+
+def _ids_in(source: Source, reading: Reading) -> list[Source]:
+    if not source.data or any(match.is_readable for match in reading.matches(source)):
+        return []
+    text = loose_text(source.data[: limits.TRANSCRIPT_CHARACTERS], reading.encoding)
+    return [
+        Source(source.path, problem=UnreadableError(f"an ID in it is not valid: {state}"))
+        if isinstance(state, InputError)
+        else _as_a_file(stem_of(source), RatedTurn(state), players)
+        for state, players in positions_in(text)
+    ]
+
+
+def _as_a_file(name: str, turn: RatedTurn, players: Players) -> Source:
+    try:
+        record = position_record(turn, players, "another program")
+    except InputError as error:
+        return Source(name, problem=UnreadableError(str(error)))
+    return Source(f"{name}.xgid", packed(record, "xgp"))
+
+
+def convert_sources(
+    sources: Sequence[Source], reading: Reading, workers: Workers, request: Request
 ) -> Iterator[Conversion]:
-    """With no folder nothing is saved, and the caller writes the records."""
+    target, _, folder, force, rater = request
     if folder and archive_holding(f"{folder}/"):
         raise InputError(f"{folder}: a .zip is never changed; name a folder for --out")
-    sources = batch.sources
     paths = output_paths(sources, folder, target) if folder else [None] * len(sources)
     namesakes = _namesakes(sources, paths)
 
@@ -66,18 +130,21 @@ def convert_batch(
         if errors := [each.record for each in matches if isinstance(each.record, Diagnostic)]:
             return Conversion(source, errors=errors)
         records = [each.record for each in matches if isinstance(each.record, Record)]
-        data = write_records(records, target, notation).encode(errors="replace")
-        if reason := why_unfaithful(data, [match.score for match in matches]):
-            raise InputError(f"{source.path}: not converted: written as {target}, {reason}")
+        try:
+            if problem := next((each.problem for each in matches if each.problem), ""):
+                raise InputError(problem)
+            data = request.written(records)
+            if reason := why_unfaithful(data, [match.score for match in matches]):
+                raise InputError(f"written as {target}, {reason}")
+        except InputError as error:
+            raise InputError(f"{source.path}: not converted: {error}") from None
         losses = list(dict.fromkeys(loss for match in matches for loss in match.losses))
         if path is None:
             return Conversion(source, records, losses)
         for namesake in (
             namesakes[stem_of(source).casefold()] if path.stem != stem_of(source) else ()
         ):
-            if list(map(_identity, batch.reading.matches(namesake))) == [
-                m.identity for m in matches
-            ]:
+            if list(map(_identity, reading.matches(namesake))) == [m.identity for m in matches]:
                 return Conversion(source, already_in=namesake.path)
         may_lose = losses or any(match.may_hold_more for match in matches)
         backup = None
@@ -86,23 +153,72 @@ def convert_batch(
         save(path, data, force)
         return Conversion(source, losses=losses, path=path, backup=backup)
 
-    files = batch.by_file(partial(_convert, target))
+    if rater:
+        files = _analysed(sources, reading, workers, target, rater)
+    else:
+        files = each_match(partial(_convert, target), sources, len(sources), reading, workers)
     for source, path, matches in zip(sources, paths, files, strict=True):
-        try:
-            yield convert(source, path, matches)
-        except InputError as error:
-            yield Conversion(source, problem=str(error))
+        parts = [(path, matches)]
+        if path and len(matches) > 1 and format_named(target).pack:
+            names = (path.with_stem(f"{path.stem}-match{number}") for number in count(1))
+            parts = [(name, [match]) for name, match in zip(names, matches, strict=False)]
+        for part in parts:
+            try:
+                yield convert(source, *part)._replace(is_a_part=len(parts) > 1)
+            except InputError as error:
+                yield Conversion(source, problem=str(error))
 
 
-def _convert(target: str, match: Match) -> _Converted:
+def _analysed(
+    sources: Sequence[Source], reading: Reading, workers: Workers, target: str, rater: Rater
+) -> Iterator[list[_Converted]]:
+    def is_wanted(match: Match) -> bool:
+        return match.valid and (target != "xgp" or _is_a_position(match))
+
+    files, ahead = tee(map(reading.matches, sources))
+    wanted = (match for matches in ahead for match in matches if is_wanted(match))
+    reviews = rater.reviews(wanted, len(sources), workers)
+    for matches in files:
+        yield [_convert(target, m, next(reviews)[0] if is_wanted(m) else None) for m in matches]
+    next(reviews, None)  # lets the workers and the progress bar close
+
+
+def _is_a_position(match: Match) -> bool:
+    return len(match.games) == 1 and (
+        isinstance(match.games[0].written, SavedPosition) or len(match.games[0].moves) == 1
+    )
+
+
+def _convert(target: str, match: Match, review: Review | None = None) -> _Converted:
     if match.errors:
         return _Converted(match.errors[0], match.score, None)
-    record = canonical_record(match)
+    try:
+        record = _record_for(target, match, review)
+    except (InputError, EngineError) as error:
+        return _Converted(match.record, match.score, None, problem=str(error))
     losses = list(lost_in(target, match.record, record))
+    if review and not isinstance(match.games[0].written, SavedPosition):
+        losses += [f"not analysed: {gap}" for gap in review.left_out if not gap.is_harmless]
+    if review and match.record.has_analysis and not review.method.uses_stored:
+        losses.append("the analysis stored in the file is replaced")
     # A transcript warns of the text that it skips. Other formats skip silently, as SGF does
     # with a property that it does not know.
     may_hold_more = bool(match.diagnostics) or not is_editable(match.record)
     return _Converted(record, match.score, _identity(match), losses, may_hold_more)
+
+
+def _record_for(target: str, match: Match, review: Review | None) -> Record:
+    if target == "xgp" and not _is_a_position(match):
+        raise InputError(
+            "an .xgp file holds one position, so name one as FILE:LINE; "
+            "`bganalyze find --output problems.zip` writes one for each mistake"
+        )
+    for gap in review.left_out if review else ():
+        if gap.is_breakdown:
+            raise InputError(str(gap))
+    if not format_named(target).holds_analysis:
+        return canonical_record(match)
+    return replayed_record(match, review)
 
 
 def _identity(match: Match) -> object:

@@ -139,10 +139,12 @@ class BatchOptions(ReadingOptions):
     ] = None
 
     @cached_property
+    def workers(self) -> Workers:
+        return Workers(self.jobs or available_cores(), self.scheduler)
+
+    @cached_property
     def batch(self) -> Batch:
-        return Batch(
-            self.paths, self.reading, Workers(self.jobs or available_cores(), self.scheduler)
-        )
+        return Batch(self.paths, self.reading, self.workers)
 
 
 @dataclass(kw_only=True)

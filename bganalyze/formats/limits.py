@@ -21,6 +21,13 @@ BGF_TEXT = MB  # characters of comments and tags
 XG_MATCH_BYTES = 256 * MB  # some 50,000 turns
 XG_COMMENT_BYTES = 4 * MB  # of rich text: some 10,000 comments
 XG_INDEX_BYTES = MB
+# These are the format's own, but for a whole file, which may hold many matches.
+OGXM_GAMES = 1_000  # of one match
+OGXM_SECTIONS = 4_096  # of one match
+OGXM_LIST = 100_000
+OGXM_PLIES = 100_000
+OGXM_DECISIONS = 300_000
+OGXM_NOTES = 4_096
 ZIP_MEMBERS = 50_000
 ZIP_DIRECTORY_BYTES = 16 * MB
 ZIP_BYTES = 1024 * MB  # all of its members, decompressed

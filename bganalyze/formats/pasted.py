@@ -57,7 +57,7 @@ class Pasted(NamedTuple):
 
 
 def positions_in(text: str) -> list[Pasted]:
-    """In the order of the text. A position that is quoted again, or has several IDs, counts once."""
+    """In the order of the text. A position that is quoted again, or has two IDs, counts once."""
     # Python refuses a number of thousands of digits, even in an entity.
     text = html.unescape(re.sub(r"&#[0-9]{9,}", "", unquote(text)))
     text = _HYPHENS.sub("-", _BLANKS.sub(" ", _UNSEEN.sub("", text)))

@@ -20,6 +20,8 @@ from bganalyze.record import (
     GameRecord,
     Record,
     ResignationEntry,
+    SavedPosition,
+    WrittenMove,
 )
 from bganalyze.rules.plays import Notation
 from bganalyze.rules.score import Rules
@@ -37,7 +39,9 @@ class Format:
     is_surely: Callable[[str], object]
     read: Callable[[bytes, str | None], list[Record]]  # the second is the user's --encoding
     write: Callable[[Sequence[Record], Notation], str] | None = None
-    losses: Callable[[Record], Iterable[str]] = lambda record: ()  # what `write` cannot keep
+    pack: Callable[[Record], bytes] | None = None  # in place of `write`: binary, and one match
+    holds_analysis: bool = False  # its writer takes a record of `ReplayedGame`s
+    losses: Callable[[Record], Iterable[str]] = lambda record: ()  # what its writer cannot keep
     edit: Callable[..., Any] | None = None  # like `edits_for`, so that `fix` can mend the file
 
 
@@ -47,6 +51,7 @@ def _load(module: str) -> Any:
 
 
 _XG = re.compile("RGMH").match
+_OGXM = re.compile("OGXM[\x01-\x08]").match  # and then its version
 _BGF = re.compile(r'\s*\{[^\n{]{0,200}"format"\s*:\s*"BGF"').match
 # They are tried in this order. A transcript comes last, because it takes any text.
 FORMATS = (
@@ -55,7 +60,20 @@ FORMATS = (
         suffixes=(".xg", ".xgp"),
         recognises=_XG,
         is_surely=_XG,
-        read=lambda data, _: _load("xg").read_xg(data),
+        read=lambda data, _: _load("xg.reader").read_xg(data),
+        pack=lambda record: _load("xg.writer").write_xg(record),
+        holds_analysis=True,
+        losses=lambda record: _load("xg.writer").lost_in_xg(record),
+    ),
+    Format(
+        name="ogxm",
+        suffixes=(".ogxm", ".ogxms"),
+        recognises=_OGXM,
+        is_surely=_OGXM,
+        read=lambda data, _: _load("ogxm.reader").read_ogxm(data),
+        pack=lambda record: _load("ogxm.writer").write_ogxm(record),
+        holds_analysis=True,
+        losses=lambda record: _load("ogxm.writer").lost_in_ogxm(record),
     ),
     Format(
         name="bgf",
@@ -79,6 +97,7 @@ FORMATS = (
         is_surely=re.compile(r"\bGM\[6\]", re.IGNORECASE).search,
         read=lambda data, encoding: _load("sgf.reader").read_sgf(sgf_text(data, encoding)),
         write=lambda records, _: "".join(map(_load("sgf.writer").write_sgf, records)),
+        holds_analysis=True,
         losses=lambda record: _load("sgf.writer").lost_in_sgf(record),
     ),
     Format(
@@ -126,7 +145,7 @@ def looks_like_a_match(data: bytes) -> bool:
 
 
 def format_named(name: str) -> Format:
-    return next(each for each in FORMATS if each.name == name)
+    return next(each for each in FORMATS if name == each.name or f".{name}" in each.suffixes)
 
 
 def is_editable(record: Record) -> bool:
@@ -211,6 +230,7 @@ def refuse_an_endless_game(game: GameRecord) -> None:
 # Writes canonical records in any format that has a writer.
 
 WRITABLE = sorted(each.name for each in FORMATS if each.write)
+TARGETS = (*WRITABLE, "xg", "xgp", "ogxm")
 
 
 def write_records(records: Sequence[Record], format: str, notation: Notation) -> str:
@@ -220,9 +240,20 @@ def write_records(records: Sequence[Record], format: str, notation: Notation) ->
     return write(records, notation).replace("\0", "\ufffd")
 
 
+def packed(record: Record, format: str) -> bytes:
+    pack = format_named(format).pack
+    assert pack
+    return pack(record)
+
+
 def lost_in(format: str, original: Record, canonical: Record) -> Iterator[str]:
     """What the original holds that the written file will not."""
-    if original.has_analysis:
-        yield "the analysis stored in the file is not carried over"
+    if not format_named(format).holds_analysis:
+        if original.has_analysis:
+            yield "the analysis stored in the file is not carried over"
+        if isinstance(game := original.games[0], SavedPosition) and not any(
+            isinstance(entry, WrittenMove) for entry in game.entries
+        ):
+            yield "whose turn it is in this position is not carried over"
     yield from original.unread
     yield from format_named(format).losses(canonical)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, starmap
 
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.record import (
@@ -126,6 +126,42 @@ def descriptive_tags(record: Record) -> list[tuple[str, str]]:
     places = {tag: place for place, tag in enumerate(record.tags)}
     tags = sorted([*record.earlier_tags, *record.tags.items()], key=lambda t: places.get(t[0], 0))
     return [(tag, " ".join(value.splitlines())) for tag, value in tags if not states_a_rule(tag)]
+
+
+# What a format has no field for is kept in its comment on the whole match, a tag to a line.
+
+_TAG_LINE = re.compile(r'\[(\w[\w /-]*?) *"(.*)"\]')
+ANALYST = "Analysed by"
+
+
+def heading_lines(record: Record, kept: Record) -> list[str]:
+    """`kept` is what the format's own fields hold of the record."""
+    repeated = {tag for tag, _ in record.earlier_tags}
+    tags = [
+        (tag, value)
+        for tag, value in descriptive_tags(record)
+        if tag in repeated or kept.tags.get(tag) != value
+    ]
+    stated = tags_for_rules(kept.rules).items()
+    tags += [rule for rule in tags_for_rules(record.rules).items() if rule not in stated]
+    tags += [(ANALYST, record.analyst)] if record.analyst != kept.analyst else []
+    return [*starmap(tag_line, tags), *record.comments]
+
+
+def read_heading(lines: Sequence[str], record: Record) -> None:
+    """A tag in these lines takes the place of the one in the format's own field."""
+    tags = [(found[1], found[2]) for found in map(_TAG_LINE.fullmatch, lines) if found]
+    record.comments = [line for line in lines if not _TAG_LINE.fullmatch(line)]
+    names = {tag_key(tag) for tag, _ in tags}
+    record.tags = {tag: value for tag, value in record.tags.items() if tag_key(tag) not in names}
+    for tag, value in tags:
+        if tag == ANALYST:
+            record.analyst = value
+        else:
+            record.add_tag(tag, value)
+    if any(map(states_a_rule, record.tags)):
+        rules = record.rules
+        record.rules = rules_from_tags(rules.length, tags_for_rules(rules) | record.tags)
 
 
 def rules_at_site(rules: Rules, record: Record, games: int) -> Rules:

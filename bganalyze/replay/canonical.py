@@ -34,7 +34,7 @@ from bganalyze.rules.score import Ending, Win
 def canonical_record(match: Match) -> Record:
     """Plays are a step a die with their hits marked; cube values and results are in full."""
     games = [_canonical_game(game, match) for game in match.games]
-    return replace(match.record, games=games, diagnostics=[], lines=())
+    return replace(match.record, games=games, diagnostics=[], lines=(), analyst="")
 
 
 def _canonical_game(game: Game, match: Match) -> GameRecord:

@@ -79,6 +79,11 @@ def from_signed_counts(counts: Sequence[int]) -> Position:
     return Position(side_with(mover), side_with(opponent))
 
 
+def signed_counts(position: Position) -> tuple[int, ...]:
+    points = (position.mover[point] - position.opposing(point) for point in range(1, BAR))
+    return -position.opponent[BAR], *points, position.mover[BAR]
+
+
 class Variant(StrEnum):
     BACKGAMMON = "backgammon"
     NACKGAMMON = "nackgammon"

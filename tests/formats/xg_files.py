@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from bganalyze.formats.xg import RECORD_SIZE
+from bganalyze.formats.xg.layout import RECORD_SIZE
 
 START = (0, -2, 0, 0, 0, 0, 5, 0, 3, 0, 0, 0, -5, 5, 0, 0, 0, -3, 0, -5, 0, 0, 0, 0, 2, 0)
 _NO_COMMENTS = {0: (576, 580), 1: (56, 60), 2: (292,), 3: (2524,)}

@@ -1,4 +1,4 @@
-"""Decodes the analysis that GNU Backgammon leaves in an SGF node."""
+"""Reads and writes the analysis in an SGF node, as GNU Backgammon keeps it."""
 
 import math
 import re
@@ -8,9 +8,12 @@ from itertools import pairwise, starmap
 from statistics import linear_regression
 from typing import NamedTuple
 
+from bganalyze.equity.cube import cube_verdict, judge_answer, judge_double
 from bganalyze.equity.match_table import EquityScale, equity_scale
+from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, ply
-from bganalyze.formats.sgf.syntax import Node, play_of
+from bganalyze.formats.replayed import DEEPEST_PLIES, RatedTurn
+from bganalyze.formats.sgf.syntax import Node, letters_of, play_of
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import as_written
@@ -141,3 +144,53 @@ def _candidates(properties: Mapping[str, Sequence[str]], state: GameState) -> li
     if not read or not (best := read[0]):
         return []
     return [each._replace(loss=max(0.0, best.equity - each.equity)) for each in read if each]
+
+
+def roll_properties(turn: RatedTurn) -> str:
+    """`A` for the plays, `DA` for the decision not to double, `LU` for the luck, and marks."""
+    written = ""
+    if turn.cube:
+        loss = judge_double(cube_verdict(turn.state, turn.cube), doubled=False)[0]
+        written += _cube_property(turn, turn.cube) + _mark(loss, "DC", "BC")
+    # GNU Backgammon cannot load the analysis of a dance.
+    if turn.plays and turn.plays[0].after != turn.state.position:
+        written += f"A[{turn.plays.index(turn.made) if turn.made else 0}]"
+        for play in turn.plays:
+            letters = letters_of(turn.steps_to(play.after), turn.state.seat)
+            figures = _figures(*play.chances, turn.equity_of(play))
+            written += f"[{letters} E ver 3 {figures} {_plies(play)}C 0 1 0.000000 1]"
+        written += _mark(turn.made.loss if turn.made else 0.0, "DO", "BM")
+    return written + ("" if turn.luck is None else f"LU[{_figures(turn.luck)}]")
+
+
+def cube_properties(turn: RatedTurn, action: str) -> str:
+    """A double and its answer both have the doubler's figures."""
+    if not turn.cube:
+        return ""
+    verdict = cube_verdict(turn.state, turn.cube)
+    loss, _ = judge_double(verdict, True) if action == "double" else judge_answer(verdict, action)
+    return _cube_property(turn, turn.cube) + _mark(loss, "DO", "BM")
+
+
+def _cube_property(turn: RatedTurn, cube: CubeEvaluation) -> str:
+    values = [cube.no_double, cube.double_take]
+    if length := turn.state.rules.length:
+        values = list(map(Stakes(length).scale(turn.state).value, values))
+    cubeless = *cube.chances, turn.cubeless_equity(cube.chances)
+    figures = _figures(*cubeless, values[0], *cubeless, values[1])
+    return f"DA[E ver 3 {_plies(cube)}C 1 0.000000 1 {figures}]"
+
+
+def _figures(*numbers: float) -> str:
+    """Far ahead in a match, a unit of equity is so few winning chances that it needs 8 places."""
+    return " ".join(f"{number:.8f}" for number in numbers)
+
+
+def _plies(value: Candidate | CubeEvaluation) -> int:
+    return (value.plies or DEEPEST_PLIES) - 1
+
+
+def _mark(loss: float, doubtful: str, bad: str) -> str:
+    if loss >= BLUNDER:
+        return f"{bad}[{2 if loss >= 2 * BLUNDER else 1}]"
+    return f"{doubtful}[]" if loss >= ERROR else ""

@@ -22,7 +22,7 @@ from bganalyze.formats.sgf.syntax import (
     read_move,
     read_trees,
 )
-from bganalyze.formats.tags import rules_from_tags, variant_named
+from bganalyze.formats.tags import read_heading, rules_from_tags, variant_named
 from bganalyze.record import (
     BeaverEntry,
     BoardEdit,
@@ -48,8 +48,7 @@ from bganalyze.rules.score import Rules, Score
 from bganalyze.words import count_of, excerpt
 
 _BACKGAMMON = re.compile(r"\s*0*6\b")
-_MATCH_INFO = re.compile(r"\b(length|game|ws|bs|forfeit) *: *(-?[0-9]{1,9}(?![0-9]))?")
-_TAG_LINE = re.compile(r'\[(\w[\w /-]*?) *"(.*)"\]')
+_MATCH_INFO = re.compile(r"\b(length|game|ws|bs|forfeit|hint) *: *(-?[0-9]{1,9}(?![0-9]))?")
 
 
 def read_sgf(text: str) -> list[Record]:
@@ -147,10 +146,11 @@ def _read_position(tree: list[Node], record: Record) -> None:
     analysis = next(filter(None, analyses), None)
     last, has_double = entries[-1], any(isinstance(entry, DoubleEntry) for entry in entries)
     seat = stated[-1] if stated else LEFT
+    is_a_hint = _is_gnubgs(tree[0]) or "hint" in _match_info(tree[0])
     if isinstance(last, TakeEntry | PassEntry) and not has_double:
         seat = seat if stated else other(last.seat)
         entries[-1] = DoubleEntry(seat, span=last.span, analysis=analysis)
-    elif isinstance(last, DoubleEntry) and analysis and _is_gnubgs(tree[0]):
+    elif isinstance(last, DoubleEntry) and analysis and is_a_hint:
         seat = last.seat
         entries.pop()
     mark_as_position(record, seat, analysis, is_doubled=isinstance(entries[-1], DoubleEntry))
@@ -161,15 +161,10 @@ def _is_gnubgs(root: Node) -> bool:
 
 
 def _read_heading(root: Node, record: Record) -> None:
-    # Tags that SGF has no property for, or that are repeated, are lines of the game comment.
-    lines = [line.strip() for line in root.value("GC").splitlines() if line.strip()]
-    tags = [(found[1], found[2]) for found in map(_TAG_LINE.fullmatch, lines) if found]
-    record.comments = [line for line in lines if not _TAG_LINE.fullmatch(line)]
     for name, tag in (TAG_PROPERTIES | {"WR": "Player 1 Elo", "BR": "Player 2 Elo"}).items():
-        if (value := root.value(name)) and tag not in dict(tags):
+        if value := root.value(name):
             record.tags[tag] = value.replace("-", ".") if name == "DT" else value
-    for tag, value in tags:
-        record.add_tag(tag, value)
+    read_heading([line.strip() for line in root.value("GC").splitlines() if line.strip()], record)
 
 
 def _read_rules(root: Node, record: Record) -> Rules:

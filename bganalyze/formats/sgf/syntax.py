@@ -159,6 +159,10 @@ def letter_of(point: int, seat: Seat) -> str:
     return chr(ord("a") - 1 + (point if seat == LEFT else BAR - point))
 
 
+def letters_of(play: Steps, seat: Seat) -> str:
+    return "".join(letter_of(point, seat) for step in play for point in step[:2])
+
+
 def play_of(letters: str, seat: Seat) -> Steps:
     points = [point_of(letter, seat) for letter in letters]
     return tuple(map(Step, points[::2], points[1::2]))

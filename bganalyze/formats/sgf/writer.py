@@ -6,10 +6,21 @@ from dataclasses import replace
 from itertools import accumulate
 from operator import attrgetter
 
-from bganalyze.formats.sgf.syntax import AFTER, BEFORE, COLOURS, TAG_PROPERTIES, escape, letter_of
-from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
+from bganalyze.formats.replayed import ReplayedGame, lost_depths
+from bganalyze.formats.sgf.analysis import cube_properties, roll_properties
+from bganalyze.formats.sgf.syntax import (
+    AFTER,
+    BEFORE,
+    COLOURS,
+    TAG_PROPERTIES,
+    escape,
+    letter_of,
+    letters_of,
+)
+from bganalyze.formats.tags import ANALYST, descriptive_tags, tag_line, tags_for_rules
 from bganalyze.record import (
     BeaverEntry,
+    CubeEntry,
     DoubleEntry,
     Entry,
     GameRecord,
@@ -56,9 +67,13 @@ def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
     homes: list[int | None] = [None]  # for each count of entries, the node of the last
     for index, entry in enumerate(game.entries):
         new = list(_entry_nodes(entry, _next_seat(game, index)))
+        if new and isinstance(game, ReplayedGame):
+            new[0] += _analysis(game, index)
         offset = 0 if isinstance(entry, SetupEntry) else len(new) - 1
         homes.append(len(nodes) + offset if new else None)
         nodes += new
+    if hint := _hint(game):
+        nodes.append(hint)
     known = [home for home in homes if home] or [0]
     remarks: dict[int, list[str]] = {}
     for after, text in sorted(game.comments, key=attrgetter("after")):
@@ -69,6 +84,24 @@ def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
         else:
             remarks.setdefault(known[0], []).append(BEFORE + text)
     return [node + _property("C", "\n".join(remarks.get(at, []))) for at, node in enumerate(nodes)]
+
+
+def _analysis(game: ReplayedGame, index: int) -> str:
+    entry = game.entries[index]
+    if isinstance(entry, RollEntry):
+        return roll_properties(game.turns[index]) if index in game.turns else ""
+    if not isinstance(entry, CubeEntry):
+        return ""
+    turn = game.turns.get(index if isinstance(entry, DoubleEntry) else index - 1)
+    return cube_properties(turn, entry.action) if turn else ""
+
+
+def _hint(game: GameRecord) -> str:
+    """The analysis of a position before the roll. GNU Backgammon keeps it on a double."""
+    turn = game.waiting if isinstance(game, ReplayedGame) and game.is_position else None
+    if not (turn and turn.cube):
+        return ""
+    return f";{COLOURS[turn.state.seat]}[double]{cube_properties(turn, 'double')}"
 
 
 def _root(record: Record, game: GameRecord) -> str:
@@ -88,6 +121,7 @@ def _root(record: Record, game: GameRecord) -> str:
         f";FF[4]GM[6]CA[UTF-8]AP[bganalyze:{VERSION}]"
         f"MI[length:{rules.length}][game:{max(game.number, 1) - 1}][ws:{score[0]}][bs:{score[1]}]"
         + ("[forfeit:1]" if is_cut_short or game.states_a_forfeit else "")
+        + ("[hint:1]" if _hint(game) else "")
         + _property("PW", record.players[0])
         + _property("PB", record.players[1])
         + _property("RU", ":".join(word for word, applies in words.items() if applies))
@@ -103,6 +137,7 @@ def _heading(record: Record) -> str:
     placed = {tag_key(TAG_PROPERTIES[name]) for name, value in own.items() if value}
     placed -= {tag_key(tag) for tag, _ in record.earlier_tags}
     tags = [*descriptive_tags(record), *tags_for_rules(record.rules).items()]
+    tags += [(ANALYST, record.analyst)] if record.analyst else []
     lines = [tag_line(tag, value) for tag, value in tags if tag_key(tag) not in placed]
     own["GC"] = "\n".join(lines + record.comments)
     return "".join(_property(name, value) for name, value in own.items())
@@ -110,6 +145,8 @@ def _heading(record: Record) -> str:
 
 def _next_seat(game: GameRecord, index: int) -> Seat:
     following = game.entries[index + 1] if index + 1 < len(game.entries) else None
+    if not following and isinstance(game, ReplayedGame) and game.waiting:
+        return game.waiting.state.seat
     return following.seat if isinstance(following, RollEntry | DoubleEntry) else LEFT
 
 
@@ -131,8 +168,7 @@ def _entry_nodes(entry: Entry, next_seat: Seat) -> Iterator[str]:
             if after := entry.illegal_board:
                 yield _board_node(after if seat == LEFT else after.flipped(), other(seat))
         case RollEntry(seat, dice, play):
-            steps = "".join(letter_of(point, seat) for step in play for point in step[:2])
-            yield f";{COLOURS[seat]}[{write_dice(dice)}{steps}]"
+            yield f";{COLOURS[seat]}[{write_dice(dice)}{letters_of(play, seat)}]"
         case DoubleEntry() | BeaverEntry() | TakeEntry() | PassEntry():
             yield f";{COLOURS[entry.seat]}[{_WORDS[type(entry)]}]"
         case SetupEntry(position, cube):
@@ -147,3 +183,4 @@ def lost_in_sgf(record: Record) -> Iterator[str]:
     rolls = (e for game in record.games for e in game.entries if isinstance(e, RollEntry))
     if any(roll.illegal_board and roll.play for roll in rolls):
         yield "SGF keeps the board after an illegal play, not its steps"
+    yield from lost_depths(record, set())

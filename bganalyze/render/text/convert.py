@@ -16,10 +16,11 @@ def refusals(conversion: Conversion) -> Iterator[str]:
 
 def remarks(conversion: Conversion) -> Iterator[str]:
     source, path = conversion.source, conversion.path
-    yield from (f"{source.path}: {loss}" for loss in conversion.losses)
+    if conversion.losses:
+        yield f"{source.path}: {'; '.join(conversion.losses)}"
     if conversion.backup:
         yield f"{source.path}: the original is kept as {conversion.backup.name}"
     if conversion.already_in:
         yield f"{source.path}: not written again, since {conversion.already_in} has the same match"
-    if path and path.stem != stem_of(source):
+    if path and path.stem != stem_of(source) and not conversion.is_a_part:
         yield f"{source.path}: written as {path.name}, since another input has its name"

@@ -1,0 +1,202 @@
+"""Gathers what other programs store with a match or a position: its boards and its analysis."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import fields, replace
+from io import BytesIO
+from typing import Any
+from zipfile import ZipFile, ZipInfo
+
+from bganalyze.engine.evaluation import SAME_EQUITY
+from bganalyze.engine.method import EngineName, RatingMethod
+from bganalyze.equity.values import CubeEvaluation, StoredAnalysis
+from bganalyze.errors import InputError
+from bganalyze.formats.registry import packed
+from bganalyze.formats.replayed import RatedTurn, ReplayedGame, turns_in
+from bganalyze.record import (
+    DoubleEntry,
+    Entry,
+    GameRecord,
+    NoPlay,
+    Record,
+    RollEntry,
+    SavedPosition,
+    SetupEntry,
+)
+from bganalyze.replay.canonical import canonical_record
+from bganalyze.replay.following import follow
+from bganalyze.replay.match import Game, Match, Move
+from bganalyze.replay.progress import Cursor
+from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.review import Review
+from bganalyze.review.study import turn_to_study
+from bganalyze.review.turns import Place
+from bganalyze.rules.cube import LEFT, Offer, Players
+from bganalyze.rules.game import GameState
+from bganalyze.rules.plays import legal_plays
+from bganalyze.rules.score import Ending, Outcome
+
+# Who made the analysis in a file that does not say.
+_ANALYSTS = {"xg": "eXtreme Gammon", "sgf": "GNU Backgammon", "bgf": "BGBlitz"}
+
+
+def replayed_record(match: Match, review: Review | None = None) -> Record:
+    """The canonical record, with the review's analysis or else with the file's own."""
+    decisions: dict[Place, list[Decision]] = defaultdict(list)
+    for decision in review.decisions if review else ():
+        decisions[decision.place].append(decision)
+
+    def rated(game: Game, number: int, move: Move, state: GameState) -> RatedTurn:
+        turn, place = RatedTurn(state, move.after), Place(game.index, number)
+        if not review:
+            return with_stored(
+                turn, getattr(move.written, "analysis", None) if move.state else None
+            )
+        if isinstance(game.written, SavedPosition):
+            return _studied(turn, isinstance(move.written, DoubleEntry), review.method)
+        luck = review.luck.get(place)
+        return _with_decisions(turn._replace(luck=luck and luck.equity), decisions[place])
+
+    record, games = canonical_record(match), list[GameRecord]()
+    for game, canonical in zip(match.games, record.games, strict=True):
+        places = (at for at, entry in enumerate(canonical.entries) if _starts_a_turn(entry))
+        moves = (each for each in enumerate(game.moves, 1) if _starts_a_turn(each[1].written))
+        turns = {
+            at: rated(game, number, move, state)
+            for at, (number, move) in zip(places, moves, strict=True)
+            if (state := move.written_state)
+        }
+        replayed = ReplayedGame(
+            **{field.name: getattr(canonical, field.name) for field in fields(canonical)},
+            turns=turns,
+            outcome=game.outcome,
+            waiting=_waiting(match, game, review.method if review else None),
+            is_position=isinstance(game.written, SavedPosition),
+        )
+        games.append(replayed)
+    record = replace(record, games=games)
+    analyst = _credit(review.method, match.record) if review else analyst_of(match.record)
+    return replace(record, analyst=analyst * any(turn.is_analysed for turn in turns_in(record)))
+
+
+def _starts_a_turn(entry: Entry) -> bool:
+    return isinstance(entry, RollEntry | DoubleEntry)
+
+
+def _waiting(match: Match, game: Game, method: RatingMethod | None) -> RatedTurn | None:
+    saved, state = game.written, game.last_state
+    if not game.moves and saved.entries:
+        state = follow(game.start, Cursor(saved, game.index, match.players)).state
+    if isinstance(saved, SavedPosition) and not game.moves:
+        state = state or game.start
+        turn = RatedTurn(state.turned_to(saved.seat))
+        return _studied(turn, False, method) if method else with_stored(turn, saved.analysis)
+    is_waiting = state and not (state.dice or state.offer or state.outcome)
+    return (
+        RatedTurn(state) if state and is_waiting and not isinstance(saved, SavedPosition) else None
+    )
+
+
+def analyst_of(record: Record) -> str:
+    return record.analyst or _ANALYSTS.get(record.format or "", "another program")
+
+
+def _credit(method: RatingMethod, source: Record | None = None) -> str:
+    if method.is_stored:
+        return analyst_of(source or Record())
+    ours = str(method._replace(prefers_stored=False))
+    ours += "" if method.engine is EngineName.BUILTIN else ", run by bganalyze"
+    if method.prefers_stored and (not source or source.has_analysis):
+        return f"{analyst_of(source or Record())} where it had analysed, and elsewhere by {ours}"
+    return ours
+
+
+def with_stored(turn: RatedTurn, stored: StoredAnalysis | None) -> RatedTurn:
+    if not stored:
+        return turn
+    state, plays = turn.state, stored.candidates(turn.state, turn.after) if turn.state.dice else []
+    legal = legal_plays(state.position, state.dice) if state.dice and plays else {}
+    first_of_each = {play.after: play for play in reversed(plays) if play.after in legal}
+    plays = [play for play in plays if first_of_each.get(play.after) is play]
+    return turn._replace(
+        cube=stored.cube(state) if state.may_double else None,
+        plays=plays if turn.after is None or turn.after in first_of_each else (),
+        luck=stored.luck() if state.dice else None,
+    )
+
+
+def _studied(turn: RatedTurn, is_doubled: bool, method: RatingMethod) -> RatedTurn:
+    state = turn.state
+    is_legal = state.dice and turn.after in legal_plays(state.position, state.dice)
+    question = turn_to_study(state, turn.after if is_legal else None, "double" * is_doubled, None)
+    [found] = method._replace(prefers_stored=False).evaluate([question])
+    return turn._replace(
+        cube=found.cube if state.may_double else None,
+        plays=found.play.candidates if found.play and (is_legal or not turn.after) else (),
+        luck=found.luck,
+    )
+
+
+def _with_decisions(turn: RatedTurn, decisions: Iterable[Decision]) -> RatedTurn:
+    for decision in decisions:
+        if cube := decision.cube:
+            figures = cube.no_double, cube.after("take"), cube.depth, cube.taker.flipped()
+            turn = turn._replace(cube=CubeEvaluation(*figures))
+        elif plays := decision.candidates:
+            if decision.counted and max(play.loss for play in plays) < SAME_EQUITY:
+                # A reader counts a play as a decision only if it sees a worse one in the list.
+                from bganalyze.engine.builtin import first_look
+
+                worst = first_look(decision.state)[-1]
+                worst = worst._replace(equity=plays[0].equity - worst.loss)
+                plays += () if any(play.after == worst.after for play in plays) else (worst,)
+            turn = turn._replace(plays=plays)
+    return turn
+
+
+def position_record(turn: RatedTurn, players: Players, analyst: str) -> Record:
+    """A double that waits for its answer is the position's one move."""
+    state, seat = turn.state._replace(offer=Offer.NONE), turn.state.seat
+    if turn.state.outcome or turn.state.offer > Offer.DOUBLE:
+        raise InputError("a position after a beaver, or at the end of a game, cannot be saved")
+    moves: list[Entry] = [DoubleEntry(seat)] * turn.state.offer
+    if state.dice:
+        moves = [RollEntry(seat, state.dice, no_play=None if turn.after else NoPlay.HIDDEN)]
+    turn = turn._replace(state=state)
+    game = ReplayedGame(
+        1,
+        score=state.score,
+        crawford=state.crawford,
+        entries=[SetupEntry(state.seen_by(LEFT), state.cube), *moves],
+        turns={1: turn} if moves else {},
+        outcome=Outcome(Ending.UNFINISHED, state.cube.value),
+        waiting=None if moves else turn,
+        is_position=True,
+    )
+    analyst *= turn.is_analysed
+    return Record(players=players, rules=state.rules, games=[game], analyst=analyst)
+
+
+def problem_set(
+    rows: Iterable[Mapping[str, Any]], decisions: list[Decision], method: RatingMethod
+) -> Iterator[tuple[str, bytes]]:
+    """A name and an .xgp file for each decision that `find` lists, in its order."""
+    for number, (row, decision) in enumerate(zip(rows, decisions, strict=True), 1):
+        state = decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
+        turn = _with_decisions(RatedTurn(state, decision.played), [decision])
+        names = row["player"] or "", row["opponent"] or ""
+        made_by = method._replace(prefers_stored=False)
+        if decision.engine == EngineName.STORED:
+            made_by = method._replace(engine=EngineName.STORED)
+        players = names if decision.seat == LEFT else names[::-1]
+        record = position_record(turn, players, _credit(made_by))
+        record.tags = {"EventDate": str(row["date"]).replace("-", ".")} if row["date"] else {}
+        record.comments = [f"{row['path']}, game {decision.game}, move {decision.move}"]
+        yield f"{number:0{len(str(len(decisions)))}}-{decision.kind}.xgp", packed(record, "xgp")
+
+
+def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    with ZipFile(content := BytesIO(), "w") as archive:
+        for name, data in files:
+            archive.writestr(ZipInfo(name), data)
+    return content.getvalue()
