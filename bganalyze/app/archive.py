@@ -34,7 +34,7 @@ from bganalyze.review.turns import LeftOut
 from bganalyze.runtime.workers import failure_of
 
 # These are made to be shared, so they name no folder.
-SHARED_FORMATS = frozenset(("html", "xlsx", "md", "markdown", "apkg"))
+SHARED_FORMATS = frozenset(("html", "xlsx", "md", "markdown", "apkg", "zip"))
 
 
 class Need(Enum):

@@ -1,18 +1,21 @@
 """Gathers what other programs store with a match or a position: its boards and its analysis."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, ZipInfo
 
+from bganalyze.app.matches import file_identity
 from bganalyze.engine.evaluation import SAME_EQUITY
 from bganalyze.engine.method import EngineName, RatingMethod
 from bganalyze.equity.values import CubeEvaluation, StoredAnalysis
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import packed
 from bganalyze.formats.replayed import RatedTurn, ReplayedGame, turns_in
+from bganalyze.formats.sources import Source, archive_holding
 from bganalyze.record import (
     DoubleEntry,
     Entry,
@@ -35,6 +38,7 @@ from bganalyze.rules.cube import LEFT, Offer, Players
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.score import Ending, Outcome
+from bganalyze.runtime.saving import refuse_to_overwrite, save
 
 # Who made the analysis in a file that does not say.
 _ANALYSTS = {"xg": "eXtreme Gammon", "sgf": "GNU Backgammon", "bgf": "BGBlitz"}
@@ -195,8 +199,23 @@ def problem_set(
         yield f"{number:0{len(str(len(decisions)))}}-{decision.kind}.xgp", packed(record, "xgp")
 
 
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    with ZipFile(content := BytesIO(), "w") as archive:
-        for name, data in files:
-            archive.writestr(ZipInfo(name), data)
-    return content.getvalue()
+def save_problems(
+    problems: Mapping[str, bytes], output: Path, sources: Sequence[Source], force: bool
+) -> None:
+    """As a .zip, or else into a folder. Nothing is written if any of it would be refused."""
+    if not problems:
+        raise InputError("no decision passes these filters, so there is no position to write")
+    files = {output / name: data for name, data in problems.items()}
+    if output.suffix.lower() == ".zip" and not output.is_dir():
+        with ZipFile(content := BytesIO(), "w") as archive:
+            for name, data in problems.items():
+                archive.writestr(ZipInfo(name), data)
+        files = {output: content.getvalue()}
+    inputs = {file_identity(archive_holding(each.path) or each.path) for each in sources} - {None}
+    for path in files:
+        if file_identity(path) in inputs:
+            raise InputError(f"--output would replace {path}, which this command reads")
+        if not force:
+            refuse_to_overwrite(path)
+    for path, data in files.items():
+        save(path, data, force)

@@ -145,7 +145,7 @@ def _from_id(text: str) -> PositionView:
         return PositionView(GameState.from_id(text))
     except InputError as error:
         is_prose = len(text.split()) > _MOST_WORDS_IN_AN_ID
-        reason = "it has no XGID or GNU ID in it" if is_prose else error
+        reason = "it has no XGID, GNU ID or OGID in it" if is_prose else error
         raise InputError(f"this is neither a file nor a valid ID: {reason}") from None
 
 

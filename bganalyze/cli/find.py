@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bganalyze.cli.console import warn
+from bganalyze.cli.console import inform, warn
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
@@ -24,7 +24,7 @@ from bganalyze.reports.decisions import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
 from bganalyze.rules.game import GameState
 
-_EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt"
+_EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt", "zip"
 # How many are shown unless --top says. A file for another program holds them all.
 _USUAL_TOP = {"text": 20, "markdown": 20, "boards": 10, "html": 50}
 _MOST_PATHS_REPEATED = 3
@@ -130,7 +130,7 @@ def find(
     ] = None,
     format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
 ) -> None:
-    """List the decisions to study, worst first. --output deck.apkg makes an Anki deck."""
+    """List the decisions to study. --output takes deck.apkg for Anki, or set.zip for XG."""
     from bganalyze.app.archive import SHARED_FORMATS, Archive
     from bganalyze.app.event_settings import load_aliases
     from bganalyze.app.report import find_decisions
@@ -138,7 +138,9 @@ def find(
     from bganalyze.reports.search import read_filters
 
     destination.protect(aliases)
-    extension = destination.extension(*_EXTENSIONS)
+    output = destination.output
+    is_folder = output and (output.is_dir() or not output.suffix)
+    extension = "zip" if is_folder else destination.extension(*_EXTENSIONS)
     form = (
         format.value if extension in (None, "txt") else {"md": "markdown"}.get(extension, extension)
     )
@@ -152,6 +154,13 @@ def find(
         warn(message)
     if form == "apkg" and not found.table.rows:
         raise InputError("no decision passes these filters, so there is no deck to write")
+    if output and form == "zip":
+        from bganalyze.app.export import problem_set, save_problems
+
+        problems = problem_set(found.table.records(), found.decisions(), method)
+        save_problems(dict(problems), output, inputs.batch.sources, destination.force)
+        inform(f"Wrote {output}")
+        return
     name = destination.output.stem if destination.output else None
     content = find_output(found, method, form, destination.style, name)
     if isinstance(content, str | bytes):

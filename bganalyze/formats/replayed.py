@@ -87,4 +87,4 @@ def lost_depths(record: Record, has_a_label: set[Depth]) -> Iterator[str]:
     values = (each for turn in turns_in(record) for each in (turn.cube, *turn.plays) if each)
     depths = {each.depth for each in values if not each.plies} - has_a_label
     if names := " and ".join(sorted(map(str, depths))):
-        yield f"{names} values are labelled {DEEPEST_PLIES}-ply"
+        yield f"this format has no label for {names} values, so they show as {DEEPEST_PLIES}-ply"
