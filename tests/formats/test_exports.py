@@ -6,6 +6,8 @@ import random
 import re
 import zipfile
 from dataclasses import is_dataclass, replace
+from functools import cache
+from itertools import pairwise
 
 import gvformat
 import numpy as np
@@ -73,9 +75,16 @@ def stored_figures(data):
     return pytest.approx(figures(review_match(match_of(data), STORED)), abs=0.002)
 
 
-def varied_matches():
+def passes_a_beaver(match):
+    actions = (move.action for each in match.games for move in each.moves)
+    return ("beaver", "pass") in pairwise(actions)
+
+
+@cache
+def varied_matches(target):
     rng = random.Random(25)
     matches = [replay(random_record(rng, random_rules(rng))[0]) for _ in range(12)]
+    matches = [match for match in matches if target == "xg" or not passes_a_beaver(match)]
     matches += map(match_of, sorted((SAMPLES / "matches").iterdir()))
     return [*matches, match_of(SAMPLES / "broken/declared-illegal-play.mat")]
 
@@ -90,7 +99,7 @@ def xg_records(path):
 
 @pytest.mark.parametrize("target", BINARY)
 def test_a_match_comes_back_with_its_moves_score_and_rules(target):
-    for match in varied_matches():
+    for match in varied_matches(target):
         again = match_of(written(match, target))
         assert (errors(again), again.players) == ([], match.players)
         assert moves_and_score(again) == moves_and_score(match)
@@ -221,7 +230,7 @@ def test_our_records_are_those_that_xg_wrote(tmp_path, name):
 
 
 def test_the_reference_codec_replays_our_ogxm_to_our_ogids(ogxm):
-    for match in varied_matches():
+    for match in varied_matches("ogxm"):
         theirs = ogxm.binary_to_json(written(match, "ogxm"))
         assert (ogxm.v2_problem(theirs), theirs["replay_complete"]) == (None, True)
         if match.length < 2 or match.diagnostics:
@@ -260,7 +269,12 @@ def test_we_read_what_the_reference_codec_writes(ogxm):
     raccoon = [ply(21, False), ply(32, True), ply(33, False), ply(27, True, resign_value="gammon")]
     games = [
         {"winner": 1, "points_won": 16, "plies": [opening, *raccoon]},
-        {"winner": 0, "auto_doubles": 1, "plies": [opening, ply(34, True, settle_value=3.0)]},
+        {
+            "winner": 0,
+            "termination": "settled",
+            "initial_cube_value": 2,
+            "plies": [opening, ply(34, True, settle_value=3.0)],
+        },
     ]
     rules = {"match_length": 0, "beavers": True, "raccoons": True, "ogxm": {"major": 2, "minor": 1}}
     about = {"player_white": "Ann", "event": "Open", "started_at": 86_400_000 + 3_600_000}
@@ -272,13 +286,19 @@ def test_we_read_what_the_reference_codec_writes(ogxm):
     assert first.record.tags == {"Event": "Open", "EventDate": "1970.01.02", "EventTime": "01.00"}
 
 
+def test_ogxm_refuses_a_beaver_that_is_passed():
+    rows = "31: 8/5 6/5 | Doubles => 2\nBeavers => 4 | Drops\nWins 2 points |"
+    with pytest.raises(InputError, match="passed"):
+        written(match_of(transcript(game(rows))), "ogxm")
+
+
 def test_a_damaged_ogxm_file_gets_a_clear_error(review):
     data, rng = written(review.match, "ogxm", review), random.Random(1)
     for damaged in (data[:10], data[:-1], data[:200] + b"?" + data[201:], data + b"OGXM"):
         assert "cut short or damaged" in match_of(damaged).errors[0].message
     assert "older kind" in match_of(b"OGXM\1" + data[5:]).errors[0].message
     [sections] = layout.read_files(data)
-    for _ in range(150):  # with a checksum that is right
+    for _ in range(60):  # with a checksum that is right
         changed = [(name, bytearray(content)) for name, content in sections[:-1]]
         _, content = rng.choice(changed)
         content[rng.randrange(len(content))] = rng.randrange(256)

@@ -186,6 +186,8 @@ def _plies(record: Record, game: ReplayedGame, index: int) -> Iterator[Fields]:
             yield {"action": Action.RACCOON if is_raccoon else Action.BEAVER, "seat": seat}
         case TakeEntry(seat) if not isinstance(before, BeaverEntry):  # a beaver needs no answer
             yield {"action": Action.TAKE, "seat": seat}
+        case PassEntry() if isinstance(before, BeaverEntry):
+            raise InputError("OGXM cannot hold a beaver or a raccoon that is passed")
         case PassEntry(seat):
             yield {"action": Action.PASS, "seat": seat}
         case ResignationEntry(seat) if game.is_forfeit(record):
