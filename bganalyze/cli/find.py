@@ -176,8 +176,8 @@ def _position(what: str, inputs: BatchOptions) -> GameState:
         view = find_position(what, inputs.reading, None, None, None)
     except InputError as error:
         raise InputError(f"--like takes an XGID, a GNU ID, an OGID or FILE:LINE: {error}") from None
-    if view.warning:
-        warn(view.warning)
+    for message in filter(None, (view.warning, view.hint)):
+        warn(message)
     return view.state
 
 

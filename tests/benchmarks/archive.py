@@ -18,12 +18,14 @@ from tests.benchmarks.scale import fill
 RATED = 6
 ENTRIES = "totals", "figures", "details", "boards", "review"
 OWNER = "Owner"
+WHERE = "own(20) >= 2 and pips - opponent_pips > 20 or best.hits > played.hits"
 RATING = "--level=quick", "--jobs=1"
 COMMANDS = {
     "check": ["check", "--jobs=1"],
     "report": ["report", "--analyze", *RATING],
     "report as JSON": ["report", "--analyze", "--format=json", *RATING],
     "find": ["find", f"--player={OWNER}", *RATING],
+    "find --where": ["find", f"--player={OWNER}", f"--where={WHERE}", *RATING],
     "find as JSON": ["find", "--format=json", *RATING],
 }
 

@@ -180,6 +180,8 @@ def test_the_lists_of_mistakes_give_their_reasons(run, run_json):
     ]
     for command in ["find"], ["report", "--analyze"], ["report", "--analyze", "--table=mistakes"]:
         assert f"  {reasons[0][0]}\n" in run(*command, path, *STORED).stdout
+    boards = run("find", path, *STORED, "--top=1", "--format=boards").stdout
+    assert all(each in boards for each in (*reasons[0], rows[0]["place"]))
 
 
 def test_a_report_of_a_period_counts_no_other_match(run, run_json, folder):

@@ -1,6 +1,7 @@
 """What `find` found, in each format."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from bganalyze.app.report import Found, whys_of
 from bganalyze.engine.method import RatingMethod
@@ -79,7 +80,7 @@ def _shortened(row: dict[str, Cell]) -> dict[str, Cell]:
 def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterator[str]:
     [table] = document.tables
     yield "\n".join([style(document.title, "bold"), *map(safe, (*document.lead, *table.lead)), ""])
-    for card in cards:
+    for card, (place,) in zip(cards, table.only(["place"]).rows, strict=True):
         colour = "red" if card.decision.grade == "blunder" else "yellow"
         board = draw_board(card.board, card.players, style)
         analysis = decisions.decision_text(card.decision, card.players, style)
@@ -88,6 +89,8 @@ def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterato
             style(safe(f"{card.player} {card.done}"), "bold"),
             style(card.judgement, colour),
         )
-        yield f"\n{done}\n{judgement}\n{style(safe(card.source), 'dim')}\n\n{body}\n"
+        placed = card._replace(path=str(place), decision=replace(card.decision, line=None))
+        source = style(safe(placed.source), "dim")
+        yield "\n".join(["", done, judgement, *card.reasons, source, "", body, ""])
     if table.more_rows:
         yield f"\n... and {table.more_rows:,} more. {' '.join(document.notes)}\n"
