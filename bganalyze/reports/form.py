@@ -221,13 +221,13 @@ class _Side(NamedTuple):
 @once
 def _sides(play: RatedPlay) -> list[_Side]:
     """Two players, or else one player's two periods. There are none if one of them is empty."""
-    if len(play.careers) == 2 and not play.split:
-        return [_Side(each.player, each.whole, tallies(each)) for each in play.careers]
-    sides = [
-        _Side(f"{own.player} {name}", own.whole.where(kept), [t.where(kept) for t in tallies(own)])
-        for own in play.careers[: len(play.careers) == 1]
-        for name, kept in form_of(own).periods(play.split).items()
-    ]
+    careers, sides = play.careers, []
+    if len(careers) == 2 and not play.split:
+        sides = [_Side(each.player, each.whole, tallies(each)) for each in careers]
+    elif len(careers) == 1:
+        for name, kept in form_of(own := careers[0]).periods(play.split).items():
+            habits = [each.where(kept) for each in tallies(own)]
+            sides.append(_Side(f"{own.player} {name}", own.whole.where(kept), habits))
     return sides if all(side.whole.size for side in sides) else []
 
 

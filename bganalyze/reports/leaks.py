@@ -141,7 +141,7 @@ class LeakRow(NamedTuple):
             times = f"{count_of(self.errors, 'time')} in {count_of(self.decisions, 'chance')}"
             return (
                 f"{self.player} {self.area.words}: {times} ({self.rate:.0%}), {cost}. "
-                f"The opponents do so in {self.opponents_rate or 0:.0%} of theirs."
+                f"The opponents make that mistake in {self.opponents_rate or 0:.0%} of theirs."
             )
         return (
             f"{self.where[0].upper()}{self.where[1:]}, the PR is {self.pr:.1f}, against "

@@ -6,6 +6,7 @@ import shlex
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bganalyze import MatchState, Play, Roll, Rules
@@ -13,7 +14,8 @@ from bganalyze.engine.builtin import first_look
 from bganalyze.replay.canonical import canonical_record, record_of
 from bganalyze.replay.replayer import replay
 from bganalyze.reports.habits import Tally, chance_of_excess
-from bganalyze.reports.rated_play import Sample
+from bganalyze.reports.leaks import leak_rows
+from bganalyze.reports.rated_play import Career, Sample
 from bganalyze.rules.plays import play_reaching, points_hit
 from tests.helpers import write
 from tests.selfplay import as_text, roll
@@ -115,6 +117,31 @@ def test_two_periods_side_by_side_are_the_reports_of_each(report):
             if row[f"{side}_errors"]
         }
     assert not any(row["commoner_in"] for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("own", "theirs", "leaks"),
+    [
+        ((0.5, 0.1), (0.1, 0.1), ["missed-hit", "blitz"]),
+        ((0.5, 0.1), (0.5, 0.1), []),  # hard for everyone
+        ((0.6, 0.15), (0.2, 0.05), []),  # and the player is weaker throughout
+    ],
+)
+def test_a_leak_must_stand_out_beside_the_opponents(own, theirs, leaks):
+    """Each pair is a rate of errors in blitzes, where they are missed hits, and in races."""
+    rng, size = np.random.default_rng(1), 200 * MATCHES
+    is_own, is_blitz = rng.random(size) < 0.5, rng.random(size) < 0.3
+    errs = rng.random(size) < np.where(
+        is_own, np.where(is_blitz, *own), np.where(is_blitz, *theirs)
+    )
+    decisions = pd.DataFrame({
+        "player": np.where(is_own, "Ann", "Bob"), "opponent": np.where(is_own, "Bob", "Ann"),
+        "position_type": np.where(is_blitz, "blitz", "race"), "score": None, "right_action": None,
+        "chances_of": 1 * is_blitz, "habits": 1 * (is_blitz & errs),
+        "match": np.arange(size) % MATCHES, "counted": True, "loss": 0.05 * errs,
+    })  # fmt: skip
+    career = Career(decisions, "Ann", [(at, None, 0) for at in range(MATCHES)], ())
+    assert [row.name for row in leak_rows(career) if row.verdict == "leak"] == leaks
 
 
 def test_errors_that_come_in_runs_are_rarely_called_a_habit():
