@@ -189,9 +189,7 @@ def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
 
 def _known(state: GameState | None) -> GameState:
     if state is None:
-        raise InputError(
-            "an earlier error in this game leaves the position unknown; see `bganalyze check`"
-        )
+        raise InputError("an error in this game leaves the position unknown; see `bganalyze check`")
     return state
 
 

@@ -12,6 +12,7 @@ from bganalyze.equity.values import (
     Depth,
     best_take,
 )
+from bganalyze.rules.cube import other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Win
 
@@ -101,6 +102,10 @@ def live_take_point(state: GameState, cube: CubeEvaluation) -> float | None:
     win, gammon, backgammon, *_ = cube.chances
     if not _LEAST_CHANCE < win < 1 - _LEAST_CHANCE:
         return None
+    taker = state._replace(seat=other(state.seat), cube=state.cube_if_taken)
+    gammons_count = equity_scale(taker) != equity_scale(taker, Win.GAMMON * taker.cube.value)
+    if not gammons_count and not taker.may_double:
+        return take_point(state)
     shares = {Win.SINGLE: win - gammon, Win.GAMMON: gammon - backgammon, Win.BACKGAMMON: backgammon}
     doubled = state.cube_if_taken.value
     won = sum(share * equity_scale(state, doubled * size).win for size, share in shares.items())

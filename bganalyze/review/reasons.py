@@ -31,6 +31,7 @@ _MIDPOINT = 13
 # The points to build, in the order in which a player wants them.
 _BEST_POINTS = (5, 4, 7, 6, 3, 8, 9, 10, 11, 2, 1)
 _MANY_GAMMONS = 0.2
+_EASY_TAKE = 0.1  # so many more wins than a take needs are no argument for a double
 _LONG_RACE, _PASSING_LEAD = 40, 0.12  # in so many pips or more, a lead of this share is a pass
 # The cube errors that come of thinking too little of the doubler's position, and too much.
 _UNDERRATING = {CubeError.MISSED_DOUBLE, CubeError.MISSED_CASH, CubeError.WRONG_TAKE}
@@ -134,9 +135,13 @@ def _anchoring(plays: Comparison) -> _Reasons:
     if not lacking or min(instead, default=BAR) <= min(lacking):
         return
     point = min(lacking)
+    # Leaving the 24-point is the usual thing, until the opponent has a board to attack with.
+    is_a_split = point == BAR - 1 and features.home_points(plays.before[::-1]) < 3
     if point in had:
         behind = f" {_in_the_race(plays.lead)}" if plays.lead <= -_CLEAR_LEAD else ""
-        yield Reason(0.9, f"It gives up the anchor on the {point}-point{behind}.")
+        yield Reason(
+            0.2 if is_a_split else 0.9, f"It gives up the anchor on the {point}-point{behind}."
+        )
     else:
         yield Reason(0.9, f"It does not make the anchor on the {point}-point.")
 
@@ -276,6 +281,9 @@ def _verdict_in_figures(state: GameState, cube: CubeVerdict, error: CubeError) -
             return f"It risks a point that a double would cash: the opponent wins only {games}."
         case CubeError.MISSED_DOUBLE if state.away[1] in range(1, state.cube.value + 1):
             return "Any loss already loses the match, so a double risks nothing."
+        case CubeError.MISSED_DOUBLE if wins > (needs or 0) + _EASY_TAKE:
+            gain = f"{cube.double_take:.2f} after a take, against {cube.no_double:.2f} now"
+            return f"The doubler wins {1 - wins:.0%} of games, which is worth {gain}."
         case CubeError.MISSED_DOUBLE:
             return f"The opponent wins only {games}."
         case CubeError.EARLY_DOUBLE:

@@ -49,6 +49,8 @@ def varied(state: GameState, change: Variation) -> GameState:
         was_past_it = 1 in state.away and not state.crawford
         is_past_it = change.post_crawford or was_past_it or state.cube != CENTRED or state.offer
         state = at_score(state, away, crawford=not is_past_it)
+    if change.cube or change.owner or change.away:
+        _check_owner(state)
     if state.crawford and state.cube != CENTRED:
         raise InvalidValueError("the Crawford game has no cube; add --post-crawford")
     if state.cube.value > (state.rules.cube_limit or state.cube.value):
@@ -111,6 +113,14 @@ def _cube(state: GameState, change: Variation) -> Cube:
     if change.owner.lower() not in seats:
         raise InvalidValueError(f"--owner is me, opponent or centre, not {excerpt(change.owner)}")
     return Cube(value, seats[change.owner.lower()])
+
+
+def _check_owner(state: GameState) -> None:
+    value, owner = state.cube
+    if value == 1 and owner is not None:
+        raise InvalidValueError("nobody owns a cube that is on 1; add --cube 2")
+    if value > 1 and owner is None and not state.rules.is_money:
+        raise InvalidValueError(f"in a match a cube on {value} has an owner; say who with --owner")
 
 
 def _moved(position: Position, moves: Sequence[str], option: str) -> Position:

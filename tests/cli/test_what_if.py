@@ -59,6 +59,8 @@ def test_a_moved_checker_hits_a_blot(run_json):
         (["--away=2,3", "--money"], "not both"),
         (["--post-crawford"], "1-away"),
         (["--cube=3"], "not on 3"),
+        (["--cube=2"], "has an owner"),
+        (["--owner=me"], "nobody owns a cube that is on 1"),
         (["--owner=Bob"], "me, opponent or centre"),
         (["--move-checker=14/9"], "no checker on the 14-point"),
         (["--move-checker=24/20(3)"], "only 2 on the 24-point"),

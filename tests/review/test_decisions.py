@@ -1,5 +1,6 @@
 import pytest
 
+from bganalyze import GameState
 from bganalyze.equity.cube import (
     cube_verdict,
     judge_answer,
@@ -154,3 +155,9 @@ def test_a_sure_win_has_no_live_take_point():
 def test_a_rollout_says_what_it_cannot_settle(no_double, double_take, error, unsettled):
     reasons = cube_reasons(verdict(no_double, double_take, error=error), "Bob")
     assert reasons[3:] == [f"The rollout cannot tell {each}." for each in unsettled]
+
+
+def test_the_live_take_point_is_the_plain_one_where_a_take_plays_for_the_match():
+    state = GameState.from_id("XGID=-b----E-C---eE---c-e----B-:0:0:1:00:5:6:0:7:10")
+    cube = cube_verdict(state, CubeEvaluation(0.9, 1.1, ply(2), Chances(0.52, 0.2, 0, 0.1, 0)))
+    assert cube.live_take_point == cube.take_point == 0.5

@@ -220,6 +220,7 @@ def test_a_race_is_explained_by_the_lead():
     ("rest", "figures", "error", "reason"),
     [
         ("4:6:0:7", (0, 0.2, (0.5, 0.1, 0, 0.1, 0)), "missed-double", "a double risks nothing"),
+        ("0:0:0:0", (0.06, 0.11, (0.53, 0, 0, 0, 0)), "missed-double", "worth 0.11 after a take"),
         ("0:0:1:0", (0.9, 2, (0.9, 0.6, 0, 0, 0)), "missed-cash", "a gammon wins no more"),
         (
             "0:0:0:0",

@@ -26,6 +26,7 @@ from bganalyze.words import count_of
 _TEXT_WIDTH = 80
 _MOST_PLAYS_UNDER_A_RANKING = 20  # more would push the ranking off the screen
 _NO_CUBE = "no cube"
+_NO_CRAWFORD_RULE = "This match has no Crawford rule. An ID cannot say so, and is rated with it."
 _CUBE_MARKS = {
     "no double, take": "ND", "no double, beaver": "NB", "double, take": "DT", "double, pass": "DP",
     "double, beaver": "DB", "too good, pass": "TG", "too good, take": "TT", _NO_CUBE: "-",
@@ -43,6 +44,7 @@ def position_text(view: PositionView, answers: Answers | None, style: Styler) ->
         style(safe(view.caption), "bold"),
         draw_board(state, view.players, style),
         f"{write_xgid(state)}\nGNU ID: {write_gnu_id(state)}\nOGID: {state.ogid}",
+        "" if state.rules.crawford or state.rules.is_money else _NO_CRAWFORD_RULE,
         decisions.comment_text(view.comments),
         *(_analysis(view, answers, style) if answers else ()),
         _legal_plays(view, is_ranked=answers is not None) if lists_plays else "",
