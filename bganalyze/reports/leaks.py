@@ -252,7 +252,7 @@ def leaks_in_words(player: str, rows: Sequence[LeakRow]) -> list[str]:
     if leaks := [row for row in rows if row.verdict == Verdict.LEAK]:
         named = leaks[:_LEAKS_IN_WORDS]
         lead = f"{player} has {count_of(len(leaks), 'leak')}."
-        lead += f" These are the first {len(named)}." if len(leaks) > len(named) else ""
+        lead += " Habits come first, by their cost." if len(leaks) > 1 else ""
         return [lead, *(row.in_words for row in named)]
     if all(row.verdict == Verdict.TOO_FEW for row in rows):
         return [f"{player} has too few rated matches here to tell a leak from chance."]
