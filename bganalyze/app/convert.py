@@ -9,7 +9,7 @@ from itertools import count, tee
 from pathlib import Path
 from typing import NamedTuple
 
-from bganalyze.app.export import position_record, replayed_record, with_stored
+from bganalyze.app.export import UNNAMED, position_record, replayed_record, with_stored
 from bganalyze.app.matches import Batch, Reading, each_match, file_identity
 from bganalyze.app.rating import Rater
 from bganalyze.app.show import find_position
@@ -111,7 +111,7 @@ def _ids_in(source: Source, reading: Reading) -> list[Source]:
 
 def _as_a_file(name: str, turn: RatedTurn, players: Players) -> Source:
     try:
-        record = position_record(turn, players, "another program")
+        record = position_record(turn, players, UNNAMED)
     except InputError as error:
         return Source(name, problem=UnreadableError(str(error)))
     return Source(f"{name}.xgid", packed(record, "xgp"))

@@ -11,7 +11,7 @@ from zipfile import ZipFile, ZipInfo
 from bganalyze.app.matches import file_identity
 from bganalyze.engine.evaluation import SAME_EQUITY
 from bganalyze.engine.method import EngineName, RatingMethod
-from bganalyze.equity.values import CubeEvaluation, StoredAnalysis
+from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import packed
 from bganalyze.formats.replayed import RatedTurn, ReplayedGame, turns_in
@@ -42,6 +42,7 @@ from bganalyze.runtime.saving import refuse_to_overwrite, save
 
 # Who made the analysis in a file that does not say.
 _ANALYSTS = {"xg": "eXtreme Gammon", "sgf": "GNU Backgammon", "bgf": "BGBlitz"}
+UNNAMED = "an unnamed program"
 
 
 def replayed_record(match: Match, review: Review | None = None) -> Record:
@@ -102,7 +103,7 @@ def _waiting(match: Match, game: Game, method: RatingMethod | None) -> RatedTurn
 
 
 def analyst_of(record: Record) -> str:
-    return record.analyst or _ANALYSTS.get(record.format or "", "another program")
+    return record.analyst or _ANALYSTS.get(record.format or "", UNNAMED)
 
 
 def _credit(method: RatingMethod, source: Record | None = None) -> str:
@@ -146,16 +147,24 @@ def _with_decisions(turn: RatedTurn, decisions: Iterable[Decision]) -> RatedTurn
         if cube := decision.cube:
             figures = cube.no_double, cube.after("take"), cube.depth, cube.taker.flipped()
             turn = turn._replace(cube=CubeEvaluation(*figures))
-        elif plays := decision.candidates:
-            if decision.counted and max(play.loss for play in plays) < SAME_EQUITY:
-                # A reader counts a play as a decision only if it sees a worse one in the list.
-                from bganalyze.engine.builtin import first_look
-
-                worst = first_look(decision.state)[-1]
-                worst = worst._replace(equity=plays[0].equity - worst.loss)
-                plays += () if any(play.after == worst.after for play in plays) else (worst,)
-            turn = turn._replace(plays=plays)
+        elif decision.candidates:
+            turn = turn._replace(plays=_listed_plays(decision))
     return turn
+
+
+def _listed_plays(decision: Decision) -> Sequence[Candidate]:
+    """Readers count a play as a decision if the list has a worse one. We go by the first look."""
+    plays = decision.candidates
+    if decision.counted == (max(play.loss for play in plays) >= SAME_EQUITY):
+        return plays
+    made = [play._replace(loss=0.0) for play in plays if play.after == decision.played]
+    if not decision.counted:
+        return made
+    from bganalyze.engine.builtin import first_look
+
+    worst = next(play for play in first_look(decision.state)[::-1] if play.after != decision.played)
+    worst = worst._replace(equity=plays[0].equity - worst.loss)
+    return [*(play for play in plays if play.after != worst.after), worst]
 
 
 def position_record(turn: RatedTurn, players: Players, analyst: str) -> Record:

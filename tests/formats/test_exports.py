@@ -30,6 +30,7 @@ from bganalyze.replay.replayer import replay
 from bganalyze.review.review import review_match
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Offer
 from bganalyze.rules.game import GameState
+from bganalyze.rules.plays import write_dice
 from tests import corpus
 from tests.helpers import (
     SAMPLES,
@@ -172,14 +173,14 @@ def test_a_file_with_no_analysis_claims_none(target):
     assert (again.record.has_analysis, review.ratings, review.luck) == (False, [], {})
 
 
-def test_plays_that_tie_at_the_top_are_still_a_decision(review):
-    tied = review.decisions[0]
-    tied = replace(tied, candidates=tied.candidates[:1], played=tied.candidates[0].after, loss=0)
-    text = transcript(game(f"{''.join(map(str, tied.state.dice))}: {tied.best} |"), length=3)
-    match = match_of(text)
-    alone = replace(review, match=match, decisions=[tied])
-    [decision] = review_match(match_of(written(match, "sgf", alone)), STORED).decisions
-    assert decision.counted
+@pytest.mark.parametrize(("listed", "counted"), [(1, True), (2, False)])
+def test_a_play_counts_as_it_did_however_few_plays_are_listed(review, listed, counted):
+    first = review.decisions[0]
+    plays = first.candidates[:listed]
+    first = replace(first, candidates=plays, played=plays[0].after, loss=0, counted=counted)
+    match = match_of(transcript(game(f"{write_dice(first.state.dice)}: {first.best} |"), length=3))
+    data = written(match, "sgf", replace(review, match=match, decisions=[first]))
+    assert len(review_match(match_of(data), STORED).decisions) == counted
 
 
 @needs_gnubg
