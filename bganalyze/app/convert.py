@@ -45,6 +45,7 @@ class Conversion(NamedTuple):
     already_in: str = ""  # the file that made writing it needless
     errors: Sequence[Diagnostic] = ()  # the first of each invalid match
     problem: str = ""  # any other reason why it was not converted
+    warnings: Sequence[Diagnostic] = ()  # of the source, and not of what was written
     is_a_part: bool = False  # its format holds one match, and the source has several
 
 
@@ -56,6 +57,7 @@ class _Converted(NamedTuple):
     identity: object
     losses: Sequence[str] = ()
     may_hold_more: bool = False  # the file may have content that was never read
+    warnings: Sequence[Diagnostic] = ()
     problem: str = ""
 
 
@@ -134,13 +136,21 @@ def convert_sources(
             if problem := next((each.problem for each in matches if each.problem), ""):
                 raise InputError(problem)
             data = request.written(records)
-            if reason := why_unfaithful(data, [match.score for match in matches]):
+            copies = _read_back(data)
+            if reason := _why_unlike(copies, [match.score for match in matches]):
                 raise InputError(f"written as {target}, {reason}")
         except InputError as error:
             raise InputError(f"{source.path}: not converted: {error}") from None
         losses = list(dict.fromkeys(loss for match in matches for loss in match.losses))
+        # A warning may be the only clue to a typo, so one that the copy will not show is told now.
+        warnings = [
+            warning
+            for match, copy in zip(matches, copies, strict=True)
+            for warning in match.warnings
+            if all(warning.code is not kept.code for kept in copy.diagnostics)
+        ]
         if path is None:
-            return Conversion(source, records, losses)
+            return Conversion(source, records, losses, warnings=warnings)
         for namesake in (
             namesakes[stem_of(source).casefold()] if path.stem != stem_of(source) else ()
         ):
@@ -151,7 +161,7 @@ def convert_sources(
         if force and may_lose and _is_same_file(source, path) and source.read() != data:
             backup = back_up(path, source.read())
         save(path, data, force)
-        return Conversion(source, losses=losses, path=path, backup=backup)
+        return Conversion(source, losses=losses, path=path, backup=backup, warnings=warnings)
 
     if rater:
         files = _analysed(sources, reading, workers, target, rater)
@@ -204,7 +214,9 @@ def _convert(target: str, match: Match, review: Review | None = None) -> _Conver
     # A transcript warns of the text that it skips. Other formats skip silently, as SGF does
     # with a property that it does not know.
     may_hold_more = bool(match.diagnostics) or not is_editable(match.record)
-    return _Converted(record, match.score, _identity(match), losses, may_hold_more)
+    return _Converted(
+        record, match.score, _identity(match), losses, may_hold_more, match.diagnostics
+    )
 
 
 def _record_for(target: str, match: Match, review: Review | None) -> Record:
@@ -283,8 +295,15 @@ def output_paths(sources: Sequence[Source], folder: Path, target: str) -> list[P
 
 
 def why_unfaithful(data: bytes, scores: Sequence[Score]) -> str | None:
-    """Reads a converted file back, with no options, as whoever receives it will."""
-    matches = Reading().matches(Source("", data))
+    return _why_unlike(_read_back(data), scores)
+
+
+def _read_back(data: bytes) -> list[Match]:
+    """With no options, as whoever receives the file will read it."""
+    return Reading().matches(Source("", data))
+
+
+def _why_unlike(matches: Sequence[Match], scores: Sequence[Score]) -> str | None:
     if errors := [error for match in matches for error in match.errors]:
         return f"it would not be valid ({errors[0].message})"
     if len(matches) != len(scores):

@@ -95,3 +95,11 @@ def test_converting_a_folder_into_itself_again_adds_no_file(run, tmp_path, targe
         result = run("convert", tmp_path, "--to", target, "--out", tmp_path, "--force")
     assert names_in(tmp_path) == sorted(["x.sgf", "x.txt", f"x.{target}", f"x-2.{target}"])
     assert result.exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("sample", "is_told"), [("false-hit.mat", True), ("dead-cube-double.mat", False)]
+)
+def test_a_warning_that_converting_hides_is_told(run, sample, is_told):
+    result = run("convert", SAMPLES / "broken" / sample, "--to=mat")
+    assert (result.exit_code, "does not show this" in result.stderr) == (0, is_told)

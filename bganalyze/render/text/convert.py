@@ -16,6 +16,9 @@ def refusals(conversion: Conversion) -> Iterator[str]:
 
 def remarks(conversion: Conversion) -> Iterator[str]:
     source, path = conversion.source, conversion.path
+    for warning in conversion.warnings:
+        place = place_of(source.path, warning)
+        yield f"{place}: {warning.message} (the converted file does not show this)"
     if conversion.losses:
         yield f"{source.path}: {'; '.join(conversion.losses)}"
     if conversion.backup:
