@@ -17,6 +17,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bganalyze.app.event_settings import read_event
 from bganalyze.app.matches import Reading
 from bganalyze.app.show import PositionView, find_position
 from bganalyze.engine.stored import stored_evaluation
@@ -35,7 +36,6 @@ from bganalyze.review.turns import ratable_turns
 from bganalyze.rules.game import read_id
 from bganalyze.rules.ids import write_gnu_id
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.scoring import score_event
 from tests.formats import bgf_files, position_files, xg_files
 from tests.formats.zip_files import ZIP_METHODS, zipped

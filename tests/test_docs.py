@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
+from bganalyze.app.event_settings import read_event
 from bganalyze.diagnostics import Code
-from bganalyze.tournament.event_file import read_event
 from tests.helpers import ROOT, SAMPLES, game, match_of, transcript
 
 README = ROOT / "README.md"

@@ -1,14 +1,52 @@
-"""Reads the TOML files of --event and --aliases. The two have one format."""
+"""The event file: reads it for --event and --aliases, and writes a first one for --init.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+The version rises only when a key changes its meaning, and every later release must read version 1
+as it stands here. A new key is optional, and a release that does not know it refuses it by name.
+"""
 
+import re
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from difflib import get_close_matches
+from enum import StrEnum
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import EngineName
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
+from bganalyze.formats.text import decode, plain
 from bganalyze.names import Aliases, name_key, people_by_key
-from bganalyze.tournament.event import Event
-from bganalyze.words import excerpt
+from bganalyze.tournament.event import (
+    Event,
+    FibsRating,
+    StageFormat,
+    StageTerms,
+    Terms,
+    TieBreak,
+    setting,
+)
+from bganalyze.tournament.layouts import MEANINGS, read_grids
+from bganalyze.words import excerpt, word_key
+
+if TYPE_CHECKING:
+    from bganalyze.tournament.scoring import ScoredEvent
+
+VERSION = 1
+_KEYS = ["version", *(field.name for field in fields(Event))]
+_STAGE_KEYS = [field.name for field in fields(StageTerms)]
+_CHOICES: dict[str, type[StrEnum]] = {
+    "tie_breaks": TieBreak,
+    "engine": EngineName,
+    "level": Level,
+    "format": StageFormat,
+}
+_OTHER_WORDS = {"singleelimination": "knockout", "doubleelimination": "doubleknockout"}
+_MOST_WIN_POINTS = 1000
+_HIGHEST_RATING = 10_000
+_FIRST_KEYS = "name", "tiebreaks", "engine", "level", "worksheet"  # those that take words
 
 
 def load_aliases(path: str | None) -> Aliases:
@@ -23,12 +61,8 @@ def load_event(path: str | None, aliases: str | None, **options: Any) -> Event:
 
 
 def _read(path: str | None) -> Event:
-    if not path:
-        return Event()
-    from bganalyze.tournament.event_file import read_event  # pydantic is slow to load
-
     try:
-        return read_event(Source(path).read())
+        return read_event(Source(path).read()) if path else Event()
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -49,3 +83,208 @@ def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, 
             owner = known if owner not in own else owner
         merged[owner] = [*merged.get(owner, []), name, *others]
     return merged
+
+
+def load_ratings(path: str, encoding: str | None) -> dict[str, FibsRating]:
+    """From a list with the columns Player, Rating or FIBS, and perhaps Experience."""
+    for _, grid in read_grids(Source(path).read(), encoding):
+        for at, header in enumerate(grid):
+            keys = [{"name": "player", "fibs": "rating"}.get(k, k) for k in map(word_key, header)]
+            if {"player", "rating"} <= set(keys):
+                rows = enumerate(
+                    (dict(zip(keys, row, strict=False)) for row in grid[at + 1 :]), at + 2
+                )
+                return {
+                    r["player"]: _rating(r, f"{path}: row {n}") for n, r in rows if r.get("player")
+                }
+    raise InputError(f'{path}: no header row found: it needs the columns "Player" and "Rating"')
+
+
+def _rating(cells: Mapping[str, str], place: str) -> FibsRating:
+    rating, experience = cells.get("rating", ""), cells.get("experience") or "0"
+    if not re.fullmatch(r"[0-9]{3,4}([.,][0-9]+)? [0-9]{1,9}", f"{rating} {experience}"):
+        raise InputError(f"{place}: the rating must be like 1620.5, and the experience like 450")
+    return FibsRating(float(rating.replace(",", ".")), int(experience))
+
+
+def first_event_file(scored: "ScoredEvent", reading: str) -> str:
+    """What was understood of an event, with its open questions as comments.
+
+    It has no [headings], so that a line means the same wherever it is added.
+    """
+    lines = [f"# {reading}", setting(["version"], VERSION), *_understood(scored)]
+    for question in scored.questions:
+        lines += [
+            "",
+            f"# Open question: {question.text}",
+            *(f"# {each}" for each in question.answers),
+        ]
+    return "".join(re.sub(r"[\x00-\x1f\x7f]", " ", line) + "\n" for line in lines)
+
+
+def _understood(scored: "ScoredEvent") -> Iterator[str]:
+    """Only what the results prove is set. The rest is a comment, as later rows may change it."""
+    yield "# " + setting(
+        ["tie_breaks"], ["head-to-head", "buchholz"], "or level players share a place"
+    )
+    asked = "\n".join(answer for question in scored.questions for answer in question.answers)
+    for stage in scored.stages:
+        terms: dict[str, object] = {"format": stage.format, "main": stage is scored.main}
+        terms["losses"] = stage.format is StageFormat.SWISS and stage.lives
+        tops = {max(each.score) for each in stage.results if each.score}
+        terms["length"] = (
+            stage.lengths[0]
+            if len(stage.lengths) == 1 and min(tops, default=0) >= stage.lengths[0]
+            else 0
+        )
+        yield ""
+        for key, value in terms.items():
+            line = setting(("stages", stage.name, key), value)
+            is_sure = (stage.is_finished or stage.is_knockout) and not scored.questions
+            if value and line.partition("=")[0] not in asked:
+                yield line if is_sure else f"# {line}"
+    yield ""
+    yield from (setting(("aliases", name), others) for name, others in scored.aliases.items())
+
+
+def read_event(data: bytes) -> Event:
+    from pydantic import TypeAdapter, ValidationError  # it is slow to load
+
+    settings = _settings(_toml(plain(decode(data).text)), _KEYS)
+    if (version := settings.pop("version", VERSION)) != VERSION:
+        raise InputError(f"version: this release reads version {VERSION}, not {version!r}")
+    try:
+        event = TypeAdapter(Event).validate_python(settings)
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    _check(event)
+    return event
+
+
+def _toml(text: str) -> dict[str, Any]:
+    """An answer such as `aliases.Ann = [...]` may stand above [aliases], which TOML forbids."""
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        top, *rest = re.split(r"(?m)^(?= *\[)", text, maxsplit=1)
+        if not rest or "twice" not in str(error) or not top.strip():
+            raise InputError(f"this is not valid TOML: {error}") from None
+    return dict(_joined(_toml("\n" * top.count("\n") + rest[0]), _toml(top)))
+
+
+def _joined(lower: Any, upper: Any) -> Any:
+    if not (isinstance(lower, dict) and isinstance(upper, dict)):
+        return upper
+    return lower | {key: _joined(lower.get(key), value) for key, value in upper.items()}
+
+
+def _settings(table: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for written, value in table.items():
+        if (key := _key(written, keys)) in settings:
+            raise InputError(f"the key {key} is given twice")
+        settings[key] = _value(key, value)
+    return settings
+
+
+def _stages(value: Any) -> Any:
+    """Either [stages.NAME] tables, or [[stages]] tables that each have a name."""
+    if isinstance(value, list) and all(isinstance(each, dict) and "name" in each for each in value):
+        value = {str(each.pop("name")): each for each in value}
+    if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
+        raise InputError("stages: give each stage a table of its own, such as [stages.Main]")
+    stages = {}
+    for name, table in value.items():
+        try:
+            stages[name] = _settings(table, _STAGE_KEYS)
+        except InputError as error:
+            raise InputError(f"stages.{name}: {error}") from None
+    return stages
+
+
+def _key(written: str, keys: list[str]) -> str:
+    for key in keys:
+        if word_key(key) == word_key(written):
+            return key
+    close = get_close_matches(written.lower()[:40], keys, n=1)
+    hint = f"did you mean {close[0]}?" if close else f"the keys are {', '.join(keys)}"
+    raise InputError(f"unknown key {excerpt(written)}; {hint}")
+
+
+def _value(key: str, value: Any) -> Any:
+    if key == "aliases" and isinstance(value, dict):
+        for name, others in value.items():
+            is_key = word_key(name) in map(word_key, _KEYS)
+            # A player may be named like a key that a later release added.
+            if is_key and (word_key(name) in _FIRST_KEYS or not isinstance(others, str | list)):
+                raise InputError(f"the key {name} must come above [aliases], or it is an alias")
+        return {name: [v] if isinstance(v, str) else v for name, v in value.items()}
+    if key == "ratings" and isinstance(value, dict):
+        return {name: [v] if isinstance(v, int | float) else v for name, v in value.items()}
+    if key == "stages":
+        return _stages(value)
+    if key == "rounds" and isinstance(value, list):
+        return list(map(str, value))
+    if key == "tie_breaks":
+        words = value.split(",") if isinstance(value, str) else value
+        return [_choice(key, word) for word in words] if isinstance(words, list) else words
+    return _choice(key, value) if key in _CHOICES else value
+
+
+def _choice(key: str, word: Any) -> StrEnum:
+    for choice in _CHOICES[key]:
+        if word_key(choice) == _OTHER_WORDS.get(word_key(str(word)), word_key(str(word))):
+            return choice
+    raise InputError(f"{key}: {excerpt(str(word))} is not one of {', '.join(_CHOICES[key])}")
+
+
+def _check(event: Event) -> None:
+    if not 0 < event.win_points <= _MOST_WIN_POINTS:
+        raise InputError(f"win_points: it must be above 0 and at most {_MOST_WIN_POINTS}")
+    if not 0 <= (event.bye_points or 0) <= _MOST_WIN_POINTS:
+        raise InputError(f"bye_points: it must be from 0 to {_MOST_WIN_POINTS}")
+    if min(event.min_matches, event.min_decisions) < 0:
+        raise InputError("min_matches and min_decisions must be 0 or more")
+    if not all(
+        0 < each.rating < _HIGHEST_RATING and each.experience >= 0
+        for each in event.ratings.values()
+    ):
+        raise InputError(
+            f"ratings: each is from 1 to {_HIGHEST_RATING}, with an experience of 0 or more"
+        )
+    if not all(map(isfinite, event.extra_points.values())):
+        raise InputError("extra_points: each must be a number")
+    for heading, meaning in event.columns.items():
+        if meaning not in MEANINGS:
+            raise InputError(f"columns.{heading}: it must be one of {', '.join(MEANINGS)}")
+    _check_terms(event, "")
+    for name, terms in event.stages.items():
+        _check_terms(terms, f"stages.{name}.")
+    if sum(terms.main for terms in event.stages.values()) > 1:
+        raise InputError("stages: only one stage can be the main one")
+    if event.engine in ("stored", "auto"):
+        raise InputError(
+            f"engine: ratings must come from one engine and level, so not from {event.engine}"
+        )
+    _check_aliases(event.aliases)
+
+
+def _check_terms(terms: Terms, prefix: str) -> None:
+    numbers = {f"round_lengths.{name}": length for name, length in terms.round_lengths.items()}
+    own = {"length": terms.length, "losses": terms.losses, "best_of": terms.best_of}
+    for key, number in (own | numbers).items():
+        if number is not None and number < 1:
+            raise InputError(f"{prefix}{key}: it must be 1 or more")
+    if terms.losses and terms.format not in (None, StageFormat.SWISS):
+        raise InputError(f"{prefix}losses: it applies only to the format swiss")
+
+
+def _check_aliases(aliases: Mapping[str, Sequence[str]]) -> None:
+    owners: dict[str, str] = {}
+    for name, others in aliases.items():
+        for spelling in (name, *others):
+            if (owner := owners.setdefault(name_key(spelling), name)) != name:
+                raise InputError(
+                    f"aliases: {excerpt(spelling)} is given to both {owner} and {name}"
+                )

@@ -1,12 +1,14 @@
 """`bganalyze standings`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, NoReturn
 
 import typer
 
 from bganalyze.app.matches import Batch, file_identity
-from bganalyze.cli.console import finish, warn
+from bganalyze.cli.console import complain, finish, warn, write
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import (
     AliasFile,
@@ -20,8 +22,13 @@ from bganalyze.cli.options import (
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import find_sources
 from bganalyze.names import Aliases
-from bganalyze.reports.event_tables import EVENT_TABLES
+from bganalyze.render.text.terminal import safe
+from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named
+from bganalyze.tournament.event import Question
+from bganalyze.words import count_of
+
+_QUESTIONS_SHOWN = 10
 
 
 @dataclass(kw_only=True)
@@ -64,12 +71,16 @@ def standings(
     destination: Destination,
     publishing: SiteOptions,
     results: Annotated[
-        str | None, typer.Option(metavar="SHEET", help="A CSV or xlsx sheet of the results.")
+        str | None,
+        typer.Option(metavar="SHEET", help="A CSV, xlsx or Markdown sheet of the results."),
     ] = None,
     event: Annotated[
         str | None,
         typer.Option(metavar="FILE", help="A TOML file of stages, tie-breaks and aliases."),
     ] = None,
+    init: Annotated[
+        bool, typer.Option("--init", help="Write what was understood as an event file, to mend.")
+    ] = False,
     aliases: AliasFile = None,
     leaderboard: Annotated[
         bool, typer.Option("--leaderboard", help="Rate the logs, and rank the players by PR.")
@@ -87,6 +98,9 @@ def standings(
         ),
     ] = None,
     fibs: Annotated[bool, typer.Option("--fibs", help="Add FIBS ratings.")] = False,
+    ratings: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Start the FIBS ratings from this list.")
+    ] = None,
     table: Annotated[
         list[str] | None,
         typer.Option(
@@ -97,21 +111,25 @@ def standings(
 ) -> None:
     """Score an event from its results sheet, its logs or both, and list what disagrees."""
     from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
-    from bganalyze.app.event_settings import load_event
+    from bganalyze.app.event_settings import first_event_file, load_event, load_ratings
     from bganalyze.app.site import event_site
     from bganalyze.app.standings import method_for, report_event
     from bganalyze.render.files.event_json import event_json
     from bganalyze.render.files.match_json import as_json
-    from bganalyze.render.text.standings import event_text, event_view, flattened
+    from bganalyze.render.text.standings import event_text, event_view, flattened, reading_of
 
-    files = list(filter(None, (results, event, aliases)))
+    # With --init, the event file is the one to write.
+    new_file = destination.output or Path(event or Path(results or "").parent / "event.toml")
+    if init:
+        destination.output, event = new_file, None
+    files = list(filter(None, (results, event, aliases, ratings)))
     for path in files:
         destination.protect(path)
     if batch := inputs.logs_beside(results, files):
         destination.protect_batch(batch)
     if (site := publishing.folder(destination, table, format)) and batch:
         batch.leave_out_folder(site.root)
-    extension = destination.table_extension(format)
+    extension = destination.extension("toml") if init else destination.table_extension(format)
     chosen = specs_named([name for name in table or [] if name], EVENT_TABLES)
     if extension == "csv" and len(chosen) > 1:
         raise InputError("CSV holds one table, so give --table only once")
@@ -120,7 +138,8 @@ def standings(
         aliases,
         engine=engine.engine,
         level=engine.level,
-        fibs=fibs or None,
+        fibs=fibs or bool(ratings) or None,
+        ratings=load_ratings(ratings, inputs.encoding) if ratings else None,
         leaderboard=leaderboard or any(spec.name == "leaderboard" for spec in chosen) or None,
         min_matches=min_matches,
         min_decisions=min_decisions,
@@ -131,6 +150,13 @@ def standings(
     need = Need.MATCH if site else Need.SUMMARY
     archive = Archive(batch, rater, Aliases(), warn, is_shared, need) if batch else None
     report = report_event(archive, terms, results, inputs.encoding, is_shared)
+    if init:
+        destination.save(first_event_file(report.scored, reading := reading_of(report.scored)))
+        asked = count_of(len(report.scored.questions), "open question")
+        write(f"{safe(reading)}\nMend {new_file}, which has {asked}, and give it with --event.\n")
+        finish(False)
+    if report.scored.questions:
+        _ask(report.scored.questions, results, event)
     if site:
         from bganalyze.render.pages.site import event_pages
 
@@ -143,7 +169,20 @@ def standings(
 
         destination.save(standings_page(event_view(report, chosen, is_narrow=True)))
     elif extension == "txt":
-        destination.send(event_text(event_view(report, chosen, is_narrow=True), destination.style))
-    else:
+        view = event_view(report, chosen, is_narrow=True, is_brief=not chosen)
+        destination.send(event_text(view, destination.style))
+    elif extension:
         destination.send(destination.rendered(flattened(report, chosen, extension), extension))
     finish(bool(report.scored.discrepancies or report.failures))
+
+
+def _ask(questions: Sequence[Question], sheet: str | None, event: str | None) -> NoReturn:
+    """The answers stand on lines of their own, so that they can be copied."""
+    for question in questions[:_QUESTIONS_SHOWN]:
+        complain(f"{sheet}: {question.text}")
+        typer.echo("".join(f"    {safe(answer)}\n" for answer in question.answers), err=True)
+    where = f"at the top of {event}" if event else "in an event file, and give that with --event"
+    raise InputError(
+        f"the sheet leaves {count_of(len(questions), 'question')} open. Mend it, or put the lines "
+        f"that are true {where}. --init writes one that has every question"
+    )

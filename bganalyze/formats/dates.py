@@ -10,12 +10,18 @@ from typing import NamedTuple
 
 from bganalyze.record import Record
 
-# How each month's name starts in English and in the other languages of western Europe.
+# How each month's name starts in the languages of western Europe, and then in Polish, Turkish,
+# Finnish and Russian.
 _MONTHS = (
-    "jan|ene|gen", "feb|fev", "mar|maa|mrt", "apr|avr|abr", "ma[yijg]|mei", "jun|juin|giu",
-    "jul|juil|lug", "aug|aou|ago", "sep|set", "o[ckt]t|out", "nov", "de[czs]|dic",
+    "jan|ene|gen|sty|oca|tammi|янв", "feb|fev|lut|sub|helmi|фев",
+    "mar(?!ras)|maa|mrt|мар", "apr|avr|abr|kwi|nis|huhti|апр",
+    "ma[yijg]|mei|touko|ма[ия]", "jun|juin|giu|cze|haz|kesa|июн",
+    "jul|juil|lug|lip|tem|heina|июл", "aug|aou|ago|sie|agu|elo|авг",
+    "sep|set|wrz|eyl|syys|сен", "o[ckt]t|out|pazd?(?!a)|eki|loka|окт",
+    "nov|lis|kas|marras|ноя", "de[czs]|dic|gru|ara|joulu|дек",
 )  # fmt: skip
-_MONTH = "(?<![a-z])(?:" + "|".join(f"({name})" for name in _MONTHS) + ")"
+_ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
+_MONTH = r"(?<![^\W\d_])(?:" + "|".join(f"({name})" for name in _MONTHS) + ")"
 _TIME = r"[0-9]{1,2}:[0-9]{2}(:[0-9]{2})?"
 _LONGEST_DATE = 80
 _LAST_SHORT_YEAR = 68  # as strptime has it: 68 is 2068, and 69 is 1969
@@ -74,6 +80,8 @@ def readings(text: str) -> dict[str, date]:
     text = unicodedata.normalize("NFKD", text[:_LONGEST_DATE]).casefold()
     text = re.sub(_TIME, " ", re.sub("[\u0300-\u036f]", "", text))
     text = re.sub(r"^\s*((?:19|20)[0-9]{2})([0-9]{2})([0-9]{2})", r"\1-\2-\3 ", text)
+    if (roman := re.search(r"(?<=[0-9])[-./ ]+([ivx]+)[-./ ]+", text)) and roman[1] in _ROMAN:
+        text = text.replace(roman[0], f".{_ROMAN.index(roman[1]) + 1}.")
     numbers = re.findall("[0-9]+", text)[:3]
     # The last name is the month, because a weekday such as mardi comes first.
     months = [name.lastindex for name in re.finditer(_MONTH, text)]
@@ -87,6 +95,15 @@ def readings(text: str) -> dict[str, date]:
         orders = ["dmy", "mdy", *["ymd"] * (_separator(text) == "-")]
     found = {order: day for order in orders if (day := _day(numbers, order))}
     return {"dmy": found["dmy"]} if "dmy" in found and _separator(text) == "." else found
+
+
+def is_a_month(word: str) -> bool:
+    """Whether a word in lower case, with no accents, is a month's whole name or its short form."""
+    endings = (
+        "|t|e|o|s|z|y|i|ch|zo|rt|io|no|lio|gio|let|ie[rl]|rier|ner|ro|naio|[rb]*u?ar[yi]?|ile?"
+    )
+    endings += "|brero|braio|ust(?:us)?|sto|t?(?:i?em|o|u)?b(?:er|re|ro)"
+    return bool(re.fullmatch(f"{_MONTH}(?:{endings})", word))
 
 
 def _day(numbers: Sequence[str], order: str) -> date | None:

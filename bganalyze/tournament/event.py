@@ -1,13 +1,21 @@
-"""How an event is scored."""
+"""What an event is made of: its terms, its results, and what is wrong or in doubt about them."""
 
-from collections.abc import Mapping, Sequence
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
+from typing import NamedTuple
 
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName
-from bganalyze.tournament.labels import stage_key
-from bganalyze.tournament.rounds import round_key
+from bganalyze.replay.summary import Summary
+from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.score import Score
+from bganalyze.tournament.labels import round_key, stage_key
+
+_ROWS_NAMED = 12
 
 
 class TieBreak(StrEnum):
@@ -40,6 +48,8 @@ class Terms:
     length: int | None = None
     round_lengths: Mapping[str, int] = field(default_factory=dict)
     losses: int | None = None  # that put a player out of a Swiss
+    best_of: int | None = None  # the matches in each pairing of a knockout
+    second_final: bool | None = None  # whether a double knockout's final may be played again
     re_entries: bool = False
     tie_breaks: Sequence[TieBreak] = ()
 
@@ -52,9 +62,15 @@ class Terms:
 @dataclass(frozen=True, kw_only=True)
 class StageTerms(Terms):
     main: bool = False
+    places: Mapping[str, int] = field(default_factory=dict)  # that the rows leave open
     # These two pick the stage's matches, where no sheet column or folder does.
     rounds: Sequence[str] = ()
     players: Sequence[str] = ()
+
+
+class FibsRating(NamedTuple):
+    rating: float = 1500
+    experience: int = 0  # the sum of the lengths of the matches finished
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +92,15 @@ class Event(Terms):
     min_matches: int = 0
     min_decisions: int = 0
     stages: Mapping[str, StageTerms] = field(default_factory=dict)
+    ratings: Mapping[str, FibsRating] = field(default_factory=dict)  # at the start
+    # These answer questions about the sheet.
+    in_order: bool | None = None  # whether the rows are in the order of play
+    add_up: bool = False  # the overall table adds up the stages, and none is the main one
+    logs_decide: bool = False  # a valid log corrects a row's score, though never a ruling
+    columns: Mapping[str, str] = field(default_factory=dict)
+    rulings: Mapping[str, str] = field(default_factory=dict)
+    disqualified: Mapping[str, bool] = field(default_factory=dict)
+    extra_points: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def needs_analysis(self) -> bool:
@@ -97,8 +122,177 @@ class Event(Terms):
             losses=own.losses or (None if own.format else self.losses),
             re_entries=own.re_entries or self.re_entries,
             tie_breaks=own.tie_breaks or self.tie_breaks,
+            best_of=own.best_of or self.best_of,
+            second_final=self.second_final if own.second_final is None else own.second_final,
             main=own.main,
+            places=own.places,
         )
 
     def length_in(self, stage: str, round_name: str) -> int | None:
         return (self.terms_of(stage) if self.stages else self).length_of(round_name)
+
+
+class Origin(StrEnum):
+    LOG = "log"
+    SHEET = "sheet"
+    INVALID_LOG = "invalid-log"  # recomputed past its errors, where no sheet row can stand in
+
+
+@dataclass(eq=False, slots=True)
+class Result:
+    """A match as a row or a log reports it, a bye, or a fixture still to play."""
+
+    players: tuple[str, str]  # the second is empty for a bye, or an opponent not yet known
+    winner: Seat | None = None
+    score: Score | None = None
+    length: int | None = None  # 0 for money
+    is_walkover: bool = False
+    stage: str = ""
+    round: str = ""
+    date: "date | None" = None
+    origin: Origin = Origin.SHEET
+    path: str | None = None
+    log: int | None = None  # the valid log behind it
+    row: int | None = None  # as the spreadsheet numbers it
+    worksheet: str = ""  # only if several hold results
+    session: int = 0  # the worksheet's number, where each is a day or a month of one stage
+    prs: tuple[float | None, float | None] = (None, None)  # as the sheet gives them
+    best_of: int | None = None
+    withdrawn: tuple[str, ...] = ()
+    disqualified: tuple[str, ...] = ()
+    names_winner: bool = False  # in words, and not only by the score
+    lacks_winner: bool = False  # it was given up, but the row does not say by whom
+    is_adjourned: bool = False
+    is_re_entry: bool = False
+    is_ruled: bool = False  # by the event file, so nothing more is asked about it
+    is_weekly: bool = False  # its round is a week or a day, in which a pair may meet again
+    is_in_crosstable: bool = False
+
+    @property
+    def is_money(self) -> bool:
+        return self.length == 0
+
+    @property
+    def is_bye(self) -> bool:
+        return self.is_walkover and not self.players[1]
+
+    @property
+    def is_fixture(self) -> bool:
+        is_session = self.length == 0 and self.score is not None
+        return self.winner is None and not self.is_walkover and not is_session
+
+    @property
+    def expects_a_log(self) -> bool:
+        return not self.is_walkover and (self.winner is not None or self.score is not None)
+
+    @property
+    def winner_name(self) -> str:
+        return "" if self.winner is None else self.players[self.winner]
+
+    @property
+    def losers(self) -> tuple[str, ...]:
+        """Both players lose a double forfeit."""
+        if self.winner is None:
+            return self.players if self.is_walkover else ()
+        return (self.players[other(self.winner)],) if self.players[1] else ()
+
+    @property
+    def place(self) -> str:
+        """Where a message sends its reader."""
+        return row_place(self.worksheet, self.row) if self.row else self.path or ""
+
+    @property
+    def label(self) -> str:
+        """A ruling names the players too, so that it cannot slip to another row unnoticed."""
+        return f"{self.place}: {' v '.join(filter(None, self.players))}"
+
+
+def row_place(worksheet: str, number: int) -> str:
+    return f"row {number} of {worksheet}" if worksheet else f"row {number}"
+
+
+def players_in(matches: Iterable[Result]) -> list[str]:
+    return [name for name in dict.fromkeys(n for match in matches for n in match.players) if name]
+
+
+class DiscrepancyCode(StrEnum):
+    WRONG_WINNER = "wrong-winner"
+    WRONG_SCORE = "wrong-score"
+    WRONG_LENGTH = "wrong-length"
+    MISSING_LOG = "missing-log"
+    UNLISTED_LOG = "unlisted-log"
+    INVALID_LOG = "invalid-log"
+    UNFINISHED_LOG = "unfinished-log"
+    NO_RESULT = "no-result"
+    PLAYED_WALKOVER = "played-walkover"
+    DUPLICATE_ROW = "duplicate-row"
+    UNFINISHED_SCORE = "unfinished-score"
+    IMPOSSIBLE_SCORE = "impossible-score"
+    CONTRADICTION = "contradiction"
+    CONFLICTING_COPIES = "conflicting-copies"
+    TWICE_IN_A_ROUND = "twice-in-a-round"
+    ALREADY_OUT = "already-out"
+    CHANGED_NAME = "changed-name"
+    UNNAMED_LOG = "unnamed-log"
+    UNKNOWN_NAME = "unknown-name"
+
+
+class Discrepancy(NamedTuple):
+    code: DiscrepancyCode
+    message: str
+    row: int | None
+    path: str | None
+
+
+def about(
+    code: DiscrepancyCode, message: str, match: Result | None, log: Summary | Result | None
+) -> Discrepancy:
+    row, path, named = match.row if match else None, log.path if log else None, match or log
+    place = ", ".join(filter(None, (f"sheet {match.place}" if match and row else "", path)))
+    names = " v ".join(filter(None, named.players)) if named else ""
+    players = f" ({names})" if names else ""
+    return Discrepancy(code, f"{place}{players}: {message}", row, path)
+
+
+class Ruling(StrEnum):
+    """What the event file may say of a row, besides the name of its winner."""
+
+    AS_WRITTEN = "as written"
+    VOID = "void"
+    UNFINISHED = "unfinished"
+    DOUBLE_FORFEIT = "double forfeit"
+
+
+class Question(NamedTuple):
+    """What the sheet does not prove, and the lines of the event file that would each settle it."""
+
+    text: str
+    answers: Sequence[str]
+
+
+def setting(keys: Sequence[str], value: object, meaning: str = "") -> str:
+    """A line of the event file. A JSON string, number or list is a TOML one.
+
+    >>> setting(("stages", "Group A", "length"), 7)
+    'stages."Group A".length = 7'
+    """
+    path = ".".join(map(toml_key, keys))
+    return f"{path} = {json.dumps(value, ensure_ascii=False)}" + f"  # {meaning}" * bool(meaning)
+
+
+def toml_key(key: str) -> str:
+    return key if re.fullmatch("[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
+
+
+def ask_about(match: Result, doubt: str, *rulings: Ruling) -> Question:
+    """Either player may be named the winner."""
+    keys = "rulings", match.label
+    answers = [setting(keys, name, f"{name} won") for name in match.players if name]
+    return Question(f"{match.label}: {doubt}", [*answers, *(setting(keys, r) for r in rulings)])
+
+
+def places_of(matches: Iterable[Result]) -> str:
+    """Such as "row 2, row 5 and 3 more"."""
+    places = list(dict.fromkeys(match.place for match in matches if match.place))
+    more = len(places) - _ROWS_NAMED
+    return ", ".join(places[:_ROWS_NAMED]) + f" and {more} more" * (more > 0)

@@ -1,16 +1,16 @@
-"""Points, tie-breaks and places."""
+"""Points, tie-breaks and places, the PR leaderboard, and FIBS ratings."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import groupby
-from math import inf
-from typing import Protocol, TypeAlias
+from math import inf, sqrt
+from typing import NamedTuple, Protocol, TypeAlias
 
-from bganalyze.equity.pr import performance_rating
+from bganalyze.equity.pr import as_pr, pr_interval
 from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.event import Event, TieBreak
-from bganalyze.tournament.result import Result
+from bganalyze.tournament.event import Event, FibsRating, Result, TieBreak
 
 PR_DECIMALS = 3
 
@@ -45,8 +45,8 @@ class Standing:
     sessions: int = 0
     net_points: int = 0
     pr_points: int = 0
-    equity_lost: float = 0
-    decisions: int = 0
+    rated: list[MatchRating] = field(default_factory=list)
+    written_prs: list[float] = field(default_factory=list)  # of the matches with no rated log
     status: str = ""  # where players go out: how far this one got
     met: list[str] = field(default_factory=list)
     beaten: list[str] = field(default_factory=list)
@@ -57,15 +57,27 @@ class Standing:
         return self.wins + self.losses + self.sessions
 
     @property
+    def pr(self) -> float | None:
+        """The logs' decisions are pooled. A PR on the sheet weighs as much as an average log."""
+        decisions = sum(rating.decisions for rating in self.rated)
+        pooled = as_pr(sum(rating.equity_lost for rating in self.rated) / (decisions or 1))
+        matches = len(self.rated) + len(self.written_prs)
+        return (pooled * len(self.rated) + sum(self.written_prs)) / matches if matches else None
+
+    @property
     def average_pr(self) -> float | None:
-        pr = performance_rating(self.equity_lost, self.decisions)
-        return None if pr is None else round(pr, PR_DECIMALS)
+        return None if self.pr is None else round(self.pr, PR_DECIMALS)
 
 
-def lower_pr(ratings: Sequence[MatchRating]) -> list[Seat]:
+def prs_of(result: Result, ratings: RatingsByLog) -> Sequence[float | None]:
+    """Those of the log, or else those on the sheet."""
+    return [rating.pr for rating in ratings.get(result.log, ())] or result.prs
+
+
+def lower_pr(prs: Sequence[float | None]) -> list[Seat]:
     """Who gets the PR point. A tie to three decimals gives it to both."""
-    prs = [round(rating.pr, PR_DECIMALS) for rating in ratings if rating.pr is not None]
-    return [seat for seat in SEATS if prs[seat] == min(prs)] if len(prs) == len(SEATS) else []
+    known = [round(pr, PR_DECIMALS) for pr in prs if pr is not None]
+    return [seat for seat in SEATS if known[seat] == min(known)] if len(known) == len(SEATS) else []
 
 
 def rank(
@@ -82,17 +94,17 @@ def rank(
     """
     table = {name: Standing(name) for name in entrants}
     for result in results:
-        rated = ratings.get(result.log, ())
         for seat, name in enumerate(result.players):
             if name:
                 standing = table.get(name) or table.setdefault(name, Standing(name))
-                _credit(standing, result, seat, rated, event)
+                _credit(standing, result, seat, ratings, event)
     for_a_bye = event.win_points if event.bye_points is None else event.bye_points
     for each in table.values():
-        each.points = round(
-            each.wins * event.win_points + each.byes * for_a_bye + each.pr_points, 6
-        )
+        extra = each.pr_points + event.extra_points.get(each.player, 0)
+        each.points = round(each.wins * event.win_points + each.byes * for_a_bye + extra, 6)
     groups = [sorted(table.values(), key=lambda standing: standing.player.casefold())]
+    if event.disqualified:
+        groups = _split(groups, lambda standing: not event.disqualified.get(standing.player))
     if places is None:
         groups = _split(_split(groups, lambda s: s.points), lambda s: s.net_points)
     else:
@@ -108,7 +120,7 @@ def rank(
     ranked: list[Standing] = []
     for group in _split_by(groups, decided):
         for standing in group:
-            is_settled = places is not None and not event.tie_breaks
+            is_settled = not event.tie_breaks and not any(event.disqualified.values())
             standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
     return ranked
@@ -125,7 +137,7 @@ def _split_by(groups: list[list[Standing]], merits: Mapping[str, int]) -> list[l
 
 
 def _credit(
-    standing: Standing, result: Result, seat: Seat, rated: Sequence[MatchRating], event: Event
+    standing: Standing, result: Result, seat: Seat, ratings: RatingsByLog, event: Event
 ) -> None:
     if result.is_bye:
         standing.byes += 1
@@ -133,15 +145,16 @@ def _credit(
     opponent, score = result.players[other(seat)], result.score or (0, 0)
     standing.points_for += score[seat]
     standing.points_against += score[other(seat)]
-    if rated:
-        standing.equity_lost += rated[seat].equity_lost
-        standing.decisions += rated[seat].decisions
+    if rated := ratings.get(result.log):
+        standing.rated += [rated[seat]] * bool(rated[seat].decisions)
+    elif (written := result.prs[seat]) is not None:
+        standing.written_prs.append(written)
     if result.is_money:
         standing.sessions += 1
         standing.net_points += score[seat] - score[other(seat)]
         return
     won = result.winner == seat
-    has_pr_point = event.pr_points and seat in lower_pr(rated)
+    has_pr_point = event.pr_points and seat in lower_pr(prs_of(result, ratings))
     standing.wins += won
     standing.losses += not won
     standing.pr_points += has_pr_point
@@ -198,3 +211,60 @@ def _split(
         for group in groups
         for _, level in groupby(sorted(group, key=merit, reverse=True), merit)
     ]
+
+
+class LeaderboardRow(NamedTuple):
+    rank: int | None  # None for a player who is short of the event's minimum
+    player: str
+    pr: float
+    pr_low: float | None
+    pr_high: float | None
+    matches: int
+    decisions: int
+
+
+def leaderboard(standings: Iterable[Standing], event: Event) -> list[LeaderboardRow]:
+    """Best first. Those with too few matches or decisions follow, with no place."""
+    placed: list[LeaderboardRow] = []
+    short = []
+    places: dict[float, int] = {}
+    for pr, player, own in sorted((s.pr, s.player, s) for s in standings if s.pr is not None):
+        lost, decisions = [r.equity_lost for r in own.rated], [r.decisions for r in own.rated]
+        low, high = (None, None) if own.written_prs else pr_interval(lost, decisions)
+        matches = len(own.rated) + len(own.written_prs)
+        entry = LeaderboardRow(None, player, pr, low, high, matches, sum(decisions))
+        if entry.matches >= event.min_matches and entry.decisions >= event.min_decisions:
+            placed.append(
+                entry._replace(rank=places.setdefault(round(pr, PR_DECIMALS), len(placed) + 1))
+            )
+        else:
+            short.append(entry)
+    return placed + short
+
+
+def win_chance(rating: float, opponent: float, length: int) -> float:
+    return float(1 / (1 + 10 ** ((opponent - rating) * sqrt(length) / 2000)))
+
+
+def change(experience: int, length: int, losers_chance: float) -> float:
+    """How far one player's rating moves. It moves faster while the player is new."""
+    return 4 * max(1, 5 - experience / 100) * sqrt(length) * losers_chance
+
+
+def fibs_ratings(
+    results: Iterable[Result], start: Mapping[str, FibsRating]
+) -> dict[str, FibsRating]:
+    """Matches count by date, and then as given. Walkovers and money sessions do not count."""
+    ratings = defaultdict(FibsRating, start)
+    for result in sorted(results, key=lambda result: result.date or date.max):
+        length = max(result.score or [0]) if result.length is None else result.length
+        if result.winner is None or result.is_walkover or not length:
+            continue
+        winner, loser = result.winner_name, result.losers[0]
+        chance = win_chance(ratings[loser].rating, ratings[winner].rating, length)
+        for name, sign in ((winner, 1), (loser, -1)):
+            rating, experience = ratings[name]
+            ratings[name] = FibsRating(
+                rating + sign * change(experience, length, chance), experience + length
+            )
+    return dict(ratings)

@@ -80,7 +80,7 @@ def test_a_file_of_aliases_joins_the_event_files(run, run_json, tmp_path):
 
 def test_table_filters_json(run_json):
     event = run_json("standings", *SHEET, "--table", "places")
-    assert event.keys() == {"schema", "places", "alias_suggestions", "notes", "analysis"}
+    assert event.keys() == {"schema", "reading", "places", "alias_suggestions", "notes", "analysis"}
     assert (event["places"][-1]["stage"], len(event["places"])) == ("Consolation", 24)
 
 
@@ -112,7 +112,7 @@ def test_a_bracket_shows_every_match_within_80_columns(run, tmp_path, count, nam
     rows = draws.knockout(count, Random(0), lambda number, left: f"Last {left}").rows
     renamed = [[cell.replace("Player ", name) for cell in row] for row in rows]
     sheet = write(tmp_path / "a.csv", draws.sheet_of(renamed))
-    lines = run("standings", "--results", sheet).stdout.splitlines()
+    lines = run("standings", "--results", sheet, "--table", "stages").stdout.splitlines()
     drawn = [line for line in lines if set(line) & set("┐├┘")]
     assert "".join(drawn).count("├") == count - 1
     assert max(map(cell_len, drawn)) <= 80
@@ -140,3 +140,57 @@ def test_the_leaderboard_is_by_person_and_agrees_with_a_report(run_json):
 
 def test_a_sheet_given_as_a_log_is_pointed_to_its_option(run):
     assert "put --results before it" in run("standings", SHEET[1]).stderr
+
+
+def test_the_terminal_leads_with_how_the_sheet_was_read_and_who_won(run):
+    lines = run("standings", *SHEET).stdout.splitlines()
+    reading = "A knockout of 6 players to 3 points, after 3 groups, with a consolation."
+    assert lines[1:3] == [reading, "Winner: Cobalt."]
+    assert lines[-1].startswith("--table NAME gives more: standings, stages")
+    assert len(lines) < 60
+
+
+def test_a_question_shows_no_places_and_its_answer_can_be_pasted_anywhere_above(run, tmp_path):
+    sheet = write(tmp_path / "a.csv", "Round,Player 1,Player 2,Score\nFinal,Ann,Bob,w/o\n")
+    asked = run("standings", "--results", sheet)
+    assert (asked.exit_code, asked.stdout) == (2, "")
+    assert "row 2: Ann v Bob" in asked.stderr
+    [line] = [line for line in asked.stderr.splitlines() if "Bob won" in line]
+    event = write(tmp_path / "e.toml", f'{line}\naliases.Ann = ["A"]\n[aliases]\nBob = ["B"]\n')
+    assert "Winner: Bob." in run("standings", "--results", sheet, "--event", event).stdout
+
+
+def test_init_writes_an_event_file_that_changes_no_place(run, run_json, tmp_path):
+    event = tmp_path / "event.toml"
+    assert run("standings", OPEN / "logs", *SHEET, "--init", "-o", event).exit_code == 0
+    terms = tomllib.loads(event.read_text())
+    assert terms["stages"]["Main"] == {"format": "knockout", "main": True, "length": 3}
+    assert terms["aliases"]["Cobalt"] == ["blitz99"]
+    before, after = (run_json("standings", *SHEET, *more) for more in ((), ("--event", event)))
+    assert after["standings"] == before["standings"]
+    assert "already exists" in run("standings", *SHEET, "--init", "--event", event).stderr
+
+
+def test_init_leaves_the_questions_as_comments_to_mend(run, tmp_path):
+    sheet = write(tmp_path / "a.csv", "Round,Player 1,Player 2,Score\nFinal,Ann,Bob,w/o\n")
+    assert "1 open question" in run("standings", "--results", sheet, "--init").stdout
+    event = tmp_path / "event.toml"
+    event.write_text(re.sub(r"# (.*Ann won)", r"\1", event.read_text()))
+    assert "Winner: Ann." in run("standings", "--results", sheet, "--event", event).stdout
+
+
+def test_a_rating_list_starts_from_last_seasons(run, run_json, tmp_path):
+    def season(name, rows):
+        return "--results", write(tmp_path / name, f"Winner,Loser,Length\n{rows}")
+
+    first, second = "Ann,Bob,7\nCy,Ann,5\n", "Bob,Ann,7\n"
+    listed = tmp_path / "list.csv"
+    run("standings", *season("1.csv", first), "--fibs", "--table", "ratings", "-o", listed)
+    carried = run_json("standings", *season("2.csv", second), "--ratings", listed)["ratings"]
+    whole = run_json("standings", *season("3.csv", first + second), "--fibs")["ratings"]
+    assert [(r["player"], r["experience"]) for r in carried] == [
+        ("Cy", 5),
+        ("Bob", 14),
+        ("Ann", 19),
+    ]
+    assert [r["fibs"] for r in carried] == pytest.approx([r["fibs"] for r in whole], abs=0.02)

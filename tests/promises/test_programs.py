@@ -12,6 +12,9 @@ PROMISED = {each.name: json.loads((each / "surface.json").read_text()) for each 
 # What was changed on purpose. Each has its upgrade step in docs/changelog.md.
 for promised in PROMISED.values():
     promised["exit_codes"]["check missing.mat"] = "2"
+    # Here only a log with no row had no round, and such a log does not count.
+    progress = promised["json_output"]["standings.progress"]
+    promised["json_output"]["standings.progress"] = progress.replace("no+round:text", "")
 
 
 @pytest.mark.parametrize("topic", surface.TOPICS)

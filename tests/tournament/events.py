@@ -3,6 +3,7 @@
 from datetime import date
 from itertools import count
 
+from bganalyze.app.event_settings import read_event
 from bganalyze.formats.sources import Source
 from bganalyze.replay.summary import Summary
 from bganalyze.tournament.event import Event
@@ -37,9 +38,23 @@ def logs(*results, **options):
     return [log(*result.split(), **options) for result in results]
 
 
-def scored(summaries, sheet=None, rate=lambda logs: {}, **event):
+def read(summaries, sheet=None, rate=lambda logs: {}, **event):
     data = sheet.encode() if isinstance(sheet, str) else sheet
     return score_event(summaries, Event(**event), data and Source("sheet", data), None, rate)
+
+
+def scored(summaries, sheet=None, rate=lambda logs: {}, **event):
+    """For an event about which nothing is to be asked."""
+    found = read(summaries, sheet, rate, **event)
+    assert found.questions == []
+    return found
+
+
+def answered(sheet, *parts):
+    """The sheet asks, and is scored with each line of its advice that has one of these parts."""
+    answers = [line for question in read([], sheet).questions for line in question.answers]
+    chosen = [next(line for line in answers if part in line) for part in parts]
+    return scored([], sheet, **vars(read_event("\n".join(chosen).encode())))
 
 
 def places(event):

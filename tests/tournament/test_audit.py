@@ -6,7 +6,7 @@ import pytest
 
 from bganalyze.formats.mat.writer import write_mat
 from bganalyze.replay.canonical import canonical_record
-from bganalyze.reports.event_frames import EventFrames
+from bganalyze.reports.event import EventPart, progress
 from bganalyze.rules.plays import Notation
 from bganalyze.rules.score import Rules
 from tests.helpers import SHORT_MATCH, converted, match_of, write
@@ -59,7 +59,7 @@ def test_in_a_64_player_event_each_planted_discrepancy_is_reported_once(run_json
     output = run_json("standings", tmp_path, "--results", sheet)
     found = [(each["code"], each["row"], each["path"]) for each in output["discrepancies"]]
     assert (faults, Counter(found)) == ([], Counter(expected))
-    assert [each["played"] for each in output["standings"]] == [3] * 64
+    assert sum(each["played"] for each in output["standings"]) == 2 * (96 - 2)  # two are unlisted
     assert list(output["progress"][0])[2:] == ["round 1", "round 2", "round 3"]
 
 
@@ -76,13 +76,26 @@ def test_two_meetings_pair_by_round_where_a_result_is_wrong():
     ]
 
 
-def test_a_valid_log_outranks_the_sheet_and_the_sheet_outranks_an_invalid_log():
-    results = [log("A", "7-2", "B"), log("C", "7-2", "D", errors=1)]
-    event = scored(results, HEADER + "1,A,B,2,7,7\n1,C,D,2,7,7\n")
-    assert [(r.players[r.winner], r.origin) for r in event.results] == [
-        ("A", "log"),
-        ("D", "sheet"),
-    ]
+@pytest.mark.parametrize(
+    ("cells", "logs_decide", "counted"),
+    [
+        ("2,7", False, ("B", "sheet")),
+        ("2,7", True, ("A", "log")),
+        ("ff,w/o", True, ("B", "sheet")),
+        ("7,DQ", True, ("A", "sheet")),
+        (",", False, ("A", "log")),
+        ("2,4", False, ("A", "log")),
+    ],
+)
+def test_the_sheet_decides_and_a_log_only_fills_in(cells, logs_decide, counted):
+    event = scored(logs("A 7-2 B"), HEADER + f"1,A,B,{cells},7\n", logs_decide=logs_decide)
+    assert [(result.winner_name, result.origin) for result in event.results] == [counted]
+    assert len(event.discrepancies) == 1
+
+
+def test_an_invalid_log_never_decides():
+    event = scored([log("C", "7-2", "D", errors=1)], HEADER + "1,C,D,2,7,7\n", logs_decide=True)
+    assert places(event)[0] == (1, "D")
 
 
 def test_walkovers_forfeits_and_byes_need_no_log():
@@ -117,7 +130,7 @@ def test_one_name_in_both_seats_is_two_players():
 
 def test_progress_keeps_a_result_that_has_no_round():
     event = scored([log("A", "7-0", "B", 1), log("A", "7-1", "B", 2), log("A", "7-2", "B")])
-    assert EventFrames(event).progress()["no round"][0] == "W 7-2 B (3)"
+    assert EventPart(event).table(progress).records()[0]["no round"] == "W 7-2 B (3)"
 
 
 @pytest.mark.parametrize(("score", "codes"), [("55-2", ["impossible-score"]), ("17-9", [])])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from bganalyze.tournament.event import StageFormat
 from tests.tournament import draws
-from tests.tournament.events import scored
+from tests.tournament.events import read, scored
 
 SPELLINGS = (
     lambda number, left: number,
@@ -57,20 +57,26 @@ def test_a_play_off_with_no_name_is_found_among_rows_in_playing_order(seed):
 
 
 @fields()
-def test_with_byes_and_no_rounds_a_place_is_true_or_is_said_to_be_in_doubt(count, seed):
+def test_with_byes_and_no_rounds_a_place_is_true_or_is_asked(count, seed):
     rng = Random(seed)
     played = draws.knockout(count, rng, SPELLINGS[0])
-    [stage] = scored([], draws.sheet_of(played.rows, rng, has_rounds=False)).stages
+    event = read([], draws.sheet_of(played.rows, rng, has_rounds=False))
+    [stage] = event.stages
     places = {standing.player: standing.rank for standing in stage.standings}
-    doubts = ("Nothing shows who went out first", "order of the rows")
-    assert places == played.places or any(doubt in " ".join(stage.assumptions) for doubt in doubts)
-    assert [played.places[name] for name in stage.winners] == [1]
+    assert bool(event.questions) == bool(stage.doubts)
+    assert {name for name in places if places[name] != played.places[name]} <= set(stage.doubts)
 
 
-@fields()
+@fields(least=11)
 def test_rows_in_playing_order_need_no_rounds(count, seed):
     played = draws.knockout(count, Random(seed), SPELLINGS[0])
     assert outcome(played, None, has_rounds=False) == ("knockout", played.places)
+
+
+@fields(most=10)
+def test_a_few_rows_may_be_in_playing_order_by_chance_so_the_event_file_says(count, seed):
+    played = draws.knockout(count, Random(seed), SPELLINGS[0])
+    assert outcome(played, None, has_rounds=False, in_order=True) == ("knockout", played.places)
 
 
 @fields()
@@ -90,7 +96,7 @@ def test_a_double_knockout_in_playing_order_needs_no_rounds(count, seed):
 def test_a_swiss(count, seed):
     rng = Random(seed)
     played = draws.swiss(count, rng)
-    assert outcome(played, rng) == ("swiss", played.places)
+    assert outcome(played, rng, bye_points=1) == ("swiss", played.places)
 
 
 @fields(least=8)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.tournament import draws
-from tests.tournament.events import discrepancies, log, logs, scored, sheet
+from tests.tournament.events import discrepancies, log, logs, read, scored, sheet
 
 
 def league(seed, players=16, tags=("round", "day"), typos=0):
@@ -63,9 +63,10 @@ def test_a_score_alone_pins_nobody_down():
     assert scored([log("x", "5-2", "y", length=5)], sheet("1,A,B")).alias_suggestions == []
 
 
-def test_a_guest_whose_match_fits_no_row_counts():
+def test_a_guest_whose_match_fits_no_row_is_reported_and_does_not_count():
     event = scored(logs("A 5-2 B", "Guest 5-2 B", length=5), sheet("1,A,B"))
-    assert (event.alias_suggestions, len(event.results)) == ([], 2)
+    assert (event.alias_suggestions, len(event.results)) == ([], 1)
+    assert discrepancies(event) == [("unlisted-log", None)]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_a_guest_whose_match_fits_no_row_counts():
     ],
 )
 def test_names_that_look_alike_are_suggested_only_if_they_could_be_one_player(rows, suggested):
-    assert scored([], sheet(*rows)).alias_suggestions == suggested
+    assert read([], sheet(*rows)).alias_suggestions == suggested
 
 
 def test_one_log_in_three_that_fits_a_row_does_not_make_an_alias():

@@ -4,10 +4,9 @@ from random import Random
 
 import pytest
 
-from bganalyze.errors import InputError
 from bganalyze.tournament.event import TieBreak
 from tests.tournament import draws
-from tests.tournament.events import discrepancies, ranks, scored, sheet, stages
+from tests.tournament.events import answered, discrepancies, ranks, read, scored, sheet, stages
 
 EIGHT = "QF,A,H", "QF,D,E", "QF,B,G", "QF,C,F", "SF,A,D", "SF,B,C", "Final,A,B"
 TWO_LEVEL_AT_THE_TOP = "1,A,B", "1,C,D", "2,A,C", "2,B,D", "3,D,A", "3,B,C"
@@ -52,22 +51,22 @@ def test_a_round_robin_waits_for_its_tie_break_match():
 def test_a_doubt_about_the_rounds_costs_nobody_a_place(count, seed):
     rng = Random(seed)
     played = draws.knockout(count, rng, lambda number, left: number)
-    event = scored([], draws.sheet_of(played.rows, rng, has_rounds=False))
+    event = read([], draws.sheet_of(played.rows, rng, has_rounds=False))
     assert [s.player for s in event.standings if s.rank > played.places[s.player]] == []
 
 
 @pytest.mark.parametrize(
-    ("rows", "row"),
-    [
-        (("SF,Hall,D", "SF,B,C", "Final,Hal,B"), 6),
-        (("SF,Harry,D", "SF,B,C", "Final,Hal,B"), 6),
-        (("SF,D,Hall", "SF,B,C", "Final,D,B"), 2),
-        (("SF,D,Hal (1)", "SF,B,C", "Final,D,B"), 2),
-    ],
+    ("name", "expected"),
+    [("Hall", "D1 B2 C3 Hal3 E5"), ("Hal (1)", "D1 B2 C3 Hal3 E5")],
 )
-def test_a_name_that_changes_within_a_draw_is_reported(rows, row):
-    event = scored([], sheet("QF,Hal,H", *EIGHT[1:4], *rows))
-    assert discrepancies(event) == [("changed-name", row)]
+def test_a_name_that_changes_within_a_draw_is_asked(name, expected):
+    rows = sheet("QF,Hal,H", *EIGHT[1:4], f"SF,D,{name}", "SF,B,C", "Final,D,B")
+    assert ranks(answered(rows, "one player")).startswith(expected)
+
+
+def test_a_winner_who_gives_way_to_another_name_is_reported():
+    event = scored([], sheet("QF,Hal,H", *EIGHT[1:4], "SF,Harry,D", "SF,B,C", "Final,Hal,B"))
+    assert discrepancies(event) == [("changed-name", 6)]
 
 
 def test_a_winner_who_withdraws_is_no_discrepancy():
@@ -98,8 +97,7 @@ def test_the_player_who_retires_loses_even_when_ahead():
 
 
 def test_the_score_does_not_say_who_retired():
-    with pytest.raises(InputError, match="does not say who won"):
-        scored([], sheet("1,A,B,4-2 ret."))
+    assert ranks(answered(sheet("1,A,B,4-2 ret."), "B won")) == "B1 A2"
 
 
 @pytest.mark.parametrize(("columns", "cells"), [("Week", "3"), ("Week,Round", "1,3")])
@@ -171,4 +169,4 @@ def test_the_final_of_a_double_knockout_is_not_that_of_its_winners_bracket(endin
 
 def test_rounds_in_doubt_may_have_a_beaten_player_who_is_to_play_again():
     rows = "Player 1,Player 2,Score\nB,D,\nA,B,5-0\nD,A,5-1\nA,C,5-4\nC,A,5-2"
-    assert len(scored([], rows).standings) == 4
+    assert len(read([], rows).standings) == 4

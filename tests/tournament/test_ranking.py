@@ -4,7 +4,7 @@ import pytest
 
 from bganalyze.review.review import Rating
 from bganalyze.tournament.event import TieBreak
-from bganalyze.tournament.fibs import change
+from bganalyze.tournament.ranking import change
 from tests.tournament.events import log, logs, places, scored
 
 # Three Swiss rounds. Wins: A 3, B 2, C 2, D 1, E 1, F 0.
@@ -89,7 +89,8 @@ def test_fibs_goes_in_date_order():
     # After day 1, A leads by 52.92. A's chance to 7 is 1 / (1 + 10^(-52.92 x 2.6458 / 2000)),
     # or 0.5402, and K is 5 - 7 / 100. So B then gains 4 x 4.93 x 2.6458 x 0.5402 = 28.18.
     event = scored([log("B", "7-0", "A", day=2), log("A", "7-0", "B", day=1)], fibs=True)
-    assert event.fibs == pytest.approx({"A": 1526.46 - 28.18, "B": 1473.54 + 28.18}, abs=0.01)
+    ratings = {name: each.rating for name, each in event.fibs.items()}
+    assert ratings == pytest.approx({"A": 1526.46 - 28.18, "B": 1473.54 + 28.18}, abs=0.01)
 
 
 def test_case_spacing_and_unicode_form_are_one_player_and_a_near_miss_is_only_suggested():

@@ -4,8 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from bganalyze.tournament.labels import stage_and_round
-from bganalyze.tournament.rounds import round_key, round_keys
+from bganalyze.tournament.labels import round_key, round_keys, stage_and_round
 
 SAME_ROUND = [
     "1|Round 1|R1|rd. 1|1st round|First round|Week 1|Runde 1|1.0",

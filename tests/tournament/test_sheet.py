@@ -5,12 +5,13 @@ from datetime import date, datetime
 
 import pytest
 
+from bganalyze.app.event_settings import read_event
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.event_file import read_event
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet import read_sheet
 from tests.helpers import SAMPLES, workbook
+from tests.tournament import events
 
 HEADER = "Round,Date,Player 1,Player 2,Score 1,Score 2\n"
 CLEAN = HEADER + "1,2026-04-13,Zoë,Bob,7,3\n2,2026-04-02,Bob,Ann Lee,0,7\n"
@@ -50,6 +51,9 @@ SHEETS = {
     "an en dash": one_score("\u2013"),
     "day first": re.sub(r"2026-04-(\d\d)", r"\1/04/2026", CLEAN),
     "month first": re.sub(r"2026-04-(\d\d)", r"4/\1/26", CLEAN),
+    "German months": re.sub(r"2026-04-(\d\d)", r"Mo. \1. April 2026", CLEAN),
+    "Polish months": re.sub(r"2026-04-(\d\d)", r"\1 kwietnia 2026", CLEAN),
+    "Roman months": re.sub(r"2026-04-(\d\d)", r"\1.IV.2026", CLEAN),
     "month names": re.sub(r"2026-04-(\d\d)", r"\1 April 2026", CLEAN),
     "winner and loser": (
         "Round,Date,Winner,Loser,Score\n1,2026-04-13,Zoë,Bob,7-3\n2,2026-04-02,Ann Lee,Bob,7-0\n"
@@ -88,8 +92,8 @@ def test_a_sheet_reads_as_the_clean_one(way):
         (CLEAN.replace("Ann Lee", ""), "row 3: a player is missing"),
         (one_score("-").replace("7-3", "07-Mar"), "row 2: .* has made it a date"),
         ("Player 1,Player 2,Winner\nA,B,C\n", 'row 2: the winner "C" is neither'),
-        ("Player 1,Player 2,Score 1,Score 2,Winner\nA,B,7,3,B\n", "row 2: B is the winner, but"),
-        (workbook(CELLS, CELLS), "Sheet1, Sheet2 all hold results"),
+        (CLEAN.replace(",7,3", ",#REF!,3"), "row 2: the cell E2 holds the error #REF!"),
+        (workbook([CELLS[0], [1, "", "A", "B", 7, "=1+2"]]), "the cell F2 is a formula with no"),
         (workbook(CELLS)[:300], "not a readable .xlsx"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value[:20],
@@ -103,8 +107,7 @@ def test_a_date_that_could_be_either_way_round_is_not_guessed():
     sheet = HEADER + "1,01/02/2026,A,B,7,3\n"
     assert (read(sheet).rows[0].date, "day or month first" in read(sheet).notes[0]) == (None, True)
     assert read(sheet, day_first=True).rows[0].date == date(2026, 2, 1)
-    with pytest.raises(InputError, match="day_first"):
-        read(sheet, fibs=True)
+    assert events.read([], sheet, fibs=True).questions[0].answers[0] == "day_first = true"
 
 
 EVENT = (SAMPLES / "event/event.toml").read_text()

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from openpyxl import Workbook
 
+from bganalyze.app.event_settings import read_event
 from bganalyze.errors import InputError
-from bganalyze.tournament.event_file import read_event
 from tests.tournament import draws
-from tests.tournament.events import discrepancies, log, logs, ranks, scored, sheet, stages
+from tests.tournament.events import answered, discrepancies, log, logs, ranks, scored, sheet, stages
 
 QUARTERS = "QF,A,H", "QF,D,E", "QF,B,G", "QF,C,F"
 EIGHT = *QUARTERS, "SF,A,D", "SF,B,C", "Final,A,B"
@@ -259,11 +259,10 @@ def test_a_re_entry_is_no_fault(again, terms):
     assert (ranks(event), event.discrepancies) == ("A1 B2 C3 D3 F5 G5 H5", [])
 
 
-def test_of_two_results_for_one_match_the_first_counts():
-    event = scored([], sheet("1,A,B", "1,B,A"))
-    assert discrepancies(event) == [("contradiction", 3)]
-    assert event.discrepancies[0].message.endswith("only row 2 counts")
-    assert ranks(event) == "A1 B2"
+def test_two_results_for_one_match_are_asked_about():
+    rows = sheet("1,A,B", "1,B,A")
+    assert ranks(answered(rows, "both count")) == "A1 B1"
+    assert ranks(answered(rows, '"row 2: A v B" = "void"')) == "B1 A2"
 
 
 def test_of_two_results_for_one_match_the_one_with_a_log_counts():

@@ -3,36 +3,39 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bganalyze.app.standings import EventReport, StageReport
+from bganalyze.app.standings import EventReport
 from bganalyze.render.text.decisions import method_json
+from bganalyze.render.text.standings import reading_of
+from bganalyze.reports.event import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Cell
-from bganalyze.tournament.stages.bracket import Tie
+from bganalyze.tournament.draw import Tie
+from bganalyze.tournament.stage import Stage
 
 
 def event_json(report: EventReport, chosen: Sequence[AnySpec]) -> dict[str, Any]:
     """The chosen tables, or else all but `places`, whose rows are within `stages`."""
     scored, method = report.scored, report.method
-    built = {table.name: table for table in report.tables}
-    names = [spec.name for spec in chosen] or [name for name in built if name != "places"]
-    tables: dict[str, Any] = {name: built[name].records() for name in names}
+    names = [spec.name for spec in chosen] or [name for name in EVENT_SPECS if name != "places"]
+    tables: dict[str, Any] = {name: report.table(name).records() for name in names}
     if "stages" in tables:
-        tables["stages"] = list(map(_stage_json, tables["stages"], report.stages))
-    return tables | {
+        tables["stages"] = [
+            _stage_json(report, *each) for each in zip(tables["stages"], scored.stages, strict=True)
+        ]
+    return {"reading": reading_of(scored), **tables} | {
         "alias_suggestions": scored.alias_suggestions,
         "notes": [*filter(None, [scored.placing]), *scored.notes],
         "analysis": method_json(method) if method else None,
     }
 
 
-def _stage_json(summary: dict[str, Cell], report: StageReport) -> dict[str, Any]:
-    stage = report.stage
+def _stage_json(report: EventReport, summary: dict[str, Cell], stage: Stage) -> dict[str, Any]:
     return summary | {
         "losses": stage.lives,
         "lengths": stage.lengths,
         "rounds": [played[0].round for played in stage.rounds if played[0].round],
         "still_in": stage.still_in,
-        "standings": report.tables["standings"].records(),
-        "crosstable": report.tables["crosstable"].records(),
+        "standings": report.table("standings", stage).records(),
+        "crosstable": report.table("crosstable", stage).records(),
         "brackets": [
             {"title": title, "rounds": rounds, "ties": [_tie_json(tie, rounds) for tie in ties]}
             for title, rounds, ties in stage.brackets

@@ -9,7 +9,7 @@ from bganalyze.render.pages.cards import Card, card_of
 from bganalyze.render.pages.html import Link, Links, render, without_blanks
 from bganalyze.render.text.standings import PASTE, EventView
 from bganalyze.render.text.tables import Document
-from bganalyze.reports.event_tables import EVENT_TABLES
+from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.faults import diagnostics_in
 from bganalyze.reports.form import ROLLING_MATCHES, RollingRow
 from bganalyze.reports.ratings import worst_first
@@ -17,7 +17,7 @@ from bganalyze.reports.report import Report
 from bganalyze.reports.rows import DiagnosticRow
 from bganalyze.reports.table import AnySpec, OnAPage, Table
 from bganalyze.review.decisions import Decision
-from bganalyze.tournament.stages.bracket import Bracket, Tie
+from bganalyze.tournament.draw import Bracket, Tie
 
 _ROWS_OF_A_LIST = 2000
 _BOARDS = 12

@@ -38,11 +38,12 @@ from bganalyze.render.text.report import report_document
 from bganalyze.render.text.standings import EventView, event_view
 from bganalyze.render.text.tables import Document, cell_text
 from bganalyze.reports import columns as shared
+from bganalyze.reports.event import EVENT_SPECS, EventPart
 from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.runtime.workers import failure_of
-from bganalyze.tournament.result import Result
+from bganalyze.tournament.event import Result
 from bganalyze.words import count_of
 
 Pages = Iterator[tuple[str, str]]  # each one's address and text
@@ -161,8 +162,8 @@ def event_pages(site: Site, published: Published, has_audit: bool, event: EventR
     links = links._replace(title=event.scored.event.name or site.event or "Standings")
     played = meetings_in(event.scored)
     study = site.report(_STUDY_TABLES if site.rated else (), site.players)
-    built = {table.name: table for table in event.tables}
-    record = ["standings", *["places"] * (len(event.stages) > 1), "leaderboard"]
+    built = {name: event.table(name) for name in EVENT_SPECS}
+    record = ["standings", *["places"] * (len(event.scored.stages) > 1), "leaderboard"]
     tables = [*(built[name] for name in record), without(built["fixtures"], "row"), *study.tables()]
     players = _Players(site, links, played, study, tables)
     for name in site.players:
@@ -371,19 +372,19 @@ def _mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> st
 
 
 def _public_view(event: EventReport, links: Links, played: Sequence[Meeting]) -> EventView:
-    plain = [each._replace(stage=replace(each.stage, assumptions=[])) for each in event.stages]
-    scored = replace(event.scored, stages=[each.stage for each in plain])
-    scored = replace(scored, nicknames=[], near_misses=[], notes=[])
-    view = event_view(event._replace(scored=scored, stages=plain), (), is_narrow=True)
-    results = sum(not result.is_bye for result in scored.results)
-    counts = f"{count_of(len(scored.standings), 'player')}, {count_of(results, 'result')}."
-    lead = [counts, *view.document.lead[1:]]  # the first line counts the discrepancies too
+    plain = {each: replace(each, assumptions=[]) for each in event.scored.stages}
+    scored = replace(event.scored, stages=list(plain.values()), discrepancies=[], notes=[])
+    scored = replace(scored, main=scored.main and plain[scored.main], nicknames=[], near_misses=[])
+    view = event_view(event._replace(scored=scored), (), is_narrow=True)
+    lead = [sentence.replace(", 0 discrepancies", "") for sentence in view.document.lead]
     public = (table for table in view.document.tables if table.name not in _EVENT_AUDIT)
-    tables = _leading_to_matches(public, event.behind(), links)
+    tables = _leading_to_matches(public, EventPart(scored).behind(), links)
     tables += [links.linked(_all_matches(played, links, "Results"))] * bool(played)
     stages = [
-        shown._replace(tables=_leading_to_matches(shown.tables, stage.behind(), links))
-        for shown, stage in zip(view.stages, plain, strict=True)
+        shown._replace(
+            tables=_leading_to_matches(shown.tables, EventPart(scored, stage).behind(), links)
+        )
+        for shown, stage in zip(view.stages, scored.stages, strict=True)
     ]
     return view._replace(document=Document(links.title, lead, tables), stages=stages)
 

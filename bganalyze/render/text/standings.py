@@ -2,23 +2,31 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from bganalyze.app.standings import EventReport, StageReport
+from rich.cells import set_cell_size
+
+from bganalyze.app.standings import EventReport
 from bganalyze.render.text.tables import Document, as_text
-from bganalyze.render.text.terminal import Styler, safe
-from bganalyze.reports.event_tables import EVENT_SPECS
-from bganalyze.reports.table import AnySpec, Table
+from bganalyze.render.text.terminal import Styler, safe, width
+from bganalyze.reports.event import EVENT_SPECS, EVENT_TABLES
+from bganalyze.reports.table import AnySpec, Table, names_of
+from bganalyze.tournament.draw import Bracket, Tie
+from bganalyze.tournament.labels import Role, role_of
 from bganalyze.tournament.scoring import ScoredEvent
-from bganalyze.tournament.stages.bracket import Bracket
-from bganalyze.tournament.stages.stage import Stage
+from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of
 
 _MOST_NAMES_IN_A_SENTENCE = 16
 # Places in a knockout do not come from these, so a reader is spared them.
 _NOT_FOR_A_KNOCKOUT = "points", "points_for", "points_against", "byes"
 PASTE = "To confirm these names, make this the [aliases] table of the event file:"
+# Unless they are asked for, a terminal is spared these tables, and the bracket of a larger draw.
+_LONG_TABLES, _MOST_IN_A_BRACKET = ("progress", "results"), 32
+_PAGE = 80  # columns, in a file or a pipe
+_LONGEST_HEADING = 14
+_SHORTEST_NAME = 14
+_AROUND_A_NAME = 4  # the joint before it, and the line after it
 
 
 class StageView(NamedTuple):
@@ -36,31 +44,50 @@ class EventView(NamedTuple):
 
 
 def event_view(
-    report: EventReport, chosen: Sequence[AnySpec], is_narrow: bool = False
+    report: EventReport, chosen: Sequence[AnySpec], is_narrow: bool = False, is_brief: bool = False
 ) -> EventView:
     """The chosen tables, or else those that have something to say."""
-    scored, built = report.scored, {table.name: table for table in report.tables}
-    names = [spec.name for spec in chosen] or list(_usual_tables(report))
-    tables = [_narrow(built[name]) if is_narrow else built[name] for name in names]
-    is_staged = len(report.stages) > 1
-    stages = [
-        _stage_view(each, is_staged or bool(chosen), is_narrow)
-        for each in (report.stages if not chosen or "stages" in names else ())
-    ]
-    document = Document(scored.event.name or "Standings", list(_lead(report)), tables, scored.notes)
+    scored = report.scored
+    tables = [report.table(spec.name) for spec in chosen] or list(_usual_tables(report, is_brief))
+    names, notes = [table.name for table in tables], scored.notes
+    if is_brief:
+        drawn = (
+            [scored.main]
+            if scored.main and len(scored.main.standings) <= _MOST_IN_A_BRACKET
+            else []
+        )
+        stages = [
+            StageView(each.name * (len(scored.stages) > 1), [], [], each.brackets)
+            for each in drawn
+            if each.brackets
+        ]
+        notes = [*notes, f"--table NAME gives more: {names_of(EVENT_TABLES)}."]
+    else:
+        has_sections = len(scored.stages) > 1 or bool(chosen)
+        shown = scored.stages if not chosen or "stages" in names else ()
+        stages = [_stage_view(report, each, has_sections, is_narrow) for each in shown]
+    tables = list(map(_narrow, tables)) if is_narrow else tables
+    document = Document(scored.event.name or "Standings", list(_lead(report)), tables, notes)
     stages_at = names.index("stages") + 1 if "stages" in names else 1
-    return EventView(document, stages, stages_at, _alias_lines(scored))
+    # A JSON string is a TOML one.
+    aliases = (
+        " = ".join(json.dumps(part, ensure_ascii=False) for part in each)
+        for each in scored.aliases.items()
+    )
+    return EventView(
+        document, stages, stages_at, ["[aliases]", *aliases] if scored.nicknames else []
+    )
 
 
-def _usual_tables(report: EventReport) -> Iterator[str]:
+def _usual_tables(report: EventReport, is_brief: bool) -> Iterator[Table]:
     """Where there are several stages, each shows its own crosstable or progress."""
     stages = report.scored.stages
-    unwanted = {"places", *(("crosstable", "progress") if len(stages) > 1 else ("stages",))}
-    if any(stage.brackets for stage in stages):
+    unwanted = {"places", *(_LONG_TABLES if is_brief else ()), *["stages"] * (len(stages) < 2)}
+    if len(stages) > 1 or any(stage.brackets for stage in stages):
         unwanted |= {"crosstable", "progress"}
-    for table in report.tables:
-        if (table.rows or EVENT_SPECS[table.name].is_shown_empty) and table.name not in unwanted:
-            yield table.name
+    for spec in (spec for spec in EVENT_TABLES if spec.name not in unwanted):
+        if (table := report.table(spec.name)).rows or spec.is_shown_empty:
+            yield table
 
 
 def _narrow(table: Table) -> Table:
@@ -72,15 +99,48 @@ def _narrow(table: Table) -> Table:
     return table.only([name for name in table.names if name not in unwanted])
 
 
+def reading_of(scored: ScoredEvent) -> str:
+    """Such as "A knockout of 13 players to 7 points, with a consolation"."""
+    stages, main = scored.stages, scored.main
+    at = stages.index(main) if main else len(stages)
+    sentence = _described(main) if main else _listed(stages) or "no matches"
+    sentence += f", after {_listed(stages[:at])}" if main and at else ""
+    sentence += f", with {_listed(stages[at + 1 :])}" if stages[at + 1 :] else ""
+    return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _described(stage: Stage) -> str:
+    words = f"a {stage.format.words} of {count_of(len(stage.standings), 'player')}"
+    if lengths := stage.lengths:
+        words += f" to {_and([*map(str, lengths[:-1]), count_of(lengths[-1], 'point')])}"
+    if stage.lives and not stage.is_knockout:
+        words += f", who are out after {count_of(stage.lives, 'loss', 'losses')}"
+    return words
+
+
+def _listed(stages: Sequence[Stage]) -> str:
+    parts = []
+    for role, noun in ((Role.GROUP, "group"), (Role.CONSOLATION, "consolation")):
+        number = sum(role_of(stage.name) is role for stage in stages)
+        parts += [f"a {noun}" if number == 1 else count_of(number, noun)] * bool(number)
+    others = [s for s in stages if role_of(s.name) not in (Role.GROUP, Role.CONSOLATION)]
+    if len(others) > 3:
+        return _and([*parts, count_of(len(others), "other stage" if parts else "stage")])
+    return _and([*parts, *(f"{_described(stage)} ({stage.name})" for stage in others)])
+
+
+def _and(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
+
+
 def _lead(report: EventReport) -> Iterator[str]:
     scored = report.scored
-    counts = (
-        count_of(len(scored.standings), "player"),
-        count_of(sum(not result.is_bye for result in scored.results), "result"),
-        count_of(len(scored.discrepancies), "discrepancy", "discrepancies"),
-    )
-    yield f"{', '.join(counts)}."
-    yield from _stage_lead(scored.stages[0]) if len(scored.stages) == 1 else ()
+    yield reading_of(scored)
+    yield from _outcome(scored.main) if scored.main else ()
+    results = count_of(sum(not result.is_bye for result in scored.results), "result")
+    faults = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
+    yield f"{count_of(len(scored.standings), 'player')}, {results}, {faults}."
+    yield from _method(scored.stages[0]) if len(scored.stages) == 1 else ()
     yield from filter(None, [scored.placing])
     if report.method:
         yield f"Rated by {report.method}."
@@ -96,17 +156,7 @@ def _lead(report: EventReport) -> Iterator[str]:
         yield f'"{first}" and "{second}" may be one player; if so, add an alias to the event file.'
 
 
-def _stage_lead(stage: Stage) -> Iterator[str]:
-    *shorter, longest = stage.lengths or [0]
-    lengths = f"{', '.join(map(str, shorter))} and " * bool(shorter) + str(longest)
-    title = stage.format.words.capitalize()
-    if stage.lives and not stage.is_knockout:
-        title += f", out after {count_of(stage.lives, 'loss', 'losses')}"
-    if longest or title.lower() != stage.format.words.lower() or not stage.assumptions:
-        yield f"{title}{f', in matches to {lengths}' * bool(longest)}."
-    yield from stage.assumptions
-    if stage.terms.tie_breaks and not stage.brackets:
-        yield f"Ties are broken by {', then '.join(stage.terms.tie_breaks)}."
+def _outcome(stage: Stage) -> Iterator[str]:
     if not stage.is_finished:
         listed = f", with {count_of(len(stage.fixtures), 'match', 'matches')} still to play"
         yield f"It is in progress{listed * bool(stage.fixtures)}, so its places may change."
@@ -114,6 +164,14 @@ def _stage_lead(stage: Stage) -> Iterator[str]:
             yield f"Still in: {_names(stage.still_in)}."
     elif winners := stage.winners:
         yield f"{'Winner' if len(winners) == 1 else 'Level in first place'}: {_names(winners)}."
+    else:
+        yield "It is finished, with no winner."
+
+
+def _method(stage: Stage) -> Iterator[str]:
+    yield from stage.assumptions
+    if stage.terms.tie_breaks and not stage.brackets:
+        yield f"Ties are broken by {', then '.join(stage.terms.tie_breaks)}."
 
 
 def _names(players: Sequence[str]) -> str:
@@ -121,26 +179,16 @@ def _names(players: Sequence[str]) -> str:
     return ", ".join(players) if is_short else count_of(len(players), "player")
 
 
-def _stage_view(report: StageReport, has_section: bool, is_narrow: bool) -> StageView:
-    stage, tables, _ = report
+def _stage_view(report: EventReport, stage: Stage, has_section: bool, is_narrow: bool) -> StageView:
     if not has_section:
         return StageView("", [], [], stage.brackets)
-    detail = tables["crosstable"] if tables["crosstable"].rows else tables["progress"]
-    shown = [tables["standings"], *[detail] * bool(detail.rows and not stage.brackets)]
-    shown = list(map(_narrow, shown)) if is_narrow else shown
-    return StageView(stage.name, list(_stage_lead(stage)), shown, stage.brackets)
-
-
-def _alias_lines(scored: ScoredEvent) -> list[str]:
-    """With the aliases already given, so that it can replace them. A JSON string is a TOML one."""
-    aliases = {name: list(others) for name, others in scored.event.aliases.items()}
-    for player, found in groupby(scored.nicknames, lambda each: each.player):
-        aliases[player] = [*aliases.get(player, []), *(each.nickname for each in found)]
-    lines = (
-        " = ".join(json.dumps(part, ensure_ascii=False) for part in entry)
-        for entry in aliases.items()
+    details = (
+        report.table(name, stage) for name in ("crosstable", "progress") if not stage.brackets
     )
-    return ["[aliases]", *lines] if scored.nicknames else []
+    shown = [report.table("standings", stage), *[table for table in details if table.rows][:1]]
+    shown = list(map(_narrow, shown)) if is_narrow else shown
+    lead = [f"A{_described(stage)[1:]}.", *_outcome(stage), *_method(stage)]
+    return StageView(stage.name, lead, shown, stage.brackets)
 
 
 def _titled(stage: StageView) -> list[Table]:
@@ -153,10 +201,9 @@ def event_text(view: EventView, style: Styler) -> str:
     document, at = view.document, view.stages_at
     parts = [as_text(document._replace(tables=document.tables[:at], notes=()), style)]
     for stage in view.stages:
-        parts.append(as_text(Document(stage.name, stage.lead, _titled(stage)), style))
+        if stage.tables:
+            parts.append(as_text(Document(stage.name, stage.lead, _titled(stage)), style))
         for bracket in stage.brackets:
-            from bganalyze.render.text.bracket import bracket_text  # rich is slow to load
-
             title = bracket.title or "Bracket"
             title = f"{safe(stage.name)}: {title.lower()}" if stage.name else title
             parts.append(f"{style(title, 'bold', 'blue')}\n{bracket_text(bracket, style)}")
@@ -170,9 +217,94 @@ def flattened(report: EventReport, chosen: Sequence[AnySpec], extension: str) ->
     document, stages, at, aliases = event_view(report, chosen)
     tables = [table for stage in stages for table in _titled(stage) if extension == "md"]
     if extension == "xlsx" and len(stages) > 1 and not chosen:
-        tables = [table for table in report.tables if table.name == "places"]
+        tables = [report.table("places")]
     return document._replace(
         lead=[*document.lead, *(f"{s.name}: {' '.join(s.lead)}" for s in stages if s.lead)],
         tables=[*document.tables[:at], *tables, *document.tables[at:]],
         notes=[*document.notes, *([PASTE, *aliases] if aliases else [])],
     )
+
+
+class _Drawing(NamedTuple):
+    lines: list[str]
+    stem: int  # the line that goes on to the next round
+
+
+def bracket_text(bracket: Bracket, style: Styler) -> str:
+    """Each name has its score in that round. Rounds that do not fit go on in a block below."""
+    page = _PAGE if style.columns == Styler().columns else style.columns
+    ties = bracket.all_ties()
+    name = max(width(safe(tie.name_of(seat))) for tie in ties for seat in (0, 1))
+    score = max(len(tie.score_of(seat)) for tie in ties for seat in (0, 1))
+    around = _AROUND_A_NAME + score + 1
+    heading = min(max(width(safe(each)) for each in bracket.rounds) - score, _LONGEST_HEADING)
+    # A name is cut only if one round and its winners would not fit side by side.
+    widest = max(_SHORTEST_NAME, (page - around - 2) // 2)
+    room = max(_AROUND_A_NAME + 6, min(max(name, heading), widest) + around)
+    rounds = len(bracket.rounds)
+    most = max(1, (page - min(name, widest) - 2) // room)  # the last column holds the winners
+    blocks = -(-rounds // most)
+    span = -(-rounds // blocks)
+    parts = []
+    for last in reversed(range(rounds - 1, -1, -span)):
+        first = max(0, last - span + 1)
+        titles = (_fitted(safe(title), room - 3) for title in bracket.rounds[first : last + 1])
+        lines = [style("".join(f"  {_padded(each, room - 2)}" for each in titles).rstrip(), "bold")]
+        for tie in _tops(bracket.ties, first, last):
+            drawing = _draw(tie, first, room)
+            winner = _fitted(safe(tie.match.winner_name or "?"), page - span * room - 2)
+            drawing.lines[drawing.stem] += f" {winner}"
+            lines += [line.rstrip() for line in drawing.lines]
+        parts.append("\n".join(lines))
+    return "\n\n".join(parts)
+
+
+def _tops(ties: list[Tie], first: int, last: int) -> Iterator[Tie]:
+    """The latest matches within these columns, from the top of the draw down."""
+    for tie in ties:
+        if tie.column > last:
+            yield from _tops(list(filter(None, tie.feeders)), first, last)
+        elif tie.column >= first:
+            yield tie
+
+
+def _fitted(text: str, room: int) -> str:
+    """The middle is cut, because long names more often begin alike than end alike."""
+    if width(text) <= room:
+        return text
+    start, end = set_cell_size(text, room // 2), set_cell_size(text[::-1], (room - 1) // 2)[::-1]
+    return f"{start.rstrip()}…{end.lstrip()}"
+
+
+def _padded(text: str, room: int, filler: str = " ") -> str:
+    return text + filler * (room - width(text))
+
+
+def _draw(tie: Tie, first: int, room: int) -> _Drawing:
+    """Every line is as wide as the columns up to this match's, and ends in its joint."""
+    start = (tie.column - first) * room
+    upper, lower = (_side(tie, seat, first, room) for seat in (0, 1))
+    lines = [*upper.lines, "", *lower.lines]
+    stem, top, bottom = len(upper.lines), upper.stem, len(upper.lines) + 1 + lower.stem
+    joints = {top: "┐", stem: "├", bottom: "┘"}
+    return _Drawing(
+        [
+            _padded(line, start + room) + joints.get(at, "│" if top < at < bottom else " ")
+            for at, line in enumerate(lines)
+        ],
+        stem,
+    )
+
+
+def _side(tie: Tie, seat: int, first: int, room: int) -> _Drawing:
+    feeder, start = tie.feeders[seat], (tie.column - first) * room
+    if feeder and feeder.column >= first:
+        drawing = _draw(feeder, first, room)
+        drawing.lines[drawing.stem] = _padded(drawing.lines[drawing.stem], start + 1, "─")
+    else:
+        drawing = _Drawing([" " * (start + 1)], 0)
+    score = tie.score_of(seat)
+    ending = f" {score} " if score else ""
+    name = _fitted(safe(tie.name_of(seat) or "?"), room - 3 - len(ending))
+    drawing.lines[drawing.stem] += _padded(f" {name} ", room - 1 - len(ending), "─") + ending
+    return drawing

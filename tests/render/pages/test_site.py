@@ -215,7 +215,7 @@ def test_a_page_is_updated_again_once_its_edit_is_undone(publish, logs, site):
 
 def test_the_index_names_the_format_and_leaves_the_reasons_to_the_audit(run, site):
     run("standings", EVENT, "--site", site, "-j1")
-    assert re.findall("Round robin|because each pair", all_text(site)) == ["Round robin"]
+    assert re.findall("A round robin|because each", all_text(site)) == ["A round robin"]
 
 
 def test_a_page_that_has_not_changed_is_not_written_again(publish, site):

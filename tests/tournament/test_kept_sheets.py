@@ -1,0 +1,227 @@
+"""Sheets as directors and sites keep them: each gives its true places, or asks."""
+
+# ruff: noqa: E501  # a sheet reads best on one line
+
+import io
+
+import pytest
+from openpyxl import Workbook
+
+from bganalyze.app.event_settings import read_event
+from bganalyze.errors import InputError
+from tests.helpers import workbook
+from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet
+
+SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
+ANN, BOB, OPEN = "Ann1 Bob2 Cy3 Di3", "Bob1 Ann2 Cy3 Di3", "Ann1 Bob1 Cy3 Di3"
+TWO_SCORES = "Round,Player 1,Player 2,Score 1,Score 2\nSF,Ann,Di,5,1\nSF,Bob,Cy,5,2\nFinal,"
+
+
+def tabs(merged=(), **sheets):
+    book, data = Workbook(), io.BytesIO()
+    for title, text in sheets.items():
+        tab = book.create_sheet(title)
+        for line in text.splitlines():
+            tab.append([cell or None for cell in line.split(",")])
+        for cells in merged:
+            tab.merge_cells(cells)
+    book.save(data)
+    return data.getvalue()
+
+
+DRAWS = {
+    "German": "Runde;Spieler A;Spieler B;Punkte A;Punkte B\nHF;Ann;Di;5;1\nHF;Cy;Bob;2;5\nFinale;Ann;Bob;5;4",
+    "one heading over two scores": "Round,Home,Away,Score,\nSF,Ann,Di,5,1\nSF,Cy,Bob,2,5\nF,Ann,Bob,5,4",
+    "scores beside the names": "Player,Score,Player,Score\nAnn,5,Di,1\nCy,2,Bob,5\nAnn,5,Bob,4",
+    "league points too": "Player 1,Player 2,Score 1,Score 2,Points 1,Points 2\nAnn,Di,5,1,2,0\nCy,Bob,2,5,0,2\nAnn,Bob,5,4,2,0",
+    "won and lost": "Won,Lost\nAnn,Di\nBob,Cy\nAnn,Bob",
+    "a name as the result": "Player 1,Player 2,Result\nDi,Ann,Ann 5-1\nCy,Bob,Bob won\nAnn,Bob,Ann",
+    "a row for each player": "Match,Round,Player,Score\n1,SF,Ann,5\n1,SF,Di,1\n2,SF,Cy,2\n,,Bob,5\n3,F,Ann,5\n3,F,Bob,4",
+    "titled rounds side by side": "Semi-finals,,,Final,\nWinner,Loser,,Winner,Loser\nAnn,Di,,Ann,Bob\nBob,Cy",
+    "rounds side by side with no gap": "Round 1,,,Round 2\nPlayer 1,Player 2,Score,Player 1,Player 2,Score\nAnn,Di,5-1,Ann,Bob,5-4\nBob,Cy,5-2",
+    "a player's rounds side by side": "Player,R1 opponent,R1 result,R2 opponent,R2 result\nAnn,Di,W,Bob,W\nBob,Cy,W,Ann,L\nCy,Bob,L\nDi,Ann,L",
+    "a wall chart": "No,Name,R1,R2,Total\n1,Ann,W4,W2,2\n2,Bob,+3,-1,1\n3,Cy,L2,,0\n4,Di,L1,,0",
+    "Markdown with titles": "# Cup\n\n## Semi-finals\n\n| Winner | Loser |\n|---|---|\n| **Ann** | Di |\n| [Bob](x) | Cy |\n\n## Final\n\nWinner | Loser\n--- | ---\nAnn | Bob\n",
+    "standings beside and below": "Winner,Loser,,Player,Wins\nAnn,Di,,Ann,2\nBob,Cy,,Bob,1\nAnn,Bob,,Cy,0\n\nPlayer,Wins\nAnn,2\nBob,1",
+    "totals and a footer": TWO_SCORES + "Ann,Bob,5,4\nTotal,3,3,15,7\nWinner: Ann\nThanks to Di for the cake",
+    "Challonge": "id,state,round,player1,player2,scores_csv,winner\n7,complete,1,Ann,Di,0--1,Ann\n8,complete,1,Cy,Bob,-1-0,Bob\n9,complete,2,Ann,Bob,\"5-1,2-5,5-4\",Ann",
+    "a tab a day": tabs(Samstag=sheet("1,Ann,Di", "1,Bob,Cy"), Sonntag=sheet("1,Ann,Bob")),
+    "a tab a month": tabs(**{"Jan 2026": sheet(*SEMIS), "März": sheet("Final,Ann,Bob")}),
+    "a tab a hall": tabs(Hotel=sheet("1,Ann,Di", "1,Bob,Cy"), Club=sheet("2,Ann,Bob")),
+    "a tab a round": tabs(Semis="Winner,Loser\nAnn,Di\nBob,Cy", Final="Winner,Loser\nAnn,Bob"),
+    "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
+    "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
+    "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
+    "a walkover whose winner goes on": sheet("SF,Di,Ann,w.o.", "SF,Bob,Cy", "Final,Ann,Bob"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("way", DRAWS)
+def test_one_knockout_in_many_layouts(way):
+    event = scored([], DRAWS[way])
+    assert (ranks(event), event.stages[0].winners, event.discrepancies) == (ANN, ["Ann"], [])
+    assert len(event.stages) == 1
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        ",Ann,Bob,Cy,Total\nAnn,X,5-3,5-0,2\nBob,3-5,X,5-1,1\nCy,0-5,1-5,X,0",
+        "Group\n,Cy,Bob,Ann\nAnn,W,W,\nBob,W,,L\nCy,,L,L",
+        "No;Name;1;2;3;Wins\n1;Ann;-;1;1;2\n2;Bob;0;-;1;1\n3;Cy;0;0;-;0",
+        ",Ann,Bob,Cy\nAnn,,5:3,5:0\nBob,,,5:1\nCy,,,",
+        ",Ann,Bob,Sy\nAnn,x,W,W\n\nBob,L,x,W\nCy,L,L,x",
+        "Name,An,Bo,C.\nAnn,x,W,W\nBob,L,x,W\nCy,L,L,x",
+        "Player,Ann,Bob,Cy\nAnn,,5,5\nBob,3,,5\nCy,0,1,",
+        "Winner,Loser\nAnn,Bob\nAnn,Cy\nBob,Cy\n\n,Ann,Bob,Cy\nAnn,,W,W\nBob,L,,W\nCy,L,L,",
+    ],
+)
+def test_a_crosstable_counts_each_match_once(grid):
+    standings = scored([], grid).standings
+    assert [(s.player, s.wins, s.losses) for s in standings] == [
+        ("Ann", 2, 0),
+        ("Bob", 1, 1),
+        ("Cy", 0, 2),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("note", "expected"),
+    [
+        *((note, BOB) for note in ("Bob wins on time", "Ann lost on time", "ANN DISQUALIFIED")),
+        *(
+            (note, BOB)
+            for note in ("awarded to Bob", "DQ: Ann", "Ann was a no-show", "Ann hat aufgegeben")
+        ),
+        *((note, ANN) for note in ("Ann won", "table 3", "great comeback by Ann", "Bob withdrew")),
+        *((note, ANN) for note in ("streamed", "Bob lost on time", "Ann withdrew afterwards")),
+        ("both forfeited", "Ann2 Bob2 Cy3 Di3"),
+        ("adjourned", OPEN),
+    ],
+)
+def test_a_note_is_used(note, expected):
+    assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}"))) == expected
+
+
+@pytest.mark.parametrize(
+    "note",
+    ["Bob won", "title goes to Bob", "Ann used an engine", "under appeal", "lost on time", "Ann withdrew", "Ann forfeited game 2", "result reversed", "the other one won"],
+)  # fmt: skip
+def test_a_note_is_asked_about(note):
+    rows = sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}")
+    assert [ranks(answered(rows, f"{name} won")) for name in ("Ann", "Bob")] == [ANN, BOB]
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        *((cells, BOB) for cells in ("Ann,Bob,-1,0", "Ann,Bob,DQ,", "Ann (withdrawn),Bob,,")),
+        *(
+            (cells, BOB)
+            for cells in ("Ann [DQ],Bob,,", "Ann,Bob,3 ret.,1", "Ann,Bob,-,+", "Bob,bye,,")
+        ),
+        *((cells, OPEN) for cells in ("Ann,Bob,4,2", "Ann,Bob,3,2", "Ann,Bob,0,0")),
+        ("Ann,Bob,-1,-1", "Ann2 Bob2 Cy3 Di3"),
+    ],
+)
+def test_marks_and_scores_in_a_final(cells, expected):
+    assert ranks(scored([], TWO_SCORES + cells)) == expected
+
+
+@pytest.mark.parametrize(
+    "name", ["Second Chance", "Trostrunde", "Repêchage", "Consolante", "B Flight", "Plate"]
+)
+@pytest.mark.parametrize("column", ["Event", "Kind"])
+def test_a_consolation_under_any_name(name, column):
+    rows = [f"Open,{row}" for row in (*SEMIS, "Final,Ann,Bob")] + [f"{name},Final,Di,Cy"]
+    event = scored([], sheet(*rows, columns=f"{column},Round"))
+    assert (ranks(event), event.stages[1].winners) == (ANN, ["Di"])
+
+
+def test_divisions_side_by_side_keep_their_own_places():
+    rows = (
+        "North,,,South\nWinner,Loser,,Winner,Loser\nAnn,Bob,,Di,Ed\nAnn,Cy,,Di,Flo\nBob,Cy,,Ed,Flo"
+    )
+    assert ranks(scored([], rows)) == "Ann1 Bob2 Cy3 Di1 Ed2 Flo3"
+
+
+def test_a_merged_cell_holds_for_all_its_rows():
+    rows = "Length,Player 1,Player 2,Score\n5,Ann,Bob,5-3\n,Cy,Di,3-2"
+    assert discrepancies(scored([], tabs(["A2:A3"], Results=rows))) == [("unfinished-score", 3)]
+
+
+def test_no_bye_is_invented():
+    rows = sheet("1,A,B", "1,C,D", "2,A,E", "2,B,C")
+    assert ranks(scored([], rows)) == "A1 B2 C2 D4 E4"
+    assert ranks(scored([], rows, bye_points=1)) == "A1 B2 C2 D2 E2"
+
+
+def test_two_matches_of_a_week_both_count():
+    event = scored([], sheet("1,A,B", "1,B,A", "2,A,C", columns="Week"))
+    assert [(s.player, s.played) for s in event.standings] == [("A", 3), ("B", 2), ("C", 1)]
+
+
+def test_a_series_is_not_won_with_its_first_match():
+    assert ranks(scored([], sheet(*SEMIS, *SEMIS, "Final,Ann,Bob"))) == OPEN
+    assert ranks(scored([], sheet(*SEMIS, "Final,Ann,Bob,5-2,best of 3"))) == OPEN
+
+
+def test_a_winner_who_leaves_has_the_place_of_the_round_reached():
+    rows = "1,A,H", "1,D,E", "1,B,G", "1,C,F", "2,B,C", "3,A,B"
+    assert ranks(scored([], sheet(*rows))) == "A1 B2 C3 D3 E5 F5 G5 H5"
+
+
+def test_prs_on_the_sheet_count_where_there_is_no_log():
+    rows = "Winner;Loser;Winner PR;Loser PR\nAnn;Bob;6,2;3,1\nBob;Ann;2,9;4"
+    standings = scored([], rows, pr_points=True).standings
+    assert [(s.player, s.points, s.average_pr) for s in standings] == [
+        ("Bob", 3, 3),
+        ("Ann", 1, 5.1),
+    ]
+
+
+def test_a_log_with_a_slip_in_a_name_is_that_players():
+    event = scored([log("Safron", "5-2", "Amber", length=5)], sheet("Final,Saffron,Amber"))
+    assert (ranks(event), discrepancies(event)) == ("Saffron1 Amber2", [("unknown-name", None)])
+
+
+LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy"
+DOUBLE = "1,Ann,Di", "1,Bob,Cy", "2,Ann,Bob", "-1,Cy,Di", "-2,Bob,Cy", "3,Bob,Ann"
+QUESTIONS = {
+    "a slip in a draw": (sheet("1,Saffron,A", "1,B,C", "2,Safron,B"), "one player", "Saffron1 B2"),
+    "a slip in a league": (sheet(*LEAGUE, "3,Anne,Di"), "one player", "Ann1 Bob2 Cy3 Di4"),
+    "a disqualified leader": (sheet(*LEAGUE, "3,Ann,Di,5-0,Ann disqualified"), "last", "Bob1 Cy2"),
+    "a note below": (sheet(*LEAGUE, "3,Ann,Di") + "\nAnn is disqualified", "last", "Bob1 Cy2"),
+    "a note under a crosstable": (",A,B,C\nA,,W,W\nB,L,,W\nC,L,L,\n\nA was disqualified", "last", "B1 C2 A3"),
+    "a short score": (sheet(*LEAGUE, "3,Di,Ann,3-1"), "unfinished", "Ann1 Bob1 Cy3 Di4"),
+    "a second final": (sheet(*DOUBLE), "has won", "Bob1 Ann2 Cy3 Di4"),
+    "a second final to come": (sheet(*DOUBLE), "still to be", "Ann1 Bob1 Cy3 Di4"),
+    "the order of the rows": ("Winner,Loser\nA,B\nA,C", "in_order", "A1 C2 B3"),
+    "a winner with less": ("Player 1,Player 2,Score 1,Score 2,Winner\nA,B,7,3,B", "B won", "B1 A2"),
+    "two sides that differ": (",A,B,C\nA,,W,W\nB,W,,W\nC,L,L,", "row 2: A v B", "B1 A2 C3"),
+    "a copied worksheet": (workbook(*[[r.split(",") for r in sheet(*LEAGUE).split("\n")]] * 2), "Sheet2", "Ann1"),
+    "a bonus": ("Winner,Loser,Bonus\nA,B,\nB,C,1\nC,A,", "ignore", "A1 B1 C1"),
+    "two draws": (sheet(*(f"X,{r}" for r in (*SEMIS, "F,Ann,Bob")), "Y,SF,Di,Ann", "Y,SF,Cy,Ed", "Y,F,Di,Cy", columns="Stage,Round"), "Stage Y", "Di1 Cy2"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("doubt", QUESTIONS)
+def test_a_printed_line_settles_each_question(doubt):
+    rows, choice, expected = QUESTIONS[doubt]
+    assert ranks(answered(rows, choice)).startswith(expected)
+
+
+def test_names_that_are_alike_are_two_players_where_the_draw_shows_it():
+    assert read([], sheet("SF,Ann,Maria", "SF,Dan,Jan", "Final,Dan,Ann")).questions == []
+    assert read([], sheet("1,Ann,Maria", "2,Mario,Ann", "2,Jan,Dan", "3,Jan,Mario")).questions == []
+
+
+def test_a_ruling_does_not_slip_to_another_row():
+    terms = read_event(b'rulings."row 2: Ann v Bob" = "Bob"')
+    with pytest.raises(InputError, match="no such row"):
+        read([], sheet("1,Ann,Cy", "2,Ann,Bob"), **vars(terms))
+
+
+def test_the_event_file_explains_a_heading():
+    columns = {"Host": "player1", "Visitor": "player2"}
+    assert ranks(scored([], "Host,Visitor,Score\nA,B,2-5", columns=columns)) == "B1 A2"
