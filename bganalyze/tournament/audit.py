@@ -377,7 +377,12 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
         length = lengths.get(key, length) if key.naming is not Naming.PLAYERS_LEFT else length
         could_end = top % 2 == 1  # matches are played to an odd number of points
         is_short_by_custom = key.for_place or DECIDER.fullmatch(letters(match.round))
-        is_over = top >= length or match.names_winner or (could_end and is_short_by_custom)
+        is_explained = match.best_of == 1 or match.withdrawn
+        is_over = (
+            top >= length
+            or is_explained
+            or (could_end and (match.names_winner or is_short_by_custom))
+        )
         if top > max(_LONGEST_USUAL_MATCH, _highest_score(length)):
             _drop_score(
                 match,
@@ -387,7 +392,9 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
             )
         elif is_over or progress.goes_on(match) == match.winner:
             continue
-        elif not could_end or (key.is_final and top not in lengths.values()):
+        elif not match.names_winner and (
+            not could_end or (key.is_final and top not in lengths.values())
+        ):
             message = f"{written} does not finish a match to {length}, as the others were"
             _drop_score(match, DiscrepancyCode.UNFINISHED_SCORE, message, found)
         else:

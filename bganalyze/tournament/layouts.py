@@ -71,7 +71,7 @@ _HEADINGS = {
     "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada",
     "day": "day|month|session|tag|jour",
     "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
-    "division": "division|div|class|category|section|league|klasse|kategorie|categorie|liga",
+    "division": "division|div|class|level|category|section|league|klasse|kategorie|categorie|liga",
     "stage": "stage|phase|fase|tableau",
     "flight": "flight",
     "draw": "draw",
@@ -282,6 +282,8 @@ def _settled(found: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
                 found[numbered] = [*found.get(numbered, []), place]
     if {"won", "lost"} <= found.keys() and not found.keys() & {"player", "player1", "winner"}:
         found["winner"], found["loser"] = found.pop("won"), found.pop("lost")
+    elif {"won", "lost"} <= found.keys():
+        found["scored"], found["conceded"] = found.pop("won"), found.pop("lost")
     for stand_in, key in _STAND_INS:
         if stand_in in found and key not in found and not (key == "score" and "score1" in found):
             found[key] = found[stand_in]

@@ -302,6 +302,11 @@ def _divide(
     `paths` has the path of each log that goes by a label.
     """
     listed = {stage_key(match.stage) for match in matches if match.stage}
+    # A losers' bracket that stands where a stage would belongs to the only draw.
+    draws = {m.stage for m in matches if m.stage and role_of(m.stage) is not Role.CONSOLATION}
+    for match in matches if len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN) else ():
+        if not match.stage and match.round and round_key(match.round).side:
+            match.stage = min(draws)
     folders = _folders({m.path: paths.get(m.path, m.path) for m in matches if m.path})
     for match in matches:
         if not match.stage and match.path:

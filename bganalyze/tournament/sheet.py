@@ -43,7 +43,9 @@ _BYE = re.compile(r"\W*(bye|freilos|exempt|vrij|spielfrei|riposo|descansa|no opp
 _TO_BE_DECIDED = re.compile(r"(winner|loser)( of .+| (match|game|m|qf|sf|semi\S*|#) ?\d+| \d+)")
 _BEST_OF = re.compile(r"(?i)\b(?:best[- ]of[- ]|bo)([3579]|three)\b")
 _RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy)\b[)\]]?")
-_ADJUSTMENT = re.compile(r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf")
+_ADJUSTMENT = re.compile(
+    r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly"
+)
 
 # These see a text in lower case, with no accents, and with @0 and @1 for the row's players.
 _WITHDREW = r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen"
@@ -55,7 +57,7 @@ _GAVE_UP = (
     r"|dn[sf]|abandon|aufgegeben|aufgabe|nicht angetreten"
 )
 _WALKOVER = r"w[/.]?o|walk[- ]?over|kampflos|on time|awarded"
-_WON = r"wins?|won|beats?|advances|goes through|gewinnt|gagne|wint|(?:the )?winner"
+_WON = r"wins?|won|beats?|advances|goes through|gewinnt|gagne|wint|(?:the )?(?:winner|champion)"
 _AUXILIARY = r"\W+(?:(?:was|is|has|had|been|got|hat|a|declared|(?:lost|loses) (?:by|on))\W+)*"
 _AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{_WALKOVER})\b")
 _LOSER = re.compile(rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of) )?@(.)")
@@ -84,11 +86,14 @@ _PASSING_WORD = re.compile(
 )
 _SMALL_TALK = re.compile(
     r"\b(well played|congrat\w*|great|good|nice|close|comeback|came back|birthday|debut|first win"
-    r"|paid|owes|brought|record\w*|transcri\w*|stream\w*|film\w*|report\w*|enter\w*|host\w*|led)\b"
+    r"|paid|owes|brought|record\w*|transcri\w*|stream\w*|film\w*|report\w*|enter\w*|host\w*"
+    r"|led|was ahead|was behind)\b"
 )
 _MARK = re.compile(rf"(?i)(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?[)\]]?$")
 # Of the first player: a win, or else a loss.
 _OUTCOME = re.compile(r"(?i)(?:(w|win|won|sieg|yes|true|1)|l|loss|lost|lose|niederlage|0|2)(?= |$)")
+_SIDE = r"([WL+-]|ff|dq|dsq|w/o|\d+)"
+_TWO_MARKS = re.compile(rf"(?i)(?=.*[a-z+]){_SIDE} ?[-:/] ?{_SIDE}")  # such as W-L or 0-DQ
 _RESULT_IN = {"score1", "score2", "score", "result"}
 _PROBLEMS_SHOWN = 10
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
@@ -249,8 +254,9 @@ class _Reader:
             ignore = setting(("columns", heading), "ignore")
             if _ADJUSTMENT.search(heading):
                 extra = setting(("extra_points", cells[0][0].players[0]), 1, "and so on, as well")
-                doubt = f"the column {excerpt(heading)} may change the points"
-                yield Question(f"{cells[0][0].place}: {doubt}", [ignore, extra])
+                void = setting(("rulings", cells[0][0].label), Ruling.VOID, "and so on, as well")
+                doubt = f"the column {excerpt(heading)} may change the results"
+                yield Question(f"{cells[0][0].place}: {doubt}", [ignore, extra, void])
             elif all(self._seat_named(row, text) is not None for row, text in cells):
                 odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
                 if odd and (4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)):
@@ -325,7 +331,8 @@ class _Reader:
         for text, is_a_note in texts:
             remark = _remark(_with_seats(text, [(row.players[s], sides[s].name) for s in SEATS]))
             if remark and remark.says in (_Says.IN_DOUBT, _Says.NAMES):
-                if is_a_note or remark.says is _Says.IN_DOUBT:
+                has_result = score is not None or named is not None
+                if is_a_note if remark.says is _Says.NAMES else has_result:
                     doubt = f"{excerpt(text)} may change the result"
             elif remark:
                 remarks.append(remark)
@@ -339,7 +346,7 @@ class _Reader:
             doubt = _apply_remarks(row, remarks, sides, leader) or doubt
         if named is not None and leader == other(named) and not row.is_walkover:
             row.score, doubt = None, f"{row.players[named]} is the winner, but has the lower score"
-        return doubt if row.expects_a_log or row.is_walkover else ""
+        return doubt
 
     def _score_and_winner(
         self, row: Result, cells: Mapping[str, str], is_by_seat: bool
@@ -360,6 +367,8 @@ class _Reader:
                     named = seat if key == "winner" else other(seat)
                     words += ["walkover"] * bool(_player(text).mark == "w/o")
         score, is_winner_first = None, False
+        if marks_both := _TWO_MARKS.fullmatch(cells.get("score") or cells.get("result", "")):
+            cells = {"score1": marks_both[1], "score2": marks_both[2]}
         if "score1" in cells or "score2" in cells:
             score, marked, marks = _two_scores(cells.get("score1", ""), cells.get("score2", ""))
             named, words = marked if named is None else named, [*words, *marks]

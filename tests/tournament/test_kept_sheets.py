@@ -49,6 +49,8 @@ DRAWS = {
     "a tab a month": tabs(**{"Jan 2026": sheet(*SEMIS), "März": sheet("Final,Ann,Bob")}),
     "a tab a hall": tabs(Hotel=sheet("1,Ann,Di", "1,Bob,Cy"), Club=sheet("2,Ann,Bob")),
     "a tab a round": tabs(Semis="Winner,Loser\nAnn,Di\nBob,Cy", Final="Winner,Loser\nAnn,Bob"),
+    "two marks in one cell": sheet("SF,Di,Ann,DQ-0", "SF,Bob,Cy,+/-", "Final,Bob,Ann,L-W"),
+    "points won and lost": "Name,Opponent,Won,Lost\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
     "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
     "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
@@ -138,6 +140,11 @@ def test_a_consolation_under_any_name(name, column):
     assert (ranks(event), event.stages[1].winners) == (ANN, ["Di"])
 
 
+def test_a_stage_called_losers_belongs_to_the_draw():
+    rows = [f"Open,{row}" for row in (*SEMIS, "Final,Ann,Bob")] + ["Losers,Final,Di,Cy"]
+    assert ranks(scored([], sheet(*rows, columns="Stage,Round"))) == "Ann1 Bob2 Di3 Cy4"
+
+
 def test_divisions_side_by_side_keep_their_own_places():
     rows = (
         "North,,,South\nWinner,Loser,,Winner,Loser\nAnn,Bob,,Di,Ed\nAnn,Cy,,Di,Flo\nBob,Cy,,Ed,Flo"
@@ -193,6 +200,9 @@ QUESTIONS = {
     "a disqualified leader": (sheet(*LEAGUE, "3,Ann,Di,5-0,Ann disqualified"), "last", "Bob1 Cy2"),
     "a note below": (sheet(*LEAGUE, "3,Ann,Di") + "\nAnn is disqualified", "last", "Bob1 Cy2"),
     "a note under a crosstable": (",A,B,C\nA,,W,W\nB,L,,W\nC,L,L,\n\nA was disqualified", "last", "B1 C2 A3"),
+    "a winner who is only ahead": ("Round,Winner,Loser,Score\nSF,Ann,Di,7-1\nSF,Bob,Cy,7-2\nF,Ann,Bob,4-2", "unfinished", OPEN),
+    "a note beside no score": (sheet(*SEMIS, "Final,Ann,Bob,,Ann is ill"), "Bob won", BOB),
+    "a column of void matches": ("Winner,Loser,Void\nA,B,\nB,C,yes\nC,A,", "ignore", "A1 B1 C1"),
     "a short score": (sheet(*LEAGUE, "3,Di,Ann,3-1"), "unfinished", "Ann1 Bob1 Cy3 Di4"),
     "a second final": (sheet(*DOUBLE), "has won", "Bob1 Ann2 Cy3 Di4"),
     "a second final to come": (sheet(*DOUBLE), "still to be", "Ann1 Bob1 Cy3 Di4"),
