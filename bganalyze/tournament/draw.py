@@ -410,7 +410,8 @@ def _levels(sequence: Sequence[Result], rules: DrawRules) -> Rounds:
 def knockout(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     matches = _one_for_each_series(matches, rules.best_of)
     beaten = {name for match in matches for name in match.losers}
-    # Two beaten players who are to meet in no round, or in round 0, play for third place.
+    beaten &= {match.winner_name for match in matches}
+    # Two beaten winners who are to meet in no round, or in round 0, play for third place.
     pending = [
         m for m in matches if m.is_fixture and m.round in ("", "0") and beaten.issuperset(m.players)
     ]

@@ -247,13 +247,13 @@ def _in_order(stages: Sequence[Stage], matches: Sequence[Result]) -> list[Stage]
     chances = [stage.draw.order.coincidence for stage in stages if stage.draw]
     if None in chances:
         return []
-    unordered = [stage for stage in stages if stage.draw and not stage.draw.order.is_named]
+    unordered = [stage for stage in stages if stage.draw and stage.doubts]
     if prod(chance or 0 for chance in chances) < _LEAST_COINCIDENCE:
         return unordered
     listed = sorted(matches, key=lambda match: (match.session, match.row or 0))
     is_tidy = len(list(groupby(match.stage for match in listed))) == len(stages) > 1
     sides = (s for s in unordered if role_of(s.name) is Role.CONSOLATION or is_lesser(s.name))
-    return [stage for stage in sides if is_tidy and stage.findings.questions]
+    return list(sides) if is_tidy else []
 
 
 def _questions(

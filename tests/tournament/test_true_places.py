@@ -49,7 +49,13 @@ class Part:
         """The players who are out. A series is lost with its last match."""
         last = {(m.time, frozenset((m.winner, m.loser))): m for m in self.matches if m.loser}
         losses = Counter(match.loser for match in last.values() if match.how != "fixture")
-        return {name for name in losses if losses[name] >= self.lives}
+        latest = {name: match for match in self.matches for name in (match.winner, match.loser)}
+        gone = {
+            name
+            for name in losses
+            if latest[name].how == "withdrawn" and latest[name].loser == name
+        }
+        return {name for name in losses if losses[name] >= self.lives} | gone
 
     def true_places(self, has_byes):
         if self.lives:
