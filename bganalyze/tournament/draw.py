@@ -419,6 +419,7 @@ def knockout(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     rest = [match for match in matches if match not in named]
     if not named and (readings := list(_unnamed_play_offs(rest, rules))):
         times = _times(rest)
+        readings = [each for each in readings if is_balanced(each[1].rounds)] or readings
         play_off, drawn = max(reversed(readings), key=lambda each: times[each[0]])
         drawn.assumptions.append(
             f"{' v '.join(play_off.players)} was taken as the play-off for third place."

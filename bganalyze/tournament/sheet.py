@@ -536,8 +536,9 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
             mirrors[row] = sides.pop(0)
         else:
             waiting[claim, row.players[0]].append(row)
-    played = [row for row in rows if row.players[1] and not row.is_fixture]
-    share = 2 * sum(not row.is_fixture for row in mirrors) / max(1, len(played))
+    paired = [row for row in rows if row.players[1]]
+    played = [row for row in paired if not row.is_fixture] or paired
+    share = 2 * sum(row in mirrors for row in played) / max(1, len(played))
     is_scored = len(mirrors) > 2 and all(row.score for row in mirrors if row.expects_a_log)
     if not (share >= 0.6 if listing.is_by_player else share > 0.9 and is_scored):
         return rows

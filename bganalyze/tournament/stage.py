@@ -446,6 +446,10 @@ def _about_a_draw(stage: Stage) -> Iterator[Question]:
         answers = [
             setting(["in_order"], True, "the rows are in the order of play")
         ] * may_be_in_order
+        if stage.lives != 1 and not (stage.terms.format or stage.terms.losses):
+            tables = (each for each in StageFormat if each not in _KNOCKOUTS)
+            answers += [setting((*keys, "format"), each) for each in tables]
+            answers.append(setting((*keys, "losses"), stage.lives, "with swiss, if players go out"))
         lines = (f"stages.{toml_key(stage.name)}.places.{toml_key(name)} = ?" for name in names)
         doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
         yield Question(f"{rows}: {doubt}", [*answers, *lines])
@@ -515,9 +519,10 @@ def _about_a_table(stage: Stage, event: Event, is_assumed: bool) -> Iterator[Que
     have_stopped = len(out) > 1 and lives - 1 <= min(played.values()) <= min(out) < max(
         played.values()
     )
-    # With no second loss at all, it is enough that nobody has more wins than a draw allows.
+    # With no second loss but a play-off's, it is enough that nobody wins more than a draw allows.
     is_draw_like = 1 < max(s.wins for s in standings) <= len(played).bit_length() < len(contests)
-    have_stopped = is_draw_like if lives == 1 else have_stopped
+    has_play_off = lives == 2 and len(out) == 1 and len(contests) == len(played)
+    have_stopped = is_draw_like if lives == 1 or has_play_off else have_stopped
     is_unordered = not any(match.round or match.date for match in contests)
     if is_unordered and have_stopped and not stage.is_round_robin and lives <= 3 < len(played) / 2:
         doubt = f"this may be a league, or players go out at {count_of(lives, 'loss', 'losses')}"

@@ -49,13 +49,7 @@ class Part:
         """The players who are out. A series is lost with its last match."""
         last = {(m.time, frozenset((m.winner, m.loser))): m for m in self.matches if m.loser}
         losses = Counter(match.loser for match in last.values() if match.how != "fixture")
-        latest = {name: match for match in self.matches for name in (match.winner, match.loser)}
-        gone = {
-            name
-            for name in losses
-            if latest[name].how == "withdrawn" and latest[name].loser == name
-        }
-        return {name for name in losses if losses[name] >= self.lives} | gone
+        return {name for name in losses if losses[name] >= self.lives}
 
     def true_places(self, has_byes):
         if self.lives:
@@ -340,7 +334,9 @@ def faults(event, parts, has_byes):
         if part.is_stopped and part.lives:
             # The numbers may still change, but not who is in, nor the order of those who are out.
             out = {name for name in places if places[name] > 1}
-            if out != part.beaten():
+            # A player who withdrew is out at once, in the layouts that show it.
+            withdrawn = {match.loser for match in part.matches if match.how == "withdrawn"}
+            if not part.beaten() <= out <= part.beaten() | withdrawn:
                 yield f"{name} has {out} out"
             if any(places[a] < places[b] and true[a] > true[b] for a in out for b in out):
                 yield f"{name} is in the wrong order: {places}"
