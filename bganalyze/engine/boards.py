@@ -25,7 +25,7 @@ ROLL_CHANCES: Figures = np.array([ways(roll) / 36 for roll in ROLLS])
 # Fifteen loose checkers can play a doublet in 3,060 ways, and part of it in 815 more.
 _MOST_STAGES = 4000
 # A play's key is the sum of these for what it changes. Row 0 is for a checker, and row 1 for a hit.
-_KEYS = np.random.default_rng(0).integers(1 << 59, size=(2, SIDE))
+_KEYS = np.random.default_rng(0).integers(1 << 57, size=(2, SIDE))
 
 
 class Plays(NamedTuple):
@@ -49,6 +49,29 @@ def legal_plays(boards: Boards, rolls: Indices = ALL_ROLLS) -> Plays:
     """Each distinct play of each roll, high die first. A dance is one play, which is also
     all that a finished game has, so that a search need not treat it apart."""
     return Plays(*_legal_plays(boards, rolls))
+
+
+@compiled
+def distinct(boards: Boards) -> tuple[Indices, Indices]:
+    """The first row of each different board, and for every row its place among those.
+
+    Dances, wasted dice and transpositions make an eighth of a search's boards repeats.
+    """
+    keys, places = np.zeros(len(boards), np.int64), np.empty(len(boards), np.int64)
+    firsts, slots = np.empty_like(places), np.full(2 * len(boards) + 1, -1)
+    count = 0
+    for row in range(len(boards)):
+        for point in range(SIDE):
+            keys[row] += boards[row, point] * _KEYS[0, point]
+            keys[row] += boards[row, SIDE + point] * _KEYS[1, point]
+        slot = keys[row] % len(slots)
+        while slots[slot] >= 0 and keys[firsts[slots[slot]]] != keys[row]:
+            slot = (slot + 1) % len(slots)
+        if slots[slot] < 0:
+            slots[slot], firsts[count] = count, row
+            count += 1
+        places[row] = slots[slot]
+    return firsts[:count], places
 
 
 @compiled

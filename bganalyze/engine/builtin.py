@@ -57,10 +57,10 @@ class Effort(NamedTuple):
 
 EFFORTS = {
     Level.QUICK: Effort((Tier(4, 0.06, 0.02),), (0.0,)),
-    Level.STANDARD: Effort((Tier(7, 0.08, 0.05), Tier(3, 0.02, -0.015, 1.0)), (0.02,)),
+    Level.STANDARD: Effort((Tier(7, 0.08, 0.05), Tier(3, 0.02, -0.02, 1.0)), (0.04,)),
     Level.DEEP: Effort(
         (Tier(10, 0.16, 0.1), Tier(5, 0.04, 0.01, 1.0), Tier(2, 0.003, -0.014, plain_loss=0.028)),
-        (0.08,),
+        (0.1, 0.0),
     ),
 }
 EFFORTS[Level.ROLLOUT] = EFFORTS[Level.STANDARD]

@@ -12,18 +12,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bganalyze.engine.bearoffs import NOT_HOME, winning_chances
-from bganalyze.engine.boards import SIDE, Boards, Figures
+from bganalyze.engine.boards import SIDE, Boards, Figures, distinct
 from bganalyze.engine.compiling import compiled
 from bganalyze.engine.inputs import ONE, Activations, encode
 from bganalyze.engine.layers import features_of, pack_layers
 from bganalyze.engine.stakes import Ladder
 from bganalyze.equity.values import Chances
-from bganalyze.rules.position import BAR, HOME, OFF
+from bganalyze.rules.position import BAR, CHECKERS, HOME, OFF
 
 WEIGHTS = Path(__file__).with_name("weights")
 OUTCOMES = 6  # win a backgammon, a gammon or a single game; lose a single game, a gammon, ...
 # Training keeps every chance above zero. An outcome with less than this is taken as impossible.
 _NO_CHANCE = np.array([1e-3, 1e-3, 2e-4, 2e-4, 1e-3, 1e-3])
+_SPARE_STEPS = 8  # two doublets
 
 
 class Values(NamedTuple):
@@ -75,8 +76,11 @@ class Network:
         ]
 
     def values(self, boards: Boards, head: Head) -> Values:
+        firsts, places = distinct(boards)
+        boards = boards.take(firsts, axis=0)
         features = features_of(encode(boards), self._layers)
-        return Values(*_values(boards, features, winning_chances(boards), *head))
+        found = _values(boards, features, winning_chances(boards), *head)
+        return Values(*(each.take(places, axis=0) for each in found))
 
 
 def as_chances(outcomes: Figures) -> list[Chances]:
@@ -120,9 +124,11 @@ def _values(
         if known_wins[row] != NOT_HOME:
             _set_wins(chances[row], known_wins[row])
         while chances[row, best] < _NO_CHANCE[best]:
-            best += 1
+            chances[row, best + 1] += chances[row, best]
+            chances[row, best], best = 0.0, best + 1
         while chances[row, worst] < _NO_CHANCE[worst]:
-            worst -= 1
+            chances[row, worst - 1] += chances[row, worst]
+            chances[row, worst], worst = 0.0, worst - 1
         for cube in range(len(payoffs)):
             equity = float(sums[OUTCOMES + cube])
             for outcome in range(OUTCOMES):
@@ -142,12 +148,20 @@ def _set_wins(chances: Figures, wins: float) -> None:
 @compiled
 def _possible_outcomes(boards: Boards, row: int) -> tuple[int, int]:
     """The best and the worst outcome that the player on roll can still come to."""
-    rear, their_rear = BAR, BAR
-    while rear and not boards[row, rear]:
-        rear -= 1
-    while their_rear and not boards[row, SIDE + their_rear]:
-        their_rear -= 1
+    rear = their_rear = crossovers = their_crossovers = 0
+    for point in range(1, SIDE):
+        own, theirs = boards[row, point], boards[row, SIDE + point]
+        rear, their_rear = point if own else rear, point if theirs else their_rear
+        crossovers += own * ((point - 1) // HOME)
+        their_crossovers += theirs * ((point - 1) // HOME)
     has_contact = rear + their_rear > BAR
-    win = 1 if boards[row, SIDE + OFF] else 3 if has_contact or their_rear >= BAR - HOME else 2
-    loss = 1 if boards[row, OFF] else 3 if has_contact or rear >= BAR - HOME else 2
+    off, their_off = boards[row, OFF], boards[row, SIDE + OFF]
+    win = 3 if has_contact or their_rear >= BAR - HOME else 2
+    loss = 3 if has_contact or rear >= BAR - HOME else 2
+    # In a race, a player who needs more than twice the opponent's steps has no gammon to speak of.
+    steps, their_steps = crossovers + CHECKERS - off, their_crossovers + CHECKERS - their_off
+    if their_off or (not has_contact and steps > 2 * their_crossovers + _SPARE_STEPS):
+        win = 1
+    if off or (not has_contact and their_steps > 2 * crossovers + _SPARE_STEPS):
+        loss = 1
     return 3 - win if their_rear else 2 + loss, 2 + loss if rear else 3 - win

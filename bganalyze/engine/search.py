@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bganalyze.engine.boards import ROLL_CHANCES, Boards, Figures, Indices, legal_plays
+from bganalyze.engine.boards import ROLL_CHANCES, Boards, Figures, Indices, distinct, legal_plays
 from bganalyze.engine.compiling import compiled
+from bganalyze.engine.janowski import with_janowski
 from bganalyze.engine.network import Values, network
 from bganalyze.engine.sieve import sieve_weights, sieved
 from bganalyze.engine.stakes import CANNOT_DOUBLE, Ladder, double_take, with_best_cube_action
@@ -61,7 +62,8 @@ class Search:
 
     def values(self, boards: Boards, seat: Seat, plies: int) -> Values:
         if plies == 1:
-            return self._medium.values(boards, self._heads[seat])
+            learnt = self._medium.values(boards, self._heads[seat])
+            return with_janowski(boards, learnt, self.ladder, seat)
         found = [self._deepened(self.replies(board, seat), seat, plies) for board in boards]
         return Values(*map(np.concatenate, zip(*found, strict=True)))
 
@@ -74,10 +76,8 @@ class Search:
 
     def search(self, boards: Boards, seat: Seat) -> Replies:
         """A board that comes twice, as after a dance, is searched once."""
-        places: dict[bytes, int] = {}
-        rows = [places.setdefault(board.tobytes(), len(places)) for board in boards]
-        distinct = np.frombuffer(bytearray().join(places), np.uint8).reshape(len(places), -1)
-        parts = np.array_split(distinct, -(-len(distinct) // _SEARCHES_AT_ONCE))
+        firsts, rows = distinct(boards)
+        parts = np.array_split(boards[firsts], -(-len(firsts) // _SEARCHES_AT_ONCE))
         found = [self._search(part, seat, _SHORTLIST_FURTHER_AHEAD) for part in parts]
         return Replies(*(np.concatenate(each)[rows] for each in zip(*found, strict=True)))
 

@@ -17,6 +17,7 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Win
 
 _CLEAR_NO_DOUBLE = 0.2
+_UNSEEN = 0.0005  # an equity that is printed as nothing
 _HOPELESS = -0.9
 _LEAST_CHANCE = 0.02  # nearer to a sure result than this, the engine's noise decides a take point
 
@@ -67,7 +68,8 @@ class CubeVerdict(NamedTuple):
 
     @property
     def is_double(self) -> bool:
-        return self.doubled >= self.no_double
+        """Playing on must gain something to be too good."""
+        return self.doubled >= self.no_double - (_UNSEEN if self.answer == "pass" else 0)
 
     @property
     def right_action(self) -> str:
@@ -117,7 +119,9 @@ def live_take_point(state: GameState, cube: CubeEvaluation) -> float | None:
 
 def judge_double(cube: CubeVerdict, doubled: bool) -> tuple[float, CubeError | None]:
     """The opponent's actual answer never changes the doubler's loss."""
-    if (lead := cube.lead_of("double" if doubled else "no double")) >= 0:
+    if (
+        lead := cube.lead_of("double" if doubled else "no double")
+    ) >= 0 or doubled == cube.is_double:
         return 0.0, None
     if doubled:
         error = CubeError.TOO_GOOD if cube.no_double > DOUBLE_PASS else CubeError.EARLY_DOUBLE

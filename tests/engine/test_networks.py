@@ -81,7 +81,9 @@ def test_fixed_point_gives_what_floats_give(size):
         trunk = trunk + layer(f"outer.{block}", layer(f"inner.{block}", trunk).clip(0))
     odds = np.exp(layer("outcomes", layer("last", trunk).clip(0))[:, :6])
     found = network(size).values(boards, network(size).heads(ladder())[0])
-    assert found.chances == pytest.approx(odds / odds.sum(axis=1, keepdims=True), abs=0.002)
+    assert found.chances == pytest.approx(
+        odds / odds.sum(axis=1, keepdims=True), abs=0.003
+    )  # a tiny chance is dropped
 
 
 @pytest.mark.parametrize("plies", [1, 2, 3])

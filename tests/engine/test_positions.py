@@ -86,3 +86,8 @@ def test_there_is_no_cube_decision_without_a_live_cube(study, terms):
 def test_the_take_point_follows_the_score(study):
     # At 2-away 2-away a pass leaves 32.3% in the Crawford game, and a take plays for the match.
     assert study(f"{START}:0:0:1:00:5:5:0:7:10")["cube"]["take_point"] == pytest.approx(0.323, 0.01)
+
+
+def test_a_won_race_with_no_gammon_in_it_is_never_too_good(study):
+    cube = study("-CCCBBB-----------agg-----:0:0:1:00:0:0:0:0:10")["cube"]
+    assert cube["right_action"] == "double, pass"

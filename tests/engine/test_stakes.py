@@ -9,7 +9,7 @@ from bganalyze.rules.position import Variant
 from tests.helpers import needs_gnubg
 from tests.review.rating import decision, rated, set_up
 
-RACE = GameState.from_id("XGID=--BBBBCBA-----b-bbbbbc----:0:0:1:00:0:0:0:0:10")
+RACE = GameState.from_id("XGID=--BBCCBBA-------bbccbba---:0:0:1:00:0:0:0:0:10")
 
 
 def test_a_take_is_worth_less_to_the_taker_who_can_never_redouble():
