@@ -28,6 +28,7 @@ _NOTICEABLE = 0.01  # a smaller difference in a chance is not worth a sentence
 _CLEAR_LEAD = 8  # pips: a whole roll
 _LAST_BLOCKING_POINT = 11
 _MIDPOINT = 13
+_DEAD_BOARD = 8  # checkers on the two deepest points
 # The points to build, in the order in which a player wants them.
 _BEST_POINTS = (5, 4, 7, 6, 3, 8, 9, 10, 11, 2, 1)
 _MANY_GAMMONS = 0.2
@@ -92,6 +93,11 @@ def _in_the_race(lead: int) -> str:
     return f"while {abs(lead)} pips {'ahead' if lead > 0 else 'behind'}"
 
 
+def _is_only_running(plays: Comparison) -> bool:
+    """With the board already dead, there is nothing left to build or to bury."""
+    return bool(features.buried(plays.before) >= _DEAD_BOARD)
+
+
 def _hitting(plays: Comparison) -> _Reasons:
     best, worse = (
         points_hit(plays.state.position, each.after) for each in (plays.best, plays.worse)
@@ -121,7 +127,7 @@ def _safety(plays: Comparison) -> _Reasons:
         if (all_best, all_worse) == (best, worse):
             fact = f"leaves {count_of(worse, 'shot')}"
         else:
-            fact = f"can be hit outside the opponent's home board by {count_of(worse, 'roll')}"
+            fact = f"can be hit by {count_of(worse, 'roll')}, its back checkers aside"
         yield Reason(0.45 + (worse - best) / 24, f"{start} {fact}, not {best}.")
     fewer, more = plays.count(features.exposed_blots)
     if more > fewer and gammons >= _NOTICEABLE:
@@ -170,12 +176,15 @@ def _building(plays: Comparison) -> _Reasons:
 def _spares(plays: Comparison) -> _Reasons:
     """The checkers that can still make a point, and those that no longer can."""
     fewer, more = plays.count(features.buried)
-    if more > fewer and rearmost(plays.worse.after.mover) > HOME:
+    if more > fewer and rearmost(plays.worse.after.mover) > HOME and not _is_only_running(plays):
         buried = count_of(more, "checker")
         yield Reason(0.55, f"It has {buried} buried on the 1-point or 2-point, not {fewer}.")
     sides = plays.best.after.mover, plays.worse.after.mover
     behind = BAR - rearmost(plays.best.after.opponent)
-    is_open = (p for p in _BEST_POINTS[:5] if p >= behind and all(side[p] < 2 for side in sides))
+    theirs = plays.best.after.opponent[::-1]
+    is_open = (
+        p for p in _BEST_POINTS[:5] if p >= behind and max(s[p] for s in (*sides, theirs)) < 2
+    )
     if point := next(is_open, None):
         best, worse = (sum(n not in (0, 2) for n in s[point + 1 : point + 7]) for s in sides)
         if best > worse:
@@ -196,7 +205,7 @@ def _back_checkers(plays: Comparison) -> _Reasons:
         yield Reason(0.6, f"It runs {_in_the_race(plays.lead)}.")
     elif worse == best > 0:
         front, rear = (next(p for p in range(THEIR_HOME, BAR + 1) if side[p]) for side in sides)
-        if front < rear < BAR:
+        if front < rear < BAR and not _is_only_running(plays):
             text = (
                 f"It stays on the {rear}-point, where the best play steps up to the {front}-point."
             )
@@ -270,8 +279,13 @@ def cube_reasons(state: GameState, cube: CubeVerdict, error: CubeError) -> list[
 def _verdict_in_figures(state: GameState, cube: CubeVerdict, error: CubeError) -> str:
     wins, needs = cube.taker.win, cube.live_take_point
     games = f"{wins:.0%} of games"
-    if needs and f"{needs:.0%}" != f"{wins:.0%}":
-        games += f", and needs about {needs:.0%} to take"
+    if needs:
+        is_level = f"{needs:.0%}" == f"{wins:.0%}"
+        games += (
+            ", which is about what a take needs"
+            if is_level
+            else f", and needs about {needs:.0%} to take"
+        )
     match error:
         case CubeError.WRONG_TAKE:
             return f"The taker wins only {games}."

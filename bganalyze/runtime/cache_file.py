@@ -87,8 +87,9 @@ class CacheFile:
         try:
             if self._path:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
+            # It is closed by whichever thread collects it.
             self._connection = connection = sqlite3.connect(
-                self._path or "", _SECONDS_TO_WAIT_FOR_A_LOCK
+                self._path or "", _SECONDS_TO_WAIT_FOR_A_LOCK, check_same_thread=False
             )
             self._close = weakref.finalize(self, connection.close)
             # A killed run still leaves the file whole. After a power cut, it may need rebuilding.

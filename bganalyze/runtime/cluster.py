@@ -49,6 +49,8 @@ def _job_runner() -> Callable[[dict[bytes | None, str], bytes], Any]:
 
         for needs, ours in expected.items():
             try:
+                from bganalyze.runtime.cluster import installation  # the worker's own
+
                 theirs = installation(needs)
             except ImportError:
                 theirs = "another release of bganalyze, or none"

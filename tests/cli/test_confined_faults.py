@@ -56,7 +56,7 @@ def text_of(path):
 
 
 @pytest.mark.parametrize("step", RATING_STEPS)
-@pytest.mark.parametrize(("folder", "engine"), [("rated", "stored"), ("logs", "sage")])
+@pytest.mark.parametrize(("folder", "engine"), [("rated", "stored"), ("logs", "builtin")])
 def test_the_library_rates_the_other_matches(plant, step, folder, engine):
     plant(step)
     bad, good = bganalyze.analyze(bganalyze.read(folder), engine=engine, level="quick")

@@ -84,7 +84,7 @@ CHECKS = {
     r"It (?:hits, but )?leaves N shots?, not N\.": lambda w, b, _, x, y: (
         w.shots() == x > y == b.shots()
     ),
-    r"It (?:hits, but )?can be hit outside the opponent's home board by N rolls?, not N\.": (
+    r"It (?:hits, but )?can be hit by N rolls?, its back checkers aside, not N\.": (
         lambda w, b, _, x, y: w.shots(18) == x > y == b.shots(18)
     ),
     r"It leaves N blots? that can be attacked, not N\.": lambda w, b, _, x, y: (
@@ -109,7 +109,11 @@ CHECKS = {
         lambda w, b, _, x, y: w.count(1, 2) == x > y == b.count(1, 2)
     ),
     r"It has builders for the N-point on N points?, not N\.": (
-        lambda w, b, _, p, x, y: w.builders(p) == x < y == b.builders(p) and p not in b.points
+        lambda w, b, _, p, x, y: (
+            w.builders(p) == x < y == b.builders(p)
+            and p not in b.points
+            and b.theirs.count(25 - p) < 2
+        )
     ),
     r"It leaves N checkers? back, not N\.": lambda w, b, _, x, y: (
         w.count(19, 25) == x > y == b.count(19, 25)
@@ -153,6 +157,9 @@ CHECKS = {
 
 def worse_plays():
     """From games that are played well enough to look like real ones."""
+    two_on_the_bar = GameState.from_id("XGID=-a-aBBBBC--Bb--a-c-cb-b-B-:0:0:1:42:5:6:1:7:10")
+    best, *others = first_look(two_on_the_bar)
+    yield from ((two_on_the_bar, best, worse) for worse in others[:8])
     rng = random.Random(4)
     for _ in range(14):
         state = GameState.from_id(

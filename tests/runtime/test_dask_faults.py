@@ -12,6 +12,7 @@ import pytest
 
 from bganalyze.errors import InputError
 from bganalyze.runtime import cluster
+from bganalyze.runtime.cache_file import bytes_in
 from bganalyze.runtime.workers import Workers
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, wait_until
 
@@ -92,7 +93,7 @@ def test_the_loss_of_the_scheduler_is_one_line(tmp_path):
         process = start("analyze", SAMPLES / "event", "--scheduler", address)
         stack.callback(process.kill)
         cache = tmp_path / os.environ["BGANALYZE_CACHE_DIR"] / "analysis.sqlite3"
-        wait_until(lambda: cache.exists() and cache.stat().st_size > 20_000)
+        wait_until(lambda: cache.exists() and bytes_in(cache, "decisions") > 5_000)
         scheduler.kill()
         code, _, said = finished(process)
     assert said == f"error: lost the connection to the Dask scheduler at {address}\n"

@@ -39,7 +39,7 @@ def test_nothing_is_left_behind(tmp_path, jobs, send, number, code):
     (engines := tmp_path / "engines").mkdir()
     path = f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}"
     process = start(
-        *("analyze", SAMPLES / "matches/amber-cobalt.mat", "--engine=gnubg", f"--jobs={jobs}"),
+        *("analyze", SAMPLES / "event", "--engine=gnubg", f"--jobs={jobs}"),
         env=os.environ | {"PATH": path, "TMPDIR": str(temp), "ENGINES": str(engines)},
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
