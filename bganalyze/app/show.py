@@ -60,10 +60,12 @@ def find_position(
     what: str, reading: Reading, match: int | None, game: int | None, move: Moment
 ) -> PositionView:
     """`what` is the path of a file, or else text with an ID. `match` chooses among several."""
-    place = re.fullmatch(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?:?", what)
+    place = re.fullmatch(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?:?( --dice 00)?", what)
     if place and not os.path.lexists(what) and _is_a_file(place[1]):
         matches = reading.matches(_one_file(place[1], reading).loaded())
-        return _on_a_line(matches, place[1], int(place[2]), int(place[3] or 0))
+        view = _on_a_line(matches, place[1], int(place[2]), int(place[3] or 0))
+        # The place of a missed double ends with an option, which may be quoted along with it.
+        return PositionView(view.state._replace(dice=None), view.players) if place[4] else view
     if what != STDIN and not _is_a_file(what):
         if positions := _positions_in(what):
             return _from_text(positions, match, "this text")

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -13,12 +13,14 @@ from bganalyze.app.report import ListedReview
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.decisions import RatedRows, classes_of
+from bganalyze.reports.decisions import RatedRows, classes_of, unpacked
+from bganalyze.reports.habits import habits_in
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import Report, choose_tables
 from bganalyze.reports.rows import MatchRows
 from bganalyze.reports.scope import Scope, scope_of
 from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Players, Seat
 from bganalyze.rules.plays import write_dice
@@ -97,15 +99,18 @@ class Site:
             mistakes = review.worse_than(self.min_loss)
             if self.rater and place in self.scope.chosen:
                 self.rated[place] = rows._replace(parts={})
-                self._keep(mistakes, match)
+                self._keep(mistakes, match, _habits(review, rows))
             yield ListedReview(review, mistakes, len(mistakes)).explained()
 
-    def _keep(self, mistakes: Iterable[Decision], match: Summary) -> None:
+    def _keep(
+        self, mistakes: Iterable[Decision], match: Summary, habits: Mapping[Decision, int]
+    ) -> None:
         for each in mistakes:
             player, dice = match.players[each.seat], each.state.dice
             facts = each.kind, write_dice(dice) if dice else "", each.made, each.best, each.loss
+            classes = _classes(each, habits.get(each, 0))
             self.mistakes[player].append(
-                Mistake(match, each.seat, each.place, each.game, *facts, _classes(each))
+                Mistake(match, each.seat, each.place, each.game, *facts, classes)
             )
             worst = self.worst.setdefault(player, [])
             compared = (
@@ -138,13 +143,25 @@ class Site:
         return sorted(played, key=lambda each: each.date, reverse=True)
 
 
-def _classes(decision: Decision) -> tuple[str, ...]:
+def _habits(review: Review, rows: RatedRows) -> dict[Decision, int]:
+    """There are none if the rows broke down."""
+    bits = unpacked("figures", rows.parts.get("figures", b""))["habits"].tolist()
+    return dict(zip(review.decisions, bits, strict=False))
+
+
+def _classes(decision: Decision, habits: int) -> tuple[str, ...]:
     if decision.resignation:  # no table of leaks counts one
         return ("resignation",)
     found = classes_of(decision)
     # "Too good" is both a right action and an error.
     error = decision.cube_error and f"error-{decision.cube_error}"
-    classes = found["position_type"], found["score"], found["right_action"], error
+    classes = (
+        found["position_type"],
+        found["score"],
+        found["right_action"],
+        error,
+        *habits_in(habits),
+    )
     return tuple(filter(None, classes))
 
 

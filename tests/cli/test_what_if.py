@@ -170,6 +170,8 @@ def test_a_column_chooses_between_the_moves_of_a_line(run, run_json):
     move = bganalyze.read(MATCH)[0].games[0].moves[4]
     shown = run_json("show", f"{MATCH}:{move.line}:{move.written.span.column}")
     assert shown["xgid"] == move.state.xgid
+    before_the_roll = run_json("show", f"{MATCH}:{move.line}:{move.written.span.column} --dice 00")
+    assert before_the_roll["xgid"] == move.state._replace(dice=None).xgid
     assert "line 1 of" in run("show", f"{MATCH}:1").stderr
 
 

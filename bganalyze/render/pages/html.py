@@ -42,7 +42,7 @@ _TERMS = (
     ("95% interval", "95%",
         "The range in which the true figure lies 19 times in 20. More matches narrow it."),
     ("Leak", "[Ll]eak",
-        "A kind of decision in which a player loses more than elsewhere, beyond chance."),
+        "A habit or kind of position that costs a player more than the opponents, beyond chance."),
     ("Missed double", "missed.double", "The player should have doubled, and did not."),
     ("Early double", "early.double", "The player doubled, but was not yet strong enough."),
     ("Too good", "too.good", "Playing on for a gammon was worth more than doubling."),

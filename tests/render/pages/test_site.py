@@ -260,3 +260,16 @@ def test_a_later_releases_site_is_refused(publish, site):
 @pytest.mark.parametrize("option", ["--table=players", "--format=json", "--output=a.html"])
 def test_options_for_one_file_are_refused(publish, option):
     assert "--site cannot be used" in publish(option).stderr
+
+
+def test_a_players_mistakes_can_be_listed_by_habit(run, tmp_path):
+    run(
+        "report",
+        SAMPLES / "matches/amber-indigo.sgf",
+        "--analyze",
+        "--engine=stored",
+        "--site",
+        tmp_path / "site",
+    )
+    pages = [page.read_text(encoding="utf-8") for page in (tmp_path / "site/mistakes").iterdir()]
+    assert any('id="missed-hit"' in page for page in pages)
