@@ -14,6 +14,7 @@ from bganalyze.engine.evaluation import (
     PlayEvaluation,
     Turn,
     at_one_depth,
+    cube_lead,
     play_evaluation,
     worth_a_rollout,
 )
@@ -23,7 +24,10 @@ from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import legal_plays
 from bganalyze.rules.position import BAR, Position
 
-_LEVELS = {Level.QUICK: "2ply", Level.STANDARD: "3ply", Level.DEEP: "4ply", Level.ROLLOUT: "3ply"}
+# It deepens every legal play, which is slow. So only a choice that seems wrong, or close, at
+# 2-ply gets the level's own depth.
+_LEVELS = {Level.STANDARD: "3ply", Level.DEEP: "4ply", Level.ROLLOUT: "3ply"}
+_PLAIN_LEAD = 0.02
 _ROLLOUT = "truncated2"
 
 
@@ -45,13 +49,22 @@ def evaluate(turns: Sequence[Turn], level: Level) -> list[Evaluation]:
 
 def _evaluate(turn: Turn, level: Level) -> Evaluation:
     state = turn.state
-    cube = _cube(state, _LEVELS[level]) if turn.has_cube_decision else None
-    play = _plays(turn, _LEVELS[level]) if turn.ranks_plays else None
+    first_look = _analyzer("2ply").cube_action(
+        to_board(state.position), incl_2ply_details=True, **_terms(state)
+    )
+    cube = _as_cube(first_look) if turn.has_cube_decision else None
+    play = _plays(turn, "2ply") if turn.ranks_plays else None
+    if level in _LEVELS:
+        is_open = turn.is_study and not (turn.played or turn.doubled)
+        if cube and (is_open or cube_lead(turn, cube) < _PLAIN_LEAD):
+            cube = _cube(state, _LEVELS[level])
+        if play and play.is_choice and (is_open or play.loss_of(turn.played)):
+            play = _plays(turn, _LEVELS[level])
     if level is Level.ROLLOUT:
         wants_cube, wants_play = worth_a_rollout(turn, Evaluation(cube, play))
         cube = _cube(state, _ROLLOUT) if wants_cube else cube
         play = _plays(turn, _ROLLOUT) if wants_play else play
-    return Evaluation(cube, play, _luck(state) if state.dice else None)
+    return Evaluation(cube, play, _luck(state, first_look) if state.dice else None)
 
 
 @cache
@@ -62,7 +75,10 @@ def _analyzer(level: str) -> Any:
 
 
 def _cube(state: GameState, level: str) -> CubeEvaluation:
-    found = _analyzer(level).cube_action(to_board(state.position), **_terms(state))
+    return _as_cube(_analyzer(level).cube_action(to_board(state.position), **_terms(state)))
+
+
+def _as_cube(found: Any) -> CubeEvaluation:
     take = found.equity_dt / (2 if found.is_beaver else 1)
     chances, error = Chances(*found.probs.to_list()), found.equity_dt_se
     return CubeEvaluation(found.equity_nd, take, _depth(found.eval_level), chances, error)
@@ -93,12 +109,10 @@ def _plays(turn: Turn, level: str) -> PlayEvaluation:
     return at_one_depth(play_evaluation(plays, turn.played, spread), turn.played)
 
 
-def _luck(state: GameState) -> float:
+def _luck(state: GameState, rolls: Any) -> float:
     from bgsage import roll_luck
 
     assert state.dice
-    board, terms = to_board(state.position), _terms(state)
-    rolls = _analyzer("2ply").cube_action(board, incl_2ply_details=True, **terms)
     return float(roll_luck(rolls, *state.dice, is_opening_roll=state.is_opening).luck)
 
 
