@@ -87,7 +87,7 @@ def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, 
 
 def load_ratings(path: str, encoding: str | None) -> dict[str, FibsRating]:
     """From a list with the columns Player, Rating or FIBS, and perhaps Experience."""
-    for _, grid in read_grids(Source(path).read(), encoding):
+    for _, grid, _ in read_grids(Source(path).read(), encoding):
         for at, header in enumerate(grid):
             keys = [{"name": "player", "fibs": "rating"}.get(k, k) for k in map(word_key, header)]
             if {"player", "rating"} <= set(keys):

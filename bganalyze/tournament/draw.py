@@ -19,7 +19,6 @@ from bganalyze.tournament.labels import BracketSide, Naming, Round, name_for, ro
 
 Rounds: TypeAlias = list[list[Result]]
 
-ROWS_IN_ORDER = "The order of the rows was taken as the order of play."
 _SEATS_IN_A_REAL_ROUND = 1.6  # different players for each pairing; 2 if nobody plays twice
 _MOST_PLAY_OFF_CANDIDATES = 4
 _MOST_ROUNDS = 40  # more make a ladder, which no page has room for
@@ -189,7 +188,8 @@ def playing_order(matches: Sequence[Result], rules: DrawRules) -> Order | None:
         return Order(_levels(listed, rules), assumption="The dates gave the order of play.")
     is_possible = all(match.row for match in matches) and not _plays_when_out(listed, rules.lives)
     if is_possible and rules.is_in_order:
-        return Order(_levels(listed, rules), assumption=ROWS_IN_ORDER)
+        assumption = "The order of the rows was taken as the order of play."
+        return Order(_levels(listed, rules), assumption=assumption)
     if rules.lives == 1 and (order := _Tree(listed, times, rules).order()):
         return order._replace(coincidence=order.coincidence if is_possible else None)
     if not is_possible and (rules.lives > 1 or not all(match.row for match in matches)):
@@ -197,7 +197,8 @@ def playing_order(matches: Sequence[Result], rules: DrawRules) -> Order | None:
     rounds = _levels(listed, rules)
     doubts = {name: len(rounds) - 1 for name in losses if losses[name] >= rules.lives}
     is_orderly = keeps_brackets_apart(_by_step(listed)) or _has_full_rounds(_one_match_each(listed))
-    return Order(rounds, False, doubts, _chance_of(listed) if is_possible and is_orderly else None)
+    chance = prod(_chance_of(list(day)) for _, day in groupby(listed, times.__getitem__))
+    return Order(rounds, False, doubts, chance if is_possible and is_orderly else None)
 
 
 def _plays_when_out(matches: Sequence[Result], lives: int) -> bool:
@@ -274,11 +275,12 @@ class _Tree:
         field: dict[str, int] = {}  # the players whom each one stood for, when they went out
         for name in reversed(from_the_top):
             field[name] = 1 + sum(field[match.losers[0]] for match in self._wins[name])
-        chance = prod(1 / field[name] for name in lost)
+        # That Saturday's rows come before Sunday's says nothing of their order within a day.
+        chance = prod(_chance_of(list(day)) for _, day in groupby(self._listed, self._times.get))
         rounds = _levels(self._listed, self._rules)
         if is_balanced(rounds) and [match for played in rounds for match in played] == self._listed:
-            by_rounds = sum(lgamma(len(played) + 1) for played in rounds)
-            chance = min(chance, exp(by_rounds - lgamma(len(self._listed) + 1)))
+            by_rounds = sum(map(self._log_of_shuffles, rounds))
+            chance = min(chance, exp(by_rounds - self._log_of_shuffles(self._listed)))
         if is_whole and self._is_regular() and self._orders(from_the_top[0], -1):
             order = self._regular(from_the_top)
         else:
@@ -286,6 +288,9 @@ class _Tree:
         return order._replace(
             coincidence=chance, assumption="The results gave the order of the rounds."
         )
+
+    def _log_of_shuffles(self, matches: Iterable[Result]) -> float:
+        return sum(lgamma(size + 1) for size in Counter(map(self._times.get, matches)).values())
 
     def _is_regular(self) -> bool:
         """Some directors pair everyone at once, and give a bye in any round that is odd."""
@@ -614,7 +619,7 @@ def _due_out(draw: Draw, player: str, level: int) -> int:
 def _place(draw: Draw, players: list[str], rules: DrawRules) -> None:
     lateness = dict(draw.out_in)
     if draw.lives == 2 and not rules.is_swiss and not draw.has_sides:
-        lateness = _rounds_of_the_losers(draw)
+        lateness = _rounds_of_the_losers(draw, len(players))
     going_out = Counter(lateness.values())
     is_under_way = draw.lives == 1 and not draw.is_over
     for level, played in enumerate(draw.rounds if is_under_way else ()):
@@ -639,9 +644,12 @@ def _place(draw: Draw, players: list[str], rules: DrawRules) -> None:
     draw.places = {name: place_in[lateness[name]] if name in lateness else 1 for name in players}
 
 
-def _rounds_of_the_losers(draw: Draw) -> dict[str, int]:
+def _rounds_of_the_losers(draw: Draw, players: int) -> dict[str, int]:
     """Numbered rounds are times of day. What counts is how far the losers' bracket had to go."""
-    if not draw.is_over:
+    if not draw.is_over and (players - len(draw.out_in) > 2 or draw.withdrawn):
+        # Counting from the start misses the rounds that byes let a player skip.
+        if draw.order.assumption and players.bit_count() > 1:
+            draw.doubts += [name for name in draw.out_in if name not in draw.doubts]
         return dict(draw.out_in)
     to_go = steps(match for played in reversed(draw.rounds) for match in reversed(played))
     ends = {name: match for played in draw.rounds for match in played for name in match.players}

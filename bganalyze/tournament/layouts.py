@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from itertools import pairwise, permutations, takewhile
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
@@ -30,9 +30,13 @@ from bganalyze.tournament.labels import (
 )
 from bganalyze.words import excerpt, word_key
 
+if TYPE_CHECKING:
+    from openpyxl.worksheet.worksheet import Worksheet
+
 Grid: TypeAlias = list[list[str]]
 Columns: TypeAlias = dict[str, int]  # the place of each, by what it holds
 OTHER = "other:"  # starts the key of a column that is not understood; its heading follows
+COMMENT, STRUCK = "comment", "struck-out text"
 
 _FIRST = "(?:1|a|one|left|white|home|heim)"
 _SECOND = "(?:2|b|two|right|black|away|gast)"
@@ -131,11 +135,12 @@ class Listing(NamedTuple):
 
 
 class Jotting(NamedTuple):
-    """A row that is no match. It may be private."""
+    """A row that is no match, or what is written over a cell. It may be private."""
 
     worksheet: str
     number: int
     text: str
+    mark: str = ""  # COMMENT or STRUCK
 
 
 def find_listings(
@@ -143,13 +148,13 @@ def find_listings(
 ) -> tuple[list[Listing], list[Jotting]]:
     listings: list[Listing] = []
     jottings: list[Jotting] = []
-    for name, grid in read_grids(data, encoding):
+    for name, grid, marks in read_grids(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
         page = _Page(name, grid, event.columns)
         if found := list(page.listings()):
             listings += found
-            jottings += page.jottings
+            jottings += page.jottings + marks
             if not name:  # this separator fits the file
                 break
     if not listings:
@@ -167,8 +172,8 @@ def find_listings(
     )
 
 
-def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid]]:
-    """Each worksheet with its name or, of a text file, the cells under each usual separator."""
+def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid, list[Jotting]]]:
+    """Each worksheet with its name and marks, or a text's cells under each usual separator."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old .xls workbook; save it as .xlsx or CSV")
     if data.startswith(b"PK\x03\x04"):
@@ -183,12 +188,12 @@ def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid]]:
         limits.refuse_above(limits.SHEET_CELLS, text.count(separator), "the number of cells")
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            yield "", [[" ".join(cell.split()) for cell in row] for row in reader]
+            yield "", [[" ".join(cell.split()) for cell in row] for row in reader], []
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}") from None
 
 
-def _worksheets(data: bytes) -> list[tuple[str, Grid]]:
+def _worksheets(data: bytes) -> list[tuple[str, Grid, list[Jotting]]]:
     from openpyxl import load_workbook
 
     try:
@@ -196,19 +201,51 @@ def _worksheets(data: bytes) -> list[tuple[str, Grid]]:
         size = sum(member.file_size for member in archive.infolist())
         limits.refuse_above(limits.FILE_BYTES, size, "the decompressed size in bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
-            workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            workbook = load_workbook(
+                io.BytesIO(data), read_only=True, data_only=True, rich_text=True
+            )
             grids = []
             for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
                 sheet.reset_dimensions()
                 grid = _cells(sheet.iter_rows(values_only=True))
-                xml = archive.read(sheet._worksheet_path)  # type: ignore[attr-defined]
-                _fill_in(grid, xml.decode(errors="replace"))
-                grids.append((sheet.title, grid))
+                path = sheet._worksheet_path  # type: ignore[attr-defined]
+                _fill_in(grid, archive.read(path).decode(errors="replace"))
+                marks = [*_struck_out(sheet), *_comments(archive, path, sheet.title)]
+                grids.append((sheet.title, grid, marks))
             return grids
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
         raise InputError(f"this is not a readable .xlsx workbook ({error})") from None
+
+
+def _struck_out(sheet: "Worksheet") -> Iterator[Jotting]:
+    """The cells of each row that are struck out, in whole or in part."""
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        struck = [
+            _text(cell.value)
+            for cell in row
+            for part in (cell, *(cell.value if isinstance(cell.value, list) else ()))
+            if cell.value is not None and getattr(getattr(part, "font", None), "strike", False)
+        ]
+        if struck:
+            yield Jotting(sheet.title, number, ", ".join(struck), STRUCK)
+
+
+def _comments(archive: zipfile.ZipFile, path: str, title: str) -> Iterator[Jotting]:
+    from openpyxl.comments.comment_sheet import CommentSheet
+    from openpyxl.packaging.relationship import get_dependents, get_rels_path
+    from openpyxl.utils.cell import coordinate_to_tuple
+    from openpyxl.xml.constants import COMMENTS_NS
+    from openpyxl.xml.functions import fromstring
+
+    if (links := get_rels_path(path)) in archive.namelist():  # type: ignore[no-untyped-call]
+        for link in get_dependents(archive, links).find(COMMENTS_NS):
+            tree = fromstring(archive.read(link.Target))
+            found = CommentSheet.from_tree(tree)  # type: ignore[arg-type]
+            for cell, comment in found.comments if found else ():
+                text = _text(comment.text).removeprefix(f"{comment.author}: ")
+                yield Jotting(title, coordinate_to_tuple(cell)[0], text, COMMENT)
 
 
 def _fill_in(grid: Grid, xml: str) -> None:

@@ -60,7 +60,7 @@ MAIN, QUALIFYING, PLAY_OFFS = "Main", "Qualifying", "Play-offs"  # for stages th
 # One match's PR differs between good engines by about this much.
 CLOSE_PR = 0.5
 # Rows count as being in the order of play if a shuffle would look so less often than this.
-_LEAST_COINCIDENCE = 1e-3
+_LEAST_COINCIDENCE, _LEAST_FOR_A_SIDE_DRAW = 1 / 5000, 1 / 100
 _SMALLEST_GROUP, _LARGEST_GROUP = 3, 12
 
 # Rates the logs at these places.
@@ -242,18 +242,18 @@ def _score_stages(
 def _in_order(stages: Sequence[Stage], matches: Sequence[Result]) -> list[Stage]:
     """The draws that need the order of their rows, if the sheet is evidently in playing order.
 
-    For a side draw it is enough that the stages are listed one after another, and all could be.
+    A side draw needs less proof, if the stages are listed one after another.
     """
     chances = [stage.draw.order.coincidence for stage in stages if stage.draw]
     if None in chances:
         return []
     unordered = [stage for stage in stages if stage.draw and stage.doubts]
-    if prod(chance or 0 for chance in chances) < _LEAST_COINCIDENCE:
+    if (chance := prod(each or 0 for each in chances)) < _LEAST_COINCIDENCE:
         return unordered
     listed = sorted(matches, key=lambda match: (match.session, match.row or 0))
     is_tidy = len(list(groupby(match.stage for match in listed))) == len(stages) > 1
     sides = (s for s in unordered if role_of(s.name) is Role.CONSOLATION or is_lesser(s.name))
-    return list(sides) if is_tidy else []
+    return list(sides) if is_tidy and chance < _LEAST_FOR_A_SIDE_DRAW else []
 
 
 def _questions(
@@ -267,7 +267,7 @@ def _questions(
         event.disqualified
     )
     winners = {name for stage in stages for name in stage.winners}
-    for worksheet, number, text in sheet.jottings:
+    for worksheet, number, text, _ in sheet.jottings:
         crowns, place = (
             re.match(r"(?i)(winner|champion|sieger)\b", text),
             row_place(worksheet, number),

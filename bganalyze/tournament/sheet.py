@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from enum import Enum, auto
 from functools import lru_cache
@@ -30,7 +30,7 @@ from bganalyze.tournament.labels import (
     stage_and_round,
     unaccented,
 )
-from bganalyze.tournament.layouts import OTHER, Jotting, Line, Listing, find_listings
+from bganalyze.tournament.layouts import COMMENT, OTHER, Jotting, Line, Listing, find_listings
 from bganalyze.tournament.roster import Roster
 from bganalyze.words import excerpt
 
@@ -124,6 +124,8 @@ def read_sheet(
     ruled = {name_key(row_place(each.worksheet, each.number)) for each in jottings} | reader.ruled
     if stale := [label for label in event.rulings if name_key(label) not in ruled]:
         raise InputError(f"the event file rules on {excerpt(stale[0])}, but there is no such row")
+    reader.questions += reader.about_marks(each for each in jottings if each.mark)
+    jottings = [each for each in jottings if not each.mark]
     notes = [
         f"sheet {row_place(each.worksheet, each.number)} is no match: {excerpt(each.text.lower())}"
         for each in jottings
@@ -218,6 +220,7 @@ class _Reader:
         self._roster = roster
         self._rulings = {name_key(label): ruling for label, ruling in event.rulings.items()}
         self.ruled: set[str] = set()
+        self._ruled_places: set[str] = set()
         self.lines: dict[Result, Line] = {}
         self.dates: dict[Result, str] = {}
         self.questions: list[Question] = []
@@ -266,6 +269,25 @@ class _Reader:
                         [ignore, setting(("columns", heading), "winner")],
                     )
 
+    def about_marks(self, marks: Iterable[Jotting]) -> Iterator[Question]:
+        """A comment or a stroke may mean anything, unless it crosses a loser off."""
+        matches = defaultdict(list)
+        for row in self.lines:
+            matches[row.place].append(row)
+        for worksheet, number, text, mark in marks:
+            rows = matches[place := row_place(worksheet, number)]
+            if mark == COMMENT:
+                is_idle = not rows or (_SMALL_TALK.search(text.lower()) and not _SCORE.search(text))
+                is_harmless = is_idle and not speaks_of_a_result(text)
+            else:
+                losers = {name for row in rows for name in row.losers}
+                is_harmless = not rows or losers.issuperset(text.split(", "))
+            if not (is_harmless or place in self._ruled_places or name_key(place) in self._rulings):
+                answers = [setting(("rulings", place), Ruling.AS_WRITTEN, "it changes nothing")]
+                for row in rows:
+                    answers += ask_about(row, "", Ruling.VOID).answers
+                yield Question(f"{place}: the {mark} {excerpt(text)} may change a result", answers)
+
     def _read(self, line: Line, listing: Listing, is_by_seat: bool) -> Result | None:
         """None for a void row, or a fixture whose players are both still to be decided."""
         cells = line.cells
@@ -292,6 +314,7 @@ class _Reader:
             row.prs = prs[::-1] if row.winner == RIGHT else prs
         if self._rulings and (ruling := self._rulings.get(name_key(row.label))):
             self.ruled.add(name_key(row.label))
+            self._ruled_places.add(row.place)
             return self._ruled(row, ruling)
         if doubt:
             self.questions.append(ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID))
@@ -559,28 +582,36 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
 
 def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[Question]) -> None:
     """A crosstable may only sum up a list. A backup or a list of all results would count twice."""
-    earlier: dict[Hashable, str] = {}
+    earlier: dict[Hashable, Result] = {}
+    played_before = 0
     for listing, rows in sorted(read, key=lambda each: each[0].is_crosstable) if read[1:] else ():
-        claims = [
-            _claim(row)
-            for row in rows
-            if row.score or (listing.is_crosstable and row.expects_a_log)
-        ]
-        repeated = [earlier[claim] for claim in claims if claim in earlier]
-        if len(repeated) > max(1, len(claims) / 2):
-            names = min(repeated), listing.worksheet
-            if listing.is_crosstable:
+        played = [row for row in rows if row.expects_a_log]
+        repeats = {
+            row: first
+            for row in played
+            if (first := earlier.get(_claim(row)))
+            and not (row.round and first.round and round_key(row.round) != round_key(first.round))
+        }
+        # In a second leg, half of the winners are the same by chance, and so are a few scores.
+        share = 0.51 if listing.is_crosstable else 2 / 3 if any(r.score for r in repeats) else 1
+        if len(repeats) >= max(2, share * min(len(played), played_before)):
+            row, first = next(iter(repeats.items()))
+            if listing.is_crosstable and 2 * len(repeats) > len(played):
                 rows.clear()
-            elif names[0] != names[1]:
-                doubt = f"the worksheets {', '.join(names)} all hold results, and the same ones"
-                questions.append(Question(doubt, [setting(["worksheet"], name) for name in names]))
+            elif first.worksheet != row.worksheet and not any(each.is_ruled for each in repeats):
+                names = first.worksheet, row.worksheet
+                answers = [setting(["worksheet"], name) for name in names]
+                answers.append(setting(("rulings", row.label), Ruling.AS_WRITTEN, "all count"))
+                doubt = f"the worksheets {' and '.join(names)} hold the same results"
+                questions.append(Question(doubt, answers))
+        played_before += len(played)
         for row in rows:  # a crosstable has no dates, and may have no scores
             pair, winner = frozenset(row.players), row.winner_name
             plain = [
                 (pair, winner, s, False, None)
                 for s in (None, (0, 1), row.score and tuple(sorted(row.score)))
             ]
-            earlier |= dict.fromkeys([_claim(row), *plain], listing.worksheet)
+            earlier |= dict.fromkeys([_claim(row), *plain], row)
 
 
 def _name_stages(

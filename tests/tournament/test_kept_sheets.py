@@ -6,9 +6,12 @@ import io
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
 from bganalyze.app.event_settings import read_event
 from bganalyze.errors import InputError
+from bganalyze.tournament.event import StageFormat
 from tests.helpers import workbook
 from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet
 
@@ -17,7 +20,7 @@ ANN, BOB, OPEN = "Ann1 Bob2 Cy3 Di3", "Bob1 Ann2 Cy3 Di3", "Ann1 Bob1 Cy3 Di3"
 TWO_SCORES = "Round,Player 1,Player 2,Score 1,Score 2\nSF,Ann,Di,5,1\nSF,Bob,Cy,5,2\nFinal,"
 
 
-def tabs(merged=(), **sheets):
+def tabs(merged=(), struck=(), comments=(), **sheets):
     book, data = Workbook(), io.BytesIO()
     for title, text in sheets.items():
         tab = book.create_sheet(title)
@@ -25,6 +28,10 @@ def tabs(merged=(), **sheets):
             tab.append([cell or None for cell in line.split(",")])
         for cells in merged:
             tab.merge_cells(cells)
+        for cell in struck:
+            tab[cell].font = Font(strike=True)
+        for cell, text in comments:
+            tab[cell].comment = Comment(text, "Director")
     book.save(data)
     return data.getvalue()
 
@@ -49,6 +56,8 @@ DRAWS = {
     "a tab a month": tabs(**{"Jan 2026": sheet(*SEMIS), "März": sheet("Final,Ann,Bob")}),
     "a tab a hall": tabs(Hotel=sheet("1,Ann,Di", "1,Bob,Cy"), Club=sheet("2,Ann,Bob")),
     "a tab a round": tabs(Semis="Winner,Loser\nAnn,Di\nBob,Cy", Final="Winner,Loser\nAnn,Bob"),
+    "losers crossed off": tabs(struck=["C2", "C3", "E3"], Cup=sheet(*SEMIS, "Final,Ann,Bob")),
+    "idle comments": tabs(comments=[("D1", "by seat"), ("D4", "great match")], Cup=sheet(*SEMIS, "Final,Ann,Bob")),
     "two marks in one cell": sheet("SF,Di,Ann,DQ-0", "SF,Bob,Cy,+/-", "Final,Bob,Ann,L-W"),
     "points won and lost": "Name,Opponent,Won,Lost\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
@@ -194,6 +203,10 @@ def test_a_log_with_a_slip_in_a_name_is_that_players():
 
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy"
 DOUBLE = "1,Ann,Di", "1,Bob,Cy", "2,Ann,Bob", "-1,Cy,Di", "-2,Bob,Cy", "3,Bob,Ann"
+ONE_LEG = "Winner,Loser,Score\nA,B,5-1\nA,C,5-2\nB,C,5-3"
+SATURDAY = "Stage,Winner,Loser Open,Vic,Ned Open,Gus,Max Open,Zoë,Oli Novice,Pam,Tom Novice,Xia,Jan Novice,Lou,Dan Open,Zoë,Bob Novice,Ann,Yan Open,Ida,Vic Novice,Mario,Pam Open,Tim,Gus Novice,Lou,Jo Open,Hal,Di".replace(" ", "\n")  # fmt: skip
+SUNDAY = "Stage,Winner,Loser Novice,Lou,Ann Open,Zoë,Hal Open,Ida,Tim Open,Zoë,Ida Novice,Xia,Mario Novice,Xia,Lou".replace(" ", "\n")  # fmt: skip
+HALF_PLAYED = "Winner,Loser Xia,Di Max,Tom Zoë,Tom Lou,Max Di,Flo Xia,Åke Tom,Ed Max,Flo Xia,Ed Åke,Sam Di,Sam".replace(" ", "\n")  # fmt: skip
 QUESTIONS = {
     "a slip in a draw": (sheet("1,Saffron,A", "1,B,C", "2,Safron,B"), "one player", "Saffron1 B2"),
     "a slip in a league": (sheet(*LEAGUE, "3,Anne,Di"), "one player", "Ann1 Bob2 Cy3 Di4"),
@@ -210,6 +223,15 @@ QUESTIONS = {
     "a winner with less": ("Player 1,Player 2,Score 1,Score 2,Winner\nA,B,7,3,B", "B won", "B1 A2"),
     "two sides that differ": (",A,B,C\nA,,W,W\nB,W,,W\nC,L,L,", "row 2: A v B", "B1 A2 C3"),
     "a copied worksheet": (workbook(*[[r.split(",") for r in sheet(*LEAGUE).split("\n")]] * 2), "Sheet2", "Ann1"),
+    "an early copy": (tabs(Old=sheet(*LEAGUE[:2]), New=sheet(*LEAGUE)), "New", "Ann1 Bob1"),
+    "a copy with no scores": (tabs(Old="Winner,Loser\nA,B\nB,C", New="Winner,Loser\nA,B\nB,C"), "New", "A1"),
+    "a second leg like the first": (tabs(May=ONE_LEG, June=ONE_LEG), "all count", "A1 B2 C3"),
+    "a struck-out row": (tabs(struck=["B7", "C7", "D7"], Cup=sheet(*LEAGUE, "3,Ann,Di")), "void", "Ann1 Bob1"),
+    "a struck-out cell of a crosstable": (tabs(struck=["C2"], Cup=",A,B,C\nA,,W,W\nB,L,,W\nC,L,L,"), "nothing", "A1 B2"),
+    "a comment": (tabs(comments=[("D4", "should be 2-5")], Cup=sheet(*SEMIS, "F,Ann,Bob")), "Bob won", BOB),
+    "a comment that changes nothing": (tabs(comments=[("B4", "ill")], Cup=sheet(*SEMIS, "F,Ann,Bob")), "nothing", ANN),
+    "a day's rows that are in order by chance": (tabs(Saturday=SATURDAY, Sunday=SUNDAY), "in_order", "Zoë1 Ida2"),
+    "a half-played double knockout": (HALF_PLAYED, "league", "Xia1 Di2"),
     "a bonus": ("Winner,Loser,Bonus\nA,B,\nB,C,1\nC,A,", "ignore", "A1 B1 C1"),
     "two draws": (sheet(*(f"X,{r}" for r in (*SEMIS, "F,Ann,Bob")), "Y,SF,Di,Ann", "Y,SF,Cy,Ed", "Y,F,Di,Cy", columns="Stage,Round"), "Stage Y", "Di1 Cy2"),
 }  # fmt: skip
@@ -219,6 +241,19 @@ QUESTIONS = {
 def test_a_printed_line_settles_each_question(doubt):
     rows, choice, expected = QUESTIONS[doubt]
     assert ranks(answered(rows, choice)).startswith(expected)
+
+
+def test_a_second_leg_with_some_of_the_same_scores_is_no_copy():
+    first = "Winner,Loser,Score K,M,5-3 I,K,5-1 M,I,5-1 M,N,5-3 N,I,5-0 K,N,5-1"
+    second = "Winner,Loser,Score M,N,5-3 K,M,5-3 N,I,5-2 M,I,5-0 K,N,5-1 I,K,w/o"
+    book = tabs(Saturday=first.replace(" ", "\n"), Sunday=second.replace(" ", "\n"))
+    assert ranks(scored([], book)) == "K1 M1 I3 N3"
+
+
+def test_byes_hide_the_losers_rounds_of_an_unfinished_double_knockout():
+    rows = "Winner,Loser A,E B,F A,C B,D C,F E,D".replace(" ", "\n")
+    [question] = read([], rows, format=StageFormat.DOUBLE_KNOCKOUT, in_order=True).questions
+    assert "when D, F went out" in question.text
 
 
 def test_names_that_are_alike_are_two_players_where_the_draw_shows_it():
