@@ -185,8 +185,7 @@ def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
         raise InputError(f"game {game.number} has only {moves}; --move last shows how it stops")
     else:
         view = _before_move(match, game, move if isinstance(move, int) else 1)
-    doubt = f"game {game.number} has an error, so this position may not be the true one"
-    return view._replace(warning="" if game.verified else doubt)
+    return view
 
 
 def _known(state: GameState | None) -> GameState:

@@ -19,9 +19,10 @@ _TINY = 1e-9
 
 def with_janowski(boards: Boards, learnt: Values, ladder: Ladder, seat: Seat) -> Values:
     """The learnt cube and the formula err in different ways, and their mean beats both."""
-    order = slice(None, None, -1 if seat else 1)
-    own_first = (each[order].copy() for each in (ladder.taken, ladder.slopes, ladder.offsets))
-    return Values(_blend(boards, *learnt, ladder.payoffs[seat], *own_first), learnt.chances)
+    no_double, chances = learnt
+    order = slice(None, None, -1 if seat else 1)  # the player on roll first
+    cubes = ladder.taken[order].copy(), ladder.slopes[order].copy(), ladder.offsets[order].copy()
+    return Values(_blend(boards, no_double, chances, ladder.payoffs[seat], *cubes), chances)
 
 
 @compiled
