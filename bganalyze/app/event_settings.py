@@ -85,11 +85,14 @@ def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, 
     return merged
 
 
+_RATING_HEADINGS = {"name": "player", "fibs": "rating", "elo": "rating", "exp": "experience"}
+
+
 def load_ratings(path: str, encoding: str | None) -> dict[str, FibsRating]:
     """From a list with the columns Player, Rating or FIBS, and perhaps Experience."""
     for _, grid, _ in read_grids(Source(path).read(), encoding):
         for at, header in enumerate(grid):
-            keys = [{"name": "player", "fibs": "rating"}.get(k, k) for k in map(word_key, header)]
+            keys = [_RATING_HEADINGS.get(k, k) for k in map(word_key, header)]
             if {"player", "rating"} <= set(keys):
                 rows = enumerate(
                     (dict(zip(keys, row, strict=False)) for row in grid[at + 1 :]), at + 2

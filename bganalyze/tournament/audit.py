@@ -228,7 +228,7 @@ def _check_score(row: Result, length: int | None, are_marks: bool, found: Findin
 
 def _drop_score(row: Result, code: DiscrepancyCode, message: str, found: Findings) -> None:
     if code is DiscrepancyCode.UNFINISHED_SCORE and not row.names_winner:
-        row.winner = None
+        row.winner, row.is_adjourned = None, True
     row.score = None
     outcome = (
         "for nobody" if row.winner is None else f"as a win for {row.winner_name}, with no score"

@@ -36,15 +36,18 @@ if TYPE_CHECKING:
 Grid: TypeAlias = list[list[str]]
 Columns: TypeAlias = dict[str, int]  # the place of each, by what it holds
 OTHER = "other:"  # starts the key of a column that is not understood; its heading follows
-COMMENT, STRUCK = "comment", "struck-out text"
+COMMENT, STRUCK, UNREAD = "comment", "struck-out text", "row of a worksheet with no header"
 
 _FIRST = "(?:1|a|one|left|white|home|heim)"
 _SECOND = "(?:2|b|two|right|black|away|gast)"
-_PERSON = "player(?:name)?|name|participant|team|spieler|joueur|speler|jugador|giocatore|nom"
+_PERSON = (
+    "player(?:name)?|name|participant|member|team|spieler|joueur|speler|jugador|giocatore|nom"
+    "|jogador|spiller|spelare|oyuncu"
+)
 _PLAYER = f"(?:{_PERSON}|p|)"
 _OPPONENT = "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario)"
 _WINNER = "(?:winners?|winning|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore)"
-_LOSER = "(?:losers?|losing|verlierer|perdant|verliezer|perdedor|perdente)"
+_LOSER = "(?:losers?|losing|beaten|defeated|verlierer|perdant|verliezer|perdedor|perdente)"
 _STAGE_COLUMNS = ("event", "division", "stage", "flight", "draw", "bracket", "group")
 
 
@@ -62,16 +65,17 @@ _HEADINGS = {
     "player": _PERSON,
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
     "|resultado|risultato",
-    **_figures("score", "scores?|s|result|punteggio|marcador"),
+    **_figures("score", "scores?|s|result|punteggio|marcador|skor"),
     **_figures("points", "points?|pts|punkte|punten|puntos|punti"),
     **_figures("pr", "pr|performance(?:rating)?"),
     "scored": "(?:points|pts)?for|pf",
-    "conceded": "(?:points|pts)?against|pa",
+    "conceded": "(?:points|pts)?(?:against|agst)|pa",
+    "leg": r"(?:match|leg)\d(?:score|result)?|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
     "winner": f"{_WINNER}(?:name|id|player)?|wonby|advances",
     "loser": f"{_LOSER}(?:name|id|player)?",
     "won": "won|win",
     "lost": "lost",
-    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|turno",
+    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno",
     "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada",
     "day": "day|month|session|tag|jour",
     "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
@@ -87,7 +91,8 @@ _HEADINGS = {
     "date": "(?:match)?date(?:played|time)?|playedon|datum|fecha|data",
     "played": "played",
     "match": "(?:match|game|spiel|table|board|tisch)(?:no|nr|number|id)?|no|nr|id",
-    "note": "notes?|remarks?|comments?|status|state|ruling|bemerkung(?:en)?|kommentar|remarques?",
+    "note": "notes?|remarks?|comments?|status|state|ruling|bemerkung(?:en)?|kommentar|remarques?"
+    "|observaciones|notas?|opmerking(?:en)?",
     "walkover": "walkover|forfeit(?:ed)?|wo|ff|dq|disqualified|default",
 }
 _HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
@@ -98,11 +103,13 @@ _STAND_INS = (
     ("points_winner", "score_winner"), ("points_loser", "score_loser"), ("points", "score"),
     ("week", "round"), ("day", "round"), ("played", "date"), ("won", "result"),
 )  # fmt: skip
-_RESULT_IN = {"score1", "score", "result", "winner", "loser"}
+_RESULT_IN = {"score1", "score", "result", "winner", "loser", "leg0"}
 _NO_MATCH_IN = {"round", "week", "day", "length", "date", "note", "match", *_STAGE_COLUMNS}
 _ROUND_TITLE = re.compile(
     r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
 )
+_ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
+_VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*\|[-|: ]*$")
 _MARKDOWN_MARKS = re.compile(r"(?m)^#+ |\*\*|__|`|\[(?=[^][\n]*\]\()|\]\([^()\n]*\)")
@@ -140,7 +147,7 @@ class Jotting(NamedTuple):
     worksheet: str
     number: int
     text: str
-    mark: str = ""  # COMMENT or STRUCK
+    mark: str = ""  # COMMENT, STRUCK or UNREAD
 
 
 def find_listings(
@@ -148,15 +155,19 @@ def find_listings(
 ) -> tuple[list[Listing], list[Jotting]]:
     listings: list[Listing] = []
     jottings: list[Jotting] = []
+    unread: list[Jotting] = []
     for name, grid, marks in read_grids(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
-        page = _Page(name, grid, event.columns)
+        page = _Page(name, _with_pairings_split(grid), event.columns)
         if found := list(page.listings()):
             listings += found
             jottings += page.jottings + marks
             if not name:  # this separator fits the file
                 break
+        elif name:
+            texts = (" | ".join(filter(None, row)) for row in grid)
+            unread += [Jotting(name, n, text, UNREAD) for n, text in enumerate(texts, 1) if text]
     if not listings:
         where = f" in the worksheet {excerpt(event.worksheet)}" if event.worksheet else ""
         raise InputError(
@@ -165,10 +176,10 @@ def find_listings(
             'heading, as in columns.Host = "player1"'
         )
     if len({listing.worksheet for listing in listings}) > 1:
-        return listings, jottings
+        return listings, jottings + unread
     return (
         [listing._replace(worksheet="") for listing in listings],
-        [jotting._replace(worksheet="") for jotting in jottings],
+        [jotting._replace(worksheet="") for jotting in jottings] + unread,
     )
 
 
@@ -205,12 +216,14 @@ def _worksheets(data: bytes) -> list[tuple[str, Grid, list[Jotting]]]:
                 io.BytesIO(data), read_only=True, data_only=True, rich_text=True
             )
             grids = []
+            has_strokes = any(b"strike" in archive.read(name) for name in archive.namelist())
             for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
                 sheet.reset_dimensions()
                 grid = _cells(sheet.iter_rows(values_only=True))
                 path = sheet._worksheet_path  # type: ignore[attr-defined]
                 _fill_in(grid, archive.read(path).decode(errors="replace"))
-                marks = [*_struck_out(sheet), *_comments(archive, path, sheet.title)]
+                marks = list(_comments(archive, path, sheet.title))
+                marks += _struck_out(sheet) if has_strokes else ()
                 grids.append((sheet.title, grid, marks))
             return grids
     except InputError:
@@ -312,6 +325,13 @@ def _meaning(heading: str) -> str:
 def _settled(found: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
     """The columns of one block, or none if they cannot hold a match."""
     found = dict(found)
+    legs = found.pop("leg", [])
+    if not found.keys() & {*_RESULT_IN, "points1"}:
+        found |= {f"leg{n}": [place] for n, place in enumerate(legs)}
+    # "Against" heads the opponents, unless it goes with "For".
+    if len(found.get("conceded", [])) == 1 + ("scored" in found) and "player2" not in found:
+        found["player2"], against = found["conceded"][:1], found.pop("conceded")[1:]
+        found |= {"conceded": against} if against else {}
     # "Player, Score, Player, Score" and "Player, Opponent" number their columns by their order.
     for key in ("player", "score", "points", "pr"):
         if len(found.get(key, [])) == 2 or (key in found and f"{key}2" in found):
@@ -335,7 +355,8 @@ def _settled(found: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
             raise InputError(f"the columns {pair} mean the same; rename one")
         columns |= {f"{OTHER}{header[place]}": place for place in others}
     if ("score1" in columns) != ("score2" in columns):
-        raise InputError("there is a score column for only one of the two players")
+        alone = excerpt(header[columns.get("score1", columns.get("score2", 0))])
+        raise InputError(f"{alone} is a score column for only one of the two players")
     return columns
 
 
@@ -449,6 +470,8 @@ class _Page:
         title, round_name = self._titles[span.start]
         if own := re.match(r"(?i)(?:round|rd|r) ?\d+", header[columns["player2"]]):
             round_name = own[0]
+        stated = _ROUND_LENGTH.findall("; ".join(self._above(at, span)))
+        lengths = {round_key(name): n for name, n in stated if round_key(name).players_left}
         lines, above, day = [], dict[str, str](), {}
         for number, row in enumerate(rows, at + 2):
             filled = [cell for cell in row[span] if cell]
@@ -472,15 +495,18 @@ class _Page:
                 round_name = cells.get("round", round_name if here == above or not above else "")
                 above = here
                 parts = (_spelled_out(key, text, "round" in columns) for key, text in here.items())
-                lines.append(
-                    Line(number, day | cells if day else cells, (title, *parts), round_name)
-                )
+                if length := lengths.get(round_key(round_name)):
+                    cells.setdefault("length", length)
+                line = Line(number, day | cells if day else cells, (title, *parts), round_name)
+                lines += _legs(line, columns) if "leg0" in columns else [line]
         self._titles[span.start] = title, ""
         return Listing(
             self.name,
             lines,
             is_by_outcome=columns.get("winner") == columns["player1"],
-            is_by_player=bool(re.search(_OPPONENT, header[columns["player2"]].lower())),
+            is_by_player=bool(
+                re.search(f"{_OPPONENT}|against", header[columns["player2"]].lower())
+            ),
             is_weekly=columns.get("round", -1) in (columns.get("week"), columns.get("day")),
         )
 
@@ -614,6 +640,30 @@ def _spans(blocks: Sequence[Columns]) -> list[slice]:
     return [slice(*edges) for edges in pairwise([0, *starts, None])]
 
 
+def _legs(line: Line, columns: Columns) -> list[Line]:
+    """Each match of a series that has a row to itself. Two legs too take two wins."""
+    keys = [key for key in columns if key.startswith("leg")]
+    scores = [line.cells[key] for key in keys if line.cells.get(key, "").strip("-")]
+    cells = {"series": str(len(keys) | 1)} | line.cells
+    return [line._replace(cells=cells | {"score": score}) for score in scores or [""]]
+
+
+def _with_pairings_split(grid: Grid) -> Grid:
+    """A column "Match" with cells such as "Ann v Bob" is two columns, if no other names players."""
+    for at, header in enumerate(grid[:_ROWS_TO_FIND_THE_HEADER]):
+        if {"player", "player1", "loser"} & set(map(_meaning, header)):
+            break
+        for place, heading in enumerate(header):
+            is_pairing = re.fullmatch("(?i)match|pairing|players|fixture", heading)
+            if is_pairing and any(_VERSUS.fullmatch(_at(r, place)) for r in grid[at + 1 : at + 4]):
+                header[place] = "Player 1 v Player 2"
+                for row in grid[at:]:
+                    both = _VERSUS.fullmatch(cell := _at(row, place))
+                    row[place : place + 1] = both.groups() if both else (cell, "")
+                return grid
+    return grid
+
+
 def _is_a_match(cells: Mapping[str, str]) -> bool:
     return all(any(map(str.isalpha, cells.get(key, ""))) for key in ("player1", "player2"))
 
@@ -633,6 +683,10 @@ def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
                 map(names_a_stage, values)
             ):
                 columns.setdefault("flight", place)
+        elif key == "points" and place != columns.get("score"):
+            # No league gives so many points for a win, and always an odd number.
+            if values and values <= set(map(str, range(5, 26, 2))):
+                columns.setdefault("length", place)
         elif key == "draw":
             # It may give each match's place in the draw, or say that none was drawn.
             is_numbers = all(map(str.isdigit, values)) and len(values) > len(filled) / 3

@@ -31,6 +31,7 @@ from bganalyze.tournament.labels import round_key, unaccented
 from bganalyze.tournament.stage import STILL_IN, Stage
 
 UNNAMED = "(unnamed)"
+_OWN = "a player of their own"
 _SHORTEST_NAME_WITH_A_TYPO = 5
 _MOST_MATCHES_OF_A_TYPO = 2
 _MOST_NAMES_ALIKE = 8  # more than this are a pattern, such as numbered guests, and no typo
@@ -98,6 +99,7 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
     pairs = [two for two in _alike(matches) if occasions[two[0]].isdisjoint(occasions[two[1]])]
     changed = [two for stage in stages for two in _changed_names(stage, found)]
     declared = {name for name, others in event.aliases.items() if not others}
+    found.questions += (q for stage in stages for q in _about_absentees(stage, declared))
     near_misses, slips = [], defaultdict(list)
     for two in dict.fromkeys([*pairs, *changed]):
         rare, usual = sorted(
@@ -115,11 +117,25 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
         rows = places_of(match for name in rare_names for match in matches[name])
         own = [*event.aliases.get(usual, ()), *rare_names]
         answers = [setting(("aliases", usual), own, "they are one player")]
-        answers += [setting(("aliases", name), [], "a player of their own") for name in rare_names]
+        answers += [setting(("aliases", name), [], _OWN) for name in rare_names]
         found.questions.append(
             Question(f"{rows}: {' and '.join(rare_names)} may be {usual}", answers)
         )
     return near_misses
+
+
+def _about_absentees(stage: Stage, declared: set[str]) -> Iterator[Question]:
+    """A name with no result, which the play has passed by, may be an unknown word for a bye."""
+    blank = [match for match in stage.fixtures if match.row]
+    played = set(players_in([*stage.results, *(match for match in blank if match.is_adjourned)]))
+    if stage.draw:
+        absent = sorted(stage.draw.out_in.keys() - played - set(stage.draw.withdrawn))
+    else:
+        absent = [n for n in players_in(blank[:1]) if all(n in m.players for m in blank)]
+        absent = [name for name in absent if name not in played and len(blank) > 1 and played]
+    for name in (name for name in absent if name not in declared):
+        answers = [setting(("aliases", "bye"), [name]), setting(("aliases", name), [], _OWN)]
+        yield Question(f"{name} has no result in {stage.name}, and may stand for a bye", answers)
 
 
 def _fill_one_place(rare: str, usual: str, stages: Sequence[Stage], is_close: bool) -> bool:
@@ -154,8 +170,8 @@ def _fill_one_place(rare: str, usual: str, stages: Sequence[Stage], is_close: bo
 def _changed_names(stage: Stage, found: Findings) -> Iterator[tuple[str, str]]:
     """A winner vanishes from a knockout, and the next round has a player who was not in this one.
 
-    That may also be a withdrawal and a bye, so the newcomer must have a name like the winner's, or
-    have played before.
+    That may also be a withdrawal and a bye, so the newcomer must have a name like the winner's, be
+    the only one in a full round, or have played before.
     """
     rounds = stage.draw.rounds if stage.draw and stage.lives == 1 else []
     levels = defaultdict(list)
@@ -170,6 +186,9 @@ def _changed_names(stage: Stage, found: Findings) -> Iterator[tuple[str, str]]:
             is_out = stage.draw is not None and winner in stage.draw.out_in
             alike = [n for n in newcomers if (is_out or is_full) and look_alike(n, winner)]
             others = [name for name in newcomers if levels[name][0] < level == levels[winner][0]]
+            is_said = is_out and any(winner in m.withdrawn for m in stage.results)
+            if is_out and is_full and len(newcomers) == 1 and not (others or is_said):
+                alike = newcomers
             if len(alike) == 1:
                 yield min(winner, alike[0]), max(winner, alike[0])
             elif len(others) == 1 and is_out:

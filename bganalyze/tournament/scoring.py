@@ -60,7 +60,7 @@ MAIN, QUALIFYING, PLAY_OFFS = "Main", "Qualifying", "Play-offs"  # for stages th
 # One match's PR differs between good engines by about this much.
 CLOSE_PR = 0.5
 # Rows count as being in the order of play if a shuffle would look so less often than this.
-_LEAST_COINCIDENCE, _LEAST_FOR_A_SIDE_DRAW = 1 / 5000, 1 / 100
+_LEAST_COINCIDENCE, _LEAST_FOR_A_SIDE_DRAW = 1 / 5000, 1 / 10
 _SMALLEST_GROUP, _LARGEST_GROUP = 3, 12
 
 # Rates the logs at these places.
@@ -279,7 +279,8 @@ def _questions(
         if named and not (crowns and winners.intersection(named)):
             void = setting(("rulings", place), Ruling.VOID, "it changes nothing")
             last = setting(("disqualified", named[0]), True, "and placed last")
-            yield Question(f"{place}: {excerpt(text)} may change a result", [void, last])
+            doubt = "may change a result; if it does, mend that match's row"
+            yield Question(f"{place}: {excerpt(text)} {doubt}", [void, last])
     yield from () if sheet.questions else found
 
 

@@ -19,8 +19,10 @@ from bganalyze.tournament.event import (
     Result,
     Ruling,
     ask_about,
+    players_in,
     row_place,
     setting,
+    toml_key,
 )
 from bganalyze.tournament.labels import (
     Naming,
@@ -30,7 +32,15 @@ from bganalyze.tournament.labels import (
     stage_and_round,
     unaccented,
 )
-from bganalyze.tournament.layouts import COMMENT, OTHER, Jotting, Line, Listing, find_listings
+from bganalyze.tournament.layouts import (
+    COMMENT,
+    OTHER,
+    UNREAD,
+    Jotting,
+    Line,
+    Listing,
+    find_listings,
+)
 from bganalyze.tournament.roster import Roster
 from bganalyze.words import excerpt
 
@@ -39,17 +49,29 @@ _NUMBER = r"'?(-1|[0-9]{1,4})(?:[.,]0+)?"  # Challonge gives -1 to a player who 
 _SCORE = re.compile(
     rf"(?<![\w./-]){_NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{_NUMBER}(?![-./]?\w)"
 )
-_BYE = re.compile(r"\W*(bye|freilos|exempt|vrij|spielfrei|riposo|descansa|no opponent)[\W\d_]*")
-_TO_BE_DECIDED = re.compile(r"(winner|loser)( of .+| (match|game|m|qf|sf|semi\S*|#) ?\d+| \d+)")
-_BEST_OF = re.compile(r"(?i)\b(?:best[- ]of[- ]|bo)([3579]|three)\b")
+_BYE = re.compile(
+    r"\W*(bye|freilos|exempt|vrij(geloot)?|spielfrei|riposo|descansa|oversidder|no opponent|free"
+    r"|sits out)[\W\d_]*"
+)
+_TO_BE_DECIDED = re.compile(
+    r"(winner|loser|sieger|verlierer|gagnant|perdant|winnaar|ganador)\W+"
+    r"(of .+|(match|game|m|qf|sf|hf|vf|semi\S*|#)? ?\d+|.+(/| vs?\.? | or |-).+)"
+)
+_BEST_OF = re.compile(r"(?i)\b(?:best[- ]of[- ]|bo|leg \d of )([3579]|three)\b")
+# A clause such as "match to 11" in a note, or "(11 points)" after a round.
+_STATED_LENGTH = re.compile(
+    r"(?i)(?:^|[;,.(]) ?(?:(?:match|played|race|first|final) )?"
+    r"(?:to |(?=\d+[- ]?p(?:oin)?ts?(?: match|\))))(\d\d?)"
+    r"(?:[- ]?p(?:oin)?ts?)?(?: match)? ?(?:$|[;,.)])"
+)
 _RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy)\b[)\]]?")
 _ADJUSTMENT = re.compile(
-    r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly"
+    r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly|replay"
 )
 
 # These see a text in lower case, with no accents, and with @0 and @1 for the row's players.
 _WITHDREW = r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen"
-_DISQUALIFIED = r"dis?quali\w+|dq'?e?d?|dsq"
+_DISQUALIFIED = r"dis?quali\w+|des[cq]u?alifi\w+|squalifi\w+|dq'?e?d?|dsq"
 _GAVE_UP = (
     rf"{_WITHDREW}|{_DISQUALIFIED}|f/?f|forfeit\w*|default(?:ed)?|no[- ]?show|ret(?:ired|d)?"
     r"|(?:did not|didn't) (?:show|turn up|appear)|absent|conceded|gave up|scratched|forfait"
@@ -77,7 +99,8 @@ _IN_DOUBT = re.compile(
 )
 _ADJOURNED = re.compile(
     r"(?<!was )\b(adjourned|unfinished|suspended|postponed|in progress|not finished|so far|ongoing"
-    r"|still playing|underway|unterbrochen|en cours)\b(?!.*\b(finished|resumed|completed|played)\b)"
+    r"|still playing|underway|resumes|to be (?:continued|resumed|finished)"
+    r"|unterbrochen|en cours)\b(?!.*\b(finished|resumed|completed|played)\b)"
     r"|^(live|playing|running|pending)$"
 )
 _PASSING_WORD = re.compile(
@@ -124,7 +147,9 @@ def read_sheet(
     ruled = {name_key(row_place(each.worksheet, each.number)) for each in jottings} | reader.ruled
     if stale := [label for label in event.rulings if name_key(label) not in ruled]:
         raise InputError(f"the event file rules on {excerpt(stale[0])}, but there is no such row")
-    reader.questions += reader.about_marks(each for each in jottings if each.mark)
+    unread = [each for each in jottings if each.mark == UNREAD]
+    reader.questions += reader.about_marks(e for e in jottings if e.mark not in ("", UNREAD))
+    reader.questions += reader.about_worksheets(unread)
     jottings = [each for each in jottings if not each.mark]
     notes = [
         f"sheet {row_place(each.worksheet, each.number)} is no match: {excerpt(each.text.lower())}"
@@ -132,7 +157,7 @@ def read_sheet(
     ]
     notes += [f"sheet {doubtful_date.text}; such dates are not used"] if doubtful_date else []
     rows = [row for _, rows in read for row in rows]
-    return ResultsSheet(rows, reader.questions, doubtful_date, notes, jottings)
+    return ResultsSheet(rows, reader.questions, doubtful_date, notes, jottings + unread)
 
 
 class _Says(Enum):
@@ -256,7 +281,7 @@ class _Reader:
         for heading, cells in columns.items():
             ignore = setting(("columns", heading), "ignore")
             if _ADJUSTMENT.search(heading):
-                extra = setting(("extra_points", cells[0][0].players[0]), 1, "and so on, as well")
+                extra = f"extra_points.{toml_key(cells[0][0].players[0])} = ?  # and so on, as well"
                 void = setting(("rulings", cells[0][0].label), Ruling.VOID, "and so on, as well")
                 doubt = f"the column {excerpt(heading)} may change the results"
                 yield Question(f"{cells[0][0].place}: {doubt}", [ignore, extra, void])
@@ -268,6 +293,17 @@ class _Reader:
                         f"{odd[0].place}: {doubt}",
                         [ignore, setting(("columns", heading), "winner")],
                     )
+            elif told := next((row for row, text in cells if self._tells_of_one(row, text)), None):
+                doubt = f"the column {excerpt(heading)} speaks of a player, and may change a result"
+                as_notes = setting(("columns", heading), "note")
+                yield Question(f"{told.place}: {doubt}", [ignore, as_notes])
+
+    def _tells_of_one(self, row: Result, text: str) -> bool:
+        """Both names are more likely those of a log or a pairing."""
+        words = _with_seats(text, [[name] for name in row.players])
+        is_a_sentence = ("@0" in words) != ("@1" in words) and re.search(r"@. [a-z]{2}", words)
+        remark = _remark(words) if is_a_sentence and not row.is_ruled else None
+        return bool(remark and remark.says is _Says.NAMES)
 
     def about_marks(self, marks: Iterable[Jotting]) -> Iterator[Question]:
         """A comment or a stroke may mean anything, unless it crosses a loser off."""
@@ -288,15 +324,30 @@ class _Reader:
                     answers += ask_about(row, "", Ruling.VOID).answers
                 yield Question(f"{place}: the {mark} {excerpt(text)} may change a result", answers)
 
+    def about_worksheets(self, unread: Iterable[Jotting]) -> Iterator[Question]:
+        """A worksheet that pairs the players may hold results, under headings not understood."""
+        players, asked = set(map(self._roster.key, players_in(self.lines))), set()
+        for worksheet, number, text, _ in unread:
+            pair = players.intersection(map(self._roster.key, text.split(" | ")))
+            if len(pair) == 2 and worksheet not in asked:
+                asked.add(worksheet)
+                if name_key(place := row_place(worksheet, number)) not in self._rulings:
+                    void = setting(("rulings", place), Ruling.VOID, "the worksheet has no results")
+                    doubt = "this may be a match; if so, head its columns as those of the others"
+                    yield Question(f"{place}: {doubt}", [void])
+
     def _read(self, line: Line, listing: Listing, is_by_seat: bool) -> Result | None:
         """None for a void row, or a fixture whose players are both still to be decided."""
         cells = line.cells
-        sides = _player(cells.get("player1", "")), _player(cells.get("player2", ""))
+        sides = [_player(cells.get(key, "")) for key in ("player1", "player2")]
+        sides = [_player("bye") if self._roster.key(s.name) == "bye" else s for s in sides]
         names = [self._roster.name(side.name) for side in sides if side.name]
         if len(set(names)) < len(names):
             raise InputError(f"{names[0]} is both players")
         first, second, *_ = *names, "", ""
         row = Result((first, second), length=_length(cells.get("length", "")), row=line.number)
+        if stated := _STATED_LENGTH.search(f"{line.round};{cells.get('note', '')}"):
+            row.length = int(stated[1]) if row.length is None else row.length
         row.worksheet, row.is_weekly = listing.worksheet, listing.is_weekly
         row.is_in_crosstable = listing.is_crosstable
         words = " ".join((cells.get("note", ""), cells.get("length", ""), line.round))

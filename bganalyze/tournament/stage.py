@@ -187,7 +187,10 @@ def score_stage(
         stage.is_finished = draw.is_over and set(draw.places) >= set(entrants)
         stage.brackets = list(brackets_of(draw, matches)) if is_knockout else []
         for standing in standings:
-            standing.status = _status(standing.player, draw)
+            is_first = draw.champion and standing.rank == 1  # if the champion was disqualified
+            standing.status = "winner" if is_first else _status(standing.player, draw)
+            if event.disqualified.get(standing.player):
+                standing.status = "disqualified"
         _report_comebacks(draw, terms, found)
     elif shape.lives:
         stage.is_finished = sum(standing.rank == 1 for standing in standings) == 1

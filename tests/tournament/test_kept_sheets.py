@@ -3,13 +3,14 @@
 # ruff: noqa: E501  # a sheet reads best on one line
 
 import io
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
-from bganalyze.app.event_settings import read_event
+from bganalyze.app.event_settings import load_ratings, read_event
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import StageFormat
 from tests.helpers import workbook
@@ -58,6 +59,11 @@ DRAWS = {
     "a tab a round": tabs(Semis="Winner,Loser\nAnn,Di\nBob,Cy", Final="Winner,Loser\nAnn,Bob"),
     "losers crossed off": tabs(struck=["C2", "C3", "E3"], Cup=sheet(*SEMIS, "Final,Ann,Bob")),
     "idle comments": tabs(comments=[("D1", "by seat"), ("D4", "great match")], Cup=sheet(*SEMIS, "Final,Ann,Bob")),
+    "Turkish": "Tur;Oyuncu 1;Oyuncu 2;Skor\nYari final;Ann;Di;5-1\nYari final;Cy;Bob;2-5\nFinal;Ann;Bob;5-4",
+    "both names in one cell": "Round,Match,Score\nSF,Ann v Di,5-1\nSF,Cy vs. Bob,2-5\nFinal,Ann - Bob,5-4",
+    "a series in a row": "Round,Home,Away,Match 1,Match 2,Match 3\nSF,Ann,Di,5-1,5-1,\nSF,Cy,Bob,5-2,2-5,2-5\nF,Ann,Bob,4-5,5-4,5-0",
+    "against, twice": "Member,Against,W/L,For,Agst\nAnn,Di,Won,5,1\nCy,Bob,Lost,2,5\nAnn,Bob,Won,5,4",
+    "a worksheet of standings": tabs(Cup=sheet(*SEMIS, "Final,Ann,Bob"), Table="Player,Won\nAnn,2\nBob,1"),
     "two marks in one cell": sheet("SF,Di,Ann,DQ-0", "SF,Bob,Cy,+/-", "Final,Bob,Ann,L-W"),
     "points won and lost": "Name,Opponent,Won,Lost\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
@@ -231,7 +237,13 @@ QUESTIONS = {
     "a comment": (tabs(comments=[("D4", "should be 2-5")], Cup=sheet(*SEMIS, "F,Ann,Bob")), "Bob won", BOB),
     "a comment that changes nothing": (tabs(comments=[("B4", "ill")], Cup=sheet(*SEMIS, "F,Ann,Bob")), "nothing", ANN),
     "a day's rows that are in order by chance": (tabs(Saturday=SATURDAY, Sunday=SUNDAY), "in_order", "Zoë1 Ida2"),
-    "a half-played double knockout": (HALF_PLAYED, "league", "Xia1 Di2"),
+    "a worksheet that is not understood": (tabs(May=ONE_LEG, June="Up,Down\nC,A"), "no results", "A1 B2"),
+    "a worksheet of rulings": (tabs(May=ONE_LEG, Rulings="A,disqualified"), "last", "B1 C2 A3"),
+    "an unknown column of notes": ("Winner,Loser,Uwagi\nA,B,\nA,Cyd,Cyd wygrywa\nB,Cyd,", "ignore", "A1 B2"),
+    "a replay": ("Winner,Loser,Replay\nA,B,\nA,C,2-7\nB,C,", "ignore", "A1 B2"),
+    "an unknown word for a bye": (sheet("SF,Ann,wolny los,", "SF,Bob,Cy", "F,Ann,Bob"), "bye", "Ann1 Bob2 Cy3"),
+    "the same in a table": (sheet("1,A,B", "1,C,pauza,", "2,A,C", "2,B,pauza,"), "bye", "A1"),
+    "a winner who goes on under another name": (sheet("SF,Robert,Cy", "SF,Ann,Di", "F,Ann,Bob"), "one player", "Ann1"),
     "a bonus": ("Winner,Loser,Bonus\nA,B,\nB,C,1\nC,A,", "ignore", "A1 B1 C1"),
     "two draws": (sheet(*(f"X,{r}" for r in (*SEMIS, "F,Ann,Bob")), "Y,SF,Di,Ann", "Y,SF,Cy,Ed", "Y,F,Di,Cy", columns="Stage,Round"), "Stage Y", "Di1 Cy2"),
 }  # fmt: skip
@@ -254,6 +266,74 @@ def test_byes_hide_the_losers_rounds_of_an_unfinished_double_knockout():
     rows = "Winner,Loser A,E B,F A,C B,D C,F E,D".replace(" ", "\n")
     [question] = read([], rows, format=StageFormat.DOUBLE_KNOCKOUT, in_order=True).questions
     assert "when D, F went out" in question.text
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        *(sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}") for note in ("match to 9", "to 9; on Sunday", "9-point match", "to be continued", "leg 1 of 3")),
+        sheet(*SEMIS, "Final (9 points),Ann,Bob"),
+        "Matches to 5; final to 9\n" + sheet(*SEMIS, "Final,Ann,Bob"),
+        sheet(*SEMIS, "Final,Ann,Bob,5-3,9").replace("Notes", "Pts"),
+        "Round,Home,Away,Leg 1,Leg 2\nSF,Ann,Di,5-1,5-1\nSF,Cy,Bob,2-5,2-5\nF,Ann,Bob,5-4,",
+    ],
+)  # fmt: skip
+def test_a_final_is_not_won_short_of_what_the_sheet_says(rows):
+    assert ranks(scored([], rows)) == OPEN
+
+
+@pytest.mark.parametrize("note", ["moved to 11", "went to 4-4", "8 points in one game"])
+def test_a_number_in_a_note_is_no_length(note):
+    assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}"))) == ANN
+
+
+@pytest.mark.parametrize("name", ["Winner Bob/Cy", "Winner: Bob v Cy", "Sieger HF 2"])
+def test_an_opponent_to_be_decided_is_no_player(name):
+    rows = sheet("SF,Ann,Di", "SF,Bob,Cy,", f"Final,Ann,{name},")
+    assert ranks(scored([], rows)) == "Ann1 Bob1 Cy1 Di3"
+
+
+def test_a_disqualified_champion_is_not_called_the_winner():
+    standings = scored([], sheet(*SEMIS, "Final,Ann,Bob"), disqualified={"Ann": True}).standings
+    assert [s.status for s in (standings[0], standings[-1])] == ["winner", "disqualified"]
+
+
+def test_a_rating_list_may_have_the_headings_of_a_server(tmp_path):
+    (path := tmp_path / "last.csv").write_text("Name;Elo;Exp\nAnn;1712,5;900")
+    assert load_ratings(str(path), None) == {"Ann": (1712.5, 900)}
+
+
+def test_a_small_side_draw_is_taken_as_listed_only_if_the_sheet_is_orderly():
+    def rows(text):
+        return f"Event,Winner,Loser {text} Plate,B,D Plate,B,C".replace(" ", "\n")
+
+    assert read([], rows("Main,A,B Main,C,D Main,A,C")).questions
+    assert scored([], rows("Main,A,B Main,C,D Main,A,C Blitz,B,A Blitz,D,C Blitz,B,D"))
+
+
+def test_a_player_whose_matches_are_all_unfinished_is_no_bye():
+    assert scored([], sheet("1,A,B", "1,C,D,2-1", "2,A,C", "2,B,D,2-0"))
+
+
+def test_a_half_played_double_knockout_is_settled_by_its_format_and_places():
+    [question] = read([], HALF_PLAYED).questions
+    assert 'stages.Main.format = "double-knockout"' in question.answers
+    [question] = read([], HALF_PLAYED, format=StageFormat.DOUBLE_KNOCKOUT).questions
+    assert "stages.Main.places.Tom = ?" in question.answers
+
+
+def test_part_of_a_cell_may_be_struck_out():
+    """As spreadsheets save it, among the shared strings."""
+    strings = '<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><si><r><rPr><strike/></rPr><t>5-3</t></r><r><t>, 3-5</t></r></si></sst>'
+    listed = b'<Override PartName="/xl/strings.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.sharedStrings+xml"/>'
+    book, data = ZipFile(io.BytesIO(tabs(Cup=sheet(*SEMIS, "F,Ann,Bob,?")))), io.BytesIO()
+    with ZipFile(data, "w") as edited:
+        edited.writestr("xl/strings.xml", strings)
+        for name in book.namelist():
+            xml = book.read(name).replace(b'"inlineStr"><is><t>?</t></is>', b'"s"><v>0</v>')
+            edited.writestr(name, xml.replace(b"<Override", listed + b"<Override", 1))
+    [question] = read([], data.getvalue()).questions
+    assert question.text.startswith('row 4: the struck-out text "5-3, 3-5"')
 
 
 def test_names_that_are_alike_are_two_players_where_the_draw_shows_it():
