@@ -52,6 +52,7 @@ _LEGS = {StageFormat.ROUND_ROBIN: 1, StageFormat.DOUBLE_ROUND_ROBIN: 2}
 # An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
 ROUND_ROBIN_SHARE = 0.75
 _PLAYERS_TO_A_TYPO = 8  # a knockout is still one if so few of its players go on after a loss
+_SMALL_ODD_FIELDS = 5, 7  # whose first rounds have byes, in a table as in a draw
 _MOST_LIVES = 5
 _MOST_PLACES_ASKED = 64
 
@@ -463,6 +464,17 @@ def _about_a_draw(stage: Stage) -> Iterator[Question]:
             setting((*keys, "second_final"), True, "it is still to be played"),
         ]
         yield Question(f"{final.label}: {doubt}", answers)
+    elif draw and stage.lives == 1 and not (draw.is_over or stage.terms.format):
+        # A few results of a small round robin often happen to fit a draw.
+        is_plain = (
+            role_of(stage.name) is not Role.CONSOLATION
+            and len(stage.standings) in _SMALL_ODD_FIELDS
+        )
+        if is_plain and all(
+            match.row and not (match.round or match.date) for match in stage.results
+        ):
+            formats = [setting((*keys, "format"), each) for each in StageFormat]
+            yield Question(f"{places_of(stage.results)}: too little shows the format", formats)
     finals = [m for m in draw.rounds[-1] if round_key(m.round).is_final] if draw else []
     if len(players_in(finals)) > 2:
         answers = [setting(("rulings", match.label), Ruling.VOID) for match in finals]

@@ -244,6 +244,7 @@ QUESTIONS = {
     "an unknown word for a bye": (sheet("SF,Ann,wolny los,", "SF,Bob,Cy", "F,Ann,Bob"), "bye", "Ann1 Bob2 Cy3"),
     "the same in a table": (sheet("1,A,B", "1,C,pauza,", "2,A,C", "2,B,pauza,"), "bye", "A1"),
     "a winner who goes on under another name": (sheet("SF,Robert,Cy", "SF,Ann,Di", "F,Ann,Bob"), "one player", "Ann1"),
+    "the start of a round robin": ("Home,Away,Score\nHal,Vic,\nAnn,Vic,2-5\nZoë,Hal,3-5\nJo,Ann,4-5", "round-robin", "Ann1 Hal1 Vic1 Jo4"),
     "a bonus": ("Winner,Loser,Bonus\nA,B,\nB,C,1\nC,A,", "ignore", "A1 B1 C1"),
     "two draws": (sheet(*(f"X,{r}" for r in (*SEMIS, "F,Ann,Bob")), "Y,SF,Di,Ann", "Y,SF,Cy,Ed", "Y,F,Di,Cy", columns="Stage,Round"), "Stage Y", "Di1 Cy2"),
 }  # fmt: skip
