@@ -143,10 +143,8 @@ def _judge_cube(turn: Turn, evaluator: Evaluator, effort: Effort) -> CubeEvaluat
 
 
 def value_cube(state: GameState, evaluator: Evaluator, plies: int) -> CubeEvaluation:
-    found, ladder = (
-        evaluator.values(to_boards([state.position]), state.seat, plies),
-        evaluator.ladder,
-    )
+    ladder = evaluator.ladder
+    found = evaluator.values(to_boards([state.position]), state.seat, plies)
     no_double = found.no_double[0, 0].item()
     take = double_take(found.no_double, ladder, state.seat)[0, 0].item()
     # A trailer who loses the match with any game gives up nothing by doubling.
@@ -178,6 +176,8 @@ def _contenders(plays: list[Candidate], turn: Turn, tier: Tier, shift: float) ->
     if turn.also or (turn.is_study and not turn.played):
         asked, top = (turn.played, *turn.also), max(tier.top, PLAYS_KEPT)
         return [play.after for rank, play in enumerate(plays) if rank < top or play.after in asked]
+    if plays[-1].loss < SAME_EQUITY and plays[0].plies == 1:  # no play can change the result
+        return []
     made = next((play for play in plays if play.after == turn.played), plays[0])
     reach = min(tier.within, made.loss + tier.behind + tier.unrest * shift)
     rivals = [play.after for play in plays[: tier.top] if play is not made and play.loss <= reach]

@@ -125,7 +125,11 @@ class Solution:
         chances = np.stack(
             [none, gammon, wins - gammon, losses - gammon_lost, gammon_lost, none], 1
         )
-        return Values(-found[:, :-3], chances[:, ::-1]) if seat else Values(found[:, :-3], chances)
+        return (
+            Values(-found[:, :-3], chances[:, ::-1])
+            if seat
+            else Values(found[:, :-3].copy(), chances)
+        )
 
     def after(self, boards: Boards, seat: Seat, plies: int) -> tuple[Figures, Figures]:
         no_double, chances = self.values(boards, other(seat), plies)

@@ -10,7 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from bganalyze.engine.boards import Figures, Indices
+from bganalyze.engine.compiling import compiled
 from bganalyze.equity.match_table import equity_scale
+from bganalyze.equity.values import DOUBLE_PASS
 from bganalyze.rules.cube import LEFT, SEATS, Cube, Seat, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import Variant
@@ -30,13 +33,13 @@ class Ladder(NamedTuple):
     `slope x (no double at the cube that is taken) + offset`.
     """
 
-    payoffs: NDArray[np.float64]  # of the six outcomes, from winning a backgammon to losing one
-    taken: NDArray[np.int64]  # the place of the cube after a take, or CANNOT_DOUBLE
-    slopes: NDArray[np.float64]
-    offsets: NDArray[np.float64]
+    payoffs: Figures  # of the six outcomes, from winning a backgammon to losing one
+    taken: Indices  # the place of the cube after a take, or CANNOT_DOUBLE
+    slopes: Figures
+    offsets: Figures
     allows_beavers: bool
     is_at_limit: NDArray[np.bool_]  # by cube alone
-    inputs: NDArray[np.float64]
+    inputs: Figures
 
 
 def stakes_of(state: GameState) -> GameState:
@@ -119,15 +122,26 @@ def stakes_inputs(state: GameState) -> list[float]:
     ]
 
 
-def with_best_cube_action(
-    no_double: NDArray[np.float64], ladder: Ladder, seat: Seat
-) -> NDArray[np.float64]:
-    """What a position is worth before the cube decision. The last axis goes by cube."""
-    take = double_take(no_double, ladder, seat)
-    answered = np.minimum(np.minimum(take, 2 * take) if ladder.allows_beavers else take, 1.0)
-    return np.where(ladder.taken[seat] == CANNOT_DOUBLE, no_double, np.maximum(no_double, answered))
+def with_best_cube_action(no_double: Figures, ladder: Ladder, seat: Seat) -> Figures:
+    """What a position is worth before the cube decision. It goes by board and cube."""
+    cubes = ladder.taken[seat], ladder.slopes[seat], ladder.offsets[seat]
+    return _with_best_cube_action(no_double, *cubes, ladder.allows_beavers)
 
 
-def double_take(no_double: NDArray[np.float64], ladder: Ladder, seat: Seat) -> NDArray[np.float64]:
+@compiled
+def _with_best_cube_action(
+    no_double: Figures, taken: Indices, slopes: Figures, offsets: Figures, allows_beavers: bool
+) -> Figures:
+    equities = no_double.copy()
+    for row in range(len(no_double)):
+        for cube in range(len(taken)):
+            if taken[cube] != CANNOT_DOUBLE:
+                take = slopes[cube] * no_double[row, taken[cube]] + offsets[cube]
+                answered = min(take, 2 * take if allows_beavers else take, DOUBLE_PASS)
+                equities[row, cube] = max(no_double[row, cube], answered)
+    return equities
+
+
+def double_take(no_double: Figures, ladder: Ladder, seat: Seat) -> Figures:
     take = ladder.slopes[seat] * no_double[..., ladder.taken[seat]] + ladder.offsets[seat]
     return np.asarray(take)
