@@ -65,9 +65,9 @@ NO_ROUND = Round(BracketSide.GRAND_FINAL, Naming.NONE)
 # The patterns see a name in lower case, with no accents, spaces or punctuation but the slash.
 _ROUND = (
     "(?:round|rnd|rd|r|runde|ronde|ronda|rodada|turno|tour|tur|week|wk|woche|semaine|"
-    "(?:match)?day|spieltag|session)"
+    "(?:match)?day|spieltag|session|runda|omgang|kolejka|jornada|giornata|journee|speeldag|semana)"
 )
-_FINAL = "(?:final(?:e|es|s|en|i)?)"
+_FINAL = "(?:final(?:e|es|s|en|i|issima)?)"
 _OF_FINAL = f"(?:(?:de|di|of)?{_FINAL})?"
 _PLAYERS_LEFT = {
     f"(?:sechzehntel|seiziemes?|sedicesimi|dieciseisavos){_OF_FINAL}": 32,
@@ -89,8 +89,10 @@ _BRONZE = (
 _GRAND_FINAL = f"(?:grande?{_FINAL}|gf|super{_FINAL})"
 _RESET = f"(?:{_GRAND_FINAL}|{_FINAL}|bracket)?(?:reset|replay|ifnecessary)(?:match)?"
 _SIDES = {
-    BracketSide.WINNERS: "(?:winners?|upper|undefeated|wb|ub|w)(?:bracket|side)?",
-    BracketSide.LOSERS: "(?:losers?|lower|fighters?|lb|l)(?:bracket|side)?",
+    BracketSide.WINNERS: "(?:winners?|upper|undefeated|gewinner|sieger|gagnants|ganadores|vincenti"
+    "|winnaars|wb|ub|w)(?:bracket|side|seite)?",
+    BracketSide.LOSERS: "(?:losers?|lower|fighters?|verlierer|perdants|perdedores|perdenti"
+    "|verliezers|lb|l)(?:bracket|side|seite)?",
 }
 DECIDER = re.compile(r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?\d?")
 # These two see the name as it was written.
@@ -107,6 +109,7 @@ _ROLES = {
         r"(?:progressive |first |second |1st |2nd )?(?:consol\w*|conso?|tro?ost\w*)|lc|plate|bowl"
         r"|(?:last|second|2nd|third|3rd|zweite|letzte|seconde|deuxieme|derniere)[- ]?chance"
         r"|repechage|repesca\w*|ripescaggio|recupero|hoffnungs\w+|herkansing\w*|side event"
+        r"|trøst\w*|pocieszeni\w+"
         r"|back[- ]?draw|losers'? (?:cup|plate|tournament)|b[- ](?:draw|flight|event|turnier)"
     ),
     Role.MAIN: (
@@ -119,7 +122,7 @@ _ROLES = {
     ),
     Role.QUALIFYING: r"swiss|quali\w*|round[- ]robin|league",
 }
-_DIVISION = "(?:division|div|liga|league|class|klasse|serie|tier)"
+_DIVISION = "(?:division|divisie|div|[a-z]*liga|ligue|league|class|klasse|serie|tier)"
 _LESSER = re.compile(
     r"\b(?:speed(?:gammon)?|blitz|jackpots?|doubles|dmp|warm[- ]?up|side|satellite|juniors?"
     r"|seniors?|ladies|women\S*|advanced|intermediates?|novices?|beginners?|amateurs?|anfanger"
@@ -207,10 +210,12 @@ def _plain_round(word: str) -> Round | None:
         return _last(int(left[1]))
     if share := re.fullmatch(rf"1/(\d{{1,4}}){_ORDINAL}?{_OF_FINAL}", word):
         return _last(2 * int(share[1]))
+    if share := re.fullmatch(f"(8|16|32|64)(?:e?m?es{_OF_FINAL}|(?:e|eme)(?:de)?{_FINAL})", word):
+        return _last(2 * int(share[1]))  # the French "8èmes de finale"
     for pattern, players in _PLAYERS_LEFT.items():
         if re.fullmatch(rf"(?:{pattern})(?:round|match|game|leg|g|m)?(?:\d|[a-d])?", word):
             return _last(players)
-    if re.fullmatch(r"(?:prelim(?:inary|s)?|playin|pre|vorrunde)(?:round)?", word):
+    if re.fullmatch(f"{_ROUND}?(?:prelim[a-z]*|playin|pre(?:via)?|vor|voor){_ROUND}?", word):
         return Round(BracketSide.WINNERS, Naming.PRELIMINARY)
     if found := re.fullmatch(rf"({_ROUND})?(\d{{1,6}}){_ORDINAL}?{_ROUND}?", word):
         number = int(found[2])
@@ -287,8 +292,12 @@ def names_a_time(title: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def stage_key(stage: str) -> str:
-    """Equal for "Main", "main draw" and the folder "2-main"."""
-    word = letters(_SHORT_NAMES.get(letters(stage), re.sub(r"^\d+[-_. ]+(?=\D)", "", stage)))
+    """Equal for "Main", "main draw" and the folder "2-main", but "1. Liga" is not "2. Liga"."""
+    name = re.sub(r"^\d+[-_. ]+(?=\D)", "", stage)
+    is_ordinal = re.match(r"\d+\. ", stage) and role_of(name) in (None, Role.GROUP)
+    if is_ordinal or re.fullmatch(_DIVISION, name.lower()):
+        name = stage
+    word = letters(_SHORT_NAMES.get(letters(stage), name))
     return re.sub("(?<=.)(?:draw|flight|stage)$", "", word)
 
 

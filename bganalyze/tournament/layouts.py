@@ -17,7 +17,7 @@ from bganalyze.formats import limits
 from bganalyze.formats.dates import readings
 from bganalyze.formats.text import decode, plain
 from bganalyze.names import name_key
-from bganalyze.tournament.event import Event, row_place
+from bganalyze.tournament.event import Event, row_place, setting
 from bganalyze.tournament.labels import (
     Role,
     names_a_stage,
@@ -38,11 +38,12 @@ Columns: TypeAlias = dict[str, int]  # the place of each, by what it holds
 OTHER = "other:"  # starts the key of a column that is not understood; its heading follows
 COMMENT, STRUCK, UNREAD = "comment", "struck-out text", "row of a worksheet with no header"
 
-_FIRST = "(?:1|a|one|left|white|home|heim)"
-_SECOND = "(?:2|b|two|right|black|away|gast)"
+_FIRST = "(?:1|a|one|left|white|home|heim|thuis|casa|domicile|hjemme|hemma)"
+_SECOND = "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta)"
 _PERSON = (
     "player(?:name)?|name|participant|member|team|spieler|joueur|speler|jugador|giocatore|nom"
-    "|jogador|spiller|spelare|oyuncu"
+    "|jogador|spiller|spelare|oyuncu|gracz|zawodnik|hrac|pelaaja|competitor|contestant|teilnehmer"
+    "|deelnemer|naam|nombre|nome|navn|namn|παικτησ|игрок"
 )
 _PLAYER = f"(?:{_PERSON}|p|)"
 _OPPONENT = "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario)"
@@ -53,7 +54,7 @@ _STAGE_COLUMNS = ("event", "division", "stage", "flight", "draw", "bracket", "gr
 
 def _figures(key: str, word: str) -> dict[str, str]:
     """The headings of a figure that each player has."""
-    sides = {"1": f"{_PLAYER}{_FIRST}|player", "2": f"{_PLAYER}{_SECOND}|{_OPPONENT}"}
+    sides = {"1": f"{_PLAYER}{_FIRST}|player|local", "2": f"{_PLAYER}{_SECOND}|{_OPPONENT}"}
     sides |= {"_winner": _WINNER, "_loser": _LOSER}
     both = {key + side: f"(?:{word})(?:{who})|(?:{who})s?(?:{word})" for side, who in sides.items()}
     return both | {key: f"(?:final|match)?(?:{word})(?:csv)?"}
@@ -63,20 +64,24 @@ _HEADINGS = {
     "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|firstplayer",
     "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?",
     "player": _PERSON,
+    "local": "local",  # the home player in Spanish, but the venue in Portuguese
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
-    "|resultado|risultato",
+    "|resultado|risultato|endstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
     **_figures("score", "scores?|s|result|punteggio|marcador|skor"),
-    **_figures("points", "points?|pts|punkte|punten|puntos|punti"),
+    **_figures("points", "points?|pts|punkte|punten|puntos|punti|pontos|poang|poeng|punkty|puan"),
     **_figures("pr", "pr|performance(?:rating)?"),
     "scored": "(?:points|pts)?for|pf",
     "conceded": "(?:points|pts)?(?:against|agst)|pa",
-    "leg": r"(?:match|leg)\d(?:score|result)?|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
+    "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche)\d(?:score|result)?"
+    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
     "winner": f"{_WINNER}(?:name|id|player)?|wonby|advances",
-    "loser": f"{_LOSER}(?:name|id|player)?",
+    "loser": f"{_LOSER}(?:name|id|player)?|lostby",
     "won": "won|win",
     "lost": "lost",
-    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno",
-    "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada",
+    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno|rodada|runda|omgang"
+    "|kolo|kierros|γυροσ|тур|раунд",  # noqa: RUF001  # Greek and Russian
+    "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada|giornata|kolejka"
+    "|speeldag|semana",
     "day": "day|month|session|tag|jour",
     "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
     "division": "division|div|class|level|category|section|league|klasse|kategorie|categorie|liga",
@@ -102,9 +107,12 @@ _STAND_INS = (
     ("scored", "score1"), ("conceded", "score2"), ("points1", "score1"), ("points2", "score2"),
     ("points_winner", "score_winner"), ("points_loser", "score_loser"), ("points", "score"),
     ("week", "round"), ("day", "round"), ("played", "date"), ("won", "result"),
+    ("local", "player1"),
 )  # fmt: skip
 _RESULT_IN = {"score1", "score", "result", "winner", "loser", "leg0"}
 _NO_MATCH_IN = {"round", "week", "day", "length", "date", "note", "match", *_STAGE_COLUMNS}
+# Such a column may stand beside one of the usual names, so it cannot share their meaning.
+_OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
 _ROUND_TITLE = re.compile(
     r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
 )
@@ -118,6 +126,7 @@ _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
 )
 _ROWS_TO_FIND_THE_HEADER = 100
+_HEADINGS_SHOWN = 12
 _MOST_WORDS_IN_A_STAGE = 4
 
 
@@ -156,9 +165,11 @@ def find_listings(
     listings: list[Listing] = []
     jottings: list[Jotting] = []
     unread: list[Jotting] = []
+    tops: list[list[str]] = []
     for name, grid, marks in read_grids(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
+        tops += grid[:_ROWS_TO_FIND_THE_HEADER]
         page = _Page(name, _with_pairings_split(grid), event.columns)
         if found := list(page.listings()):
             listings += found
@@ -170,16 +181,31 @@ def find_listings(
             unread += [Jotting(name, n, text, UNREAD) for n, text in enumerate(texts, 1) if text]
     if not listings:
         where = f" in the worksheet {excerpt(event.worksheet)}" if event.worksheet else ""
-        raise InputError(
-            f'no header row found{where}: it needs the columns "Player 1" and "Player 2" with '
-            '"Score" or "Winner", or else "Winner" and "Loser". The event file can explain another '
-            'heading, as in columns.Host = "player1"'
-        )
+        raise InputError(f"no header row found{where}: {_lacking(tops, event.columns)}")
     if len({listing.worksheet for listing in listings}) > 1:
         return listings, jottings + unread
     return (
         [listing._replace(worksheet="") for listing in listings],
         [jotting._replace(worksheet="") for jotting in jottings] + unread,
+    )
+
+
+def _lacking(rows: Grid, explained: Mapping[str, str]) -> str:
+    """What the row that is most like a header would need to be one."""
+    meanings = _Page("", rows, explained).meanings
+    filled = ([cell for cell in row if cell] for row in rows)
+    header = max(filled, key=lambda row: (sum(map(bool, meanings(row))), len(row)), default=[])
+    keys = meanings(header)
+    players = sum(key in ("player", "player1", "player2") for key in keys)
+    needed, key = 'the result, such as "Score" or "Winner"', "score"
+    if players < 2:
+        needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
+        key = "player2" if players and "player2" not in keys else "player1"
+    seen = ", ".join(map(excerpt, header[:_HEADINGS_SHOWN])) or "nothing"
+    unknown = next((cell for cell, key in zip(header, keys, strict=True) if not key), "Host")
+    return (
+        f"the likeliest row has {seen}, and lacks a column for {needed}. The event file can "
+        f"explain a heading, as in {setting(('columns', unknown[:40]), key)}"
     )
 
 
@@ -398,7 +424,7 @@ class _Page:
             else:
                 yield from map(partial(self._listing, at, end), found, spans[at])
 
-    def _meanings(self, row: Sequence[str]) -> list[str]:
+    def meanings(self, row: Sequence[str]) -> list[str]:
         if self._explained:
             return [self._explained.get(name_key(cell)) or _meaning(cell) for cell in row]
         return list(map(_meaning, row))
@@ -411,7 +437,7 @@ class _Page:
         A table that holds no matches, such as the standings, has no blocks.
         """
         row = self.grid[at]
-        keys = self._meanings(row)
+        keys = self.meanings(row)
         is_wordy = any(keys) and not any(cell[:1].isdigit() for cell in row)
         # Players too may be called A and B, or Player 1 and Player 2.
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
@@ -679,8 +705,10 @@ def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
                 round_key(v).players_left and not v.isdigit() for v in values
             ):
                 columns.setdefault("round", place)
-            elif any(role_of(v) is Role.CONSOLATION for v in values) or all(
-                map(names_a_stage, values)
+            elif (
+                any(role_of(v) is Role.CONSOLATION for v in values)
+                or all(map(names_a_stage, values))
+                or _OTHER_DIVISION.fullmatch(unaccented(header[place]))
             ):
                 columns.setdefault("flight", place)
         elif key == "points" and place != columns.get("score"):

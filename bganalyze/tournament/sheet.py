@@ -44,14 +44,15 @@ from bganalyze.tournament.layouts import (
 from bganalyze.tournament.roster import Roster
 from bganalyze.words import excerpt
 
-_NOTHING = {"", "-", "\u2013", "\u2014", "?", "tbd", "tba", "n/a", "no", "false", "vs", "v", "-:-"}
+_DASHES = "-", "--", "---", "\u2013", "\u2014", "-:-"
+_NOTHING = {"", *_DASHES, "?", "tbd", "tba", "n/a", "no", "false", "vs", "v"}
 _NUMBER = r"'?(-1|[0-9]{1,4})(?:[.,]0+)?"  # Challonge gives -1 to a player who forfeits
 _SCORE = re.compile(
     rf"(?<![\w./-]){_NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{_NUMBER}(?![-./]?\w)"
 )
 _BYE = re.compile(
     r"\W*(bye|freilos|exempt|vrij(geloot)?|spielfrei|riposo|descansa|oversidder|no opponent|free"
-    r"|sits out)[\W\d_]*"
+    r"|sits out|libre|folga|isento|frirond|pause|pauza|wolny los|walk ?o[vw]er|dummy)[\W\d_]*"
 )
 _TO_BE_DECIDED = re.compile(
     r"(winner|loser|sieger|verlierer|gagnant|perdant|winnaar|ganador)\W+"
@@ -70,13 +71,17 @@ _ADJUSTMENT = re.compile(
 )
 
 # These see a text in lower case, with no accents, and with @0 and @1 for the row's players.
-_WITHDREW = r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen"
+_WITHDREW = (
+    r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zur[uü]ckgezogen|retirad[oa]|ritirat[oa]"
+    r"|retir[eé]e?|teruggetrokken"
+)
 _DISQUALIFIED = r"dis?quali\w+|des[cq]u?alifi\w+|squalifi\w+|dq'?e?d?|dsq"
 _GAVE_UP = (
     rf"{_WITHDREW}|{_DISQUALIFIED}|f/?f|forfeit\w*|default(?:ed)?|no[- ]?show|ret(?:ired|d)?"
     r"|(?:did not|didn't) (?:show|turn up|appear)|absent|conceded|gave up|scratched|forfait"
     r"|(?:lost|loses) on time|timed? ?out|ran out of time|time loss|flagged|flag fell"
-    r"|dn[sf]|abandon|aufgegeben|aufgabe|nicht angetreten"
+    r"|dn[sf]|abandon|aufgegeben|aufgabe|nicht angetreten|abandono|no presentado|assente|opgave"
+    r"|zeituberschreitung|perdu au temps|pers[ao] per tempo|pierde por tiempo"
 )
 _WALKOVER = r"w[/.]?o|walk[- ]?over|kampflos|on time|awarded"
 _WON = r"wins?|won|beats?|advances|goes through|gewinnt|gagne|wint|(?:the )?(?:winner|champion)"
@@ -95,12 +100,15 @@ _OF_A_PART = re.compile(
 _IN_DOUBT = re.compile(
     r"\b(void\w*|annul\w*|cancel\w*|not played|friendly|exhibition|practice|(not|n't) count\w*"
     r"|be replayed|appeal\w*|protest\w*|disput\w*|overturn\w*|revers\w*|swapped|wrong way|deduct\w*"
-    r"|penal\w*|cheat\w*|unconfirmed)\b"
+    r"|penal\w*|cheat\w*|unconfirmed|abandoned|abgebrochen|ungultig|zahlt nicht|nicht gewertet"
+    r"|einspruch|freundschaft\w*|ne compte pas|a rejouer|amical|reclama[ct]ion|anulad[oa]|no cuenta"
+    r"|amistoso|da ripetere|amichevole|ricorso|ongeldig|telt niet|vriendschappelijk)\b"
 )
 _ADJOURNED = re.compile(
     r"(?<!was )\b(adjourned|unfinished|suspended|postponed|in progress|not finished|so far|ongoing"
     r"|still playing|underway|resumes|to be (?:continued|resumed|finished)"
-    r"|unterbrochen|en cours)\b(?!.*\b(finished|resumed|completed|played)\b)"
+    r"|unterbrochen|vertagt|lauft noch|en cours|interrompu|aplazad[oa]|en juego|in corso"
+    r"|sospes[oa])\b(?!.*\b(finished|resumed|completed|played)\b)"
     r"|^(live|playing|running|pending)$"
 )
 _PASSING_WORD = re.compile(
@@ -114,9 +122,16 @@ _SMALL_TALK = re.compile(
 )
 _MARK = re.compile(rf"(?i)(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?[)\]]?$")
 # Of the first player: a win, or else a loss.
-_OUTCOME = re.compile(r"(?i)(?:(w|win|won|sieg|yes|true|1)|l|loss|lost|lose|niederlage|0|2)(?= |$)")
+_OUTCOME = re.compile(
+    r"(?i)(?:(w|win|won|sieg|gewonnen|victoire|gagn[eé]|vi[ct]?t[oó]ria|ganado|winst|yes|true|1)"
+    r"|l|loss|lost|lose|niederlage|verloren|d[eé]faite|perdu|derrota|perdido|sconfitta|verlies|0|2)"
+    r"(?= |$)"
+)
+# A win and a loss. Only the pair tells: V is a French win but a German loss, and D may be a draw.
+_INITIALS = "VD", "GP", "VP", "VS", "SN", "GV", "WV"
 _SIDE = r"([WL+-]|ff|dq|dsq|w/o|\d+)"
 _TWO_MARKS = re.compile(rf"(?i)(?=.*[a-z+]){_SIDE} ?[-:/] ?{_SIDE}")  # such as W-L or 0-DQ
+_SHORT_MARKS = {"+": "w/o", "-1": "ff", "f": "ff", "np": "ff"}  # only in the place of a score
 _RESULT_IN = {"score1", "score2", "score", "result"}
 _PROBLEMS_SHOWN = 10
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
@@ -236,7 +251,7 @@ def _player(cell: str) -> _Player:
     if is_bye or (word := name.lower().strip("()")) in _NOTHING or _TO_BE_DECIDED.fullmatch(word):
         return _Player("", is_bye=is_bye)
     return _Player(
-        _MARK.sub("", name) or name, mark[1].lower() if mark else "", False, bool(re_entries)
+        _MARK.sub("", name) or name, unaccented(mark[1]) if mark else "", False, bool(re_entries)
     )
 
 
@@ -257,7 +272,7 @@ class _Reader:
         scores = filter(None, map(_SCORE.search, texts))
         # Beside a column of winners, 7-3 may be the winner's score first, whichever seat won.
         is_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
-        rows, lines = [], listing.lines
+        rows, lines = [], _with_w_and_l(listing.lines)
         numbers = {line.cells.get("match", "") for line in lines}
         if len(numbers) == len(lines) and all(re.fullmatch("[0-9]{1,6}", each) for each in numbers):
             lines = sorted(lines, key=lambda line: int(line.cells["match"]))
@@ -293,6 +308,10 @@ class _Reader:
                         f"{odd[0].place}: {doubt}",
                         [ignore, setting(("columns", heading), "winner")],
                     )
+            elif len(cells) == len(rows) and _parts_stages(cells):
+                doubt = f"the column {excerpt(heading)} seems to name stages"
+                as_stages = setting(("columns", heading), "flight", "it does")
+                yield Question(f"{rows[0].place}: {doubt}", [as_stages, ignore])
             elif told := next((row for row, text in cells if self._tells_of_one(row, text)), None):
                 doubt = f"the column {excerpt(heading)} speaks of a player, and may change a result"
                 as_notes = setting(("columns", heading), "note")
@@ -484,6 +503,34 @@ class _Reader:
         return None
 
 
+def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:
+    """Players have two opponents in one round, but never under one of this column's few values."""
+    seats = [
+        (text, (row.stage, row.round, row.players[seat]), row.players[other(seat)])
+        for row, text in cells
+        for seat in SEATS
+        if row.round and row.players[1]
+    ]
+    turns, meetings = {turn for _, turn, _ in seats}, {seat[1:] for seat in seats}
+    is_once_each = len({seat[:2] for seat in seats}) == len(set(seats))
+    is_few = 3 * len({text for _, text in cells}) <= len(cells)
+    return is_few and is_once_each and len(meetings) > len(turns) + 1
+
+
+def _with_w_and_l(lines: list[Line]) -> list[Line]:
+    """The initials of a win and a loss in another language become W and L."""
+    results = [line.cells.get("result", "").partition(" ") for line in lines]
+    used = {first.upper() for first, _, _ in results if len(first) == 1 and first.isalpha()}
+    pair = next((pair for pair in _INITIALS if set(pair) == used - {"X"}), "")
+    english = dict(zip(pair, "WL", strict=False))
+    return [
+        line._replace(cells=line.cells | {"result": english[first.upper()] + space + rest})
+        if first.upper() in english
+        else line
+        for line, (first, space, rest) in zip(lines, results, strict=True)
+    ]
+
+
 def _apply_remarks(
     row: Result, remarks: list[_Remark], sides: Sequence[_Player], leader: Seat | None
 ) -> str:
@@ -559,8 +606,8 @@ def _two_scores(first: str, second: str) -> tuple[Score | None, Seat | None, lis
     winners, marks = set(), []
     for seat, text, number in zip(SEATS, (first.lower(), second.lower()), numbers, strict=True):
         word = re.sub(r"^\d+ ", "", text).strip("().")
-        if word in ("+", "-1", "f") or _AWARD.fullmatch(word):
-            marks.append(f"@{seat} " + {"+": "w/o", "-1": "ff", "f": "ff"}.get(word, word))
+        if word in _SHORT_MARKS or _AWARD.fullmatch(word):
+            marks.append(f"@{seat} {_SHORT_MARKS.get(word, word)}")
         elif not number and (outcome := _OUTCOME.fullmatch(word)):
             winners.add(seat if outcome[1] else other(seat))
         elif not number and text not in _NOTHING:

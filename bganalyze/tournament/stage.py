@@ -539,11 +539,30 @@ def _about_a_table(stage: Stage, event: Event, is_assumed: bool) -> Iterator[Que
     has_play_off = lives == 2 and len(out) == 1 and len(contests) == len(played)
     have_stopped = is_draw_like if lives == 1 or has_play_off else have_stopped
     is_unordered = not any(match.round or match.date for match in contests)
+    losses, limit = count_of(lives, "loss", "losses"), setting((*keys, "losses"), lives)
     if is_unordered and have_stopped and not stage.is_round_robin and lives <= 3 < len(played) / 2:
-        doubt = f"this may be a league, or players go out at {count_of(lives, 'loss', 'losses')}"
-        yield Question(
-            f"{places_of(contests)}: {doubt}", [*formats, setting((*keys, "losses"), lives)]
-        )
+        doubt = f"this may be a league, or players go out at {losses}"
+        yield Question(f"{places_of(contests)}: {doubt}", [*formats, limit])
+    elif stage.format is StageFormat.SWISS and (last := _last_before_dropping_out(stage, lives)):
+        doubt = f"nobody plays on after {losses}, so that may put a player out"
+        plain = setting((*keys, "format"), StageFormat.SWISS, "alone, if nobody goes out")
+        yield Question(f"{places_of(last)}: {doubt}", [plain, limit])
+
+
+def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:
+    """The last matches of those who left a Swiss at so many losses, if nobody played on with them.
+
+    One such player may only have gone home, unless the event is still being played.
+    """
+    losses: Counter[str] = Counter()
+    last = []
+    for match in (*stage.results, *stage.fixtures):
+        if any(losses[name] == lives for name in match.players):
+            return []
+        losses.update(match.losers)
+        is_out = any(losses[n] == lives and n not in match.withdrawn for n in match.losers)
+        last += [match] * (is_out and match not in stage.rounds[-1])
+    return last if 2 <= lives <= _MOST_LIVES and len(last) > (not stage.fixtures) else []
 
 
 def _order(points: Sequence[int]) -> list[int]:

@@ -13,6 +13,7 @@ from openpyxl.styles import Font
 from bganalyze.app.event_settings import load_ratings, read_event
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import StageFormat
+from bganalyze.tournament.labels import round_key
 from tests.helpers import workbook
 from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet
 
@@ -42,6 +43,14 @@ DRAWS = {
     "one heading over two scores": "Round,Home,Away,Score,\nSF,Ann,Di,5,1\nSF,Cy,Bob,2,5\nF,Ann,Bob,5,4",
     "scores beside the names": "Player,Score,Player,Score\nAnn,5,Di,1\nCy,2,Bob,5\nAnn,5,Bob,4",
     "league points too": "Player 1,Player 2,Score 1,Score 2,Points 1,Points 2\nAnn,Di,5,1,2,0\nCy,Bob,2,5,0,2\nAnn,Bob,5,4,2,0",
+    "won by and lost by": "Won by,Lost by\nAnn,Di\nBob,Cy\nAnn,Bob",
+    "Spanish home and away": "Local,Visitante,Resultado\nAnn,Di,5-1\nCy,Bob,2-5\nAnn,Bob,5-4",
+    "Portuguese, with a venue": "Local,Jogador 1,Jogador 2,Pontos 1,Pontos 2\nFaro,Ann,Di,5,1\nFaro,Cy,Bob,2,5\nFaro,Ann,Bob,5,4",
+    "Greek": "Παίκτης 1,Παίκτης 2,Σκορ\nAnn,Di,5-1\nCy,Bob,2-5\nAnn,Bob,5-4",
+    "V for a win": "Joueur,Adversaire,Résultat\nAnn,Di,V\nCy,Bob,D\nAnn,Bob,V",
+    "V for a loss": "Spieler,Gegner,Ergebnis\nAnn,Di,G\nCy,Bob,V\nAnn,Bob,G",
+    "a French series": "Joueur 1,Joueur 2,Partie 1,Partie 2,Partie 3\nAnn,Di,5-1,5-2\nCy,Bob,2-5,0-5\nAnn,Bob,1-5,5-4,5-0",
+    "withdrawals in other words": "Round,Player 1,Player 2,Score\nSF,Ann,Di (zurückgezogen)\nSF,Cy (ritirato),Bob\nF,Ann,Bob,5-4",
     "won and lost": "Won,Lost\nAnn,Di\nBob,Cy\nAnn,Bob",
     "a name as the result": "Player 1,Player 2,Result\nDi,Ann,Ann 5-1\nCy,Bob,Bob won\nAnn,Bob,Ann",
     "a row for each player": "Match,Round,Player,Score\n1,SF,Ann,5\n1,SF,Di,1\n2,SF,Cy,2\n,,Bob,5\n3,F,Ann,5\n3,F,Bob,4",
@@ -167,6 +176,57 @@ def test_divisions_side_by_side_keep_their_own_places():
     assert ranks(scored([], rows)) == "Ann1 Bob2 Cy3 Di1 Ed2 Flo3"
 
 
+@pytest.mark.parametrize("name", ["{}. Liga", "{} Division", "{}. Bundesliga", "{}. Staffel"])
+def test_divisions_that_differ_only_in_a_leading_number_are_apart(name):
+    pairs = {1: ("A,B", "A,C", "B,C"), 2: ("D,E", "D,F", "E,F")}
+    rows = (f"{name.format(number)},{pair}" for number in pairs for pair in pairs[number])
+    assert len(scored([], sheet(*rows, columns="Division")).stages) == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("Round;Us;Them;Score", r'"Round", "Us", "Them", "Score", .* each player.*Us = "player1"'),
+        ("Home;Away;Tally", r'"Home", "Away", "Tally", .* the result.*Tally = "score"'),
+    ],
+)
+def test_a_header_that_is_not_understood_is_quoted_with_what_it_lacks(header, message):
+    with pytest.raises(InputError, match=message):
+        read([], f"Spring Cup\n{header}\nAnn;Bob;5-2")
+
+
+@pytest.mark.parametrize(
+    ("name", "english"),
+    [("8èmes de finale", "Last 16"), ("16e de finale", "Last 32"), ("Verliererrunde 2", "L2"),
+     ("Gagnants 1", "W1"), ("Tour préliminaire", "Prelim"), ("3ª giornata", "R3")],
+)  # fmt: skip
+def test_rounds_in_other_languages(name, english):
+    assert round_key(name) == round_key(english)
+
+
+def test_an_unknown_column_that_parts_two_draws_is_asked_about():
+    gold = "1,A,E", "1,B,F", "1,C,G", "1,D,H", "2,A,D", "2,B,C", "3,A,B"
+    rows = [f"Gold,{row}" for row in gold] + ["Silver,1,E,F", "Silver,1,G,H", "Silver,2,E,G"]
+    event = answered(sheet(*rows, columns="Cup,Round"), "it does")
+    assert ranks(event) == "A1 B2 C3 D3 E5 F5 G5 H5"
+
+
+def test_a_division_under_a_rarer_heading_keeps_its_places():
+    rows = "Nord,A,B", "Nord,A,C", "Nord,B,C", "Süd,D,E", "Süd,D,F", "Süd,E,F"
+    assert ranks(scored([], sheet(*rows, columns="Staffel"))) == "A1 B2 C3 D1 E2 F3"
+
+
+@pytest.mark.parametrize("note", ["zählt nicht", "à rejouer", "anulado", "perdu au temps"])
+def test_a_note_in_another_language_is_asked_about(note):
+    assert read([], sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}")).questions
+
+
+@pytest.mark.parametrize("bye", ["libre", "Folga", "wolny los", "Dummy"])
+def test_a_bye_with_a_score_is_no_player(bye):
+    rows = sheet(f"SF,Ann,{bye},5-0", "SF,Bob,Cy", "Final,Ann,Bob")
+    assert ranks(scored([], rows)) == "Ann1 Bob2 Cy3"
+
+
 def test_a_merged_cell_holds_for_all_its_rows():
     rows = "Length,Player 1,Player 2,Score\n5,Ann,Bob,5-3\n,Cy,Di,3-2"
     assert discrepancies(scored([], tabs(["A2:A3"], Results=rows))) == [("unfinished-score", 3)]
@@ -241,8 +301,8 @@ QUESTIONS = {
     "a worksheet of rulings": (tabs(May=ONE_LEG, Rulings="A,disqualified"), "last", "B1 C2 A3"),
     "an unknown column of notes": ("Winner,Loser,Uwagi\nA,B,\nA,Cyd,Cyd wygrywa\nB,Cyd,", "ignore", "A1 B2"),
     "a replay": ("Winner,Loser,Replay\nA,B,\nA,C,2-7\nB,C,", "ignore", "A1 B2"),
-    "an unknown word for a bye": (sheet("SF,Ann,wolny los,", "SF,Bob,Cy", "F,Ann,Bob"), "bye", "Ann1 Bob2 Cy3"),
-    "the same in a table": (sheet("1,A,B", "1,C,pauza,", "2,A,C", "2,B,pauza,"), "bye", "A1"),
+    "an unknown word for a bye": (sheet("SF,Ann,volný los,", "SF,Bob,Cy", "F,Ann,Bob"), "bye", "Ann1 Bob2 Cy3"),
+    "the same in a table": (sheet("1,A,B", "1,C,tauko,", "2,A,C", "2,B,tauko,"), "bye", "A1"),
     "a winner who goes on under another name": (sheet("SF,Robert,Cy", "SF,Ann,Di", "F,Ann,Bob"), "one player", "Ann1"),
     "the start of a round robin": ("Home,Away,Score\nHal,Vic,\nAnn,Vic,2-5\nZoë,Hal,3-5\nJo,Ann,4-5", "round-robin", "Ann1 Hal1 Vic1 Jo4"),
     "a bonus": ("Winner,Loser,Bonus\nA,B,\nB,C,1\nC,A,", "ignore", "A1 B1 C1"),
