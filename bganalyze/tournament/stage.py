@@ -545,8 +545,7 @@ def _about_a_table(stage: Stage, event: Event, is_assumed: bool) -> Iterator[Que
         yield Question(f"{places_of(contests)}: {doubt}", [*formats, limit])
     elif stage.format is StageFormat.SWISS and (last := _last_before_dropping_out(stage, lives)):
         doubt = f"nobody plays on after {losses}, so that may put a player out"
-        plain = setting((*keys, "format"), StageFormat.SWISS, "alone, if nobody goes out")
-        yield Question(f"{places_of(last)}: {doubt}", [plain, limit])
+        yield Question(f"{places_of(last)}: {doubt}", [*formats, limit])
 
 
 def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:

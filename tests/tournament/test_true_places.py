@@ -374,8 +374,8 @@ def test_places_are_never_wrong_and_few_sheets_ask():
     assert share_asking < 0.05
 
 
-def test_a_half_played_swiss_asks_whether_three_losses_put_a_player_out():
-    assert [trial(seed) for seed in (200548, 102835)] == [(True, True, [])] * 2
+def test_a_half_played_table_asks_whether_losses_put_a_player_out():
+    assert [trial(seed) for seed in (200548, 102835, 2370)] == [(True, True, [])] * 3
 
 
 if __name__ == "__main__":
