@@ -16,11 +16,11 @@ def test_each_measure_on_figures_that_can_be_worked_out_on_paper():
 
 @corpus.needs_corpus
 def test_the_standard_level_agrees_with_extreme_gammon():
-    """The whole half of the corpus is in the benchmark. These bounds allow for a part of it."""
-    files = club_files("even")[:10]
-    reviews = bganalyze.analyze(bganalyze.read(*files), cache=False)
+    """The bounds are the figures of GNU Backgammon's 2-ply on the same matches."""
+    files = club_files("even")
+    reviews = bganalyze.analyze(bganalyze.read(*files), cache=False, jobs=2)
     found = agreement(list(beside_the_reference(files, reviews)))
-    assert found.found > 0.86
-    assert found.confirmed > 0.83
-    assert found.best > 0.89
-    assert found.gap < 0.6
+    assert found.found > 0.899
+    assert found.confirmed > 0.854
+    assert found.best > 0.931
+    assert found.gap < 0.57
