@@ -62,7 +62,8 @@ def _figures(key: str, word: str) -> dict[str, str]:
 
 _HEADINGS = {
     "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|firstplayer",
-    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?",
+    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?"
+    "|playedagainst",
     "player": _PERSON,
     "local": "local",  # the home player in Spanish, but the venue in Portuguese
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
@@ -109,6 +110,7 @@ _STAND_INS = (
     ("week", "round"), ("day", "round"), ("played", "date"), ("won", "result"),
     ("local", "player1"),
 )  # fmt: skip
+_DID_WIN = {"y": "W", "n": "L", "no": "L", "false": "L"}  # the answers to a heading "Won?"
 _RESULT_IN = {"score1", "score", "result", "winner", "loser", "leg0"}
 _NO_MATCH_IN = {"round", "week", "day", "length", "date", "note", "match", *_STAGE_COLUMNS}
 # Such a column may stand beside one of the usual names, so it cannot share their meaning.
@@ -201,6 +203,7 @@ def _lacking(rows: Grid, explained: Mapping[str, str]) -> str:
     if players < 2:
         needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
         key = "player2" if players and "player2" not in keys else "player1"
+        key = "loser" if "winner" in keys and not players else key
     seen = ", ".join(map(excerpt, header[:_HEADINGS_SHOWN])) or "nothing"
     unknown = next((cell for cell, key in zip(header, keys, strict=True) if not key), "Host")
     return (
@@ -503,6 +506,8 @@ class _Page:
             filled = [cell for cell in row[span] if cell]
             cells = {key: row[n] for key, n in columns.items() if n < len(row) and row[n]}
             self._refuse_broken(number, cells, columns)
+            if columns.get("won") == columns.get("result") and "won" in cells:
+                cells["result"] = _DID_WIN.get(cells["won"].lower(), cells["won"])
             is_alone = len(filled) == 1 and "player2" not in cells
             if is_alone and readings(filled[0]) and names_a_time(filled[0]):
                 day = {"date": filled[0]}
@@ -711,10 +716,12 @@ def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
                 or _OTHER_DIVISION.fullmatch(unaccented(header[place]))
             ):
                 columns.setdefault("flight", place)
-        elif key == "points" and place != columns.get("score"):
+        elif key == "points" and (place != columns.get("score") or "winner" in columns):
             # No league gives so many points for a win, and always an odd number.
             if values and values <= set(map(str, range(5, 26, 2))):
                 columns.setdefault("length", place)
+                if place == columns.get("score"):
+                    del columns["score"]
         elif key == "draw":
             # It may give each match's place in the draw, or say that none was drawn.
             is_numbers = all(map(str.isdigit, values)) and len(values) > len(filled) / 3

@@ -33,6 +33,7 @@ from bganalyze.tournament.stage import STILL_IN, Stage
 UNNAMED = "(unnamed)"
 _OWN = "a player of their own"
 _SHORTEST_NAME_WITH_A_TYPO = 5
+_SOUNDS = str.maketrans("vwcqzyj", "ffkksii", "h")
 _MOST_MATCHES_OF_A_TYPO = 2
 _MOST_NAMES_ALIKE = 8  # more than this are a pattern, such as numbered guests, and no typo
 _LEAST_LIKENESS = 0.75  # as difflib measures it
@@ -72,7 +73,7 @@ class Roster:
 
 
 def _alike(names: Iterable[str]) -> list[tuple[str, str]]:
-    """The pairs that differ by one letter, or by accents, word order or an initial."""
+    """The pairs that differ by one letter, or by spelling, accents, word order or an initial."""
     numbered, alike = defaultdict(list), defaultdict(list)
     for name in sorted(names):
         numbered[tuple(_numbers(name))].append(name)
@@ -237,8 +238,9 @@ def _loose_forms(name: str) -> Iterator[str]:
 
 
 def _typo_forms(name: str) -> Iterator[str]:
-    """Forms that survive one wrong letter."""
+    """Forms that survive one wrong letter, or another spelling of the same sounds."""
     if len(joined := "".join(_words(name))) > 2:
+        yield re.sub(r"(.)\1+", r"\1", joined.replace("ph", "f").translate(_SOUNDS))
         yield from (joined[:index] + joined[index + 1 :] for index in range(min(len(joined), 60)))
 
 

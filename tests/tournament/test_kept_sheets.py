@@ -51,6 +51,8 @@ DRAWS = {
     "V for a loss": "Spieler,Gegner,Ergebnis\nAnn,Di,G\nCy,Bob,V\nAnn,Bob,G",
     "a French series": "Joueur 1,Joueur 2,Partie 1,Partie 2,Partie 3\nAnn,Di,5-1,5-2\nCy,Bob,2-5,0-5\nAnn,Bob,1-5,5-4,5-0",
     "withdrawals in other words": "Round,Player 1,Player 2,Score\nSF,Ann,Di (zurückgezogen)\nSF,Cy (ritirato),Bob\nF,Ann,Bob,5-4",
+    "whether the member won": "Member,Played against,Won?\nAnn,Di,Y\nCy,Bob,No\nBob,Ann,N",
+    "points that are the length": "Winner,Loser,Points\nAnn,Di,5\nBob,Cy,5\nAnn,Bob,7",
     "won and lost": "Won,Lost\nAnn,Di\nBob,Cy\nAnn,Bob",
     "a name as the result": "Player 1,Player 2,Result\nDi,Ann,Ann 5-1\nCy,Bob,Bob won\nAnn,Bob,Ann",
     "a row for each player": "Match,Round,Player,Score\n1,SF,Ann,5\n1,SF,Di,1\n2,SF,Cy,2\n,,Bob,5\n3,F,Ann,5\n3,F,Bob,4",
@@ -411,3 +413,13 @@ def test_a_ruling_does_not_slip_to_another_row():
 def test_the_event_file_explains_a_heading():
     columns = {"Host": "player1", "Visitor": "player2"}
     assert ranks(scored([], "Host,Visitor,Score\nA,B,2-5", columns=columns)) == "B1 A2"
+
+
+def test_a_name_that_is_spelt_as_it_sounds_is_asked_about():
+    [question] = read([], sheet("1,Imogen,Owen", "2,Stephen,Imogen", "3,Steven,Owen")).questions
+    assert question.text == "row 4: Steven may be Stephen"
+
+
+def test_an_unknown_heading_beside_the_winners_is_offered_as_the_losers():
+    with pytest.raises(InputError, match='Runner-up = "loser"'):
+        read([], "Winner,Runner-up,Score\nAnn,Bob,5-2")
