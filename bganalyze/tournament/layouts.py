@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
-from itertools import pairwise, permutations, takewhile
+from itertools import accumulate, pairwise, permutations, takewhile
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
@@ -65,6 +65,7 @@ _HEADINGS = {
     "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?"
     "|playedagainst",
     "player": _PERSON,
+    "versus": "versus",  # the opponent, unless it only stands between the two players
     "local": "local",  # the home player in Spanish, but the venue in Portuguese
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
     "|resultado|risultato|endstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
@@ -361,6 +362,8 @@ def _settled(found: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
     if len(found.get("conceded", [])) == 1 + ("scored" in found) and "player2" not in found:
         found["player2"], against = found["conceded"][:1], found.pop("conceded")[1:]
         found |= {"conceded": against} if against else {}
+    if "versus" in found and "player2" not in found and len(found.get("player", [])) == 1:
+        found["player2"] = found.pop("versus")
     # "Player, Score, Player, Score" and "Player, Opponent" number their columns by their order.
     for key in ("player", "score", "points", "pr"):
         if len(found.get(key, [])) == 2 or (key in found and f"{key}2" in found):
@@ -531,13 +534,13 @@ class _Page:
                 line = Line(number, day | cells if day else cells, (title, *parts), round_name)
                 lines += _legs(line, columns) if "leg0" in columns else [line]
         self._titles[span.start] = title, ""
+        opponents = header[columns["player2"]].lower()
+        is_by_player = bool(re.search(f"{_OPPONENT}|against|versus", opponents))
         return Listing(
             self.name,
-            lines,
+            _with_names_repeated(lines) if is_by_player else lines,
             is_by_outcome=columns.get("winner") == columns["player1"],
-            is_by_player=bool(
-                re.search(f"{_OPPONENT}|against", header[columns["player2"]].lower())
-            ),
+            is_by_player=is_by_player,
             is_weekly=columns.get("round", -1) in (columns.get("week"), columns.get("day")),
         )
 
@@ -677,6 +680,21 @@ def _legs(line: Line, columns: Columns) -> list[Line]:
     scores = [line.cells[key] for key in keys if line.cells.get(key, "").strip("-")]
     cells = {"series": str(len(keys) | 1)} | line.cells
     return [line._replace(cells=cells | {"score": score}) for score in scores or [""]]
+
+
+def _with_names_repeated(lines: list[Line]) -> list[Line]:
+    """Each player's name may be written only once, beside the first of their matches."""
+    names = [line.cells.get("player1", "") for line in lines]
+    written = list(filter(None, names))
+    if not len(set(written)) == len(written) <= min(len(names) * 2 / 3, len(names) - 2):
+        return lines
+    repeated = accumulate(names, lambda above, name: name or above)
+    return [
+        line._replace(cells=line.cells | {"player1": name})
+        if line.cells.keys() & _RESULT_IN
+        else line
+        for line, name in zip(lines, repeated, strict=True)
+    ]
 
 
 def _with_pairings_split(grid: Grid) -> Grid:

@@ -41,7 +41,7 @@ from bganalyze.tournament.layouts import (
     Listing,
     find_listings,
 )
-from bganalyze.tournament.roster import Roster
+from bganalyze.tournament.roster import Roster, look_alike
 from bganalyze.words import excerpt
 
 _DASHES = "-", "--", "---", "\u2013", "\u2014", "-:-"
@@ -451,9 +451,7 @@ class _Reader:
                 number = re.fullmatch(r"(?:p|player)? ?([12])", text.lower())
                 if (seat := self._seat_named(row, text)) is None and not number:
                     if not (_AWARD.search(text.lower()) or _ADJOURNED.search(text.lower())):
-                        raise InputError(
-                            f"the {key} {excerpt(text)} is neither {' nor '.join(row.players)}"
-                        )
+                        raise _neither(row, key, text)
                     words.append(text)
                 elif named is None:
                     seat = int(number[1]) - 1 if number and seat is None else seat or LEFT
@@ -501,6 +499,13 @@ class _Reader:
             if (key := self._roster.key(name)) in keys:
                 return keys.index(key)
         return None
+
+
+def _neither(row: Result, column: str, text: str) -> InputError:
+    message = f"the {column} {excerpt(text)} is neither {' nor '.join(row.players)}"
+    for name in (name for name in row.players if look_alike(name, text[:60])):
+        message += f"; if it is {name}, the event file can say {setting(('aliases', name), [text])}"
+    return InputError(message)
 
 
 def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:

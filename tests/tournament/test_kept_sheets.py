@@ -53,6 +53,8 @@ DRAWS = {
     "withdrawals in other words": "Round,Player 1,Player 2,Score\nSF,Ann,Di (zurückgezogen)\nSF,Cy (ritirato),Bob\nF,Ann,Bob,5-4",
     "whether the member won": "Member,Played against,Won?\nAnn,Di,Y\nCy,Bob,No\nBob,Ann,N",
     "points that are the length": "Winner,Loser,Points\nAnn,Di,5\nBob,Cy,5\nAnn,Bob,7",
+    "each name written once": "Player,Versus,W/L\nAnn,Di,W\n,Bob,W\nBob,Cy,W\n,Ann,L",
+    "versus between the names": "Player,Versus,Player,Score\nAnn,v,Di,5-1\nCy,v,Bob,2-5\nAnn,v,Bob,5-4",
     "won and lost": "Won,Lost\nAnn,Di\nBob,Cy\nAnn,Bob",
     "a name as the result": "Player 1,Player 2,Result\nDi,Ann,Ann 5-1\nCy,Bob,Bob won\nAnn,Bob,Ann",
     "a row for each player": "Match,Round,Player,Score\n1,SF,Ann,5\n1,SF,Di,1\n2,SF,Cy,2\n,,Bob,5\n3,F,Ann,5\n3,F,Bob,4",
@@ -423,3 +425,15 @@ def test_a_name_that_is_spelt_as_it_sounds_is_asked_about():
 def test_an_unknown_heading_beside_the_winners_is_offered_as_the_losers():
     with pytest.raises(InputError, match='Runner-up = "loser"'):
         read([], "Winner,Runner-up,Score\nAnn,Bob,5-2")
+
+
+def test_a_misspelt_winner_is_refused_with_the_line_that_settles_it():
+    rows = "Player 1,Player 2,Winner\nHannah,Bob,Hanna"
+    with pytest.raises(InputError, match=r'aliases.Hannah = \["Hanna"]'):
+        read([], rows)
+    assert ranks(scored([], rows, aliases={"Hannah": ["Hanna"]})) == "Hannah1 Bob2"
+
+
+def test_one_forgotten_name_is_not_taken_from_the_row_above():
+    with pytest.raises(InputError, match="row 4: a player is missing"):
+        read([], "Player,Opponent,Score\nAnn,Di,5-1\nBob,Cy,5-2\n,Ann,5-4")
