@@ -688,7 +688,7 @@ def _with_names_repeated(lines: list[Line]) -> list[Line]:
     written = list(filter(None, names))
     if not len(set(written)) == len(written) <= min(len(names) * 2 / 3, len(names) - 2):
         return lines
-    repeated = accumulate(names, lambda above, name: name or above)
+    repeated: Iterator[str] = accumulate(names, lambda above, name: name or above)
     return [
         line._replace(cells=line.cells | {"player1": name})
         if line.cells.keys() & _RESULT_IN

@@ -246,7 +246,11 @@ def test_a_read_only_cache_is_still_read(report, folder, calls, monkeypatch):
     write(folder / "a.sgf", played(0).replace(" 0.5", " 0.4"))
     connect = sqlite3.connect  # file modes do not bind root, so open it as they would leave it
     monkeypatch.setattr(
-        sqlite3, "connect", lambda path, _: connect(path and f"{path.as_uri()}?mode=ro", uri=True)
+        sqlite3,
+        "connect",
+        lambda path, _, **options: connect(
+            path and f"{path.as_uri()}?mode=ro", uri=True, **options
+        ),
     )
     result = report()
     assert calls["review_match"] == 4
