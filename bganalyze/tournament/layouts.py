@@ -48,7 +48,7 @@ _PERSON = (
 _PLAYER = f"(?:{_PERSON}|p|)"
 _OPPONENT = "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario)"
 _WINNER = "(?:winners?|winning|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore)"
-_LOSER = "(?:losers?|losing|beaten|defeated|verlierer|perdant|verliezer|perdedor|perdente)"
+_LOSER = "(?:losers?|losing|beat(?:en)?|defeated|verlierer|perdant|verliezer|perdedor|perdente)"
 _STAGE_COLUMNS = ("event", "division", "stage", "flight", "draw", "bracket", "group")
 
 
@@ -120,6 +120,7 @@ _ROUND_TITLE = re.compile(
     r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
 )
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
+_PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
 _VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*\|[-|: ]*$")
@@ -347,7 +348,8 @@ def _at(row: Sequence[str], place: int) -> str:
 @lru_cache(maxsize=8192)
 def _meaning(heading: str) -> str:
     """A heading such as "R1 opponent" means what its last word does."""
-    word = word_key(unaccented(heading[:40]))
+    text = unaccented(heading[:40])
+    word = word_key(_PR_SOURCE.sub("", text) if re.search(r"\bpr\d?\b", text) else text)
     found = _HEADING.fullmatch(word) or _HEADING.fullmatch(re.sub(r"^(?:round|rd|r)\d+", "", word))
     return found.lastgroup or "" if found and (len(word) > 1 or word in "ab") else ""
 

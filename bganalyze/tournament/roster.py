@@ -11,7 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import NamedTuple
 
 from bganalyze.names import name_key, people_by_key
@@ -92,7 +92,9 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
     Two who have played each other, or in the same round, are two.
     """
     matches, occasions = defaultdict(list), defaultdict(set)
-    for match in (match for stage in stages for match in (*stage.results, *stage.fixtures)):
+    drawn = (played for stage in stages if stage.draw for played in stage.draw.rounds)
+    listed = (each for stage in stages for each in (stage.results, stage.fixtures))
+    for match in dict.fromkeys(chain(*listed, *drawn)):
         key = round_key(match.round)
         for name in filter(None, match.players if match.row or match.path else ()):
             matches[name].append(match)
@@ -104,7 +106,7 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
     near_misses, slips = [], defaultdict(list)
     for two in dict.fromkeys([*pairs, *changed]):
         rare, usual = sorted(
-            two, key=lambda name: (len(matches[name]), -(matches[name][0].row or 0))
+            two, key=lambda name: (len(matches[name]), [-(m.row or 0) for m in matches[name]])
         )
         if declared.intersection(two):
             continue

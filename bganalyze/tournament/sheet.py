@@ -89,9 +89,9 @@ _AUXILIARY = r"\W+(?:(?:was|is|has|had|been|got|hat|a|declared|(?:lost|loses) (?
 _AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{_WALKOVER})\b")
 _LOSER = re.compile(rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of) )?@(.)")
 _WINNER = re.compile(
-    rf"@(.){_AUXILIARY}(?:{_WON}|{_WALKOVER})\b"
+    rf"@(.){_AUXILIARY}(?:{_WON}|(?:by )?(?:{_WALKOVER})|(?<=@. )by (?:default|forfeit))\b"
     rf"|\b(?:(?:{_WALKOVER}|winner)\W+|won by "
-    rf"|(?:{_GAVE_UP}|{_WALKOVER}|win|given) (?:to|for) )@(.)"
+    rf"|(?:{_GAVE_UP}|{_WALKOVER}|win|given)\.? (?:to|for) )@(.)"
 )
 _BOTH = re.compile(r"\b(double|both|mutual|neither|beide)\b|@.\W+(and\W+)?@.")
 _OF_A_PART = re.compile(
@@ -120,7 +120,9 @@ _SMALL_TALK = re.compile(
     r"|paid|owes|brought|record\w*|transcri\w*|stream\w*|film\w*|report\w*|enter\w*|host\w*"
     r"|led|was ahead|was behind)\b"
 )
-_MARK = re.compile(rf"(?i)(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?[)\]]?$")
+_MARK = re.compile(  # in brackets, a reason may follow it
+    rf"(?i)(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?(?:(?: -|[,:;])[^()]*\)|[)\]])?$"
+)
 # Of the first player: a win, or else a loss.
 _OUTCOME = re.compile(
     r"(?i)(?:(w|win|won|sieg|gewonnen|victoire|gagn[eé]|vi[ct]?t[oó]ria|ganado|winst|yes|true|1)"
@@ -257,7 +259,7 @@ def _player(cell: str) -> _Player:
 
 class _Reader:
     def __init__(self, event: Event, roster: Roster) -> None:
-        self._roster = roster
+        self._roster, self._counts_prs = roster, event.pr_points
         self._rulings = {name_key(label): ruling for label, ruling in event.rulings.items()}
         self.ruled: set[str] = set()
         self._ruled_places: set[str] = set()
@@ -300,6 +302,10 @@ class _Reader:
                 void = setting(("rulings", cells[0][0].label), Ruling.VOID, "and so on, as well")
                 doubt = f"the column {excerpt(heading)} may change the results"
                 yield Question(f"{cells[0][0].place}: {doubt}", [ignore, extra, void])
+            elif self._counts_prs and _may_be_prs(cells):
+                doubt = f"the column {excerpt(heading)} may hold PRs, which earn points"
+                as_prs = (setting(("columns", heading), key) for key in ("pr1", "pr2"))
+                yield Question(f"{cells[0][0].place}: {doubt}", [*as_prs, ignore])
             elif all(self._seat_named(row, text) is not None for row, text in cells):
                 odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
                 if odd and (4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)):
@@ -506,6 +512,11 @@ def _neither(row: Result, column: str, text: str) -> InputError:
     for name in (name for name in row.players if look_alike(name, text[:60])):
         message += f"; if it is {name}, the event file can say {setting(('aliases', name), [text])}"
     return InputError(message)
+
+
+def _may_be_prs(cells: Sequence[tuple[Result, str]]) -> bool:
+    decimals = [row for row, text in cells if re.fullmatch(r"\d\d?[.,]\d+", text)]
+    return 2 * sum(None in row.prs for row in decimals) > len(cells)
 
 
 def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:

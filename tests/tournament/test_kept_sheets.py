@@ -55,6 +55,9 @@ DRAWS = {
     "points that are the length": "Winner,Loser,Points\nAnn,Di,5\nBob,Cy,5\nAnn,Bob,7",
     "each name written once": "Player,Versus,W/L\nAnn,Di,W\n,Bob,W\nBob,Cy,W\n,Ann,L",
     "versus between the names": "Player,Versus,Player,Score\nAnn,v,Di,5-1\nCy,v,Bob,2-5\nAnn,v,Bob,5-4",
+    "a withdrawal with its reason": "Round,Player 1,Player 2,Score\nSF,Ann,Di (scratched - ill)\nSF,Cy,Bob,2-5\nF,Ann,Bob,5-4",
+    "walkovers that name the winner": "Round,Player 1,Player 2,Result\nSF,Ann,Di,W.O. to Ann\nSF,Cy,Bob,2-5\nF,Bob,Ann,Ann by default",
+    "won by and beat": "Won by,Beat\nAnn,Di\nBob,Cy\nAnn,Bob",
     "won and lost": "Won,Lost\nAnn,Di\nBob,Cy\nAnn,Bob",
     "a name as the result": "Player 1,Player 2,Result\nDi,Ann,Ann 5-1\nCy,Bob,Bob won\nAnn,Bob,Ann",
     "a row for each player": "Match,Round,Player,Score\n1,SF,Ann,5\n1,SF,Di,1\n2,SF,Cy,2\n,,Bob,5\n3,F,Ann,5\n3,F,Bob,4",
@@ -437,3 +440,16 @@ def test_a_misspelt_winner_is_refused_with_the_line_that_settles_it():
 def test_one_forgotten_name_is_not_taken_from_the_row_above():
     with pytest.raises(InputError, match="row 4: a player is missing"):
         read([], "Player,Opponent,Score\nAnn,Di,5-1\nBob,Cy,5-2\n,Ann,5-4")
+
+
+def test_a_name_that_changes_in_a_match_with_no_result_is_asked_about():
+    rows = "Round,Player 1,Player 2,Score\nQF,Hugh,Ed,5-0\nQF,Ann,Flo,5-0\nSF,Ann,Hugh (poorly)\nSF,Bob,Cy,5-2\nF,Ann,Bob,5-4"
+    assert any("Hugh (poorly) may be Hugh" in each.text for each in read([], rows).questions)
+
+
+def test_prs_that_earn_points_are_read_or_asked_about():
+    rows = "Player A,Player B,Score,{}\nAnn,Bob,5-1,9.1,3.2\nAnn,Bob,5-2,8.0,4.5"
+    assert read([], rows.format("PR A (XG),PR B (XG)"), pr_points=True).questions == []
+    first, _ = read([], rows.format("Rate A,Rate B"), pr_points=True).questions
+    assert 'columns."Rate A" = "pr1"' in first.answers
+    assert read([], rows.format("Rate A,Rate B")).questions == []
