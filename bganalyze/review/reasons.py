@@ -127,7 +127,7 @@ def _safety(plays: Comparison) -> _Reasons:
         if (all_best, all_worse) == (best, worse):
             fact = f"leaves {count_of(worse, 'shot')}"
         else:
-            fact = f"can be hit by {count_of(worse, 'roll')}, its back checkers aside"
+            fact = f"can be hit by {count_of(worse, 'roll')} outside the opponent's home"
         yield Reason(0.45 + (worse - best) / 24, f"{start} {fact}, not {best}.")
     fewer, more = plays.count(features.exposed_blots)
     if more > fewer and gammons >= _NOTICEABLE:
@@ -187,7 +187,7 @@ def _spares(plays: Comparison) -> _Reasons:
     )
     if point := next(is_open, None):
         best, worse = (sum(n not in (0, 2) for n in s[point + 1 : point + 7]) for s in sides)
-        if best > worse:
+        if best > worse and sides[1][point] <= sides[0][point]:  # a slot is better than a builder
             text = (
                 f"It has builders for the {point}-point on {count_of(worse, 'point')}, not {best}."
             )
@@ -206,10 +206,8 @@ def _back_checkers(plays: Comparison) -> _Reasons:
     elif worse == best > 0:
         front, rear = (next(p for p in range(THEIR_HOME, BAR + 1) if side[p]) for side in sides)
         if front < rear < BAR and not _is_only_running(plays):
-            text = (
-                f"It stays on the {rear}-point, where the best play steps up to the {front}-point."
-            )
-            yield Reason(0.35, text)
+            text = f"It has no back checker beyond the {rear}-point"
+            yield Reason(0.35, f"{text}, where the best play has one on the {front}-point.")
 
 
 def _racing(plays: Comparison) -> _Reasons:
@@ -337,7 +335,9 @@ def _race_and_score(state: GameState, cube: CubeVerdict, is_underrated: bool) ->
         elif share < 0:
             yield f"The doubler trails in the race by {lead}."
     shift = cube.take_point - MONEY_TAKE_POINT
-    if abs(shift) >= 4 * _NOTICEABLE and (shift > 0) == is_underrated:
+    # Where the taker will redouble at once, the plain take point never applies.
+    applies = (cube.live_take_point or cube.take_point) > cube.take_point - _EASY_TAKE
+    if applies and abs(shift) >= 4 * _NOTICEABLE and (shift > 0) == is_underrated:
         plain = f"the take point before gammons and recubes is {cube.take_point:.0%}"
         yield f"At this score {plain}, where for money it is {MONEY_TAKE_POINT:.0%}."
 

@@ -84,7 +84,7 @@ CHECKS = {
     r"It (?:hits, but )?leaves N shots?, not N\.": lambda w, b, _, x, y: (
         w.shots() == x > y == b.shots()
     ),
-    r"It (?:hits, but )?can be hit by N rolls?, its back checkers aside, not N\.": (
+    r"It (?:hits, but )?can be hit by N rolls? outside the opponent's home, not N\.": (
         lambda w, b, _, x, y: w.shots(18) == x > y == b.shots(18)
     ),
     r"It leaves N blots? that can be attacked, not N\.": lambda w, b, _, x, y: (
@@ -124,7 +124,7 @@ CHECKS = {
     r"It runs while N pips behind\.": lambda w, b, _, n: (
         w.count(19, 25) < b.count(19, 25) and n == -w.lead
     ),
-    r"It stays on the N-point, where the best play steps up to the N-point\.": (
+    r"It has no back checker beyond the N-point, where the best play has one on the N-point\.": (
         lambda w, b, had, x, y: w.front() == x > y == b.front()
     ),
     r"It has N checkers? off, not N\.": lambda w, b, _, x, y: (
@@ -215,6 +215,12 @@ def test_an_early_double_at_two_away_wastes_the_gammons():
 def test_a_take_point_that_the_score_raises_explains_a_wrong_take():
     found = cube_reasons("5:5:0:7", 0.9, 1.1, (0.7, 0, 0, 0, 0), "wrong-take")
     assert found[1].startswith("At this score the take point before gammons and recubes is 32%")
+
+
+def test_a_take_point_that_an_automatic_recube_undoes_is_not_given():
+    # The doubler is 2-away and the taker 5-away, who needs about 23%.
+    found = cube_reasons("5:2:0:7", 0.9, 1.15, (0.8, 0, 0, 0, 0), "wrong-take")
+    assert len(found) == 1
 
 
 def test_a_race_is_explained_by_the_lead():
