@@ -28,7 +28,8 @@ from bganalyze.tournament.event import (
     TieBreak,
     setting,
 )
-from bganalyze.tournament.layouts import MEANINGS, read_grids
+from bganalyze.tournament.grids import read_grids
+from bganalyze.tournament.layouts import MEANINGS
 from bganalyze.words import excerpt, word_key
 
 if TYPE_CHECKING:

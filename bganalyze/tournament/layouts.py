@@ -1,23 +1,17 @@
 """Finds the matches in a file of results, however it is laid out, as lines of named cells."""
 
-import csv
-import io
 import re
-import warnings
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, datetime, time, timedelta
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise, permutations, takewhile
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
-from bganalyze.formats import limits
 from bganalyze.formats.dates import readings
-from bganalyze.formats.text import decode, plain
 from bganalyze.names import name_key
 from bganalyze.tournament.event import Event, row_place, setting
+from bganalyze.tournament.grids import UNREAD, UNSAVED, Grid, Jotting, cell_at, read_grids
 from bganalyze.tournament.labels import (
     Role,
     names_a_stage,
@@ -30,13 +24,8 @@ from bganalyze.tournament.labels import (
 )
 from bganalyze.words import excerpt, word_key
 
-if TYPE_CHECKING:
-    from openpyxl.worksheet.worksheet import Worksheet
-
-Grid: TypeAlias = list[list[str]]
 Columns: TypeAlias = dict[str, int]  # the place of each, by what it holds
 OTHER = "other:"  # starts the key of a column that is not understood; its heading follows
-COMMENT, STRUCK, UNREAD = "comment", "struck-out text", "row of a worksheet with no header"
 
 _FIRST = "(?:1|a|one|left|white|home|heim|thuis|casa|domicile|hjemme|hemma)"
 _SECOND = "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta)"
@@ -123,9 +112,6 @@ _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d
 _PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
 _VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
-_MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*\|[-|: ]*$")
-_MARKDOWN_MARKS = re.compile(r"(?m)^#+ |\*\*|__|`|\[(?=[^][\n]*\]\()|\]\([^()\n]*\)")
-_UNSAVED = "#FORMULA"
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
 )
@@ -152,15 +138,6 @@ class Listing(NamedTuple):
     is_by_player: bool = False  # so each match may be there from both sides
     is_weekly: bool = False
     is_crosstable: bool = False
-
-
-class Jotting(NamedTuple):
-    """A row that is no match, or what is written over a cell. It may be private."""
-
-    worksheet: str
-    number: int
-    text: str
-    mark: str = ""  # COMMENT, STRUCK or UNREAD
 
 
 def find_listings(
@@ -212,137 +189,6 @@ def _lacking(rows: Grid, explained: Mapping[str, str]) -> str:
         f"the likeliest row has {seen}, and lacks a column for {needed}. The event file can "
         f"explain a heading, as in {setting(('columns', unknown[:40]), key)}"
     )
-
-
-def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid, list[Jotting]]]:
-    """Each worksheet with its name and marks, or a text's cells under each usual separator."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("this is an old .xls workbook; save it as .xlsx or CSV")
-    if data.startswith(b"PK\x03\x04"):
-        yield from _worksheets(data)
-        return
-    text, separators = plain(decode(data, encoding).text), ",;\t|"
-    limits.refuse_above(limits.SHEET_ROWS, text.count("\n"), "the number of rows")
-    if "|" in text and _MARKDOWN_RULE.search(text):
-        text = _MARKDOWN_MARKS.sub("", _MARKDOWN_RULE.sub("", text)).replace("\\|", "/")
-        text, separators = re.sub(r"(?m)^ *\|", "", text), "|,;\t"
-    for separator in separators:
-        limits.refuse_above(limits.SHEET_CELLS, text.count(separator), "the number of cells")
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        try:
-            yield "", [[" ".join(cell.split()) for cell in row] for row in reader], []
-        except csv.Error as error:
-            raise InputError(f"line {reader.line_num}: {error}") from None
-
-
-def _worksheets(data: bytes) -> list[tuple[str, Grid, list[Jotting]]]:
-    from openpyxl import load_workbook
-
-    try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        size = sum(member.file_size for member in archive.infolist())
-        limits.refuse_above(limits.FILE_BYTES, size, "the decompressed size in bytes")
-        with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
-            workbook = load_workbook(
-                io.BytesIO(data), read_only=True, data_only=True, rich_text=True
-            )
-            grids = []
-            has_strokes = any(b"strike" in archive.read(name) for name in archive.namelist())
-            for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
-                sheet.reset_dimensions()
-                grid = _cells(sheet.iter_rows(values_only=True))
-                path = sheet._worksheet_path  # type: ignore[attr-defined]
-                _fill_in(grid, archive.read(path).decode(errors="replace"))
-                marks = list(_comments(archive, path, sheet.title))
-                marks += _struck_out(sheet) if has_strokes else ()
-                grids.append((sheet.title, grid, marks))
-            return grids
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
-        raise InputError(f"this is not a readable .xlsx workbook ({error})") from None
-
-
-def _struck_out(sheet: "Worksheet") -> Iterator[Jotting]:
-    """The cells of each row that are struck out, in whole or in part."""
-    for number, row in enumerate(sheet.iter_rows(), 1):
-        struck = [
-            _text(cell.value)
-            for cell in row
-            for part in (cell, *(cell.value if isinstance(cell.value, list) else ()))
-            if cell.value is not None and getattr(getattr(part, "font", None), "strike", False)
-        ]
-        if struck:
-            yield Jotting(sheet.title, number, ", ".join(struck), STRUCK)
-
-
-def _comments(archive: zipfile.ZipFile, path: str, title: str) -> Iterator[Jotting]:
-    from openpyxl.comments.comment_sheet import CommentSheet
-    from openpyxl.packaging.relationship import get_dependents, get_rels_path
-    from openpyxl.utils.cell import coordinate_to_tuple
-    from openpyxl.xml.constants import COMMENTS_NS
-    from openpyxl.xml.functions import fromstring
-
-    if (links := get_rels_path(path)) in archive.namelist():  # type: ignore[no-untyped-call]
-        for link in get_dependents(archive, links).find(COMMENTS_NS):
-            tree = fromstring(archive.read(link.Target))
-            found = CommentSheet.from_tree(tree)  # type: ignore[arg-type]
-            for cell, comment in found.comments if found else ():
-                text = _text(comment.text).removeprefix(f"{comment.author}: ")
-                yield Jotting(title, coordinate_to_tuple(cell)[0], text, COMMENT)
-
-
-def _fill_in(grid: Grid, xml: str) -> None:
-    """Marks formulas with no saved value, and repeats a merged cell in each of its rows.
-
-    openpyxl shows neither in its quick mode, and its other mode makes every cell of a vast range.
-    """
-    from openpyxl.utils.cell import coordinate_to_tuple
-
-    formula = (
-        r'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
-    )
-    for row, column in map(coordinate_to_tuple, re.findall(formula, xml)):
-        grid[row - 1][column - 1] = _UNSAVED
-    filled = 0
-    for first, last in re.findall(r'<mergeCell ref="(\w+):(\w+)"', xml):
-        (top, column), (bottom, _) = coordinate_to_tuple(first), coordinate_to_tuple(last)
-        for above, below in pairwise(grid[top - 1 : bottom]):
-            filled += column
-            limits.refuse_above(limits.SHEET_CELLS, filled, "the number of merged cells")
-            below += [""] * (column - len(below))
-            below[column - 1] = _at(above, column - 1)
-
-
-def _cells(rows: Iterator[tuple[object, ...]]) -> Grid:
-    grid: Grid = []
-    cells = 0
-    for row in rows:
-        cells += len(row) + 1
-        limits.refuse_above(limits.SHEET_CELLS, cells, "the number of cells")
-        grid.append([_text(value) for value in row])
-    return grid
-
-
-def _text(value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case datetime():
-            return value.date().isoformat()
-        case date():
-            return value.isoformat()
-        case time():  # what a spreadsheet makes of a score typed 7:3
-            return f"{value.hour}:{value.minute}"
-        case timedelta():
-            return "{}:{}".format(*divmod(int(value.total_seconds()) // 60, 60))
-        case float() if value.is_integer():
-            return str(int(value))
-    return " ".join(str(value).split())
-
-
-def _at(row: Sequence[str], place: int) -> str:
-    return row[place] if place < len(row) else ""
 
 
 @lru_cache(maxsize=8192)
@@ -498,7 +344,9 @@ class _Page:
         written_once = {
             key
             for key in stages
-            if not any(a and a == b for a, b in pairwise(_at(row, columns[key]) for row in rows))
+            if not any(
+                a and a == b for a, b in pairwise(cell_at(row, columns[key]) for row in rows)
+            )
             or ("round" not in columns and key == "stage")
         }
         title, round_name = self._titles[span.start]
@@ -553,7 +401,7 @@ class _Page:
 
                 cell = f"{get_column_letter(columns[key] + 1)}{number}"
                 cause = f"holds the error {text}; mend its formula"
-                if text == _UNSAVED or text[0] == "=":
+                if text == UNSAVED or text[0] == "=":
                     cause = "is a formula with no saved value; open it in a spreadsheet and save it"
                 raise InputError(f"{row_place(self.name, number)}: the cell {cell} {cause}")
 
@@ -563,7 +411,7 @@ class _Page:
         for n in (n for n in range(at + 1, len(self.grid)) if any(self.grid[n])):
             row = self.grid[n]
             is_title = not any(self.grid[n - 1]) and len(row) - row.count("") == 1
-            if is_title or not _at(row, place) or _TOTAL.match(row[place]):
+            if is_title or not cell_at(row, place) or _TOTAL.match(row[place]):
                 break
             rows[n + 1] = row
         return rows
@@ -579,7 +427,10 @@ class _Page:
             return None
         lines = []
         for one, another in permutations(sorted(columns), 2):
-            cell, mirror = _at(rows[one], columns[another]), _at(rows[another], columns[one])
+            cell, mirror = (
+                cell_at(rows[one], columns[another]),
+                cell_at(rows[another], columns[one]),
+            )
             players = {"player1": rows[one][place], "player2": rows[another][place]}
             number = below[one][0]
             self._refuse_broken(number, {"score": cell or "-"}, {"score": columns[another]})
@@ -607,7 +458,7 @@ class _Page:
             for n, row in enumerate(rows.values(), 1)
         }
         for number, row in rows.items():
-            for n in (n for n in rounds if _at(row, n).strip("-")):
+            for n in (n for n in rounds if cell_at(row, n).strip("-")):
                 cell = re.sub(r" \(\d+\)$", "", row[n])
                 mark = r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?"
                 opponent = re.sub(r"^vs?\.? ", "", re.sub(mark, "", cell).strip(" ,:"))
@@ -664,9 +515,9 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
     for own, row in enumerate(rows if len(offsets) == 1 else ()):
         key = keys.get(n := own + min(offsets), "")
         is_start = bool(key) and name_key(row[place]).startswith(key)
-        if is_start or (key and len(columns) > 1 and re.fullmatch(r"[\WxX]*", _at(row, n))):
+        if is_start or (key and len(columns) > 1 and re.fullmatch(r"[\WxX]*", cell_at(row, n))):
             columns.setdefault(own, n)
-    plays_self = any(re.search("[1-9WL]", _at(rows[own], n)) for own, n in columns.items())
+    plays_self = any(re.search("[1-9WL]", cell_at(rows[own], n)) for own, n in columns.items())
     return {} if len(columns) < 3 or len(columns) <= max(columns) or plays_self else columns
 
 
@@ -706,10 +557,12 @@ def _with_pairings_split(grid: Grid) -> Grid:
             break
         for place, heading in enumerate(header):
             is_pairing = re.fullmatch("(?i)match|pairing|players|fixture", heading)
-            if is_pairing and any(_VERSUS.fullmatch(_at(r, place)) for r in grid[at + 1 : at + 4]):
+            if is_pairing and any(
+                _VERSUS.fullmatch(cell_at(r, place)) for r in grid[at + 1 : at + 4]
+            ):
                 header[place] = "Player 1 v Player 2"
                 for row in grid[at:]:
-                    both = _VERSUS.fullmatch(cell := _at(row, place))
+                    both = _VERSUS.fullmatch(cell := cell_at(row, place))
                     row[place : place + 1] = both.groups() if both else (cell, "")
                 return grid
     return grid
@@ -723,7 +576,7 @@ def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
     """What a column holds may show what its heading does not."""
     columns = dict(columns)
     for key, place in list(columns.items()):
-        filled = [cell for row in rows if (cell := _at(row, place))]
+        filled = [cell for row in rows if (cell := cell_at(row, place))]
         values = set(filled)
         if key.startswith(OTHER) and 1 < len(values) < 40:
             if all(round_key(v).is_understood for v in values) and any(
@@ -747,9 +600,17 @@ def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
             is_numbers = all(map(str.isdigit, values)) and len(values) > len(filled) / 3
             if is_numbers or {value.lower() for value in values} <= {"no", "yes", "false", "true"}:
                 del columns[key]
-        elif key in ("score", "result") and not _at(header, place + 1) and "score1" not in columns:
+        elif (
+            key in ("score", "result")
+            and not cell_at(header, place + 1)
+            and "score1" not in columns
+        ):
             # One heading stands over both players' scores.
-            pairs = [(_at(row, place), _at(row, place + 1)) for row in rows if _at(row, place)]
+            pairs = [
+                (cell_at(row, place), cell_at(row, place + 1))
+                for row in rows
+                if cell_at(row, place)
+            ]
             if 2 * sum(one.isdigit() and another.isdigit() for one, another in pairs) > len(pairs):
                 columns["score1"], columns["score2"] = columns.pop(key), place + 1
     return columns

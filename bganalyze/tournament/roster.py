@@ -33,7 +33,7 @@ from bganalyze.tournament.stage import STILL_IN, Stage
 UNNAMED = "(unnamed)"
 _OWN = "a player of their own"
 _SHORTEST_NAME_WITH_A_TYPO = 5
-_SOUNDS = str.maketrans("vwcqzyj", "ffkksii", "h")
+_SOUNDS = str.maketrans("vwcqzyj", "ffkksii", "h")  # so Stephen is Steven, and Erik is Eric
 _MOST_MATCHES_OF_A_TYPO = 2
 _MOST_NAMES_ALIKE = 8  # more than this are a pattern, such as numbered guests, and no typo
 _LEAST_LIKENESS = 0.75  # as difflib measures it

@@ -24,6 +24,7 @@ from bganalyze.tournament.event import (
     setting,
     toml_key,
 )
+from bganalyze.tournament.grids import COMMENT, UNREAD, Jotting
 from bganalyze.tournament.labels import (
     Naming,
     names_a_stage,
@@ -32,15 +33,7 @@ from bganalyze.tournament.labels import (
     stage_and_round,
     unaccented,
 )
-from bganalyze.tournament.layouts import (
-    COMMENT,
-    OTHER,
-    UNREAD,
-    Jotting,
-    Line,
-    Listing,
-    find_listings,
-)
+from bganalyze.tournament.layouts import OTHER, Line, Listing, find_listings
 from bganalyze.tournament.roster import Roster, look_alike
 from bganalyze.words import excerpt
 
