@@ -25,9 +25,9 @@ from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
 from bganalyze.formats.sources import Source, find_sources
 from bganalyze.render.board import board_file
+from bganalyze.render.terminal import Styler
 from bganalyze.render.text import check, scoresheet
 from bganalyze.render.text.show import position_text
-from bganalyze.render.text.terminal import Styler
 from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of

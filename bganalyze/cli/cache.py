@@ -6,7 +6,7 @@ import typer
 
 from bganalyze.cli.console import write
 from bganalyze.cli.options import TextOrJson, format_option
-from bganalyze.render.text.terminal import safe
+from bganalyze.render.terminal import safe
 
 
 def cache(

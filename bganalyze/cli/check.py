@@ -10,8 +10,8 @@ import typer
 from bganalyze.app.matches import check_batch, codes_named
 from bganalyze.cli.console import finish, write_all
 from bganalyze.cli.options import BatchOptions, format_option
+from bganalyze.render.terminal import styler_for
 from bganalyze.render.text.check import CheckFormat, checked_batch, checked_match
-from bganalyze.render.text.terminal import styler_for
 
 
 def check(

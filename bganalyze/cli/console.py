@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import typer
 
-from bganalyze.render.text.terminal import safe, styler_for
+from bganalyze.render.terminal import safe, styler_for
 
 
 def write(text: str) -> None:

@@ -13,7 +13,7 @@ from bganalyze.cli.options import BatchOptions, Force
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import TARGETS, format_named, write_records
 from bganalyze.record import Record
-from bganalyze.render.text.terminal import safe
+from bganalyze.render.terminal import safe
 from bganalyze.rules.plays import Notation
 from bganalyze.words import count_of
 

@@ -13,6 +13,7 @@ from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
 from bganalyze.errors import InputError
 from bganalyze.render.files.match_json import JsonObject, json_stream, to_json
+from bganalyze.render.terminal import styler_for
 from bganalyze.render.text.fix import (
     applied_text,
     closing_count,
@@ -20,7 +21,6 @@ from bganalyze.render.text.fix import (
     diagnosis_text,
     menu,
 )
-from bganalyze.render.text.terminal import styler_for
 from bganalyze.repair.search import Diagnosis, Repair
 
 

@@ -15,13 +15,13 @@ from bganalyze.cli.console import inform, warn, write_all
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import STDIN
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES
-from bganalyze.render.text.terminal import Styler, styler_for
+from bganalyze.render.terminal import Styler, styler_for
 from bganalyze.rules.position import Variant
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 from bganalyze.runtime.workers import Workers, available_cores
 
 if TYPE_CHECKING:
-    from bganalyze.render.text.tables import Document
+    from bganalyze.render.tables import Document
     from bganalyze.runtime.site_folder import SiteFolder
 
 _EXTENSIONS = {"text": "txt", "markdown": "md"}

@@ -9,8 +9,8 @@ import typer
 from bganalyze.app.record import Refusal, Session, enter_all
 from bganalyze.cli.console import complain, finish, warn, write, write_all
 from bganalyze.formats import limits
+from bganalyze.render.terminal import safe
 from bganalyze.render.text.record import score_heading, waiting_line, what_happened
-from bganalyze.render.text.terminal import safe
 
 
 def record(

@@ -14,8 +14,8 @@ from bganalyze.app.record import QUIT, Session
 from bganalyze.app.record_sheet import RefusedError, completions
 from bganalyze.cli.console import write
 from bganalyze.errors import InputError, OutputError
+from bganalyze.render.terminal import safe, styler_for
 from bganalyze.render.text.record import HELP, listing, prompt, question, screen, what_happened
-from bganalyze.render.text.terminal import safe, styler_for
 
 _MENU_LINES = 6  # with the board, this fills a screen of 24 lines
 

@@ -8,7 +8,7 @@ import typer
 
 from bganalyze.cli.console import write
 from bganalyze.cli.options import Force
-from bganalyze.render.text.terminal import safe
+from bganalyze.render.terminal import safe
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 from bganalyze.words import count_of
 

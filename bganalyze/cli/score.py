@@ -10,8 +10,8 @@ import typer
 from bganalyze.cli.console import finish, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
 from bganalyze.render.files.match_json import json_stream, match_json, to_json
+from bganalyze.render.terminal import Styler, styler_for
 from bganalyze.render.text.scoresheet import score_line, scoresheet
-from bganalyze.render.text.terminal import Styler, styler_for
 from bganalyze.replay.match import Match
 
 

@@ -11,7 +11,7 @@ from bganalyze.cli.console import warn, write
 from bganalyze.cli.engine_options import EngineOptions
 from bganalyze.cli.options import Destination, ReadingOptions, TextOrJson, format_option
 from bganalyze.engine.evaluation import Level
-from bganalyze.render.text.terminal import styler_for
+from bganalyze.render.terminal import styler_for
 
 _MOST_TRIALS = 100_000
 

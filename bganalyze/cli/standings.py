@@ -22,7 +22,7 @@ from bganalyze.cli.options import (
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import find_sources
 from bganalyze.names import Aliases
-from bganalyze.render.text.terminal import safe
+from bganalyze.render.terminal import safe
 from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named
 from bganalyze.tournament.event import Question

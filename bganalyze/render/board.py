@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from bganalyze.render.text.terminal import Styler, safe, width
+from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.rules.cube import LEFT, NO_NAMES, SEATS, Offer, Seat, other, seat_name
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Steps, routes_of, write_dice

@@ -1,5 +1,5 @@
-from bganalyze.render.text.tables import text_table
-from bganalyze.render.text.terminal import Styler
+from bganalyze.render.tables import text_table
+from bganalyze.render.terminal import Styler
 from bganalyze.reports.table import Column, ColumnType, Table
 
 

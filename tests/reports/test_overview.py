@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from bganalyze.render.text.terminal import Styler
+from bganalyze.render.terminal import Styler
 from tests.helpers import SAMPLES, write
 from tests.reports.archives import STORED, played
 

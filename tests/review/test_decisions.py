@@ -8,7 +8,7 @@ from bganalyze.equity.cube import (
     no_double_counts,
 )
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
-from bganalyze.render.text.decisions import cube_reasons, cube_table, play_notes
+from bganalyze.render.decisions import cube_reasons, cube_table, play_notes
 from bganalyze.review.choices import cube_rows
 from bganalyze.review.decisions import Kind
 from bganalyze.rules.game import read_id

@@ -11,8 +11,8 @@ import pytest
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.notation import read_play
+from bganalyze.render.terminal import Styler
 from bganalyze.render.text import check, scoresheet
-from bganalyze.render.text.terminal import Styler
 from bganalyze.replay.replayer import replay
 from bganalyze.reports.rows import match_rows
 from bganalyze.rules.position import Variant

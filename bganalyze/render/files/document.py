@@ -7,14 +7,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from bganalyze.render.text.tables import (
+from bganalyze.render.tables import (
     Document,
     as_text,
     cell_texts,
     more_rows,
     numeric_columns,
 )
-from bganalyze.render.text.terminal import Styler, safe, width
+from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _WORKSHEET_ROWS = 1_048_575  # Excel's limit, less the header

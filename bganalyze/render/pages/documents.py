@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
-from bganalyze.render.pages.cards import Card, card_of
+from bganalyze.render.cards import Card, card_of
 from bganalyze.render.pages.html import Link, Links, render, without_blanks
+from bganalyze.render.tables import Document
 from bganalyze.render.text.standings import PASTE, EventView
-from bganalyze.render.text.tables import Document
 from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.faults import diagnostics_in
 from bganalyze.reports.form import ROLLING_MATCHES, RollingRow

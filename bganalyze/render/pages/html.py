@@ -15,10 +15,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from bganalyze.names import name_key
-from bganalyze.render import board
+from bganalyze.render import board, tables
 from bganalyze.render.pages.roll_map import roll_map
-from bganalyze.render.text import tables
-from bganalyze.render.text.terminal import safe, width
+from bganalyze.render.terminal import safe, width
 from bganalyze.reports.table import Cell, ColumnType, Table
 from bganalyze.version import VERSION
 

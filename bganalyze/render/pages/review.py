@@ -15,9 +15,10 @@ from typing import NamedTuple
 from bganalyze.app.report import ListedReview, cube_decisions_of
 from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.equity.values import Chances, Depth
+from bganalyze.render import decisions
 from bganalyze.render.board import arrows_of, board_data, shown_cube, terms
+from bganalyze.render.cards import Card
 from bganalyze.render.files.match_json import JsonObject
-from bganalyze.render.pages.cards import Card
 from bganalyze.render.pages.html import Links, render
 from bganalyze.render.pages.stops import (
     Stop,
@@ -27,9 +28,9 @@ from bganalyze.render.pages.stops import (
     placed_diagnostics,
     stops_of,
 )
-from bganalyze.render.text import decisions, scoresheet
+from bganalyze.render.terminal import safe
+from bganalyze.render.text import scoresheet
 from bganalyze.render.text.review import ratings_table
-from bganalyze.render.text.terminal import safe
 from bganalyze.replay.match import Match
 from bganalyze.review.choices import cube_rows
 from bganalyze.review.decisions import Decision, Kind

@@ -19,7 +19,7 @@ from bganalyze.app.site import (
 )
 from bganalyze.app.standings import EventReport
 from bganalyze.names import name_key
-from bganalyze.render.pages.cards import Card
+from bganalyze.render.cards import Card
 from bganalyze.render.pages.documents import Section, section_of, standings_page, trend_of
 from bganalyze.render.pages.html import (
     AUDIT,
@@ -34,9 +34,9 @@ from bganalyze.render.pages.html import (
 )
 from bganalyze.render.pages.review import review_page
 from bganalyze.render.pages.stops import address, address_of
+from bganalyze.render.tables import Document, cell_text
 from bganalyze.render.text.report import report_document
 from bganalyze.render.text.standings import EventView, event_view
-from bganalyze.render.text.tables import Document, cell_text
 from bganalyze.reports import columns as shared
 from bganalyze.reports.event import EVENT_SPECS, EventPart
 from bganalyze.reports.report import Report

@@ -10,7 +10,7 @@ from bganalyze.diagnostics import Diagnostic, Span
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import csv_rows
 from bganalyze.render.files.match_json import json_stream, match_json, to_json
-from bganalyze.render.text.terminal import Styler, indented, safe, width
+from bganalyze.render.terminal import Styler, indented, safe, width
 from bganalyze.replay.match import Match
 from bganalyze.words import count_of
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from bganalyze.app.report import Found, whys_of
 from bganalyze.engine.method import RatingMethod
+from bganalyze.render import decisions
 from bganalyze.render.board import draw_board
+from bganalyze.render.cards import Card, card_of
+from bganalyze.render.decisions import method_json
 from bganalyze.render.files.document import rendered
 from bganalyze.render.files.match_json import json_pieces
-from bganalyze.render.pages.cards import Card, card_of
-from bganalyze.render.text import decisions
-from bganalyze.render.text.decisions import method_json
-from bganalyze.render.text.tables import Document
-from bganalyze.render.text.terminal import Styler, indented, safe
+from bganalyze.render.tables import Document
+from bganalyze.render.terminal import Styler, indented, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _TITLE = "Decisions to study"
@@ -47,7 +47,7 @@ def find_output(
 
             return find_page(document, _cards(found))
         case "apkg":
-            from bganalyze.render.files.anki import anki_deck
+            from bganalyze.render.pages.anki import anki_deck
 
             cards = _cards(found)
             whys = whys_of((card.decision for card in cards), method)

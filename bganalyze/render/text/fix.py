@@ -5,8 +5,8 @@ from collections import Counter
 from bganalyze.app.fix import Applied
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject, match_json
+from bganalyze.render.terminal import Styler, indented, safe
 from bganalyze.render.text.check import concise
-from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.repair.search import Diagnosis, Repair
 from bganalyze.replay.match import Match
 from bganalyze.words import count_of

@@ -7,7 +7,7 @@ from bganalyze.app.record_sheet import Sheet, TypedLine
 from bganalyze.formats.shorthand.moves import Made
 from bganalyze.record import CubeEntry, NoPlay, ResignationEntry, RollEntry
 from bganalyze.render.board import draw_board
-from bganalyze.render.text.terminal import Styler, safe
+from bganalyze.render.terminal import Styler, safe
 from bganalyze.rules.cube import Players, other
 from bganalyze.rules.plays import legal_plays, name_play, write_dice, write_steps
 from bganalyze.words import count_of, excerpt

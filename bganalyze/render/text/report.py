@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bganalyze.engine.method import RatingMethod
+from bganalyze.render.decisions import method_json
 from bganalyze.render.files.match_json import JsonObject
-from bganalyze.render.text.decisions import method_json
-from bganalyze.render.text.tables import Document
+from bganalyze.render.tables import Document
 from bganalyze.reports import columns, faults, ratings, results
 from bganalyze.reports.rated_play import FEWEST_MATCHES
 from bganalyze.reports.report import Report, date_notes

@@ -6,14 +6,14 @@ from dataclasses import asdict
 from bganalyze.app.report import ListedReview, cube_decisions_of, doubles_of
 from bganalyze.engine.method import EngineName, RatingMethod
 from bganalyze.equity.cube import CubeVerdict
+from bganalyze.render import decisions
 from bganalyze.render.board import draw_board
+from bganalyze.render.decisions import method_json
 from bganalyze.render.files.match_json import JsonObject, match_json
-from bganalyze.render.text import decisions
+from bganalyze.render.tables import Document, cell_text, text_table
+from bganalyze.render.terminal import Styler, indented, safe
 from bganalyze.render.text.check import concise
-from bganalyze.render.text.decisions import method_json
 from bganalyze.render.text.scoresheet import score_line
-from bganalyze.render.text.tables import Document, cell_text, text_table
-from bganalyze.render.text.terminal import Styler, indented, safe
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
 from bganalyze.reports.decisions import board_of, net_luck

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from bganalyze.diagnostics import Code
+from bganalyze.render.tables import text_table
+from bganalyze.render.terminal import Styler, safe
 from bganalyze.render.text.check import concise, one_line
-from bganalyze.render.text.tables import text_table
-from bganalyze.render.text.terminal import Styler, safe
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.columns import GAME, WINNER
 from bganalyze.reports.table import Cell, Column, ColumnType, Table

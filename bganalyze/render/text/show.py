@@ -8,12 +8,12 @@ from string import ascii_uppercase
 from bganalyze.app.show import PositionView
 from bganalyze.app.study import Answers
 from bganalyze.engine.evaluation import Level
+from bganalyze.render import decisions
 from bganalyze.render.board import draw_board
+from bganalyze.render.decisions import method_json
 from bganalyze.render.files.match_json import JsonObject
-from bganalyze.render.text import decisions
-from bganalyze.render.text.decisions import method_json
-from bganalyze.render.text.tables import text_table
-from bganalyze.render.text.terminal import Styler, safe
+from bganalyze.render.tables import text_table
+from bganalyze.render.terminal import Styler, safe
 from bganalyze.reports.table import Table, figure, percentage, text
 from bganalyze.review.decisions import Kind
 from bganalyze.review.study import PositionAnalysis

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rich.cells import set_cell_size
 
 from bganalyze.app.standings import EventReport
-from bganalyze.render.text.tables import Document, as_text
-from bganalyze.render.text.terminal import Styler, safe, width
+from bganalyze.render.tables import Document, as_text
+from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.event import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import AnySpec, Table, names_of
 from bganalyze.tournament.draw import Bracket, Tie

@@ -7,7 +7,7 @@ from functools import cached_property
 from textwrap import fill
 from typing import NamedTuple
 
-from bganalyze.render.text.terminal import Styler, safe, width
+from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.words import count_of
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from bganalyze.render import decisions
 from bganalyze.render.board import inline_board, terms
-from bganalyze.render.text import decisions
 from bganalyze.reports.decisions import board_of
 from bganalyze.reports.table import Cell, Table
 from bganalyze.review.decisions import Decision, Kind

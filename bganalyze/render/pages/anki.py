@@ -15,9 +15,9 @@ from markupsafe import escape
 
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import board_file
-from bganalyze.render.pages.cards import Card
+from bganalyze.render.cards import Card
 from bganalyze.render.pages.html import render
-from bganalyze.render.text.terminal import safe
+from bganalyze.render.terminal import safe
 from bganalyze.review.decisions import Decision
 from bganalyze.review.why import Why
 from bganalyze.rules.cube import LEFT

@@ -1,13 +1,13 @@
 """A decision or a ranking of plays, as tables and sentences that every format shares."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from bganalyze.engine.method import COUNTING_RULE, EngineName, RatingMethod
 from bganalyze.equity.cube import CubeVerdict
 from bganalyze.equity.values import Candidate, Chances
-from bganalyze.render.files.match_json import JsonObject
-from bganalyze.render.text.tables import text_table
-from bganalyze.render.text.terminal import Styler, safe
+from bganalyze.render.tables import text_table
+from bganalyze.render.terminal import Styler, safe
 from bganalyze.reports.columns import LOSS
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 from bganalyze.review.choices import (
@@ -213,7 +213,7 @@ def comment_text(comments: Sequence[str]) -> str:
     return "Comment: " + "\n         ".join(map(safe, comments)) if comments else ""
 
 
-def candidates_json(state: GameState, candidates: Sequence[Candidate]) -> list[JsonObject]:
+def candidates_json(state: GameState, candidates: Sequence[Candidate]) -> list[dict[str, Any]]:
     return [
         {"play": _name(state, c.after), "equity": c.equity, "loss": c.loss}
         | _depth_json(c)
@@ -222,7 +222,7 @@ def candidates_json(state: GameState, candidates: Sequence[Candidate]) -> list[J
     ]
 
 
-def cube_json(cube: CubeVerdict) -> JsonObject:
+def cube_json(cube: CubeVerdict) -> dict[str, Any]:
     return {
         "no_double": cube.no_double,
         "double_take": cube.double_take,
@@ -234,12 +234,12 @@ def cube_json(cube: CubeVerdict) -> JsonObject:
     } | _depth_json(cube)
 
 
-def _depth_json(found: Candidate | CubeVerdict) -> JsonObject:
+def _depth_json(found: Candidate | CubeVerdict) -> dict[str, Any]:
     error = {} if found.standard_error is None else {"standard_error": found.standard_error}
     return {"plies": found.plies, "depth": str(found.depth), **error}
 
 
-def method_json(method: RatingMethod) -> JsonObject:
+def method_json(method: RatingMethod) -> dict[str, Any]:
     return {
         "engine": EngineName.AUTO if method.prefers_stored else method.engine,
         "version": f"{method.engine} {method.version}" if method.prefers_stored else method.version,
