@@ -1,27 +1,25 @@
 """Gathers the commands, and turns whatever stops one into a message and an exit code."""
 
-import inspect
 import io
 import os
 import re
 import signal
 import sys
-from collections.abc import Callable, Iterable
-from dataclasses import is_dataclass
-from functools import wraps
+from collections.abc import Iterable
 from glob import glob
 from importlib import import_module
-from typing import Annotated, Any
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from bganalyze.cli.console import complain
-from bganalyze.cli.options import BatchOptions, Destination
+from bganalyze.cli.options import flag
 from bganalyze.errors import InputError
 from bganalyze.version import VERSION
 
 _COULD_NOT_RUN, _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 2, 130, 141, 143
-# Each is the function of that name in the module of that name. --help lists them in this order.
+# `check` is the class `CheckCommand` in check.py, and so on. --help lists them in this order.
 _COMMANDS = (
     "check", "score", "report", "analyze", "find", "fix", "standings", "record", "convert", "show",
     "samples", "cache",
@@ -35,20 +33,17 @@ def _print_version(is_wanted: bool) -> None:
 
 
 def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
+    version: bool = flag("--version", "Show the version.", callback=_print_version, is_eager=True),
 ) -> None:
     """Validate, score, rate, repair and convert backgammon match records."""
 
 
-def _guarded(command: Callable[..., None]) -> Callable[..., None]:
-    @wraps(command)
-    def guarded(**options: Any) -> None:
+class _Command(TyperCommand):
+    def invoke(self, ctx: Any) -> None:
+        """Typer makes the command from its options, and then it is run."""
         try:
             try:
-                command(**options)
+                ctx.invoke(super().invoke(ctx).run)
             finally:
                 sys.stdout.flush()
         except InputError as error:
@@ -65,8 +60,6 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
             complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
             raise typer.Exit(_COULD_NOT_RUN) from None
 
-    return guarded
-
 
 def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
     app = typer.Typer(
@@ -77,8 +70,8 @@ def build_app(commands: Iterable[str] = _COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in commands:
-        command = getattr(import_module(f"bganalyze.cli.{name}"), name)
-        app.command()(_guarded(with_groups(command)))
+        module = import_module(f"bganalyze.cli.{name}")
+        app.command(name, cls=_Command)(getattr(module, f"{name.title()}Command"))
     return app
 
 
@@ -103,29 +96,3 @@ def run() -> None:
     # Loading a command and its options takes time, so only the one that is named is loaded.
     app = build_app([name for name in sys.argv[1:2] if name in _COMMANDS] or _COMMANDS)
     app(arguments, prog_name="bganalyze")
-
-
-def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as Typer must see it, with each dataclass's fields spread out as options."""
-    own = inspect.signature(command).parameters.values()
-    groups: dict[str, Any] = {p.name: p.annotation for p in own if is_dataclass(p.annotation)}
-    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
-
-    @wraps(command)
-    def spread(**options: Any) -> None:
-        for name, group in groups.items():
-            options[name] = group(**{field: options.pop(field) for field in fields[name]})
-        # Done here, so that no command with inputs and an --output can forget it.
-        given = {group: options[name] for name, group in groups.items()}
-        if BatchOptions in given and Destination in given:
-            given[Destination].protect_batch(given[BatchOptions].batch)
-        command(**options)
-
-    flat = [p for p in own if p.name not in groups] + [
-        p for f in fields.values() for p in f.values()
-    ]
-    spread.__annotations__ = {p.name: p.annotation for p in flat}
-    spread.__dict__["__signature__"] = inspect.Signature(
-        [p.replace(kind=p.KEYWORD_ONLY) for p in flat]
-    )
-    return spread

@@ -1,23 +1,14 @@
 """`bganalyze find`."""
 
 import os
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePath
-from typing import Annotated, Any
 
-import typer
-
+from bganalyze.app.matches import Reading
 from bganalyze.cli.console import inform, warn
-from bganalyze.cli.engine_options import EngineOptions
-from bganalyze.cli.options import (
-    AliasFile,
-    BatchOptions,
-    Destination,
-    Players,
-    ReadingOptions,
-    format_option,
-)
+from bganalyze.cli.engine_options import FILTERS, PeriodOptions, StudyOptions
+from bganalyze.cli.options import BatchOptions, format_option, option
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import STDIN, find_sources
 from bganalyze.reports.decisions import RightAction, ScoreType
@@ -39,134 +30,81 @@ class FindFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
-def _filter(name: str, metavar: str, help: str, **limits: Any) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, rich_help_panel="Filters", **limits)
-
-
-@dataclass(kw_only=True)
-class PeriodOptions:
-    since: Annotated[
-        str | None, _filter("--since", "DATE", "From the start of this day, month or year.")
-    ] = None
-    until: Annotated[
-        str | None, _filter("--until", "DATE", "To the end of this day, month or year.")
-    ] = None
-    last: Annotated[
-        int | None, _filter("--last", "N", "Only the latest matches, by their dates.", min=1)
-    ] = None
-
-
-@dataclass(kw_only=True)
-class FilterOptions(PeriodOptions):
-    """A filter that is given twice lets either value through. Each --where must hold."""
-
-    player: Players = None
-    opponent: Annotated[
-        list[str] | None, _filter("--opponent", "NAME", "Only against this player.")
-    ] = None
-    kind: Annotated[
-        list[str] | None,
-        _filter(
-            "--kind", "KIND", "The kind of decision: checker, cube, double, answer or resignation."
-        ),
-    ] = None
-    cube_error: Annotated[
-        list[str] | None,
-        _filter(
-            "--cube-error", "CLASS", "A kind of cube error, such as wrong-pass or missed-double."
-        ),
-    ] = None
-    right_action: Annotated[
-        list[str] | None,
-        _filter("--right-action", "ACTION", f"The right cube action: {', '.join(RightAction)}."),
-    ] = None
-    position_type: Annotated[
-        list[str] | None,
-        _filter("--type", "TYPE", f"The type of position: {', '.join(PositionType)}."),
-    ] = None
-    score: Annotated[
-        list[str] | None, _filter("--score", "KIND", f"The kind of score: {', '.join(ScoreType)}.")
-    ] = None
-    away: Annotated[
-        list[str] | None,
-        _filter(
-            "--away", "A,B", "The points needed by the player who decides, and by the opponent."
-        ),
-    ] = None
-    length: Annotated[
-        list[int] | None, _filter("--length", "N", "The match length, or 0 for money.", min=0)
-    ] = None
-    cube: Annotated[
-        list[int] | None, _filter("--cube", "N", "The cube's value, before any double.")
-    ] = None
-    dice: Annotated[list[str] | None, _filter("--dice", "ROLL", "The roll, such as 31.")] = None
-    min_loss: Annotated[
-        float | None,
-        _filter("--min-loss", "EQUITY", "The smallest loss to list (usually 0.02).", min=0),
-    ] = None
-    like: Annotated[
-        str | None,
-        _filter(
-            "--like",
-            "POSITION",
-            "List first the positions most like this XGID, GNU ID, OGID or FILE:LINE.",
-        ),
-    ] = None
-    where: Annotated[
-        list[str] | None,
-        _filter("--where", "EXPR", 'A condition, such as "own(20) >= 2 and best.hits > 0".'),
-    ] = None
-
-
-def find(
-    inputs: BatchOptions,
-    filters: FilterOptions,
-    engine: EngineOptions,
-    destination: Destination,
-    aliases: AliasFile = None,
-    top: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="N", help="How many decisions to show (usually 20 in text)."),
-    ] = None,
-    format: Annotated[FindFormat, format_option()] = FindFormat.TEXT,
-) -> None:
+@dataclass
+class FindCommand(StudyOptions, PeriodOptions):
     """List the decisions to study. --output takes deck.apkg for Anki, or set.zip for XG."""
-    from bganalyze.app.archive import SHARED_FORMATS, Archive
-    from bganalyze.app.event_settings import load_aliases
-    from bganalyze.app.report import find_decisions
-    from bganalyze.render.text.find import find_output
-    from bganalyze.reports.search import read_filters
 
-    destination.protect(aliases)
-    output = destination.output
-    is_folder = output and (output.is_dir() or not output.suffix)
-    extension = "zip" if is_folder else destination.extension(*_EXTENSIONS)
-    form = (
-        format.value if extension in (None, "txt") else {"md": "markdown"}.get(extension, extension)
+    # A filter that is given twice lets either value through. Each --where must hold.
+    opponent: list[str] | None = option("--opponent NAME", "Only against this player.", FILTERS)
+    kind: list[str] | None = option(
+        "--kind KIND",
+        "The kind of decision: checker, cube, double, answer or resignation.",
+        FILTERS,
     )
-    people = load_aliases(aliases)
-    like = None if filters.like is None else _position(filters.like, inputs)
-    wanted = read_filters(vars(filters), people, like)
-    method = engine.method()
-    archive = Archive(inputs.batch, engine.rater(method), people, warn, form in SHARED_FORMATS)
-    found = find_decisions(archive, wanted, _USUAL_TOP.get(form) if top is None else top)
-    for message in found.warnings:
-        warn(message)
-    if form == "apkg" and not found.table.rows:
-        raise InputError("no decision passes these filters, so there is no deck to write")
-    if output and form == "zip":
-        from bganalyze.app.export import problem_set, save_problems
+    cube_error: list[str] | None = option(
+        "--cube-error CLASS", "A kind of cube error, such as wrong-pass or missed-double.", FILTERS
+    )
+    right_action: list[str] | None = option(
+        "--right-action ACTION", f"The right cube action: {', '.join(RightAction)}.", FILTERS
+    )
+    position_type: list[str] | None = option(
+        "--type TYPE", f"The type of position: {', '.join(PositionType)}.", FILTERS
+    )
+    score: list[str] | None = option(
+        "--score KIND", f"The kind of score: {', '.join(ScoreType)}.", FILTERS
+    )
+    away: list[str] | None = option(
+        "--away A,B", "The points needed by the player who decides, and by the opponent.", FILTERS
+    )
+    length: list[int] | None = option(
+        "--length N", "The match length, or 0 for money.", FILTERS, min=0
+    )
+    cube: list[int] | None = option("--cube N", "The cube's value, before any double.", FILTERS)
+    dice: list[str] | None = option("--dice ROLL", "The roll, such as 31.", FILTERS)
+    like: str | None = option(
+        "--like POSITION",
+        "List first the positions most like this XGID, GNU ID, OGID or FILE:LINE.",
+        FILTERS,
+    )
+    where: list[str] | None = option(
+        "--where EXPR", 'A condition, such as "own(20) >= 2 and best.hits > 0".', FILTERS
+    )
+    top: int | None = option("--top N", "How many decisions to show (usually 20 in text).", min=0)
+    format: FindFormat = format_option(FindFormat.TEXT)
 
-        problems = problem_set(found.table.records(), found.decisions(), method)
-        save_problems(dict(problems), output, inputs.batch.sources, destination.force)
-        inform(f"Wrote {output}")
-        return
-    name = destination.output.stem if destination.output else None
-    content = find_output(found, method, form, destination.style, name)
-    if isinstance(content, str | bytes):
-        destination.send(content)
-    else:
-        destination.put(content)
+    def run(self) -> None:
+        from bganalyze.app.report import find_decisions
+        from bganalyze.render.text.find import find_output
+        from bganalyze.reports.search import read_filters
+
+        output = self.output
+        is_folder = output and (output.is_dir() or not output.suffix)
+        extension = "zip" if is_folder else self.extension(*_EXTENSIONS)
+        form = (
+            self.format.value
+            if extension in (None, "txt")
+            else {"md": "markdown"}.get(extension, extension)
+        )
+        like = None if self.like is None else _position(self.like, self)
+        wanted = read_filters(vars(self), self.people, like)
+        method = self.method()
+        archive = self.archive(method, form)
+        found = find_decisions(
+            archive, wanted, _USUAL_TOP.get(form) if self.top is None else self.top
+        )
+        for message in found.warnings:
+            warn(message)
+        if form == "apkg" and not found.table.rows:
+            raise InputError("no decision passes these filters, so there is no deck to write")
+        if output and form == "zip":
+            from bganalyze.app.export import problem_set, save_problems
+
+            problems = problem_set(found.table.records(), found.decisions(), method)
+            save_problems(dict(problems), output, self.batch.sources, self.force)
+            inform(f"Wrote {output}")
+            return
+        name = self.output.stem if self.output else None
+        self.send(find_output(found, method, form, self.style, name))
 
 
 def _position(what: str, inputs: BatchOptions) -> GameState:
@@ -181,15 +119,16 @@ def _position(what: str, inputs: BatchOptions) -> GameState:
     return view.state
 
 
-def find_command(
-    inputs: BatchOptions, engine: EngineOptions, aliases: str | None, is_shared: bool
-) -> list[str]:
+def find_command(options: StudyOptions, is_shared: bool) -> list[str]:
     """The start of a `find` that reads and rates the same matches in the same way."""
-    given = {field.name: getattr(inputs, field.name) for field in fields(ReadingOptions)}
-    aliases = PurePath(aliases).name if aliases and is_shared else aliases
-    given |= {"engine": engine.engine, "level": engine.level, "aliases": aliases}
-    paths = ["PATH"] if is_shared else _shortest_paths(inputs)
-    defaults, words = ReadingOptions(), ["bganalyze", "find", *paths]
+    aliases = PurePath(options.aliases).name if options.aliases and is_shared else options.aliases
+    given = vars(options.reading) | {
+        "engine": options.engine,
+        "level": options.level,
+        "aliases": aliases,
+    }
+    paths = ["PATH"] if is_shared else _shortest_paths(options)
+    defaults, words = Reading(), ["bganalyze", "find", *paths]
     for name, value in given.items():
         if value != getattr(defaults, name, None):
             flag = name.replace("_", "-")

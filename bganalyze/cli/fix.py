@@ -3,14 +3,14 @@
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated
+from dataclasses import dataclass
 
 import typer
 
 from bganalyze.app.fix import Applied, Diagnosed, apply_repairs, diagnose_batch
 from bganalyze.app.matches import Batch
 from bganalyze.cli.console import complain, finish, write, write_all
-from bganalyze.cli.options import BatchOptions, TextOrJson, format_option
+from bganalyze.cli.options import BatchOptions, TextOrJson, flag, format_option, option
 from bganalyze.errors import InputError
 from bganalyze.render.files.match_json import JsonObject, json_stream, to_json
 from bganalyze.render.terminal import styler_for
@@ -24,27 +24,26 @@ from bganalyze.render.text.fix import (
 from bganalyze.repair.search import Diagnosis, Repair
 
 
-def fix(
-    inputs: BatchOptions,
-    apply: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Make repair N in each match, and keep a backup."),
-    ] = None,
-    no_engine: Annotated[
-        bool, typer.Option("--no-engine", help="Rank the repairs without rating their plays.")
-    ] = False,
-    format: Annotated[TextOrJson, format_option()] = TextOrJson.TEXT,
-) -> None:
+@dataclass
+class FixCommand(BatchOptions):
     """Find the typo behind each error, and offer the edit that mends it."""
-    fixer = _Fixer(inputs.batch, apply, format)
-    files = diagnose_batch(inputs.batch, not no_engine)
-    matches = (match for file in files for match in fixer.handle(file))
-    if format is TextOrJson.JSON:
-        write_all(json_stream(map(to_json, matches)))
-    else:
-        list(matches)
-        write(closing_count(fixer.totals, is_applying=apply is not None))
-    finish(bool(fixer.totals["invalid"]))
+
+    apply: int | None = option(
+        "--apply N", "Make repair N in each match, and keep a backup.", min=1
+    )
+    no_engine: bool = flag("--no-engine", "Rank the repairs without rating their plays.")
+    format: TextOrJson = format_option(TextOrJson.TEXT)
+
+    def run(self) -> None:
+        fixer = _Fixer(self.batch, self.apply, self.format)
+        files = diagnose_batch(self.batch, not self.no_engine)
+        matches = (match for file in files for match in fixer.handle(file))
+        if self.format is TextOrJson.JSON:
+            write_all(json_stream(map(to_json, matches)))
+        else:
+            list(matches)
+            write(closing_count(fixer.totals, is_applying=self.apply is not None))
+        finish(bool(fixer.totals["invalid"]))
 
 
 class _Fixer:

@@ -1,12 +1,16 @@
-"""The options that several commands share: what they read, and where their result goes."""
+"""The options that several commands share: what they read, and where their result goes.
+
+A group of options is a dataclass. A command inherits the groups that it takes, and adds its own
+options and a `run`. Typer reads them all from the constructor.
+"""
 
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -24,7 +28,8 @@ if TYPE_CHECKING:
     from bganalyze.render.tables import Document
     from bganalyze.runtime.site_folder import SiteFolder
 
-_EXTENSIONS = {"text": "txt", "markdown": "md"}
+_EXTENSIONS = {"text": "txt", "markdown": "md", "htm": "html"}
+_READING, _OUTPUT = "Reading", "Output"  # panels of the help
 
 
 class TextOrJson(StrEnum):
@@ -39,104 +44,69 @@ class TableFormat(StrEnum):
     MARKDOWN = "markdown"
 
 
-def format_option() -> Any:
-    return typer.Option("--format", "-f", case_sensitive=False, help="What to print.")
+def option(
+    usage: str, help: str, panel: str | None = None, default: Any = None, **limits: Any
+) -> Any:
+    """`usage` is as the help shows it: the option's names, and then what stands for its value."""
+    names = [word for word in usage.split() if word.startswith("-")]
+    shown: Any = {"metavar": " ".join(usage.split()[len(names) :]) or None, "help": help}
+    return typer.Option(
+        default, *names, case_sensitive=False, rich_help_panel=panel, **shown, **limits
+    )
 
 
-def _reading_option(help: str, *names: str, **limits: Any) -> Any:
-    return typer.Option(*names, help=help, rich_help_panel="Reading", show_default=False, **limits)
+def argument(name: str, help: str, default: Any = ...) -> Any:
+    return typer.Argument(default, metavar=name, help=help)
 
 
-Paths = Annotated[
-    list[str],
-    typer.Argument(metavar="PATH...", help="Files, folders to search, or - for standard input."),
-]
-Players = Annotated[
-    list[str] | None, typer.Option("--player", metavar="NAME", help="Only this player. Repeatable.")
-]
-AliasFile = Annotated[
-    str | None,
-    typer.Option(
-        "--aliases", metavar="FILE", help="A TOML file that lists each player's other names."
-    ),
-]
-MinLoss = Annotated[
-    float | None,
-    typer.Option(
-        min=0, metavar="EQUITY", help="The smallest loss that counts as a mistake (usually 0.02)."
-    ),
-]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that already exists.")]
+flag = partial(option, default=False)
+format_option = partial(option, "--format -f", "What to print.", _OUTPUT)
+force_option = partial(flag, "--force", "Replace a file that already exists.", _OUTPUT)
 
 
-@dataclass(kw_only=True)
+@dataclass
 class ReadingOptions:
-    encoding: Annotated[
-        str | None,
-        _reading_option(
-            "The files' encoding, if it is not UTF-8, UTF-16 or Windows-1252.", metavar="NAME"
-        ),
-    ] = None
-    variant: Annotated[
-        Variant | None,
-        _reading_option(
-            "The game played: backgammon, nackgammon or hypergammon.",
-            metavar="NAME",
-            case_sensitive=False,
-        ),
-    ] = None
-    jacoby: Annotated[
-        bool | None,
-        _reading_option(
-            "For money: gammons count only once the cube is turned.", "--jacoby/--no-jacoby"
-        ),
-    ] = None
-    beavers: Annotated[
-        bool | None,
-        _reading_option("For money: beavers and raccoons are allowed.", "--beavers/--no-beavers"),
-    ] = None
-    auto_doubles: Annotated[
-        int | None,
-        _reading_option(
-            "For money: the most automatic doubles in one game.",
-            min=0,
-            max=ANY_NUMBER_OF_AUTO_DOUBLES,
-            metavar="N",
-        ),
-    ] = None
-    shorthand: Annotated[
-        bool, _reading_option("The files are notes typed in shorthand.", "--shorthand")
-    ] = False
+    encoding: str | None = option(
+        "--encoding NAME",
+        "The files' encoding, if it is not UTF-8, UTF-16 or Windows-1252.",
+        _READING,
+    )
+    variant: Variant | None = option(
+        "--variant NAME", "The game played: backgammon, nackgammon or hypergammon.", _READING
+    )
+    jacoby: bool | None = option(
+        "--jacoby/--no-jacoby", "For money: gammons count only once the cube is turned.", _READING
+    )
+    beavers: bool | None = option(
+        "--beavers/--no-beavers", "For money: beavers and raccoons are allowed.", _READING
+    )
+    auto_doubles: int | None = option(
+        "--auto-doubles N",
+        "For money: the most automatic doubles in one game.",
+        _READING,
+        min=0,
+        max=ANY_NUMBER_OF_AUTO_DOUBLES,
+    )
+    shorthand: bool = flag("--shorthand", "The files are notes typed in shorthand.", _READING)
 
     @cached_property
     def reading(self) -> Reading:
-        return Reading(
-            encoding=self.encoding,
-            jacoby=self.jacoby,
-            beavers=self.beavers,
-            auto_doubles=self.auto_doubles,
-            variant=self.variant,
-            shorthand=self.shorthand,
-        )
+        return Reading(**{field.name: getattr(self, field.name) for field in fields(Reading)})
 
 
-@dataclass(kw_only=True)
+@dataclass
 class BatchOptions(ReadingOptions):
-    paths: Paths
-    jobs: Annotated[
-        int | None,
-        typer.Option(
-            "--jobs",
-            "-j",
-            min=1,
-            max=1024,
-            metavar="N",
-            help="How many processes to use (usually one for each core).",
-        ),
-    ] = None
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
-    ] = None
+    paths: list[str] = argument("PATH...", "Files, folders to search, or - for standard input.")
+    jobs: int | None = option(
+        "--jobs -j N",
+        "How many processes to use (usually one for each core).",
+        _READING,
+        min=1,
+        max=1024,
+    )
+    scheduler: str | None = option(
+        "--scheduler ADDRESS", "Run the jobs on this Dask cluster.", _READING
+    )
 
     @cached_property
     def workers(self) -> Workers:
@@ -147,15 +117,12 @@ class BatchOptions(ReadingOptions):
         return Batch(self.paths, self.reading, self.workers)
 
 
-@dataclass(kw_only=True)
+@dataclass
 class Destination:
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write a file, in the format of its extension."
-        ),
-    ] = None
-    force: Force = False
+    output: Path | None = option(
+        "--output -o FILE", "Write a file, in the format of its extension.", _OUTPUT
+    )
+    force: bool = force_option()
 
     def protect(self, path: str | None) -> None:
         """Refuse to write over this input, even with --force."""
@@ -178,7 +145,7 @@ class Destination:
         if self.output is None:
             return None
         extension = self.output.suffix.lower().removeprefix(".")
-        extension = {"htm": "html", "markdown": "md"}.get(extension, extension)
+        extension = _EXTENSIONS.get(extension, extension)
         if extension not in allowed:
             raise InputError(f"--output must end in one of .{', .'.join(allowed)}")
         if not self.force:
@@ -194,56 +161,40 @@ class Destination:
     def style(self) -> Styler:
         return Styler() if self.output else styler_for(sys.stdout)
 
-    def put(self, pieces: Iterable[str]) -> None:
+    def send(self, content: str | bytes | Iterable[str]) -> None:
+        """Text, whole or in pieces, is printed or saved. Bytes are only ever saved."""
         if self.output:
-            self.save("".join(pieces))
-        else:
-            write_all(pieces)
+            if not isinstance(content, bytes):
+                content = "".join(content).encode(errors="backslashreplace")
+            save(self.output, content, overwrite=self.force)
+            inform(f"Wrote {self.output}")
+        elif not isinstance(content, bytes):
+            write_all([content] if isinstance(content, str) else content)
 
-    def rendered(self, document: "Document", extension: str) -> str | bytes:
+    def send_tables(self, document: "Document", extension: str) -> None:
         from bganalyze.render.files.document import rendered
 
-        return rendered(document, extension, self.style, is_saved=bool(self.output))
-
-    def send(self, content: str | bytes) -> None:
-        """Text is printed or saved. Bytes are only ever saved."""
-        if isinstance(content, str):
-            self.put([content])
-        else:
-            self.save(content)
-
-    def save(self, content: str | bytes) -> None:
-        if self.output:
-            data = (
-                content.encode(errors="backslashreplace") if isinstance(content, str) else content
-            )
-            save(self.output, data, overwrite=self.force)
-            inform(f"Wrote {self.output}")
+        self.send(rendered(document, extension, self.style, is_saved=bool(self.output)))
 
 
-@dataclass(kw_only=True)
-class SiteOptions:
-    site: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Write or update a site, with a page for every match."),
-    ] = None
-    audit: Annotated[
-        bool, typer.Option("--audit", help="Add the faults and discrepancies to the site.")
-    ] = False
+@dataclass
+class SiteOptions(Destination):
+    site: Path | None = option(
+        "--site DIR", "Write or update a site, with a page for every match.", _OUTPUT
+    )
+    audit: bool = flag("--audit", "Add the faults and discrepancies to the site.", _OUTPUT)
 
-    def folder(
-        self, destination: Destination, tables: list[str] | None, format: TableFormat
-    ) -> "SiteFolder | None":
+    def folder(self, tables: list[str] | None, format: TableFormat) -> "SiteFolder | None":
         """Asked before the work, so that a refusal costs nothing."""
         if self.site is None:
             if self.audit:
                 raise InputError("--audit needs --site")
             return None
-        if destination.output or tables or format is not TableFormat.TEXT:
+        if self.output or tables or format is not TableFormat.TEXT:
             raise InputError("--site cannot be used with --output, --table or --format")
         from bganalyze.runtime.site_folder import SiteFolder
 
-        return SiteFolder(self.site, destination.force, warn)
+        return SiteFolder(self.site, self.force, warn)
 
 
 def publish(folder: "SiteFolder", pages: Iterable[tuple[str, str]]) -> None:

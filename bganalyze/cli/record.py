@@ -1,52 +1,46 @@
 """`bganalyze record`."""
 
 import sys
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from bganalyze.app.record import Refusal, Session, enter_all
 from bganalyze.cli.console import complain, finish, warn, write, write_all
+from bganalyze.cli.options import argument, option
 from bganalyze.formats import limits
 from bganalyze.render.terminal import safe
 from bganalyze.render.text.record import score_heading, waiting_line, what_happened
 
 
-def record(
-    file: Annotated[
-        Path,
-        typer.Argument(
-            metavar="FILE", help="A .mat, .sgf or .json file. One that exists is resumed."
-        ),
-    ],
-    players: Annotated[
-        tuple[str, str] | None, typer.Option(metavar="A B", help="The two players' names.")
-    ] = None,
-    length: Annotated[
-        int | None,
-        typer.Option(
-            min=0, max=limits.MATCH_LENGTH, metavar="N", help="The match length, or 0 for money."
-        ),
-    ] = None,
-) -> None:
+@dataclass
+class RecordCommand:
     """Type a match in, turn by turn, in shorthand. Every turn is saved at once."""
-    is_watched = sys.stdin.isatty()
-    session = Session(file, players, length, is_watched)
-    if is_watched:
-        from bganalyze.cli.record_prompt import converse
 
-        converse(session)
-    has_failed = not is_watched and _read_lines(session)
-    if session.file.backup:
-        warn(f"{file} has been rewritten, and the original is kept as {session.file.backup}")
-    if doubt := session.sheet.doubt:
-        complain(doubt)
-    if waiting := session.draft.waiting:
-        warn(f"{waiting_line(waiting)} They are kept in the file as remarks.")
-    saved = f"It is saved in {file}." if file.exists() else "Nothing was entered."
-    write(safe(f"{score_heading(session.sheet.settled)}. {saved}") + "\n")
-    finish(has_failed or bool(doubt or (waiting and not is_watched)))
+    file: Path = argument("FILE", "A .mat, .sgf or .json file. One that exists is resumed.")
+    players: tuple[str, str] | None = option("--players A B", "The two players' names.")
+    length: int | None = option(
+        "--length N", "The match length, or 0 for money.", min=0, max=limits.MATCH_LENGTH
+    )
+
+    def run(self) -> None:
+        is_watched = sys.stdin.isatty()
+        session = Session(self.file, self.players, self.length, is_watched)
+        if is_watched:
+            from bganalyze.cli.record_prompt import converse
+
+            converse(session)
+        has_failed = not is_watched and _read_lines(session)
+        if session.file.backup:
+            warn(
+                f"{self.file} has been rewritten, and the original is kept as {session.file.backup}"
+            )
+        if doubt := session.sheet.doubt:
+            complain(doubt)
+        if waiting := session.draft.waiting:
+            warn(f"{waiting_line(waiting)} They are kept in the file as remarks.")
+        saved = f"It is saved in {self.file}." if self.file.exists() else "Nothing was entered."
+        write(safe(f"{score_heading(session.sheet.settled)}. {saved}") + "\n")
+        finish(has_failed or bool(doubt or (waiting and not is_watched)))
 
 
 def _read_lines(session: Session) -> bool:

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
 import typer
 
 from bganalyze.app.matches import Batch, file_identity
 from bganalyze.cli.console import complain, finish, warn, write
-from bganalyze.cli.engine_options import EngineOptions
+from bganalyze.cli.engine_options import ArchiveOptions
 from bganalyze.cli.options import (
-    AliasFile,
-    BatchOptions,
-    Destination,
     SiteOptions,
     TableFormat,
+    argument,
+    flag,
     format_option,
+    option,
     publish,
 )
 from bganalyze.errors import InputError
@@ -31,18 +31,31 @@ from bganalyze.words import count_of
 _QUESTIONS_SHOWN = 10
 
 
-@dataclass(kw_only=True)
-class LogOptions(BatchOptions):
-    """A batch that may be left out."""
+@dataclass
+class StandingsCommand(ArchiveOptions, SiteOptions):
+    """Score an event from its results sheet, its logs or both, and list what disagrees."""
 
-    paths: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[PATH...]",
-            help="Logs, folders to search, or - for standard input. A sheet alone needs none.",
-            show_default=False,
-        ),
-    ] = None  # type: ignore[assignment]
+    paths: list[str] = argument(
+        "[PATH...]",
+        "Logs, folders to search, or - for standard input. A sheet alone needs none.",
+        None,
+    )
+    results: str | None = option("--results SHEET", "A CSV, xlsx or Markdown sheet of the results.")
+    event: str | None = option("--event FILE", "A TOML file of stages, tie-breaks and aliases.")
+    init: bool = flag("--init", "Write what was understood as an event file, to mend.")
+    leaderboard: bool = flag("--leaderboard", "Rate the logs, and rank the players by PR.")
+    min_matches: int | None = option(
+        "--min-matches N", "The fewest rated matches for a place on the PR leaderboard.", min=0
+    )
+    min_decisions: int | None = option(
+        "--min-decisions N", "The fewest decisions for a place on the PR leaderboard.", min=0
+    )
+    fibs: bool = flag("--fibs", "Add FIBS ratings.")
+    ratings: str | None = option("--ratings LIST", "Start the FIBS ratings from this list.")
+    table: list[str] | None = option(
+        "--table NAME", f"Only this table: {names_of(EVENT_TABLES)}. Repeatable."
+    )
+    format: TableFormat = format_option(TableFormat.TEXT)
 
     def logs_beside(self, sheet: str | None, others: list[str]) -> Batch | None:
         """None if there is only the sheet, as in an event's folder before any log arrives."""
@@ -64,116 +77,75 @@ class LogOptions(BatchOptions):
                 return None
             raise
 
+    def run(self) -> None:
+        from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
+        from bganalyze.app.event_settings import first_event_file, load_event, load_ratings
+        from bganalyze.app.site import event_site
+        from bganalyze.app.standings import method_for, report_event
+        from bganalyze.render.files.event_json import event_json
+        from bganalyze.render.files.match_json import as_json
+        from bganalyze.render.text.standings import event_text, event_view, flattened, reading_of
 
-def standings(
-    inputs: LogOptions,
-    engine: EngineOptions,
-    destination: Destination,
-    publishing: SiteOptions,
-    results: Annotated[
-        str | None,
-        typer.Option(metavar="SHEET", help="A CSV, xlsx or Markdown sheet of the results."),
-    ] = None,
-    event: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="A TOML file of stages, tie-breaks and aliases."),
-    ] = None,
-    init: Annotated[
-        bool, typer.Option("--init", help="Write what was understood as an event file, to mend.")
-    ] = False,
-    aliases: AliasFile = None,
-    leaderboard: Annotated[
-        bool, typer.Option("--leaderboard", help="Rate the logs, and rank the players by PR.")
-    ] = False,
-    min_matches: Annotated[
-        int | None,
-        typer.Option(
-            min=0, metavar="N", help="The fewest rated matches for a place on the PR leaderboard."
-        ),
-    ] = None,
-    min_decisions: Annotated[
-        int | None,
-        typer.Option(
-            min=0, metavar="N", help="The fewest decisions for a place on the PR leaderboard."
-        ),
-    ] = None,
-    fibs: Annotated[bool, typer.Option("--fibs", help="Add FIBS ratings.")] = False,
-    ratings: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Start the FIBS ratings from this list.")
-    ] = None,
-    table: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="NAME", help=f"Only this table: {names_of(EVENT_TABLES)}. Repeatable."
-        ),
-    ] = None,
-    format: Annotated[TableFormat, format_option()] = TableFormat.TEXT,
-) -> None:
-    """Score an event from its results sheet, its logs or both, and list what disagrees."""
-    from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
-    from bganalyze.app.event_settings import first_event_file, load_event, load_ratings
-    from bganalyze.app.site import event_site
-    from bganalyze.app.standings import method_for, report_event
-    from bganalyze.render.files.event_json import event_json
-    from bganalyze.render.files.match_json import as_json
-    from bganalyze.render.text.standings import event_text, event_view, flattened, reading_of
+        # With --init, the event file is the one to write.
+        new_file = self.output or Path(self.event or Path(self.results or "").parent / "event.toml")
+        if self.init:
+            self.output, self.event = new_file, None
+        files = list(filter(None, (self.results, self.event, self.aliases, self.ratings)))
+        for path in files:
+            self.protect(path)
+        if batch := self.logs_beside(self.results, files):
+            self.protect_batch(batch)
+        if (site := self.folder(self.table, self.format)) and batch:
+            batch.leave_out_folder(site.root)
+        extension = self.extension("toml") if self.init else self.table_extension(self.format)
+        chosen = specs_named([name for name in self.table or [] if name], EVENT_TABLES)
+        if extension == "csv" and len(chosen) > 1:
+            raise InputError("CSV holds one table, so give --table only once")
+        terms = load_event(
+            self.event,
+            self.aliases,
+            engine=self.engine,
+            level=self.level,
+            fibs=self.fibs or bool(self.ratings) or None,
+            ratings=load_ratings(self.ratings, self.encoding) if self.ratings else None,
+            leaderboard=self.leaderboard
+            or any(spec.name == "leaderboard" for spec in chosen)
+            or None,
+            min_matches=self.min_matches,
+            min_decisions=self.min_decisions,
+        )
+        method = method_for(terms) if batch else None
+        rater = self.rater(method) if method else None
+        is_shared = bool(site) or extension in SHARED_FORMATS
+        need = Need.MATCH if site else Need.SUMMARY
+        archive = Archive(batch, rater, Aliases(), warn, is_shared, need) if batch else None
+        report = report_event(archive, terms, self.results, self.encoding, is_shared)
+        if self.init:
+            self.send(first_event_file(report.scored, reading := reading_of(report.scored)))
+            asked = count_of(len(report.scored.questions), "open question")
+            write(
+                f"{safe(reading)}\nMend {new_file}, which has {asked}, and give it with --event.\n"
+            )
+            finish(False)
+        if report.scored.questions:
+            _ask(report.scored.questions, self.results, self.event)
+        if site:
+            from bganalyze.render.pages.site import event_pages
 
-    # With --init, the event file is the one to write.
-    new_file = destination.output or Path(event or Path(results or "").parent / "event.toml")
-    if init:
-        destination.output, event = new_file, None
-    files = list(filter(None, (results, event, aliases, ratings)))
-    for path in files:
-        destination.protect(path)
-    if batch := inputs.logs_beside(results, files):
-        destination.protect_batch(batch)
-    if (site := publishing.folder(destination, table, format)) and batch:
-        batch.leave_out_folder(site.root)
-    extension = destination.extension("toml") if init else destination.table_extension(format)
-    chosen = specs_named([name for name in table or [] if name], EVENT_TABLES)
-    if extension == "csv" and len(chosen) > 1:
-        raise InputError("CSV holds one table, so give --table only once")
-    terms = load_event(
-        event,
-        aliases,
-        engine=engine.engine,
-        level=engine.level,
-        fibs=fibs or bool(ratings) or None,
-        ratings=load_ratings(ratings, inputs.encoding) if ratings else None,
-        leaderboard=leaderboard or any(spec.name == "leaderboard" for spec in chosen) or None,
-        min_matches=min_matches,
-        min_decisions=min_decisions,
-    )
-    method = method_for(terms) if batch else None
-    rater = engine.rater(method) if method else None
-    is_shared = bool(site) or extension in SHARED_FORMATS
-    need = Need.MATCH if site else Need.SUMMARY
-    archive = Archive(batch, rater, Aliases(), warn, is_shared, need) if batch else None
-    report = report_event(archive, terms, results, inputs.encoding, is_shared)
-    if init:
-        destination.save(first_event_file(report.scored, reading := reading_of(report.scored)))
-        asked = count_of(len(report.scored.questions), "open question")
-        write(f"{safe(reading)}\nMend {new_file}, which has {asked}, and give it with --event.\n")
-        finish(False)
-    if report.scored.questions:
-        _ask(report.scored.questions, results, event)
-    if site:
-        from bganalyze.render.pages.site import event_pages
+            content = event_site(report.scored, archive, self.audit, warn)
+            publish(site, event_pages(content, site.matches, self.audit, report))
+        elif extension == "json":
+            self.send(as_json(event_json(report, chosen)))
+        elif extension == "html":
+            from bganalyze.render.pages.documents import standings_page
 
-        content = event_site(report.scored, archive, publishing.audit, warn)
-        publish(site, event_pages(content, site.matches, publishing.audit, report))
-    elif extension == "json":
-        destination.put([as_json(event_json(report, chosen))])
-    elif extension == "html":
-        from bganalyze.render.pages.documents import standings_page
-
-        destination.save(standings_page(event_view(report, chosen, is_narrow=True)))
-    elif extension == "txt":
-        view = event_view(report, chosen, is_narrow=True, is_brief=not chosen)
-        destination.send(event_text(view, destination.style))
-    elif extension:
-        destination.send(destination.rendered(flattened(report, chosen, extension), extension))
-    finish(bool(report.scored.discrepancies or report.failures))
+            self.send(standings_page(event_view(report, chosen, is_narrow=True)))
+        elif extension == "txt":
+            view = event_view(report, chosen, is_narrow=True, is_brief=not chosen)
+            self.send(event_text(view, self.style))
+        elif extension:
+            self.send_tables(flattened(report, chosen, extension), extension)
+        finish(bool(report.scored.discrepancies or report.failures))
 
 
 def _ask(questions: Sequence[Question], sheet: str | None, event: str | None) -> NoReturn:
