@@ -43,38 +43,30 @@ class RollEntry(_Entry):
 
 
 @dataclass(slots=True)
-class DoubleEntry(_Entry):
-    action: ClassVar = CubeAction.DOUBLE
+class CubeEntry(_Entry):
+    """Any cube action. Each has a class of its own, which `CUBE_ENTRIES` gives."""
+
+    action: ClassVar[CubeAction]
     seat: Seat
-    value: int | None = None
+    value: int | None = None  # what a double or a beaver says that it turns the cube to
     span: Span | None = None
-    analysis: StoredAnalysis | None = None
+    analysis: StoredAnalysis | None = None  # of a double and its answer, kept with the double
 
 
-@dataclass(slots=True)
-class BeaverEntry(_Entry):
-    """A beaver or, in answer to one, a raccoon."""
-
-    action: ClassVar = CubeAction.BEAVER
-    seat: Seat
-    value: int | None = None
-    span: Span | None = None
+class DoubleEntry(CubeEntry):
+    action = CubeAction.DOUBLE
 
 
-@dataclass(slots=True)
-class TakeEntry(_Entry):
-    action: ClassVar = CubeAction.TAKE
-    value: ClassVar = None
-    seat: Seat
-    span: Span | None = None
+class BeaverEntry(CubeEntry):
+    action = CubeAction.BEAVER  # or, in answer to a beaver, a raccoon
 
 
-@dataclass(slots=True)
-class PassEntry(_Entry):
-    action: ClassVar = CubeAction.PASS
-    value: ClassVar = None
-    seat: Seat
-    span: Span | None = None
+class TakeEntry(CubeEntry):
+    action = CubeAction.TAKE
+
+
+class PassEntry(CubeEntry):
+    action = CubeAction.PASS
 
 
 @dataclass(slots=True)
@@ -145,10 +137,7 @@ class SetupEntry(_Entry):
         return self.edit.applied_to(before) if self.edit and before else self.position
 
 
-CubeEntry: TypeAlias = DoubleEntry | BeaverEntry | TakeEntry | PassEntry
-CUBE_ENTRIES: dict[CubeAction, type[CubeEntry]] = {
-    kind.action: kind for kind in (DoubleEntry, BeaverEntry, TakeEntry, PassEntry)
-}
+CUBE_ENTRIES = {kind.action: kind for kind in (DoubleEntry, BeaverEntry, TakeEntry, PassEntry)}
 # The moves of a game are what `--move` counts.
 WrittenMove: TypeAlias = RollEntry | CubeEntry | UnreadableEntry
 Entry: TypeAlias = WrittenMove | ResignationEntry | ResultEntry | SetupEntry

@@ -209,11 +209,11 @@ class Claims:
             yield from self._answer(entry)
         last = self._game.moves[-1].written if self._game.moves else None
         if code is Code.WRONG_POINTS and isinstance(last, TakeEntry):
-            passed = PassEntry(last.seat, last.span)
+            passed = PassEntry(last.seat, span=last.span)
             yield self._retyped(last, passed, self._dialect.word("Drops"), "the game ends there")
         if code is Code.PLAY_AFTER_GAME:
             for dropped in (e for e in self._entries if isinstance(e, PassEntry)):
-                take = TakeEntry(dropped.seat, dropped.span)
+                take = TakeEntry(dropped.seat, span=dropped.span)
                 yield self._retyped(dropped, take, self._dialect.word("Takes"), "play goes on")
 
     def _entry_at_fault(self) -> Entry | None:
@@ -290,8 +290,8 @@ class Claims:
         seat, span, state = cell.seat, cell.span, self._state_at(cell)
         doubled = state.value_offered_by(CubeAction.DOUBLE)
         options: list[tuple[Entry, str]] = [
-            (TakeEntry(seat, span), "Takes"),
-            (PassEntry(seat, span), "Drops"),
+            (TakeEntry(seat, span=span), "Takes"),
+            (PassEntry(seat, span=span), "Drops"),
             (DoubleEntry(seat, doubled, span), f"Doubles => {doubled}"),
         ]
         if self._following(cell) is None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.record import (
     BeaverEntry,
-    DoubleEntry,
+    CubeEntry,
     GameRecord,
     NoPlay,
     PassEntry,
@@ -24,8 +24,6 @@ from bganalyze.rules.plays import Steps, play_reaching, write_dice, write_play
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Outcome, Rules, Score
 from bganalyze.words import write_score
-
-_WORDS = {DoubleEntry: "doubles", BeaverEntry: "beavers", TakeEntry: "takes", PassEntry: "passes"}
 
 
 class Move(NamedTuple):
@@ -45,9 +43,12 @@ class Move(NamedTuple):
 
     def __str__(self) -> str:
         written = self.written
-        if not isinstance(written, RollEntry):
-            is_raccoon = isinstance(written, BeaverEntry) and self.run_start.offer is Offer.BEAVER
-            return "raccoons" if is_raccoon else _WORDS.get(type(written), "(unreadable)")
+        if isinstance(written, UnreadableEntry):
+            return "(unreadable)"
+        if isinstance(written, BeaverEntry) and self.run_start.offer is Offer.BEAVER:
+            return "raccoons"
+        if isinstance(written, CubeEntry):
+            return "passes" if isinstance(written, PassEntry) else f"{written.action}s"
         # A blank is called "no play" only where the player could not move, or wrongly did not.
         is_unplayed = self.before and self.is_legal and not self.after
         blank = "unrecorded play" if is_unplayed or written.no_play is NoPlay.HIDDEN else "no play"

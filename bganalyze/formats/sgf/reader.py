@@ -323,7 +323,7 @@ class _NodeReader:
                 self._entries.pop()
         elif word in ("take", "drop") or self._is_doubled:
             self._forget_set_dice(seat)
-            self._entries.append((TakeEntry if is_yes else PassEntry)(seat, node.span))
+            self._entries.append((TakeEntry if is_yes else PassEntry)(seat, span=node.span))
             self._stakes = Stakes(self._stakes.length)
 
     def _set_dice(self, node: Node) -> None:
