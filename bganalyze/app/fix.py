@@ -34,11 +34,6 @@ class Diagnosed(NamedTuple):
     matches: list[tuple[Match, Diagnosis]]
 
 
-class Applied(NamedTuple):
-    backup: Path
-    matches: list[Match]  # read again from the file
-
-
 def diagnose_batch(batch: Batch, use_engine: bool) -> Iterator[Diagnosed]:
     is_small = len(batch.sources) < _FEWEST_FILES_FOR_A_POOL
     workers = replace(batch.workers, count=1) if is_small else batch.workers
@@ -46,7 +41,7 @@ def diagnose_batch(batch: Batch, use_engine: bool) -> Iterator[Diagnosed]:
     sources = (source.loaded() if workers.scheduler else source for source in batch.sources)
     for source, result in filter(None, workers.run(work, sources, may_fork=True)):
         if isinstance(result, Failure):
-            failed = Diagnosis(notes=[f"the search failed: {result.reason}"])
+            failed = Diagnosis([], [f"the search failed: {result.reason}"])
             result = Diagnosed(source, [(match, failed) for match in batch.reading.matches(source)])
         yield result
 
@@ -54,45 +49,30 @@ def diagnose_batch(batch: Batch, use_engine: bool) -> Iterator[Diagnosed]:
 def diagnose_file(reading: Reading, use_engine: bool, source: Source) -> Diagnosed:
     source = source.loaded()
     matches = reading.matches(source)
+    if matches[0].record.format == SHORTHAND:
+        return Diagnosed(source, [(m, Diagnosis([], [] if m.valid else [_NOTES])) for m in matches])
     is_mendable = any(is_editable(match.record) and not match.valid for match in matches)
     lines = Transcript(source.read(), reading.encoding).lines if is_mendable else []
-    if _are_notes(matches):
-        return Diagnosed(
-            source, [(m, Diagnosis(notes=[] if m.valid else [_NOTES])) for m in matches]
-        )
     pairs = zip(matches, _parts(matches), strict=True)
     diagnosed = [(match, diagnose(match, lines, part, use_engine)) for match, part in pairs]
-    unmended = [
-        each for match, each in diagnosed if not match.valid and not _has_a_sound_repair(each)
-    ]
-    if unmended and _reads_better_as_shorthand(matches, reading, source):
+    unmended = [each for m, each in diagnosed if not (m.valid or any(map(_is_sound, each.repairs)))]
+    if is_mendable and unmended and _reads_better_as_notes(matches, reading, source):
         for each in unmended:
-            each.repairs = [r for r in each.repairs if DELETES_A_PLAY not in r.cautions]
-            each.notes = [_TRY_SHORTHAND]
+            each.repairs[:] = [r for r in each.repairs if DELETES_A_PLAY not in r.cautions]
+            each.notes[:] = [_TRY_SHORTHAND]
     return Diagnosed(source, diagnosed)
 
 
-def _are_notes(matches: Sequence[Match]) -> bool:
-    return any(match.record.format == SHORTHAND for match in matches)
+def _is_sound(repair: Repair) -> bool:
+    return not repair.errors_left and DELETES_A_PLAY not in repair.cautions
 
 
-def _has_a_sound_repair(diagnosis: Diagnosis) -> bool:
-    return any(
-        not repair.errors_left and DELETES_A_PLAY not in repair.cautions
-        for repair in diagnosis.repairs
-    )
-
-
-def _reads_better_as_shorthand(matches: Sequence[Match], reading: Reading, source: Source) -> bool:
-    if not any(map(_has_unreadable_cells, matches)):
+def _reads_better_as_notes(matches: Sequence[Match], reading: Reading, source: Source) -> bool:
+    codes = [error.code for match in matches for error in match.errors]
+    if Code.UNREADABLE not in codes:
         return False
     notes = replace(reading, shorthand=True).matches(source)
-    errors, errors_as_notes = (sum(len(m.errors) for m in each) for each in (matches, notes))
-    return _are_notes(notes) and errors_as_notes < errors and reads_further(notes, matches)
-
-
-def _has_unreadable_cells(match: Match) -> bool:
-    return is_editable(match.record) and any(e.code is Code.UNREADABLE for e in match.errors)
+    return sum(len(each.errors) for each in notes) < len(codes) and reads_further(notes, matches)
 
 
 def _parts(matches: Sequence[Match]) -> Iterator[slice]:
@@ -106,13 +86,12 @@ def _parts(matches: Sequence[Match]) -> Iterator[slice]:
     return (slice(start_of(n - 1, -1), start_of(n + 1, 0)) for n in range(len(matches)))
 
 
-def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -> Applied:
+def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -> Path:
+    """Gives the place where the original is kept."""
     if source.path == STDIN:
         raise InputError("standard input cannot be repaired in place; save it as a file first")
     if not all(repair.edits for repair in repairs):
-        raise InputError(
-            "only a text transcript can be edited; make this repair in its own program"
-        )
+        raise InputError("only a transcript can be edited; make this repair in its own program")
     original, path = source.read(), Path(source.path)
     if read_file(source.path) != original:
         raise InputError("the file has changed since it was read, so it is left as it is")
@@ -122,4 +101,4 @@ def apply_repairs(source: Source, repairs: Sequence[Repair], reading: Reading) -
     mended = Transcript(original, reading.encoding).with_edits(edits)
     backup = back_up(path, original)
     save(path, mended, overwrite=True)
-    return Applied(backup, reading.matches(Source(source.path)))
+    return backup

@@ -7,21 +7,15 @@ from dataclasses import dataclass
 
 import typer
 
-from bganalyze.app.fix import Applied, Diagnosed, apply_repairs, diagnose_batch
-from bganalyze.app.matches import Batch
+from bganalyze.app.fix import Diagnosed, apply_repairs, diagnose_batch
 from bganalyze.cli.console import complain, finish, write, write_all
 from bganalyze.cli.options import BatchOptions, TextOrJson, flag, format_option, option
 from bganalyze.errors import InputError
+from bganalyze.formats.sources import Source
 from bganalyze.render.files.match_json import JsonObject, json_stream, to_json
 from bganalyze.render.terminal import styler_for
-from bganalyze.render.text.fix import (
-    applied_text,
-    closing_count,
-    diagnosis_json,
-    diagnosis_text,
-    menu,
-)
-from bganalyze.repair.search import Diagnosis, Repair
+from bganalyze.render.text import fix as text
+from bganalyze.repair.search import Repair
 
 
 @dataclass
@@ -35,68 +29,56 @@ class FixCommand(BatchOptions):
     format: TextOrJson = format_option(TextOrJson.TEXT)
 
     def run(self) -> None:
-        fixer = _Fixer(self.batch, self.apply, self.format)
-        files = diagnose_batch(self.batch, not self.no_engine)
-        matches = (match for file in files for match in fixer.handle(file))
-        if self.format is TextOrJson.JSON:
-            write_all(json_stream(map(to_json, matches)))
-        else:
-            list(matches)
-            write(closing_count(fixer.totals, is_applying=self.apply is not None))
-        finish(bool(fixer.totals["invalid"]))
-
-
-class _Fixer:
-    def __init__(self, batch: Batch, apply: int | None, format: TextOrJson) -> None:
-        self._reading, self._apply = batch.reading, apply
-        self._is_text = format is TextOrJson.TEXT
+        self._is_text = self.format is TextOrJson.TEXT
         self._can_ask = self._is_text and sys.stdin.isatty() and sys.stdout.isatty()
-        self._style = styler_for(sys.stdout)
-        self.totals: Counter[str] = Counter()
+        totals: Counter[str] = Counter()
+        files = diagnose_batch(self.batch, not self.no_engine)
+        matches = (match for file in files for match in self._fix(file, totals))
+        if self._is_text:
+            list(matches)
+            write(text.closing_count(totals, is_applying=self.apply is not None))
+        else:
+            write_all(json_stream(map(to_json, matches)))
+        finish(bool(totals["invalid"]))
 
-    def handle(self, file: Diagnosed) -> Iterator[JsonObject]:
-        """Show a file's repairs and make those chosen. Gives its matches as JSON, if wanted."""
-        chosen = []
+    def _fix(self, file: Diagnosed, totals: Counter[str]) -> Iterator[JsonObject]:
+        """Shows a file's repairs and makes those chosen. Gives its matches as JSON, if wanted."""
+        path, style = file.source.path, styler_for(sys.stdout)
+        chosen, backup, now = [], None, [match for match, _ in file.matches]
         for match, diagnosis in file.matches:
             if self._is_text and not match.valid:
-                write(diagnosis_text(match, diagnosis, self._style))
-            chosen.append(self._choose(match.path, diagnosis))
-        applied = self._make(file, list(filter(None, chosen))) if any(chosen) else None
-        for place, (match, diagnosis) in enumerate(file.matches):
-            now = applied.matches[place] if applied else match
-            self.totals["invalid" if not now.valid else "valid" if match.valid else "repaired"] += 1
-            self.totals["offered"] += not applied and any(r.edits for r in diagnosis.repairs)
+                write(text.diagnosis_text(match, diagnosis, style))
+            chosen.append(self._choose(path, diagnosis.repairs))
+        if repairs := list(filter(None, chosen)):
+            try:
+                backup = apply_repairs(file.source, repairs, self.reading)
+                now = self.reading.matches(Source(path))
+            except InputError as error:
+                complain(f"{path}: {error}")
+        if backup and self._is_text:
+            write(text.applied_text(path, backup, now, style))
+        for (match, diagnosis), repair, after in zip(file.matches, chosen, now, strict=False):
+            totals["invalid" if not after.valid else "valid" if match.valid else "repaired"] += 1
+            totals["offered"] += not backup and any(each.edits for each in diagnosis.repairs)
             if not self._is_text:
-                backup = applied.backup if applied and chosen[place] else None
-                made = backup and {"backup": str(backup), "valid": now.valid}
-                yield diagnosis_json(match, diagnosis) | {"applied": made}
+                made = {"backup": str(backup), "valid": after.valid} if backup and repair else None
+                yield text.diagnosis_json(match, diagnosis) | {"applied": made}
 
-    def _choose(self, path: str, diagnosis: Diagnosis) -> Repair | None:
-        repairs, number = diagnosis.repairs, self._apply
+    def _choose(self, path: str, repairs: list[Repair]) -> Repair | None:
+        number = self.apply
         if number is None and self._can_ask and any(repair.edits for repair in repairs):
-            number = self._ask(path, diagnosis)
-        if number and len(repairs) < number and repairs:
-            complain(
-                f"{path}: there is no repair {number}, only {len(repairs)}; nothing was changed"
-            )
+            write(text.menu(path, repairs))
+            number = self._ask(len(repairs))
+        if number and 0 < len(repairs) < number:
+            only = len(repairs)
+            complain(f"{path}: there is no repair {number}, only {only}; nothing was changed")
         return repairs[number - 1] if number and number <= len(repairs) else None
 
-    def _ask(self, path: str, diagnosis: Diagnosis) -> int | None:
-        write(menu(path, diagnosis))
-        numbers = [str(number) for number in range(1, len(diagnosis.repairs) + 1)]
+    def _ask(self, count: int) -> int | None:
+        numbers = [str(number) for number in range(1, count + 1)]
         question = f"Make which repair? ({', '.join(numbers)}; Enter for none; q to stop asking)"
         answer = None
         while answer not in ("", "q", *numbers):
             answer = typer.prompt(question, default="", show_default=False).strip().lower()
         self._can_ask = answer != "q"
         return int(answer) if answer in numbers else None
-
-    def _make(self, file: Diagnosed, repairs: list[Repair]) -> Applied | None:
-        try:
-            applied = apply_repairs(file.source, repairs, self._reading)
-        except InputError as error:
-            complain(f"{file.source.path}: {error}")
-            return None
-        if self._is_text:
-            write(applied_text(file.source.path, applied, self._style))
-        return applied

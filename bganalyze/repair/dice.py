@@ -30,7 +30,7 @@ from bganalyze.rules.missing_dice import (
     rolls_that_play,
 )
 from bganalyze.rules.plays import Steps, write_dice
-from bganalyze.rules.position import BAR, Position
+from bganalyze.rules.position import BAR
 from bganalyze.words import count_of, excerpt
 
 
@@ -132,7 +132,6 @@ class Budget:
 
 
 _UNKNOWN_DICE = re.compile(r"\?\?(?=\s|$)|(\?{1,3}|\?[1-6]|[1-6]\?|xx|--|__|\*\*)?:", re.IGNORECASE)
-_GAP_BETWEEN_CELLS = 2
 _MOST_WORDS = 12
 
 
@@ -140,6 +139,15 @@ def _play_text(cell: str) -> str:
     """A cell without whatever stands for its unknown dice."""
     unknown = _UNKNOWN_DICE.match(cell)
     return cell[unknown.end() :].lstrip() if unknown else cell
+
+
+def play_in(text: str) -> Steps | None:
+    """The steps of a play, of which a dance has none. None if the text is neither."""
+    try:
+        play = read_play(text)
+    except UnexpectedInput:
+        return None
+    return None if play is NoPlay.HIDDEN else () if play is NoPlay.DANCE else play
 
 
 def supplied_text(roll: RollEntry, dialect: Dialect) -> str:
@@ -175,16 +183,9 @@ def _read_again(
 
 
 def _diceless(text: str, seat: Seat, span: Span) -> RollEntry | None:
-    if dice_in(text):
+    if dice_in(text) or (play := play_in(_play_text(text))) is None:
         return None
-    try:
-        play = read_play(_play_text(text))
-    except UnexpectedInput:
-        return None
-    if play is NoPlay.HIDDEN:
-        return None
-    steps, known = () if isinstance(play, NoPlay) else play, text.removesuffix(_play_text(text))
-    return replace(supplied_roll(seat, steps, known), span=span)
+    return replace(supplied_roll(seat, play, known=text.removesuffix(_play_text(text))), span=span)
 
 
 def _cell(text: str, seat: Seat, line: int, column: int) -> Entry | None:
@@ -198,9 +199,9 @@ def _two_cells(whole: Entry, text: str, span: Span) -> list[Entry]:
     if isinstance(whole, RollEntry) and not is_supplied(whole) and _is_complete(whole):
         return []
     gaps = list(re.finditer(r"\s+", text))[:_MOST_WORDS]
-    for gap in sorted(gaps, key=lambda gap: -_width(gap[0])):
-        is_wide = _width(gap[0]) >= _GAP_BETWEEN_CELLS
-        if not is_wide and _is_possible(whole):
+    for gap in sorted(gaps, key=lambda gap: -len(gap[0].expandtabs())):
+        is_wide = gap[0] != " "
+        if not is_wide and isinstance(whole, RollEntry) and _dice_for(whole):
             break
         left = _cell(text[: gap.start()], LEFT, span.line, span.column)
         right = _cell(text[gap.end() :], RIGHT, span.line, span.column + gap.end())
@@ -209,18 +210,10 @@ def _two_cells(whole: Entry, text: str, span: Span) -> list[Entry]:
     return []
 
 
-def _width(gap: str) -> int:
-    return len(gap.expandtabs())
-
-
 def _dice_for(roll: RollEntry) -> list[Dice]:
     """Of the dice that the steps imply, those that the cell allows."""
     implied = implied_dice(roll.play)
     return [dice for dice in implied if is_supplied(roll) or set(dice) == set(roll.dice)]
-
-
-def _is_possible(cell: Entry) -> bool:
-    return isinstance(cell, RollEntry) and bool(_dice_for(cell))
 
 
 def _is_complete(roll: RollEntry) -> bool:
@@ -244,60 +237,47 @@ def _are_two_plays(left: Entry, right: RollEntry) -> bool:
 _LINES_LISTED = 6
 
 
-def _supplied(game: Game) -> Iterator[tuple[int, RollEntry, Position, Sequence[Fit]]]:
-    """Each supplied roll, with its index, its board and the dice that it may really have been."""
-    entries = game.written.entries
-    states = follow_supplied(entries, [game.start])
-    for index, roll in enumerate(entries):
-        if is_supplied(roll):
-            state = states[min(index, len(states) - 1)]
-            before = state.seen_by(roll.seat)
-            rolls = list(fitting_rolls(state, roll)) if index < len(states) else []
-            yield index, roll, before, likeliest(before, rolls)
+def accounted_for(game: Game, dialect: Dialect) -> tuple[GameRecord, list[Typo]]:
+    """The game with its made-up dice marked, so that they do not count as rolled.
 
-
-def with_stand_ins(game: Game) -> GameRecord:
-    """Dice that were made up get a remark, so that they do not count as rolled."""
-    entries = list(game.written.entries)
-    for index, roll, _, rolls in _supplied(game):
-        entries[index] = replace(roll, is_stand_in=len(rolls) > 1 or not roll.play)
-    has_none = entries == game.written.entries
-    return game.written if has_none else replace(game.written, entries=entries)
-
-
-def what_was_supplied(game: Game, dialect: Dialect) -> Iterator[Typo]:
-    """A line on the plays that were given dice, and one on the dances."""
+    With it come a line on the plays that were given dice, and one on the dances.
+    """
+    entries, states = (
+        list(game.written.entries),
+        follow_supplied(game.written.entries, [game.start]),
+    )
     plays, dances, guessed, is_board_open = [], [], [], False
-    for index, roll, before, rolls in _supplied(game):
-        span = roll.span or _beside(game.written.entries, index).span
+    for index, roll in enumerate(entries):
+        if not is_supplied(roll):
+            continue
+        state = states[min(index, len(states) - 1)]
+        before = state.seen_by(roll.seat)
+        rolls = likeliest(before, list(fitting_rolls(state, roll))) if index < len(states) else []
+        entries[index] = replace(roll, is_stand_in=len(rolls) > 1 or not roll.play)
         if roll.play:
             plays.append(roll)
-            guessed += [span.line] if span and is_a_guess(before, rolls) else []
+            guessed += [roll.span.line] if roll.span and is_a_guess(before, rolls) else []
         else:
-            dances.append(span)
+            is_left = roll.seat == LEFT and index + 1 < len(entries)
+            dances.append(roll.span or entries[index + 1 if is_left else index - 1].span)
             is_board_open |= len(rolls) < len(ROLLS)
-    if plays:
-        summary = f"supply the dice of {count_of(len(plays), 'play')}"
-        if len(plays) == 1:
-            summary = f"supply the dice {write_dice(plays[0].dice)} for "
-            summary += excerpt(_play_text(dialect.text_of(plays[0])))
-        reason = "the steps imply them"
-        reason += f", but other dice fit as well on {_lines(guessed)}" if guessed else ""
-        yield Typo(plays[0].span, summary, reason, guesses=("dice in",) if guessed else ())
+    typos = [_of_plays(plays, guessed, dialect)] if plays else []
     if dances:
         reason = "the board is closed, so any roll will do"
         if is_board_open:
             reason = "the true dice are unknown, so a roll that cannot be played was supplied"
-        yield Typo(dances[0], f"supply {count_of(len(dances), 'dance')}", reason)
+        typos.append(Typo(dances[0], f"supply {count_of(len(dances), 'dance')}", reason))
+    return replace(game.written, entries=entries) if typos else game.written, typos
 
 
-def _beside(entries: Sequence[Entry], index: int) -> Entry:
-    """The other cell of a roll's row."""
-    is_left = is_supplied(roll := entries[index]) and roll.seat == LEFT
-    return entries[index + 1 if is_left and index + 1 < len(entries) else index - 1]
-
-
-def _lines(numbers: Sequence[int]) -> str:
-    lines = list(map(str, dict.fromkeys(numbers)))
-    more = f" and {len(lines) - _LINES_LISTED} more" if len(lines) > _LINES_LISTED else ""
-    return f"line{'s' * (len(lines) > 1)} {', '.join(lines[:_LINES_LISTED])}{more}"
+def _of_plays(plays: Sequence[RollEntry], guessed: Sequence[int], dialect: Dialect) -> Typo:
+    first, reason = plays[0], "the steps imply them"
+    summary = f"supply the dice of {count_of(len(plays), 'play')}"
+    if len(plays) == 1:
+        play = excerpt(_play_text(dialect.text_of(first)))
+        summary = f"supply the dice {write_dice(first.dice)} for {play}"
+    if lines := list(map(str, dict.fromkeys(guessed))):
+        reason += f", but other dice fit as well on line{'s' * (len(lines) > 1)} "
+        reason += ", ".join(lines[:_LINES_LISTED])
+        reason += f" and {len(lines) - _LINES_LISTED} more" if len(lines) > _LINES_LISTED else ""
+    return Typo(first.span, summary, reason, guesses=("dice in",) if guessed else ())

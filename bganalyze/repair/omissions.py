@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from bganalyze.formats.mat.edits import Dialect, is_one_turn_a_line
 from bganalyze.record import (
-    BeaverEntry,
     CubeEntry,
     DoubleEntry,
     Entry,
@@ -21,13 +20,13 @@ from bganalyze.record import (
     ResultEntry,
     RollEntry,
     SetupEntry,
-    TakeEntry,
     UnreadableEntry,
     WrittenMove,
 )
 from bganalyze.repair.changes import Typo
 from bganalyze.repair.dice import (
     Budget,
+    accounted_for,
     fitted,
     fitting_rolls,
     follow_supplied,
@@ -43,9 +42,9 @@ from bganalyze.replay.results import gain_by_next_line
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.dice import ways
 from bganalyze.rules.game import CubeAction, GameState
-from bganalyze.rules.missing_dice import bears_off
-from bganalyze.rules.plays import Steps, legal_plays
-from bganalyze.rules.position import BAR, HOME, OFF, Position
+from bganalyze.rules.missing_dice import bears_off, is_closed_out
+from bganalyze.rules.plays import Step, Steps, as_written, legal_plays
+from bganalyze.rules.position import BAR, OFF, Position
 
 
 class Filled(NamedTuple):
@@ -55,12 +54,23 @@ class Filled(NamedTuple):
     match: Match
     layouts: dict[int, Typo]  # of the games that were laid out again, by index
 
+    def told(self, mended: Record, dialect: Dialect) -> tuple[Record, list[Typo]]:
+        """The mended record with its made-up dice marked, and what was filled in, in words."""
+        games, typos = [], []
+        for game in replay(mended).games:
+            marked, supplied = accounted_for(game, dialect)
+            layout = [self.layouts[game.index]] if game.index in self.layouts else []
+            games.append(marked)
+            typos += [typo._replace(game=game.number) for typo in (*layout, *supplied)]
+        return replace(mended, games=games), typos
+
 
 def filled_in(match: Match, dialect: Dialect, budget: Budget) -> Filled | None:
     """None if nothing was left out."""
     record, layouts, filled = match.record, dict[int, Typo](), {}
     cells = _cells_of_faulty_games(match, dialect)
-    omits_dances = not any(_is_a_dance(cell) for game in cells.values() for cell in game)
+    rolls = (cell for game in cells.values() for cell in game if isinstance(cell, RollEntry))
+    omits_dances = all(roll.play for roll in rolls)
     for index, written in cells.items():
         game = match.games[index]
         if dialect.lines and is_one_turn_a_line(written):
@@ -103,10 +113,6 @@ def _cells_of_faulty_games(match: Match, dialect: Dialect) -> dict[int, list[Ent
     lined = {index for index, entries in games.items() if is_one_turn_a_line(entries)}
     wanted = faulty | lined if faulty & lined else faulty
     return {i: with_diceless_cells(games[i], dialect) for i in games if i in wanted}
-
-
-def _is_a_dance(entry: Entry) -> bool:
-    return isinstance(entry, RollEntry) and not entry.play
 
 
 def _with_dances(entries: Sequence[Entry], start: GameState) -> list[Entry]:
@@ -332,14 +338,13 @@ def _cost_of(entry: CubeEntry, state: GameState) -> float:
         return _ILLEGAL
     if not isinstance(entry, DoubleEntry) or not state.position.mover[BAR]:
         return 0
-    is_closed_out = min(state.position.opponent[1 : HOME + 1]) > 1
-    return _ILLEGAL if is_closed_out else _DOUBLE_FROM_THE_BAR
+    return _ILLEGAL if is_closed_out(state.position) else _DOUBLE_FROM_THE_BAR
 
 
 def _after_unreadable(state: GameState, following: Entry | None) -> GameState:
     if state.offer:
         return state.after_cube(CubeAction.TAKE)
-    if isinstance(following, TakeEntry | PassEntry | BeaverEntry):
+    if isinstance(following, CubeEntry) and not isinstance(following, DoubleEntry):
         return state.after_cube(CubeAction.DOUBLE)
     return _passed(state, state.position)
 
@@ -367,19 +372,15 @@ def _passed(state: GameState, after: Position) -> GameState:
 
 def _forced(before: Position, play: Steps) -> tuple[int, Position]:
     """How many checkers an illegal play lacks, and the board if the play is true all the same."""
-    mover, opponent, missing = bytearray(before.mover), bytearray(before.opponent), 0
+    board, missing = before, 0
     for origin, target, _ in sorted(play, reverse=True):
-        if not mover[origin]:
+        if not board.mover[origin]:
             # The checker is most likely one that a typo has left nearby, or on the bar.
             missing += 1
-            held = (point for point in range(OFF, BAR + 1) if mover[point])
-            origin = BAR if mover[BAR] else min(held, key=lambda point: abs(point - origin))
-        if OFF < target < BAR and opponent[BAR - target] > 1:
-            continue
-        mover[origin] -= 1
-        mover[target] += 1
-        if OFF < target < BAR and opponent[BAR - target]:
-            opponent[BAR - target], opponent[BAR] = 0, opponent[BAR] + 1
+            held = (point for point in range(OFF, BAR + 1) if board.mover[point])
+            origin = BAR if board.mover[BAR] else min(held, key=lambda point: abs(point - origin))
+        board = as_written(board, (Step(origin, target),)) or board
     if play and all(step.origin != BAR for step in play):
-        mover[OFF], mover[BAR] = mover[OFF] + mover[BAR], 0  # so that they stop no later play
-    return missing, Position(bytes(mover), bytes(opponent))
+        # Those on the bar are taken off, so that they stop no later play.
+        board = as_written(board, (Step(BAR, OFF),) * board.mover[BAR]) or board
+    return missing, board

@@ -1,8 +1,9 @@
 """Ranked repairs, as diffs and as JSON."""
 
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 
-from bganalyze.app.fix import Applied
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.match_json import JsonObject, match_json
 from bganalyze.render.terminal import Styler, indented, safe
@@ -34,28 +35,20 @@ def _title(number: int, repair: Repair) -> str:
     return f"Repair {number}: {repair.certainty} ({odds}){cautions}"
 
 
-def menu(path: str, diagnosis: Diagnosis) -> str:
+def menu(path: str, repairs: Sequence[Repair]) -> str:
     """A line a repair, since the boards push the best ones off the screen."""
-    repairs = enumerate(diagnosis.repairs, 1)
-    lines = [path, *(f"  {_title(number, repair)}: {repair.summary}" for number, repair in repairs)]
-    return "".join(f"{safe(line)}\n" for line in lines)
+    lines = (f"  {_title(number, each)}: {each.summary}" for number, each in enumerate(repairs, 1))
+    return "".join(f"{safe(line)}\n" for line in (path, *lines))
 
 
 def _diff(match: Match, repair: Repair, style: Styler) -> list[str]:
-    def diff_line(sign: str, number: int, line: str, colour: str) -> str:
-        return style(f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}", colour)
-
     lines = []
     for number, new_lines in repair.edits:
         old = match.record.lines[number - 1]
-        if old not in new_lines:
-            lines.append(diff_line("-", number, old, "red"))
-        lines += [
-            diff_line(" ", number, new, "dim")
-            if new == old
-            else diff_line("+", number, new, "green")
-            for new in new_lines
-        ]
+        for line in new_lines if old in new_lines else (old, *new_lines):
+            sign = "+" if line != old else " " if old in new_lines else "-"
+            text = f"{number:>6} {sign} {safe(line.expandtabs().rstrip())}"
+            lines.append(style(text, {"+": "green", "-": "red", " ": "dim"}[sign]))
     return lines
 
 
@@ -76,12 +69,12 @@ def diagnosis_json(match: Match, diagnosis: Diagnosis) -> JsonObject:
     return match_json(match) | {"repairs": repairs, "notes": diagnosis.notes}
 
 
-def applied_text(path: str, applied: Applied, style: Styler) -> str:
-    is_valid = all(match.valid for match in applied.matches)
+def applied_text(path: str, backup: Path, matches: Sequence[Match], style: Styler) -> str:
+    is_valid = all(match.valid for match in matches)
     verb = "Repaired" if is_valid else "Edited"
     state = "It is now valid" if is_valid else "Errors remain"
-    done = f"{verb} {path}; the original is {applied.backup}. {state}."
-    return f"{safe(done)}\n" + "".join(concise(match, style) for match in applied.matches)
+    done = f"{verb} {path}; the original is {backup}. {state}."
+    return f"{safe(done)}\n" + "".join(concise(match, style) for match in matches)
 
 
 def closing_count(totals: Counter[str], is_applying: bool) -> str:
