@@ -39,7 +39,7 @@ def diagnose_batch(batch: Batch, use_engine: bool) -> Iterator[Diagnosed]:
     workers = replace(batch.workers, count=1) if is_small else batch.workers
     work = partial(diagnose_file, batch.reading, use_engine)
     sources = (source.loaded() if workers.scheduler else source for source in batch.sources)
-    for source, result in filter(None, workers.run(work, sources, may_fork=True)):
+    for source, result in workers.run(work, sources, may_fork=True):
         if isinstance(result, Failure):
             failed = Diagnosis([], [f"the search failed: {result.reason}"])
             result = Diagnosed(source, [(match, failed) for match in batch.reading.matches(source)])

@@ -119,28 +119,20 @@ def each_match(
     """
     if count < _FEWEST_FILES_FOR_A_POOL and not workers.scheduler:
         workers = replace(workers, count=1)
-    size = _FILES_IN_A_JOB if workers.count > 1 or workers.scheduler else 1
-    waiting = iter(sources)
-    jobs = iter(lambda: list(islice(waiting, size)), [])
-    yield from _run(summarise, jobs, reading, workers)
-
-
-def _run(
-    summarise: Callable[[Match], T],
-    jobs: Iterator[Sequence[Source]],
-    reading: Reading,
-    workers: Workers,
-) -> Iterator[list[T]]:
-    if workers.scheduler:
-        jobs = ([source.loaded() for source in job] for job in jobs)
+    size = _FILES_IN_A_JOB if workers.are_elsewhere else 1
+    waiting = (source.loaded() if workers.scheduler else source for source in sources)
     work = partial(_summarise_files, summarise, reading)
-    for job, result in filter(None, workers.run(work, jobs, may_fork=True)):
-        if not isinstance(result, Failure):
-            yield from result
-        elif len(job) == 1:
-            yield [summarise(_failed(job[0], result))]
-        else:
-            yield from _run(summarise, ([source] for source in job), reading, workers)
+
+    def run(jobs: Iterable[Sequence[Source]]) -> Iterator[list[T]]:
+        for job, result in workers.run(work, jobs, may_fork=True):
+            if not isinstance(result, Failure):
+                yield from result
+            elif len(job) == 1:
+                yield [summarise(_failed(job[0], result))]
+            else:
+                yield from run([source] for source in job)
+
+    return run(iter(lambda: list(islice(waiting, size)), []))
 
 
 def _summarise_files(

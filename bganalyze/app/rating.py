@@ -1,11 +1,11 @@
 """Rates matches, each once: in a worker, unless the store has its decisions."""
 
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 from bganalyze.app.matches import failure_reason
@@ -49,6 +49,12 @@ def _line_of(match: Match, place: Place) -> int | None:
     return entry.span.line if entry and entry.span else None
 
 
+class _Job(NamedTuple):
+    match: Match
+    key: bytes  # in the store
+    stored: Analysis | None
+
+
 @dataclass(frozen=True)
 class Rater:
     method: RatingMethod
@@ -73,28 +79,27 @@ class Rater:
         workers = replace(
             workers, count=min(workers.count, count), needs=partial(_installed, self.method.engine)
         )
-        is_here = workers.count <= 1 and not workers.scheduler
-        begun: deque[tuple[Match, bytes, Analysis | None]] = deque()
         prepare, done = cache(self.method.prepare), 0
 
-        def jobs() -> Iterator[Match | None]:
-            for match in matches:
-                key = self._key(match)
-                begun.append((match, key, known := self.stored(key)))
-                if not known and workers.count > 1:
-                    prepare()
-                yield None if known else match
+        def job_for(match: Match) -> _Job:
+            stored = self.stored(key := self._key(match))
+            if not stored and workers.count > 1:
+                prepare()
+            return _Job(match, key, stored)
 
         with self.progress(count) as bar:
-            show = (lambda share: bar.move_to(done + share)) if bar and is_here else _ignore
-            for finished in workers.run(partial(_analyse, self.method, show), jobs()):
-                match, key, found = begun.popleft()
-                if finished:
-                    found = self._kept(key, finished[1])
-                assert found
+            # Progress within a match cannot be shown from another process.
+            show = (
+                (lambda share: bar.move_to(done + share))
+                if bar and not workers.are_elsewhere
+                else None
+            )
+            work = partial(_analyse, self.method, show)
+            for job, result in workers.run(work, map(job_for, matches), known=attrgetter("stored")):
+                review = (job.stored or self._kept(job.key, result)).review(job.match, self.method)
                 if bar:
                     bar.hide()
-                yield found.review(match, self.method), key
+                yield review, job.key
                 done += 1
                 if bar:
                     bar.move_to(done)
@@ -105,9 +110,8 @@ class Rater:
     def _kept(self, key: bytes, found: Analysis | Failure) -> Analysis:
         """A rating that broke down is tried again by the next run."""
         if isinstance(found, Failure):
-            return Analysis(
-                [], [], [LeftOut(None, 0, failure_reason(found), is_breakdown=True)], []
-            )
+            gap = LeftOut(None, 0, failure_reason(found), is_breakdown=True)
+            return Analysis([], [], [gap], [])
         is_sound = not any(gap.is_breakdown for gap in found.left_out)
         self.store.put("decisions", {key: pack(Analysis, found)} if key else {}, is_sound)
         return found
@@ -128,15 +132,11 @@ class Rater:
         return b""
 
 
-def _analyse(method: RatingMethod, on_progress: Callable[[float], None], match: Match) -> Analysis:
-    review = review_match(match, method, on_progress)
+def _analyse(method: RatingMethod, show: Callable[[float], None] | None, job: _Job) -> Analysis:
+    review = review_match(job.match, method, show or (lambda share: None))
     _ = review.ratings  # worked out on demand, so a fault in them would otherwise reach the caller
     luck, running_equity = list(review.luck.items()), list(review.running_equity.items())
     return Analysis(review.decisions, luck, review.left_out, running_equity)
-
-
-def _ignore(share: float) -> None:
-    """Progress within a match cannot be shown from another process."""
 
 
 def _installed(engine: EngineName) -> str:

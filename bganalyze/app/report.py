@@ -1,26 +1,22 @@
 """What `report`, `find` and `analyze` ask of an archive."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from bganalyze.app.archive import Archive, safe_match_rows, safe_rated_rows
 from bganalyze.engine.method import RatingMethod
-from bganalyze.names import Aliases, refuse_strangers, seats_of
+from bganalyze.names import Aliases, seats_of
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import matches_with
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import RATING_TABLES, Report, choose_tables
 from bganalyze.reports.rows import as_one_archive
-from bganalyze.reports.scope import ALL_TIME, Period, Scope, scope_of
-from bganalyze.reports.search import Filters, search
-from bganalyze.reports.table import AnySpec, Table
+from bganalyze.reports.scope import ALL_TIME, Period, scope_of
+from bganalyze.reports.table import AnySpec
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
 from bganalyze.review.why import Why, explain
-from bganalyze.rules.cube import Players
-from bganalyze.words import count_of
 
 REVIEW_TABLES = choose_tables(
     ["matches", "ratings", "match-ratings", "mistakes", "decisions", "diagnostics", "left-out"],
@@ -56,59 +52,6 @@ def report_items(items: Iterable[Match | Review]) -> Report:
     whole = {i: item.decisions for i, item in enumerate(items) if isinstance(item, Review)}
     play = RatedPlay(scope, rated, look_up=lambda wanted: [whole[i][at] for i, at in wanted])
     return Report(choose_tables((), bool(rated)), play)
-
-
-class Found(NamedTuple):
-    table: Table  # with what was found, in words, as its lead
-    warnings: Sequence[str]
-    decisions: Callable[[], list[Decision]]  # those of the table's rows, with their analysis
-
-
-def find_decisions(archive: Archive, filters: Filters, top: int | None) -> Found:
-    """Only the matches that could hold such a decision are rated."""
-    scope = scope_of(archive.matches, filters.players)
-    refuse_strangers(filters.opponents, (name for pair in scope.names for name in pair))
-    filters = filters._replace(
-        players=scope.spelled(filters.players), opponents=scope.spelled(filters.opponents)
-    )
-    theirs = {
-        place
-        for place in scope.to_rate
-        if _is_between(scope.names[place], filters)
-        and (not filters.lengths or archive.summaries[place].length in filters.lengths)
-    }
-    searched = replace(scope, chosen=theirs).during(filters.period)
-    rated = archive.rated(searched.to_rate)
-    play = RatedPlay(scope, rated, filters.players, fetch=archive.part, look_up=archive.decisions)
-    table, picks = search(play, filters, top)
-    unrated = sum(bool(each.left_out) and not each.ratings for each in rated.values())
-    return Found(
-        table,
-        _warnings(archive, scope, searched.undated, unrated),
-        lambda: archive.decisions(play.references(picks)),
-    )
-
-
-def _is_between(names: Players, filters: Filters) -> bool:
-    return any(
-        player in (filters.players or names) and opponent in (filters.opponents or names)
-        for player, opponent in (names, names[::-1])
-    )
-
-
-def _warnings(archive: Archive, scope: Scope, undated: int, unrated: int) -> list[str]:
-    """What was not searched."""
-    summaries = [archive.summaries[place] for place in scope.to_rate]
-    warnings = [f"{each.path}: {each.first_error}" for each in summaries if not each.is_readable]
-    reasons = {
-        "with no date that can be read": undated,
-        "that could not be rated; `report --analyze --table left-out` says why": unrated,
-    }
-    return warnings + [
-        f"the search leaves out {count_of(matches, 'match', 'matches')} {reason}"
-        for reason, matches in reasons.items()
-        if matches
-    ]
 
 
 class ListedReview(NamedTuple):

@@ -95,8 +95,8 @@ def pack(kind: Any, value: object) -> bytes:
 
 def unpack(kind: type[T], packed: bytes | None) -> T | None:
     with suppress(ValueError):
-        adapter = _adapter(cast(Any, kind))
-        return cast(T, adapter.validate_json(zlib.decompress(packed))) if packed else None
+        if packed:
+            return cast(T, _adapter(cast(Any, kind)).validate_json(zlib.decompress(packed)))
     return None
 
 

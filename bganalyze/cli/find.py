@@ -1,23 +1,29 @@
 """`bganalyze find`."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from bganalyze.app.matches import Reading
 from bganalyze.cli.console import inform, warn
 from bganalyze.cli.engine_options import FILTERS, PeriodOptions, StudyOptions
-from bganalyze.cli.options import BatchOptions, format_option, option
+from bganalyze.cli.options import EXTENSIONS, BatchOptions, format_option, option
+from bganalyze.engine.method import RatingMethod
 from bganalyze.errors import InputError
 from bganalyze.formats.sources import STDIN, find_sources
 from bganalyze.reports.decisions import RightAction, ScoreType
 from bganalyze.review.position_types import PositionType
 from bganalyze.rules.game import GameState
 
-_EXTENSIONS = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt", "zip"
+if TYPE_CHECKING:
+    from bganalyze.app.find import Found
+
+_FILES = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt", "zip"
 # How many are shown unless --top says. A file for another program holds them all.
-_USUAL_TOP = {"text": 20, "markdown": 20, "boards": 10, "html": 50}
+_USUAL_TOP = {"txt": 20, "md": 20, "boards": 10, "html": 50}
 _MOST_PATHS_REPEATED = 3
 
 
@@ -73,63 +79,67 @@ class FindCommand(StudyOptions, PeriodOptions):
     format: FindFormat = format_option(FindFormat.TEXT)
 
     def run(self) -> None:
-        from bganalyze.app.report import find_decisions
-        from bganalyze.render.text.find import find_output
+        from bganalyze.app.find import find_decisions
         from bganalyze.reports.search import read_filters
 
-        output = self.output
-        is_folder = output and (output.is_dir() or not output.suffix)
-        extension = "zip" if is_folder else self.extension(*_EXTENSIONS)
-        form = (
-            self.format.value
-            if extension in (None, "txt")
-            else {"md": "markdown"}.get(extension, extension)
-        )
-        like = None if self.like is None else _position(self.like, self)
-        wanted = read_filters(vars(self), self.people, like)
-        method = self.method()
-        archive = self.archive(method, form)
-        found = find_decisions(
-            archive, wanted, _USUAL_TOP.get(form) if self.top is None else self.top
-        )
-        for message in found.warnings:
-            warn(message)
-        if form == "apkg" and not found.table.rows:
-            raise InputError("no decision passes these filters, so there is no deck to write")
-        if output and form == "zip":
+        is_folder = self.output and (self.output.is_dir() or not self.output.suffix)
+        form = "zip" if is_folder else self.extension(*_FILES) or "txt"
+        if form == "txt":
+            form = EXTENSIONS.get(self.format, self.format.value)
+        filters = read_filters(vars(self), self.people, self._position())
+        method, top = self.method(), _USUAL_TOP.get(form) if self.top is None else self.top
+        found = find_decisions(self.archive(method, form), filters, top)
+        if self.output and form == "zip":
             from bganalyze.app.export import problem_set, save_problems
 
             problems = problem_set(found.table.records(), found.decisions(), method)
-            save_problems(dict(problems), output, self.batch.sources, self.force)
-            inform(f"Wrote {output}")
-            return
-        name = self.output.stem if self.output else None
-        self.send(find_output(found, method, form, self.style, name))
+            save_problems(dict(problems), self.output, self.batch.sources, self.force)
+            inform(f"Wrote {self.output}")
+        else:
+            self.send(self._rendered(found, method, form))
 
+    def _rendered(
+        self, found: "Found", method: RatingMethod, form: str
+    ) -> str | bytes | Iterable[str]:
+        from bganalyze.render.text.find import cards_of, find_document, find_text
 
-def _position(what: str, inputs: BatchOptions) -> GameState:
-    from bganalyze.app.show import find_position
+        if form == "html":
+            from bganalyze.render.pages.documents import find_page
 
-    try:
-        view = find_position(what, inputs.reading, None, None, None)
-    except InputError as error:
-        raise InputError(f"--like takes an XGID, a GNU ID, an OGID or FILE:LINE: {error}") from None
-    for message in filter(None, (view.warning, view.hint)):
-        warn(message)
-    return view.state
+            return find_page(find_document(found, method), cards_of(found))
+        if self.output and form == "apkg":
+            from bganalyze.app.report import whys_of
+            from bganalyze.render.pages.anki import anki_deck
+
+            if not (cards := cards_of(found)):
+                raise InputError("no decision passes these filters, so there is no deck to write")
+            whys = whys_of((card.decision for card in cards), method)
+            return anki_deck(self.output.stem, cards, whys, method)
+        return find_text(found, method, form, self.style, is_saved=bool(self.output))
+
+    def _position(self) -> GameState | None:
+        if self.like is None:
+            return None
+        from bganalyze.app.show import find_position
+
+        try:
+            view = find_position(self.like, self.reading, None, None, None)
+        except InputError as error:
+            raise InputError(
+                f"--like takes an XGID, a GNU ID, an OGID or FILE:LINE: {error}"
+            ) from None
+        for message in filter(None, (view.warning, view.hint)):
+            warn(message)
+        return view.state
 
 
 def find_command(options: StudyOptions, is_shared: bool) -> list[str]:
     """The start of a `find` that reads and rates the same matches in the same way."""
     aliases = PurePath(options.aliases).name if options.aliases and is_shared else options.aliases
-    given = vars(options.reading) | {
-        "engine": options.engine,
-        "level": options.level,
-        "aliases": aliases,
-    }
+    given = vars(options.reading) | {"engine": options.engine, "level": options.level}
     paths = ["PATH"] if is_shared else _shortest_paths(options)
     defaults, words = Reading(), ["bganalyze", "find", *paths]
-    for name, value in given.items():
+    for name, value in (given | {"aliases": aliases}).items():
         if value != getattr(defaults, name, None):
             flag = name.replace("_", "-")
             is_switch = isinstance(value, bool)

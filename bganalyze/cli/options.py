@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from bganalyze.render.tables import Document
     from bganalyze.runtime.site_folder import SiteFolder
 
-_EXTENSIONS = {"text": "txt", "markdown": "md", "htm": "html"}
+EXTENSIONS = {"text": "txt", "markdown": "md", "htm": "html"}
 _READING, _OUTPUT = "Reading", "Output"  # panels of the help
 
 
@@ -145,7 +145,7 @@ class Destination:
         if self.output is None:
             return None
         extension = self.output.suffix.lower().removeprefix(".")
-        extension = _EXTENSIONS.get(extension, extension)
+        extension = EXTENSIONS.get(extension, extension)
         if extension not in allowed:
             raise InputError(f"--output must end in one of .{', .'.join(allowed)}")
         if not self.force:
@@ -154,7 +154,7 @@ class Destination:
 
     def table_extension(self, format: TableFormat) -> str:
         """That of --output, or else the one that --format stands for."""
-        printed = _EXTENSIONS.get(format, format.value)
+        printed = EXTENSIONS.get(format, format.value)
         return self.extension("html", "xlsx", "md", "csv", "json", "txt") or printed
 
     @property

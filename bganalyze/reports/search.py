@@ -17,7 +17,7 @@ from bganalyze.reports.table import Table, count
 from bganalyze.reports.where import Facts, Where
 from bganalyze.review.decisions import Kind
 from bganalyze.review.variations import read_away, read_dice
-from bganalyze.rules.cube import Cube
+from bganalyze.rules.cube import Cube, Players
 from bganalyze.rules.game import GameState
 from bganalyze.rules.position import BAR, Position
 from bganalyze.words import count_of, excerpt, word_key
@@ -58,6 +58,13 @@ class Filters(NamedTuple):
     min_loss: float
     like: GameState | None
     conditions: Sequence[Where]  # these must all hold
+
+    def allow(self, names: Players, length: int) -> bool:
+        """Whether a match could hold such a decision."""
+        return length in (self.lengths or [length]) and any(
+            player in (self.players or names) and opponent in (self.opponents or names)
+            for player, opponent in (names, names[::-1])
+        )
 
 
 def read_filters(typed: Mapping[str, Any], aliases: Aliases, like: GameState | None) -> Filters:

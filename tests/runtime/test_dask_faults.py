@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from bganalyze.errors import InputError
-from bganalyze.runtime import cluster
+from bganalyze.runtime import pools
 from bganalyze.runtime.cache_file import bytes_in
 from bganalyze.runtime.workers import Workers
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, wait_until
@@ -30,13 +30,13 @@ def threaded():
 
 def pretend_the_worker_has(monkeypatch, other):
     """Only code on a worker finds the worker, so only there is the installation different."""
-    real = cluster.installation
+    real = pools.installation
 
     def installation(engine):
         on_worker = hasattr(distributed.worker.thread_state, "execution_state")
         return other(real(engine)) if on_worker else real(engine)
 
-    monkeypatch.setattr(cluster, "installation", installation)
+    monkeypatch.setattr(pools, "installation", installation)
 
 
 def test_a_worker_of_another_release_is_refused(threaded, run, monkeypatch):
@@ -54,14 +54,14 @@ def test_another_engine_version_bars_a_worker_only_from_rating(threaded, run, mo
 
 
 def test_a_worker_too_old_to_say_what_it_has_is_refused(monkeypatch):
-    monkeypatch.setitem(sys.modules, "bganalyze.runtime.cluster", None)
+    monkeypatch.setitem(sys.modules, "bganalyze.runtime.pools", None)
     monkeypatch.setattr(distributed, "get_worker", lambda: SimpleNamespace(address="w"))
     with pytest.raises(ImportError, match="w has another release of bganalyze, or none"):
-        cluster._job_runner()({None: "ours"}, b"")
+        pools._job_runner()(b"", "ours", b"")
 
 
 def test_the_loss_of_the_last_worker_ends_the_run(threaded, monkeypatch):
-    monkeypatch.setattr(cluster, "_SECONDS_TO_WAIT", 2)
+    monkeypatch.setattr(pools, "_SECONDS_TO_WAIT", 2)
 
     def jobs():
         yield 0.01

@@ -1,6 +1,5 @@
 """Stand-ins for Windows, each built on the branch that Typer or Python takes there."""
 
-import concurrent.futures.process
 import json
 import os
 import sys
@@ -9,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from bganalyze.cli.app import run
-from bganalyze.runtime import executors
+from bganalyze.runtime import pools
 from tests.helpers import SHORT_MATCH, write
 
 
@@ -36,7 +35,5 @@ def test_only_a_star_or_a_question_mark_is_expanded(tmp_path, monkeypatch, capsy
 
 
 def test_a_pool_is_no_larger_than_windows_allows(monkeypatch):
-    for module in (executors, concurrent.futures.process):
-        monkeypatch.setattr(module, "sys", SimpleNamespace(platform="win32"))
-    with executors.process_pool(128, may_fork=True) as pool:
-        assert pool.width == 61
+    monkeypatch.setattr(pools, "sys", SimpleNamespace(platform="win32"))
+    assert pools.Processes(128, may_fork=True).width == 61

@@ -1,9 +1,9 @@
-"""What `find` found, in each format."""
+"""What `find` found, as text or a file of tables."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from bganalyze.app.report import Found, whys_of
+from bganalyze.app.find import Found
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render import decisions
 from bganalyze.render.board import draw_board
@@ -15,23 +15,24 @@ from bganalyze.render.tables import Document
 from bganalyze.render.terminal import Styler, indented, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
-_TITLE = "Decisions to study"
 _HINT = (
     "`show PLACE --why` explains a decision, --format boards draws the positions, "
     "and --output FILE.apkg makes an Anki deck."
 )
-_EXTENSIONS = {"text": "txt", "markdown": "md"}
 _SCORE = Column("away", ColumnType.TEXT, "The points needed, the player's first.")
 _SHOWN = "distance player position_type away dice made best loss place reason"
 
 
-def find_output(
-    found: Found, method: RatingMethod, form: str, style: Styler, file_name: str | None
+def find_document(found: Found, method: RatingMethod) -> Document:
+    notes = ["--top N lists more."] if found.table.more_rows else []
+    return Document("Decisions to study", [f"Rated by {method}."], [found.table], notes)
+
+
+def find_text(
+    found: Found, method: RatingMethod, form: str, style: Styler, is_saved: bool
 ) -> str | bytes | Iterable[str]:
-    """A whole file, or text in pieces. `file_name` has no extension, and is None for a terminal."""
-    table = found.table
-    notes = ["--top N lists more."] if table.more_rows else []
-    document = Document(_TITLE, [f"Rated by {method}."], [table], notes)
+    """A whole file, or text in pieces."""
+    table, document = found.table, find_document(found, method)
     match form:
         case "json":
             total = len(table.rows) + table.more_rows
@@ -41,26 +42,16 @@ def find_output(
             at = table.names.index("xgid")
             return (f"{row[at]}\n" for row in table.rows)
         case "boards":
-            return _boards(document, _cards(found), style)
-        case "html":
-            from bganalyze.render.pages.documents import find_page
-
-            return find_page(document, _cards(found))
-        case "apkg":
-            from bganalyze.render.pages.anki import anki_deck
-
-            cards = _cards(found)
-            whys = whys_of((card.decision for card in cards), method)
-            return anki_deck(file_name or _TITLE, cards, whys, method)
-        case "text" | "markdown" if not table.rows:
+            return _boards(document, cards_of(found), style)
+        case "txt" | "md" if not table.rows:
             document = document._replace(lead=[*document.lead, *table.lead], tables=[])
-        case "text" | "markdown":
-            notes = [" ".join([*notes, _HINT])] if form == "text" else notes
+        case "txt" | "md":
+            notes = [" ".join([*document.notes, _HINT])] if form == "txt" else document.notes
             document = document._replace(tables=[_narrowed(table)], notes=notes)
-    return rendered(document, _EXTENSIONS.get(form, form), style, is_saved=file_name is not None)
+    return rendered(document, form, style, is_saved)
 
 
-def _cards(found: Found) -> list[Card]:
+def cards_of(found: Found) -> list[Card]:
     return list(map(card_of, found.table.records(), found.decisions()))
 
 
