@@ -32,9 +32,9 @@ class _StateNotation:
         return read_action(text, seat)
 
     def svg(self, state: _game.GameState, players: tuple[str, str]) -> str:
-        from bganalyze.render.board import board_file
+        from bganalyze.render.pages.picture import board_file
 
-        return str(board_file(state, players))
+        return board_file(state, players)
 
     def board(self, state: _game.GameState) -> str:
         from bganalyze.render.board import plain_board

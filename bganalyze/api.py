@@ -9,8 +9,6 @@ from bganalyze.app.convert import write_matches
 from bganalyze.app.matches import Reading
 from bganalyze.app.rating import Rater
 from bganalyze.app.report import report_items
-from bganalyze.app.show import PositionView
-from bganalyze.app.study import Questions, answer
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName, RatingMethod, choose_method
@@ -27,7 +25,7 @@ from bganalyze.replay.match import Game, Match, Move
 from bganalyze.replay.replayer import replay
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Rating, Review
-from bganalyze.review.study import PositionAnalysis
+from bganalyze.review.study import PositionAnalysis, PositionView, study
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.game import Action, CubeAction, GameState, MatchState, Play, Resign, Roll
 from bganalyze.rules.score import Outcome, Rules
@@ -82,8 +80,7 @@ def evaluate(
     state: GameState, *, level: str = "standard", engine: str | None = None
 ) -> PositionAnalysis:
     """Rank the plays of a state with dice or, before the roll, judge the cube."""
-    view = PositionView(_checked(state, GameState))
-    return answer(view, _method(engine, level), Questions()).analysis
+    return study(PositionView(_checked(state, GameState)), _method(engine, level))
 
 
 def analyze(

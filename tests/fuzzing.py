@@ -19,12 +19,12 @@ from tempfile import TemporaryDirectory
 
 from bganalyze.app.event_settings import read_event
 from bganalyze.app.matches import Reading
-from bganalyze.app.show import PositionView, find_position
+from bganalyze.app.show import find_position
 from bganalyze.engine.stored import stored_evaluation
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
 from bganalyze.formats.sources import Source, find_sources
-from bganalyze.render.board import board_file
+from bganalyze.render.pages.picture import board_file
 from bganalyze.render.terminal import Styler
 from bganalyze.render.text import check, scoresheet
 from bganalyze.render.text.show import position_text
@@ -32,6 +32,7 @@ from bganalyze.repair.search import diagnose
 from bganalyze.replay.replayer import replay
 from bganalyze.replay.summary import summary_of
 from bganalyze.reports.rows import match_rows
+from bganalyze.review.study import PositionView
 from bganalyze.review.turns import ratable_turns
 from bganalyze.rules.game import read_id
 from bganalyze.rules.ids import write_gnu_id

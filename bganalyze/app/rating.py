@@ -14,7 +14,7 @@ from bganalyze.engine.method import EngineName, RatingMethod, engine_version
 from bganalyze.engine.stored import stored_evaluation
 from bganalyze.errors import EngineError
 from bganalyze.replay.match import Match
-from bganalyze.review.decisions import Decision
+from bganalyze.review.decisions import Decision, line_of
 from bganalyze.review.review import Luck, Review, review_match
 from bganalyze.review.turns import LeftOut, Place, ratable_turns
 from bganalyze.runtime.workers import Failure, Workers
@@ -36,17 +36,13 @@ class Analysis(NamedTuple):
 
     def review(self, match: Match, method: RatingMethod) -> Review:
         """The same moves may have been rated from a file that has them on other lines."""
-        decisions = [replace(each, line=_line_of(match, each.place)) for each in self.decisions]
+        decisions = [
+            replace(each, line=line_of(match.games[each.place.game_index], each.move))
+            for each in self.decisions
+        ]
         return Review(
             match, method, decisions, dict(self.luck), self.left_out, dict(self.running_equity)
         )
-
-
-def _line_of(match: Match, place: Place) -> int | None:
-    game = match.games[place.game_index]
-    is_a_move = place.move <= len(game.moves)
-    entry = game.moves[place.move - 1].written if is_a_move else game.written.result
-    return entry.span.line if entry and entry.span else None
 
 
 class _Job(NamedTuple):

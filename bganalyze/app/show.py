@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Final, Literal, NamedTuple, TypeAlias
+from typing import Final, Literal, TypeAlias
 
 from bganalyze.app.matches import Reading
 from bganalyze.diagnostics import Code
@@ -22,38 +22,22 @@ from bganalyze.replay.following import follow
 from bganalyze.replay.match import Game, Match
 from bganalyze.replay.progress import Cursor
 from bganalyze.review.decisions import decisions_of
-from bganalyze.review.turns import PlacedTurn, ratable_turns, resignation_turn
+from bganalyze.review.study import PositionView
+from bganalyze.review.turns import (
+    PlacedTurn,
+    ratable_turns,
+    resignation_turn,
+    shows_beavers,
+    with_beavers,
+)
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.game import CubeAction, GameState
-from bganalyze.rules.ids import PLAYERS
-from bganalyze.rules.plays import Steps, legal_plays
-from bganalyze.rules.position import Position
 from bganalyze.words import count_of
 
 LAST: Final = "last"
 # Before a numbered move, after the last one, or where the file itself points.
 Moment: TypeAlias = int | Literal["last"] | None
 _MOST_WORDS_IN_AN_ID = 8  # with all of its labels
-
-
-class PositionView(NamedTuple):
-    state: GameState
-    players: tuple[str, str] = PLAYERS
-    caption: str = ""  # where in a file this is, and what was done there
-    played: Position | None = None
-    stored: StoredAnalysis | None = None
-    warning: str = ""
-    made: str = ""  # the cube action that was taken here, if there was one to take
-    comments: Sequence[str] = ()
-    steps: Steps = ()  # of the play that was made, if it is legal
-    resignation: PlacedTurn | None = None  # if the game was given up here
-    hint: str = ""
-
-    @property
-    def plays(self) -> list[Steps]:
-        """Every legal play. There are none in a dance, or before the roll."""
-        position, dice = self.state.position, self.state.dice
-        return [play for play in legal_plays(position, dice).values() if play] if dice else []
 
 
 def find_position(
@@ -185,7 +169,7 @@ def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
         raise InputError(f"game {game.number} has only {moves}; --move last shows how it stops")
     else:
         view = _before_move(match, game, move if isinstance(move, int) else 1)
-    return view
+    return view._replace(state=with_beavers(view.state)) if shows_beavers(match) else view
 
 
 def _known(state: GameState | None) -> GameState:
@@ -206,7 +190,7 @@ def _before_move(match: Match, game: Game, move: int) -> PositionView:
         f"Game {game.number}, move {move}{line}: {match.name(made.seat)} {made}",
         played=made.after if made.is_legal else None,
         stored=_stored_at(game, move - 1 - state.offer),
-        made=made.action.value if isinstance(made.action, CubeAction) else "",
+        made=made.action.value if isinstance(made.action, CubeAction) and made.is_legal else "",
         comments=game.comments_by_move().get(move, ()),
         steps=made.steps if made.after and made.is_legal else (),
     )

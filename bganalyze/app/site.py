@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from bganalyze.app.analyze import ListedReview
 from bganalyze.app.archive import Archive
 from bganalyze.app.rating import Rater
-from bganalyze.app.report import ListedReview
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
@@ -19,9 +19,8 @@ from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import Report, choose_tables
 from bganalyze.reports.rows import MatchRows
 from bganalyze.reports.scope import Scope, scope_of
-from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.decisions import Decision
 from bganalyze.review.review import Review
-from bganalyze.review.turns import Place
 from bganalyze.rules.cube import Players, Seat
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
@@ -56,9 +55,9 @@ class Mistake(NamedTuple):
 
     match: Summary
     seat: Seat
-    place: Place
+    address: str
     game: int
-    kind: Kind
+    move: int
     dice: str
     made: str
     best: str
@@ -100,17 +99,17 @@ class Site:
             if self.rater and place in self.scope.chosen:
                 self.rated[place] = rows._replace(parts={})
                 self._keep(mistakes, match, _habits(review, rows))
-            yield ListedReview(review, mistakes, len(mistakes)).explained()
+            yield ListedReview(review, mistakes, len(mistakes)).explained(self.rater)
 
     def _keep(
         self, mistakes: Iterable[Decision], match: Summary, habits: Mapping[Decision, int]
     ) -> None:
         for each in mistakes:
             player, dice = match.players[each.seat], each.state.dice
-            facts = each.kind, write_dice(dice) if dice else "", each.made, each.best, each.loss
+            facts = write_dice(dice) if dice else "", each.made, each.best, each.loss
             classes = _classes(each, habits.get(each, 0))
             self.mistakes[player].append(
-                Mistake(match, each.seat, each.place, each.game, *facts, classes)
+                Mistake(match, each.seat, each.address, each.game, each.move, *facts, classes)
             )
             worst = self.worst.setdefault(player, [])
             compared = (

@@ -108,13 +108,11 @@ class FindCommand(StudyOptions, PeriodOptions):
 
             return find_page(find_document(found, method), cards_of(found))
         if self.output and form == "apkg":
-            from bganalyze.app.report import whys_of
             from bganalyze.render.pages.anki import anki_deck
 
             if not (cards := cards_of(found)):
                 raise InputError("no decision passes these filters, so there is no deck to write")
-            whys = whys_of((card.decision for card in cards), method)
-            return anki_deck(self.output.stem, cards, whys, method)
+            return anki_deck(self.output.stem, cards, self.rater(method))
         return find_text(found, method, form, self.style, is_saved=bool(self.output))
 
     def _position(self) -> GameState | None:

@@ -77,9 +77,10 @@ class ShowCommand(ReadingOptions, EngineOptions, Destination, Changes):
 
     def run(self) -> None:
         from bganalyze.app.show import find_position
-        from bganalyze.app.study import Questions, answer, changed
+        from bganalyze.render.files.analysis_json import position_json
         from bganalyze.render.files.match_json import as_json
-        from bganalyze.render.text.show import position_json, position_text
+        from bganalyze.render.text.show import position_text
+        from bganalyze.review.study import study
         from bganalyze.review.variations import Variation
 
         if self.trials and self.level not in (None, Level.ROLLOUT):
@@ -91,24 +92,21 @@ class ShowCommand(ReadingOptions, EngineOptions, Destination, Changes):
         if view.warning:
             warn(view.warning)
         changes = {field.name: getattr(self, field.name) for field in fields(Changes)}
-        view = changed(view, Variation(**{k: v for k, v in changes.items() if v is not None}))
-        questions, answers = Questions(self.play or (), self.why, self.by_score, self.trials), None
+        view = view.changed(Variation(**{k: v for k, v in changes.items() if v is not None}))
+        questions, analysis = (self.play or (), self.trials, self.why, self.by_score), None
         if self.analyze or any(questions) or self.level is Level.ROLLOUT:
-            answers = answer(view, self.method(), questions)
-        if is_picture := extension in ("svg", "png"):
-            from bganalyze.render.board import as_png, board_file
+            analysis = study(view, self.method(), *questions)
+        if extension in ("svg", "png"):
+            from bganalyze.render.pages.picture import as_png, board_file
 
-            best = answers.analysis.plays[:1] if answers else []
-            text = board_file(
-                view.state, view.players, view.steps or (best[0].action.steps if best else ())
-            )
+            best = analysis.plays[0].action.steps if analysis and analysis.plays else ()
+            picture = board_file(view.state, view.players, view.steps or best)
+            self.send(as_png(picture) if extension == "png" else picture)
+            write(position_text(view, analysis, styler_for(sys.stdout)) if analysis else "")
         elif (extension or self.format) == "json":
-            text = as_json(position_json(view, answers))
+            self.send(as_json(position_json(view, analysis)))
         else:
-            text = position_text(view, answers, self.style)
-        self.send(as_png(text) if extension == "png" else text)
-        if is_picture and answers:
-            write(position_text(view, answers, styler_for(sys.stdout)))
+            self.send(position_text(view, analysis, self.style))
 
 
 def _moment(move: str | None) -> int | Literal["last"] | None:

@@ -15,10 +15,8 @@ from bganalyze.review.decisions import Decision, Kind, Phase
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.review.review import Rating, Review
 from bganalyze.review.turns import LeftOut
-from bganalyze.rules.cube import LEFT, RIGHT, Offer, other
+from bganalyze.rules.cube import LEFT, RIGHT, other
 from bganalyze.rules.dice import Dice, high_first
-from bganalyze.rules.game import GameState
-from bganalyze.rules.ids import write_xgid
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.position import BAR, Position
 from bganalyze.rules.score import Score
@@ -175,7 +173,7 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
         "no_double": cube.no_double if cube else nan,
         "double_take": cube.double_take if cube else nan,
         "luck": luck.equity if luck else nan,
-        "xgid": write_xgid(board_of(decision)),
+        "xgid": decision.board.xgid,
         "depth": str(decision.depth or ""),
         "engine": decision.engine,
         "position": board_array(state.seen_by(seat)),
@@ -185,11 +183,6 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
         "is_on_roll": seat == state.seat,
         "owns_cube": seat == state.cube.owner,
     }
-
-
-def board_of(decision: Decision) -> GameState:
-    """What the player faced. For a take or a pass, that includes the double."""
-    return decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
 
 
 def board_array(position: Position | None) -> NDArray[np.uint8]:

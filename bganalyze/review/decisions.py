@@ -2,11 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
 
-from bganalyze.engine.evaluation import Evaluation, Resignation
+from bganalyze.engine.evaluation import Evaluation, PlayEvaluation, Resignation
 from bganalyze.engine.method import EngineName
 from bganalyze.equity.cube import (
     CubeError,
@@ -18,20 +17,17 @@ from bganalyze.equity.cube import (
 )
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.pr import BLUNDER, ERROR
-from bganalyze.equity.values import (
-    DOUBLE_PASS,
-    NEGLIGIBLE,
-    Candidate,
-    Depth,
-)
+from bganalyze.equity.values import DOUBLE_PASS, NEGLIGIBLE, Candidate, Depth
+from bganalyze.replay.match import Game, Match
 from bganalyze.review.turns import Place, PlacedTurn
-from bganalyze.rules.cube import Seat, other
+from bganalyze.rules.cube import Offer, Seat, other
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import Steps, name_play, play_reaching
 from bganalyze.rules.position import HOME, Position, rearmost
 from bganalyze.rules.score import Win
 
 _OPENING_MOVES = 6
+_NOWHERE = Place(0, 0)
 _SIZES = {Win.SINGLE: "a single game", Win.GAMMON: "a gammon", Win.BACKGAMMON: "a backgammon"}
 
 
@@ -52,22 +48,23 @@ class Phase(StrEnum):
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class Decision:
-    place: Place
-    game: int
-    line: int | None
     seat: Seat
     kind: Kind
     state: GameState  # for an answer, the doubler's
     loss: float
     counted: bool
     cube: CubeVerdict | None = None
-    cube_action: str = ""
+    cube_action: str = ""  # empty in a position where nobody has decided yet
     answer: str = ""  # that a double got
     cube_error: CubeError | None = None
     candidates: tuple[Candidate, ...] = ()
     played: Position | None = None
     resignation: Resignation | None = None
     playing_on: Candidate | None = None  # what the player who resigned gave up
+    # A position that is studied by itself has none of these.
+    place: Place = _NOWHERE
+    game: int = 0
+    line: int | None = None
     engine: str = ""  # the engine that rated it, or "stored"
 
     def __repr__(self) -> str:
@@ -76,6 +73,13 @@ class Decision:
     @property
     def move(self) -> int:
         return self.place.move
+
+    @property
+    def address(self) -> str:
+        """A double that was not made comes before the roll of the same move, so it has its own."""
+        if self.resignation:
+            return f"g{self.place.game_index + 1}-resignation"
+        return self.place.address + ("-cube" if self.cube_action == "no double" else "")
 
     @property
     def made(self) -> str:
@@ -94,23 +98,31 @@ class Decision:
         return "double" if self.cube.is_double else "no double"
 
     @property
-    def depth(self) -> Depth | None:
-        """How hard the choice that was made was looked at. None for a play that was not."""
-        made = next((each for each in self.candidates if each.after == self.played), None)
-        found = self.cube or self.playing_on or made
-        return found.depth if found else None
+    def board(self) -> GameState:
+        """What the player faced. For a take or a pass, that includes the double."""
+        return self.state._replace(offer=Offer(self.kind is Kind.ANSWER))
 
     @property
-    def best_play(self) -> Steps:
-        """The steps of the best checker play. There are none in a cube decision."""
+    def played_candidate(self) -> Candidate | None:
+        return next((each for each in self.candidates if each.after == self.played), None)
+
+    @property
+    def depth(self) -> Depth | None:
+        """How hard the choice that was made was looked at. None for a play that was not."""
+        found = self.cube or self.playing_on or self.played_candidate
+        return found.depth if found else None
+
+    def steps(self, after: Position | None) -> Steps:
+        """Of the play that reaches this position. There are none in a cube decision."""
         position, dice = self.state.position, self.state.dice
-        if not dice or not self.candidates:
-            return ()
-        return play_reaching(position, dice, self.candidates[0].after)
+        return play_reaching(position, dice, after) if dice and after else ()
 
     def name(self, after: Position) -> str:
         position, dice = self.state.position, self.state.dice
         return name_play(position, dice, after) if dice else ""
+
+    def comments_in(self, match: Match) -> list[str]:
+        return match.games[self.place.game_index].comments_by_move().get(self.move, [])
 
     @property
     def cost(self) -> float:
@@ -119,7 +131,7 @@ class Decision:
 
     @property
     def grade(self) -> str | None:
-        return "blunder" if self.loss >= BLUNDER else "error" if self.loss >= ERROR else None
+        return grade_of(self.loss)
 
     @property
     def phase(self) -> Phase:
@@ -131,68 +143,83 @@ class Decision:
         return Phase.OPENING if self.move <= _OPENING_MOVES else Phase.MIDDLE_GAME
 
 
+def grade_of(loss: float) -> str | None:
+    return "blunder" if loss >= BLUNDER else "error" if loss >= ERROR else None
+
+
 def least_mistake(min_loss: float | None) -> float:
     """The smallest loss that is listed as a mistake. A right decision never is."""
     return ERROR if min_loss is None else max(min_loss, sys.float_info.min)
+
+
+def play_decision(state: GameState, play: PlayEvaluation, played: Position | None) -> Decision:
+    loss = play.loss_of(played)
+    return Decision(
+        seat=state.seat,
+        kind=Kind.CHECKER,
+        state=state,
+        loss=loss,
+        counted=play.is_choice or loss >= NEGLIGIBLE,
+        candidates=play.candidates,
+        played=played,
+    )
+
+
+def cube_decision(state: GameState, cube: CubeVerdict, made: str = "") -> Decision:
+    """The taker's if a double is on offer, and otherwise the doubler's."""
+    if state.offer:
+        loss, error = judge_answer(cube, made or cube.answer)
+        counted = max(abs(cube.double_take - DOUBLE_PASS), loss) >= NEGLIGIBLE
+    else:
+        loss, error = judge_double(cube, made == "double" if made else cube.is_double)
+        counted = made == "double" or no_double_counts(cube)
+    return Decision(
+        seat=other(state.seat) if state.offer else state.seat,
+        kind=Kind.ANSWER if state.offer else Kind.DOUBLE,
+        state=state._replace(dice=None, offer=Offer.NONE),
+        loss=loss,
+        counted=counted,
+        cube=cube,
+        cube_action=made,
+        cube_error=error,
+    )
 
 
 def decisions_of(placed: PlacedTurn, evaluation: Evaluation, engine: str) -> Iterator[Decision]:
     game, index, turn = placed
     engine = EngineName.BUILTIN.value if evaluation.is_builtin else engine
 
-    def decision_at(at: int, is_stored: bool = False) -> partial[Decision]:
-        entry = game.moves[at].written if at < len(game.moves) else game.written.result
-        span, seat = entry and entry.span, turn.state.seat
-        return partial(
-            Decision,
-            place=Place(game.index, at + 1),
-            game=game.number,
-            line=span.line if span else None,
-            seat=seat if at == index else other(seat),
-            state=turn.state,
-            engine=EngineName.STORED.value if is_stored else engine,
-        )
+    def at(move: int, is_stored: bool, decision: Decision) -> Decision:
+        place, line = Place(game.index, move), line_of(game, move)
+        rated_by = EngineName.STORED.value if is_stored else engine
+        return replace(decision, place=place, game=game.number, line=line, engine=rated_by)
 
     if evaluation.cube:
-        cube = cube_verdict(turn.state, evaluation.cube)
-        loss, error = judge_double(cube, bool(turn.doubled))
-        written = game.answer_to(index) if turn.doubled else None
-        answer = written.action.value if written else ""
-        yield decision_at(index, evaluation.is_cube_stored)(
-            kind=Kind.DOUBLE,
-            state=turn.state._replace(dice=None),
-            loss=loss,
-            counted=turn.doubled or no_double_counts(cube),
-            cube=cube,
-            cube_action="double" if turn.doubled else "no double",
-            answer=answer,
-            cube_error=error,
-        )
-        if answer:
-            loss, error = judge_answer(cube, answer)
-            yield decision_at(index + 1, evaluation.is_cube_stored)(
-                kind=Kind.ANSWER,
-                loss=loss,
-                counted=max(abs(cube.double_take - DOUBLE_PASS), loss) >= NEGLIGIBLE,
-                cube=cube,
-                cube_action=answer,
-                cube_error=error,
-            )
-    if play := evaluation.play:
-        loss = play.loss_of(turn.played)
-        yield decision_at(index, evaluation.is_play_stored)(
-            kind=Kind.CHECKER,
-            loss=loss,
-            counted=play.is_choice or loss >= NEGLIGIBLE,
-            candidates=play.candidates,
-            played=turn.played,
-        )
+        cube, is_stored = cube_verdict(turn.state, evaluation.cube), evaluation.is_cube_stored
+        double = cube_decision(turn.state, cube, "double" if turn.doubled else "no double")
+        if written := game.answer_to(index) if turn.doubled else None:
+            answer, offered = written.action.value, turn.state._replace(offer=Offer.DOUBLE)
+            yield at(index + 1, is_stored, replace(double, answer=answer))
+            yield at(index + 2, is_stored, cube_decision(offered, cube, answer))
+        else:
+            yield at(index + 1, is_stored, double)
+    if evaluation.play:
+        play = play_decision(turn.state, evaluation.play, turn.played)
+        yield at(index + 1, evaluation.is_play_stored, play)
     if turn.resignation and evaluation.playing_on:
-        yield decision_at(index)(
-            kind=Kind.RESIGNATION,
+        resignation = Decision(
             seat=turn.resignation.seat,
+            kind=Kind.RESIGNATION,
+            state=turn.state,
             loss=evaluation.playing_on.equity - turn.resignation.equity,
             counted=False,
             resignation=turn.resignation,
             playing_on=evaluation.playing_on,
         )
+        yield at(index + 1, False, resignation)
+
+
+def line_of(game: Game, move: int) -> int | None:
+    """A resignation is on the line of the game's result."""
+    entry = game.moves[move - 1].written if move <= len(game.moves) else game.written.result
+    return entry.span.line if entry and entry.span else None

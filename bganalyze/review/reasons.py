@@ -346,7 +346,7 @@ def reasons_for(decision: Decision) -> list[str]:
     """Why a decision was a mistake. There are none for a right one, or for a resignation."""
     if decision.cube and decision.cube_error:
         return cube_reasons(decision.state, decision.cube, decision.cube_error)
-    made = next((play for play in decision.candidates if play.after == decision.played), None)
+    made = decision.played_candidate
     if made is None or not made.loss:
         return []
     return play_reasons(decision.state, decision.candidates[0], made) or [NO_SIMPLE_REASON]

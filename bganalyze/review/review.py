@@ -82,6 +82,11 @@ class Review:
         return sorted((d for d in self.decisions if d.loss >= least), key=lambda d: -d.loss)
 
     @property
+    def cube_decisions(self) -> list[Decision]:
+        """Every double and every answer, and the doubles that were missed."""
+        return [d for d in self.decisions if d.cube and (d.made != "no double" or d.grade)]
+
+    @property
     def has_failed(self) -> bool:
         """Whether nothing could be rated, or the engine broke down."""
         has_nothing = not self.decisions and bool(self.left_out or not self.match.valid)

@@ -30,6 +30,11 @@ class Place(NamedTuple):
     game_index: int
     move: int  # counted from 1; a resignation is one past the last move
 
+    @property
+    def address(self) -> str:
+        """The fragment of a URL that opens this move on its match's page."""
+        return f"g{self.game_index + 1}-m{self.move}"
+
 
 class PlacedTurn(NamedTuple):
     game: Game
@@ -53,8 +58,7 @@ class LeftOut(NamedTuple):
 def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
     turns: list[PlacedTurn] = []
     left_out: list[LeftOut] = []
-    moves = [move.written for game in match.games for move in game.moves]
-    has_beavers = any(isinstance(move, BeaverEntry) for move in moves)
+    has_beavers = shows_beavers(match)
     for game in match.games:
         refusal = _AFTER_THE_MATCH if game.is_after_match else None
         refusal = refusal or why_unratable(game.rules, game.start_score)
@@ -74,14 +78,23 @@ def ratable_turns(match: Match) -> tuple[list[PlacedTurn], list[LeftOut]]:
                 unrated["an illegal move has no rating"] += 1
             elif _is_guessed(move) and move.steps:
                 unrated["the dice were guessed"] += 1
-            if has_beavers and game.rules.beavers is None:
-                state = state._replace(rules=game.rules._replace(beavers=True))
+            state = with_beavers(state) if has_beavers else state
             if index + 1 not in faulty and (turn := _turn_at(game, index, state)):
                 turns.append(PlacedTurn(game, index, turn))
         if not refusal and (turn := resignation_turn(game, game is match.games[-1])):
             turns.append(PlacedTurn(game, len(game.moves), turn))
         left_out += [LeftOut(game.number, n, why, is_harmless=True) for why, n in unrated.items()]
     return turns, left_out
+
+
+def shows_beavers(match: Match) -> bool:
+    """A beaver shows that they were allowed, in a record that does not say."""
+    moves = (move.written for game in match.games for move in game.moves)
+    return match.rules.beavers is None and any(isinstance(move, BeaverEntry) for move in moves)
+
+
+def with_beavers(state: GameState) -> GameState:
+    return state._replace(rules=state.rules._replace(beavers=True))
 
 
 def _is_guessed(move: Move) -> bool:

@@ -1,24 +1,26 @@
 """A decision explained: its reasons, and what each of the next 21 rolls makes of the choices."""
 
 from collections.abc import Sequence
-from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from bganalyze.equity.cube import CubeError, CubeVerdict, judge_answer, judge_double
-from bganalyze.equity.values import EXACT, Candidate, Depth
-from bganalyze.review.decisions import Decision, Kind
+from bganalyze.equity.cube import CubeError, CubeVerdict
+from bganalyze.equity.values import EXACT, Depth
+from bganalyze.review.decisions import Decision, cube_decision
 from bganalyze.review.reasons import NO_SIMPLE_REASON, cube_reasons, play_reasons
-from bganalyze.rules.cube import Offer
 from bganalyze.rules.dice import ROLLS, Dice, ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import name_play
 from bganalyze.rules.position import Position
 
-if TYPE_CHECKING:
-    from bganalyze.engine.rolls import MarketLoss
-
 _DEEPEST_ROLL = 2  # plies, so that the mean of the rolls is a 3-ply equity
 _FEW_MARKET_LOSERS = 0.1
+_NEXT_BEST = {
+    "double": "no double",
+    "no double": "double",
+    "take": "pass",
+    "pass": "take",
+    "beaver": "take",
+}
 _IF_DOUBLED = {
     "take": "it is a double and a take. The rolls are those that follow the take.",
     "beaver": "it is a double and a beaver. The rolls are those that follow a plain take.",
@@ -43,7 +45,10 @@ class Reply(NamedTuple):
 class RollRow(NamedTuple):
     dice: Dice
     replies: tuple[Reply, ...]  # one for each choice
-    market_loss: "MarketLoss | None" = None
+    # Only for a cube: the share of the opponent's replies after which a double would be passed,
+    # and how much more than a pass a take would then cost.
+    loses_market: float = 0.0
+    by: float = 0.0
 
     @property
     def gap(self) -> float:
@@ -59,39 +64,35 @@ class Why(NamedTuple):
     notes: list[str]
     wrong_choice: str = ""  # which the reasons are about
 
+    @property
+    def is_cube(self) -> bool:
+        return "no double" in self.choices
 
-def explain(decision: Decision) -> Why | None:
-    """None where there was no choice, and for a resignation."""
+
+def explain(decision: Decision, asked: Sequence[Position] = (), market_plies: int = 1) -> Why:
+    """For a play or a cube decision. `asked` are more plays to set beside the best one."""
     if decision.cube:
-        is_answer = decision.kind is Kind.ANSWER
-        return explain_cube(decision.state, decision.cube, is_answer, decision.made, market_plies=1)
-    if len(decision.candidates) < 2:
-        return None
-    return explain_plays(decision.state, decision.candidates, [decision.played])
+        return _explain_cube(decision, decision.cube, market_plies)
+    return _explain_plays(decision, [decision.played, *asked])
 
 
-def explain_plays(
-    state: GameState, ranked: Sequence[Candidate], asked: Sequence[Position | None]
-) -> Why:
+def _explain_plays(decision: Decision, asked: Sequence[Position | None]) -> Why:
     """The best play beside those asked about or, if it is the only one, beside the runner-up."""
-    from bganalyze.engine.rolls import cube_action, map_rolls
+    from bganalyze.engine.rolls import cube_action, map_rolls  # the engine is slow to load
 
-    best, *others = ranked
+    state, (best, *others) = decision.state, decision.candidates
     plays = [best, *([play for play in others if play.after in asked] or others[:1])]
-    names = [name_play(state.position, state.dice or (0, 0), play.after) for play in plays]
+    names = [decision.name(play.after) for play in plays]
     plies, depth, columns, notes = _plies_of_a_roll(best.depth), EXACT, [], []
     for play, name in zip(plays, names, strict=True):
         reply = state.after_play(play.after)
         if reply.outcome:
-            columns.append(
-                _replies(reply, [reply.position] * len(ROLLS), [play.equity] * len(ROLLS))
-            )
+            columns.append([Reply(reply, reply.position, play.equity)] * len(ROLLS))
             continue
         cube = cube_action(reply, plies + 1) if reply.may_double else None
         answer = cube.answer if cube and cube.is_double else ""
         notes += [f"After {name}, {_IF_DOUBLED[answer]}"] if answer else []
-        is_taken = answer in ("take", "beaver")
-        replies, equities, depth = map_rolls(reply, plies, is_taken)
+        replies, equities, depth = map_rolls(reply, plies, answer in ("take", "beaver"))
         columns.append(_replies(reply, replies, [-equity for equity in equities]))
     rows = [RollRow(*row) for row in zip(ROLLS, zip(*columns, strict=True), strict=True)]
     rows.sort(key=lambda row: -ways(row.dice) * row.gap)
@@ -103,45 +104,40 @@ def explain_plays(
     return Why(names, reasons, rows, depth, notes, names[1])
 
 
-def explain_cube(
-    state: GameState, cube: CubeVerdict, is_answer: bool, made: str = "", market_plies: int = 2
-) -> Why:
+def _explain_cube(decision: Decision, cube: CubeVerdict, market_plies: int) -> Why:
     """The doubler's rolls, with no double and after a take."""
     from bganalyze.engine.rolls import map_rolls, market_losses
 
-    state, plies = state._replace(dice=None, offer=Offer.NONE), _plies_of_a_roll(cube.depth)
+    state, plies = decision.state, _plies_of_a_roll(cube.depth)
     maps = {"no double": map_rolls(state, plies), "double/take": map_rolls(state, plies, True)}
-    choices = sorted(maps, reverse=not cube.is_double)
-    columns = [_replies(state, *maps[choice][:2]) for choice in choices]
-    losses = dict(zip(ROLLS, market_losses(state, market_plies), strict=True))
+    choices, depth = sorted(maps, reverse=not cube.is_double), maps["no double"].depth
+    pairs = zip(*(_replies(state, *maps[choice][:2]) for choice in choices), strict=True)
     rows = [
-        RollRow(dice, replies, losses[dice])
-        for dice, replies in zip(ROLLS, zip(*columns, strict=True), strict=True)
+        RollRow(dice, pair, *loss)
+        for dice, pair, loss in zip(ROLLS, pairs, market_losses(state, market_plies), strict=True)
     ]
-    rows.sort(key=lambda row: (-ways(row.dice) * prod(losses[row.dice]), -ways(row.dice) * row.gap))
-    wrong, error = _wrong_action(cube, is_answer, made)
-    if error is None:
-        return Why(choices, ["These are worth the same."], rows, maps["no double"].depth, [])
-    reasons = cube_reasons(state, cube, error)
-    share = sum(ways(dice) * loss.share for dice, loss in losses.items()) / 36
+    rows.sort(key=lambda row: (-_market_lost(row), -ways(row.dice) * row.gap))
+    # The reasons are against the action that was taken, or else against the next best.
+    wrong = decision.made if decision.cube_error else _NEXT_BEST[decision.best]
+    if (error := cube_decision(decision.board, cube, wrong).cube_error) is None:
+        return Why(choices, ["These are worth the same."], rows, depth, [])
+    first, *others = cube_reasons(state, cube, error)
+    return Why(choices, [first, *_market(rows, error), *others][:3], rows, depth, [], wrong)
+
+
+def _market_lost(row: RollRow) -> float:
+    return ways(row.dice) * (row.loses_market * row.by)
+
+
+def _market(rows: Sequence[RollRow], error: CubeError) -> list[str]:
+    share = sum(ways(row.dice) * row.loses_market for row in rows) / 36
     if error is CubeError.MISSED_DOUBLE and share >= _FEW_MARKET_LOSERS:
-        by = sum(ways(dice) * prod(loss) for dice, loss in losses.items()) / 36 / share
-        reasons.insert(
-            1, f"It loses the market in {share:.0%} of sequences, by {by:.2f} on average."
-        )
-    elif error is CubeError.EARLY_DOUBLE and share < 2 * _FEW_MARKET_LOSERS:
+        by = sum(map(_market_lost, rows)) / 36 / share
+        return [f"It loses the market in {share:.0%} of sequences, by {by:.2f} on average."]
+    if error is CubeError.EARLY_DOUBLE and share < 2 * _FEW_MARKET_LOSERS:
         often = f"only {share:.0%} of sequences" if round(share, 2) else "hardly any sequence"
-        reasons.insert(1, f"Waiting loses the market in {often}.")
-    return Why(choices, reasons[:3], rows, maps["no double"].depth, [], wrong)
-
-
-def _wrong_action(cube: CubeVerdict, is_answer: bool, made: str) -> tuple[str, CubeError | None]:
-    """The action that was taken if it was wrong, and otherwise the one that would have been."""
-    if not is_answer:
-        action = "no double" if cube.is_double else "double"
-        return action, judge_double(cube, not cube.is_double)[1]
-    action = made if made not in ("", cube.answer) else "pass" if cube.answer == "take" else "take"
-    return action, judge_answer(cube, action)[1]
+        return [f"Waiting loses the market in {often}."]
+    return []
 
 
 def _plies_of_a_roll(depth: Depth) -> int:

@@ -1,6 +1,8 @@
 import os
 import re
 
+import pytest
+
 from tests import corpus
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, game, start, transcript, write
 
@@ -65,3 +67,13 @@ def test_the_list_of_cube_decisions_says_when_a_figure_follows_a_beaver(run, tmp
     path = write(tmp_path / "a.mat", transcript(game(rows), length=0))
     assert "after the beaver" in run("analyze", path, *QUICK, "--beavers").stdout
     assert "after the beaver" not in run("analyze", path, *QUICK, "--no-beavers").stdout
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.txt", "a.csv"])
+def test_a_saved_review_warns_of_an_invalid_record(run, tmp_path, name):
+    result = run(
+        "analyze", MATCH, SAMPLES / "broken/illegal-play.mat", *QUICK, "-o", tmp_path / name
+    )
+    [warning] = [line for line in result.stderr.splitlines() if line.startswith("warning")]
+    assert "illegal-play.mat is invalid" in warning
+    assert "line 5: 42 cannot play 8/5" in warning

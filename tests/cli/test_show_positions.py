@@ -6,7 +6,7 @@ from urllib.parse import quote
 import pytest
 
 from bganalyze.engine.gnubg import run_gnubg
-from bganalyze.render.board import board_file
+from bganalyze.render.pages.picture import board_file
 from bganalyze.rules.game import read_id
 from tests.formats import xg_files
 from tests.formats.position_files import (

@@ -3,7 +3,7 @@
 import pytest
 
 import bganalyze
-from tests.helpers import SAMPLES
+from tests.helpers import SAMPLES, game, transcript, write
 
 START = "-b----E-C---eE---c-e----B-"
 BLITZ = "aB--aBCBAAA-bA--b-bc--bbB-"
@@ -180,3 +180,9 @@ def test_no_roll_follows_a_play_that_wins_the_game(run_json):
     assert {tuple(row["plays"][0].values()) for row in shown["analysis"]["why"]["rolls"]} == {
         ("the game is over", 1)
     }
+
+
+def test_a_beaver_in_the_record_shows_that_beavers_were_allowed(run, tmp_path):
+    rows = "31: 8/5 6/5 | Doubles => 2\nBeavers => 4 | Takes"
+    path = write(tmp_path / "a.mat", transcript(game(rows), length=0))
+    assert "Right answer: beaver" in run("show", path, "--move=3", "--analyze").stdout

@@ -7,7 +7,7 @@ import pytest
 import resvg_py
 
 from bganalyze.formats.notation import read_play
-from bganalyze.render.board import arrows_of, as_png, board_file
+from bganalyze.render.pages.picture import arrows_of, as_png, board_file
 from bganalyze.rules.game import GameState
 
 START = GameState.start()

@@ -1,6 +1,7 @@
 import pytest
 
 from bganalyze import GameState
+from bganalyze.engine.evaluation import PlayEvaluation
 from bganalyze.equity.cube import (
     cube_verdict,
     judge_answer,
@@ -8,9 +9,9 @@ from bganalyze.equity.cube import (
     no_double_counts,
 )
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, ply
-from bganalyze.render.decisions import cube_reasons, cube_table, play_notes
-from bganalyze.review.choices import cube_rows
-from bganalyze.review.decisions import Kind
+from bganalyze.render.cards import Card
+from bganalyze.review.decisions import cube_decision, play_decision
+from bganalyze.rules.cube import Offer
 from bganalyze.rules.game import read_id
 from bganalyze.rules.plays import legal_plays
 
@@ -20,6 +21,17 @@ def verdict(no_double, double_take, beavers=False, chances=(0.5,) * 5, error=Non
     return cube_verdict(
         state, CubeEvaluation(no_double, double_take, ply(2), Chances(*chances), error)
     )
+
+
+def card(cube, made="", offer=Offer.NONE):
+    """Ann is the doubler."""
+    state = read_id("XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10")._replace(offer=offer)
+    players = ("Ann", "Bob") if state.seat == 0 else ("Bob", "Ann")
+    return Card(cube_decision(state, cube, made), players)
+
+
+def cube_rows(*arguments):
+    return [choice[:5] for choice in card(*arguments).choices]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +81,7 @@ def test_not_doubling_counts_only_where_it_was_a_decision(no_double, double_take
 
 
 def test_an_answer_is_shown_from_the_side_of_the_player_who_gives_it():
-    assert cube_rows(verdict(0.7, 0.6), Kind.ANSWER, "pass") == [
+    assert cube_rows(verdict(0.7, 0.6), "pass", Offer.DOUBLE) == [
         ("take", -0.6, 0, True, False),
         ("pass", -1, 0.4, False, True),
     ]
@@ -77,8 +89,8 @@ def test_an_answer_is_shown_from_the_side_of_the_player_who_gives_it():
 
 def test_a_beaver_is_listed_only_where_it_was_right_or_was_made():
     def answers(double_take, made):
-        rows = cube_rows(verdict(0.1, double_take, beavers=True), Kind.ANSWER, made)
-        return {row.action: row.equity for row in rows}
+        rows = cube_rows(verdict(0.1, double_take, beavers=True), made, Offer.DOUBLE)
+        return {action: equity for action, equity, *_ in rows}
 
     assert answers(0.3, "take") == {"take": -0.3, "pass": -1}
     assert answers(0.3, "beaver") == {"take": -0.3, "pass": -1, "beaver": -0.6}
@@ -86,7 +98,7 @@ def test_a_beaver_is_listed_only_where_it_was_right_or_was_made():
 
 
 def test_a_double_is_marked_on_the_row_of_its_best_answer():
-    rows = cube_rows(verdict(1.25, 2.0), Kind.DOUBLE, "double")
+    rows = cube_rows(verdict(1.25, 2.0), "double")
     assert rows == [
         ("no double", 1.25, 0, True, False),
         ("double/take", 2.0, None, False, False),
@@ -95,7 +107,7 @@ def test_a_double_is_marked_on_the_row_of_its_best_answer():
 
 
 def test_the_printed_figures_can_be_subtracted():
-    no_double, doubled, _ = cube_table(verdict(0.6004, 0.7006)).rows
+    no_double, doubled, _ = card(verdict(0.6004, 0.7006)).table.rows
     assert round(doubled[2], 3) - round(no_double[2], 3) == pytest.approx(round(no_double[3], 3))
 
 
@@ -103,19 +115,19 @@ def test_the_printed_figures_can_be_subtracted():
 @pytest.mark.parametrize("double_take", [0.1044, 0.1046, 0.1111, 2.4264])
 def test_a_take_is_printed_as_the_same_figure_from_both_sides(no_double, double_take):
     cube = verdict(no_double, double_take)
-    doublers, takers = cube_table(cube).rows[1], cube_table(cube, Kind.ANSWER).rows[0]
+    doublers, takers = card(cube).table.rows[1], card(cube, "", Offer.DOUBLE).table.rows[0]
     assert f"{doublers[2]:.3f}" == f"{-takers[2]:.3f}" == f"{double_take:.3f}"
 
 
 def test_a_position_without_gammons_is_explained_without_them():
-    assert cube_reasons(verdict(0.5, 0.8, chances=(0.7, 0, 0, 0, 0)), "Bob")[1:] == [
+    assert card(verdict(0.5, 0.8, chances=(0.7, 0, 0, 0, 0))).remarks[1:] == [
         "Bob wins 30.0%, and no gammons are in play.",
         "The take point is 25.0%.",
     ]
 
 
 def test_an_optional_take_is_called_one():
-    reasons = cube_reasons(verdict(0.5, 1, chances=(0.75, 0, 0, 0, 0)), "Bob")
+    reasons = card(verdict(0.5, 1, chances=(0.75, 0, 0, 0, 0))).remarks
     assert reasons[-1] == "A take and a pass are worth the same."
 
 
@@ -125,7 +137,10 @@ def test_a_ranking_says_when_its_plays_are_all_worth_the_same(loss, is_said):
     first, second, _ = legal_plays(state.position, state.dice)
     lost = {"equity": -1, "depth": ply(3), "chances": Chances(0, 0, 0, 0, 0)}
     plays = [Candidate(first, loss=0, **lost), Candidate(second, loss=loss, **lost)]
-    assert play_notes(state, plays) == ["These plays are all worth the same."] * is_said
+    assert (
+        Card(play_decision(state, PlayEvaluation(plays, True), None), ("", "")).remarks
+        == ["These plays are all worth the same."] * is_said
+    )
 
 
 # Janowski's formulas for a cube of efficiency x: the taker has p(W + L + x/2) - L with the cube,
@@ -153,7 +168,7 @@ def test_a_sure_win_has_no_live_take_point():
     ],
 )
 def test_a_rollout_says_what_it_cannot_settle(no_double, double_take, error, unsettled):
-    reasons = cube_reasons(verdict(no_double, double_take, error=error), "Bob")
+    reasons = card(verdict(no_double, double_take, error=error)).remarks
     assert reasons[3:] == [f"The rollout cannot tell {each}." for each in unsettled]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bganalyze.app.standings import EventReport
-from bganalyze.render.decisions import method_json
+from bganalyze.render.files.analysis_json import method_json
 from bganalyze.render.text.standings import reading_of
 from bganalyze.reports.event import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Cell

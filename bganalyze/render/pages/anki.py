@@ -13,16 +13,19 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import genanki
 from markupsafe import escape
 
+from bganalyze.app.analyze import whys_of
+from bganalyze.app.rating import Rater
 from bganalyze.engine.method import RatingMethod
-from bganalyze.render.board import board_file
+from bganalyze.render.board import terms
 from bganalyze.render.cards import Card
 from bganalyze.render.pages.html import render
+from bganalyze.render.pages.picture import board_file
 from bganalyze.render.terminal import safe
-from bganalyze.review.decisions import Decision
-from bganalyze.review.why import Why
+from bganalyze.review.decisions import Decision, Kind
 from bganalyze.rules.cube import LEFT
 from bganalyze.rules.dice import high_first
 from bganalyze.rules.ids import write_board
+from bganalyze.rules.plays import write_dice
 
 # Anki updates a note only if its type is the same, so this number and the fields must stay.
 _NOTE_TYPE = 1_873_402_615
@@ -55,9 +58,7 @@ def note_id(decision: Decision) -> str:
     return str(genanki.guid_for(*question))
 
 
-def anki_deck(
-    name: str, cards: Iterable[Card], whys: Mapping[Decision, Why], method: RatingMethod
-) -> bytes:
+def anki_deck(name: str, cards: Iterable[Card], rater: Rater) -> bytes:
     """A question that arose twice gets one note."""
     model = genanki.Model(
         _NOTE_TYPE,
@@ -71,13 +72,15 @@ def anki_deck(
     deck = genanki.Deck(int(_digest(name)[:12], 16), f"Backgammon::{safe(name)}")
     notes: dict[str, Card] = {}
     for card in cards:
-        notes.setdefault(note_id(card.decision), card._replace(why=whys.get(card.decision)))
+        notes.setdefault(note_id(card.decision), card)
+    whys = whys_of((card.decision for card in notes.values()), rater)
     pictures: dict[str, str] = {}
     for guid, card in notes.items():
         names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
-        picture = board_file(card.board, names)
+        picture = board_file(card.decision.board, names)
         pictures[file := f"bganalyze-{_digest(picture)}.svg"] = picture
-        deck.add_note(genanki.Note(model, _fields(card, file, method), tags=_tags(card), guid=guid))
+        fields = _fields(card._replace(why=whys.get(card.decision)), file, rater.method)
+        deck.add_note(genanki.Note(model, fields, tags=_tags(card), guid=guid))
     return _package(deck, pictures)
 
 
@@ -103,13 +106,32 @@ def _digest(text: str) -> str:
 
 def _fields(card: Card, picture: str, method: RatingMethod) -> list[str]:
     return [
-        card.board.xgid,
+        card.decision.board.xgid,
         f'<img src="{picture}" alt="The board">',
-        card.setting,
-        card.question,
+        _setting(card.decision),
+        _question(card.decision),
         _inert(render("card.html", card=card)),
-        _inert(escape(safe(f"{card.source}. Rated by {method}."))),
+        _inert(escape(safe(f"{card.occasion} ({card.file}). Rated by {method}."))),
     ]
+
+
+def _setting(decision: Decision) -> str:
+    """The score, seen by the player who decides."""
+    state = decision.state
+    own, theirs = state.turned_to(decision.seat).away
+    needs = f" You need {own}, and your opponent needs {theirs}."
+    return f"{terms(state)}.{'' if state.rules.is_money else needs}"
+
+
+def _question(decision: Decision) -> str:
+    state = decision.state
+    double = "double" if state.cube.owner is None else "redouble"
+    if decision.kind is Kind.RESIGNATION:
+        return "Do you resign, or play on?"
+    if decision.kind is Kind.ANSWER:
+        answers = "take, pass or beaver" if state.rules.allows_beavers else "take or pass"
+        return f"Your opponent {double}s to {state.cube_if_taken.value}. Do you {answers}?"
+    return f"How do you play {write_dice(state.dice)}?" if state.dice else f"Do you {double}?"
 
 
 def _inert(html: str) -> str:

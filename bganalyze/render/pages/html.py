@@ -16,6 +16,7 @@ from markupsafe import Markup, escape
 
 from bganalyze.names import name_key
 from bganalyze.render import board, tables
+from bganalyze.render.pages import picture
 from bganalyze.render.pages.roll_map import roll_map
 from bganalyze.render.terminal import safe, width
 from bganalyze.reports.table import Cell, ColumnType, Table
@@ -28,54 +29,6 @@ _LONGEST_SLUG = 40
 _WIDEST_CELL = 20  # in characters. On paper, longer text goes on to another line.
 _LONGEST_WORD = 40  # that paper keeps whole
 _RIGHT_TO_LEFT_BEFORE_A_FIGURE = re.compile(r"(?<=[\u0590-\u08ff])(?=,|[:.]? \(?\d)")
-# The key at the foot of a page: each term, a pattern that finds it in use, and its meaning.
-_TERMS = (
-    ("Equity", "equity|loses \\d",
-        "What a choice is worth on average. Winning the present cube is 1, and losing it is -1. "
-        "A loss is the best choice's equity, less that of the choice made."),
-    ("Error, blunder", "[Bb]lunder",
-        "In play, an error loses 0.020 or more, and a blunder 0.080 or more."),
-    ("PR", "\\bPR\\b",
-        "Performance rating: 500 times the average loss. Lower is better. Forced plays and "
-        "obvious cube decisions are left out."),
-    ("95% interval", "95%",
-        "The range in which the true figure lies 19 times in 20. More matches narrow it."),
-    ("Leak", "[Ll]eak",
-        "A habit or kind of position that costs a player more than the opponents, beyond chance."),
-    ("Missed double", "missed.double", "The player should have doubled, and did not."),
-    ("Early double", "early.double", "The player doubled, but was not yet strong enough."),
-    ("Too good", "too.good", "Playing on for a gammon was worth more than doubling."),
-    ("Cash", "\\bcash\\b", "To double when the opponent should pass."),
-    ("Beaver", "[Bb]eaver", "For money: to take, and at once redouble while keeping the cube."),
-    ("Wrong take or pass", "wrong.(take|pass)", "The other answer to the double was right."),
-    ("Blitz", "\\bblitz\\b", "One side attacks the other's checkers in its home board."),
-    ("Priming game", "priming.game|against.prime",
-        "One side, or each, holds the other behind a run of four or more points."),
-    ("Holding game", "holding.game",
-        "One side, or each, keeps an advanced anchor and waits for a shot."),
-    ("One checker back", "one.checker.back", "One side has a last checker to bring to safety."),
-    ("Back game", "back.game",
-        "A side that is far behind holds two or more points in the other's home board."),
-    ("Ace-point game", "ace.point.game", "One side waits on the other's ace point for a shot."),
-    ("Containment", "[Cc]ontainment", "One side has hit late, and tries to trap that checker."),
-    ("Contact", "contact", "The two sides can still hit each other. In a race they cannot."),
-    ("3-away", "\\d-away", "The player needs 3 more points to win the match."),
-    ("Double match point", "double.match.point", "Each player needs one more point."),
-    ("Crawford game", "[Cc]rawford",
-        "The first game after a player comes within a point of the match. It has no cube."),
-    ("Pips", "\\bpips\\b", "The total that a player must roll to bear off every checker."),
-    ("Valid", "[Vv]alid\\b",
-        "A valid record breaks no rule. An error breaks one, and a warning marks something odd."),
-    ("Verified", "[Vv]erified", "Every position of the game could be followed."),
-    ("Dice tests", "Dice tests",
-        "They ask whether each face comes equally often, whether doubles come one time in six, "
-        "whether checkers enter from the bar as often as they should, and whether a roll depends "
-        "on the one before."),
-    ("W, L", ">[WL]\\b", "A win or a loss for the player of that row, whose score is first."),
-    ("Walkover, w/o", "w/o|walkover", "A match that was won without play."),
-    ("Bye", "\\bbyes?\\b", "A round that a player sits out."),
-    ("XGID", "XGID", "A position as a line of text that other programs can open."),
-)  # fmt: skip
 
 
 def render(template: str, **values: Any) -> str:
@@ -93,17 +46,17 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals.update(board=board, tables=tables, zip=zip, version=VERSION, site=None)
+    environment.globals.update(board=board, picture=picture, tables=tables, zip=zip)
+    environment.globals.update(version=VERSION, site=None)
     environment.filters.update(
         roll_map=roll_map,
         in_order=_in_order,
         breakable=_breakable,
-        terms=_terms_in,
-        without=without,
         column_classes=_column_classes,
         key=_key_of,
         characters_across=_characters_across,
     )
+    environment.tests["matching"] = lambda text, pattern: re.search(pattern, text)
     return environment
 
 
@@ -118,10 +71,6 @@ def _in_order(sentence: str) -> Markup:
 
 def _breakable(path: str) -> Markup:
     return escape(path).replace("/", Markup("/<wbr>"))
-
-
-def _terms_in(html: str) -> list[tuple[str, str]]:
-    return [(name, meaning) for name, pattern, meaning in _TERMS if re.search(pattern, html)]
 
 
 class Link(str):
@@ -188,10 +137,6 @@ class Links(NamedTuple):
 
         names = table.names
         return table._replace(rows=[list(map(cell, names, row)) for row in table.rows])
-
-
-def without(table: Table, *names: str) -> Table:
-    return table.only([name for name in table.names if name not in names])
 
 
 def without_blanks(table: Table) -> Table:

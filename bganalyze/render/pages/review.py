@@ -12,36 +12,24 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
-from bganalyze.app.report import ListedReview, cube_decisions_of
-from bganalyze.equity.pr import BLUNDER, ERROR
-from bganalyze.equity.values import Chances, Depth
-from bganalyze.render import decisions
-from bganalyze.render.board import arrows_of, board_data, shown_cube, terms
-from bganalyze.render.cards import Card
+from bganalyze.app.analyze import ListedReview
+from bganalyze.render.board import terms
+from bganalyze.render.cards import Card, Choice
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.pages.html import Links, render
-from bganalyze.render.pages.stops import (
-    Stop,
-    address,
-    address_of,
-    move_rows,
-    placed_diagnostics,
-    stops_of,
-)
+from bganalyze.render.pages.picture import arrows_of, board_data, shown_cube
+from bganalyze.render.pages.stops import Stop, move_rows, placed_diagnostics, stops_of
 from bganalyze.render.terminal import safe
 from bganalyze.render.text import scoresheet
 from bganalyze.render.text.review import ratings_table
-from bganalyze.replay.match import Match
-from bganalyze.review.choices import cube_rows
-from bganalyze.review.decisions import Decision, Kind
+from bganalyze.review.decisions import Decision, Kind, grade_of
 from bganalyze.review.review import Review
-from bganalyze.rules.cube import LEFT, RIGHT, SEATS
+from bganalyze.rules.cube import LEFT, SEATS
 from bganalyze.rules.game import CubeAction, GameState
-from bganalyze.rules.plays import Steps, play_reaching, write_dice
+from bganalyze.rules.plays import Steps, write_dice
 from bganalyze.rules.position import BAR, Position
 from bganalyze.words import count_of
 
-_MOST_PLAYS = 8
 _BIG_ROLL = 0.5  # in equity
 
 
@@ -61,25 +49,6 @@ class Chart(NamedTuple):
     labels: tuple[str, str, str]
 
 
-class Choice(NamedTuple):
-    """A play, a cube action or a resignation. All of it is seen by the player who decides."""
-
-    name: str
-    equity: float
-    loss: float | None  # None for an answer that the opponent should not give
-    is_best: bool
-    is_made: bool
-    depth: Depth | None = None
-    standard_error: float | None = None
-    chances: Chances | None = None
-    after: Position | None = None
-
-    @property
-    def option(self) -> str:
-        """In the quiz, a doubler chooses to double, and not how the double is answered."""
-        return self.name if self.after else self.name.partition("/")[0]
-
-
 class Section(NamedTuple):
     """One match. On a page of several, its ids and addresses start with its `prefix`."""
 
@@ -92,15 +61,9 @@ class Section(NamedTuple):
     cube_decisions: list[Stop]
     data: str
 
-    def card(self, stop: Stop) -> Card:
-        assert stop.decision
-        name = self.review.match.name
-        url = f"#{self.prefix}{stop.address}"
-        return Card(stop.decision, (name(LEFT), name(RIGHT)), url=url, why=stop.why)
-
 
 def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> str:
-    """On a page of one match, `stops.address` gives the fragment that opens a move."""
+    """On a page of one match, `Decision.address` gives the fragment that opens a move."""
     return render(
         "review.html",
         sections=[
@@ -108,7 +71,7 @@ def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> s
             for number, listed in enumerate(reviews, 1)
         ],
         site=site,
-        choices_of=lambda stop, most: _figures(_choices(stop.decision, most)),
+        choice_rows=_choice_rows,
         ratings_table=ratings_table,
         scoresheet=scoresheet,
         move_rows=move_rows,
@@ -117,19 +80,16 @@ def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> s
 
 
 def _section(listed: ListedReview, prefix: str) -> Section:
-    review = listed.review
-    stops = stops_of(review, listed.mistakes)
-    by_address = {stop.address: stop for stop in stops}
-    for decision, why in listed.whys.items():
-        by_address[address_of(decision)].why = why
+    review, by_address = listed.review, stops_of(listed, prefix)
+    stops = list(by_address.values())
     return Section(
         prefix=prefix,
         source=PurePath(review.match.path).name,
         review=review,
         games=[list(game) for _, game in groupby(stops, lambda stop: stop.game.index)],
         chart=_chart(review, [stop for stop in stops if stop.is_listed]),
-        mistakes=[by_address[address_of(each)] for each in listed.mistakes],
-        cube_decisions=[by_address[address_of(each)] for each in cube_decisions_of(review)],
+        mistakes=[by_address[each.address] for each in listed.mistakes],
+        cube_decisions=[by_address[each.address] for each in review.cube_decisions],
         data=_packed(review, stops),
     )
 
@@ -194,7 +154,8 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
     game, state = stop.game, stop.state
     place = "the end" if stop.is_end else f"move {stop.place.move}"
     luck = review.luck.get(stop.place) if stop.move else None
-    notes = [("warning", stop.warning)] * bool(stop.warning) + [*stop.notes]
+    banner, warning = stop.caveat
+    notes = [("warning", warning), *stop.notes] if warning else stop.notes
     unit = "points" if game.rules.is_money else "matches"
     length = 0 if game.is_after_match else game.rules.length
     data: JsonObject = {
@@ -204,7 +165,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         "isMove": stop.move is not None,
         "isEnd": stop.is_end,
         "isListed": stop.is_listed,
-        "banner": _banner(stop),
+        "banner": banner,
         "seat": stop.seat,
         "text": "does not double" if stop.text == "no double" else stop.text,
         "place": f"Game {game.number}, {place}. {terms(game.start)}.",
@@ -224,14 +185,7 @@ def _stop(review: Review, stop: Stop) -> JsonObject:
         if stop.move and state.dice:
             after = stop.move.after if stop.move.is_legal else None
             data["play"] = _play(state, stop.move.steps, after)
-    return data | (_decision(review.match, stop, stop.decision) if stop.decision else {})
-
-
-def _banner(stop: Stop) -> str:
-    """What is written across a board that must not be taken for true."""
-    if stop.game.is_after_match:
-        return "After the match"
-    return "" if not stop.is_in_doubt else "Position in doubt" if stop.state else "Position unknown"
+    return data | (_decision(stop.card) if stop.card else {})
 
 
 def _score(points: int, length: int) -> str:
@@ -246,116 +200,82 @@ def _play(state: GameState, steps: Steps, after: Position | None) -> JsonObject:
     }
 
 
-def _decision(match: Match, stop: Stop, decision: Decision) -> JsonObject:
-    state, choices = decision.state, _choices(decision, _MOST_PLAYS)
+def _decision(card: Card) -> JsonObject:
+    decision, rows = card.decision, _choice_rows(card)
+    for row, play in zip(rows, decision.candidates, strict=False):
+        row |= _play(decision.state, decision.steps(play.after), play.after)
     # Isolated, so that a right-to-left name cannot reorder the figures beside it.
-    left, right = (f"\u2068{safe(match.name(seat))}\u2069" for seat in SEATS)
-    card, rows = Card(decision, (left, right), why=stop.why), _figures(choices)
-    for row, choice in zip(rows, choices, strict=True):
-        if choice.after and state.dice:
-            steps = play_reaching(state.position, state.dice, choice.after)
-            row |= _play(state, steps, choice.after)
+    left, right = (f"\u2068{safe(card.name(seat))}\u2069" for seat in SEATS)
     return {
         "isCube": decision.cube is not None,
         "isAnswer": decision.kind is Kind.ANSWER,
         "isCounted": decision.counted,
-        "quiz": _quiz(stop, decision, choices),
+        "quiz": _quiz(decision, rows),
         "grade": decision.grade,
-        "verdict": _verdict(decision),
-        "remarks": card.remarks,
-        "why": render("why.html", card=card, has_after=True) if stop.why or stop.grade else "",
+        "verdict": _verdict(card),
+        "remarks": card._replace(players=(left, right)).remarks,
+        "why": render("why.html", card=card, has_after=True) if card.why or decision.grade else "",
         "choices": rows,
     }
 
 
-def _verdict(decision: Decision) -> str:
-    state = decision.state
+def _verdict(card: Card) -> str:
+    decision = card.decision
     if decision.kind is Kind.CHECKER and not round(decision.loss, 3):
-        is_forced = len(decision.candidates) < 2 and len(state.legal_actions()) < 2
+        is_forced = len(decision.candidates) < 2 and len(decision.state.legal_actions()) < 2
         return "There was no choice." if is_forced else "The best play."
-    return f"{decisions.judgement(decision).capitalize()}."
+    return f"{card.judgement.capitalize()}."
 
 
-def _choices(decision: Decision, most_plays: int) -> list[Choice]:
-    """The play that was made is among them, however low it ranks."""
-    if cube := decision.cube:
-        chances = cube.taker if decision.kind is Kind.ANSWER else cube.taker.flipped()
-        rows = cube_rows(cube, decision.kind, decision.made, decision.answer)
-        return [Choice(*row, cube.depth, cube.standard_error, chances) for row in rows]
-    if on := decision.playing_on:
-        return [
-            Choice(decision.best, on.equity, 0, True, False, on.depth, None, on.chances),
-            Choice(decision.made, on.equity - decision.loss, decision.loss, False, True),
-        ]
-    shown = sorted(decision.candidates, key=lambda each: each.after != decision.played)[:most_plays]
-    return [
-        Choice(
-            name=decision.name(each.after),
-            equity=each.equity,
-            loss=each.loss,
-            is_best=rank == 0,
-            is_made=each.after == decision.played,
-            depth=each.depth,
-            standard_error=each.standard_error,
-            chances=each.chances,
-            after=each.after,
-        )
-        for rank, each in enumerate(decision.candidates)
-        if each in shown
-    ]
+def _choice_rows(card: Card, most: int | None = None) -> list[JsonObject]:
+    """The choice that was made is among them, however low it ranks."""
+    choices = card.choices
+    shown = sorted(choices, key=lambda each: not each.is_made)[:most]
+    return [_choice_row(each) for each in choices if each in shown]
 
 
-def _figures(choices: Sequence[Choice]) -> list[JsonObject]:
-    """Each choice as a row of text."""
-    best = next((each.equity for each in choices if each.is_best), 0.0)
-
-    def row(choice: Choice) -> JsonObject:
-        loss, error, chances = choice.loss, choice.standard_error, choice.chances
-        equity = choice.equity if loss is None else decisions.printed_equity(best, loss)
-        sides = (chances, chances.flipped()) if chances else ()
-        return _loss(loss or 0) | {
-            "name": choice.name,
-            "option": None if loss is None else choice.option,
-            "isBest": choice.is_best,
-            "isMade": choice.is_made,
-            "equity": f"{equity:+z.3f}",
-            "depth": str(choice.depth or ""),
-            "error": "" if error is None else f"±{error:.3f}",
-            # Wins, gammons and backgammons: the player's, and then the opponent's.
-            "chances": [[f"{100 * each:z.1f}" for each in side[:3]] for side in sides] or None,
-        }
-
-    return list(map(row, choices))
+def _choice_row(choice: Choice) -> JsonObject:
+    error, chances = choice.standard_error, choice.chances
+    sides = (chances, chances.flipped()) if chances else ()
+    # In the quiz, a doubler chooses to double, and not how the double is answered.
+    option = choice.name if choice.after else choice.name.partition("/")[0]
+    return _loss(choice.loss or 0) | {
+        "name": choice.name,
+        "option": None if choice.loss is None else option,
+        "isBest": choice.is_best,
+        "isMade": choice.is_made,
+        "equity": f"{choice.equity:+z.3f}",
+        "depth": str(choice.depth or ""),
+        "error": "" if error is None else f"±{error:.3f}",
+        # Wins, gammons and backgammons: the player's, and then the opponent's.
+        "chances": [[f"{100 * each:z.1f}" for each in side[:3]] for side in sides] or None,
+    }
 
 
 def _loss(loss: float) -> JsonObject:
-    grade = "blunder" if loss >= BLUNDER else "error" if loss >= ERROR else ""
-    return {"loss": f"{loss:.3f}" if round(loss, 3) else "", "grade": grade}
+    return {"loss": f"{loss:.3f}" if round(loss, 3) else "", "grade": grade_of(loss) or ""}
 
 
-def _quiz(stop: Stop, decision: Decision, choices: Sequence[Choice]) -> JsonObject | None:
+def _quiz(decision: Decision, rows: Sequence[JsonObject]) -> JsonObject | None:
     """A question that looks the same whatever was done, and whatever is right.
 
     Only wrong resignations are listed, so they make no question.
     """
-    if decision.resignation or len(choices) < 2:
+    if decision.resignation or len(rows) < 2:
         return None
-    losses = {each.option: each.loss for each in choices if each.loss is not None}
-    rules, cube, at = stop.game.rules, decision.cube, stop.address
+    losses = {row["option"]: {"loss": row["loss"], "grade": row["grade"]} for row in rows}
+    rules, cube, at = decision.state.rules, decision.cube, decision.place.address
     if dice := decision.state.dice:
-        question, names = (
-            f"to play {write_dice(dice)}.",
-            sorted(losses, key=lambda n: (_points(n), n), reverse=True),
-        )
+        question = f"to play {write_dice(dice)}."
+        names = sorted(losses, key=lambda name: (_points(name), name), reverse=True)
     elif cube and decision.kind is Kind.ANSWER:
         question, names = "is doubled. Take or pass?", ["take", "pass"]
         if rules.is_money and rules.beavers is not False:
             question, names = "is doubled. Take, pass or beaver?", [*names, "beaver"]
-            losses["beaver"] = max(0, cube.after("beaver") - cube.doubled)
+            losses["beaver"] = _loss(max(0, cube.after("beaver") - cube.doubled))
     else:
-        question, names = "is on roll. Double or not?", ["no double", "double"]
-        at = address(decision.place, decision.kind, "no double")
-    options = [{"name": name} | _loss(losses[name]) for name in names]
+        question, names, at = "is on roll. Double or not?", ["no double", "double"], f"{at}-cube"
+    options = [{"name": name} | losses[name] for name in names]
     return {"address": at, "question": question, "options": options}
 
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from bganalyze.render.board import arrows_of, board_data, shown_cube
 from bganalyze.render.files.match_json import JsonObject
+from bganalyze.render.pages.picture import arrows_of, board_data, shown_cube
 from bganalyze.review.decisions import Decision, Kind
 from bganalyze.review.why import Reply, RollRow, Why
 from bganalyze.rules.dice import ways
-from bganalyze.rules.plays import play_reaching, write_dice
+from bganalyze.rules.plays import DANCE, play_reaching, write_dice, write_play
 
 _FULL_SHADE = 0.1  # in equity. A map whose gaps are all smaller stays pale
 
@@ -45,11 +45,9 @@ def roll_map(decision: Decision, why: Why, has_after: bool) -> RollMap:
 def _square(decision: Decision, row: RollRow) -> Square:
     """Its shade is still in equity."""
     roll, gap = write_dice(row.dice), row.gap
-    if decision.kind is Kind.DOUBLE and row.market_loss:
-        share, by = row.market_loss
-        return Square(
-            roll, f"{share:.0%}", share * by, f"Loses the market by {by:.2f}" if share else ""
-        )
+    if decision.kind is Kind.DOUBLE:
+        remark = f"Loses the market by {row.by:.2f}" if row.loses_market else ""
+        return Square(roll, f"{row.loses_market:.0%}", row.loses_market * row.by, remark)
     if decision.cube:
         taken = row.replies[0 if decision.cube.is_double else 1].equity
         gap = (taken - decision.cube.double_pass) * (1 if decision.best == "pass" else -1)
@@ -73,10 +71,11 @@ def _choice(decision: Decision, why: Why, name: str, has_after: bool) -> JsonObj
 
 
 def _reply(reply: Reply, is_answer: bool, has_after: bool) -> JsonObject:
-    position, dice = reply.state.position, reply.state.dice or (0, 0)
+    position = reply.state.position
+    steps = play_reaching(position, reply.state.dice or (0, 0), reply.after)
     return {
-        "name": reply.name,
+        "name": write_play(steps) or DANCE,
         "equity": f"{-reply.equity if is_answer else reply.equity:+z.3f}",
-        "arrows": arrows_of(position.mover, play_reaching(position, dice, reply.after)),
+        "arrows": arrows_of(position.mover, steps),
         "after": has_after and board_data(reply.state, reply.after),
     }

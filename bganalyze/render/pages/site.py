@@ -29,11 +29,9 @@ from bganalyze.render.pages.html import (
     link,
     page_name,
     render,
-    without,
     without_blanks,
 )
 from bganalyze.render.pages.review import review_page
-from bganalyze.render.pages.stops import address, address_of
 from bganalyze.render.tables import Document, cell_text
 from bganalyze.render.text.report import report_document
 from bganalyze.render.text.standings import EventView, event_view
@@ -164,7 +162,11 @@ def event_pages(site: Site, published: Published, has_audit: bool, event: EventR
     study = site.report(_STUDY_TABLES if site.rated else (), site.players)
     built = {name: event.table(name) for name in EVENT_SPECS}
     record = ["standings", *["places"] * (len(event.scored.stages) > 1), "leaderboard"]
-    tables = [*(built[name] for name in record), without(built["fixtures"], "row"), *study.tables()]
+    tables = [
+        *(built[name] for name in record),
+        built["fixtures"].without(["row"]),
+        *study.tables(),
+    ]
     players = _Players(site, links, played, study, tables)
     for name in site.players:
         figures = players.figures(name, "standings", rank="Place", wins="Won", losses="Lost")
@@ -248,7 +250,7 @@ class _Players:
             return []
         table = self._tables[name]
         own = table._replace(rows=rows, lead=(), title=title or table.title)
-        return [Section(without_blanks(without(own, "player", "find")))]
+        return [Section(without_blanks(own.without(["player", "find"])))]
 
     def figures(self, player: str, name: str, **labels: str) -> dict[str, str]:
         """The player's cells in these columns of one table, each under its label."""
@@ -320,7 +322,7 @@ def _all_matches(played: Sequence[Meeting], links: Links, title: str) -> Table:
 
 def _worst_mistakes(site: Site, links: Links, players: Iterable[str]) -> list[Section]:
     cards = [
-        Card(decision, match.players, str(match.date or ""), url=f"{url}#{address_of(decision)}")
+        Card(decision, match.players, str(match.date or ""), url=f"{url}#{decision.address}")
         for player in players
         for decision, match in site.worst.get(player, ())
         if (url := links.match_url(match.path))
@@ -351,10 +353,10 @@ def _mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> st
         counts.update(each.classes)
         if min(counts[name] for name in each.classes) <= _MOST_OF_A_CLASS:
             match, url = each.match, links.match_url(each.match.path)
-            url = url and f"{url}#{address(each.place, each.kind, each.made)}"
+            url = url and f"{url}#{each.address}"
             made = link(f"{each.dice}: {each.made}" if each.dice else each.made, url)
             against = match.players[other(each.seat)], str(match.date or "")
-            rows.append((each.loss, made, each.best, *against, each.game, each.place.move))
+            rows.append((each.loss, made, each.best, *against, each.game, each.move))
             classes.append(each.classes)
     lead = [f"Only the {_MOST_OF_A_CLASS} worst of each kind are listed."] * (
         len(rows) < len(mistakes)
@@ -402,7 +404,7 @@ def _leading_to_matches(
 
     def linked(table: Table) -> Table:
         if table.name == "fixtures":
-            table = without_blanks(without(table, "row"))
+            table = without_blanks(table.without(["row"]))
         elif table.name in ("crosstable", "progress"):
             rows = [[cell(str(r["player"]), *each) for each in r.items()] for r in table.records()]
             table = table._replace(rows=rows)

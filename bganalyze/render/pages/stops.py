@@ -1,19 +1,16 @@
 """The stops of a review: each move, cube decision and result that its board can show."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from bganalyze.app.analyze import ListedReview
 from bganalyze.diagnostics import Diagnostic
 from bganalyze.record import ResignationEntry, ResultEntry
+from bganalyze.render.cards import Card
 from bganalyze.replay.match import Game, Match, Move
-from bganalyze.reports.decisions import board_of
-from bganalyze.review.decisions import Decision, Kind
-from bganalyze.review.review import Review
 from bganalyze.review.turns import Place
-from bganalyze.review.why import Why
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Score, Win, added
@@ -38,20 +35,29 @@ class Stop:
     text: str
     state: GameState | None  # if it is in doubt, as the record has it
     move: Move | None = None
-    decision: Decision | None = None
-    why: Why | None = None
-    is_end: bool = False
+    card: Card | None = None
     is_listed: bool = True  # a double that was rightly not made has no row in the move list
-    is_in_doubt: bool = False
     notes: list[Note] = field(default_factory=list)
 
     @property
-    def warning(self) -> str:
+    def is_end(self) -> bool:
+        return not (self.move or self.card)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return not (self.move.state if self.move else self.state)
+
+    @property
+    def caveat(self) -> tuple[str, str]:
+        """For a board that must not be taken for true: what is written across it, and why."""
         if self.game.is_after_match:
-            return _AFTER_THE_MATCH
-        if not self.game.moves:
-            return "The record has no moves here."
-        return "" if not self.is_in_doubt else _IN_DOUBT if self.state else _UNKNOWN
+            return "After the match", _AFTER_THE_MATCH
+        if not self.state:
+            return (
+                "Position unknown",
+                _UNKNOWN if self.game.moves else "The record has no moves here.",
+            )
+        return ("Position in doubt", _IN_DOUBT) if self.is_in_doubt else ("", "")
 
     @property
     def score(self) -> Score:
@@ -63,41 +69,25 @@ class Stop:
 
     @property
     def grade(self) -> str:
-        return (self.decision and self.decision.grade) or ""
+        return (self.card and self.card.decision.grade) or ""
 
 
-def address(place: Place, kind: Kind | str | None = None, made: str = "") -> str:
-    """The URL fragment, without `#`, of a move or of a decision with this `kind` and `made`.
-
-    A double that was not made comes before the roll of the same move, so it has its own address.
-
-    >>> address(Place(game_index=1, move=14)), address(Place(1, 14), Kind.DOUBLE, "no double")
-    ('g2-m14', 'g2-m14-cube')
-    """
-    game = f"g{place.game_index + 1}"
-    if kind == Kind.RESIGNATION:
-        return f"{game}-resignation"
-    return f"{game}-m{place.move}" + ("-cube" if made == "no double" else "")
-
-
-def address_of(decision: Decision) -> str:
-    return address(decision.place, decision.kind, decision.cube_action)
-
-
-def stops_of(review: Review, mistakes: Collection[Decision]) -> list[Stop]:
-    """In the order of play. The `mistakes` get a row even where they are too small for a grade."""
-    decided, wanted = defaultdict(list), set(map(address_of, mistakes))
-    for decision in review.decisions:
-        decided[decision.place].append(decision)
-    stops = [stop for game in review.match.games for stop in _game_stops(game, decided, wanted)]
-    by_address = {stop.address: stop for stop in stops}
-    for game in review.match.games:
+def stops_of(listed: ListedReview, prefix: str = "") -> dict[str, Stop]:
+    """By address, in the order of play. On a page of several matches, links start with `prefix`."""
+    match, cards = listed.review.match, {}
+    for decision in listed.review.decisions:
+        at, why = decision.address, listed.whys.get(decision)
+        cards[at] = Card(decision, match.players, url=f"#{prefix}{at}", why=why)
+    stops = {stop.address: stop for game in match.games for stop in _game_stops(game, cards)}
+    for mistake in listed.mistakes:  # even one that is too small for a grade
+        stops[mistake.address].is_listed = True
+    for game in match.games:
         for number, comments in game.comments_by_move().items():
-            at = address(Place(game.index, max(1, number))) if game.moves else _end_address(game)
-            by_address[at].notes += [Note("comment", text) for text in comments]
-    for found, placed in placed_diagnostics(review.match):
+            at = Place(game.index, max(1, number)).address if game.moves else _end_address(game)
+            stops[at].notes += [Note("comment", text) for text in comments]
+    for found, placed in placed_diagnostics(match):
         if placed:
-            by_address[placed].notes.append(Note(found.severity.value, found.message))
+            stops[placed].notes.append(Note(found.severity.value, found.message))
     return stops
 
 
@@ -128,54 +118,37 @@ def _end_address(game: Game) -> str:
 def _entry_addresses(game: Game) -> list[str]:
     """Where the game stands after none, one, two and so on of its entries."""
     numbers = {id(move.written): number for number, move in enumerate(game.moves, 1)}
-    addresses = [address(Place(game.index, 1)) if game.moves else _end_address(game)]
+    addresses = [Place(game.index, 1).address if game.moves else _end_address(game)]
     played = 0
     for entry in game.written.entries:
         if number := numbers.get(id(entry)):
             played = number
-            addresses.append(address(Place(game.index, number)))
+            addresses.append(Place(game.index, number).address)
         elif played == len(game.moves) or isinstance(entry, ResultEntry):
             addresses.append(_end_address(game))
         else:
             # A declined resignation follows its move, and a set position comes before its own.
             number = max(1, played) if isinstance(entry, ResignationEntry) else played + 1
-            addresses.append(address(Place(game.index, number)))
+            addresses.append(Place(game.index, number).address)
     return addresses
 
 
-def _game_stops(
-    game: Game, decided: dict[Place, list[Decision]], wanted: set[str]
-) -> Iterator[Stop]:
+def _game_stops(game: Game, cards: Mapping[str, Card]) -> Iterator[Stop]:
+    def unwritten(at: str) -> Iterator[Stop]:
+        """A decision that is no move of the record, if one was rated."""
+        if card := cards.get(at):
+            each, text = card.decision, card.decision.made.replace("resign", "resigns")
+            is_listed = bool(each.grade or each.resignation)
+            yield Stop(at, game, each.place, each.seat, text, each.board, None, card, is_listed)
+
     for number, move in enumerate(game.moves, 1):
         place = Place(game.index, number)
-        stop = Stop(address(place), game, place, move.seat, str(move), move.written_state, move)
-        stop.is_in_doubt = move.state is None
-        for decision in decided[place]:
-            if address_of(decision) == stop.address:
-                stop.decision = decision
-            elif decision.cube:
-                yield _decision_stop(game, decision, wanted)
-        yield stop
-    end, state = Place(game.index, len(game.moves) + 1), game.last_state
-    for decision in decided[end._replace(move=end.move - 1)] + decided[end]:
-        if decision.kind is Kind.RESIGNATION:
-            yield _decision_stop(game, decision, wanted)
-    at, text = _end_address(game), _ending(game)
-    yield Stop(at, game, end, game.winner, text, state, is_end=True, is_in_doubt=state is None)
-
-
-def _decision_stop(game: Game, decision: Decision, wanted: set[str]) -> Stop:
-    at = address_of(decision)
-    return Stop(
-        at,
-        game,
-        decision.place,
-        decision.seat,
-        decision.made.replace("resign", "resigns"),
-        board_of(decision),
-        decision=decision,
-        is_listed=bool(decision.grade) or at in wanted or decision.kind is Kind.RESIGNATION,
-    )
+        at = place.address
+        yield from unwritten(f"{at}-cube")
+        yield Stop(at, game, place, move.seat, str(move), move.written_state, move, cards.get(at))
+    yield from unwritten(f"g{game.index + 1}-resignation")
+    end = Place(game.index, len(game.moves) + 1)
+    yield Stop(_end_address(game), game, end, game.winner, _ending(game), game.last_state)
 
 
 def _ending(game: Game) -> str:

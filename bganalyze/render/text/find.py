@@ -1,18 +1,15 @@
 """What `find` found, as text or a file of tables."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from bganalyze.app.find import Found
 from bganalyze.engine.method import RatingMethod
-from bganalyze.render import decisions
-from bganalyze.render.board import draw_board
-from bganalyze.render.cards import Card, card_of
-from bganalyze.render.decisions import method_json
+from bganalyze.render.cards import Card, card_of, card_text, judgement_text
+from bganalyze.render.files.analysis_json import method_json
 from bganalyze.render.files.document import rendered
 from bganalyze.render.files.match_json import json_pieces
 from bganalyze.render.tables import Document
-from bganalyze.render.terminal import Styler, indented, safe
+from bganalyze.render.terminal import Styler, safe
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
 _HINT = (
@@ -72,16 +69,8 @@ def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterato
     [table] = document.tables
     yield "\n".join([style(document.title, "bold"), *map(safe, (*document.lead, *table.lead)), ""])
     for card, (place,) in zip(cards, table.only(["place"]).rows, strict=True):
-        colour = "red" if card.decision.grade == "blunder" else "yellow"
-        board = draw_board(card.board, card.players, style)
-        analysis = decisions.decision_text(card.decision, card.players, style)
-        body = indented(f"{board}\n{style(card.board.xgid, 'dim')}\n\n{analysis}", 4)
-        done, judgement = (
-            style(safe(f"{card.player} {card.done}"), "bold"),
-            style(card.judgement, colour),
-        )
-        placed = card._replace(path=str(place), decision=replace(card.decision, line=None))
-        source = style(safe(placed.source), "dim")
-        yield "\n".join(["", done, judgement, *card.reasons, source, "", body, ""])
+        heading = style(safe(f"{card.player} {card.done}"), "bold"), judgement_text(card, style)
+        source = style(safe(f"{card.occasion} ({place})"), "dim")
+        yield "\n".join(["", *heading, *card.reasons, source, "", card_text(card, style), ""])
     if table.more_rows:
         yield f"\n... and {table.more_rows:,} more. {' '.join(document.notes)}\n"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bganalyze.engine.method import RatingMethod
-from bganalyze.render.decisions import method_json
+from bganalyze.render.files.analysis_json import method_json
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.tables import Document
 from bganalyze.reports import columns, faults, ratings, results

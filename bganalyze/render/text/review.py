@@ -1,31 +1,23 @@
-"""A rated match, as text and as JSON."""
+"""A rated match, as text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
-from bganalyze.app.report import ListedReview, cube_decisions_of, doubles_of
+from bganalyze.app.analyze import ListedReview
 from bganalyze.engine.method import EngineName, RatingMethod
-from bganalyze.equity.cube import CubeVerdict
-from bganalyze.render import decisions
-from bganalyze.render.board import draw_board
-from bganalyze.render.decisions import method_json
-from bganalyze.render.files.match_json import JsonObject, match_json
+from bganalyze.render.cards import Card, card_text, judgement_text, printed_no_double
 from bganalyze.render.tables import Document, cell_text, text_table
 from bganalyze.render.terminal import Styler, indented, safe
 from bganalyze.render.text.check import concise
 from bganalyze.render.text.scoresheet import score_line
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
-from bganalyze.reports.decisions import board_of, net_luck
+from bganalyze.reports.decisions import net_luck
 from bganalyze.reports.luck import MATCHES, POINTS, luck_of
 from bganalyze.reports.report import Report
-from bganalyze.reports.table import Cell, Column, ColumnType, Table
-from bganalyze.review.choices import printed_no_double
+from bganalyze.reports.table import Cell, Column, ColumnType, Table, text
 from bganalyze.review.decisions import Decision
-from bganalyze.review.reasons import reasons_for
 from bganalyze.review.review import Review
 from bganalyze.rules.cube import SEATS
-from bganalyze.rules.ids import write_xgid
 
 _RATING_ROWS = {
     columns.PR: "PR",
@@ -42,12 +34,12 @@ _DOUBLE_COLUMNS = (
     columns.GAME,
     columns.MOVE,
     columns.PLAYER,
-    Column("action", ColumnType.TEXT, "What the player did."),
+    text("action", "What the player did."),
     columns.NO_DOUBLE,
     columns.DOUBLE_TAKE,
-    Column("right_action", ColumnType.TEXT, "The best cube action, with its best answer."),
+    text("right_action", "The best cube action, with its best answer."),
     columns.LOSS,
-    Column("engine", ColumnType.TEXT, "What rated the decision."),
+    text("engine", "What rated the decision."),
 )
 
 
@@ -71,12 +63,7 @@ def ratings_table(review: Review) -> Table:
         Column(name, ColumnType.WRITTEN_FIGURE, "This player's figures.", label=name)
         for name in map(match.name, SEATS)
     )
-    return Table("ratings", [Column("", ColumnType.TEXT, "What is measured."), *players], rows)
-
-
-def place_of(decision: Decision) -> str:
-    line = f", line {decision.line}" if decision.line else ""
-    return f"Game {decision.game}, move {decision.move}{line}"
+    return Table("ratings", [text("", "What is measured."), *players], rows)
 
 
 def review_text(listed: ListedReview, style: Styler) -> str:
@@ -90,10 +77,8 @@ def review_text(listed: ListedReview, style: Styler) -> str:
     )
     if review.ratings:
         parts.append(text_table(ratings_table(review), style))
-    if doubles := cube_decisions_of(review):
-        title = style("Cube decisions", "bold", "blue")
-        table, note = text_table(_doubles(review, doubles), style), _doubles_note(doubles)
-        parts.append(f"{title}\n{table}\n{style(note, 'dim')}")
+    if review.cube_decisions:
+        parts.append(_cube_decisions(review, style))
     if mistakes:
         parts.append(style(f"Worst mistakes ({len(mistakes)} of {total})", "bold", "blue"))
         parts += [_mistake(review, mistake, style) for mistake in mistakes]
@@ -104,55 +89,35 @@ def review_text(listed: ListedReview, style: Styler) -> str:
     return "\n\n".join(parts) + "\n\n"
 
 
-def _doubles(review: Review, doubles: Sequence[Decision]) -> Table:
-    name, names_engine = review.match.name, review.method.prefers_stored
-    rows: list[list[Cell]] = [
-        [d.game, d.move, name(d.seat), d.made, *_figures(d.cube), d.loss, d.engine]
-        for d in doubles
-        if d.cube
-    ]
-    shown = _DOUBLE_COLUMNS if names_engine else _DOUBLE_COLUMNS[:-1]
-    return Table("doubles", shown, [row[: len(shown)] for row in rows])
-
-
-def _figures(cube: CubeVerdict) -> list[Cell]:
-    return [printed_no_double(cube), cube.double_take, cube.right_action]
-
-
-def _doubles_note(doubles: Sequence[Decision]) -> str:
-    note = "Equities are the doubler's, and a pass is worth 1.000."
-    if any(each.cube and each.cube.answer == "beaver" for each in doubles):
-        note += '\nWhere a beaver is right, "double take" is the equity after the beaver.'
-    return note
+def _cube_decisions(review: Review, style: Styler) -> str:
+    rows: list[list[Cell]] = []
+    notes = ["Equities are the doubler's, and a pass is worth 1.000."]
+    for each in review.cube_decisions:
+        cube = each.cube
+        assert cube
+        done = each.game, each.move, review.match.name(each.seat), each.made
+        figures = printed_no_double(cube), cube.double_take, cube.right_action, each.loss
+        rows.append([*done, *figures, each.engine])
+        if cube.answer == "beaver":
+            notes[1:] = ['Where a beaver is right, "double take" is the equity after the beaver.']
+    table = Table("doubles", _DOUBLE_COLUMNS, rows)
+    table = table if review.method.prefers_stored else table.without(["engine"])
+    title = style("Cube decisions", "bold", "blue")
+    return "\n".join([title, text_table(table, style), style("\n".join(notes), "dim")])
 
 
 def _mistake(review: Review, mistake: Decision, style: Styler) -> str:
-    match = review.match
-    done = (
-        f"{place_of(mistake)}: {safe(match.name(mistake.seat))} {decisions.what_was_done(mistake)}"
-    )
-    judgement = style(
-        decisions.judgement(mistake), "red" if mistake.grade == "blunder" else "yellow"
-    )
-    board = draw_board(board_of(mistake), match.players, style)
-    parts = (
-        f"{board}\n{style(write_xgid(board_of(mistake)), 'dim')}",
-        decisions.decision_text(mistake, match.players, style),
-        decisions.comment_text(_comments_on(match, mistake)),
-    )
-    body = "\n\n".join(filter(None, parts))
-    source = f"; {_source(mistake)}" if review.method.prefers_stored else ""
-    reason = "".join(f"\n{each}" for each in reasons_for(mistake)[:1])
-    return f"{style(done, 'bold')}\n{judgement}{source}{reason}\n\n{indented(body, 4)}"
-
-
-def _source(decision: Decision) -> str:
-    is_stored = decision.engine == EngineName.STORED
-    return "from the file's own analysis" if is_stored else f"rated by {decision.engine}"
-
-
-def _comments_on(match: Match, decision: Decision) -> list[str]:
-    return match.games[decision.place.game_index].comments_by_move().get(decision.move, [])
+    card = Card(mistake, review.match.players)
+    line = f", line {mistake.line}" if mistake.line else ""
+    done = f"Game {mistake.game}, move {mistake.move}{line}: {safe(card.player)} {card.done}"
+    judgement = judgement_text(card, style)
+    if review.method.prefers_stored:
+        is_stored = mistake.engine == EngineName.STORED
+        judgement += (
+            "; from the file's own analysis" if is_stored else f"; rated by {mistake.engine}"
+        )
+    body = card_text(card, style, mistake.comments_in(review.match))
+    return "\n".join([style(done, "bold"), judgement, *card.reasons[:1], "", body])
 
 
 def _other_comments(match: Match, shown: Sequence[Decision]) -> Iterator[str]:
@@ -164,8 +129,8 @@ def _other_comments(match: Match, shown: Sequence[Decision]) -> Iterator[str]:
                 continue
             move = game.moves[number - 1] if number else None
             done = f"move {number}: {match.name(move.seat)} {move}" if move else "before the moves"
-            text = "\n".join(map(safe, comments))
-            yield f"Game {game.number}, {safe(done)}\n{indented(text, 4)}"
+            said = "\n".join(map(safe, comments))
+            yield f"Game {game.number}, {safe(done)}\n{indented(said, 4)}"
 
 
 def review_document(report: Report, method: RatingMethod, extension: str) -> Document:
@@ -178,44 +143,3 @@ def review_document(report: Report, method: RatingMethod, extension: str) -> Doc
     else:
         tables = report.data()
     return Document("Match review", [f"Rated by {method}."], tables)
-
-
-def review_json(listed: ListedReview) -> JsonObject:
-    review, mistakes, _, _ = listed
-    return match_json(review.match) | {
-        "analysis": method_json(review.method),
-        "ratings": [asdict(rating) for rating in review.ratings],
-        "left_out": [
-            {"game": g.game, "moves": g.moves, "reason": g.reason} for g in review.left_out
-        ],
-        "mistakes": [_decision_json(review.match, mistake) for mistake in mistakes],
-        "doubles": [_decision_json(review.match, double) for double in doubles_of(review)],
-        "move_comments": [
-            {"game": game.number, "move": move, "text": text}
-            for game in review.match.games
-            for move, comments in game.comments_by_move().items()
-            for text in comments
-        ],
-    }
-
-
-def _decision_json(match: Match, decision: Decision) -> JsonObject:
-    return {
-        "game": decision.game,
-        "move": decision.move,
-        "line": decision.line,
-        "player": match.players[decision.seat],
-        "kind": decision.kind,
-        "dice": decision.state.dice,
-        "made": decision.made,
-        "best": decision.best,
-        "loss": decision.loss,
-        "grade": decision.grade,
-        "cube_error": decision.cube_error,
-        "xgid": write_xgid(board_of(decision)),
-        "plays": decisions.candidates_json(decision.state, decision.candidates),
-        "cube": decisions.cube_json(decision.cube) if decision.cube else None,
-        "depth": decision.depth and str(decision.depth),
-        "engine": decision.engine,
-        "comments": _comments_on(match, decision),
-    }

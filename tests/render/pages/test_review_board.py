@@ -5,10 +5,11 @@ from functools import cache
 import pytest
 
 import bganalyze
-from bganalyze.app.report import ListedReview, whys_of
+from bganalyze.app.analyze import ListedReview, whys_of
+from bganalyze.app.rating import Rater
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import choose_method
-from bganalyze.render.board import inline_board
+from bganalyze.render.pages.picture import inline_board
 from bganalyze.render.pages.review import review_page
 from tests.helpers import SAMPLES, game, match_of, transcript, wait_until, write
 from tests.render.pages.browsers import LAPTOP, LETTER, PHONE, on_paper
@@ -33,7 +34,7 @@ def saved(path, *texts):
 def explained(text=RATED):
     """With the maps of rolls that a rating by the engine would bring."""
     review = review_of(text)
-    whys = whys_of(review.mistakes, choose_method(None, Level.QUICK))
+    whys = whys_of(review.mistakes, Rater(choose_method(None, Level.QUICK), use_cache=False))
     return ListedReview(review, review.mistakes, 0, whys)
 
 

@@ -5,9 +5,10 @@ import re
 import pytest
 
 import bganalyze
-from bganalyze.app.report import ListedReview
+from bganalyze.app.analyze import ListedReview
+from bganalyze.app.rating import Rater
 from bganalyze.render.pages.review import review_page
-from bganalyze.render.pages.stops import address_of, placed_diagnostics, stops_of
+from bganalyze.render.pages.stops import placed_diagnostics, stops_of
 from tests.helpers import SAMPLES, game, match_of, transcript
 
 RATED = SAMPLES / "matches/amber-indigo.sgf"
@@ -20,7 +21,7 @@ def review_of(content, engine="stored"):
 
 
 def page_of(review):
-    return review_page([ListedReview(review, review.mistakes, 0).explained()])
+    return review_page([ListedReview(review, review.mistakes, 0).explained(Rater(review.method))])
 
 
 @pytest.mark.parametrize("path", sorted((SAMPLES / "broken").iterdir()), ids=lambda path: path.stem)
@@ -73,7 +74,7 @@ def test_a_mistakes_card_has_gammons_lost_beside_gammons_won():
 
 def test_every_decision_has_an_address_of_its_own_on_the_page():
     review = review_of(RATED)
-    addresses = [address_of(decision) for decision in review.decisions]
+    addresses = [decision.address for decision in review.decisions]
     assert len(set(addresses)) == len(addresses)
     assert set(addresses) <= set(re.findall(r' id="(.*?)"', page_of(review)))
 
@@ -93,5 +94,5 @@ def test_the_right_action_for_a_pass_is_an_answer():
 
 
 def test_a_roll_with_which_the_record_stops_is_not_called_a_dance():
-    stops = stops_of(review_of(transcript(game(OPENING + "52:"))), [])
-    assert stops[2].text == "52: unrecorded play"
+    stops = stops_of(ListedReview(review_of(transcript(game(OPENING + "52:"))), [], 0))
+    assert stops["g1-m3"].text == "52: unrecorded play"

@@ -9,14 +9,14 @@ from zipfile import ZipFile
 
 import pytest
 
-from bganalyze.app.report import whys_of
+from bganalyze.app.analyze import whys_of
+from bganalyze.app.rating import Rater
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import choose_method
 from bganalyze.engine.rolls import cube_action
-from bganalyze.render.board import inline_board
 from bganalyze.render.pages.html import render
+from bganalyze.render.pages.picture import inline_board
 from bganalyze.render.pages.review import review_page
-from bganalyze.render.pages.stops import address_of
 from bganalyze.review.reasons import reasons_for
 from bganalyze.rules.dice import ways
 from bganalyze.rules.plays import play_reaching, write_dice
@@ -46,7 +46,7 @@ def page(tmp_path_factory):
 
 
 def why_at(address):
-    [why] = [why for each, why in explained(WRONG_TAKE).whys.items() if address_of(each) == address]
+    [why] = [why for each, why in explained(WRONG_TAKE).whys.items() if each.address == address]
     return why
 
 
@@ -98,8 +98,8 @@ def test_a_finger_chooses_a_roll_on_a_small_phone(chromium_browser, page):
 def test_a_doubler_sees_the_market_losers_and_a_taker_what_each_roll_costs(chromium, page):
     rolls = why_at(MISSED_DOUBLE).rolls
     opened(chromium, page, MISSED_DOUBLE).press("r")
-    assert squares(chromium) == {write_dice(r.dice): f"{r.market_loss.share:.0%}" for r in rolls}
-    assert chromium.text(".by") == f"Loses the market by {rolls[0].market_loss.by:.2f}"
+    assert squares(chromium) == {write_dice(r.dice): f"{r.loses_market:.0%}" for r in rolls}
+    assert chromium.text(".by") == f"Loses the market by {rolls[0].by:.2f}"
     cube = ".table .board > text", "node.textContent"
     assert chromium.each(*cube) == ["1"]
     chromium.click(".replies [value='double/take']")
@@ -113,9 +113,9 @@ def test_a_doubler_sees_the_market_losers_and_a_taker_what_each_roll_costs(chrom
 
 def test_stored_analysis_gets_no_map_and_a_right_choice_no_reason():
     review = review_of(RATED)
-    assert whys_of(review.mistakes, review.method) == {}
+    assert whys_of(review.mistakes, Rater(review.method)) == {}
     right = [each for each in review.decisions if not each.loss]
-    assert whys_of(right, choose_method(None, Level.QUICK)) == {}
+    assert whys_of(right, Rater(choose_method(None, Level.QUICK), use_cache=False)) == {}
 
 
 @pytest.mark.parametrize(
@@ -160,7 +160,7 @@ def test_a_missed_win_has_no_map_since_no_roll_would_follow():
     candidates = best._replace(after=won), worse._replace(after=left)
     state = mistake.state._replace(position=start, dice=(6, 1))
     missed = replace(mistake, state=state, candidates=candidates, played=left)
-    assert whys_of([missed], choose_method(None, Level.QUICK)) == {}
+    assert whys_of([missed], Rater(choose_method(None, Level.QUICK), use_cache=False)) == {}
 
 
 def test_a_card_marks_a_double_with_the_answer_that_it_got(run, tmp_path):
@@ -179,3 +179,13 @@ def test_a_card_marks_a_double_with_the_answer_that_it_got(run, tmp_path):
     [card] = [card for card in page.read_text().split("<article") if "Game 1, move 20" in card]
     marks = re.findall("<td>([^<]*)</td><td>(double/[^<]*)", card)
     assert marks == [("chosen", "double/take"), ("best", "double/pass")]
+
+
+def test_a_site_takes_its_maps_of_rolls_from_the_cache(run, tmp_path, monkeypatch):
+    def pages_in(folder):
+        run("report", SHORT_MATCH, "--analyze", "--level=quick", "-j1", "--site", folder)
+        return [page.read_bytes() for page in folder.glob("matches/*")]
+
+    first = pages_in(tmp_path / "first")
+    monkeypatch.setattr("bganalyze.engine.rolls.map_rolls", None)
+    assert pages_in(tmp_path / "second") == first != []
