@@ -15,15 +15,7 @@ from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError, OutputError
 from bganalyze.formats import limits
 from bganalyze.formats.registry import FORMATS, format_in, write_records
-from bganalyze.formats.shorthand.layout import (
-    Names,
-    is_the_shorthand_tag,
-    length_in,
-    tag_in,
-    versus,
-    without_length,
-)
-from bganalyze.formats.shorthand.notes import MASKS
+from bganalyze.formats.shorthand import heading as titles
 from bganalyze.formats.sources import Source, read_file
 from bganalyze.formats.tags import rules_from_tags
 from bganalyze.formats.text import plain
@@ -49,6 +41,11 @@ QUIT = ("quit", "q", "exit")
 _WAITING = "waiting to be entered: "
 
 
+class Draft(NamedTuple):
+    sheet: Sheet
+    waiting: tuple[str, ...] = ()  # after a change: the first line that did not fit, and the rest
+
+
 class MatchFile:
     """The file that a match is typed into."""
 
@@ -71,18 +68,17 @@ class MatchFile:
     def _on_disk(self) -> bytes:
         return read_file(str(self.path)) if os.path.lexists(self.path) else b""
 
-    def resume(self) -> tuple[Sheet, tuple[str, ...]] | None:
-        """The match in the file and the lines that wait. None if there is no match yet."""
+    def resume(self) -> Draft | None:
+        """None if there is no match in the file yet."""
         if not self._data.strip():
             return None
         try:
             return self._resumed(Reading().matches(Source(str(self.path), self._data)))
         except InputError as error:
-            raise InputError(
-                f"{self.path} cannot be resumed, and is left as it is: {error}"
-            ) from None
+            refusal = f"{self.path} cannot be resumed, and is left as it is: {error}"
+            raise InputError(refusal) from None
 
-    def _resumed(self, matches: Sequence[Match]) -> tuple[Sheet, tuple[str, ...]]:
+    def _resumed(self, matches: Sequence[Match]) -> Draft:
         match, *others = matches
         if others:
             raise InputError("it holds more than one match")
@@ -95,12 +91,8 @@ class MatchFile:
         record = canonical_record(match)
         waiting = tuple(c.removeprefix(_WAITING) for c in record.comments if c.startswith(_WAITING))
         left, right = (match.players[seat] or f"Player {seat + 1}" for seat in SEATS)
-        heading = replace(
-            record,
-            players=(left, right),
-            games=[],
-            comments=[each for each in record.comments if not each.startswith(_WAITING)],
-        )
+        remarks = [each for each in record.comments if not each.startswith(_WAITING)]
+        heading = replace(record, players=(left, right), games=[], comments=remarks)
         if match.winner is not None and match.rules.winner(match.score) is None:
             for entry in record.games[-1].entries:  # a forfeit
                 if isinstance(entry, ResignationEntry):
@@ -110,7 +102,7 @@ class MatchFile:
         if reason := why_unfaithful(self._written(sheet, ()), [match.score]):
             raise InputError(f"once saved, {reason}")
         self._rewritten = self._written(sheet, waiting)
-        return sheet, waiting
+        return Draft(sheet, waiting)
 
     def _written(self, sheet: Sheet, waiting: Sequence[str]) -> bytes:
         comments = [*sheet.heading.comments, *(_WAITING + line for line in waiting)]
@@ -129,11 +121,6 @@ class MatchFile:
         self._data = self._rewritten = data
 
 
-class Draft(NamedTuple):
-    sheet: Sheet
-    waiting: tuple[str, ...] = ()  # after a change: the first line that did not fit, and the rest
-
-
 class Session:
     """Every change is saved at once, and can be undone."""
 
@@ -146,8 +133,7 @@ class Session:
         self._refused = ""
         self._answers: dict[str, str] = {}  # the readings of an unclear line, by their numbers
         resumed = self.file.resume()
-        heading = Record(format="json", players=_UNNAMED)
-        self.draft = Draft(*resumed) if resumed else Draft(Sheet.starting(heading))
+        self.draft = resumed or Draft(Sheet.starting(Record(format="json", players=_UNNAMED)))
         self.has_players = self.has_length = bool(resumed)
         if players:
             self.name(players)
@@ -185,8 +171,7 @@ class Session:
         if heading.rules != sheet.heading.rules:
             if any(game.entries for game in sheet.games):
                 raise RefusedError("the rules cannot change after the first move")
-            start = Sheet.starting(heading)
-            sheet = replace(sheet.at(start.branch.state), opening=start.opening)
+            sheet = sheet.restarted(heading)
         self.draft = self.draft._replace(sheet=replace(sheet, heading=heading))
 
     def enter(self, line: str) -> list[str]:
@@ -221,15 +206,15 @@ class Session:
 
     def _reads_heading(self, line: str) -> bool:
         """A tag, the length or the names, as they stand at the top of a file of notes."""
-        if tag := tag_in(line):
-            if not is_the_shorthand_tag(*tag):
+        if tag := titles.tag_in(line):
+            if not titles.asks_for_shorthand(tag):
                 self._tag(*tag)
             return True
         words = re.split("[;#]", line)[0]
-        length, rest = length_in(words), without_length(words)
+        length, rest = titles.length_in(words), titles.without_length(words)
         if length is not None:
             self.play_to(length)
-        players = None if _SCORE_LINE.search(rest) else versus(rest)
+        players = None if _SCORE_LINE.search(rest) else titles.versus(rest)
         if players:
             self.name(players)
         return not line or length is not None or players is not None
@@ -259,8 +244,8 @@ class Session:
         told = _warnings(sheet, entered)
         if not waiting or line.startswith((";", "#")):
             return Draft(entered, waiting), told
-        state, masked = sheet.state, Names(sheet.heading.players).masked(waiting[0])
-        if state and masked.startswith(MASKS[state.to_act]):
+        state, players = sheet.state, sheet.heading.players
+        if state and re.match(rf"{re.escape(players[state.to_act])}(:| resigns| wins)", waiting[0]):
             return _replayed(entered, waiting[1:], *told, f"That replaces {excerpt(waiting[0])}.")
         return _replayed(entered, waiting, *told)
 
@@ -297,9 +282,8 @@ class Session:
         if at is None:
             raise RefusedError(f"game {games[index].number} has no move {move}")
         sheet = Sheet.typed(heading, games[: index + 1], stop=int(move))
-        state, opener = sheet.branch.state, lines[at].seat
-        if text and state.is_opening and opener is not None:
-            sheet = sheet.at(state.turned_to(opener))  # unless the new line names the other player
+        if text and sheet.branch.state.is_opening and (opener := lines[at].seat) is not None:
+            sheet = sheet.only(sheet.branch.turned_to(opener))  # unless the line names the other
         sheet = sheet.entered(text, is_watched=True) if text else sheet
         typed = lines_of(sheet.games[-1], heading)
         changed = next((line.text for line in reversed(typed) if line.move), "")

@@ -11,20 +11,19 @@ from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import refuse_an_endless_game
 from bganalyze.formats.shorthand.games import advance_all, likelier, with_doubts, written_down
-from bganalyze.formats.shorthand.layout import Names, notes_of, raw_lines
+from bganalyze.formats.shorthand.heading import Names
+from bganalyze.formats.shorthand.layout import bare_lines, notes_of
 from bganalyze.formats.shorthand.moves import OF_ONE_GAME, Branch, Habit, Made, advance
 from bganalyze.formats.shorthand.notes import CubeNote, EndNote, Heading, Note, Phrase, is_move
 from bganalyze.formats.tags import mark_rulings
 from bganalyze.record import (
     STANDS,
     CubeEntry,
-    DoubleEntry,
     Entry,
     GameRecord,
     NoPlay,
     Record,
     ResignationEntry,
-    ResultEntry,
     RollEntry,
     SetupEntry,
     UnreadableEntry,
@@ -37,11 +36,14 @@ from bganalyze.rules.cube import LEFT, Players, Seat, other
 from bganalyze.rules.game import CubeAction, GameState, MatchState
 from bganalyze.rules.ids import write_board
 from bganalyze.rules.missing_dice import is_closed_out, plays_of
-from bganalyze.rules.plays import DANCE, name_play, write_dice, write_play, write_steps
-from bganalyze.rules.score import Score, Win
+from bganalyze.rules.plays import DANCE, write_dice, write_play, write_steps
+from bganalyze.rules.score import Win
 from bganalyze.words import write_score
 
 _LET_STAND = re.compile(rf"\s+{STANDS}\s*$", re.IGNORECASE)
+_WHAT_CAN_STAND = (
+    "to stand, it needs its dice and whole steps that a hand could make, as in 42 8/5 6/4"
+)
 
 
 class RefusedError(InputError):
@@ -73,9 +75,8 @@ class Sheet:
             opening = GameRecord(number, score=match.score, crawford=match.crawford)
         state = GameState.start(heading.rules)
         state = state._replace(score=opening.score or (0, 0), crawford=bool(opening.crawford))
-        return cls(
-            heading, tuple(earlier), replace(opening, entries=[], comments=[]), (Branch(state),)
-        )
+        opening = replace(opening, entries=[], comments=[])
+        return cls(heading, tuple(earlier), opening, (Branch(state),))
 
     @classmethod
     def typed(
@@ -93,31 +94,29 @@ class Sheet:
     def branch(self) -> Branch:
         return self.branches[0]
 
-    def at(self, state: GameState) -> "Sheet":
-        """The same remarks, before a game that starts in another way."""
-        return replace(self, branches=(self.branch._replace(state=state),))
+    def only(self, branch: Branch) -> "Sheet":
+        return replace(self, branches=(branch,))
+
+    def restarted(self, heading: Record, opening: GameRecord | None = None) -> "Sheet":
+        """The same remarks, before a first game that starts in another way."""
+        start = Sheet.starting(heading, opening=opening)
+        sheet = self.only(self.branch._replace(state=start.branch.state))
+        return replace(sheet, heading=heading, opening=start.opening)
 
     @cached_property
     def replayed(self) -> Match:
         """The last game alone."""
-        game = written_down(self.opening, self.branch)
-        refuse_an_endless_game(game)
-        game.entries = [replace(entry) for entry in game.entries]  # a ruling marks them
-        return replay(mark_rulings(replace(self.heading, games=[game], comments=[])))
+        return _replayed_alone(written_down(self.opening, self.branch), self.heading)
 
     @cached_property
     def games(self) -> list[GameRecord]:
         is_empty = self.earlier and not self.branch.trail
         return [*self.earlier, *([] if is_empty else canonical_record(self.replayed).games)]
 
-    @cached_property
-    def _with_doubts(self) -> Branch:
-        return with_doubts(self.branches, self.heading.players)
-
     @property
     def doubt(self) -> str | None:
         """What no line has settled so far. It is never left open for a typist who watches."""
-        doubts = self._with_doubts.unresolved
+        doubts = with_doubts(self.branches, self.heading.players).unresolved
         moves = sum(isinstance(made.entry, WrittenMove) for made in self.settled.branch.trail)
         place = f"game {self.opening.number} is saved only up to move {moves}"
         return f"{place}, because after that {doubts[0].reason}" if doubts else None
@@ -125,13 +124,12 @@ class Sheet:
     @cached_property
     def settled(self) -> "Sheet":
         """The sheet up to the first move that is in doubt. Only this much is saved and shown."""
-        branch = self._with_doubts
+        branch = with_doubts(self.branches, self.heading.players)
         end = next((index for index, made in enumerate(branch.trail) if made.doubt), None)
         if end is None:
             return self
         end -= end > 0 and branch.trail[end - 1].is_supplied
-        branch = branch._replace(state=branch.trail[end].before, trail=branch.trail[:end])
-        return replace(self, branches=(branch,))
+        return self.only(branch._replace(state=branch.trail[end].before, trail=branch.trail[:end]))
 
     @property
     def match(self) -> MatchState:
@@ -155,12 +153,8 @@ class Sheet:
     def skips_a_turn(self) -> bool:
         """A player who is closed out does not roll, unless the typist gives those rolls."""
         state, habits = self.branch.state, self.branch.habits
-        is_to_roll = not (state.outcome or state.offer or state.dice)
-        return (
-            is_to_roll
-            and Habit.WRITES_CLOSED_OUT_TURNS not in habits
-            and is_closed_out(state.position)
-        )
+        gives_them = Habit.WRITES_CLOSED_OUT_TURNS in habits
+        return self.branch.is_to_roll and not gives_them and is_closed_out(state.position)
 
     def entered(self, line: str, is_watched: bool) -> "Sheet":
         """With one more line of shorthand, or `RefusedError`.
@@ -168,14 +162,13 @@ class Sheet:
         A typist who watches the board means the player whom it shows on roll. In other input,
         later lines may be needed to tell whose a turn is.
         """
-        raw = list(raw_lines([_LET_STAND.sub(f" ; {STANDS}", line)], self.lines + 1))
-        notes = notes_of(raw, Names(self.heading.players))
+        raw = list(bare_lines([_LET_STAND.sub(f" ; {STANDS}", line)], self.lines + 1))
+        notes = notes_of(list(map(Names(self.heading.players).masked, raw)))
         sheet = replace(self, lines=self.lines + 1)
         for note in notes:
             if isinstance(note, Phrase):
-                is_hidden = note.tiers[0][0][-1].is_hidden
-                may_stop = note.may_stop and (is_hidden or isinstance(notes[-1], EndNote))
-                note = replace(note, may_stop=may_stop)
+                is_last = note.turns[-1].is_hidden or isinstance(notes[-1], EndNote)
+                note = replace(note, may_stop=note.may_stop and is_last)
             sheet = sheet._noted(replace(note, column=None), line, is_watched)
         if raw and not notes:
             raise RefusedError("a name needs its turn on the same line")
@@ -187,26 +180,33 @@ class Sheet:
         if isinstance(note, Heading):
             return self._headed(note)
         sheet = self._next_game() if self.is_between_games and is_move(note) else self
-        before, players = sheet.branch, self.heading.players
-        if is_watched and note.seat is None and not isinstance(note, Phrase):
+        return sheet._as_watched(note, line) if is_watched else sheet._advanced(note)
+
+    def _as_watched(self, note: Note, line: str) -> "Sheet":
+        state, is_a_play = self.branch.state, isinstance(note, Phrase)
+        is_a_double = isinstance(note, CubeNote) and note.action is CubeAction.DOUBLE
+        if note.seat is None and not is_a_play:
             # A later turn shows up a play by the wrong player, but none need follow a double.
-            sheet._ask_if_unclear(note, line)
-        if is_watched and note.seat is None and _starts_a_turn(note):
-            if sheet.skips_a_turn:
+            self._ask_if_unclear(note, line)
+        if note.seat is None and (is_a_play or is_a_double) and not state.is_opening:
+            if self.skips_a_turn:
                 try:
-                    return sheet._noted(replace(note, seat=other(before.state.seat)), line, True)
+                    return self._as_watched(replace(note, seat=other(state.seat)), line)
                 except RefusedError:
-                    if not isinstance(note, Phrase) or note.tiers[0][0][0].spellings:
+                    if not isinstance(note, Phrase) or note.turns[0].spellings:
                         raise  # but dice alone may be the closed-out player's after all
-            if not before.state.is_opening:
-                note = replace(note, seat=before.state.seat)
-        if is_watched and isinstance(note, Phrase):
-            sheet._ask_if_unclear(note, line)
-        branches, fault = advance_all(sheet.branches, note, players)
-        if fault := next(iter(branches[0].unresolved), None) if branches else fault:
-            can_stand = fault.code.can_stand and isinstance(note, Phrase) and not note.stands
-            raise RefusedError(fault.reason + _why_it_cannot_stand(note, fault.code), can_stand)
-        return replace(sheet, branches=tuple(branches[:1] if is_watched else branches))
+            note = replace(note, seat=state.seat)
+        if is_a_play:
+            self._ask_if_unclear(note, line)
+        return self.only(self._advanced(note).branch)
+
+    def _advanced(self, note: Note) -> "Sheet":
+        branches, fault = advance_all(self.branches, note, self.heading.players)
+        if not (fault := next(iter(branches[0].unresolved), None) if branches else fault):
+            return replace(self, branches=tuple(branches))
+        if fault.code.can_stand and note.stands:
+            raise RefusedError(f"{fault.reason}; {_WHAT_CAN_STAND}")
+        raise RefusedError(fault.reason, fault.code.can_stand and isinstance(note, Phrase))
 
     def _ask_if_unclear(self, note: Note, line: str) -> None:
         before, players = self.branch, self.heading.players
@@ -229,37 +229,31 @@ class Sheet:
             raise RefusedError(errors[0].message)
         if self.match.winner is not None:
             raise RefusedError("the match is over")
-        sheet = Sheet.starting(self.heading, self.games)
-        habits = self.branch.habits & ~OF_ONE_GAME
-        return replace(sheet, branches=(sheet.branch._replace(habits=habits),), lines=self.lines)
-
-    def _with_the_score(self, score: Score) -> "Sheet":
-        """Only the readings that give this score, if any does."""
-        capped = self.heading.rules.capped
-        sheets = (replace(self, branches=(each,)) for each in self.branches)
-        agreeing = tuple(s.branch for s in sheets if capped(s.match.score) == capped(score))
-        return replace(self, branches=agreeing or self.branches)
+        sheet = replace(Sheet.starting(self.heading, self.games), lines=self.lines)
+        return sheet.only(sheet.branch.assuming(self.branch.habits & ~OF_ONE_GAME))
 
     def _headed(self, note: Heading) -> "Sheet":
         """A game's number or a score is checked. Before the first move, it sets where to start."""
-        sheet = self
+        sheet, rules = self, self.heading.rules
         if self.doubt and self.is_between_games:
             if note.number == self.opening.number + 1:
                 return self  # the score under it may yet show who won
-            sheet = self._with_the_score(note.score) if note.score else self
+            stated = note.score and rules.capped(note.score)
+            agreeing = [
+                b for b in self.branches if rules.capped(self.only(b).match.score) == stated
+            ]
+            sheet = replace(self, branches=tuple(agreeing) or self.branches)
         sheet = sheet._next_game() if note.number and sheet.is_between_games else sheet
         opening, is_begun = sheet.opening, not sheet.branch.state.is_opening
         if note.number and (is_begun or (sheet.earlier and note.number < opening.number)):
             raise RefusedError(f"game {opening.number} is {'not over' if is_begun else 'next'}")
-        opening = replace(opening, number=note.number or opening.number)
-        rules, score = self.heading.rules, sheet.match.score
+        opening, score = replace(opening, number=note.number or opening.number), sheet.match.score
         if not (sheet.earlier or is_begun or sheet.is_between_games):
             match = MatchState(rules, note.score or score, is_post_crawford=note.crawford is False)
             if match.winner is not None:
                 raise RefusedError(f"at {write_score(match.score)} the match is already over")
             opening = replace(opening, score=match.score, crawford=match.crawford)
-            start = Sheet.starting(self.heading, opening=opening).branch.state
-            return replace(sheet.at(start), opening=opening)
+            return sheet.restarted(self.heading, opening)
         stated, capped = note.score or score, rules.capped(score)
         if capped not in (rules.capped(stated), note.is_unordered and rules.capped(stated[::-1])):
             raise RefusedError(f"the score is {write_score(capped)}, not {write_score(stated)}")
@@ -270,25 +264,16 @@ def _spelt_out(note: Note, moves: Sequence[Made], players: Players) -> str:
     """One reading of a note, as shorthand that has no other."""
     if not isinstance(note, Phrase):
         entry = moves[-1].entry
-        assert isinstance(entry, DoubleEntry | ResignationEntry | ResultEntry)
+        assert not isinstance(entry, str | SetupEntry)
         return f"{players[entry.seat or LEFT]}: {note.text}"
-    return " ".join(
-        f"{write_dice(entry.dice)}: {name_play(before.position, entry.dice, after)}"
-        for entry, before, after, *_ in moves
-        if isinstance(entry, RollEntry) and after
-    )
+    plays = ((m.entry, m.play) for m in moves if isinstance(m.entry, RollEntry) and m.after)
+    return " ".join(f"{write_dice(roll.dice)}: {play}" for roll, play in plays)
 
 
-def _starts_a_turn(note: Note) -> bool:
-    return isinstance(note, Phrase) or (
-        isinstance(note, CubeNote) and note.action is CubeAction.DOUBLE
-    )
-
-
-def _why_it_cannot_stand(note: Note, code: Code) -> str:
-    if not (note.stands and code.can_stand):
-        return ""
-    return "; to stand, it needs its dice and whole steps that a hand could make, as in 42 8/5 6/4"
+def _replayed_alone(game: GameRecord, heading: Record) -> Match:
+    refuse_an_endless_game(game)
+    copy = replace(game, entries=[replace(entry) for entry in game.entries])  # a ruling marks them
+    return replay(mark_rulings(replace(heading, games=[copy], comments=[])))
 
 
 def _match_after(heading: Record, games: Sequence[GameRecord]) -> MatchState:
@@ -311,8 +296,7 @@ class TypedLine(NamedTuple):
 
 def lines_of(game: GameRecord, heading: Record) -> list[TypedLine]:
     """`game` is canonical. Its result is left out where the moves give it."""
-    copy = replace(game, entries=[replace(entry) for entry in game.entries])
-    match = replay(mark_rulings(replace(heading, games=[copy], comments=[])))
+    match = _replayed_alone(game, heading)
     standing = {
         found.entry_index
         for found in match.diagnostics
@@ -340,9 +324,7 @@ def _text(entry: Entry, game: Game, players: Players, stands: bool) -> str:
     if isinstance(entry, SetupEntry):
         position, cube = entry.position or game.rules.variant.start, entry.cube or game.start.cube
         if cube.owner is None and cube.value > 1:
-            raise InputError(
-                f"game {game.number} has an automatic double, which cannot be typed in"
-            )
+            raise InputError(f"game {game.number} has an automatic double, which cannot be typed")
         exponent = -cube.exponent if cube.owner == LEFT else cube.exponent
         return f"; Set Pos={write_board(position)}/{exponent}"
     name = players[entry.seat or LEFT]
@@ -354,10 +336,9 @@ def _text(entry: Entry, game: Game, players: Players, stands: bool) -> str:
     if isinstance(entry, CubeEntry):
         return f"{name}: {entry.action}"
     if isinstance(entry, ResignationEntry):
-        size = {game.cube * win: win.name.lower() for win in Win}.get(game.points)
-        return (
-            f"{name} resigns {'the match' if entry.ends_match else size or f'{game.points} points'}"
-        )
+        sizes = {game.cube * win: win.name.lower() for win in Win}
+        size = "the match" if entry.ends_match else sizes.get(game.points, f"{game.points} points")
+        return f"{name} resigns {size}"
     return f"{name} wins {game.points} points" if stands else ""
 
 
@@ -371,12 +352,8 @@ def completions(state: GameState, typed: str) -> Iterator[str]:
     start = _squeezed(found[3])
     for steps in plays_of(state.position, (int(found[1]), int(found[2]))).values():
         name = write_play(steps)
-        spellings = (
-            "".join(order)
-            for parts in (name.split(), [str(step.target) for step in steps])
-            for order in permutations(parts)
-        )
-        if steps and any(_squeezed(spelling).startswith(start) for spelling in spellings):
+        orders = (*permutations(name.split()), *permutations(str(step.target) for step in steps))
+        if steps and any(_squeezed("".join(order)).startswith(start) for order in orders):
             yield f"{found[1]}{found[2]} {name}"
 
 

@@ -273,3 +273,8 @@ def test_mutants():
     for seed in range(int(os.environ.get("BGANALYZE_MUTANTS", "60"))):
         rng = random.Random(seed)
         use_notes(mutated(rng, rng.choice(sound_notes())))
+
+
+def test_a_transcript_whose_rules_are_refused_keeps_its_error():
+    text = '; [Variation "Tavli"]\n' + (SAMPLES / "broken/unfinished.mat").read_text()
+    assert errors(match_of(text, shorthand=True))[0][0] == "unsupported-variant"

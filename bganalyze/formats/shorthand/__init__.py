@@ -1,8 +1,8 @@
 """Notes typed in shorthand. Unlike a transcript, they cannot be read without following the game.
 
-`layout` and `notes` turn lines into notes. `plays` finds the legal plays that a note fits, `moves`
-takes one reading of a game past one note, `games` picks among the readings, and `reader` keeps the
-score. This module is all that a transcript's `check` loads of the package.
+`heading`, `layout` and `notes` turn lines into notes. `plays` finds the legal plays that a note
+fits, `moves` takes one reading of a game past one note, `games` picks among the readings, and
+`reader` keeps the score. This module is all that a transcript's `check` loads of the package.
 """
 
 from bganalyze.record import Entry, RollEntry

@@ -8,12 +8,11 @@ them, the note is ambiguous.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import reduce
-from itertools import islice, takewhile, zip_longest
-from typing import NamedTuple
+from itertools import takewhile, zip_longest
 
 from bganalyze.diagnostics import Code
 from bganalyze.formats import limits
-from bganalyze.formats.shorthand.moves import Branch, Habit, Made, advance, players_of, result_in
+from bganalyze.formats.shorthand.moves import Branch, Habit, Made, advance, players_of
 from bganalyze.formats.shorthand.notes import (
     CubeNote,
     EndNote,
@@ -41,66 +40,61 @@ from bganalyze.rules.cube import LEFT, NO_NAMES, Players, seat_name
 from bganalyze.rules.dice import is_opening_roll
 from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.missing_dice import inevitable, plays_of
-from bganalyze.rules.plays import name_play, write_dice
+from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Ending, added
 
 _MOST_BRANCHES = 32
 _CONVINCING_RUN = 6  # so many notes in a row do not fit a wrong board by chance
 
 
-class Followed(NamedTuple):
-    branch: Branch
-    end: int  # the index of the first note that is not this game's
-    others: tuple[Branch, ...] = ()  # the less likely readings that also last
-
-    @property
-    def has_two_winners(self) -> bool:
-        rivals = (each for each in self.others if each.is_a_rival_of(self.branch))
-        return any(rival.winner != self.branch.winner for rival in rivals)
-
-
 def follow_game(
     start: Branch, notes: Sequence[Note], first: int, players: Players, is_score_sure: bool
-) -> Followed:
-    """The game that starts at the note `first`. Its score is sure if no earlier one is in doubt."""
-    branches, finished, faulted_at = [start], list[Followed](), first
-    fresh, lost = Branch(GameState.start(start.state.rules)), None
+) -> tuple[list[Branch], int]:
+    """The readings of the game at the note `first`, the likeliest first, and the index of its end.
+
+    Its score is sure if no earlier one is in doubt.
+    """
+    branches, finished = [start], list[tuple[Branch, int]]()
+    fresh, lost, lost_at, faulted_at = (
+        Branch(GameState.start(start.state.rules)),
+        start,
+        first,
+        first,
+    )
     for index in range(first, len(notes) + 1):
-        note = notes[index] if index < len(notes) else None
+        if index == len(notes) or _starts_a_game(note := notes[index]):
+            finished += [(_played_out(each, notes[index - 1]), index) for each in branches]
+            break
         limits.refuse_above(
             limits.ENTRIES, index - first, "the length of a game", notes[first].span
         )
-        if note is None or _starts_a_game(note):
-            finished += [Followed(_played_out(each, notes[index - 1]), index) for each in branches]
-            break
         if isinstance(note, Heading):
             continue
         if is_move(note) or isinstance(note, SetupNote):
             over = list(_over_before(note, branches, fresh))
-            if over and len(branches) + len(finished) > 1 and not _may_open(fresh, notes, index):
+            if over and len(branches) + len(finished) > 1 and not _opening(fresh, notes, index):
                 over = [each.assuming(Habit.PLAYS_ON_AFTER_THE_END) for each in over]
-            finished += [Followed(each, index) for each in over]
+            finished += [(each, index) for each in over]
             branches = [each for each in branches if not each.state.outcome]
         if finished:
-            least = min(each.branch.cost for each in finished)
+            least = min(each.cost for each, _ in finished)
             branches = [each for each in branches if each.cost <= least]
         if not branches:
             break
         best, (branches, fault) = branches[0], advance_all(branches, note, players)
         # Mending a fault goes on beside any reading that explains it away, until one of them fails.
         if fault and (not best.faults or (isinstance(note, Garbled) and not branches)):
-            if not best.faults and not (lost and index - faulted_at < _CONVINCING_RUN):
-                lost = Followed(best.adding(fault), index)
+            if not best.faults and (lost is start or index - faulted_at >= _CONVINCING_RUN):
+                lost, lost_at = best.adding(fault), index
             branches, faulted_at = _merged([*branches, *_mended(best, note, fault)], players), index
         elif branches and not branches[0].faults and index - faulted_at > _CONVINCING_RUN:
             branches = [each for each in branches if not each.faults]
     if not finished:
-        assert lost  # every branch has died, and the best of them first
-        return _given_up(lost, notes, fresh)
+        return _given_up(lost, notes, lost_at + 1, fresh)
     if is_score_sure:
-        finished = [each._replace(branch=_by_the_score(each, notes, start)) for each in finished]
-    chosen, *others = sorted(finished, key=lambda each: likelier(each.branch))
-    return chosen._replace(others=tuple(each.branch for each in others))
+        finished = [(_by_the_score(each, notes, end), end) for each, end in finished]
+    finished.sort(key=lambda pair: likelier(pair[0]))
+    return [each for each, _ in finished], finished[0][1]
 
 
 def _starts_a_game(note: Note) -> bool:
@@ -147,33 +141,28 @@ def _against(one: Branch, rival: Branch, players: Players) -> Branch:
     pairs = zip_longest(_noted(one), _noted(rival))
     ours, theirs = next(pair for pair in pairs if _substance(pair[0]) != _substance(pair[1]))
     doubted = ours or _noted(one)[-1]
-    marked = doubted._replace(doubt=doubted.doubt or _either_of(doubted, theirs, players))
-    return one._replace(trail=tuple(marked if made is doubted else made for made in one.trail))
-
-
-def _either_of(one: Made, rival: Made | None, players: Players) -> UnreadableEntry:
-    """Two readings of a game part at this move, and the rest of it fits both."""
-    entry = one.entry
+    entry = doubted.entry
     assert not isinstance(entry, str)
-    moves = " or ".join(_described(made, players) for made in (one, rival))
-    is_a_play = isinstance(entry, RollEntry)
-    reason = f"this could be {moves}; write the player's name{' and the whole play' * is_a_play}"
-    return UnreadableEntry(one.before.seat, "", reason, entry.span, entry.span, Code.AMBIGUOUS_PLAY)
+    reason = f"this could be {_described(doubted, players)} or {_described(theirs, players)}; "
+    reason += f"write the player's name{' and the whole play' * isinstance(entry, RollEntry)}"
+    doubt = UnreadableEntry(doubted.before.seat, "", reason, entry.span, code=Code.AMBIGUOUS_PLAY)
+    marked = doubted._replace(doubt=doubted.doubt or doubt)
+    return one._replace(trail=tuple(marked if made is doubted else made for made in one.trail))
 
 
 def _described(made: Made | None, players: Players) -> str:
     if made is None:
         return "a dance"
-    entry, state = made.entry, made.before
-    if isinstance(entry, RollEntry) and made.after:
-        is_legal = made.after in plays_of(state.position, entry.dice)
-        play = name_play(state.position, entry.dice, made.after) if is_legal else "an illegal play"
-        return f"{seat_name(players, entry.seat)}'s {write_dice(entry.dice)}: {play}"
-    if isinstance(entry, ResignationEntry | ResultEntry):
-        ending = "win" if isinstance(entry, ResultEntry) else "resignation"
-        return f"{seat_name(players, entry.seat or LEFT)}'s {ending}"
-    action = entry.action if isinstance(entry, CubeEntry) else "dance"
-    return f"{seat_name(players, state.to_act)}'s {action}"
+    match made.entry:
+        case RollEntry(seat, dice):
+            what = f"{write_dice(dice)}: {made.play}" if made.after else "dance"
+        case ResignationEntry(seat):
+            what = "resignation"
+        case ResultEntry(seat):
+            what = "win"
+        case CubeEntry(seat, action=action):
+            what = action
+    return f"{seat_name(players, seat or LEFT)}'s {what}"
 
 
 def _noted(branch: Branch) -> list[Made]:
@@ -193,15 +182,15 @@ def _substance(made: Made | None) -> object:
     return entry.seat, made.after, dice
 
 
-def _by_the_score(followed: Followed, notes: Sequence[Note], start: Branch) -> Branch:
+def _by_the_score(branch: Branch, notes: Sequence[Note], end: int) -> Branch:
     """A score under the game tells against a reading that gives the game to the other player."""
-    branch, outcome = followed.branch, followed.branch.state.outcome
-    below = takewhile(lambda note: not is_move(note), islice(notes, followed.end, None))
+    before, outcome = branch.state.score, branch.state.outcome
+    below = takewhile(lambda note: not is_move(note), (notes[at] for at in range(end, len(notes))))
     stated = next((note for note in below if isinstance(note, Heading) and note.score), None)
     if not (stated and stated.score and outcome and outcome.winner is not None):
         return branch
-    is_a_gain = stated.score[outcome.winner] > start.state.score[outcome.winner]
-    after = added(start.state.score, outcome.winner, outcome.points)
+    is_a_gain = stated.score[outcome.winner] > before[outcome.winner]
+    after = added(before, outcome.winner, outcome.points)
     is_leader_first = stated.is_unordered and stated.score == (max(after), min(after))
     return branch if is_a_gain or is_leader_first else branch.assuming(Habit.MISSTATES_THE_WINNER)
 
@@ -217,34 +206,32 @@ def _over_before(note: Note, branches: Sequence[Branch], fresh: Branch) -> Itera
                 yield ended
 
 
-def _may_open(fresh: Branch, notes: Sequence[Note], index: int) -> bool:
-    """Whether the moves from here on, if there are any, can start a game."""
+def _opening(fresh: Branch, notes: Sequence[Note], index: int) -> list[Branch]:
+    """The readings of the next few moves, if there are any, as the start of a game."""
     branches = [fresh]
     for note in takewhile(is_move, notes[index : index + _CONVINCING_RUN]):
         if branches and not branches[0].state.outcome:
             branches = advance_all(branches, note)[0]
-    return bool(branches)
+    return branches
 
 
 def _played_out(branch: Branch, note: Note) -> Branch:
     """The last turn is often left out when every roll wins."""
-    state = branch.state
-    fit = None if state.outcome or state.offer or state.dice else inevitable(state.position)
+    fit = inevitable(branch.state.position) if branch.is_to_roll else None
     return branch.playing(fit, note, is_supplied=True) if fit and fit.after.is_won else branch
 
 
 def _mended(branch: Branch, note: Note, fault: UnreadableEntry) -> Iterator[Branch]:
     """Whatever a faulty note may have been meant for, so that the game's result can be kept."""
     branch = branch._replace(faults=branch.faults + 1)
-    turns = note.tiers[0][0] if isinstance(note, Phrase) else ()
+    turns = note.turns if isinstance(note, Phrase) else ()
     if isinstance(note, Phrase) and len(turns) > 1 and turns[1].span == fault.span:
         left, _ = advance_all([branch], replace(note, tiers=((turns[:1],),)))
         branch, turns = left[0] if left else branch, turns[1:]
     dice = turns[0].dice if turns else note.dice if isinstance(note, Garbled) else None
     if not turns and not dice:
         yield branch.adding(fault)
-    is_to_roll = not (branch.state.offer or branch.state.outcome or branch.state.dice)
-    if not is_to_roll or not (mover := next(players_of(branch, note), None)):
+    if not branch.is_to_roll or not (mover := next(players_of(branch, note), None)):
         return
     state, rest = mover.state, Phrase(span=note.span, tiers=((turns[1:],),))
     other_dice = fits(state.position, replace(turns[0], dice=None), False)[0] if turns else []
@@ -254,20 +241,21 @@ def _mended(branch: Branch, note: Note, fault: UnreadableEntry) -> Iterator[Bran
         yield from advance_all([mended], rest)[0] if turns[1:] else [mended]
 
 
-def _given_up(lost: Followed, notes: Sequence[Note], fresh: Branch) -> Followed:
+def _given_up(
+    lost: Branch, notes: Sequence[Note], first: int, fresh: Branch
+) -> tuple[list[Branch], int]:
     """The board is lost. Find where the next game starts, and keep the remarks up to there."""
-    branch = lost.branch._replace(faults=1, state=lost.branch.state._replace(outcome=None))
-    has_ended = False
-    for index in range(lost.end + 1, len(notes)):
+    branch, has_ended = lost._replace(faults=1, state=lost.state._replace(outcome=None)), False
+    for index in range(first, len(notes)):
         note = notes[index]
         is_opening = isinstance(note, Phrase) and (has_ended or _surely_opens(fresh, notes, index))
         if is_opening or _starts_a_game(note):
-            return Followed(branch, index)
+            return [branch], index
         if isinstance(note, Remark) and len(branch.trail) < limits.ENTRIES:
             branch = branch.adding(note.text)
         is_pass = isinstance(note, CubeNote) and note.action is CubeAction.PASS
         has_ended = has_ended or is_pass or isinstance(note, EndNote)
-    return Followed(branch, len(notes))
+    return [branch], len(notes)
 
 
 def _surely_opens(fresh: Branch, notes: Sequence[Note], index: int) -> bool:
@@ -292,7 +280,7 @@ def written_down(game: GameRecord, branch: Branch) -> GameRecord:
         if made.is_supplied and isinstance(entry, RollEntry):
             remark = STAND_IN.format(write_dice(entry.dice))
             game.comments.append(Comment(len(game.entries), remark))
-    if (outcome := branch.state.outcome) and not result_in(branch):
+    if (outcome := branch.state.outcome) and not branch.has_a_result:
         last = game.entries[-1]
         ends_match = outcome.ending is Ending.RESIGNED and game.claims_the_match
         game.entries.append(ResultEntry(outcome.winner, outcome.points, ends_match, last.span))

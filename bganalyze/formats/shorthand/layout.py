@@ -1,15 +1,13 @@
-"""What the layout of a match's lines says: its remarks, titles, names, scores and columns."""
+"""What the layout of a game's lines says: their remarks, row numbers, scores and columns."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median_low
-from typing import NamedTuple
-from unicodedata import normalize
 
 from bganalyze.diagnostics import Span
-from bganalyze.formats.mat.syntax import ScoreLine, SetPosition, Tag, read_score_line, read_strictly
+from bganalyze.formats.mat.syntax import SetPosition, read_strictly
 from bganalyze.formats.shorthand.notes import (
     MASKS,
     CubeNote,
@@ -27,11 +25,10 @@ from bganalyze.formats.shorthand.notes import (
     numbers_in,
     read_tokens,
     read_words,
-    reads_as_moves,
 )
-from bganalyze.formats.tags import states_a_rule, under_a_ruling
-from bganalyze.record import Comment, GameRecord, SetupEntry, tag_key
-from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Players, Seat
+from bganalyze.formats.tags import under_a_ruling
+from bganalyze.record import Comment, GameRecord, SetupEntry
+from bganalyze.rules.cube import LEFT, RIGHT, Seat
 from bganalyze.rules.game import CubeAction
 from bganalyze.rules.ids import read_board
 
@@ -52,14 +49,7 @@ _BARE_NUMBER = re.compile(
 )
 
 
-class RawLine(NamedTuple):
-    number: int
-    text: str
-    bare: str  # with blanks for its remarks and its row number
-    remarks: tuple[str, ...]
-
-
-def raw_lines(lines: Sequence[str], first: int = 1) -> Iterator[RawLine]:
+def bare_lines(lines: Sequence[str], first: int = 1) -> Iterator[Line]:
     row = 0  # of rows numbered `3` or `3:`, which only their sequence tells from dice
     for number, text in enumerate(lines, first):
         if _BLANK_OR_RULED.fullmatch(text):
@@ -69,7 +59,7 @@ def raw_lines(lines: Sequence[str], first: int = 1) -> Iterator[RawLine]:
         found = None if label else _BARE_NUMBER.match(bare)
         if found and int(found[1]) in (1, row + 1):
             label, row = found, int(found[1])
-        yield RawLine(number, text, (_blanked(bare, label) if label else bare).rstrip(), remarks)
+        yield Line(number, text, (_blanked(bare, label) if label else bare).rstrip(), remarks)
 
 
 def _without_remarks(text: str) -> tuple[str, tuple[str, ...]]:
@@ -89,203 +79,6 @@ def _blanked(text: str, found: re.Match[str]) -> str:
     return text[: found.start()] + re.sub(r"\S", " ", found[0]) + text[found.end() :]
 
 
-# The lines above the first game: tags, titles and the match length.
-
-
-_TAG = re.compile(r"""[;#\s]*\[(\w[\w /-]{0,99}?) *["“'](.*)["”'] *\]\s*""")
-_LENGTH = re.compile(
-    r"""(?<![\w-]) (?:
-        \d+ [ -]* (?: (?:points?|pts?|p) \.? [ -]+ match | pointer )
-      | match [ ]+ (?:to|of|length:?) [ ]+ \d+ (?:[ ]+ points?)?
-      | money [ ]+ (?:session|game|play|match) | unlimited [ ]+ match
-      | ^ \s* (?: (?:first[ ]+to|length:?) [ ]+ \d+ | money$ | unlimited$ )
-    ) (?!\w)""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# This is the length only at the end of a title, and only if no other line gives one.
-_POINTS = re.compile(r"(?<![\w-])(\d+)[ -]*(?:points?|pts?)\b(?=\W*$)", re.IGNORECASE)
-# The start of a turn, however its end is mistyped. A date or a time of day is none.
-_TURN = re.compile(
-    r"""\s* (?: [^\W\d][^:]{0,40}:\s* | [^\W\d]+[ ]+ )?  # a name
-    (?: [1-6]-?[1-6] (?: :(?!\d\d$) | \d*$ | \s+\S{0,3}\d{1,2}(?!\d) )  # dice
-      | \d\d?[-/]\d\d? (?![-/.]?\d) | \d\d?pt\b  # a play
-    ) | \s* (?: [1-6]{2} \s+ (?i: (?!jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec) [a-z]+ )$
-      # Above, dice and a word. Below, two steps after mistyped dice.
-      | \S{1,3} (?:[ ]\S)? \s+ \d\d?/\d\d? \*? \s+ \d\d?/\d\d? \*?$
-    )""",
-    re.VERBOSE,
-)
-
-
-def length_in(line: str) -> int | None:
-    """The match length that a line gives. 0 is for money."""
-    stated = _LENGTH.search(line)
-    if not stated or re.search(r"(?i)\b(wins?|won|resigns)\b", line):
-        return None
-    return next(iter(numbers_in(stated[0])), 0)
-
-
-def with_points_as_length(lines: list[RawLine]) -> list[RawLine]:
-    """Spells `Ann v Bob, 7 points` as a length line, in notes that have no other."""
-    if any(length_in(line.bare) is not None for line in lines):
-        return lines
-    end = heading_end(lines)
-    titles = (line._replace(bare=_POINTS.sub(r"\1 pt match", line.bare)) for line in lines[:end])
-    return [*titles, *lines[end:]]
-
-
-def without_length(line: str) -> str:
-    rest, lengths = _LENGTH.subn("", line)
-    return rest.strip(" \t,.:-()" if lengths else None)
-
-
-def tag_in(line: str) -> Tag | None:
-    """A tag, or a remark such as `; Jacoby: On` that states a rule."""
-    if tag := _TAG.fullmatch(line):
-        return Tag(tag[1], tag[2])
-    setting = read_strictly("comment", line.strip(";# \t")) if ":" in line else None
-    return setting if isinstance(setting, Tag) and states_a_rule(setting.name) else None
-
-
-def is_the_shorthand_tag(name: str, value: str) -> bool:
-    return tag_key(name) == "notation" and value.strip().lower() == "shorthand"
-
-
-def looks_like_a_turn(line: RawLine) -> bool:
-    return bool(_TURN.match(line.bare)) or reads_as_moves(line.bare)
-
-
-def heading_end(lines: Sequence[RawLine]) -> int:
-    """The index of the line at which the first game starts."""
-    for index, line in enumerate(lines):
-        if length_in(line.bare) is not None:
-            continue
-        if GAME_LINE.match(line.bare) or "set pos=" in line.text.lower():
-            return index
-        # A title can look like a turn, but only if the length or `Game 1` is just below it.
-        if looks_like_a_turn(line) and not any(map(_ends_the_titles, lines[index + 1 : index + 3])):
-            return index
-    return len(lines)
-
-
-def _ends_the_titles(line: RawLine) -> bool:
-    game = GAME_LINE.match(line.bare)
-    return game[1] == "1" if game else length_in(line.bare) is not None
-
-
-# The players' names. They are masked, so that they can be any text.
-
-
-_VERSUS = re.compile(r"(?:.*:\s)?\s*(\S.*?)\s+(?:vs?\.?|versus|against)\s+(\S.*)", re.IGNORECASE)
-_BESIDE = re.compile(r"([^\W\d][^:]*?)(?:\s{2,}|\t|\s[-\u2013/&]\s)\s*([^\W\d][^:]*)")
-_TWO_SCORES = re.compile(r"([^\W\d]\D*?):?\s+\d+[-,\s]+([^\W\d]\D*?):?\s+\d+")
-_LABELLED = re.compile(r"(?:white|black|red|blue|player ?[12]) *: *([^\W\d].*)", re.IGNORECASE)
-_SPEAKER = re.compile(r"([^\W\d][\w.' -]{0,40}?)(?: *:\s*(?=\S)| +(?=resigns|wins))", re.IGNORECASE)
-_OTHER_WORDS = re.compile("an|and|by|the|to|bar|pt|point|bg|gammon|game|match|score|final")
-_LONGEST_HEADING = 200
-
-
-def versus(line: str) -> Players | None:
-    found = _VERSUS.fullmatch(line.strip(" \t,-()")) if len(line) < _LONGEST_HEADING else None
-    return (found[1].strip(), found[2].strip()) if found else None
-
-
-def players_in(heading: Sequence[str], body: Sequence[str], tags: Mapping[str, str]) -> Players:
-    """By the first line that names both, or the tags, or else in the order of their first turns."""
-    speakers = list(dict.fromkeys(_speakers(body)))
-    lines = [line.strip() for line in heading if len(line) < _LONGEST_HEADING]
-    by_key = {tag_key(tag): value for tag, value in tags.items()}
-    tagged = by_key.get("player1", ""), by_key.get("player2", "")
-    labelled = [found[1] for found in map(_LABELLED.fullmatch, lines) if found]
-    pairs = [
-        *filter(None, map(versus, lines)),
-        *(s.players for s in map(read_score_line, lines) if isinstance(s, ScoreLine)),
-        *([tagged] if any(tagged) else []),
-        *([(labelled[0], labelled[1])] if len(labelled) == 2 else []),
-        *(
-            (found[1].strip(), found[2].strip())
-            for pattern in (_TWO_SCORES, _BESIDE)
-            for found in map(pattern.fullmatch, reversed(lines))
-            if found
-        ),
-    ]
-    # A title such as "Leeds v York" may come first, so the turns have the last word.
-    for pair in pairs:
-        if not speakers or Names(pair).seat(speakers[0]) is not None:
-            return pair
-    left, right, *_ = *{name.casefold(): name for name in speakers}.values(), "", ""
-    return (
-        pairs[0] if pairs and versus(" v ".join(pairs[0])) in map(versus, lines) else (left, right)
-    )
-
-
-def _speakers(lines: Iterable[str]) -> Iterable[str]:
-    for line in lines:
-        for cell in re.split(r"(?<=[^\s:])(?:\s{2,}|\t)", line.strip()):
-            found = _SPEAKER.match(cell)
-            is_heading = found and re.match(r"(?i)(final|score|result|game|date|round)\b", cell)
-            if found and not is_heading and not isinstance(read_words(cell[found.end() :]), int):
-                yield found[1]
-
-
-class Names:
-    """A player goes by the whole name, or by a part or an initial that is not also the other's."""
-
-    def __init__(self, players: Players) -> None:
-        forms = [_forms(name) for name in players]
-        self._seats = {
-            form: seat
-            for seat in SEATS
-            for form in forms[seat]
-            if form not in forms[1 - seat]
-            or form == players[seat].lower() != players[1 - seat].lower()
-        }
-        patterns = [
-            re.escape(form) + _what_must_follow(form)
-            for form in sorted(self._seats, key=len, reverse=True)
-            if not re.fullmatch("[0-9]{1,2}", form)
-        ]
-        either = "|".join(patterns) or "(?!)"
-        self._pattern = re.compile(
-            rf"(?<![\w/])(?:{either})(?!\w)(?:, ?\d+(?= *:))?", re.IGNORECASE
-        )
-
-    def seat(self, name: str) -> int | None:
-        return self._seats.get(name.lower())
-
-    def fill(self, line: str) -> bool:
-        """Whether a line holds both names, and nothing else."""
-        return bool(re.fullmatch(rf"\W*{MASKS[0]}+\W+{MASKS[1]}+\W*", self.masked(line)))
-
-    def masked(self, line: str) -> str:
-        def mask(found: re.Match[str]) -> str:
-            seat = self.seat(found[0])
-            seat = self.seat(found[0].rpartition(",")[0]) if seat is None else seat
-            return found[0] if seat is None else MASKS[seat] * len(found[0])
-
-        return self._pattern.sub(mask, re.sub(f"[{MASKS}]", "\ufffd", line))
-
-
-def _forms(name: str) -> set[str]:
-    parts = [part for part in name.lower().split() if part[0].isalpha()]
-    initials = "".join(part[0] for part in parts)
-    forms = {name.lower(), *parts, initials, initials[:1]} - {""}
-    return {normalize(accents, form) for form in forms for accents in ("NFC", "NFD")}
-
-
-def _what_must_follow(form: str) -> str:
-    """A name that is also a word of the shorthand needs its colon, its verb or its score."""
-    score = r"| +\d+(?: *[-,]| +[^\W\d]|$)" if len(form) > 2 else ""
-    return rf"(?= *:| +(?:resign|win){score})" if _is_shorthand(form) else ""
-
-
-def _is_shorthand(form: str) -> bool:
-    if form.isdecimal():
-        return bool(re.match("[1-6][1-6]", form)) and len(form) < 7
-    is_move = not isinstance(read_words(form), int)
-    return is_move or len(form) == 1 or bool(_OTHER_WORDS.fullmatch(form))
-
-
 # From lines to notes.
 
 
@@ -296,21 +89,21 @@ _ONE_NAME_EMPTY = re.compile(
 _FAR_RIGHT = 10  # columns from the left cells, in a file with no row of two to measure
 
 
-def notes_of(raw: Sequence[RawLine], names: Names) -> list[Note]:
-    lines = [Line(each.number, each.text, names.masked(each.bare)) for each in raw]
-    above = ["", *(line.masked for line in lines)]
+def notes_of(lines: Sequence[Line]) -> list[Note]:
+    """Takes lines whose names are masked."""
+    above = ["", *(line.bare for line in lines)]
     parts = [_headings(line, bool(GAME_LINE.fullmatch(above[at]))) for at, line in enumerate(lines)]
-    columns = _Columns([rest for _, rest in parts if rest.masked.strip()])
+    columns = _Columns([rest for _, rest in parts if rest.bare.strip()])
     notes: list[Note] = []
-    for each, (headings, rest) in zip(raw, parts, strict=True):
-        moves = notes_in(rest, columns.is_paired) if rest.masked.strip() else []
-        if moves and not headings and (column := columns.of(rest, moves)) is not None:
+    for headings, rest in parts:
+        moves = notes_in(rest, columns.is_paired) if rest.bare.strip() else []
+        if moves and not headings and (column := columns.of(rest, moves[0])) is not None:
             moves[0] = replace(moves[0], column=column)
-        notes += [*headings, *moves, *(_remark_note(each, text) for text in each.remarks)]
-    return _in_context(notes)
+        notes += [*headings, *moves, *(_remark_note(rest, text) for text in rest.remarks)]
+    return _with_what_follows(_joined(notes))
 
 
-def _remark_note(line: RawLine, text: str) -> Note:
+def _remark_note(line: Line, text: str) -> Note:
     span = Span(line.number, 1, len(line.text))
     setup = read_strictly("comment", text) if text.lower().startswith("set pos") else None
     if isinstance(setup, SetPosition):
@@ -320,7 +113,7 @@ def _remark_note(line: RawLine, text: str) -> Note:
 
 def _headings(line: Line, follows_game_line: bool) -> tuple[list[Note], Line]:
     """A line's game number and score, and the rest of it."""
-    masked, headings = line.masked, list[Note]()
+    masked, headings = line.bare, list[Note]()
     if not re.search(rf"(?i)^\W*g|score|result|final|crawford|[{MASKS}]", masked):
         return headings, line
     start = len(masked) - len(masked.lstrip())
@@ -331,9 +124,9 @@ def _headings(line: Line, follows_game_line: bool) -> tuple[list[Note], Line]:
         start = (tokens[1].start_pos or 0) if len(tokens) > 1 else len(masked)
         masked = " " * start + undecorated[start:]
     if score := _score(re.sub(r"[()\[\]]", " ", masked), span, bool(headings), follows_game_line):
-        return [*headings, score], line._replace(masked="")
+        return [*headings, score], line._replace(bare="")
     masked = re.sub(r"(?i)\b(starts|opens|begins|(to play |plays )?first)\s*$", "", masked)
-    return headings, line._replace(masked=masked)
+    return headings, line._replace(bare=masked)
 
 
 def _score(text: str, span: Span, is_headed: bool, follows_game_line: bool) -> Heading | None:
@@ -371,35 +164,35 @@ class _Columns:
             left, right = (median_low(found[side] for found in pairs) for side in (LEFT, RIGHT))
             self._middle = left + max(3, 2 * (right - left) // 3)
 
-    def of(self, line: Line, notes: Sequence[Note]) -> Seat | None:
-        indent = len(line.masked) - len(line.masked.lstrip())
+    def of(self, line: Line, first: Note) -> Seat | None:
+        indent = len(line.bare) - len(line.bare.lstrip())
         if len(line.text[:indent].expandtabs()) >= self._middle:
             return RIGHT
         # At the margin, the end of a game may be either player's.
-        return LEFT if self.is_paired and (indent or not isinstance(notes[0], EndNote)) else None
+        return LEFT if self.is_paired and (indent or not isinstance(first, EndNote)) else None
 
 
 def _starts(line: Line) -> list[int]:
     """The columns at which a line's turns plainly start."""
-    words = read_words(line.masked)
+    words = read_words(line.bare)
     if isinstance(words, int):
         return []
     starts, is_named = list[int](), False
     for group in groups_of(line, words):
-        is_answer = group[0].kind == "cube" and starts and line.masked[group[0].start - 1] != " "
+        is_answer = group[0].kind == "cube" and starts and line.bare[group[0].start - 1] != " "
         if not is_named and not is_answer:
             starts.append(group[0].start)
         is_named = group[0].kind == "player"
         starts += [
             b.start
             for a, b in pairwise(group[1:])
-            if line.is_wide(a, b) and line.masked[a.end] != ","
+            if line.is_wide(a, b) and line.bare[a.end] != ","
         ]
     return [len(line.text[:start].expandtabs()) for start in starts]
 
 
-def _in_context(notes: list[Note]) -> list[Note]:
-    """Gives each note what its neighbours say about it."""
+def _joined(notes: list[Note]) -> list[Note]:
+    """Makes one note of a name and the turn under it, or of a resignation and what answers it."""
     kept: list[Note] = []
     seat = None
     for note in notes:
@@ -416,17 +209,21 @@ def _in_context(notes: list[Note]) -> list[Note]:
             seat = None
         else:
             kept.append(note)
-    may_stop, ruled_line = True, None
-    for index in reversed(range(len(kept))):
-        note = kept[index]
-        if isinstance(note, Remark):
-            ruled_line = 0 if _is_ruling(note.text) else ruled_line
-        elif not (isinstance(note, Garbled) and note.is_prose):
-            ruled_line = note.span.line if ruled_line == 0 else ruled_line
-            if isinstance(note, Phrase) and (may_stop or ruled_line == note.span.line):
-                kept[index] = replace(note, may_stop=may_stop, stands=ruled_line == note.span.line)
-            may_stop = not is_move(note)
     return kept
+
+
+def _with_what_follows(notes: list[Note]) -> list[Note]:
+    """A turn may stop short if no move follows, and stands if a ruling follows its line."""
+    may_stop, is_ruled, ruled_line = True, False, None
+    for index, note in reversed(list(enumerate(notes))):
+        if isinstance(note, Remark):
+            is_ruled |= bool(under_a_ruling(GameRecord(1, comments=[Comment(0, note.text)])))
+        elif not (isinstance(note, Garbled) and note.is_prose):
+            ruled_line = note.span.line if is_ruled else ruled_line
+            if isinstance(note, Phrase) and (may_stop or ruled_line == note.span.line):
+                notes[index] = replace(note, may_stop=may_stop, stands=ruled_line == note.span.line)
+            may_stop, is_ruled = not is_move(note), False
+    return notes
 
 
 def _says_who(result: EndNote, resignation: EndNote) -> bool:
@@ -434,7 +231,3 @@ def _says_who(result: EndNote, resignation: EndNote) -> bool:
     is_placed = result.seat is not None or result.column is not None
     is_unnamed = resignation.is_resignation and resignation.seat is None
     return is_unnamed and is_placed and not result.is_resignation
-
-
-def _is_ruling(remark: str) -> bool:
-    return bool(under_a_ruling(GameRecord(1, comments=[Comment(0, remark)])))

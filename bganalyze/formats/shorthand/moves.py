@@ -20,20 +20,25 @@ from bganalyze.formats.shorthand.notes import (
 from bganalyze.formats.shorthand.plays import fits, steps_by_the_dice, steps_in
 from bganalyze.record import (
     CUBE_ENTRIES,
-    BeaverEntry,
-    DoubleEntry,
     Entry,
     NoPlay,
     ResignationEntry,
     ResultEntry,
     RollEntry,
+    SetupEntry,
     UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Offer, Players, Seat, other, seat_name
-from bganalyze.rules.dice import Dice
 from bganalyze.rules.game import CubeAction, GameState, Rule
 from bganalyze.rules.missing_dice import Fit, dance, is_a_guess, is_closed_out, plays_of
-from bganalyze.rules.plays import a_legal_play, as_written, name_play, why_illegal, write_dice
+from bganalyze.rules.plays import (
+    a_legal_play,
+    as_written,
+    name_play,
+    why_illegal,
+    write_dice,
+    write_steps,
+)
 from bganalyze.rules.position import BAR, Position
 from bganalyze.rules.score import Ending, Outcome, Win
 from bganalyze.words import excerpt
@@ -84,6 +89,15 @@ class Made(NamedTuple):
     is_supplied: bool = False  # its roll is not in the notes
     doubt: UnreadableEntry | None = None  # another reading of the game differs here
 
+    @property
+    def play(self) -> str:
+        """A roll's play by its usual name or, if it is illegal, as it was written."""
+        roll, board = self.entry, self.before.position
+        assert isinstance(roll, RollEntry)
+        if (self.after or board) in plays_of(board, roll.dice):
+            return name_play(board, roll.dice, self.after or board)
+        return f"{write_steps(roll.play) or 'no play'} (illegal)"
+
 
 class Branch(NamedTuple):
     state: GameState
@@ -100,6 +114,14 @@ class Branch(NamedTuple):
     @property
     def winner(self) -> Seat | None:
         return self.state.outcome.winner if self.state.outcome else None
+
+    @property
+    def is_to_roll(self) -> bool:
+        return not (self.state.outcome or self.state.offer or self.state.dice)
+
+    @property
+    def has_a_result(self) -> bool:
+        return any(isinstance(made.entry, ResultEntry) for made in reversed(self.trail))
 
     @property
     def entries(self) -> list[Entry | str]:
@@ -120,17 +142,22 @@ class Branch(NamedTuple):
         return not (self.faults or best.faults or self.habits & ~(best.habits | _FREE | _UNSEEN))
 
     def adding(self, entry: Entry | str, state: GameState | None = None) -> "Branch":
-        return self.making(Made(entry, self.state), state or self.state)
-
-    def making(self, made: Made, state: GameState) -> "Branch":
-        return self._replace(state=state, trail=(*self.trail, made))
+        return self._replace(
+            state=state or self.state, trail=(*self.trail, Made(entry, self.state))
+        )
 
     def playing(
         self, fit: Fit, note: Note, is_supplied: bool = False, doubt: UnreadableEntry | None = None
     ) -> "Branch":
         state, after = self.state, fit.after if fit.steps else None
-        made = Made(RollEntry(state.seat, *fit[:2], note.span), state, after, is_supplied, doubt)
-        return self.making(made, state.after_play(fit.after))
+        # A dance that stands says so, or the replay would take it for a forced play left out.
+        no_play = NoPlay.DANCE if note.stands and not fit.steps else None
+        roll = RollEntry(state.seat, fit.dice, fit.steps, note.span, no_play)
+        made = Made(roll, state, after, is_supplied, doubt)
+        return self._replace(state=state.after_play(fit.after), trail=(*self.trail, made))
+
+    def turned_to(self, seat: Seat) -> "Branch":
+        return self._replace(state=self.state.turned_to(seat))
 
     def seat_of(self, note: Note) -> Seat | None:
         """Whose a note is by its name, or by standing alone on the right."""
@@ -143,7 +170,7 @@ def players_of(branch: Branch, note: Note) -> Iterator[Branch]:
     if state.is_opening:
         seat = state.seat if seat is None else seat
         left = other(seat) if note.column == RIGHT else seat
-        yield branch._replace(state=state.turned_to(seat), left=left)
+        yield branch.turned_to(seat)._replace(left=left)
         return
     if seat is None or state.has_the_turn(seat):
         yield _in_its_column(branch, note)
@@ -182,40 +209,39 @@ def advance(branch: Branch, note: Note, players: Players) -> list[Branch] | Unre
         case EndNote():
             return _endings(branch, note)
         case SetupNote():
-            return [branch.adding(note.setup, _set_up(branch.state, note))]
+            return [branch.adding(note.setup, _set_up(branch.state, note.setup))]
         case Garbled():
-            return unresolved(branch.state, note, Code.UNREADABLE, note.reason)
+            return _fault(branch.state, note, Code.UNREADABLE, note.reason)
     return [branch.adding(note.text)]
 
 
 def _phrase(branch: Branch, phrase: Phrase, players: Players) -> list[Branch] | UnreadableEntry:
-    branch = _taken(branch)
-    failed: tuple[Branch, Turn] | None = None
-    stopped: list[Branch] = []
-    for tier in phrase.tiers:
-        found: list[Branch] = []
-        for turns in tier:
-            branches = [branch]
-            for turn in _placed(turns, phrase):
-                before = branches
-                branches = [after for each in before for after in _turn(each, turn)]
-                if phrase.may_stop and turn.span == turns[-1].span and not failed:
-                    stopped += [after for each in before for after in _unplayed(each, turn)]
-                if not branches:
-                    failed = failed or (before[0], turn)
-                    break
-            found += branches
-        if found:
-            return stopped if stopped and tier[0][-1].is_hidden else found
-    assert failed  # a phrase has at least one turn
-    return stopped or _why_no_play(*failed, players)
+    branch, stopped = _taken(branch), []
+    *earlier, last = _placed(phrase.turns, phrase)
+    if phrase.may_stop:
+        stopped = [end for each in _after(branch, earlier) for end in _unplayed(each, last)]
+    for tier in () if stopped and last.is_hidden else phrase.tiers:
+        if found := [end for turns in tier for end in _after(branch, _placed(turns, phrase))]:
+            return found
+    for turn in earlier:
+        if not (further := _turn(branch, turn)):
+            return _why_no_play(branch, turn, players)
+        branch = further[0]
+    return stopped or _why_no_play(branch, last, players)
 
 
 def _placed(turns: Turns, phrase: Phrase) -> Turns:
-    """A phrase's name and column belong to its first turn, and a ruling to its last."""
+    """A phrase's name and column belong to its first turn, and a ruling to all."""
     if phrase.seat is not None or phrase.column is not None:
         turns = (replace(turns[0], seat=phrase.seat, column=phrase.column), *turns[1:])
     return tuple(replace(turn, stands=True) for turn in turns) if phrase.stands else turns
+
+
+def _after(branch: Branch, turns: Sequence[Turn]) -> list[Branch]:
+    branches = [branch]
+    for turn in turns:
+        branches = [after for each in branches for after in _turn(each, turn)]
+    return branches
 
 
 def _turn(branch: Branch, turn: Turn) -> list[Branch]:
@@ -224,7 +250,7 @@ def _turn(branch: Branch, turn: Turn) -> list[Branch]:
         return []
     if state.is_opening and turn.is_dance and not turn.dice and turn.column == LEFT:
         # A dash stands in the empty first cell of a game.
-        return [branch._replace(state=state.turned_to(other(state.seat)))]
+        return [branch.turned_to(other(state.seat))]
     found = [after for each in players_of(branch, turn) for after in _played(each, turn)]
     return found or (_let_stand(branch, turn) if turn.stands else [])
 
@@ -242,10 +268,8 @@ def _played(branch: Branch, turn: Turn) -> list[Branch]:
     if not found:
         return []
     if not found[0].steps:
-        is_closed = is_closed_out(state.position)
-        branch = branch.assuming(
-            Habit.WRITES_CLOSED_OUT_TURNS if is_closed else Habit.WRITES_DANCES
-        )
+        is_shut = is_closed_out(state.position)
+        branch = branch.assuming(Habit.WRITES_CLOSED_OUT_TURNS if is_shut else Habit.WRITES_DANCES)
     elif is_loose:
         branch = branch.assuming(Habit.IS_LOOSE)
     if is_a_guess(state.position, found):
@@ -257,28 +281,21 @@ def _played(branch: Branch, turn: Turn) -> list[Branch]:
 
 def _let_stand(branch: Branch, turn: Turn) -> list[Branch]:
     """An illegal play stands as it is written, so it needs its dice and its origins."""
-    seat = branch.seat_of(turn)
-    state = branch.state if seat is None else branch.state.turned_to(seat)
+    if (seat := branch.seat_of(turn)) is not None:
+        branch = branch.turned_to(seat)
     steps = steps_in(turn.spellings[0]) if turn.spellings else ()
-    after = None if steps is None else as_written(state.position, steps)
-    if not turn.dice or steps is None or not after:
-        return []
-    entry = RollEntry(state.seat, turn.dice, steps, turn.span, None if steps else NoPlay.DANCE)
-    return [branch.making(Made(entry, state, after if steps else None), state.after_play(after))]
+    if turn.dice and steps is not None and (after := as_written(branch.state.position, steps)):
+        return [branch.playing(Fit(turn.dice, steps, after), turn)]
+    return []
 
 
-def _unplayed(branch: Branch, turn: Turn) -> list[Branch]:
+def _unplayed(branch: Branch, turn: Turn) -> Iterator[Branch]:
     """A player may roll and then resign, or the notes may stop there."""
     state = branch.state
-    if not turn.dice or turn.spellings or turn.is_dance or state.outcome or state.dice:
-        return []
-    return [
-        each.adding(
-            RollEntry(each.state.seat, turn.dice, (), turn.span, NoPlay.HIDDEN),
-            each.state._replace(dice=turn.dice),
-        ).assuming(Habit.STOPS_IN_MID_TURN)
-        for each in players_of(branch, turn)
-    ]
+    if turn.dice and not (turn.spellings or turn.is_dance or state.outcome or state.dice):
+        for each in players_of(branch.assuming(Habit.STOPS_IN_MID_TURN), turn):
+            roll = RollEntry(each.state.seat, turn.dice, (), turn.span, NoPlay.HIDDEN)
+            yield each.adding(roll, each.state._replace(dice=turn.dice))
 
 
 def _taken(branch: Branch) -> Branch:
@@ -291,12 +308,11 @@ def _cube(branch: Branch, note: CubeNote) -> list[Branch] | UnreadableEntry:
     state = branch.state
     if not state.offer and note.action is CubeAction.PASS and note.seat is None:
         reason = "nobody has doubled; write the double, or the name of the player who resigns"
-        return unresolved(state, note, Code.ANSWER_WITHOUT_DOUBLE, reason)
+        return _fault(state, note, Code.ANSWER_WITHOUT_DOUBLE, reason)
     if state.offer or note.action is not CubeAction.DOUBLE:
         return [_with_cube_action(branch, note)]
-    doublers = list(players_of(branch, note))
-    out_of_turn = branch._replace(state=state.turned_to(other(state.seat)))
-    return [_with_cube_action(each, note) for each in doublers or [out_of_turn]]
+    doublers = list(players_of(branch, note)) or [branch.turned_to(other(state.seat))]
+    return [_with_cube_action(each, note) for each in doublers]
 
 
 def _with_cube_action(branch: Branch, note: CubeNote) -> Branch:
@@ -307,9 +323,7 @@ def _with_cube_action(branch: Branch, note: CubeNote) -> Branch:
     violation = state.violation(action)
     if seat != state.to_act or (violation and violation.rule not in _HARMLESS):
         branch = branch.assuming(Habit.BREAKS_A_CUBE_RULE)
-    entry = CUBE_ENTRIES[note.action](seat, span=note.span)
-    if isinstance(entry, DoubleEntry | BeaverEntry):
-        entry.value = note.value
+    entry = CUBE_ENTRIES[note.action](seat, note.value, note.span)
     is_possible = state.offer or action is CubeAction.DOUBLE
     return branch.adding(entry, state.after_cube(action) if is_possible else state)
 
@@ -326,18 +340,15 @@ def _endings(branch: Branch, note: EndNote) -> list[Branch]:
     if seat is None and note.column == LEFT and not (note.is_resignation and note.points):
         seat = branch.left
     if not note.is_resignation:
-        winners = [seat] if seat is not None else _possible_winners(state, note)
-        return [_won(branch, note, winner) for winner in winners]
+        # `Wins 2 points and the match` names no one, but may be true of only one player.
+        points = (note.points or 0) if note.ends_match else 0
+        winners = [each for each in SEATS if state.rules.away(state.score, each) <= points]
+        return [
+            _won(branch, note, each) for each in ((winners or SEATS) if seat is None else [seat])
+        ]
     if seat is not None or state.offer or state.dice:
         return [_resigning(branch, note, state.to_act if seat is None else seat)]
     return [_resigning(each, note, each.state.seat) for each in players_of(branch, note)]
-
-
-def _possible_winners(state: GameState, note: EndNote) -> Sequence[Seat]:
-    """`Wins 2 points and the match` names no one, but may be true of only one player."""
-    if not note.ends_match or not note.points:
-        return SEATS
-    return [seat for seat in SEATS if state.rules.away(state.score, seat) <= note.points] or SEATS
 
 
 def _resigning(branch: Branch, note: EndNote, seat: Seat) -> Branch:
@@ -346,43 +357,31 @@ def _resigning(branch: Branch, note: EndNote, seat: Seat) -> Branch:
 
 
 def _won(branch: Branch, note: EndNote, seat: Seat) -> Branch:
-    state = branch.state
-    outcome = state.outcome
+    state, outcome, has_a_size = branch.state, branch.state.outcome, note.points or note.win
     if outcome and seat != outcome.winner:
         branch = branch.assuming(Habit.MISSTATES_THE_WINNER)
-    is_silent = not (note.points or note.win)
-    if outcome and is_silent and seat == outcome.winner and result_in(branch):
+    elif outcome and not has_a_size and branch.has_a_result:
         return branch  # "Ann wins the match", under the result of the last game
-    if not outcome or (outcome.ending is Ending.RESIGNED and not is_silent):
+    points = outcome.points if outcome and not has_a_size else _points(state, seat, note)
+    if not outcome or (outcome.ending is Ending.RESIGNED and has_a_size):
         state = _resigned(state, seat, note)
-    assert state.outcome
-    stated = _resigned(state, seat, replace(note, ends_match=False)).outcome or state.outcome
-    points = note.points or (state.outcome if is_silent else stated).points
     return branch.adding(ResultEntry(seat, points, note.ends_match, note.span), state)
 
 
-def result_in(branch: Branch) -> ResultEntry | None:
-    entries = (made.entry for made in reversed(branch.trail))
-    return next((entry for entry in entries if isinstance(entry, ResultEntry)), None)
+def _points(state: GameState, winner: Seat, note: EndNote) -> int:
+    needed = state.rules.away(state.score, winner) if note.ends_match and not note.win else 0
+    return note.points or max(state.rules.points(state.cube, note.win or Win.SINGLE), needed)
 
 
 def _resigned(state: GameState, winner: Seat, note: EndNote) -> GameState:
-    rules = state.rules
-    points = rules.outcome(Ending.RESIGNED, state.cube, LEFT, note.win or Win.SINGLE).points
-    if note.ends_match and not note.win:
-        points = max(points, rules.away(state.score, winner))
-    outcome = Outcome(Ending.RESIGNED, state.cube.value, winner, note.points or points)
+    outcome = Outcome(Ending.RESIGNED, state.cube.value, winner, _points(state, winner, note))
     return state._replace(dice=None, offer=Offer.NONE, outcome=outcome)
 
 
-def _set_up(state: GameState, note: SetupNote) -> GameState:
+def _set_up(state: GameState, setup: SetupEntry) -> GameState:
     """Either player may be on roll, as at the start of a game."""
-    position = (note.setup.position or state.seen_by(LEFT)).with_checkers(
-        state.rules.variant.checkers
-    )
-    return state._replace(
-        position=position, seat=LEFT, cube=note.setup.cube or state.cube, is_opening=True
-    )
+    board = (setup.position or state.seen_by(LEFT)).with_checkers(state.rules.variant.checkers)
+    return state._replace(position=board, seat=LEFT, cube=setup.cube or state.cube, is_opening=True)
 
 
 # Why a note fits no legal move, or more than one.
@@ -391,7 +390,7 @@ def _set_up(state: GameState, note: SetupNote) -> GameState:
 _MOST_NAMED = 6
 
 
-def unresolved(state: GameState, note: Note, code: Code, reason: str) -> UnreadableEntry:
+def _fault(state: GameState, note: Note, code: Code, reason: str) -> UnreadableEntry:
     board = None if code is Code.UNREADABLE else state
     return UnreadableEntry(state.seat, note.text, reason, note.span, note.span, code, board)
 
@@ -402,55 +401,46 @@ def _either(names: Sequence[str]) -> str:
 
 
 def _several_plays(state: GameState, turn: Turn, found: Sequence[Fit]) -> UnreadableEntry:
-    if len({fit.after for fit in found}) == 1:
-        rolls = _either([write_dice(fit.dice) for fit in found])
-        reason = f"{excerpt(turn.text)} can be played with {rolls}; write the dice"
-    else:
-        names = [
-            ("" if turn.dice else f"{write_dice(fit.dice)}: ")
-            + name_play(state.position, fit.dice, fit.after)
-            for fit in found
-        ]
-        reason = f"{excerpt(turn.text)} could be {_either(names)}; write the one that was played"
-    return unresolved(state._replace(dice=turn.dice), turn, Code.AMBIGUOUS_PLAY, reason)
+    text, rolls = excerpt(turn.text), [write_dice(fit.dice) for fit in found]
+    reason = f"{text} can be played with {_either(rolls)}; write the dice"
+    if len({fit.after for fit in found}) > 1:
+        plays = [name_play(state.position, fit.dice, fit.after) for fit in found]
+        names = plays if turn.dice else list(map("{}: {}".format, rolls, plays))
+        reason = f"{text} could be {_either(names)}; write the one that was played"
+    return _fault(state._replace(dice=turn.dice), turn, Code.AMBIGUOUS_PLAY, reason)
 
 
 def _why_no_play(branch: Branch, turn: Turn, players: Players) -> UnreadableEntry:
-    state = branch.state
+    state, on_roll = branch.state, next(players_of(branch, turn), None)
     if state.outcome:
-        return unresolved(state, turn, Code.PLAY_AFTER_GAME, "the game is over")
-    if state.dice:
-        reason = f"the play of {write_dice(state.dice)} is not recorded"
-        return unresolved(state, turn, Code.HIDDEN_PLAY, reason)
-    on_roll = next(players_of(branch, turn), None)
-    if on_roll is None:
+        code, reason = Code.PLAY_AFTER_GAME, "the game is over"
+    elif state.dice:
+        code, reason = Code.HIDDEN_PLAY, f"the play of {write_dice(state.dice)} is not recorded"
+    elif on_roll is None:
         name, skipped = (seat_name(players, seat) for seat in (other(state.seat), state.seat))
-        reason = f"{name} rolls out of turn: a turn by {skipped} is missing"
-        return unresolved(state, turn, Code.OUT_OF_TURN, reason)
-    state = on_roll.state._replace(dice=turn.dice)
-    name, text = seat_name(players, state.seat), excerpt(turn.text)
-    if not turn.dice and turn.spellings:
-        code, reason = Code.ILLEGAL_PLAY, f"no roll lets {name} play {text}"
-    elif not turn.dice:
-        code, reason = Code.FALSE_DANCE, f"{text} is a dance, but {name} can play every roll"
-    elif turn.spellings:
-        code, reason = Code.ILLEGAL_PLAY, _why_illegal(state.position, turn.dice, turn, name)
+        code, reason = Code.OUT_OF_TURN, f"{name} rolls out of turn: a turn by {skipped} is missing"
     else:
-        code = Code.HIDDEN_PLAY if turn.is_hidden else Code.FALSE_DANCE
-        example = a_legal_play(state.position, turn.dice)
-        reason = (
-            f"{name} must play {write_dice(turn.dice)}, and no play is written; one is {example}"
-        )
-    return unresolved(state, turn, code, reason)
+        state = on_roll.state._replace(dice=turn.dice)
+        is_hidden = turn.is_hidden and turn.dice
+        code = Code.HIDDEN_PLAY if is_hidden else Code.FALSE_DANCE
+        code = Code.ILLEGAL_PLAY if turn.spellings else code
+        reason = _why_illegal(state.position, turn, seat_name(players, state.seat))
+    return _fault(state, turn, code, reason)
 
 
-def _why_illegal(position: Position, dice: Dice, turn: Turn, name: str) -> str:
-    landings = turn.spellings[0]
-    steps = steps_in(landings)
-    if steps is None and len(turn.spellings) == 1:
-        steps = steps_by_the_dice(dice, landings)
-    if steps is not None:
+def _why_illegal(position: Position, turn: Turn, name: str) -> str:
+    dice, text = turn.dice, excerpt(turn.text)
+    if not dice and turn.spellings:
+        return f"no roll lets {name} play {text}"
+    if not dice:
+        return f"{text} is a dance, but {name} can play every roll"
+    if not turn.spellings:
+        example = a_legal_play(position, dice)
+        return f"{name} must play {write_dice(dice)}, and no play is written; one is {example}"
+    landings, *others = turn.spellings
+    steps = steps_in(landings) or (None if others else steps_by_the_dice(dice, landings))
+    if steps:
         return why_illegal(position, dice, steps)
     if position in plays_of(position, dice):
         return f"{name} cannot move with {write_dice(dice)}"
-    return f"no legal play of {name}'s fits {excerpt(turn.text)}"
+    return f"no legal play of {name}'s fits {text}"

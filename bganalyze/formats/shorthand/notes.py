@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import chain, combinations, groupby, islice, pairwise, product
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
-from lark import Lark, Token, Transformer, UnexpectedInput
+from lark import Lark, Token, Tree, UnexpectedInput
 
 from bganalyze.diagnostics import Span
 from bganalyze.formats.notation import load_grammar
@@ -62,6 +62,11 @@ class Phrase(Note):
     tiers: tuple[tuple[Turns, ...], ...]
     may_stop: bool = False  # no move follows, so its last roll may never have been played
 
+    @property
+    def turns(self) -> Turns:
+        """As they are most likely parted."""
+        return self.tiers[0][0]
+
 
 @dataclass(frozen=True, kw_only=True)
 class CubeNote(Note):
@@ -86,7 +91,6 @@ class Garbled(Note):
     is_prose: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class Remark(Note):
     pass
 
@@ -123,8 +127,8 @@ class Word(NamedTuple):
     kind: str
     start: int
     end: int
-    tokens: tuple[Token, ...]
-    spellings: tuple[Landings, ...] = ()  # of a play; `6/4x2` has several
+    tokens: Sequence[Token]
+    spellings: tuple[Landings, ...]  # of a play; `6/4x2` has several
 
     def token(self, kind: str) -> str:
         return next((str(token) for token in self.tokens if token.type == kind), "")
@@ -134,11 +138,7 @@ def numbers_in(text: str) -> list[int]:
     return [int(digits[:12]) for digits in re.findall("[0-9]+", text)]  # 12 is past every limit
 
 
-def _tokens(parts: list[Any]) -> tuple[Token, ...]:
-    return tuple(t for part in parts for t in (part if isinstance(part, tuple) else [part]))
-
-
-def _spellings(tokens: tuple[Token, ...], is_route: bool) -> tuple[Landings, ...]:
+def _spellings(tokens: Sequence[Token], is_route: bool) -> tuple[Landings, ...]:
     stops: list[Landing] = []
     times, hits_next = 1, False
     for token in tokens:
@@ -160,54 +160,39 @@ def _spellings(tokens: tuple[Token, ...], is_route: bool) -> tuple[Landings, ...
     return (landings * times, hits_there, *([] if last.hit else [hits_here]))
 
 
-def _word(kind: str) -> Any:
-    def build(parts: list[Any]) -> Word:
-        tokens = _tokens(parts)
-        is_play = kind in ("route", "landing", "made")
-        spellings = _spellings(tokens, kind == "route") if is_play else ()
-        return Word(kind, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, tokens, spellings)
-
-    return staticmethod(build)
-
-
-class _Builder(Transformer[Token, Any]):
-    turns = tuple
-    hop = stop = repeat = game_line = score_line = staticmethod(_tokens)
-    player, roll, unknown, dance = map(_word, ("player", "roll", "unknown", "dance"))
-    route, landing, made = map(_word, ("route", "landing", "made"))
-    cube, resignation, result = map(_word, ("cube", "resignation", "result"))
+def _word(tree: Tree[Token]) -> Word:
+    kind, tokens = str(tree.data), cast(list[Token], tree.children)
+    is_a_play = kind in ("route", "landing", "made")
+    spellings = _spellings(tokens, kind == "route") if is_a_play else ()
+    return Word(kind, tokens[0].start_pos or 0, tokens[-1].end_pos or 0, tokens, spellings)
 
 
 @cache
 def _parser() -> Lark:
-    return load_grammar(
-        "shorthand", start=["turns", "game_line", "score_line"], transformer=_Builder()
-    )
+    return load_grammar("shorthand", start=["turns", "game_line", "score_line"])
 
 
 @lru_cache(maxsize=4096)
 def read_words(line: str) -> tuple[Word, ...] | int:
     """The words of a line of turns, or the index of the character that cannot be read."""
     try:
-        words: Any = _parser().parse(line, start="turns")
+        return tuple(map(_word, cast(list[Tree[Token]], _parser().parse(line, "turns").children)))
     except UnexpectedInput as error:
         return error.pos_in_stream or 0
-    return tuple(words)
 
 
-def read_tokens(rule: str, line: str) -> tuple[Token, ...]:
+def read_tokens(rule: str, line: str) -> list[Token]:
     """The tokens of a game line or a score line. There are none if it is no such line."""
     try:
-        tokens: Any = _parser().parse(line, start=rule)
+        return cast(list[Token], _parser().parse(line, rule).children)
     except UnexpectedInput:
-        return ()
-    return tuple(tokens)
+        return []
 
 
 # From words to notes.
 
 
-_DICE = re.compile(r"([1-6])[-\u2013/,]?([1-6]) ?:|([1-6])[-\u2013]?([1-6])")
+_DICE = re.compile(r"[1-6][-\u2013/,]?[1-6] ?:|[1-6][-\u2013]?[1-6]")
 _WIDE_GAP = re.compile(r"\s\s|[\t|,]")
 _RUN_TOGETHER = re.compile(r"[1-6][1-6][0-9]+")
 _MOST_WORDS = 10  # two doublets, each with its dice and four steps
@@ -220,31 +205,32 @@ _OF_A_TURN = ("roll", "unknown", "route", "landing", "made", "dance")
 class Line(NamedTuple):
     number: int
     text: str
-    masked: str  # the same, with names masked, and blanks for its row number and remarks
+    bare: str  # with blanks for its row number and remarks. Names are masked, once they are known.
+    remarks: tuple[str, ...] = ()
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.number, start + 1, end - start)
 
     def of(self, word: Word) -> str:
-        return self.masked[word.start : word.end]
+        return self.bare[word.start : word.end]
 
     def is_wide(self, left: Word, right: Word) -> bool:
-        return bool(_WIDE_GAP.search(self.masked, left.end, right.start))
+        return bool(_WIDE_GAP.search(self.bare, left.end, right.start))
 
 
 def notes_in(line: Line, is_paired: bool) -> list[Note]:
     """`is_paired` says that the file has two turns to a row. A name with no turn is a `Note`."""
-    words = read_words(line.masked)
+    words = read_words(line.bare)
     if isinstance(words, int):
         return _up_to_the_fault(line, words, is_paired)
     notes: list[Note] = []
     seat = None
     for group in groups_of(line, words):
         if group[0].kind == "player":
-            seat = MASKS.index(line.masked[group[0].start])
-            continue
-        made = _notes_of(line, group, is_paired, seat)
-        notes, seat = [*notes, *made], None
+            seat = MASKS.index(line.bare[group[0].start])
+        else:
+            notes += _notes_of(line, group, is_paired, seat)
+            seat = None
     if seat is not None and len(words) == 1:
         notes.append(Note(span=line.span(words[0].start, words[0].end), seat=seat))
     return notes
@@ -252,27 +238,21 @@ def notes_in(line: Line, is_paired: bool) -> list[Note]:
 
 def groups_of(line: Line, words: Sequence[Word]) -> list[list[Word]]:
     """The words, parted wherever something new must start."""
-    groups: list[list[Word]] = []
-    for word in words:
-        last = groups[-1][-1] if groups else None
-        if last and word.kind in _OF_A_TURN and last.kind in _OF_A_TURN:
-            is_new = _is_surely_dice(line, word) or last.kind == "dance"
-            is_a_hyphen = last.kind == "dance" and line.of(last) in "-\u2013\u2014"
-            if is_a_hyphen and len(groups[-1]) == 2 and word.kind == "route":  # 31 - 8/5 6/5
-                groups[-1][-1] = word
-                continue
-            if not is_new:
-                groups[-1].append(word)
-                continue
-        groups.append([word])
+    groups = [[word] for word in words[:1]]
+    for last, word in pairwise(words):
+        is_a_dash = last.kind == "dance" and line.of(last) in "-\u2013\u2014"
+        is_one_turn = last.kind in _OF_A_TURN and word.kind in _OF_A_TURN
+        if is_a_dash and len(groups[-1]) == 2 and word.kind == "route":  # 31 - 8/5 6/5
+            groups[-1][-1] = word
+        elif is_one_turn and last.kind != "dance" and not _is_surely_dice(line, word):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
     return groups
 
 
 def _dice(text: str) -> Dice | None:
-    faces = (
-        [int(face) for face in found.groups() if face] if (found := _DICE.fullmatch(text)) else []
-    )
-    return (faces[0], faces[1]) if faces else None
+    return (int(text[0]), int(text.rstrip(" :")[-1])) if _DICE.fullmatch(text) else None
 
 
 def _is_surely_dice(line: Line, word: Word) -> bool:
@@ -283,12 +263,12 @@ def _is_surely_dice(line: Line, word: Word) -> bool:
 
 def _up_to_the_fault(line: Line, fault: int, is_paired: bool) -> list[Note]:
     """One garbled note. In a row of two, the turn beside it is still read."""
-    words = list(re.finditer(r"\S+", line.masked))
+    words = list(re.finditer(r"\S+", line.bare))
     bad = next((word for word in words if word.end() > fault), words[-1])
-    cuts = [gap.end() for gap in re.finditer(r"\S(\s{2,}|\t)(?=\S)", line.masked) if is_paired]
-    start = max([words[0].start(), *(cut for cut in cuts[:1] if cut <= bad.start())])
-    end = min([len(line.masked), *(cut for cut in cuts[:1] if cut > bad.start())])
-    cell, text = line.masked[start:end], line.text[bad.start() : bad.end()]
+    start, end = words[0].start(), len(line.bare)
+    if is_paired and (gap := re.search(r"\S(\s{2,}|\t)(?=\S)", line.bare)):
+        start, end = (gap.end(), end) if gap.end() <= bad.start() else (start, gap.end())
+    cell, text = line.bare[start:end], line.text[bad.start() : bad.end()]
     reason = f"{excerpt(text)} is not a roll, a step, a point, a cube action or a result"
     if re.fullmatch("[0-9]+:", text):
         reason = f"{excerpt(text[:-1])} is not a roll: it takes two dice from 1 to 6"
@@ -302,8 +282,8 @@ def _up_to_the_fault(line: Line, fault: int, is_paired: bool) -> list[Note]:
         dice=_dice(dice[0]) if dice else None,
         is_prose=not re.search(r"^\W*[0-9]|[0-9][-/][0-9]|: *[0-9]{2}\s|(?i:resign)", cell),
     )
-    before = line._replace(masked=line.masked[:start])
-    after = line._replace(masked=" " * end + line.masked[end:])
+    before = line._replace(bare=line.bare[:start])
+    after = line._replace(bare=" " * end + line.bare[end:])
     return [*notes_in(before, False), garbled, *notes_in(after, False)]
 
 

@@ -9,7 +9,7 @@ from bganalyze.record import CubeEntry, NoPlay, ResignationEntry, RollEntry
 from bganalyze.render.board import draw_board
 from bganalyze.render.terminal import Styler, safe
 from bganalyze.rules.cube import Players, other
-from bganalyze.rules.plays import legal_plays, name_play, write_dice, write_steps
+from bganalyze.rules.plays import legal_plays, write_dice
 from bganalyze.words import count_of, excerpt
 
 HELP = """\
@@ -84,21 +84,16 @@ def what_happened(before: Sheet, after: Sheet) -> list[str]:
 
 
 def _described(made: Made, players: Players) -> str:
-    entry, position = made.entry, made.before.position
+    entry = made.entry
     if isinstance(entry, CubeEntry):
         return f"{players[entry.seat]} {_CUBE_WORDS[entry.action]}"
     if isinstance(entry, ResignationEntry):
         return f"{players[entry.seat or 0]} resigns"
     if not isinstance(entry, RollEntry):
         return ""
-    plays, after = legal_plays(position, entry.dice), made.after or position
-    if entry.no_play is NoPlay.HIDDEN:
-        play = "is not played"
-    elif after in plays:
-        play = name_play(position, entry.dice, after)
-        play += " (forced)" if len(plays) == 1 and made.after else ""
-    else:
-        play = f"{write_steps(entry.play) or 'no play'} (illegal)"
+    play = "is not played" if entry.no_play is NoPlay.HIDDEN else made.play
+    if made.after and list(legal_plays(made.before.position, entry.dice)) == [made.after]:
+        play += " (forced)"
     supplied = f" ({write_dice(entry.dice)} stands in for the roll)"
     roll = "" if made.is_supplied else f"{write_dice(entry.dice)} "
     return f"{players[entry.seat]}: {roll}{play}{supplied * made.is_supplied}"
@@ -110,6 +105,5 @@ def question(choices: Sequence[str]) -> str:
 
 
 def listing(lines: Sequence[TypedLine]) -> str:
-    return (
-        "\n".join(f"{line.move or '':>4}  {safe(line.text)}" for line in lines) or "No moves yet."
-    )
+    numbered = (f"{line.move or '':>4}  {safe(line.text)}" for line in lines)
+    return "\n".join(numbered) or "No moves yet."
