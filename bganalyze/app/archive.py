@@ -12,8 +12,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import cache, lru_cache, partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import PurePath
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from bganalyze.app.matches import OUR_FAULT, Batch, each_match, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
@@ -25,7 +30,15 @@ from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.decisions import Part, RatedRows, rated_rows, unpacked
+from bganalyze.reports.decisions import (
+    NO_PARTS,
+    PARTS,
+    Part,
+    Parts,
+    RatedRows,
+    parts_of,
+    rated_rows,
+)
 from bganalyze.reports.habits import with_habits
 from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows, summary_rows
 from bganalyze.review.decisions import Decision
@@ -137,44 +150,46 @@ class Archive:
             yield place, shared_review(review, label) if self.is_shared else review, rows
 
     def rated(self, places: Collection[int]) -> dict[int, RatedRows]:
-        """Of those that are readable. `part` gives the parts, which these rows leave out."""
-        rated, wanted = (
-            {},
-            [at for at in sorted(places) if self.rater and self.summaries[at].is_readable],
-        )
-        for place in wanted:
-            if rows := unpack(RatedRows, self._store.get("rows", self._name(place, "totals"))):
-                rated[place] = self._noted(place, rows)
-        new = [place for place in wanted if place not in rated]
-        return rated | {place: rows._replace(parts={}) for place, _, rows in self.reviews(new)}
+        """Of those that are readable."""
+        wanted = [at for at in sorted(places) if self.rater and self.summaries[at].is_readable]
+        rated = {at: self._noted(at, rows) for at in wanted if (rows := self._stored_rows(at))}
+        new = [at for at in wanted if at not in rated]
+        return rated | {at: rows for at, _, rows in self.reviews(new)}
 
-    def part(self, place: int, part: Part) -> bytes:
-        found = self._store.get("rows", self._name(place, part))
-        return found or self._again(place)[1].parts[part]
+    def part(self, place: int, part: Part) -> NDArray[np.void]:
+        if not (packed := self._store.get("rows", self._name(place, part))):
+            return safe_index(self._again(place))[1][part]
+        return np.frombuffer(zlib.decompress(packed), PARTS[part])
 
     def decisions(self, references: Sequence[tuple[int, int]]) -> list[Decision]:
         """Whole, by the place of each one's match and its own number there."""
         found = {}
-        for place in {place for place, _ in references}:
-            key = self._store.get("rows", self._name(place, "review"))
-            whole = (self.rater and key and self.rater.stored(key)) or self._again(place)[0]
-            lines = unpacked("details", self.part(place, "details"))["line"].tolist()
-            for number in (number for at, number in references if at == place):
+        for place, own in groupby(sorted(references), itemgetter(0)):
+            rows = self._stored_rows(place)
+            whole = (self.rater and rows and self.rater.stored(rows.review_key)) or self._again(
+                place
+            )
+            lines = self.part(place, "details")["line"].tolist()
+            for _, number in own:
                 found[place, number] = replace(whole.decisions[number], line=lines[number] or None)
         return [found[each] for each in references]
 
-    def _again(self, place: int) -> tuple[Review, RatedRows]:
+    def _stored_rows(self, place: int) -> RatedRows | None:
+        return unpack(RatedRows, self._store.get("rows", self._name(place, "totals")))
+
+    def _again(self, place: int) -> Review:
         """For an entry that proves to be damaged only when it is needed."""
         [(_, review, rows)] = self.reviews([place])
-        if rows.failure:
+        if rows.has_broken_down or not review.match.is_readable:
             raise InputError(self.failures[place])
-        return review, rows
+        return review
 
     def _indexed(self, place: int, review: Review, key: bytes) -> RatedRows:
-        rows = safe_rated_rows(review)
-        totals = pack(RatedRows, rows._replace(parts={}))
-        values = *rows.parts.items(), ("review", key), ("totals", totals)
-        entries = {self._name(place, name): value for name, value in values}
+        rows, parts = safe_index(review)
+        entries = {
+            self._name(place, name): zlib.compress(part.tobytes()) for name, part in parts.items()
+        }
+        entries[self._name(place, "totals")] = pack(RatedRows, rows._replace(review_key=key))
         is_sound = review.match.is_readable and not rows.has_broken_down
         self._store.put("rows", entries, is_lasting=is_sound)
         return self._noted(place, rows)
@@ -211,13 +226,13 @@ def safe_match_rows(match: Match) -> MatchRows:
         return match_rows(unreadable_match(match.path, reason))._replace(failure=reason)
 
 
-def safe_rated_rows(review: Review) -> RatedRows:
+def safe_index(review: Review) -> tuple[RatedRows, Parts]:
     """A review that cannot be turned into rows is left out of the ratings, so a batch goes on."""
     try:
-        return with_habits(rated_rows(review))
+        return rated_rows(review), with_habits(parts_of(review))
     except Exception as error:
         gap = LeftOut(None, 0, failure_reason(failure_of(error)), is_breakdown=True)
-        return RatedRows([gap], [], gap.reason)
+        return RatedRows([gap], [], gap.reason), NO_PARTS
 
 
 # Paths become labels before any table or sentence is made from them.

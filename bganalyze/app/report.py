@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from bganalyze.app.archive import Archive, safe_match_rows, safe_rated_rows
+from bganalyze.app.archive import Archive, safe_index, safe_match_rows
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
 from bganalyze.reports.rated_play import RatedPlay
@@ -32,8 +32,8 @@ def report_archive(
     """`find` is how a command that searches the same archive starts."""
     scope = scope_of(archive.matches, players).during(period)
     rated = archive.rated(scope.to_rate) if any(spec in RATING_TABLES for spec in specs) else {}
-    asked = scope.spelled(players), min_loss, top, find
-    return Report(specs, RatedPlay(scope, rated, *asked, archive.part, archive.decisions, split))
+    asked = scope.spelled(players), min_loss, top, find, split
+    return Report(specs, RatedPlay(scope, rated, *asked, archive.part, archive.decisions))
 
 
 def report_items(items: Iterable[Match | Review]) -> Report:
@@ -42,8 +42,12 @@ def report_items(items: Iterable[Match | Review]) -> Report:
     reviewed = {id(item.match) for item in given if isinstance(item, Review)}
     items = [item for item in given if id(item) not in reviewed]
     rows = [safe_match_rows(item.match if isinstance(item, Review) else item) for item in items]
-    rated = {i: safe_rated_rows(item) for i, item in enumerate(items) if isinstance(item, Review)}
-    scope = scope_of(as_one_archive(rows, Aliases()))
-    whole = {i: item.decisions for i, item in enumerate(items) if isinstance(item, Review)}
-    play = RatedPlay(scope, rated, look_up=lambda wanted: [whole[i][at] for i, at in wanted])
-    return Report(choose_tables((), bool(rated)), play)
+    reviews = {at: item for at, item in enumerate(items) if isinstance(item, Review)}
+    indexes = {at: safe_index(review) for at, review in reviews.items()}
+    play = RatedPlay(
+        scope_of(as_one_archive(rows, Aliases())),
+        {at: rated for at, (rated, _) in indexes.items()},
+        fetch=lambda at, part: indexes[at][1][part],
+        look_up=lambda wanted: [reviews[at].decisions[number] for at, number in wanted],
+    )
+    return Report(choose_tables((), bool(reviews)), play)

@@ -13,14 +13,13 @@ from bganalyze.app.rating import Rater
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.decisions import RatedRows, classes_of, unpacked
+from bganalyze.reports.decisions import RatedRows, classes_of
 from bganalyze.reports.habits import habits_in
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import Report, choose_tables
 from bganalyze.reports.rows import MatchRows
 from bganalyze.reports.scope import Scope, scope_of
 from bganalyze.review.decisions import Decision
-from bganalyze.review.review import Review
 from bganalyze.rules.cube import Players, Seat
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
@@ -96,9 +95,11 @@ class Site:
             review.match.record.players = match.players
             self.events.add(review.match.record.tag("Event").strip())
             mistakes = review.worse_than(self.min_loss)
-            if self.rater and place in self.scope.chosen:
-                self.rated[place] = rows._replace(parts={})
-                self._keep(mistakes, match, _habits(review, rows))
+            if self.archive and self.rater and place in self.scope.chosen:
+                self.rated[place] = rows
+                # There are none if the rows broke down.
+                habits = self.archive.part(place, "figures")["habits"].tolist()
+                self._keep(mistakes, match, dict(zip(review.decisions, habits, strict=False)))
             yield ListedReview(review, mistakes, len(mistakes)).explained(self.rater)
 
     def _keep(
@@ -122,11 +123,8 @@ class Site:
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
         """Without a rater, the rated tables among these are left out."""
         specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
-        fetch = self.archive.part if self.archive else None
-        play = RatedPlay(
-            self.scope, self.rated, self.scope.spelled(players), self.min_loss, fetch=fetch
-        )
-        return Report(specs, play)
+        play = RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
+        return Report(specs, replace(play, fetch=self.archive.part) if self.archive else play)
 
     def meetings(self) -> list[Meeting]:
         """The latest first."""
@@ -140,12 +138,6 @@ class Site:
             for place, each in self.shown.items()
         ]
         return sorted(played, key=lambda each: each.date, reverse=True)
-
-
-def _habits(review: Review, rows: RatedRows) -> dict[Decision, int]:
-    """There are none if the rows broke down."""
-    bits = unpacked("figures", rows.parts.get("figures", b""))["habits"].tolist()
-    return dict(zip(review.decisions, bits, strict=False))
 
 
 def _classes(decision: Decision, habits: int) -> tuple[str, ...]:

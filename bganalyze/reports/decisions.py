@@ -1,9 +1,9 @@
 """A rated match's decisions as arrays, so that tables and searches can read millions."""
 
-import zlib
 from collections.abc import Mapping
 from enum import StrEnum
 from math import nan
+from operator import itemgetter
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,7 +15,7 @@ from bganalyze.review.decisions import Decision, Kind, Phase
 from bganalyze.review.position_types import PositionType, position_type
 from bganalyze.review.review import Rating, Review
 from bganalyze.review.turns import LeftOut
-from bganalyze.rules.cube import LEFT, RIGHT, other
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.dice import Dice, high_first
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.position import BAR, Position
@@ -60,8 +60,11 @@ CLASSES: dict[str, list[str]] = {
         "cube_error": CubeError,
     }.items()
 }
+# The option of `find` that chooses by each.
+OPTIONS = {name: f"--{name.replace('_', '-')}" for name in CLASSES} | {"position_type": "--type"}
 _BOARD = "u1", (2, BAR + 1)
 Part: TypeAlias = Literal["figures", "details", "boards"]
+Parts: TypeAlias = Mapping[Part, NDArray[np.void]]
 # An archive's figures are all in memory at once. The other parts are fetched for the matches that
 # need them. What is missing is NaN, empty text, line 0, or an empty board.
 PARTS: dict[Part, np.dtype[np.void]] = {
@@ -82,6 +85,7 @@ PARTS: dict[Part, np.dtype[np.void]] = {
         ("is_on_roll", "?"), ("owns_cube", "?"),
     ]),
 }  # fmt: skip
+NO_PARTS: Parts = {part: np.empty(0, layout) for part, layout in PARTS.items()}
 
 
 class RatedRows(NamedTuple):
@@ -94,39 +98,30 @@ class RatedRows(NamedTuple):
     # What the dice gave the left player over the right, in MWC or points, and its variance.
     net_luck: tuple[float, float] | None = None
     points_won: Score = (0, 0)  # in the record's own games, which may start at any score
-    parts: Mapping[Part, bytes] = {}
+    review_key: bytes = b""  # of the whole decisions, in the store
 
     @property
     def has_broken_down(self) -> bool:
         return any(gap.is_breakdown for gap in self.left_out)
 
 
-def unpacked(part: Part, packed: bytes) -> NDArray[np.void]:
-    return np.frombuffer(zlib.decompress(packed) if packed else b"", PARTS[part])
-
-
 def rated_rows(review: Review) -> RatedRows:
     games, end = review.match.games, review.match.score
     start = games[0].start_score if games else end
+    won = end[LEFT] - start[LEFT], end[RIGHT] - start[RIGHT]
+    outcome = _failure_in(review), review.is_complete, net_luck(review), won
+    return RatedRows(review.left_out, review.ratings, *outcome)
+
+
+def parts_of(review: Review) -> Parts:
     records = [_record(review, decision) for decision in review.decisions]
-    parts = {
-        part: np.array(
-            [tuple(each[name] for name in fields.names or ()) for each in records], fields
-        )
-        for part, fields in PARTS.items()
+    return {
+        part: np.array(list(map(itemgetter(*layout.names or ()), records)), layout)
+        for part, layout in PARTS.items()
     }
-    return RatedRows(
-        review.left_out,
-        review.ratings,
-        failure_in(review),
-        review.is_complete,
-        net_luck(review),
-        (end[LEFT] - start[LEFT], end[RIGHT] - start[RIGHT]),
-        {part: zlib.compress(array.tobytes()) for part, array in parts.items()},
-    )
 
 
-def failure_in(review: Review) -> str:
+def _failure_in(review: Review) -> str:
     """The gravest reason why a review has failed, if it has."""
     if not review.has_failed:
         return ""
@@ -138,6 +133,11 @@ def net_luck(review: Review) -> tuple[float, float] | None:
     """Each roll's luck averages nothing, whatever went before, so the variances add up."""
     luck = [roll.value if roll.seat == LEFT else -roll.value for roll in review.luck.values()]
     return (sum(luck), sum(value * value for value in luck)) if luck else None
+
+
+def luck_of(net_luck: tuple[float, float] | None, seat: Seat) -> float | None:
+    """Good dice count up, whichever seat has them."""
+    return net_luck and (net_luck[0] if seat == LEFT else -net_luck[0])
 
 
 def _record(review: Review, decision: Decision) -> dict[str, Any]:

@@ -1,54 +1,36 @@
 """A player's PR over time, and whether it has changed by more than noise; and two side by side."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from datetime import date
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bganalyze.equity.pr import performance_rating
+from bganalyze.equity.pr import as_pr
 from bganalyze.reports import columns as shared
-from bganalyze.reports.habits import HABITS, Tally, chance_of_excess, tallies
-from bganalyze.reports.rated_play import (
+from bganalyze.reports.career import (
     FEWEST_MATCHES,
     SIGNIFICANCE,
     Career,
-    RatedPlay,
+    Mask,
     Sample,
+    Tally,
+    chance_of_excess,
     margin_of_chance,
 )
-from bganalyze.reports.scope import day_of, once
-from bganalyze.reports.table import (
-    Cell,
-    Column,
-    OnAPage,
-    Rows,
-    count,
-    figure,
-    percentage,
-    table,
-    text,
-)
+from bganalyze.reports.habits import HABITS, tallies
+from bganalyze.reports.rated_play import NO_DATE, RatedPlay, records
+from bganalyze.reports.scope import once
+from bganalyze.reports.table import Cell, OnAPage, Row, count, figure, percentage, table, text
 from bganalyze.review.decisions import Kind
 from bganalyze.words import count_of
 
 ROLLING_MATCHES = 20
-NO_DATE = "no date"
 _PLACES = "first", "second"
-_PARTS = "the PR", "checker play", "cube play"
-
-
-class RollingRow(NamedTuple):
-    player: str
-    date: str | None
-    path: str
-    decisions: int
-    pr: float | None
-    rolling_pr: float | None
-    rolling_checker_pr: float | None
-    rolling_cube_pr: float | None
+_PRS = shared.PR, shared.CHECKER_PR, shared.CUBE_PR
 
 
 class ChangeOfForm(NamedTuple):
@@ -61,99 +43,99 @@ class ChangeOfForm(NamedTuple):
         return abs(self.after - self.before) > self.margin
 
 
-def later_half(days: NDArray[np.intp], decisions: NDArray[np.float64]) -> NDArray[np.bool_]:
+def later_half(days: NDArray[np.intp], decisions: NDArray[np.float64]) -> Mask:
     """Which matches come after the day that best halves the decisions. Days count up from 0."""
     so_far = np.cumsum(np.bincount(days, decisions))
     return np.asarray(days > np.argmin(np.abs(so_far - so_far[-1] / 2)))
 
 
-def change_of(sample: Sample, days: NDArray[np.intp], is_later: NDArray[np.bool_]) -> ChangeOfForm:
+def change_of(sample: Sample, days: NDArray[np.intp], is_later: Mask) -> ChangeOfForm:
     halves = [sample.where(~is_later), sample.where(is_later)]
     # One sitting is one trial, if there are enough of them: a bad evening is no trend.
-    by_day = [half.pooled(days) for half in halves]
+    by_day = [Sample(*(np.bincount(days, own).astype(float) for own in half)) for half in halves]
     before, after = by_day if all(half.is_enough for half in by_day) else halves
     # Three figures are each tested both ways.
-    margin = margin_of_chance(before, after, SIGNIFICANCE / (2 * len(_PARTS)))
+    margin = margin_of_chance(before, after, SIGNIFICANCE / (2 * len(_PRS)))
     return ChangeOfForm(before.pr or 0, after.pr or 0, margin)
 
 
 class Form:
+    """A career's matches are in the order of their days, with the undated last."""
+
     def __init__(self, career: Career) -> None:
-        is_checker = career.classes("kind") == Kind.CHECKER
-        self._player, self._matches = career.player, [match.summary for _, match, _ in career.seats]
-        self._samples = career.sample(), career.sample(is_checker), career.sample(~is_checker)
-        self._days = np.array([day_of(match) or NO_DATE for match in self._matches])
-        in_order = np.argsort(self._days, kind="stable")
-        is_dated = self._days[in_order] != NO_DATE
-        self._dated, self._undated = in_order[is_dated], in_order[~is_dated]
+        is_checker = np.asarray(career["kind"] == Kind.CHECKER)
+        self._player, self._seats = career.player, career.seats
+        self._samples = career.whole, career.sample(is_checker), career.sample(~is_checker)
+        self._days = career.seats["day"].to_numpy(str)
+        self._is_dated = self._days != NO_DATE
+        self._day_numbers = np.unique(self._days, return_inverse=True)[1]
+        later = later_half(self._day_numbers, career.whole.decisions * self._is_dated)
+        self._is_later = later & self._is_dated
 
-    def months(self) -> Iterator[Sequence[Cell]]:
+    def months(self) -> Iterator[Row]:
         months = self._days.astype(f"U{len('2024-01')}")  # which also holds NO_DATE
-        for month in np.unique(months).tolist():
+        for month, matches in Counter(months.tolist()).items():
             whole, checker, cube = (sample.where(months == month) for sample in self._samples)
-            matches, (low, high) = int((months == month).sum()), whole.interval
-            prs = whole.pr, low, high, checker.pr, cube.pr
-            yield self._player, month, matches, whole.size, *prs
+            prs = {**whole.cells, "checker_pr": checker.pr, "cube_pr": cube.pr}
+            yield {"player": self._player, "month": month, "matches": matches, **prs}
 
-    def rolling(self) -> Iterator[RollingRow]:
-        """A match with no date comes last, and is in no average."""
-        lost, decisions = (totals.tolist() for totals in self._samples[0])
-        averages = zip(*(self._rolling_pr(sample) for sample in self._samples), strict=True)
-        for at in (*self._dated.tolist(), *self._undated.tolist()):
-            match, size = self._matches[at], int(decisions[at])
-            own = day_of(match), match.path, size, performance_rating(lost[at], size)
-            yield RollingRow(self._player, *own, *next(averages, (None, None, None)))
+    def rolling(self) -> Iterator[dict[str, Any]]:
+        """A match with no date is in no average."""
+        averages = {
+            f"rolling_{column.name}": np.where(self._is_dated, _rolling_pr(sample), np.nan)
+            for column, sample in zip(_PRS, self._samples, strict=True)
+        }
+        shown = self._seats[["player", "date", "path", "decisions", "pr"]]
+        return records(shown.assign(**averages))
 
-    def _rolling_pr(self, sample: Sample) -> Iterator[float | None]:
-        lost, decisions = (totals[self._dated].tolist() for totals in sample)
-        for end in range(1, len(lost) + 1):
-            window = slice(max(0, end - ROLLING_MATCHES), end)
-            yield performance_rating(sum(lost[window]), int(sum(decisions[window])))
-
-    def periods(self, split: date | None) -> dict[str, NDArray[np.bool_]]:
+    def periods(self, split: date | None) -> dict[str, Mask]:
         """The matches before a day and those since, by name. The usual day halves the decisions."""
-        if not len(self._dated):
+        if not split and not self._is_later.any():
             return {}
-        dates, days = np.unique(self._days[self._dated], return_inverse=True)
-        later = days[later_half(days, self._samples[0].decisions[self._dated])]
-        day = str(split or dates[later.min(initial=len(dates) - 1)])
-        is_later = (self._days >= day) & (self._days != NO_DATE)
-        return {f"before {day}": self._days < day, f"from {day} on": is_later}
+        day = str(split or self._days[self._is_later][0])
+        is_since = (self._days >= day) & self._is_dated
+        return {f"before {day}": self._days < day, f"from {day} on": is_since}
 
     def in_words(self) -> list[str]:
-        sentences = self._trend_in_words()
-        if len(self._dated) > ROLLING_MATCHES:
-            *_, latest = self._rolling_pr(self._samples[0])
-            sentences += [f"The PR of the last {ROLLING_MATCHES} matches is {latest or 0:.1f}."]
-        if undated := len(self._undated):
+        sentences, dated = self._trend_in_words(), int(self._is_dated.sum())
+        if dated > ROLLING_MATCHES:
+            latest = np.nan_to_num(_rolling_pr(self._samples[0])[dated - 1])
+            sentences += [f"The PR of the last {ROLLING_MATCHES} matches is {latest:.1f}."]
+        if undated := len(self._days) - dated:
             sentences.append(
-                f"Of the {count_of(len(self._matches), 'rated match', 'rated matches')}, "
+                f"Of the {count_of(len(self._days), 'rated match', 'rated matches')}, "
                 f"{undated:,} {'has' if undated == 1 else 'have'} no date that can be read, "
                 "and so no place in the trend or the rolling average."
             )
         return sentences
 
     def _trend_in_words(self) -> list[str]:
-        too_few = [
-            f"It is too soon to tell whether {self._player} is improving. That takes at least "
-            f"{FEWEST_MATCHES} rated matches up to some date, and {FEWEST_MATCHES} after it."
-        ]
-        if not len(self._dated):
-            return too_few
-        samples = [Sample(*(totals[self._dated] for totals in each)) for each in self._samples]
-        dates, days = np.unique(self._days[self._dated], return_inverse=True)
-        is_later = later_half(days, samples[0].decisions)
-        whole, *parts = (change_of(sample, days, is_later) for sample in samples)
+        whole, checker, cube = (
+            change_of(sample.where(self._is_dated), self._day_numbers, self._is_later)
+            for sample in self._samples
+        )
         if whole.margin == inf:
-            return too_few
+            return [
+                f"It is too soon to tell whether {self._player} is improving. That takes at least "
+                f"{FEWEST_MATCHES} rated matches up to some date, and {FEWEST_MATCHES} after it."
+            ]
+        later = self._days[self._is_later]
+        earlier = self._is_dated.sum() - len(later)
         verdict = "is improving" if whole.after < whole.before else "is playing worse than before"
         return [
             f"{self._player} {verdict if whole.is_real else 'shows no clear change in form'}.",
-            f"The PR was {whole.before:.1f} in the first {(~is_later).sum():,} matches, and "
-            f"{whole.after:.1f} in the {is_later.sum():,} from {dates[days[is_later][0]]} on. "
+            f"The PR was {whole.before:.1f} in the first {earlier:,} matches, and "
+            f"{whole.after:.1f} in the {len(later):,} from {later[0]} on. "
             f"Chance alone could move it by up to {whole.margin:.1f}.",
-            *map(_part_in_words, _PARTS[1:], parts),
+            _part_in_words("checker play", checker),
+            _part_in_words("cube play", cube),
         ]
+
+
+def _rolling_pr(sample: Sample) -> NDArray[np.float64]:
+    """Over each match and those just before it. It is NaN where they hold no decision."""
+    lost, decisions = (np.convolve(own, np.ones(ROLLING_MATCHES))[: len(own)] for own in sample)
+    return as_pr(lost / np.where(decisions, decisions, np.nan))
 
 
 def _part_in_words(part: str, change: ChangeOfForm) -> str:
@@ -178,22 +160,13 @@ def form_in_words(career: Career) -> list[str]:
     "Form, by month",
     shared.PLAYER,
     text("month", "The month in which the matches were played."),
-    count("matches", "The matches that were rated."),
+    shared.RATED_MATCHES,
     shared.DECISIONS,
-    shared.PR,
-    shared.PR_LOW,
-    shared.PR_HIGH,
-    shared.CHECKER_PR,
-    shared.CUBE_PR,
+    *shared.PR_IN_FULL,
     lead=lambda play: play.in_words(form_in_words),
 )
-def form(play: RatedPlay) -> Rows:
+def form(play: RatedPlay) -> list[Row]:
     return [row for career in play.careers for row in form_of(career).months()]
-
-
-def _rolling(column: Column) -> Column:
-    meaning = f"The {column.label} over this match and those just before it."
-    return figure(f"rolling_{column.name}", meaning, f"rolling {column.label}")
 
 
 @table(
@@ -204,11 +177,18 @@ def _rolling(column: Column) -> Column:
     shared.PATH,
     shared.DECISIONS,
     shared.PR,
-    *map(_rolling, (shared.PR, shared.CHECKER_PR, shared.CUBE_PR)),
+    *(
+        figure(
+            f"rolling_{pr.name}",
+            f"The {pr.label} over this match and those just before it.",
+            f"rolling {pr.label}",
+        )
+        for pr in _PRS
+    ),
     is_long=True,
     on_a_page=OnAPage.IF_CHOSEN,
 )
-def rolling_form(play: RatedPlay) -> Rows:
+def rolling_form(play: RatedPlay) -> list[Row]:
     return [row for career in play.careers for row in form_of(career).rolling()]
 
 
@@ -257,18 +237,18 @@ def _sides_in_words(play: RatedPlay) -> list[str]:
     lead=_sides_in_words,
     on_a_page=OnAPage.IF_CHOSEN,
 )
-def side_by_side(play: RatedPlay) -> Iterator[Sequence[Cell]]:
-    sides, risk = _sides(play), SIGNIFICANCE / (2 * len(HABITS))
-    rows = list(zip(HABITS, *(side.habits for side in sides), strict=True)) if sides else []
+def side_by_side(play: RatedPlay) -> Iterator[Row]:
+    if not (sides := _sides(play)):
+        return
+    rows = zip(HABITS, sides[0].habits, sides[1].habits, strict=True)
     for habit, *pair in sorted(rows, key=lambda row: -sum(t.errors.lost.sum() for t in row[1:])):
-        cells = (
-            cell
-            for side, own in zip(sides, pair, strict=True)
-            for cell in (side.name, own.chances.size, own.errors.size, own.rate)
-        )
+        cells: list[Cell] = [habit.name]
+        for side, own in zip(sides, pair, strict=True):
+            cells += side.name, own.chances.size, own.errors.size, own.rate
         odds = chance_of_excess(pair[0], pair[1]), chance_of_excess(pair[1], pair[0])
+        is_clear = min(odds) < SIGNIFICANCE / (2 * len(HABITS))
         if any(own.errors.size for own in pair):
-            yield habit.name, *cells, _PLACES[odds.index(min(odds))] if min(odds) < risk else None
+            yield *cells, _PLACES[odds.index(min(odds))] if is_clear else None
 
 
 TABLES = form, rolling_form, side_by_side

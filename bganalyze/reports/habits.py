@@ -3,16 +3,14 @@
 Both are conditions of `find --where`. A chance never depends on what was played.
 """
 
-import zlib
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bganalyze.equity.pr import ERROR
-from bganalyze.reports.decisions import RatedRows, unpacked
-from bganalyze.reports.rated_play import Career, Sample
+from bganalyze.reports.career import Career, Tally
+from bganalyze.reports.decisions import Parts
 from bganalyze.reports.scope import once
 from bganalyze.reports.where import Facts, Where
 
@@ -85,64 +83,24 @@ HABITS = (
 _condition = cache(Where)
 
 
-def with_habits(rows: RatedRows) -> RatedRows:
+def with_habits(parts: Parts) -> Parts:
     """They are marked once, as a match is stored, so that a report needs none of its boards."""
-    figures = unpacked("figures", rows.parts["figures"]).copy()
-    facts = Facts(figures, unpacked("boards", rows.parts["boards"]))
+    figures, facts = parts["figures"].copy(), Facts(parts["figures"], parts["boards"])
     for at, habit in enumerate(HABITS):
         bit = _condition(habit.chance).passes(facts) * np.uint32(1 << at)
         figures["chances_of"] |= bit
         figures["habits"] |= bit * _condition(habit.fault).passes(facts)
     figures["habits"] *= figures["loss"] >= ERROR
-    return rows._replace(parts={**rows.parts, "figures": zlib.compress(figures.tobytes())})
+    return {**parts, "figures": figures}
 
 
 def habits_in(bits: int) -> list[str]:
     return [habit.name for at, habit in enumerate(HABITS) if bits >> at & 1]
 
 
-class Tally(NamedTuple):
-    """Some errors, and the chances to make them."""
-
-    errors: Sample
-    chances: Sample
-
-    @property
-    def rate(self) -> float | None:
-        return self.errors.size / self.chances.size if self.chances.size else None
-
-    @property
-    def scatter(self) -> float:
-        """How far the matches stray from the rate. Independent errors would give their number."""
-        expected = self.chances.decisions * (self.rate or 0)
-        return float(np.sum((self.errors.decisions - expected) ** 2))
-
-    def where(self, is_kept: NDArray[np.bool_]) -> "Tally":
-        return Tally(self.errors.where(is_kept), self.chances.where(is_kept))
-
-
 @once
 def tallies(career: Career) -> list[Tally]:
     """One for each of `HABITS`."""
-    marks = [career.classes(name).to_numpy() for name in ("habits", "chances_of")]
-    return [
-        Tally(*(career.sample(bits & (1 << at) > 0) for bits in marks)) for at in range(len(HABITS))
-    ]
-
-
-def chance_of_excess(own: Tally, theirs: Tally, ratio: float = 1) -> float:
-    """The chance of so large a share of the errors, if the true rates are in this ratio.
-
-    It is a binomial test. Errors that come in runs, such as one double missed for several turns,
-    count as fewer.
-    """
-    from scipy.special import betainc  # SciPy is slow to load
-
-    if not own.errors.size or not theirs.chances.size:
-        return 1
-    errors, chances = own.errors.size + theirs.errors.size, own.chances.size + theirs.chances.size
-    # What one independent trial is worth, in errors. It is less where errors are the rule.
-    trial = max(1 - errors / (chances + 1), (own.scatter + theirs.scatter) / errors)
-    share = ratio * own.chances.size / (ratio * own.chances.size + theirs.chances.size)
-    beside = theirs.errors.size + max(1, trial)
-    return float(betainc(own.errors.size / trial, beside / trial, share))
+    chances, faults = career["chances_of"].to_numpy(), career["habits"].to_numpy()
+    bits = (1 << at for at in range(len(HABITS)))
+    return [career.tally(chances & bit > 0, faults & bit > 0) for bit in bits]

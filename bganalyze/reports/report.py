@@ -1,12 +1,15 @@
 """The tables of `report`, and a choice of them put together."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from bganalyze.errors import InputError
-from bganalyze.reports import dice, faults, form, leaks, luck, ratings, results
-from bganalyze.reports.form import RollingRow
-from bganalyze.reports.rated_play import Career, Listing, RatedPlay
+from bganalyze.reports import dice, faults, form, leaks, listing, luck, ratings, results
+from bganalyze.reports.career import Career
+from bganalyze.reports.listing import Listing
+from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.scope import Scope
 from bganalyze.reports.table import AnySpec, Table, TableSpec, specs_named, table_name
 from bganalyze.words import count_of, excerpt
@@ -14,8 +17,14 @@ from bganalyze.words import count_of, excerpt
 # In the order shown.
 RECORD_TABLES: Sequence[TableSpec[Scope]] = (*faults.TABLES, *results.TABLES, *dice.TABLES)
 RATING_TABLES: Sequence[TableSpec[RatedPlay]] = (
-    ratings.ratings, *form.TABLES, *leaks.TABLES, luck.luck, *ratings.DETAILS,
+    ratings.ratings, *form.TABLES, *leaks.TABLES, luck.luck, ratings.match_ratings,
+    ratings.cube_errors, ratings.phases, listing.mistakes, listing.decisions, ratings.left_out,
 )  # fmt: skip
+_FINDINGS: dict[str, Callable[[Career], list[str]]] = {
+    "form": form.form_in_words,
+    "leaks": leaks.leaks_in_words,
+    "luck": luck.luck_in_words,
+}
 _PLAYER_COLUMNS = "player", "left", "right", "doubler", "taker"
 
 
@@ -68,21 +77,13 @@ class Report:
 
     def findings(self, player: str, table: str) -> list[str]:
         """What a table says of one of the chosen players, in sentences."""
-        career = self._careers[player]
-        match table:
-            case "form":
-                return form.form_in_words(career)
-            case "leaks":
-                return leaks.leaks_in_words(player, leaks.leak_rows(career))
-            case "luck":
-                return luck.luck_in_words(career)
-        return []
+        return _FINDINGS[table](self._careers[player]) if table in _FINDINGS else []
 
-    def form_charts(self) -> dict[str, list[RollingRow]]:
-        """For each player with two or more, the matches that have a PR. The undated come last."""
-        careers = self.play.careers if "form" in self.specs else ()
+    def form_charts(self) -> dict[str, list[dict[str, Any]]]:
+        """For each player with two or more, the rows of rolling-form that have a PR."""
         charts = {
-            c.player: [row for row in form.form_of(c).rolling() if row.decisions] for c in careers
+            career.player: [row for row in form.form_of(career).rolling() if row["decisions"]]
+            for career in (self.play.careers if "form" in self.specs else ())
         }
         return {player: rows for player, rows in charts.items() if len(rows) > 1}
 
@@ -90,7 +91,7 @@ class Report:
 def _for_people(table: Table) -> Table:
     shown = [column for column in table.columns if not column.is_for_programs]
     if isinstance(table.rows, Listing):
-        return table._replace(columns=shown, rows=table.rows.showing(shown))
+        return table._replace(columns=shown, rows=replace(table.rows, columns=shown))
     return table.only([column.name for column in shown])
 
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from bganalyze.equity.pr import ERROR
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases
-from bganalyze.reports.decisions import CLASSES, board_array, roll_code
-from bganalyze.reports.rated_play import EXPLAINED, Listing, Picks, RatedPlay
-from bganalyze.reports.ratings import DECISION_COLUMNS, REASONS
+from bganalyze.reports.decisions import CLASSES, OPTIONS, board_array, roll_code
+from bganalyze.reports.listing import EXPLAINED, REASONS, Listing, decisions
+from bganalyze.reports.rated_play import Picks, RatedPlay, batches
 from bganalyze.reports.scope import Period, read_period
 from bganalyze.reports.table import Table, count
 from bganalyze.reports.where import Facts, Where
@@ -31,13 +31,6 @@ _TYPES_IN_WORDS = 3
 _TESTED_AT_A_TIME = 20_000
 _SUMMED_UP = ["player", "loss", "position_type", "cube_error"]
 _DISTANCE = count("distance", "About how many pips lie between the two positions.")
-_OPTIONS = {
-    "kind": "--kind",
-    "cube_error": "--cube-error",
-    "right_action": "--right-action",
-    "position_type": "--type",
-    "score": "--score",
-}
 _OTHER_NAMES = {
     "dmp": "double-match-point",
     "primevprime": "prime-against-prime",
@@ -69,10 +62,10 @@ class Filters(NamedTuple):
 
 def read_filters(typed: Mapping[str, Any], aliases: Aliases, like: GameState | None) -> Filters:
     """`typed` holds each option's value, or None."""
-    words = {name: typed[name] or () for name in _OPTIONS}
-    words["kind"] = [kind for word in words["kind"] for kind in _kinds(word)]
+    kinds = [kind for word in typed["kind"] or () for kind in _kinds(word)]
     figures: dict[str, Sequence[int | str]] = {
-        name: [_class(name, word) for word in words[name]] for name in _OPTIONS
+        name: [_class(name, word) for word in (kinds if name == "kind" else typed.get(name)) or ()]
+        for name in CLASSES
     }
     figures["roll"] = [roll_code(read_dice(roll)) for roll in typed["dice"] or ()]
     figures["cube_exponent"] = [Cube(value).exponent for value in typed["cube"] or ()]
@@ -82,7 +75,7 @@ def read_filters(typed: Mapping[str, Any], aliases: Aliases, like: GameState | N
         lengths=typed["length"] or (),
         period=read_period(typed["since"], typed["until"], typed["last"]),
         aways=list(map(read_away, typed["away"] or ())),
-        figures={name: values for name, values in figures.items() if values},
+        figures=figures,
         min_loss=ERROR if typed["min_loss"] is None else typed["min_loss"],
         like=like,
         conditions=list(map(Where, typed["where"] or ())),
@@ -100,42 +93,37 @@ def _class(figure: str, word: str) -> str:
     fitting = [typed] if typed in names else [name for name in names if name.startswith(typed)]
     if len(fitting) != 1:
         choices = ", ".join(CLASSES[figure])
-        raise InputError(f"{_OPTIONS[figure]} is one of {choices}, not {excerpt(word)}")
+        raise InputError(f"{OPTIONS[figure]} is one of {choices}, not {excerpt(word)}")
     return CLASSES[figure][names.index(fitting[0])]
 
 
 def search(play: RatedPlay, filters: Filters, top: int | None) -> tuple[Table, Picks]:
     """`play` holds the matches that pass. The table's lead says what was found."""
-    picks, distance = _passing(play, filters), list[int]()
+    picks = _passing(play, filters)
     lead = _findings(play, play.decisions[_SUMMED_UP].iloc[picks], filters)
-    columns, title = [*DECISION_COLUMNS, *REASONS], "Worst first"
+    columns, title = [*decisions.columns, *REASONS], "Worst first"
     if filters.like:
-        (picks, distance), title = _nearest_first(play, picks, filters.like), "Nearest first"
+        picks, title = _nearest_first(play, picks, filters.like), "Nearest first"
+        columns.append(_DISTANCE)
     else:
         picks = play.worst_first(picks)
-    rows = Listing(play, picks[:top], columns, distance[:top], top or EXPLAINED)
-    columns += [_DISTANCE] if filters.like else []
-    return Table("decisions", columns, rows, title, len(picks) - len(rows), lead), picks[:top]
+    rows = Listing(play, picks[:top], columns, frozenset(picks[: top or EXPLAINED].tolist()))
+    return Table("decisions", columns, rows, title, len(picks) - len(rows), lead), rows.picks
 
 
 def _passing(play: RatedPlay, filters: Filters) -> Picks:
-    decisions, mask = play.decisions, play.chosen(filters.min_loss)
+    figures, mask = play.decisions, play.chosen(filters.min_loss)
     for name, values in {**filters.figures, "opponent": filters.opponents}.items():
         if values:
-            mask &= decisions[name].isin(values)
+            mask &= figures[name].isin(values)
     if filters.aways:
-        own, theirs = decisions["away"], decisions["opponent_away"]
+        own, theirs = figures["away"], figures["opponent_away"]
         mask &= np.any([(own == a) & (theirs == b) for a, b in filters.aways], axis=0)
-    picks = np.flatnonzero(mask)
-    if filters.conditions and len(picks):
-        batches = np.array_split(picks, 1 + len(picks) // _TESTED_AT_A_TIME)
-        picks = np.concatenate([_fitting(play, some, filters.conditions) for some in batches])
-    return picks
-
-
-def _fitting(play: RatedPlay, picks: Picks, conditions: Sequence[Where]) -> Picks:
-    facts = Facts(play.part(picks, "figures"), play.part(picks, "boards"))
-    return picks[np.flatnonzero(np.all([each.passes(facts) for each in conditions], axis=0))]
+    passes = mask.to_numpy(copy=True)
+    for picks in batches(np.flatnonzero(mask), _TESTED_AT_A_TIME) if filters.conditions else ():
+        facts = Facts(play.part(picks, "figures"), play.part(picks, "boards"))
+        passes[picks] = np.all([each.passes(facts) for each in filters.conditions], axis=0)
+    return np.flatnonzero(passes)
 
 
 def distances(boards: NDArray[np.uint8], position: Position) -> NDArray[np.int64]:
@@ -147,19 +135,23 @@ def distances(boards: NDArray[np.uint8], position: Position) -> NDArray[np.int64
     return np.asarray(pips + _PIPS_FOR_A_POINT * points)
 
 
-def _nearest_first(play: RatedPlay, picks: Picks, like: GameState) -> tuple[Picks, list[int]]:
-    """Both boards are seen by the side on roll. Ties go to the same roll, and then to the worst."""
-    distance = np.zeros(len(picks), np.int64)
-    for places, boards in play.parts(picks, "boards"):
+def _nearest_first(play: RatedPlay, picks: Picks, like: GameState) -> Picks:
+    """Both boards are seen by the side on roll. Ties go to the same roll, and then to the worst.
+
+    The decisions gain a column, `distance`, for the listing to show.
+    """
+    distance = np.zeros(len(play.decisions), np.int32)
+    for some in batches(picks, _TESTED_AT_A_TIME):
+        boards = play.part(some, "boards")
         seen, is_on_roll = boards["position"], boards["is_on_roll"][:, None, None]
-        distance[places] = distances(np.where(is_on_roll, seen, seen[:, ::-1]), like.position)
+        distance[some] = distances(np.where(is_on_roll, seen, seen[:, ::-1]), like.position)
+    play.decisions["distance"] = distance
     loss, roll = (play.decisions[name].to_numpy()[picks] for name in ("loss", "roll"))
-    order = np.lexsort((-loss, roll != roll_code(like.dice), distance))
-    return picks[order], distance[order].tolist()
+    return picks[np.lexsort((-loss, roll != roll_code(like.dice), distance[picks]))]
 
 
 def _findings(play: RatedPlay, found: "pd.DataFrame", filters: Filters) -> list[str]:
-    rated = sum(bool(each.rated.ratings) for each in play.matches)
+    rated = sum(bool(each.ratings) for each in play.matches.values())
     if not rated:
         return ["No rated match passes these filters."]
     searched = count_of(rated, "rated match", "rated matches")

@@ -1,21 +1,22 @@
 """How a table is declared, and a finished one as plain values."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar, cast
 
 from bganalyze.errors import InputError
 from bganalyze.words import excerpt
 
 if TYPE_CHECKING:
     import pandas as pd
-    from typing_extensions import TypeIs
 
 Cell: TypeAlias = str | int | float | bool | None
 Rows: TypeAlias = Sequence[Sequence[Cell]]
+# A row as a table's function gives it: in the order of the columns, or by their names.
+Row: TypeAlias = Sequence[Cell] | Mapping[str, Any]
 Subject = TypeVar("Subject")
-Build: TypeAlias = Callable[[Subject], "Iterable[Sequence[Cell]] | pd.DataFrame"]
+Build: TypeAlias = Callable[[Subject], Iterable[Row]]
 
 
 class ColumnType(Enum):
@@ -108,10 +109,7 @@ class Table(NamedTuple):
 
 
 class TableSpec(NamedTuple, Generic[Subject]):
-    """All that is known of one table.
-
-    `build` gives rows in the order of `columns`, or a DataFrame that has some of those columns.
-    """
+    """All that is known of one table."""
 
     name: str
     title: str
@@ -124,13 +122,12 @@ class TableSpec(NamedTuple, Generic[Subject]):
     on_a_page: OnAPage = OnAPage.FIRST
     lead: Callable[[Subject], Sequence[str]] = lambda subject: ()
 
-    def table(self, rows: "Iterable[Sequence[Cell]] | pd.DataFrame") -> Table:
-        """Python values only, with None for anything missing."""
-        if not _is_a_frame(rows):
-            listed = rows if isinstance(rows, Sequence) else list(rows)
-            return Table(self.name, self.columns, listed, self.title)
-        cells = rows.astype(object).where(rows.notna(), None).to_numpy().tolist()
-        return Table(self.name, list(map(self._column, rows.columns)), cells, self.title)
+    def table(self, rows: Iterable[Row]) -> Table:
+        """A sequence that is no list makes its rows on demand, and is left so."""
+        if isinstance(rows, list | Iterator):
+            names = [column.name for column in self.columns]
+            rows = [tuple(r[name] for name in names) if isinstance(r, dict) else r for r in rows]
+        return Table(self.name, self.columns, cast(Rows, rows), self.title)
 
     def narrowed(self, table: Table) -> Table:
         empty = [
@@ -139,16 +136,6 @@ class TableSpec(NamedTuple, Generic[Subject]):
             if column.only_if_any and not any(row[index] for row in table.rows)
         ]
         return table.only(self.overview.split() or table.names).without(empty)
-
-    def _column(self, name: str) -> Column:
-        declared = {column.name: column for column in self.columns}
-        if name not in declared and self.other_columns:
-            return text(name, self.other_columns, label=name)
-        return declared[name]
-
-
-def _is_a_frame(rows: object) -> "TypeIs[pd.DataFrame]":
-    return hasattr(rows, "columns")
 
 
 def table(

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from bganalyze.errors import InputError
 from bganalyze.formats.notation import load_grammar
-from bganalyze.reports.decisions import CLASSES, PARTS, RightAction, ScoreType, roll_code
+from bganalyze.reports.decisions import CLASSES, NO_PARTS, RightAction, ScoreType, roll_code
 from bganalyze.review import features
 from bganalyze.review.decisions import Kind
 from bganalyze.review.features import Boards
@@ -155,7 +155,7 @@ class Where:
             at = error.pos_in_stream or 0
             self._refuse(at, f"{excerpt(text[at:].split()[0])} cannot stand here")
         # This meets every other mistake, before any match is read.
-        self.passes(Facts(np.empty(0, PARTS["figures"]), np.empty(0, PARTS["boards"])))
+        self.passes(Facts(NO_PARTS["figures"], NO_PARTS["boards"]))
 
     def passes(self, facts: Facts) -> NDArray[np.bool_]:
         with np.errstate(all="ignore"):

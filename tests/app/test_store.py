@@ -217,7 +217,7 @@ def test_a_flipped_bit_in_any_entry_changes_no_answer(run, folder):
         for table in ("rows", "decisions")
         for row in sql(f"SELECT key, value FROM {table}")
     ]
-    assert len(entries) == 7
+    assert len(entries) == 6
     for table, key, value in entries:
         flipped = (int.from_bytes(value) ^ 1 << rng.randrange(8 * len(value))).to_bytes(len(value))
         sql(f"UPDATE {table} SET value = x'{flipped.hex()}' WHERE key = x'{key.hex()}'")

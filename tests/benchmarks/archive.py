@@ -16,7 +16,7 @@ from tests.benchmarks.measure import bganalyze, medians
 from tests.benchmarks.scale import fill
 
 RATED = 6
-ENTRIES = "totals", "figures", "details", "boards", "review"
+ENTRIES = "totals", "figures", "details", "boards"
 OWNER = "Owner"
 WHERE = "own(20) >= 2 and pips - opponent_pips > 20 or best.hits > played.hits"
 RATING = "--level=quick", "--jobs=1"

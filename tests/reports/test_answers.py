@@ -3,14 +3,15 @@
 from datetime import date, timedelta
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import bganalyze
 from bganalyze.reports import luck
+from bganalyze.reports.career import Sample
 from bganalyze.reports.decisions import score_type
 from bganalyze.reports.form import change_of, later_half
 from bganalyze.reports.leaks import Verdict, verdicts
-from bganalyze.reports.rated_play import Sample
 from tests.helpers import game, match_of, transcript, write
 from tests.reports.archives import GAMES, STORED, fill, played
 
@@ -58,8 +59,8 @@ def test_a_few_matches_are_too_few_to_tell():
 
 def test_an_interval_holds_the_true_pr_about_19_times_in_20():
     def holds(rng):
-        low, high = simulate(rng, 60)[1].interval
-        return low < 500 * MEAN_LOSS < high
+        cells = simulate(rng, 60)[1].cells
+        return cells["pr_low"] < 500 * MEAN_LOSS < cells["pr_high"]
 
     assert 0.9 <= share_of_players(holds) <= 0.99
 
@@ -87,8 +88,11 @@ def luck_verdict(rng, bias=0.0):
         else:
             step = (rng.random(100) < chances * (1 + bias)) - chances
         chances, variance = chances + step, variance + step**2
-    results = map(luck.MatchLuck, chances.round().astype(int), chances - 0.5, variance, [1] * 100)
-    return luck.luck_row("Ann", luck.MATCHES, list(results)).verdict
+    seats = pd.DataFrame(
+        {"won": chances.round(), "net_luck": chances - 0.5, "luck_variance": variance}
+    )
+    seats = seats.assign(player="Ann", luck_unit="matches", played=1, has_ended=True)
+    return luck.luck_totals(seats)["verdict"].item()
 
 
 def test_fair_dice_are_rarely_called_lucky_or_unlucky():

@@ -13,9 +13,8 @@ from bganalyze import MatchState, Play, Roll, Rules
 from bganalyze.engine.builtin import first_look
 from bganalyze.replay.canonical import canonical_record, record_of
 from bganalyze.replay.replayer import replay
-from bganalyze.reports.habits import Tally, chance_of_excess
-from bganalyze.reports.leaks import leak_rows
-from bganalyze.reports.rated_play import Career, Sample
+from bganalyze.reports.career import Career, Sample, Tally, chance_of_excess
+from bganalyze.reports.leaks import leaks_of
 from bganalyze.rules.plays import play_reaching, points_hit
 from tests.helpers import write
 from tests.selfplay import as_text, roll
@@ -140,8 +139,8 @@ def test_a_leak_must_stand_out_beside_the_opponents(own, theirs, leaks):
         "chances_of": 1 * is_blitz, "habits": 1 * (is_blitz & errs),
         "match": np.arange(size) % MATCHES, "counted": True, "loss": 0.05 * errs,
     })  # fmt: skip
-    career = Career(decisions, "Ann", [(at, None, 0) for at in range(MATCHES)], ())
-    assert [row.name for row in leak_rows(career) if row.verdict == "leak"] == leaks
+    career = Career("Ann", pd.DataFrame({"match": range(MATCHES)}), decisions)
+    assert [row.name for row in leaks_of(career) if row.verdict == "leak"] == leaks
 
 
 def test_errors_that_come_in_runs_are_rarely_called_a_habit():

@@ -4,7 +4,7 @@ import pytest
 
 import bganalyze
 from bganalyze import InputError
-from bganalyze.reports.decisions import rated_rows, unpacked
+from bganalyze.reports.decisions import parts_of
 from bganalyze.reports.where import DEEPEST, LONGEST, Facts, Where
 from bganalyze.rules.plays import points_hit
 from tests.helpers import SAMPLES
@@ -12,8 +12,8 @@ from tests.helpers import SAMPLES
 [REVIEW] = bganalyze.analyze(
     bganalyze.read(SAMPLES / "matches/amber-indigo.sgf"), engine="stored", cache=False
 )
-PARTS = rated_rows(REVIEW).parts
-FACTS = Facts(*(unpacked(part, PARTS[part]) for part in ("figures", "boards")))
+PARTS = parts_of(REVIEW)
+FACTS = Facts(PARTS["figures"], PARTS["boards"])
 
 
 def own(decision):

@@ -11,8 +11,8 @@ from bganalyze.render.tables import Document
 from bganalyze.render.text.standings import PASTE, EventView
 from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.faults import diagnostics_in
-from bganalyze.reports.form import ROLLING_MATCHES, RollingRow
-from bganalyze.reports.ratings import worst_first
+from bganalyze.reports.form import ROLLING_MATCHES
+from bganalyze.reports.listing import worst_first
 from bganalyze.reports.report import Report
 from bganalyze.reports.rows import DiagnosticRow
 from bganalyze.reports.table import AnySpec, OnAPage, Table
@@ -31,7 +31,7 @@ class Trend(NamedTuple):
 
     player: str
     ceiling: int
-    dots: list[tuple[float, float, RollingRow]]  # one for each match, with the undated last
+    dots: list[tuple[float, float, dict[str, Any]]]  # one for each match, with the undated last
     line: list[tuple[float, float]]  # the rolling average, which stops where the dates do
     rolling_matches: int = ROLLING_MATCHES
 
@@ -118,15 +118,15 @@ def _bars(cube_errors: Table) -> list[tuple[str, int, float]]:
     return sorted(((name, counts[name], costs[name]) for name in costs), key=lambda bar: -bar[2])
 
 
-def trend_of(player: str, matches: Sequence[RollingRow]) -> Trend:
-    ceiling = 5 + 5 * int(max(row.pr or 0 for row in matches) // 5)
+def trend_of(player: str, matches: Sequence[dict[str, Any]]) -> Trend:
+    ceiling = 5 + 5 * int(max(row["pr"] or 0 for row in matches) // 5)
 
     def down(pr: float | None) -> float:
         return round(100 - 100 * (pr or 0) / ceiling, 1)
 
     step = 100 / (len(matches) - 1)
-    dots = [(round(at * step, 1), down(row.pr), row) for at, row in enumerate(matches)]
-    line = [(x, down(row.rolling_pr)) for x, _, row in dots if row.date]
+    dots = [(round(at * step, 1), down(row["pr"]), row) for at, row in enumerate(matches)]
+    line = [(x, down(row["rolling_pr"])) for x, _, row in dots if row["date"]]
     return Trend(player, ceiling, dots, line)
 
 

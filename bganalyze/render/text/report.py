@@ -7,8 +7,8 @@ from bganalyze.engine.method import RatingMethod
 from bganalyze.render.files.analysis_json import method_json
 from bganalyze.render.files.match_json import JsonObject
 from bganalyze.render.tables import Document
-from bganalyze.reports import columns, faults, ratings, results
-from bganalyze.reports.rated_play import FEWEST_MATCHES
+from bganalyze.reports import columns, faults, listing, ratings, results
+from bganalyze.reports.career import FEWEST_MATCHES
 from bganalyze.reports.report import Report, date_notes
 from bganalyze.reports.table import Table, names_of, prose, text
 from bganalyze.words import count_of
@@ -96,12 +96,12 @@ def _ratings(report: Report) -> Table:
 
 
 def _mistakes(report: Report) -> Table:
-    table, rows = report.table(ratings.mistakes).head(_MISTAKES), []
+    table, rows = report.table(listing.mistakes).head(_MISTAKES), []
     for row in table.records():
         dice = f"{row['dice']}: " if row["kind"] == "checker" else ""
         what = f"{row['player']} chose {dice}{row['made']} instead of {row['best']}"
         rows.append((row["loss"], f"{what} ({row['place']})", row["reason"]))
-    shown = columns.LOSS, prose("mistake", "Who did what, and where."), ratings.REASONS[0]
+    shown = columns.LOSS, prose("mistake", "Who did what, and where."), listing.REASONS[0]
     return table._replace(title="Costliest mistakes", columns=shown, rows=rows)
 
 
@@ -118,7 +118,7 @@ def _faults(report: Report) -> Table:
 
 
 def _left_out(report: Report) -> Iterator[str]:
-    gaps = (each.rated.left_out for each in report.play.matches)
+    gaps = (each.left_out for each in report.play.matches.values())
     if partial := sum(not all(gap.is_harmless for gap in own) for own in gaps):
         matches = count_of(partial, "match", "matches")
         yield f"{matches} could not be rated in full. The left-out table says why."

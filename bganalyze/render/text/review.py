@@ -11,8 +11,8 @@ from bganalyze.render.text.check import concise
 from bganalyze.render.text.scoresheet import score_line
 from bganalyze.replay.match import Match
 from bganalyze.reports import columns
-from bganalyze.reports.decisions import net_luck
-from bganalyze.reports.luck import MATCHES, POINTS, luck_of
+from bganalyze.reports.decisions import luck_of, net_luck
+from bganalyze.reports.rated_play import MATCHES, POINTS
 from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, ColumnType, Table, text
 from bganalyze.review.decisions import Decision
