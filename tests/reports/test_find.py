@@ -257,7 +257,7 @@ def test_a_wrong_resignation_is_in_no_leak_row(run, run_json, tmp_path):
 def test_a_long_listing_is_the_same_in_parts(run, folder, monkeypatch):
     command = "find", folder, *STORED, "--min-loss=0", "-f", "json"
     whole = run(*command).stdout
-    monkeypatch.setattr("bganalyze.reports.rated_play._FETCHED_AT_A_TIME", 17)
-    monkeypatch.setattr("bganalyze.reports.rated_play._LISTED_AT_A_TIME", 5)
+    monkeypatch.setattr("bganalyze.reports.listing._FETCHED_AT_A_TIME", 17)
+    monkeypatch.setattr("bganalyze.reports.listing._LISTED_AT_A_TIME", 5)
     monkeypatch.setattr("bganalyze.render.files.match_json._JSON_ROWS_AT_A_TIME", 7)
     assert run(*command).stdout == whole
