@@ -1,6 +1,6 @@
 """A match as it was written: claims, with their places in the file. Nothing here is checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import lru_cache
@@ -165,6 +165,10 @@ class GameRecord:
     entries: list[Entry] = field(default_factory=list)
     comments: list[Comment] = field(default_factory=list)
     score_stands: bool = False
+
+    def add_comments(self, lines: Iterable[str]) -> None:
+        """They follow the entries that the game has so far."""
+        self.comments += [Comment(len(self.entries), line) for line in lines]
 
     @property
     def result(self) -> ResultEntry | None:

@@ -17,7 +17,7 @@ from bganalyze.diagnostics import Diagnostic, UnreadableError
 from bganalyze.errors import EngineError, InputError
 from bganalyze.formats import limits
 from bganalyze.formats.pasted import positions_in
-from bganalyze.formats.registry import format_named, is_editable, lost_in, packed, write_records
+from bganalyze.formats.registry import format_named, is_editable, lost_in, write_file, write_records
 from bganalyze.formats.replayed import RatedTurn
 from bganalyze.formats.sources import STDIN, Source, archive_holding
 from bganalyze.formats.text import loose_text
@@ -75,11 +75,7 @@ class Request(NamedTuple):
     rater: Rater | None = None  # with none, a file's own analysis is carried over
 
     def written(self, records: Sequence[Record]) -> bytes:
-        if not format_named(self.target).pack:
-            return write_records(records, self.target, self.notation).encode(errors="replace")
-        if len(records) > 1:
-            raise InputError(f"an .{self.target} file holds one match; name a folder with --out")
-        return packed(records[0], self.target)
+        return write_file(records, self.target, self.notation)
 
 
 def sources_to_convert(
@@ -116,7 +112,7 @@ def _as_a_file(name: str, turn: RatedTurn, players: Players) -> Source:
         record = position_record(turn, players, UNNAMED)
     except InputError as error:
         return Source(name, problem=UnreadableError(str(error)))
-    return Source(f"{name}.xgid", packed(record, "xgp"))
+    return Source(f"{name}.xgid", write_file([record], "xgp"))
 
 
 def convert_sources(

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields, replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -13,13 +12,12 @@ from bganalyze.engine.evaluation import SAME_EQUITY
 from bganalyze.engine.method import EngineName, RatingMethod
 from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
 from bganalyze.errors import InputError
-from bganalyze.formats.registry import packed
+from bganalyze.formats.registry import write_file
 from bganalyze.formats.replayed import RatedTurn, ReplayedGame, turns_in
 from bganalyze.formats.sources import Source, archive_holding
 from bganalyze.record import (
     DoubleEntry,
     Entry,
-    GameRecord,
     NoPlay,
     Record,
     RollEntry,
@@ -62,7 +60,7 @@ def replayed_record(match: Match, review: Review | None = None) -> Record:
         luck = review.luck.get(place)
         return _with_decisions(turn._replace(luck=luck and luck.equity), decisions[place])
 
-    record, games = canonical_record(match), list[GameRecord]()
+    record = canonical_record(match)
     for game, canonical in zip(match.games, record.games, strict=True):
         places = (at for at, entry in enumerate(canonical.entries) if _starts_a_turn(entry))
         moves = (each for each in enumerate(game.moves, 1) if _starts_a_turn(each[1].written))
@@ -71,17 +69,17 @@ def replayed_record(match: Match, review: Review | None = None) -> Record:
             for at, (number, move) in zip(places, moves, strict=True)
             if (state := move.written_state)
         }
-        replayed = ReplayedGame(
-            **{field.name: getattr(canonical, field.name) for field in fields(canonical)},
-            turns=turns,
-            outcome=game.outcome,
-            waiting=_waiting(match, game, review.method if review else None),
-            is_position=isinstance(game.written, SavedPosition),
+        if waiting := _waiting(match, game, review.method if review else None):
+            turns[len(canonical.entries)] = waiting
+        is_position = isinstance(game.written, SavedPosition)
+        record.games[game.index] = ReplayedGame.of(
+            canonical, turns=turns, outcome=game.outcome, is_position=is_position
         )
-        games.append(replayed)
-    record = replace(record, games=games)
-    analyst = _credit(review.method, match.record) if review else analyst_of(match.record)
-    return replace(record, analyst=analyst * any(turn.is_analysed for turn in turns_in(record)))
+    if any(turn.is_analysed for turn in turns_in(record)):
+        record.analyst = (
+            _credit(review.method, match.record) if review else analyst_of(match.record)
+        )
+    return record
 
 
 def _starts_a_turn(entry: Entry) -> bool:
@@ -181,9 +179,8 @@ def position_record(turn: RatedTurn, players: Players, analyst: str) -> Record:
         score=state.score,
         crawford=state.crawford,
         entries=[SetupEntry(state.seen_by(LEFT), state.cube), *moves],
-        turns={1: turn} if moves else {},
+        turns={1: turn},
         outcome=Outcome(Ending.UNFINISHED, state.cube.value),
-        waiting=None if moves else turn,
         is_position=True,
     )
     analyst *= turn.is_analysed
@@ -205,7 +202,10 @@ def problem_set(
         record = position_record(turn, players, _credit(made_by))
         record.tags = {"EventDate": str(row["date"]).replace("-", ".")} if row["date"] else {}
         record.comments = [f"{row['path']}, game {decision.game}, move {decision.move}"]
-        yield f"{number:0{len(str(len(decisions)))}}-{decision.kind}.xgp", packed(record, "xgp")
+        yield (
+            f"{number:0{len(str(len(decisions)))}}-{decision.kind}.xgp",
+            write_file([record], "xgp"),
+        )
 
 
 def save_problems(

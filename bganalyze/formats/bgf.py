@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from enum import IntEnum
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -12,27 +11,25 @@ from pydantic.alias_generators import to_camel
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
-from bganalyze.formats import dates, limits
-from bganalyze.formats.limits import inflate
+from bganalyze.formats import binary, dates, limits
+from bganalyze.formats.binary import DamageError
 from bganalyze.formats.smile import MAGIC, decode_smile
+from bganalyze.formats.text import lines_of
 from bganalyze.record import (
+    CUBE_ENTRIES,
     BeaverEntry,
-    Comment,
     DoubleEntry,
     Entry,
     GameRecord,
     NoPlay,
-    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
     SetupEntry,
-    TakeEntry,
 )
-from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, is_cube_value, other
-from bganalyze.rules.dice import FACES
-from bganalyze.rules.game import GameState
+from bganalyze.rules.cube import CENTRED, LEFT, RIGHT, Seat, other
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import Step, Steps, readings
 from bganalyze.rules.position import BAR, OFF, Position, Variant, from_signed_counts
 from bganalyze.rules.score import Rules, Score
@@ -43,28 +40,19 @@ _FIRST_LINE = re.compile(rb"\A\s*[^\r\n]*\s*")
 _GZIP_OR_ZLIB = re.compile(rb"\x1f\x8b|[\x08\x18\x28\x38\x48\x58\x68\x78]")
 
 
-def _damaged(how: str) -> UnreadableError:
-    return UnreadableError(f"this .bgf file is cut short or damaged: {how}")
-
-
 def read_content(data: bytes) -> Any:
     """The first line says how the rest is packed, but so do the first bytes of each layer."""
     body = _FIRST_LINE.sub(b"", data)
     if _GZIP_OR_ZLIB.match(body):
-        body, _ = inflate(body, limits.BGF_BYTES, "the match", _damaged)
-    try:
-        return decode_smile(body) if body.startswith(MAGIC) else _decode_json(body)
-    except UnreadableError:
-        raise
-    except (ValueError, RecursionError) as error:
-        how = str(error) if body.startswith(MAGIC) else "its match is neither Smile nor valid JSON"
-        raise _damaged(how) from None
-
-
-def _decode_json(body: bytes) -> Any:
+        body, _ = binary.inflate(body, limits.BGF_BYTES, "the match")
+    if body.startswith(MAGIC):
+        return decode_smile(body)
     values = sum(map(body.count, (b",", b"[", b"{")))
     limits.refuse_above(limits.BGF_VALUES, values, "the number of values")
-    return json.loads(body)
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        raise DamageError("its match is neither Smile nor valid JSON") from None
 
 
 # The parts of a .bgf match that are read. BGBlitz writes more, and the rest is ignored.
@@ -83,7 +71,15 @@ class Part(BaseModel):
             return cls.model_validate(content)
         except ValidationError as error:
             field = ".".join(map(str, error.errors()[0]["loc"])) or "the content"
-            raise _damaged(f"in {place}, {field} is missing or impossible") from None
+            raise DamageError(f"in {place}, {field} is missing or impossible") from None
+
+    @classmethod
+    def if_sound(cls, content: Any) -> Self | None:
+        """Analysis that cannot be read does not spoil the match."""
+        try:
+            return cls.model_validate(content)
+        except ValidationError:
+            return None
 
 
 class Play(Part):
@@ -116,6 +112,12 @@ class Start(Part):
     cube_owner: Literal[-1, 0, 1] = 0
     egyptian: bool = False
 
+    def board(self, variant: Variant) -> Position:
+        """Red's points from 1 to 24, with green's checkers positive, then green's bar and red's."""
+        *points, green_bar, red_bar = self.points[: BAR + 1]
+        board = from_signed_counts([red_bar, *points[::-1], green_bar])
+        return board.with_checkers(variant.checkers)
+
 
 class Game(Part):
     score_green: _Count
@@ -128,6 +130,10 @@ class Game(Part):
     initial: Start | None = None
     moves: list[Any]
     comment: Any = None
+
+    @property
+    def score(self) -> Score:
+        return self.score_green, self.score_red
 
 
 class Match(Part):
@@ -153,62 +159,38 @@ class Match(Part):
 # From those parts to a record.
 
 _SEATS = {-1: LEFT, 1: RIGHT}
-_NOT_A_ROLL = 7  # as the green die. The red one is then an `_Action`.
+_NOT_A_ROLL = 7  # as the green die. The red one is then one of these:
+_WIN, _DANCE, _RESIGN = 4, 5, 9
+_CUBE_ACTIONS = {1: CubeAction.DOUBLE, 2: CubeAction.TAKE, 3: CubeAction.PASS}
 
 
-class _Action(IntEnum):
-    DOUBLE = 1
-    TAKE = 2
-    PASS = 3
-    WIN = 4
-    DANCE = 5
-    RESIGN = 9
+class _Texts(limits.Tally):
+    def lines(self, text: Any) -> list[str]:
+        """A text is one string, a list of them, or nothing."""
+        parts = [it for it in (text if isinstance(text, list) else [text]) if isinstance(it, str)]
+        self.add(sum(map(len, parts)))
+        return lines_of("\n".join(parts))
 
 
-def read_bgf(data: bytes) -> Record:
+def read_bgf(data: bytes) -> list[Record]:
     match = Match.read(read_content(data), "the match")
     games = [Game.read(game, f"game {n}") for n, game in enumerate(match.games, 1)]
-    if not games:
-        raise UnreadableError("this .bgf file holds no game", Code.NOT_A_MATCH)
-    _refuse_endless_text(match, games)
+    texts = _Texts(limits.BGF_TEXT, "the length of the comments and tags")
     tags = {
-        "Event": _lines(match.event),
-        "Site": _lines(match.site) or _lines(match.location),
-        "Round": _lines(match.round),
-        "EventDate": list(map(_year_first, _lines(match.date))),
+        "Event": " ".join(texts.lines(match.event)),
+        "Site": " ".join(texts.lines(match.site) or texts.lines(match.location)),
+        "Round": " ".join(texts.lines(match.round)),
+        "EventDate": " ".join(map(_year_first, texts.lines(match.date))),
     }
-    rules = _rules(match, games[0].initial)
-    scores = [(game.score_green, game.score_red) for game in games]
-    next_scores = [*scores[1:], (match.final_green, match.final_red)]
-    return Record(
-        format="bgf",
-        players=(match.name_green or "", match.name_red or ""),
-        rules=rules,
-        tags={tag: " ".join(lines) for tag, lines in tags.items() if lines},
-        comments=_lines(match.comment),
-        games=[
-            _game(game, number, rules, next_scores[number - 1], game is games[-1])
-            for number, game in enumerate(games, 1)
-        ],
-    )
-
-
-def _refuse_endless_text(match: Match, games: list[Game]) -> None:
-    texts = [match.event, match.site, match.location, match.round, match.date, match.comment]
-    for game in games:
-        texts += [game.comment, *(m.get("comment") for m in game.moves if isinstance(m, dict))]
-    length = sum(len(part) for text in filter(None, texts) for part in _parts(text))
-    limits.refuse_above(limits.BGF_TEXT, length, "the length of the comments and tags")
-
-
-def _parts(text: Any) -> list[str]:
-    """A text is one string, a list of them, or nothing."""
-    return [part for part in (text if isinstance(text, list) else [text]) if isinstance(part, str)]
-
-
-def _lines(text: Any) -> list[str]:
-    lines = (line.strip() for part in _parts(text) for line in part.splitlines())
-    return list(filter(None, lines))
+    rules = _rules(match, games[0].initial if games else None)
+    record = binary.new_record("bgf", (match.name_green or "", match.name_red or ""), rules, tags)
+    record.comments = texts.lines(match.comment)
+    next_scores = [*(game.score for game in games[1:]), (match.final_green, match.final_red)]
+    for number, game in enumerate(games, 1):
+        written, winner = _game(game, number, rules, texts)
+        written.entries += _result(game, winner, next_scores[number - 1], game is games[-1])
+        record.games.append(written)
+    return [record]
 
 
 def _year_first(date: str) -> str:
@@ -218,13 +200,11 @@ def _year_first(date: str) -> str:
 
 
 def _rules(match: Match, start: Start | None) -> Rules:
-    length = max(match.matchlen, 0)
-    limits.refuse_above(limits.MATCH_LENGTH, length, "the match length")
     if start and start.egyptian:
         message = "this match has the Egyptian rule, which allows only five checkers on a point"
         raise UnreadableError(message, Code.UNSUPPORTED_VARIANT)
-    variants = (each for each in Variant if start and each.start == _board(start, each))
-    limit = match.cube_limit if match.cube_limit > 0 else None
+    variants = (each for each in Variant if start and each.start == start.board(each))
+    length, limit = max(match.matchlen, 0), match.cube_limit if match.cube_limit > 0 else None
     return Rules(
         length,
         next(variants, Variant.BACKGAMMON),
@@ -235,78 +215,52 @@ def _rules(match: Match, start: Start | None) -> Rules:
     )
 
 
-def _board(start: Start, variant: Variant) -> Position:
-    """Red's points from 1 to 24, with green's checkers positive, and then green's bar and red's."""
-    *points, green_bar, red_bar = start.points[: BAR + 1]
-    return from_signed_counts([red_bar, *points[::-1], green_bar]).with_checkers(variant.checkers)
-
-
-def _setup(start: Start, variant: Variant) -> list[Entry]:
-    if not is_cube_value(start.cube):
-        raise _damaged("a cube value is impossible")
-    position, cube = _board(start, variant), Cube(start.cube, _SEATS.get(start.cube_owner))
-    return [] if (position, cube) == (variant.start, Cube()) else [SetupEntry(position, cube)]
-
-
-def _game(game: Game, number: int, rules: Rules, next_score: Score, is_last: bool) -> GameRecord:
-    is_marked = rules.crawford and not rules.is_money
-    record = GameRecord(
-        number,
-        score=(game.score_green, game.score_red),
-        crawford=game.is_crawford if is_marked else None,
-        entries=_setup(game.initial, rules.variant) if game.initial else [],
-        comments=[Comment(0, line) for line in _lines(game.comment)],
-    )
+def _game(game: Game, number: int, rules: Rules, texts: _Texts) -> tuple[GameRecord, Seat | None]:
+    """The game without its result, and the winner if a move names one."""
+    crawford = game.is_crawford if rules.crawford and not rules.is_money else None
+    record = GameRecord(number, score=game.score, crawford=crawford)
+    record.add_comments(texts.lines(game.comment))
     entries, winner = record.entries, None
+    if start := game.initial:
+        cube = binary.checked_cube(start.cube, _SEATS.get(start.cube_owner))
+        if (start.board(rules.variant), cube) != (rules.variant.start, CENTRED):
+            entries.append(SetupEntry(start.board(rules.variant), cube))
     for content in game.moves:
         move = Move.read(content, f"a move of game {number}")
-        if (move.green, move.red) == (_NOT_A_ROLL, _Action.WIN):
+        if (move.green, move.red) == (_NOT_A_ROLL, _WIN):
             winner = _SEATS[move.player]
         elif entry := _entry(move, entries[-1] if entries else None):
             entries.append(entry)
-        record.comments += [Comment(len(entries), line) for line in _lines(move.comment)]
-    gains = next_score[LEFT] - game.score_green, next_score[RIGHT] - game.score_red
-    if winner is None and min(gains) == 0 < max(gains):
-        winner = gains.index(max(gains))
-    if winner is not None:
-        # BGBlitz may leave the points at 0, and then only the next score has them.
-        points = game.won_points if game.won_points > 0 else gains[winner]
-        entries += _result(game, winner, points, is_last)
-    return record
+        record.add_comments(texts.lines(move.comment))
+    return record, winner
 
 
 def _entry(move: Move, last: Entry | None) -> Entry | None:
     """None for a marker that changes nothing in the game."""
-    seat = _SEATS[move.player]
-    is_analysed = move.equity or move.move_analysis
-    analysis = BgfAnalysis(move.equity, move.move_analysis, move.luck, move.ply)
-    stored = analysis if is_analysed else None
+    seat, action = _SEATS[move.player], _CUBE_ACTIONS.get(move.red)
+    analysis = BgfAnalysis(move) if move.equity or move.move_analysis else None
     if move.green != _NOT_A_ROLL:
-        return RollEntry(seat, _dice(move.red, move.green), move.steps, analysis=stored)
-    match move.red:
-        case _Action.DANCE:
-            dice = _dice(*move.origins[:1], *move.targets[:1])
-            return RollEntry(seat, dice, no_play=NoPlay.DANCE, analysis=stored)
-        case _Action.DOUBLE if isinstance(last, DoubleEntry | BeaverEntry):
-            return BeaverEntry(seat)
-        case _Action.DOUBLE:
-            return DoubleEntry(seat, analysis=stored)
-        case _Action.TAKE:
-            return TakeEntry(seat)
-        case _Action.PASS:
-            return PassEntry(seat)
-        case _Action.RESIGN:
-            return ResignationEntry(seat)
-    return None
+        dice = binary.checked_dice((move.red, move.green))
+        return RollEntry(seat, dice, move.steps, analysis=analysis)
+    if move.red == _DANCE:
+        dice = binary.checked_dice(move.origins[:1] + move.targets[:1])
+        return RollEntry(seat, dice, no_play=NoPlay.DANCE, analysis=analysis)
+    if action is CubeAction.DOUBLE:
+        is_beaver = isinstance(last, DoubleEntry | BeaverEntry)
+        return BeaverEntry(seat) if is_beaver else DoubleEntry(seat, analysis=analysis)
+    if move.red == _RESIGN:
+        return ResignationEntry(seat)
+    return CUBE_ENTRIES[action](seat) if action else None
 
 
-def _dice(*faces: int) -> tuple[int, int]:
-    if len(faces) != 2 or not all(face in FACES for face in faces):
-        raise _damaged("a roll is not two dice from 1 to 6")
-    return faces[0], faces[1]
-
-
-def _result(game: Game, winner: Seat, points: int, is_last: bool) -> Iterator[Entry]:
+def _result(game: Game, winner: Seat | None, next_score: Score, is_last: bool) -> Iterator[Entry]:
+    gains = [after - before for after, before in zip(next_score, game.score, strict=True)]
+    if winner is None:
+        if not min(gains) == 0 < max(gains):
+            return
+        winner = gains.index(max(gains))
+    # BGBlitz may leave the points at 0, and then only the next score has them.
+    points = game.won_points if game.won_points > 0 else gains[winner]
     is_forfeit = game.was_forfeit or game.lost_on_time
     if is_forfeit or game.was_resignation or points <= 0:
         yield ResignationEntry(other(winner), ends_match=is_forfeit and is_last)
@@ -329,11 +283,6 @@ class _CubeFigures(Part):
     eq_double_take: float
     eq_double_pass: float
     eq_cube_ful: float
-
-    @property
-    def is_live(self) -> bool:
-        figures = self.eq_no_double, self.eq_double_take, self.eq_double_pass
-        return max(map(abs, figures)) < _LARGEST
 
 
 class _Evaluation(Part):
@@ -359,6 +308,14 @@ class _Evaluation(Part):
         equity = self.emg if self.has_emg else cubeful
         return equity if abs(equity) < _LARGEST else self.equity
 
+    def own_scale(self, double_pass: float) -> EquityScale | None:
+        """BGBlitz has a match equity table of its own. Two figures given both ways show it."""
+        gap = 1 - self.emg
+        if not self.has_emg or abs(gap) < _LEAST_GAP:
+            return None
+        per_equity = (double_pass - self.match_equity) / gap
+        return EquityScale(double_pass, double_pass - 2 * per_equity) if per_equity > 0 else None
+
 
 class _RatedPlay(Part):
     move: Play
@@ -377,61 +334,38 @@ class _Luck(Part):
 
 
 class BgfAnalysis(NamedTuple):
-    before_roll: Any
-    plays: Any
-    roll: Any
-    plies: Any
+    move: Move
 
     def cube(self, state: GameState) -> CubeEvaluation | None:
-        try:
-            evaluation = _Evaluation.model_validate(self.before_roll)
-        except ValidationError:
+        found = _Evaluation.if_sound(self.move.equity)
+        if not found or not (cube := found.cube_decision):
             return None
-        if not (figures := evaluation.cube_decision) or not figures.is_live:
+        no_double, double_take = cube.eq_no_double, cube.eq_double_take
+        if max(abs(no_double), abs(double_take), abs(cube.eq_double_pass)) >= _LARGEST:
             return None
-        no_double, double_take = figures.eq_no_double, figures.eq_double_take
-        if evaluation.has_emg or not state.rules.is_money:
-            scale = _scale(evaluation, figures.eq_double_pass) or equity_scale(state)
+        if found.has_emg or not state.rules.is_money:
+            scale = found.own_scale(cube.eq_double_pass) or equity_scale(state)
             no_double, double_take = scale.equity(no_double), scale.equity(double_take)
-        return CubeEvaluation(no_double, double_take, _depth(self.plies), evaluation.chances)
+        return CubeEvaluation(no_double, double_take, _depth(self.move.ply), found.chances)
 
     def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
-        try:
-            plays = _RatedPlays(plays=self.plays).plays
-        except ValidationError:
+        found, candidates = _RatedPlays.if_sound({"plays": self.move.move_analysis}), []
+        if not found or not state.dice:
             return []
-        best = plays[0].eq.play_equity if plays else 0.0
-        candidates = []
-        for play in plays:
+        for play in found.plays:
             equity, depth = play.eq.play_equity, _depth(play.ply)
-            loss = max(0.0, best - equity)
-            if after := _position_after(state, play.move):
-                candidates.append(Candidate(after, equity, loss, depth, play.eq.chances))
+            loss = max(0.0, found.plays[0].eq.play_equity - equity)
+            if legal := readings(state.position, state.dice, play.move.steps):
+                candidates.append(Candidate(legal[0], equity, loss, depth, play.eq.chances))
         return candidates
 
     def luck(self) -> float | None:
         """The weighted figure is an equity in a match, but is multiplied by the cube for money."""
-        try:
-            luck = _Luck.model_validate(self.roll)
-        except ValidationError:
+        if not (luck := _Luck.if_sound(self.move.luck)):
             return None
         return luck.luck_weighted if luck.mode == "Match" else luck.luck_plain
-
-
-def _position_after(state: GameState, play: Play) -> Position | None:
-    legal = readings(state.position, state.dice, play.steps) if state.dice else []
-    return legal[0] if legal else None
 
 
 def _depth(plies: Any) -> Depth:
     """BGBlitz counts plies as we do."""
     return ply(plies) if plies in range(1, _DEEPEST_PLY + 1) else ROLLOUT
-
-
-def _scale(evaluation: _Evaluation, double_pass: float) -> EquityScale | None:
-    """BGBlitz has a match equity table of its own. Two figures that it gives both ways show it."""
-    gap = 1 - evaluation.emg
-    if not evaluation.has_emg or abs(gap) < _LEAST_GAP:
-        return None
-    per_equity = (double_pass - evaluation.match_equity) / gap
-    return EquityScale(double_pass, double_pass - 2 * per_equity) if per_equity > 0 else None

@@ -13,6 +13,7 @@ from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, descriptive_tags, states_a_rule
 from bganalyze.rules.cube import Cube, is_cube_value
+from bganalyze.rules.game import CubeAction
 from bganalyze.rules.ids import read_board, write_board
 from bganalyze.rules.plays import Step
 from bganalyze.rules.position import Position, Variant
@@ -167,11 +168,9 @@ def _read_entry(entry: _Entry) -> record.Entry:
             play = tuple(Step(origin, to, to in entry.hits) for origin, to in entry.play)
             illegal_board = _position(entry.illegal_board)
             return record.RollEntry(entry.seat, entry.dice, play, None, entry.blank, illegal_board)
-        case _CubeAction(type="double" | "beaver"):
-            offer = record.DoubleEntry if entry.type == "double" else record.BeaverEntry
-            return offer(entry.seat, entry.value)
         case _CubeAction():
-            return (record.TakeEntry if entry.type == "take" else record.PassEntry)(entry.seat)
+            value = entry.value if entry.type in ("double", "beaver") else None
+            return record.CUBE_ENTRIES[CubeAction(entry.type)](entry.seat, value)
         case _Resignation():
             return record.ResignationEntry(entry.seat, ends_match=entry.ends_match)
         case _Result():

@@ -1,7 +1,6 @@
 """The stated limits on input. Each is far above real use, and keeps a reader's memory bounded."""
 
-import zlib
-from collections.abc import Callable
+from dataclasses import dataclass
 
 from bganalyze.diagnostics import Code, Span, UnreadableError
 
@@ -45,21 +44,14 @@ def refuse_above(limit: int, amount: int, what: str, span: Span | None = None) -
         raise UnreadableError(f"{what} is over the limit of {limit:,}", Code.TOO_LARGE, span)
 
 
-# Decompresses within a limit.
+@dataclass
+class Tally:
+    """A running count of something in a file, which is refused once the count passes its limit."""
 
-_ZLIB_OR_GZIP = 32 + zlib.MAX_WBITS
+    limit: int
+    what: str
+    count: int = 0
 
-
-def inflate(
-    packed: bytes, limit: int, part: str, damaged: Callable[[str], UnreadableError]
-) -> tuple[bytes, bytes]:
-    """The first zlib or gzip stream, and whatever follows it."""
-    stream = zlib.decompressobj(_ZLIB_OR_GZIP)
-    try:
-        inflated = stream.decompress(packed, limit + 1)
-    except zlib.error:
-        raise damaged("it does not decompress") from None
-    refuse_above(limit, len(inflated), f"the decompressed size of {part} in bytes")
-    if not stream.eof:
-        raise damaged("its data stops early")
-    return inflated, stream.unused_data
+    def add(self, amount: int = 1) -> None:
+        self.count += amount
+        refuse_above(self.limit, self.count, self.what)

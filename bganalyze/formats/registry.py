@@ -10,6 +10,7 @@ from typing import Any
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
+from bganalyze.formats.binary import DamageError
 from bganalyze.formats.sgf import has_a_tree, sgf_text
 from bganalyze.formats.tags import mark_rulings, rules_at_site
 from bganalyze.formats.text import loose_text, text_of
@@ -80,7 +81,7 @@ FORMATS = (
         suffixes=(".bgf",),
         recognises=_BGF,
         is_surely=_BGF,
-        read=lambda data, _: [_load("bgf").read_bgf(data)],
+        read=lambda data, _: _load("bgf").read_bgf(data),
     ),
     Format(
         name="json",
@@ -181,7 +182,7 @@ def read_records(
     limits.refuse_above(limits.FILE_BYTES, len(data), "the size of this file in bytes")
     format = format_in(data)
     if format.name != "mat":
-        records = format.read(data, encoding)
+        records = _read_games(format, data, encoding)
     elif not format.is_surely(opening := opening_of(data)) and re.search(_SIGN_OF_AN_ID, opening):
         records = _read_unless_a_position(format, data, encoding)
     elif shorthand or is_tagged_as_shorthand(data):
@@ -196,6 +197,16 @@ def read_records(
     for game in (game for record in records for game in record.games):
         refuse_an_endless_game(game)
     return list(map(mark_rulings, records))
+
+
+def _read_games(format: Format, data: bytes, encoding: str | None) -> list[Record]:
+    try:
+        records = format.read(data, encoding)
+    except DamageError as how:
+        raise UnreadableError(f"this .{format.name} file is cut short or damaged: {how}") from None
+    if not all(record.games for record in records):
+        raise UnreadableError(f"this .{format.name} file holds no game", Code.NOT_A_MATCH)
+    return records
 
 
 def _read_unless_a_position(format: Format, data: bytes, encoding: str | None) -> list[Record]:
@@ -240,10 +251,14 @@ def write_records(records: Sequence[Record], format: str, notation: Notation) ->
     return write(records, notation).replace("\0", "\ufffd")
 
 
-def packed(record: Record, format: str) -> bytes:
-    pack = format_named(format).pack
-    assert pack
-    return pack(record)
+def write_file(
+    records: Sequence[Record], format: str, notation: Notation = Notation.STANDARD
+) -> bytes:
+    if not (pack := format_named(format).pack):
+        return write_records(records, format, notation).encode(errors="replace")
+    if len(records) > 1:
+        raise InputError(f"an .{format} file holds one match; name a folder with --out")
+    return pack(records[0])
 
 
 def lost_in(format: str, original: Record, canonical: Record) -> Iterator[str]:

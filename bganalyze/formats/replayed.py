@@ -1,17 +1,18 @@
 """A record with what replay and analysis found, for the formats that store more than the moves."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
 
+from bganalyze.equity.cube import CubeVerdict, cube_verdict, judge_answer, judge_double
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.values import Candidate, Chances, CubeEvaluation, Depth
 from bganalyze.errors import InputError
-from bganalyze.record import GameRecord, Record
-from bganalyze.rules.game import GameState
+from bganalyze.record import BeaverEntry, CubeEntry, DoubleEntry, GameRecord, Record
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import Steps, play_reaching
 from bganalyze.rules.position import Position
-from bganalyze.rules.score import Outcome, Win, added
+from bganalyze.rules.score import Ending, Outcome, Rules, Score, Win, added
 
 # What a book, exact or rolled-out value is called in a format that has no such label.
 DEEPEST_PLIES = 4
@@ -34,6 +35,17 @@ class RatedTurn(NamedTuple):
     def made(self) -> Candidate | None:
         return next((play for play in self.plays if play.after == self.after), None)
 
+    @property
+    def verdict(self) -> CubeVerdict:
+        assert self.cube
+        return cube_verdict(self.state, self.cube)
+
+    def loss_of(self, action: CubeAction | None) -> float:
+        """What a double or an answer to it loses. None stands for no double."""
+        if action is None or action is CubeAction.DOUBLE:
+            return judge_double(self.verdict, doubled=bool(action))[0]
+        return judge_answer(self.verdict, action)[0]
+
     def steps_to(self, after: Position) -> Steps:
         assert self.state.dice
         return play_reaching(self.state.position, self.state.dice, after)
@@ -54,33 +66,54 @@ class RatedTurn(NamedTuple):
 
 @dataclass(slots=True, kw_only=True)
 class ReplayedGame(GameRecord):
-    turns: dict[int, RatedTurn]  # by the index of their entries. One whose board is lost has none
-    outcome: Outcome
-    waiting: RatedTurn | None = None  # if the game stops with a player yet to roll
+    # By the index of the roll or double. One whose board is lost has no turn. If the game stops
+    # with a player yet to roll, that turn comes after the last entry.
+    turns: dict[int, RatedTurn] = field(default_factory=dict)
+    outcome: Outcome = Outcome(Ending.UNFINISHED, cube=1)  # noqa: RUF009
     is_position: bool = False
+
+    @classmethod
+    def of(cls, game: GameRecord, **found: Any) -> Self:
+        return cls(**{each.name: getattr(game, each.name) for each in fields(game)} | found)
+
+    @property
+    def waiting(self) -> RatedTurn | None:
+        return self.turns.get(len(self.entries))
 
     def turn_at(self, index: int) -> RatedTurn:
         if index not in self.turns:
             raise InputError(f"a play in game {self.number} is not recorded, and it must be")
         return self.turns[index]
 
+    def analysis_of(self, index: int) -> RatedTurn | None:
+        """The turn that rates an entry. The answer to a double is rated by the doubler's."""
+        entry = self.entries[index]
+        is_answer = isinstance(entry, CubeEntry) and not isinstance(entry, DoubleEntry)
+        return self.turns.get(index - 1 if is_answer else index)
+
     @property
-    def end_score(self) -> tuple[int, int]:
+    def end_score(self) -> Score:
         return added(self.score or (0, 0), self.outcome.winner or 0, self.outcome.points)
 
-    def is_forfeit(self, record: Record) -> bool:
+    def is_forfeit(self, rules: Rules) -> bool:
         """Whether the loser gave up the match, and not just the points that this game won."""
-        is_cut_short = record.rules.length and record.rules.winner(self.end_score) is None
-        return self.states_a_forfeit or bool(is_cut_short and self.claims_the_match)
+        is_cut_short = not rules.is_money and rules.winner(self.end_score) is None
+        return self.states_a_forfeit or (is_cut_short and self.claims_the_match)
 
 
 def replayed_games(record: Record) -> list[ReplayedGame]:
-    return [game for game in record.games if isinstance(game, ReplayedGame)]
+    """A game that was not replayed has no turns."""
+    return list(map(ReplayedGame.of, record.games))
+
+
+def has_beavers(record: Record) -> bool:
+    """Whether the rules allow beavers, or somebody made one."""
+    entries = (entry for game in record.games for entry in game.entries)
+    return record.rules.beavers or any(isinstance(entry, BeaverEntry) for entry in entries)
 
 
 def turns_in(record: Record) -> Iterator[RatedTurn]:
-    for game in replayed_games(record):
-        yield from filter(None, (*game.turns.values(), game.waiting))
+    return (turn for game in replayed_games(record) for turn in game.turns.values())
 
 
 def lost_depths(record: Record, has_a_label: set[Depth]) -> Iterator[str]:

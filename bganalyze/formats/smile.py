@@ -8,6 +8,7 @@ import struct
 from typing import Any
 
 from bganalyze.formats import limits
+from bganalyze.formats.binary import DamageError
 
 MAGIC = b":)\n"
 _REMEMBERED = 1024  # a full list of names or strings starts again
@@ -20,13 +21,10 @@ _SHORTEST = {0x40: 1, 0x60: 33, 0x80: 2, 0xA0: 34}
 
 
 def decode_smile(data: bytes) -> Any:
-    """Raises `ValueError` if the data is not Smile."""
-    if not data.startswith(MAGIC):
-        raise ValueError("it has no Smile header")
     try:
         return _Decoder(data).value(depth=0)
     except IndexError:
-        raise ValueError("its data stops early, or refers to a name that it lacks") from None
+        raise DamageError("its data stops early, or refers to a name that it lacks") from None
 
 
 def _signed(zigzag: int) -> int:
@@ -72,7 +70,7 @@ class _Decoder:
             if (byte := self._byte()) & 0x80:
                 return number << 6 | byte & 0x3F
             number = number << 7 | byte
-        raise ValueError("a number is too long")
+        raise DamageError("a number is too long")
 
     def _bits(self, size: int) -> int:
         number = 0
@@ -84,7 +82,7 @@ class _Decoder:
         """Bytes packed seven bits at a time, with the bits left over in a last byte."""
         size = self._count()
         if size > _LONGEST_NUMBER:
-            raise ValueError("a number is too long")
+            raise DamageError("a number is too long")
         whole, left_over = divmod(8 * size, 7)
         number = self._bits(whole)
         if left_over:
@@ -134,7 +132,7 @@ class _Decoder:
             return self._strings[token - 1]
         if 0xEC <= token <= 0xEF:
             return self._strings[(token & 3) << 8 | self._byte()]
-        raise ValueError(f"no value starts with the byte {token:#04x}")
+        raise DamageError(f"no value starts with the byte {token:#04x}")
 
     def _array(self, depth: int) -> list[Any]:
         values = []
@@ -161,4 +159,4 @@ class _Decoder:
             return _remember(self._names, self._long_text())
         if token == 0x20:
             return ""
-        raise ValueError(f"no name starts with the byte {token:#04x}")
+        raise DamageError(f"no name starts with the byte {token:#04x}")

@@ -50,3 +50,8 @@ def loose_text(data: bytes, encoding: str | None) -> str:
     except UnreadableError:
         text = data.replace(b"\0", b"").decode(errors="replace")
     return plain(text.replace("\u200b", ""))  # forums put one wherever a long word may break
+
+
+def lines_of(text: str) -> list[str]:
+    """The lines of a comment, trimmed, and without the empty ones."""
+    return [line.strip() for line in text.splitlines() if line.strip()]

@@ -24,6 +24,10 @@ class Position(NamedTuple):
     def flipped(self) -> "Position":
         return tuple.__new__(Position, self[::-1])  # half the time of Position(), on every turn
 
+    def from_side(self, seat: int) -> "Position":
+        """Turns the left player's view of the board into this seat's, or back."""
+        return self.flipped() if seat else self
+
     def opposing(self, point: int) -> int:
         """How many of the opponent's checkers stand on the mover's point (1-24)."""
         return self.opponent[BAR - point]

@@ -23,7 +23,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.ogxm import layout
 from bganalyze.formats.pasted import positions_in
-from bganalyze.formats.tags import descriptive_tags
+from bganalyze.formats.tags import descriptive_tags, mark_rulings
 from bganalyze.record import Comment
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.replayer import replay
@@ -147,6 +147,20 @@ def test_users_text_stays_text(target):
     again = match_of(written(replay(record), target)).record
     assert (again.players, again.tags, again.comments) == (record.players, tags, [odd])
     assert again.games[0].comments == record.games[0].comments
+
+
+def test_comments_and_rulings_on_beavers_keep_their_places_in_xg():
+    rows = "31: 8/5 6/5 | Doubles => 2\nBeavers => 4 | Raccoons => 8\nTakes | 42: 8/4 6/4"
+    record = match_of(transcript(game(rows), length=9)).record
+    comments = [
+        Comment(2, "double"),
+        Comment(3, "stands"),
+        Comment(4, "raccoon"),
+        Comment(5, "take"),
+    ]
+    record.games[0].comments = comments
+    again = match_of(written(replay(mark_rulings(record)), "xg"))
+    assert (errors(again), again.record.games[0].comments) == ([], comments)
 
 
 @pytest.mark.parametrize("target", ["sgf", *BINARY])

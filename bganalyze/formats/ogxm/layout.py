@@ -7,6 +7,7 @@ import hashlib
 import struct
 import zlib
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from enum import IntEnum, IntFlag
 from io import BytesIO
 from itertools import combinations_with_replacement
@@ -14,22 +15,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.formats import limits
+from bganalyze.formats.binary import DamageError
 from bganalyze.rules.cube import LEFT, Seat
-from bganalyze.rules.plays import Step
-from bganalyze.rules.position import (
-    BAR,
-    OFF,
-    Position,
-    Variant,
-    from_signed_counts,
-    signed_counts,
-)
+from bganalyze.rules.plays import Step, Steps
+from bganalyze.rules.position import BAR, OFF, from_signed_counts, signed_counts
 
 Fields: TypeAlias = dict[str, Any]
-
-
-def damaged(how: str) -> UnreadableError:
-    return UnreadableError(f"this OGXM file is cut short or damaged: {how}")
 
 
 class Kind(NamedTuple):
@@ -38,9 +29,10 @@ class Kind(NamedTuple):
     read: Callable[[BytesIO], Any]
     write: Callable[[Any], bytes]
 
-    def each_in(self, data: bytes) -> Iterator[Any]:
+    def each_in(self, data: bytes, tally: limits.Tally) -> Iterator[Any]:
         stream = BytesIO(data)
         while stream.tell() < len(data):
+            tally.add()
             yield self.read(stream)
 
     def of(self, data: bytes) -> Any:
@@ -52,7 +44,7 @@ class Kind(NamedTuple):
 
 def _take(stream: BytesIO, size: int) -> bytes:
     if size > limits.FILE_BYTES or len(data := stream.read(size)) < size:
-        raise damaged("a record stops early")
+        raise DamageError("a record stops early")
     return data
 
 
@@ -64,7 +56,7 @@ def _read_number(stream: BytesIO) -> int:
         number |= byte % 128 << shift
         if byte < 128:
             return number
-    raise damaged("a number is too long")
+    raise DamageError("a number is too long")
 
 
 def _write_number(number: int) -> bytes:
@@ -80,7 +72,8 @@ def _fixed(format: str) -> Kind:
 
 def _list(item: Kind) -> Kind:
     def read(stream: BytesIO) -> list[Any]:
-        limits.refuse_above(limits.OGXM_LIST, count := _read_number(stream), "the length of a list")
+        count = _read_number(stream)
+        limits.refuse_above(limits.OGXM_LIST, count, "the length of a list")
         return [item.read(stream) for _ in range(count)]
 
     return Kind(read, lambda items: _write_number(len(items)) + b"".join(map(item.write, items)))
@@ -164,7 +157,7 @@ _CHECKSUM = _record({"method": NUMBER, "digest": BYTES})
 PLAYS_KIND, CUBE_KIND, LUCK_KIND = 0, 1, 3
 OF_MATCH, OF_GAME, OF_PLY = 0, 1, 2  # the scope of a note; the further ones are parts of a ply
 IN_EQUITY, IN_MATCH_CHANCES = 1, 2
-VARIANTS = (Variant.BACKGAMMON, Variant.NACKGAMMON, Variant.HYPERGAMMON)
+EPOCH = datetime(1970, 1, 1)
 ROLLS = list(combinations_with_replacement(range(1, 7), 2))  # by action
 
 
@@ -205,23 +198,19 @@ def _write_ply(ply: Fields) -> bytes:
 PLY = Kind(_read_ply, _write_ply)
 
 
-def read_steps(data: bytes, seat: Seat) -> tuple[Step, ...]:
+def read_steps(data: bytes, seat: Seat) -> Steps:
     """A byte for each: three bits of pips, and five of the point, as Black numbers it."""
     steps = []
     for pips, point in (divmod(byte, 32) for byte in data):
         origin = BAR - point if seat == LEFT else point
         if not (OFF < origin <= BAR and 1 <= pips <= 6):
-            raise damaged("a play leaves the board")
+            raise DamageError("a play leaves the board")
         steps.append(Step(origin, max(origin - pips, OFF)))
     return tuple(steps)
 
 
-def write_steps(play: tuple[Step, ...], seat: Seat) -> bytes:
+def write_steps(play: Steps, seat: Seat) -> bytes:
     return bytes((at - to) << 5 | (BAR - at if seat == LEFT else at) for at, to, _ in play)
-
-
-def seen_by(board: Position, seat: Seat) -> Position:
-    return board if seat == LEFT else board.flipped()
 
 
 # The container: a header, sections, a checksum and an end mark.
@@ -247,25 +236,25 @@ def read_files(data: bytes) -> Iterator[list[tuple[bytes, bytes]]]:
             raise UnreadableError(f"this is {age} kind of OGXM; versions 2.0 to 2.2 are read")
         whole = data[start : start + size]
         if magic != b"OGXM" or size < _HEADER.size or len(whole) < size or whole[-4:] != _END:
-            raise damaged("its size is not the one that it states")
+            raise DamageError("its size is not the one that it states")
         yield list(_sections(whole[: -len(_END)]))
         stream.seek(start + size)
 
 
 def _sections(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    stream, count = BytesIO(data), 0
+    stream, tally = BytesIO(data), limits.Tally(limits.OGXM_SECTIONS, "the number of sections")
     stream.seek(_HEADER.size)
     while (start := stream.tell()) < len(data):
-        limits.refuse_above(limits.OGXM_SECTIONS, count := count + 1, "the number of sections")
+        tally.add()
         name, size, is_essential = _SECTION.unpack(_take(stream, _SECTION.size))
         content = _take(stream, size)
         if name == b"CSUM":
             stated = _CHECKSUM.of(content)
             digest = _DIGESTS.get(stated["method"])
             if stream.tell() < len(data) or (digest and digest(data[:start]) != stated["digest"]):
-                raise damaged("its checksum is wrong")
+                raise DamageError("its checksum is wrong")
         elif is_essential and name not in (*_ESSENTIAL, b"ANAL", b"DECS"):
-            raise damaged("it has an unknown section that cannot be passed over")
+            raise DamageError("it has an unknown section that cannot be passed over")
         yield name, content
 
 

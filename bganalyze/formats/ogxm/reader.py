@@ -1,213 +1,188 @@
 """Reads OGXM matches, and the analysis in them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from io import BytesIO
 from itertools import count
 from typing import NamedTuple
 
-from bganalyze.diagnostics import Code, UnreadableError
+from bganalyze.diagnostics import UnreadableError
 from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.values import ROLLOUT, Basis, Candidate, Chances, CubeEvaluation, Depth, ply
-from bganalyze.formats import limits
+from bganalyze.formats import binary, limits
+from bganalyze.formats.binary import DamageError
 from bganalyze.formats.ogxm import layout
-from bganalyze.formats.ogxm.layout import Action, Fields, Kind, Rule, damaged
+from bganalyze.formats.ogxm.layout import Action, Fields, Kind, Rule
 from bganalyze.formats.tags import read_heading
+from bganalyze.formats.text import lines_of
 from bganalyze.record import (
+    CUBE_ENTRIES,
     STAND_IN,
     STANDS,
-    BeaverEntry,
-    Comment,
     DoubleEntry,
     Entry,
     GameRecord,
-    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
     SetupEntry,
-    TakeEntry,
 )
-from bganalyze.rules.cube import SEATS, Cube, is_cube_value, other
-from bganalyze.rules.dice import high_first
-from bganalyze.rules.game import GameState
+from bganalyze.rules.cube import SEATS, Cube, other
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import as_written
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules
 
-EPOCH = datetime(1970, 1, 1)
-_ANSWERS: dict[int, type[TakeEntry | PassEntry | BeaverEntry]] = {
-    Action.TAKE: TakeEntry, Action.PASS: PassEntry,
-    Action.BEAVER: BeaverEntry, Action.RACCOON: BeaverEntry,
-}  # fmt: skip
-_MARKS = (Action.GAME_OVER, Action.MATCH_OVER, Action.FINAL)
+_ANSWERS: dict[int, CubeAction] = {
+    Action.TAKE: CubeAction.TAKE,
+    Action.PASS: CubeAction.PASS,
+    Action.BEAVER: CubeAction.BEAVER,
+    Action.RACCOON: CubeAction.BEAVER,
+}
+_ENDS = (Action.GAME_OVER, Action.MATCH_OVER, Action.FINAL, Action.SETTLE)
 _UNREAD = {b"CLCK": "clock times", b"VIDO": "video marks", b"MSIG": "signatures"}
+_DATES = ("%Y.%m.%d", "%Y.%m", "%Y")  # by precision
 
 
 def read_ogxm(data: bytes) -> list[Record]:
-    # The limits are on the whole file, so that a stream of matches cannot multiply them.
-    plies, decisions, notes = count(1), count(1), count(1)
-    return [_Reader(each, plies, decisions, notes).record for each in layout.read_files(data)]
+    return list(map(_Reader().read, layout.read_files(data)))
 
 
-def read_match(content: bytes) -> Record:
-    match = layout.MATCH.of(content)
-    limits.refuse_above(limits.MATCH_LENGTH, length := match["length"], "the match length")
-    if match["variant"] >= len(layout.VARIANTS):
-        message = "this variant is not backgammon, Nackgammon or Hypergammon"
-        raise UnreadableError(message, Code.UNSUPPORTED_VARIANT)
+def read_header(match: Fields) -> Record:
+    length, in_force = match["length"], match.get("rules", 0)
+    rules = Rules(
+        length,
+        binary.variant_numbered(match["variant"]),
+        crawford=bool(in_force & Rule.CRAWFORD or not length),
+        jacoby=bool(in_force & Rule.JACOBY),
+        beavers=bool(in_force & Rule.BEAVERS),
+        cube_limit=_cube(match["cube_limit"]).value if "cube_limit" in match else None,
+    )
     tags = {
         "Event": " ".join(str(match[key]) for key in ("event", "year") if key in match),
-        "Site": match.get("site") or match.get("city"),
+        "Site": match.get("site") or match.get("city", ""),
         "Round": match.get("stage") or str(match.get("round", "")),
-        "Match ID": match.get("match_id"),
+        "Match ID": match.get("match_id", ""),
     }
     with suppress(KeyError, OverflowError):
-        start, precision = EPOCH + timedelta(0, match["started"] // 1000), "date_precision" in match
-        form = ("%Y.%m.%d", "%Y.%m", "%Y")[min(match.get("date_precision", 0), 2)]
-        tags |= {"EventDate": f"{start:{form}}", "EventTime": not precision and f"{start:%H.%M}"}
-    rules = match.get("rules", 0)
-    return Record(
-        format="ogxm",
-        players=(match.get("white", ""), match.get("black", "")),
-        rules=Rules(
-            length,
-            layout.VARIANTS[match["variant"]],
-            crawford=bool(rules & Rule.CRAWFORD or not length),
-            jacoby=bool(rules & Rule.JACOBY),
-            beavers=bool(rules & Rule.BEAVERS),
-            cube_limit=_cube(match["cube_limit"]).value if "cube_limit" in match else None,
-        ),
-        tags={tag: value for tag, value in tags.items() if value},
-    )
+        start = layout.EPOCH + timedelta(seconds=match["started"] // 1000)
+        tags["EventDate"] = start.strftime(_DATES[min(match.get("date_precision", 0), 2)])
+        tags["EventTime"] = "" if "date_precision" in match else f"{start:%H.%M}"
+    return binary.new_record("ogxm", (match.get("white", ""), match.get("black", "")), rules, tags)
 
 
 def _cube(value: int, owner: int | None = None) -> Cube:
-    if value > limits.NUMBER or not is_cube_value(value):
-        raise damaged("a cube value is impossible")
-    return Cube(value, owner if owner in SEATS else None)
+    return binary.checked_cube(value, owner if owner in SEATS else None)
 
 
 class _Reader:
-    def __init__(
-        self,
-        sections: list[tuple[bytes, bytes]],
-        plies: Iterator[int],
-        decisions: Iterator[int],
-        notes: Iterator[int],
-    ) -> None:
+    def __init__(self) -> None:
+        # The limits are on the whole file, so that a stream of matches cannot multiply them.
+        self._all_plies = limits.Tally(limits.OGXM_PLIES, "the number of moves")
+        self._all_decisions = limits.Tally(limits.OGXM_DECISIONS, "the number of decisions")
+        self._all_notes = limits.Tally(limits.OGXM_NOTES, "the number of comments")
+
+    def read(self, sections: list[tuple[bytes, bytes]]) -> Record:
         contents: dict[bytes, list[bytes]] = defaultdict(list)
         for name, content in sections:
             contents[name].append(content)
         if not (contents[b"MTCH"] and contents[b"GAME"]):
-            raise UnreadableError("this OGXM file holds no game", Code.NOT_A_MATCH)
+            return Record()
         limits.refuse_above(limits.OGXM_GAMES, len(contents[b"GAME"]), "the number of games")
-        self.record = record = read_match(contents[b"MTCH"][0])
+        match = layout.MATCH.of(contents[b"MTCH"][0])
+        self._record = record = read_header(match)
+        self._read_notes(b"".join(contents[b"ANNO"]))
         unread = [words for name, words in _UNREAD.items() if contents[name]]
-        self._notes: dict[tuple[int, int], list[str]] = defaultdict(list)
-        for note in layout.NOTE.each_in(b"".join(contents[b"ANNO"])):
-            limits.refuse_above(limits.OGXM_NOTES, next(notes), "the number of comments")
-            lines = filter(None, map(str.strip, note["text"].splitlines()))
-            if "key" not in note:  # one with a key is some program's own data
-                self._notes[min(note["scope"], layout.OF_PLY), note["at"]] += lines
-        read_heading(self._notes[layout.OF_MATCH, 0], record)
-        self._block: Fields = {}
-        self._decisions: dict[int, dict[int, bytes]] = defaultdict(dict)
-        for block, found in zip(contents[b"ANAL"], contents[b"DECS"], strict=False):
-            if not self._decisions and self._is_usable(block):
-                self._index(found, decisions)
-            else:
-                unread.append("cubeless or further analyses")
-        record.unread = [f"its {words} are not carried over" for words in dict.fromkeys(unread)]
-        self._plies, self._number = plies, count()
+        if not self._read_analysis(contents[b"ANAL"], contents[b"DECS"]):
+            unread.append("cubeless or further analyses")
+        record.unread = [f"its {words} are not carried over" for words in unread]
+        self._ply_numbers = count()
         record.games = [self._game(*each) for each in enumerate(contents[b"GAME"])]
-        match, first = layout.MATCH.of(contents[b"MTCH"][0]), record.games[0]
-        first.score = match.get("score", (0, 0))
-        limits.refuse_above(limits.NUMBER, max(first.score or ()), "the score")
-        if record.rules.crawford and record.rules.is_match_point(first.score or (0, 0)):
-            first.crawford = "is_after_crawford" not in match
+        record.games[0].score = score = match.get("score", (0, 0))
+        limits.refuse_above(limits.NUMBER, max(score), "the score")
+        if record.rules.crawford and record.rules.is_match_point(score):
+            record.games[0].crawford = "is_after_crawford" not in match
+        return record
 
-    def _is_usable(self, content: bytes) -> bool:
-        self._block = layout.ANALYSIS.of(content)
-        return self._block.get("units") in (layout.IN_EQUITY, layout.IN_MATCH_CHANCES)
+    def _read_notes(self, content: bytes) -> None:
+        self._notes: dict[tuple[int, int], list[str]] = defaultdict(list)  # by scope and number
+        for note in layout.NOTE.each_in(content, self._all_notes):
+            if "key" not in note:  # one with a key is some program's own data
+                self._notes[min(note["scope"], layout.OF_PLY), note["at"]] += lines_of(note["text"])
+        read_heading(self._notes[layout.OF_MATCH, 0], self._record)
 
-    def _index(self, content: bytes, decisions: Iterator[int]) -> None:
-        self.record.analyst = self._block.get("model") or self._block.get("model_id", "")
-        for body in layout.BYTES.each_in(content):
-            limits.refuse_above(limits.OGXM_DECISIONS, next(decisions), "the number of decisions")
-            place = layout.DECISION.of(whole := layout.BYTES.write(body))
-            self._decisions[place["ply"]][place["kind"]] = whole
+    def _read_analysis(self, blocks: list[bytes], decisions: list[bytes]) -> bool:
+        """Takes the first that is cubeful, and says whether that was all."""
+        self._analyses: dict[int, OgxmAnalysis] = {}  # by ply
+        for block, content in zip(map(layout.ANALYSIS.of, blocks), decisions, strict=False):
+            if block.get("units") in (layout.IN_EQUITY, layout.IN_MATCH_CHANCES) and content:
+                self._record.analyst = block.get("model") or block.get("model_id", "")
+                for body in layout.BYTES.each_in(content, self._all_decisions):
+                    place = layout.DECISION.of(whole := layout.BYTES.write(body))
+                    analysis = self._analyses.setdefault(place["ply"], OgxmAnalysis(block, {}))
+                    analysis.decisions[place["kind"]] = whole
+                return len(decisions) == 1
+        return not any(decisions)
 
     def _game(self, index: int, content: bytes) -> GameRecord:
         stream, game = BytesIO(content), GameRecord(index + 1)
         facts = layout.GAME.read(stream)
+        game.add_comments(self._notes[layout.OF_GAME, index])
         if facts.keys() & {"board", "cube", "owner", "auto_doubles"}:
             value = facts.get("cube", 1) << min(facts.get("auto_doubles", 0), 64)
-            board = self._board(facts) or self.record.rules.variant.start
+            board = self._board(facts) or self._record.rules.variant.start
             game.entries.append(SetupEntry(board, _cube(value, facts.get("owner"))))
-        game.comments = [Comment(0, line) for line in self._notes[layout.OF_GAME, index]]
         last_words, points = [], facts.get("points", 0)
-        for each in layout.PLY.each_in(stream.read()):
-            limits.refuse_above(limits.OGXM_PLIES, next(self._plies), "the number of moves")
-            number, action = next(self._number), each["action"]
+        for fields in layout.PLY.each_in(stream.read(), self._all_plies):
+            number, action = next(self._ply_numbers), fields["action"]
             remarks = self._notes.get((layout.OF_PLY, number), [])
-            game.entries += self._entries(each, number)
             if action == Action.SETTLE:
-                worth = abs(each.get("settled", 0))
+                worth = abs(fields.get("settled", 0))
                 points = points or (round(worth) if worth == round(worth) else 0)
-                remarks = [f"{STANDS}: settled for {worth:g} points", *remarks]
-            elif action == Action.NO_ROLL:
-                remarks = [STAND_IN.format(21), *remarks]
-            if action in (*_MARKS, Action.SETTLE):
+                last_words.append(f"{STANDS}: settled for {worth:g} points")
+            if action in _ENDS:
                 last_words += remarks
-            else:
-                game.comments += [Comment(len(game.entries), line) for line in remarks]
+                continue
+            if action != Action.NOTHING:
+                game.entries.append(self._entry(fields, self._analyses.get(number)))
+            game.add_comments([STAND_IN.format(21)] if action == Action.NO_ROLL else [])
+            game.add_comments(remarks)
         if facts.get("winner") in SEATS and points:
             limits.refuse_above(limits.NUMBER, points, "the number of points")
             game.entries.append(ResultEntry(facts["winner"], points))
-        game.comments += [Comment(len(game.entries), line) for line in last_words]
+        game.add_comments(last_words)
         return game
 
     def _board(self, fields: Fields) -> Position | None:
         board: Position | None = fields.get("board")
-        return board and board.with_checkers(self.record.rules.variant.checkers)
+        return board and board.with_checkers(self._record.rules.variant.checkers)
 
-    def _entries(self, fields: Fields, number: int) -> list[Entry]:
+    def _entry(self, fields: Fields, analysis: "OgxmAnalysis | None") -> Entry:
         action, seat, board = fields["action"], fields["seat"], self._board(fields)
-        found = self._decisions.get(number)
-        analysis = OgxmAnalysis(self._block, found) if found else None
         if action < len(layout.ROLLS):
-            first, second = layout.ROLLS[action]
+            low, high = layout.ROLLS[action]
             play = layout.read_steps(fields["steps"], seat)
-            return [RollEntry(seat, high_first((first, second)), play, analysis=analysis)]
+            return RollEntry(seat, (high, low), play, analysis=analysis)
         if action in _ANSWERS:
-            return [_ANSWERS[action](seat)]
+            return CUBE_ENTRIES[_ANSWERS[action]](seat)
         match action:
             case Action.DOUBLE:
-                return [DoubleEntry(seat, analysis=analysis)]
+                return DoubleEntry(seat, analysis=analysis)
             case Action.RESIGN | Action.RESIGN_MATCH | Action.FORFEIT:
-                return [ResignationEntry(seat, ends_match=action != Action.RESIGN)]
+                return ResignationEntry(seat, ends_match=action != Action.RESIGN)
             case Action.SET_BOARD if board and "dice" in fields:
-                if not all(1 <= die <= 6 for die in fields["dice"]):
-                    raise damaged("a roll is impossible")
                 mover = other(seat)  # the seat of a set board is that of the player now on roll
-                return [
-                    RollEntry(mover, fields["dice"], illegal_board=layout.seen_by(board, mover))
-                ]
+                dice = binary.checked_dice(fields["dice"])
+                return RollEntry(mover, dice, illegal_board=board.from_side(mover))
             case Action.SET_BOARD if board:
-                return [SetupEntry(board)]
+                return SetupEntry(board)
             case Action.SET_CUBE:
-                return [SetupEntry(cube=_cube(fields.get("cube", 1), fields.get("owner")))]
+                return SetupEntry(cube=_cube(fields.get("cube", 1), fields.get("owner")))
             case Action.NO_ROLL:
-                return [RollEntry(seat, (2, 1))]
-            case Action.NOTHING | Action.SETTLE:
-                return []
-        if action not in _MARKS:
-            raise damaged(f"a move is of the unknown kind {action}")
-        return []
+                return RollEntry(seat, (2, 1))
+        raise DamageError(f"a move is of the unknown kind {action}")
 
 
 class OgxmAnalysis(NamedTuple):
@@ -215,7 +190,7 @@ class OgxmAnalysis(NamedTuple):
     decisions: dict[int, bytes]  # by kind
 
     def _decision(self, kind: int, form: Kind) -> Fields:
-        with suppress(KeyError, UnreadableError):
+        with suppress(KeyError, DamageError, UnreadableError):
             return dict(form.of(self.decisions[kind]))
         return {}
 
@@ -248,7 +223,7 @@ class OgxmAnalysis(NamedTuple):
     def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
         found, plays = self._decision(layout.PLAYS_KIND, layout.PLAYS), []
         scale = self._scale(state, found)
-        with suppress(KeyError, UnreadableError):
+        with suppress(KeyError, DamageError):
             for play in found["plays"]:
                 equity, best = map(scale.equity, (play["equity"], found["plays"][0]["equity"]))
                 depth, loss = self._depth("play_plies", found, play), max(0.0, best - equity)
@@ -259,7 +234,5 @@ class OgxmAnalysis(NamedTuple):
 
     def luck(self) -> float | None:
         """Beside winning chances, programs do not agree on its unit, so it is not read there."""
-        if self.block["units"] != layout.IN_EQUITY:
-            return None
-        luck: float | None = self._decision(layout.LUCK_KIND, layout.LUCK).get("luck")
-        return luck
+        found = self._decision(layout.LUCK_KIND, layout.LUCK)
+        return found.get("luck") if self.block["units"] == layout.IN_EQUITY else None

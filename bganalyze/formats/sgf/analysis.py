@@ -2,20 +2,18 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise, starmap
 from statistics import linear_regression
 from typing import NamedTuple
 
-from bganalyze.equity.cube import cube_verdict, judge_answer, judge_double
 from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.pr import BLUNDER, ERROR
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, ply
 from bganalyze.formats.replayed import DEEPEST_PLIES, RatedTurn
 from bganalyze.formats.sgf.syntax import Node, letters_of, play_of
 from bganalyze.rules.cube import LEFT
-from bganalyze.rules.game import GameState
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import as_written
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Rules
@@ -45,6 +43,9 @@ class Stakes:
     def __init__(self, length: int) -> None:
         self.length = length  # of the match that was analysed
         self.nodes: list[Node] = []
+
+    def analysis_in(self, node: Node) -> "SgfAnalysis | None":
+        return SgfAnalysis(node, self) if node.properties.keys() & {"A", "DA", "LU"} else None
 
     def scale(self, state: GameState) -> EquityScale:
         ours = equity_scale(state._replace(rules=Rules(self.length)))
@@ -82,23 +83,34 @@ def _equity_and_chance(played: Node, following: Node) -> tuple[float, float] | N
 
 
 class SgfAnalysis(NamedTuple):
-    properties: Mapping[str, Sequence[str]]
+    node: Node
     stakes: Stakes
 
     def cube(self, state: GameState) -> CubeEvaluation | None:
-        return _cube(self.properties, self.stakes.scale(state) if self.stakes.length else None)
+        """Seven numbers for no double, and seven for a take. The last of each is cubeful."""
+        value = _opening_words(self.node.value("DA"))
+        if found := _CUBE.fullmatch(value):
+            numbers, depth = _numbers(found[2]), ply(int(found[1]) + 1)
+        elif found := _CUBE_ROLLOUT.match(value):
+            numbers, depth = _numbers(found[1] + found[2]), ROLLOUT
+        else:
+            return None
+        no_double, double_take = numbers[6], numbers[13]
+        if self.stakes.length:
+            no_double, double_take = map(self.stakes.scale(state).equity, (no_double, double_take))
+        return CubeEvaluation(no_double, double_take, depth, Chances(*numbers[:5]))
 
     def candidates(self, state: GameState, played: Position | None) -> list[Candidate]:
-        return _candidates(self.properties, state)
+        """The first value of `A` is the index of the play made. The plays follow, best first."""
+        values = self.node.properties.get("A", [])[1:]
+        plays = [_candidate(_opening_words(value), state) for value in values]
+        if not plays or not (best := plays[0]):
+            return []
+        return [play._replace(loss=max(0.0, best.equity - play.equity)) for play in plays if play]
 
     def luck(self) -> float | None:
-        text = self.properties.get("LU", [""])[0]
+        text = self.node.value("LU")
         return _numbers(text)[0] if re.fullmatch(_NUMBER, text) else None
-
-
-def analysis_in(node: Node, stakes: Stakes) -> SgfAnalysis | None:
-    is_analysed = node.properties.keys() & {"A", "DA", "LU"}
-    return SgfAnalysis(node.properties, stakes) if is_analysed else None
 
 
 def _numbers(text: str) -> list[float]:
@@ -107,23 +119,6 @@ def _numbers(text: str) -> list[float]:
 
 def _opening_words(value: str) -> str:
     return " ".join(value[:_LONGEST].split())
-
-
-def _cube(
-    properties: Mapping[str, Sequence[str]], scale: EquityScale | None
-) -> CubeEvaluation | None:
-    """Seven numbers for no double, and seven for a take. The last of each is the cubeful one."""
-    value = _opening_words(properties.get("DA", [""])[0])
-    if found := _CUBE.fullmatch(value):
-        numbers, depth = _numbers(found[2]), ply(int(found[1]) + 1)
-    elif found := _CUBE_ROLLOUT.match(value):
-        numbers, depth = _numbers(found[1] + found[2]), ROLLOUT
-    else:
-        return None
-    no_double, double_take = numbers[6], numbers[13]
-    if scale:
-        no_double, double_take = map(scale.equity, (no_double, double_take))
-    return CubeEvaluation(no_double, double_take, depth, Chances(*numbers[:5]))
 
 
 def _candidate(value: str, state: GameState) -> Candidate | None:
@@ -137,21 +132,9 @@ def _candidate(value: str, state: GameState) -> Candidate | None:
     return Candidate(after, equity, 0.0, depth, Chances(*chances)) if after else None
 
 
-def _candidates(properties: Mapping[str, Sequence[str]], state: GameState) -> list[Candidate]:
-    """The first value of `A` is the index of the play made. The candidates follow, best first."""
-    values = map(_opening_words, properties.get("A", [])[1:])
-    read = [_candidate(value, state) for value in values]
-    if not read or not (best := read[0]):
-        return []
-    return [each._replace(loss=max(0.0, best.equity - each.equity)) for each in read if each]
-
-
 def roll_properties(turn: RatedTurn) -> str:
     """`A` for the plays, `DA` for the decision not to double, `LU` for the luck, and marks."""
-    written = ""
-    if turn.cube:
-        loss = judge_double(cube_verdict(turn.state, turn.cube), doubled=False)[0]
-        written += _cube_property(turn, turn.cube) + _mark(loss, "DC", "BC")
+    written = cube_properties(turn, None)
     # GNU Backgammon cannot load the analysis of a dance.
     if turn.plays and turn.plays[0].after != turn.state.position:
         written += f"A[{turn.plays.index(turn.made) if turn.made else 0}]"
@@ -163,22 +146,18 @@ def roll_properties(turn: RatedTurn) -> str:
     return written + ("" if turn.luck is None else f"LU[{_figures(turn.luck)}]")
 
 
-def cube_properties(turn: RatedTurn, action: str) -> str:
-    """A double and its answer both have the doubler's figures."""
-    if not turn.cube:
+def cube_properties(turn: RatedTurn, action: CubeAction | None) -> str:
+    """A double and its answer both have the doubler's figures. None stands for no double."""
+    if not (cube := turn.cube):
         return ""
-    verdict = cube_verdict(turn.state, turn.cube)
-    loss, _ = judge_double(verdict, True) if action == "double" else judge_answer(verdict, action)
-    return _cube_property(turn, turn.cube) + _mark(loss, "DO", "BM")
-
-
-def _cube_property(turn: RatedTurn, cube: CubeEvaluation) -> str:
-    values = [cube.no_double, cube.double_take]
+    no_double, double_take = cube.no_double, cube.double_take
     if length := turn.state.rules.length:
-        values = list(map(Stakes(length).scale(turn.state).value, values))
+        scale = Stakes(length).scale(turn.state)
+        no_double, double_take = scale.value(no_double), scale.value(double_take)
     cubeless = *cube.chances, turn.cubeless_equity(cube.chances)
-    figures = _figures(*cubeless, values[0], *cubeless, values[1])
-    return f"DA[E ver 3 {_plies(cube)}C 1 0.000000 1 {figures}]"
+    figures = _figures(*cubeless, no_double, *cubeless, double_take)
+    mark = _mark(turn.loss_of(action), *(("DO", "BM") if action else ("DC", "BC")))
+    return f"DA[E ver 3 {_plies(cube)}C 1 0.000000 1 {figures}]{mark}"
 
 
 def _figures(*numbers: float) -> str:

@@ -2,27 +2,15 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from operator import itemgetter
 
-from bganalyze.diagnostics import Code, Diagnostic, UnreadableError, found
+from bganalyze.diagnostics import Code, Span, UnreadableError, found
 from bganalyze.formats import limits
-from bganalyze.formats.sgf.analysis import Stakes, analysis_in
-from bganalyze.formats.sgf.syntax import (
-    AFTER,
-    BEFORE,
-    COLOURS,
-    TAG_PROPERTIES,
-    Node,
-    Resigns,
-    WrittenRoll,
-    play_of,
-    point_of,
-    points_listed,
-    read_move,
-    read_trees,
-)
+from bganalyze.formats.sgf import syntax
+from bganalyze.formats.sgf.analysis import Stakes
+from bganalyze.formats.sgf.syntax import COLOURS, Node
 from bganalyze.formats.tags import read_heading, rules_from_tags, variant_named
+from bganalyze.formats.text import lines_of
 from bganalyze.record import (
     BeaverEntry,
     BoardEdit,
@@ -44,7 +32,7 @@ from bganalyze.record import (
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat, is_cube_value, other
 from bganalyze.rules.position import BAR, OFF, Position, side_with
-from bganalyze.rules.score import Rules, Score
+from bganalyze.rules.score import Rules, Score, Win
 from bganalyze.words import count_of, excerpt
 
 _BACKGAMMON = re.compile(r"\s*0*6\b")
@@ -53,7 +41,7 @@ _MATCH_INFO = re.compile(r"\b(length|game|ws|bs|forfeit|hint) *: *(-?[0-9]{1,9}(
 
 def read_sgf(text: str) -> list[Record]:
     """A collection may hold other games too, which are left out."""
-    trees = read_trees(text)
+    trees = syntax.read_trees(text)
     matches: list[list[list[Node]]] = []
     for tree in (tree for tree in trees if _BACKGAMMON.match(tree[0].value("GM"))):
         if not matches or _starts_a_match(tree[0], matches[-1][-1][0]):
@@ -104,32 +92,31 @@ def _rule_words(root: Node) -> set[str]:
 
 
 def _read_match(trees: list[list[Node]], lines: list[str]) -> Record:
-    root = trees[0][0]
+    root, first = trees[0][0], _match_info(trees[0][0])
     record = Record(format="sgf", players=_players(root) or ("", ""), lines=lines)
     if any(node.is_fork for tree in trees for node in tree):
         record.unread = ["only the main line is carried over, not the variations"]
-    _read_heading(root, record)
+    for name, tag in (syntax.TAG_PROPERTIES | {"WR": "Player 1 Elo", "BR": "Player 2 Elo"}).items():
+        if value := root.value(name):
+            record.tags[tag] = value.replace("-", ".") if name == "DT" else value
+    read_heading(lines_of(root.value("GC")), record)
     record.rules = _read_rules(root, record)
-    info = _match_info(root)
     # Programs count games from 0, and the specification from 1.
-    counts_from_one = info.get("game") == 1 and not info.get("ws") and not info.get("bs")
+    counts_from_one = first.get("game") == 1 and not first.get("ws") and not first.get("bs")
     # A missing CrawfordGame is a claim only from a program that is known to write it.
-    marks_crawford = root.value("AP").startswith(("GNU Backgammon", "bganalyze")) or any(
-        "crawfordgame" in _rule_words(tree[0]) for tree in trees
+    is_crawford = ["crawfordgame" in _rule_words(tree[0]) for tree in trees]
+    marks_crawford = (
+        _is_gnubgs(root) or root.value("AP").startswith("bganalyze") or any(is_crawford)
     )
     for index, tree in enumerate(trees):
         info = _match_info(tree[0])
         number = info["game"] + (not counts_from_one) if "game" in info else index + 1
         game = GameRecord(number, tree[0].span, _players(tree[0]))
-        if "ws" in info and "bs" in info:
-            game.score = info["ws"], info["bs"]
-        if marks_crawford:
-            game.crawford = "crawfordgame" in _rule_words(tree[0])
-        if index:
-            _add_comments(game, tree[0].value("GC"))
-        is_last, is_forfeit = tree is trees[-1], bool(info.get("forfeit"))
-        record.diagnostics += _read_game(tree, game, record.rules.length, is_last, is_forfeit)
+        game.score = (info["ws"], info["bs"]) if "ws" in info and "bs" in info else None
+        game.crawford = is_crawford[index] if marks_crawford else None
+        game.add_comments(lines_of(tree[0].value("GC")) if index else ())
         record.games.append(game)
+        _read_game(tree, record, is_last=tree is trees[-1])
     if holds_one_turn(record):
         _read_position(trees[0], record)
     return record
@@ -142,7 +129,7 @@ def _read_position(tree: list[Node], record: Record) -> None:
     """
     entries = record.games[0].entries
     stated = [seat for seat in map(_player_on_roll, tree) if seat is not None]
-    analyses = (analysis_in(node, Stakes(record.rules.length)) for node in reversed(tree))
+    analyses = map(Stakes(record.rules.length).analysis_in, reversed(tree))
     analysis = next(filter(None, analyses), None)
     last, has_double = entries[-1], any(isinstance(entry, DoubleEntry) for entry in entries)
     seat = stated[-1] if stated else LEFT
@@ -160,13 +147,6 @@ def _is_gnubgs(root: Node) -> bool:
     return root.value("AP").startswith("GNU Backgammon")
 
 
-def _read_heading(root: Node, record: Record) -> None:
-    for name, tag in (TAG_PROPERTIES | {"WR": "Player 1 Elo", "BR": "Player 2 Elo"}).items():
-        if value := root.value(name):
-            record.tags[tag] = value.replace("-", ".") if name == "DT" else value
-    read_heading([line.strip() for line in root.value("GC").splitlines() if line.strip()], record)
-
-
 def _read_rules(root: Node, record: Record) -> Rules:
     length = _match_info(root).get("length", 0)
     limits.refuse_above(limits.MATCH_LENGTH, length, "the match length", root.span)
@@ -174,10 +154,10 @@ def _read_rules(root: Node, record: Record) -> Rules:
     # GNU Backgammon turns the Crawford rule off by leaving it out; other programs write no RU.
     states_rules = words != {""} or _is_gnubgs(root)
     variants = sorted(word for word in words if "gammon" in word.replace("backgammon", ""))
+    is_crawford_off = states_rules and not words & {"crawford", "crawfordgame"}
     return rules._replace(
         variant=variant_named(variants[0]) if variants else rules.variant,
-        crawford=rules.crawford
-        and (not states_rules or bool(words & {"crawford", "crawfordgame"})),
+        crawford=rules.crawford and not is_crawford_off,
         jacoby=rules.jacoby or "jacoby" in words,
         cube_limit=1 if "nocube" in words else rules.cube_limit,
     )
@@ -186,6 +166,7 @@ def _read_rules(root: Node, record: Record) -> Rules:
 # Reads the nodes of one SGF game: its moves, set positions and result.
 
 _OWNERS = {"w": LEFT, "b": RIGHT, "c": None, "n": None}
+_SIZES = {name: win for win in Win for name in (str(win.value), win.name.lower())}
 _SETUP_NODES = 3  # a board, the cube's value and its owner
 _WHOLE_BOARD = frozenset(range(1, BAR + 1))
 # `W+2R`, and the longer spellings. `R` is a resignation, `T` a loss on time and `F` a forfeit.
@@ -193,47 +174,37 @@ _WINNER = re.compile(r"(W(?:HITE)?|B(?:LACK)?)\b\s*\+?\s*([0-9]{1,9})?(?:\.0+)?[
 _SCORE = re.compile(r"([0-9]{1,9}) *[-:] *([0-9]{1,9})")
 
 
-def _add_comments(game: GameRecord, text: str) -> None:
-    lines = (line.strip() for line in text.splitlines())
-    game.comments += [Comment(len(game.entries), line) for line in lines if line]
-
-
-def _read_game(
-    tree: list[Node], game: GameRecord, length: int, is_last: bool, is_forfeit: bool
-) -> list[Diagnostic]:
-    """Fill in the game's entries and comments. Gives a warning for each thing passed over."""
+def _read_game(tree: list[Node], record: Record, is_last: bool) -> None:
+    """Fills in the entries and comments of the record's newest game."""
+    game, reader = record.games[-1], _NodeReader(record)
     # A last node with nothing but a comment is about the result.
     has_epilogue = len(tree) > 1 and list(tree[-1].properties) == ["C"]
-    reader = _NodeReader(game, length)
     for node in tree[:-1] if has_epilogue else tree:
         reader.read(node)
     result = next((node for node in tree if "RE" in node.properties), tree[0])
-    _add_result(game, result, is_last, is_forfeit)
-    if has_epilogue:
-        _add_comments(game, tree[-1].value("C"))
+    _add_result(game, result, is_last, is_forfeit=bool(_match_info(tree[0]).get("forfeit")))
+    game.add_comments(lines_of(tree[-1].value("C")) if has_epilogue else ())
     game.comments = sorted((_in_place(each, game) for each in game.comments), key=itemgetter(0))
-    return reader.warnings
 
 
 def _in_place(comment: Comment, game: GameRecord) -> Comment:
-    for mark, after in ((BEFORE, 0), (AFTER, len(game.entries))):
+    for mark, after in ((syntax.BEFORE, 0), (syntax.AFTER, len(game.entries))):
         if comment.text.startswith(mark):
             return Comment(after, comment.text.removeprefix(mark))
     return comment
 
 
 class _NodeReader:
-    def __init__(self, game: GameRecord, length: int) -> None:
-        self._stakes = Stakes(length)
-        self.warnings: list[Diagnostic] = []
-        self._game, self._entries = game, game.entries
+    def __init__(self, record: Record) -> None:
+        self._record, self._entries = record, record.games[-1].entries
+        self._stakes = Stakes(record.rules.length)
         self._cube = Cube()  # a node may set its value or its owner alone
         self._on_roll: Seat | None = None
         self._is_editing = False  # nothing has been rolled or played since the board was last set
 
     def read(self, node: Node) -> None:
         if node.stray:
-            self._pass_over(node._replace(span=node.stray), "this text is not an SGF property")
+            self._pass_over(node.stray, "this text is not an SGF property")
         if (seat := _player_on_roll(node)) is not None:
             self._on_roll = seat
         if node.properties.keys() & {"AE", "AW", "AB"}:
@@ -247,10 +218,11 @@ class _NodeReader:
             self._move(node, seat)
         if "DI" in node.properties and not movers:
             self._set_dice(node)
-        _add_comments(self._game, node.value("C"))
+        self._record.games[-1].add_comments(lines_of(node.value("C")))
 
-    def _pass_over(self, node: Node, reason: str) -> None:
-        self.warnings.append(found(Code.STRAY_TEXT, f"{reason}, and is passed over", node.span))
+    def _pass_over(self, span: Span, reason: str) -> None:
+        warning = found(Code.STRAY_TEXT, f"{reason}, and is passed over", span)
+        self._record.diagnostics.append(warning)
 
     def _unreadable(self, node: Node, seat: Seat, text: str, expected: str) -> None:
         reason = f"{excerpt(text)} is not {expected}"
@@ -280,28 +252,28 @@ class _NodeReader:
 
     def _move(self, node: Node, seat: Seat) -> None:
         value = node.value(COLOURS[seat]).strip()
-        move = read_move(value)
-        if isinstance(move, WrittenRoll):
-            self._forget_set_dice(seat)
-            play = play_of(move.letters, seat)
-            self._entries.append(
-                RollEntry(
-                    seat, move.dice, play, node.span, analysis=analysis_in(node, self._stakes)
-                )
-            )
-            self._on_roll, self._is_editing = other(seat), False
-        elif isinstance(move, Resigns):
-            self._entries.append(
-                ResignationEntry(seat, node.span, win=move.win, ends_match=move.match)
-            )
-        elif move == "double":
-            self._double(node, seat)
-        elif move:
-            self._answer(node, seat, move)
-        elif re.match(r".?[1-9]", value):
-            self._unreadable(node, seat, value, "a roll or a cube action")
-        elif value.strip("0"):  # nothing, or 00, is a turn on which the dice were not rolled
-            self._pass_over(node, f"{excerpt(value)} is not a roll or a cube action")
+        match move := syntax.read_move(value):
+            case None if re.match(r".?[1-9]", value):
+                self._unreadable(node, seat, value, "a roll or a cube action")
+            case None if value.strip("0"):  # nothing, or 00, is a turn with no roll
+                self._pass_over(node.span, f"{excerpt(value)} is not a roll or a cube action")
+            case ("DICE", _, letters):
+                self._add_roll(node, RollEntry(seat, move.dice, syntax.play_of(letters, seat)))
+                self._on_roll = other(seat)
+            case ("RESIGN", _, size):
+                resigns = ResignationEntry(seat, node.span, win=_SIZES.get(size))
+                resigns.ends_match = size == "match"
+                self._entries.append(resigns)
+            case ("DOUBLE", _, _):
+                self._double(node, seat)
+            case (answer, _, _):
+                self._answer(node, seat, answer)
+
+    def _add_roll(self, node: Node, roll: RollEntry) -> None:
+        self._forget_set_dice(roll.seat)
+        roll.span, roll.analysis = node.span, self._stakes.analysis_in(node)
+        self._entries.append(roll)
+        self._is_editing = False
 
     def _double(self, node: Node, seat: Seat) -> None:
         self._forget_set_dice(seat)
@@ -309,38 +281,26 @@ class _NodeReader:
             self._entries.append(BeaverEntry(seat, span=node.span))
             self._cube = self._cube._replace(value=self._cube.value * 2)
         else:
-            self._entries.append(
-                DoubleEntry(seat, span=node.span, analysis=analysis_in(node, self._stakes))
-            )
+            analysis = self._stakes.analysis_in(node)
+            self._entries.append(DoubleEntry(seat, span=node.span, analysis=analysis))
             self._cube, self._on_roll = self._cube.taken_by(other(seat)), seat
         self._is_editing = False
 
     def _answer(self, node: Node, seat: Seat, word: str) -> None:
         """The same words answer a double and a resignation."""
-        is_yes = word in ("take", "accept")
+        is_yes = word in ("TAKE", "ACCEPT")
         if isinstance(self._last, ResignationEntry):
             if not is_yes:
                 self._entries.pop()
-        elif word in ("take", "drop") or self._is_doubled:
+        elif word in ("TAKE", "DROP") or self._is_doubled:
             self._forget_set_dice(seat)
             self._entries.append((TakeEntry if is_yes else PassEntry)(seat, span=node.span))
             self._stakes = Stakes(self._stakes.length)
 
     def _set_dice(self, node: Node) -> None:
-        value = node.value("DI").strip()
-        roll, seat = read_move(value), self._on_roll or LEFT
-        if isinstance(roll, WrittenRoll):
-            self._forget_set_dice(seat)
-            unplayed = RollEntry(
-                seat,
-                roll.dice,
-                (),
-                node.span,
-                NoPlay.HIDDEN,
-                analysis=analysis_in(node, self._stakes),
-            )
-            self._entries.append(unplayed)
-            self._is_editing = False
+        value, seat = node.value("DI").strip(), self._on_roll or LEFT
+        if (move := syntax.read_move(value)) and move.kind == "DICE":
+            self._add_roll(node, RollEntry(seat, move.dice, no_play=NoPlay.HIDDEN))
         elif value.strip("0"):
             self._unreadable(node, seat, value, "a roll")
 
@@ -364,10 +324,7 @@ class _NodeReader:
         position = edit.added if edit.cleared == _WHOLE_BOARD else None
         # Dice, then a new board with the other player on roll: that is how an illegal play is kept.
         if roll and position and self._passes_the_turn(node, roll):
-            roll.no_play, roll.illegal_board = (
-                None,
-                position if roll.seat == LEFT else position.flipped(),
-            )
+            roll.no_play, roll.illegal_board = None, position.from_side(roll.seat)
             self._on_roll = other(roll.seat)
         else:
             self._add_setup(SetupEntry(position, span=node.span, edit=None if position else edit))
@@ -394,12 +351,13 @@ def _player_on_roll(node: Node) -> Seat | None:
 
 
 def _board_edit(node: Node) -> BoardEdit | None:
-    cleared, *sides = (points_listed(node.properties.get(name, [])) for name in ("AE", "AW", "AB"))
-    if not re.fullmatch("[a-z]*", cleared + "".join(sides)):
+    """None if its points cannot be read."""
+    cleared, white, black = (syntax.points_listed(node, name) for name in ("AE", "AW", "AB"))
+    if not re.fullmatch("[a-z]*", cleared + white + black):
         return None
-    added = (side_with(Counter(point_of(letter, seat) for letter in sides[seat])) for seat in SEATS)
-    points = frozenset(point_of(letter, LEFT) for letter in cleared)
-    return BoardEdit(points - {OFF}, Position(*added))
+    added = Counter(syntax.points_of(white, LEFT)), Counter(syntax.points_of(black, RIGHT))
+    points = frozenset(syntax.points_of(cleared, LEFT))
+    return BoardEdit(points - {OFF}, Position(*map(side_with, added)))
 
 
 def _as_edit(setup: SetupEntry) -> BoardEdit | None:
@@ -421,8 +379,8 @@ def _add_result(game: GameRecord, node: Node, is_last: bool, is_forfeit: bool) -
     ends_match = how in ("T", "F") or (is_forfeit and bool(how))
     if entries and isinstance(last := entries[-1], ResignationEntry):
         # Programs differ on what the number after `resign` counts, so the result has the last word.
-        win = last.win if points is None else None
-        entries[-1] = replace(last, win=win, ends_match=ends_match or last.ends_match)
+        last.win = last.win if points is None else None
+        last.ends_match |= ends_match
     elif how or points is None:
         entries.append(ResignationEntry(other(winner), node.span, ends_match=ends_match))
     if points is not None:

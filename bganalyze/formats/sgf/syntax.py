@@ -2,26 +2,25 @@
 
 import re
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.diagnostics import Span, UnreadableError
 from bganalyze.formats import limits
 from bganalyze.formats.notation import load_grammar
-from bganalyze.rules.cube import LEFT, Seat
+from bganalyze.rules.cube import Seat
 from bganalyze.rules.dice import Dice
 from bganalyze.rules.plays import Step, Steps
-from bganalyze.rules.position import BAR, OFF
-from bganalyze.rules.score import Win
 
 COLOURS = "WB"  # by seat
+# By seat, the letters of a player's own points, from off to the bar.
+_LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 TAG_PROPERTIES = {
     "EV": "Event", "RO": "Round", "PC": "Site", "DT": "EventDate", "AN": "Transcriber",
 }  # fmt: skip
 # These start a line of a move's comment that belongs to the start or the end of its game.
 BEFORE, AFTER = "Before the game: ", "After the game: "
-_SIZES = {name: win for win in Win for name in (str(win.value), win.name.lower())}
 
 
 class Node(NamedTuple):
@@ -34,14 +33,14 @@ class Node(NamedTuple):
         return self.properties.get(name, [""])[0]
 
 
-class WrittenRoll(NamedTuple):
-    dice: Dice
-    letters: str
+class Move(NamedTuple):
+    kind: str  # the grammar's name for its first word, such as DICE or DOUBLE
+    word: str
+    rest: str  # the letters of a play, or the size of a resignation
 
-
-class Resigns(NamedTuple):
-    win: Win | None
-    match: bool
+    @property
+    def dice(self) -> Dice:
+        return int(self.word[0]), int(self.word[1])
 
 
 def _unescape(value: str) -> str:
@@ -75,29 +74,24 @@ class _Builder(Transformer[Token, Any]):
             else:
                 stray = stray or span
         moves = (span for name, _, span in found if name in ("W", "B"))
-        return Node(properties, next(moves, Span(semicolon.line, semicolon.column)), stray=stray)
+        return Node(properties, next(moves, _span(semicolon)), stray=stray)
 
     def stray(self, parts: list[Token]) -> tuple[str, list[str], Span]:
-        first_line = parts[0].partition("\n")[0]
-        return "", [], Span(parts[0].line or 1, parts[0].column or 1, len(first_line))
+        return "", [], _span(parts[0], len(parts[0].partition("\n")[0]))
 
     def property(self, parts: list[Token]) -> tuple[str, list[str], Span]:
         name, *values = parts
-        span = Span(name.line or 1, name.column or 1, len(name) + len(values[0]))
         # Old versions of the format pad a name with lower case, as in `GaMe`.
         key = str(name) if name.isupper() else re.sub("[a-z]", "", name) or name.upper()
-        return key, [_unescape(value) for value in values], span
+        return key, [_unescape(value) for value in values], _span(name, len(name + values[0]))
 
-    def roll(self, parts: list[Token]) -> WrittenRoll:
-        steps = (step for step in parts[1:] if step != "zz")  # a die that was not played
-        return WrittenRoll((int(parts[0][0]), int(parts[0][1])), "".join(steps))
+    def move(self, parts: list[Token]) -> Move:
+        rest = (part for part in parts[1:] if part != "zz")  # a die that was not played
+        return Move(parts[0].type, str(parts[0]), "".join(rest))
 
-    def resign(self, parts: list[Token]) -> Resigns:
-        size = str(parts[0]) if parts else ""
-        return Resigns(_SIZES.get(size), match=size == "match")
 
-    def word(self, parts: list[Token]) -> str:
-        return parts[0].type.lower()
+def _span(place: Token | UnexpectedInput, length: int = 1) -> Span:
+    return Span(max(1, place.line or 1), max(1, place.column or 1), length)
 
 
 @cache
@@ -115,48 +109,40 @@ def read_trees(text: str) -> list[list[Node]]:
         for token in parser.iter_parse():
             if token.type in ("_OPEN", "_CLOSE"):
                 depth += 1 if token.type == "_OPEN" else -1
-                where = Span(token.line or 1, token.column or 1)
+                where = _span(token)
                 limits.refuse_above(limits.SGF_NESTING, depth, "the nesting of variations", where)
         trees: Any = parser.feed_eof(token)  # type: ignore[no-untyped-call]
     except UnexpectedInput as error:
         message = "this SGF file is cut short or damaged here"
-        raise UnreadableError(
-            message, span=Span(max(1, error.line), max(1, error.column))
-        ) from None
+        raise UnreadableError(message, span=_span(error)) from None
     return list(trees)
 
 
 @lru_cache(maxsize=4096)
-def read_move(value: str) -> WrittenRoll | Resigns | str | None:
-    """A roll, a resignation, or the word for a double or an answer. None for anything else."""
+def read_move(value: str) -> Move | None:
     try:
-        move: Any = _parser().parse(value.lower(), start="move")
+        return cast(Move, _parser().parse(value.lower(), start="move"))
     except UnexpectedInput:
         return None
-    return move if isinstance(move, WrittenRoll | Resigns) else str(move)
 
 
-def points_listed(values: list[str]) -> str:
+def points_listed(node: Node, name: str) -> str:
     """A letter for each point in a list. `a:d` stands for `abcd`."""
 
     def spelt_out(ends: re.Match[str]) -> str:
         first, last = sorted(map(ord, ends.groups()))
         return "".join(map(chr, range(first, last + 1)))
 
-    return re.sub("([a-z]):([a-z])", spelt_out, "".join("".join(values).lower().split()))
+    letters = re.sub(r"\s", "", "".join(node.properties.get(name, [])).lower())
+    return re.sub("([a-z]):([a-z])", spelt_out, letters)
 
 
-def point_of(letter: str, seat: Seat) -> int:
-    if letter in "yz":
-        return BAR if letter == "y" else OFF
-    point = ord(letter) - ord("a") + 1
-    return point if seat == LEFT else BAR - point
+def points_of(letters: str, seat: Seat) -> list[int]:
+    return [_LETTERS[seat].index(letter) for letter in letters]
 
 
 def letter_of(point: int, seat: Seat) -> str:
-    if point in (BAR, OFF):
-        return "y" if point == BAR else "z"
-    return chr(ord("a") - 1 + (point if seat == LEFT else BAR - point))
+    return _LETTERS[seat][point]
 
 
 def letters_of(play: Steps, seat: Seat) -> str:
@@ -164,5 +150,5 @@ def letters_of(play: Steps, seat: Seat) -> str:
 
 
 def play_of(letters: str, seat: Seat) -> Steps:
-    points = [point_of(letter, seat) for letter in letters]
+    points = points_of(letters, seat)
     return tuple(map(Step, points[::2], points[1::2]))

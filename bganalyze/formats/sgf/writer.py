@@ -1,39 +1,26 @@
-"""Writes a tidied record as SGF."""
+"""Writes a canonical record as SGF, with the analysis if it was replayed."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import accumulate
 from operator import attrgetter
 
-from bganalyze.formats.replayed import ReplayedGame, lost_depths
+from bganalyze.formats.replayed import ReplayedGame, lost_depths, replayed_games
+from bganalyze.formats.sgf import syntax
 from bganalyze.formats.sgf.analysis import cube_properties, roll_properties
-from bganalyze.formats.sgf.syntax import (
-    AFTER,
-    BEFORE,
-    COLOURS,
-    TAG_PROPERTIES,
-    escape,
-    letter_of,
-    letters_of,
-)
+from bganalyze.formats.sgf.syntax import COLOURS, TAG_PROPERTIES
 from bganalyze.formats.tags import ANALYST, descriptive_tags, tag_line, tags_for_rules
 from bganalyze.record import (
-    BeaverEntry,
     CubeEntry,
-    DoubleEntry,
-    Entry,
-    GameRecord,
     NoPlay,
-    PassEntry,
     Record,
     ResignationEntry,
     RollEntry,
     SetupEntry,
-    TakeEntry,
     tag_key,
 )
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
+from bganalyze.rules.game import CubeAction
 from bganalyze.rules.plays import write_dice
 from bganalyze.rules.position import BAR, Position, Variant
 from bganalyze.version import VERSION
@@ -44,67 +31,58 @@ _VARIANTS = {
     Variant.HYPERGAMMON_2: "Hypergammon2",
     Variant.HYPERGAMMON: "Hypergammon3",
 }
-_WORDS = {DoubleEntry: "double", BeaverEntry: "double", TakeEntry: "take", PassEntry: "drop"}
+_WORDS = {"double": "double", "beaver": "double", "take": "take", "pass": "drop"}
 
 
 def write_sgf(record: Record) -> str:
-    # A game whose number does not rise would be read as the start of another match.
-    numbers = accumulate((game.number for game in record.games), lambda last, n: max(last + 1, n))
-    games = (replace(game, number=n) for game, n in zip(record.games, numbers, strict=True))
-    return "".join(
-        "(" + "\n".join(_nodes(record, game, is_first=index == 0)) + ")\n"
-        for index, game in enumerate(games)
-    )
+    trees, number = list[str](), -1
+    for game in replayed_games(record):
+        # A game whose number does not rise would be read as the start of another match.
+        game.number = number = max(game.number, number + 1)
+        root = _root(record, game) + ("" if trees else _heading(record))
+        trees.append("(" + "\n".join(_nodes(root, game)) + ")\n")
+    return "".join(trees)
+
+
+def lost_in_sgf(record: Record) -> Iterator[str]:
+    rolls = (e for game in record.games for e in game.entries if isinstance(e, RollEntry))
+    if any(roll.illegal_board and roll.play for roll in rolls):
+        yield "SGF keeps the board after an illegal play, not its steps"
+    yield from lost_depths(record, set())
 
 
 def _property(name: str, value: str) -> str:
-    return f"{name}[{escape(value)}]" if value else ""
+    return f"{name}[{syntax.escape(value)}]" if value else ""
 
 
-def _nodes(record: Record, game: GameRecord, is_first: bool) -> list[str]:
+def _nodes(root: str, game: ReplayedGame) -> list[str]:
     """GNU Backgammon reads a comment only on a move or a board, so each goes on the nearest."""
-    nodes = [_root(record, game) + (_heading(record) if is_first else "")]
-    homes: list[int | None] = [None]  # for each count of entries, the node of the last
+    nodes, homes = [root], {}  # by a count of entries, the node that the last of them has
     for index, entry in enumerate(game.entries):
-        new = list(_entry_nodes(entry, _next_seat(game, index)))
-        if new and isinstance(game, ReplayedGame):
-            new[0] += _analysis(game, index)
-        offset = 0 if isinstance(entry, SetupEntry) else len(new) - 1
-        homes.append(len(nodes) + offset if new else None)
-        nodes += new
+        if new := list(_entry_nodes(game, index)):
+            homes[index + 1] = len(nodes) + (0 if isinstance(entry, SetupEntry) else len(new) - 1)
+            nodes += new
     if hint := _hint(game):
         nodes.append(hint)
-    known = [home for home in homes if home] or [0]
-    remarks: dict[int, list[str]] = {}
+    remarks = defaultdict(list)
     for after, text in sorted(game.comments, key=attrgetter("after")):
-        if home := homes[min(after, len(game.entries))]:
-            remarks.setdefault(home, []).append(text)
+        if home := homes.get(min(after, len(game.entries))):
+            remarks[home].append(text)
         elif after:
-            remarks.setdefault(known[-1], []).append(AFTER + text)
+            remarks[max(homes.values(), default=0)].append(syntax.AFTER + text)
         else:
-            remarks.setdefault(known[0], []).append(BEFORE + text)
-    return [node + _property("C", "\n".join(remarks.get(at, []))) for at, node in enumerate(nodes)]
+            remarks[min(homes.values(), default=0)].append(syntax.BEFORE + text)
+    return [node + _property("C", "\n".join(remarks[at])) for at, node in enumerate(nodes)]
 
 
-def _analysis(game: ReplayedGame, index: int) -> str:
-    entry = game.entries[index]
-    if isinstance(entry, RollEntry):
-        return roll_properties(game.turns[index]) if index in game.turns else ""
-    if not isinstance(entry, CubeEntry):
-        return ""
-    turn = game.turns.get(index if isinstance(entry, DoubleEntry) else index - 1)
-    return cube_properties(turn, entry.action) if turn else ""
-
-
-def _hint(game: GameRecord) -> str:
+def _hint(game: ReplayedGame) -> str:
     """The analysis of a position before the roll. GNU Backgammon keeps it on a double."""
-    turn = game.waiting if isinstance(game, ReplayedGame) and game.is_position else None
-    if not (turn and turn.cube):
+    if not (game.is_position and (turn := game.waiting) and turn.cube):
         return ""
-    return f";{COLOURS[turn.state.seat]}[double]{cube_properties(turn, 'double')}"
+    return f";{COLOURS[turn.state.seat]}[double]{cube_properties(turn, CubeAction.DOUBLE)}"
 
 
-def _root(record: Record, game: GameRecord) -> str:
+def _root(record: Record, game: ReplayedGame) -> str:
     rules, score, result = record.rules, game.score or (0, 0), game.result
     winner = (result and result.seat) or LEFT
     words = {
@@ -143,44 +121,41 @@ def _heading(record: Record) -> str:
     return "".join(_property(name, value) for name, value in own.items())
 
 
-def _next_seat(game: GameRecord, index: int) -> Seat:
-    following = game.entries[index + 1] if index + 1 < len(game.entries) else None
-    if not following and isinstance(game, ReplayedGame) and game.waiting:
-        return game.waiting.state.seat
-    return following.seat if isinstance(following, RollEntry | DoubleEntry) else LEFT
-
-
-def _board_node(position: Position, on_roll: Seat) -> str:
-    """`position` is seen by the left player."""
-    sides = (
-        f"A{COLOURS[seat]}"
-        + "".join(f"[{letter_of(point, seat)}]" * side[point] for point in range(1, BAR + 1))
-        for seat, side in zip(SEATS, position, strict=True)
-        if any(side[1:])
-    )
-    return f";PL[{COLOURS[on_roll]}]AE[a:y]" + "".join(sides)
-
-
-def _entry_nodes(entry: Entry, next_seat: Seat) -> Iterator[str]:
-    match entry:
-        case RollEntry(seat, dice) if entry.illegal_board or entry.no_play is NoPlay.HIDDEN:
-            yield f";PL[{COLOURS[seat]}]DI[{write_dice(dice)}]"
-            if after := entry.illegal_board:
-                yield _board_node(after if seat == LEFT else after.flipped(), other(seat))
+def _entry_nodes(game: ReplayedGame, index: int) -> Iterator[str]:
+    turn = game.analysis_of(index)
+    match entry := game.entries[index]:
         case RollEntry(seat, dice, play):
-            yield f";{COLOURS[seat]}[{write_dice(dice)}{letters_of(play, seat)}]"
-        case DoubleEntry() | BeaverEntry() | TakeEntry() | PassEntry():
-            yield f";{COLOURS[entry.seat]}[{_WORDS[type(entry)]}]"
+            analysis = roll_properties(turn) if turn else ""
+            if entry.illegal_board or entry.no_play is NoPlay.HIDDEN:
+                yield f";PL[{COLOURS[seat]}]DI[{write_dice(dice)}]{analysis}"
+            else:
+                letters = syntax.letters_of(play, seat)
+                yield f";{COLOURS[seat]}[{write_dice(dice)}{letters}]{analysis}"
+            if entry.illegal_board:
+                yield _board_node(entry.illegal_board.from_side(seat), other(seat))
+        case CubeEntry(seat):
+            analysis = cube_properties(turn, entry.action) if turn else ""
+            yield f";{COLOURS[seat]}[{_WORDS[entry.action]}]{analysis}"
         case SetupEntry(position, cube):
             if position:
-                yield _board_node(position, next_seat)
+                yield _board_node(position, _on_roll_after(game, index))
             if cube:
                 yield f";CV[{cube.value}]"
                 yield f";CP[{'c' if cube.owner is None else COLOURS[cube.owner].lower()}]"
 
 
-def lost_in_sgf(record: Record) -> Iterator[str]:
-    rolls = (e for game in record.games for e in game.entries if isinstance(e, RollEntry))
-    if any(roll.illegal_board and roll.play for roll in rolls):
-        yield "SGF keeps the board after an illegal play, not its steps"
-    yield from lost_depths(record, set())
+def _on_roll_after(game: ReplayedGame, index: int) -> Seat:
+    match game.entries[index + 1 : index + 2]:
+        case [RollEntry(seat) | CubeEntry(seat, action=CubeAction.DOUBLE)]:
+            return seat
+    return turn.state.seat if (turn := game.turns.get(index + 1)) else LEFT
+
+
+def _board_node(position: Position, on_roll: Seat) -> str:
+    """`position` is seen by the left player."""
+    node = f";PL[{COLOURS[on_roll]}]AE[a:y]"
+    for seat, side in zip(SEATS, position, strict=True):
+        checkers = (point for point in range(1, BAR + 1) for _ in range(side[point]))
+        if values := "".join(f"[{syntax.letter_of(point, seat)}]" for point in checkers):
+            node += f"A{COLOURS[seat]}{values}"
+    return node
