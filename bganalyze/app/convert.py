@@ -3,18 +3,19 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, tee
+from itertools import chain, count, starmap, tee, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from bganalyze.app.export import UNNAMED, position_record, replayed_record, with_stored
-from bganalyze.app.matches import Batch, Reading, each_match, file_identity
+from bganalyze.app.matches import Batch, Reading, each_file, file_identity
 from bganalyze.app.rating import Rater
 from bganalyze.app.show import find_position
 from bganalyze.diagnostics import Diagnostic, UnreadableError
-from bganalyze.errors import EngineError, InputError
+from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.pasted import positions_in
 from bganalyze.formats.registry import format_named, is_editable, lost_in, write_file, write_records
@@ -34,48 +35,34 @@ from bganalyze.runtime.workers import Workers
 from bganalyze.words import count_of, write_score
 
 
-class Conversion(NamedTuple):
-    """What became of one file."""
+class Request(NamedTuple):
+    target: str
+    notation: Notation = Notation.STANDARD
+    folder: Path | None = None  # with none, nothing is saved, and the caller prints the records
+    force: bool = False
+    rater: Rater | None = None  # with none, a file's own analysis is carried over
 
-    source: Source
-    records: Sequence[Record] = ()
-    losses: Sequence[str] = ()
-    path: Path | None = None  # where it was written
-    backup: Path | None = None
-    already_in: str = ""  # the file that made writing it needless
+
+@dataclass
+class Conversion:
+    """What became of one file, or of one of its matches if the format holds only one."""
+
+    source: str
     errors: Sequence[Diagnostic] = ()  # the first of each invalid match
     problem: str = ""  # any other reason why it was not converted
-    warnings: Sequence[Diagnostic] = ()  # of the source, and not of what was written
-    is_a_part: bool = False  # its format holds one match, and the source has several
-
-
-class _Converted(NamedTuple):
-    """One match, as its worker sends it back."""
-
-    record: Record | Diagnostic  # or its first error
-    score: Score
-    identity: object
-    losses: Sequence[str] = ()
-    may_hold_more: bool = False  # the file may have content that was never read
-    warnings: Sequence[Diagnostic] = ()
-    problem: str = ""
+    warnings: Sequence[Diagnostic] = ()  # those of the source that the copy will not show
+    notes: list[str] = field(default_factory=list)  # on what was lost, and where it was saved
+    records: Sequence[Record] = ()  # to print
+    data: bytes = b""  # to save
+    identity: object = None  # equal for the same matches in any format
+    may_lose: bool = False  # the source may have content that the copy lacks
+    is_saved: bool = False
 
 
 def write_matches(matches: Sequence[Match], target: str) -> str:
     if not matches or not all(match.valid and match.games for match in matches):
         raise InputError("only valid matches can be written, and there must be one or more")
     return write_records(list(map(canonical_record, matches)), target, Notation.STANDARD)
-
-
-class Request(NamedTuple):
-    target: str
-    notation: Notation = Notation.STANDARD
-    folder: Path | None = None  # with none, nothing is saved, and the caller writes the records
-    force: bool = False
-    rater: Rater | None = None  # with none, a file's own analysis is carried over
-
-    def written(self, records: Sequence[Record]) -> bytes:
-        return write_file(records, self.target, self.notation)
 
 
 def sources_to_convert(
@@ -91,20 +78,21 @@ def sources_to_convert(
         sources.append(_as_a_file("position", turn, view.players))
     files = [path for path in paths if path not in named]
     for source in Batch(files, reading, workers).sources if files else ():
-        sources += (target == "xgp" and _ids_in(source := source.loaded(), reading)) or [source]
+        sources += _ids_in(source.loaded(), reading) if target == "xgp" else [source]
     return sources
 
 
 def _ids_in(source: Source, reading: Reading) -> list[Source]:
+    """A file for each position in a text, or else the file itself."""
     if not source.data or any(match.is_readable for match in reading.matches(source)):
-        return []
+        return [source]
     text = loose_text(source.data[: limits.TRANSCRIPT_CHARACTERS], reading.encoding)
     return [
         Source(source.path, problem=UnreadableError(f"an ID in it is not valid: {state}"))
         if isinstance(state, InputError)
-        else _as_a_file(stem_of(source), RatedTurn(state), players)
+        else _as_a_file(_stem_of(source), RatedTurn(state), players)
         for state, players in positions_in(text)
-    ]
+    ] or [source]
 
 
 def _as_a_file(name: str, turn: RatedTurn, players: Players) -> Source:
@@ -118,101 +106,72 @@ def _as_a_file(name: str, turn: RatedTurn, players: Players) -> Source:
 def convert_sources(
     sources: Sequence[Source], reading: Reading, workers: Workers, request: Request
 ) -> Iterator[Conversion]:
-    target, _, folder, force, rater = request
-    if folder and archive_holding(f"{folder}/"):
-        raise InputError(f"{folder}: a .zip is never changed; name a folder for --out")
-    paths = output_paths(sources, folder, target) if folder else [None] * len(sources)
-    namesakes = _namesakes(sources, paths)
-
-    def convert(source: Source, path: Path | None, matches: Sequence[_Converted]) -> Conversion:
-        if errors := [each.record for each in matches if isinstance(each.record, Diagnostic)]:
-            return Conversion(source, errors=errors)
-        records = [each.record for each in matches if isinstance(each.record, Record)]
-        try:
-            if problem := next((each.problem for each in matches if each.problem), ""):
-                raise InputError(problem)
-            data = request.written(records)
-            copies = _read_back(data)
-            if reason := _why_unlike(copies, [match.score for match in matches]):
-                raise InputError(f"written as {target}, {reason}")
-        except InputError as error:
-            raise InputError(f"{source.path}: not converted: {error}") from None
-        losses = list(dict.fromkeys(loss for match in matches for loss in match.losses))
-        # A warning may be the only clue to a typo, so one that the copy will not show is told now.
-        warnings = [
-            warning
-            for match, copy in zip(matches, copies, strict=True)
-            for warning in match.warnings
-            if all(warning.code is not kept.code for kept in copy.diagnostics)
-        ]
-        if path is None:
-            return Conversion(source, records, losses, warnings=warnings)
-        for namesake in (
-            namesakes[stem_of(source).casefold()] if path.stem != stem_of(source) else ()
-        ):
-            if list(map(_identity, reading.matches(namesake))) == [m.identity for m in matches]:
-                return Conversion(source, already_in=namesake.path)
-        may_lose = losses or any(match.may_hold_more for match in matches)
-        backup = None
-        if force and may_lose and _is_same_file(source, path) and source.read() != data:
-            backup = back_up(path, source.read())
-        save(path, data, force)
-        return Conversion(source, losses=losses, path=path, backup=backup, warnings=warnings)
-
-    if rater:
-        files = _analysed(sources, reading, workers, target, rater)
+    if request.rater:
+        files = _analysed(sources, reading, workers, request, request.rater)
     else:
-        files = each_match(partial(_convert, target), sources, len(sources), reading, workers)
-    for source, path, matches in zip(sources, paths, files, strict=True):
-        parts = [(path, matches)]
-        if path and len(matches) > 1 and format_named(target).pack:
-            names = (path.with_stem(f"{path.stem}-match{number}") for number in count(1))
-            parts = [(name, [match]) for name, match in zip(names, matches, strict=False)]
-        for part in parts:
-            try:
-                yield convert(source, *part)._replace(is_a_part=len(parts) > 1)
-            except InputError as error:
-                yield Conversion(source, problem=str(error))
+        files = each_file(partial(_convert_file, request), sources, len(sources), reading, workers)
+    if not request.folder:
+        return chain.from_iterable(files)
+    folder = _Folder(request.folder, request, sources, reading)
+    return chain.from_iterable(starmap(folder.save, zip(sources, files, strict=True)))
 
 
 def _analysed(
-    sources: Sequence[Source], reading: Reading, workers: Workers, target: str, rater: Rater
-) -> Iterator[list[_Converted]]:
+    sources: Sequence[Source], reading: Reading, workers: Workers, request: Request, rater: Rater
+) -> Iterator[list[Conversion]]:
     def is_wanted(match: Match) -> bool:
-        return match.valid and (target != "xgp" or _is_a_position(match))
+        return match.valid and (request.target != "xgp" or _is_a_position(match))
 
     files, ahead = tee(map(reading.matches, sources))
-    wanted = (match for matches in ahead for match in matches if is_wanted(match))
-    reviews = rater.reviews(wanted, len(sources), workers)
+    reviews = rater.reviews(filter(is_wanted, chain.from_iterable(ahead)), len(sources), workers)
     for matches in files:
-        yield [_convert(target, m, next(reviews)[0] if is_wanted(m) else None) for m in matches]
+        found = [next(reviews)[0] if is_wanted(match) else None for match in matches]
+        yield _convert_file(request, matches, found)
     next(reviews, None)  # lets the workers and the progress bar close
 
 
 def _is_a_position(match: Match) -> bool:
-    return len(match.games) == 1 and (
-        isinstance(match.games[0].written, SavedPosition) or len(match.games[0].moves) == 1
-    )
+    game, *others = match.games
+    return not others and (isinstance(game.written, SavedPosition) or len(game.moves) == 1)
 
 
-def _convert(target: str, match: Match, review: Review | None = None) -> _Converted:
-    if match.errors:
-        return _Converted(match.errors[0], match.score, None)
+def _convert_file(
+    request: Request, matches: Sequence[Match], reviews: Sequence[Review | None] = ()
+) -> list[Conversion]:
+    rated = list(zip_longest(matches, reviews))
+    if request.folder and format_named(request.target).pack:
+        return [_convert(request, [each]) for each in rated]
+    return [_convert(request, rated)]
+
+
+def _convert(request: Request, rated: Sequence[tuple[Match, Review | None]]) -> Conversion:
+    """Writes one file, and reads it back to see that it holds the same matches."""
+    matches, target = [match for match, _ in rated], request.target
+    source = matches[0].path
+    if errors := [match.errors[0] for match in matches if match.errors]:
+        return Conversion(source, errors)
     try:
-        record = _record_for(target, match, review)
-    except (InputError, EngineError) as error:
-        return _Converted(match.record, match.score, None, problem=str(error))
-    losses = list(lost_in(target, match.record, record))
-    if review and not isinstance(match.games[0].written, SavedPosition):
-        losses += [f"not analysed: {gap}" for gap in review.left_out if not gap.is_harmless]
-    if review and match.record.has_analysis and not review.method.uses_stored:
-        losses.append("the analysis stored in the file is replaced")
+        records = [_record_for(target, match, review) for match, review in rated]
+        data = write_file(records, target, request.notation)
+        copies = _read_back(data)
+        if reason := _why_unlike(copies, [match.score for match in matches]):
+            raise InputError(f"written as {target}, {reason}")
+    except InputError as error:
+        return Conversion(source, problem=f"{source}: not converted: {error}")
+    losses, warnings = list[str](), list[Diagnostic]()
+    for (match, review), record, copy in zip(rated, records, copies, strict=True):
+        losses += [*lost_in(target, match.record, record), *_lost_by_analysing(match, review)]
+        # A warning may be the only clue to a typo, so one that the copy will not show is told now.
+        shown = {warning.code for warning in copy.diagnostics}
+        warnings += [warning for warning in match.diagnostics if warning.code not in shown]
+    notes = ["; ".join(dict.fromkeys(losses))] if losses else []
+    conversion = Conversion(source, warnings=warnings, notes=notes)
+    if not request.folder:
+        return replace(conversion, records=records)
     # A transcript warns of the text that it skips. Other formats skip silently, as SGF does
     # with a property that it does not know.
-    may_hold_more = bool(match.diagnostics) or not is_editable(match.record)
-    return _Converted(
-        record, match.score, _identity(match), losses, may_hold_more, match.diagnostics
-    )
+    may_lose = bool(losses) or any(m.diagnostics or not is_editable(m.record) for m in matches)
+    return replace(conversion, data=data, identity=list(map(_identity, matches)), may_lose=may_lose)
 
 
 def _record_for(target: str, match: Match, review: Review | None) -> Record:
@@ -229,11 +188,75 @@ def _record_for(target: str, match: Match, review: Review | None) -> Record:
     return replayed_record(match, review)
 
 
+def _lost_by_analysing(match: Match, review: Review | None) -> Iterator[str]:
+    if review and not isinstance(match.games[0].written, SavedPosition):
+        yield from (f"not analysed: {gap}" for gap in review.left_out if not gap.is_harmless)
+    if review and match.record.has_analysis and not review.method.uses_stored:
+        yield "the analysis stored in the file is replaced"
+
+
 def _identity(match: Match) -> object:
-    """Equal for one match in two formats."""
     summary = summary_of(match)
     sides = sorted(zip(summary.fingerprints, summary.players, summary.score, strict=True))
     return match.valid, summary.length, summary.date, sides
+
+
+class _Folder:
+    """Names and saves the converted files. None takes the place of another, or of another input."""
+
+    def __init__(
+        self, path: Path, request: Request, sources: Sequence[Source], reading: Reading
+    ) -> None:
+        if archive_holding(f"{path}/"):
+            raise InputError(f"{path}: a .zip is never changed; name a folder for --out")
+        self._path, self._request, self._reading = path, request, reading
+        self._protected = {file_identity(source.path) for source in sources} - {None}
+        self._input_stems = {_stem_of(source).casefold() for source in sources}
+        self._claimed: set[str] = set()
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+        # The inputs that an earlier conversion may have written, by the stem that they came from.
+        self._namesakes = defaultdict(list)
+        for source in sources:
+            if _is_same_file(source, self._named(stem := _stem_of(source))):
+                for origin in {stem, re.sub(r"-[0-9]+$", "", stem)}:
+                    self._namesakes[origin.casefold()].append(source)
+
+    def _named(self, stem: str) -> Path:
+        return self._path / f"{stem}.{self._request.target}"
+
+    def _path_for(self, stem: str, source: Source) -> Path:
+        """It gets a number if another file has, or will take, its name."""
+        path = self._named(stem)
+        is_taken = stem.casefold() in self._claimed or file_identity(path) in self._protected
+        if is_taken and not _is_same_file(source, path):
+            stems = (f"{stem}-{number}" for number in self._numbers[stem.casefold()])
+            paths = (self._named(s) for s in stems if s.casefold() not in self._input_stems)
+            path = next(path for path in paths if file_identity(path) not in self._protected)
+        self._claimed.add(stem.casefold())
+        return path
+
+    def save(self, source: Source, conversions: list[Conversion]) -> Iterator[Conversion]:
+        for number, conversion in enumerate(conversions, 1):
+            stem = _stem_of(source) + (f"-match{number}" if len(conversions) > 1 else "")
+            path = self._path_for(stem, source)
+            try:
+                yield self._saved(conversion, source, stem, path) if conversion.data else conversion
+            except InputError as error:
+                yield Conversion(source.path, problem=str(error))
+
+    def _saved(self, conversion: Conversion, source: Source, stem: str, path: Path) -> Conversion:
+        if path.stem != stem:
+            for namesake in self._namesakes[stem.casefold()]:
+                if list(map(_identity, self._reading.matches(namesake))) == conversion.identity:
+                    note = f"not written again, since {namesake.path} has the same match"
+                    return Conversion(source.path, notes=[note])
+            conversion.notes.append(f"written as {path.name}, since another input has its name")
+        replaces_its_source = self._request.force and _is_same_file(source, path)
+        if replaces_its_source and conversion.may_lose and source.read() != conversion.data:
+            conversion.notes.append(f"the original is kept as {back_up(path, source.read()).name}")
+        save(path, conversion.data, self._request.force)
+        self._protected.add(file_identity(path))
+        return replace(conversion, is_saved=True)
 
 
 def _is_same_file(source: Source, path: Path) -> bool:
@@ -241,53 +264,10 @@ def _is_same_file(source: Source, path: Path) -> bool:
     return identity is not None and identity == file_identity(source.path)
 
 
-def _namesakes(sources: Sequence[Source], paths: Iterable[Path | None]) -> dict[str, list[Source]]:
-    """The inputs that an earlier conversion may have written, by the stem that they came from."""
-    namesakes = defaultdict(list)
-    for source, path in zip(sources, paths, strict=True):
-        if path and _is_same_file(source, path):
-            stem = path.stem.casefold()
-            for origin in {stem, re.sub(r"-[0-9]+$", "", stem)}:
-                namesakes[origin].append(source)
-    return namesakes
-
-
-def stem_of(source: Source) -> str:
+def _stem_of(source: Source) -> str:
     stem = "stdin" if source.path == STDIN else Path(source.path).stem
     # A name in an archive can hold what no file's name may, such as a Windows drive.
     return re.sub(r'[\x00-\x1f:*?"<>|]', "_", stem) if source.member else stem
-
-
-def output_paths(sources: Sequence[Source], folder: Path, target: str) -> list[Path]:
-    """A path for each input. It gets a number if another input has, or will take, its name.
-
-    Call this before writing anything, because a file that is replaced changes its identity.
-    """
-    identities = [file_identity(source.path) for source in sources]
-    inputs = set(identities) - {None}
-    stems = [stem_of(source) for source in sources]
-    reserved = {stem.casefold() for stem in stems}
-    numbers = {stem: count(2) for stem in reserved}
-    claimed: set[str] = set()
-
-    def path_for(stem: str) -> Path:
-        return folder / f"{stem}.{target}"
-
-    def numbered(stem: str) -> Path:
-        names = (f"{stem}-{number}" for number in numbers[stem.casefold()])
-        paths = (path_for(name) for name in names if name.casefold() not in reserved)
-        return next(path for path in paths if file_identity(path) not in inputs)
-
-    outputs = []
-    for stem, identity in zip(stems, identities, strict=True):
-        occupant = file_identity(path_for(stem))
-        if occupant in inputs:
-            keeps_its_name = occupant == identity  # it is formatted in place
-        else:
-            keeps_its_name = stem.casefold() not in claimed
-        claimed.add(stem.casefold())
-        outputs.append(path_for(stem) if keeps_its_name else numbered(stem))
-    return outputs
 
 
 def why_unfaithful(data: bytes, scores: Sequence[Score]) -> str | None:

@@ -113,22 +113,34 @@ def each_match(
     reading: Reading,
     workers: Workers,
 ) -> Iterator[list[T]]:
-    """For each file in order, the summaries of its matches.
+    """For each file in order, the summaries of its matches."""
+    return each_file(partial(_of_each, summarise), sources, count, reading, workers)
 
-    `summarise` runs in the worker, because sending a whole match back costs more than replaying it.
-    """
+
+def _of_each(summarise: Callable[[Match], T], matches: list[Match]) -> list[T]:
+    return list(map(summarise, matches))
+
+
+def each_file(
+    summarise: Callable[[list[Match]], T],
+    sources: Iterable[Source],
+    count: int,
+    reading: Reading,
+    workers: Workers,
+) -> Iterator[T]:
+    """`summarise` runs in the worker, since sending a match back costs more than replaying it."""
     if count < _FEWEST_FILES_FOR_A_POOL and not workers.scheduler:
         workers = replace(workers, count=1)
     size = _FILES_IN_A_JOB if workers.are_elsewhere else 1
     waiting = (source.loaded() if workers.scheduler else source for source in sources)
     work = partial(_summarise_files, summarise, reading)
 
-    def run(jobs: Iterable[Sequence[Source]]) -> Iterator[list[T]]:
+    def run(jobs: Iterable[Sequence[Source]]) -> Iterator[T]:
         for job, result in workers.run(work, jobs, may_fork=True):
             if not isinstance(result, Failure):
                 yield from result
             elif len(job) == 1:
-                yield [summarise(_failed(job[0], result))]
+                yield summarise([_failed(job[0], result)])
             else:
                 yield from run([source] for source in job)
 
@@ -136,9 +148,9 @@ def each_match(
 
 
 def _summarise_files(
-    summarise: Callable[[Match], T], reading: Reading, sources: Sequence[Source]
-) -> list[list[T]]:
-    return [[summarise(match) for match in reading.matches(source)] for source in sources]
+    summarise: Callable[[list[Match]], T], reading: Reading, sources: Sequence[Source]
+) -> list[T]:
+    return [summarise(reading.matches(source)) for source in sources]
 
 
 def file_identity(path: str | os.PathLike[str]) -> Hashable | None:

@@ -14,7 +14,6 @@ import numpy as np
 import pytest
 from xgparse import xgimport, xgstruct
 
-from bganalyze.app.convert import Request
 from bganalyze.app.export import replayed_record
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.gnubg import run_gnubg
@@ -23,6 +22,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.ogxm import layout
 from bganalyze.formats.pasted import positions_in
+from bganalyze.formats.registry import write_file
 from bganalyze.formats.tags import descriptive_tags, mark_rulings
 from bganalyze.record import Comment
 from bganalyze.replay.canonical import canonical_record
@@ -65,7 +65,7 @@ def review():
 
 
 def written(match, target, review=None):
-    return Request(target).written([replayed_record(match, review)])
+    return write_file([replayed_record(match, review)], target)
 
 
 def figures(review):
@@ -116,7 +116,7 @@ def test_files_from_all_over_the_corpus_survive_xg_and_ogxm(ogxm):
         match = match_of(path)
         record = replayed_record(match)
         for target in BINARY:
-            again = match_of(data := Request(target).written([record]))
+            again = match_of(data := write_file([record], target))
             assert moves_and_score(again) == moves_and_score(match), (path, target)
             assert sorted(descriptive_tags(again.record)) == sorted(descriptive_tags(match.record))
         assert ogxm.binary_to_json(data)["replay_complete"], path
@@ -359,6 +359,14 @@ def test_several_matches_in_a_file_become_a_file_each(run, tmp_path):
         "both-match2.xg",
     ]
     assert "holds one match" in run("convert", both, "--to=xg").stderr
+
+
+def test_a_match_of_a_file_never_shares_its_name_with_another_input(run, tmp_path):
+    write(tmp_path / "in/both.mat", SHORT_MATCH.read_text() * 2)
+    write(tmp_path / "in/both-match1.mat", (SAMPLES / "matches/money.mat").read_text())
+    result = run("convert", tmp_path / "in", "--to=xg", "--out", tmp_path / "out", "--force")
+    lengths = [match_of(path).length for path in (tmp_path / "out").iterdir()]
+    assert (result.exit_code, sorted(lengths)) == (0, [0, 3, 3])
 
 
 @pytest.mark.parametrize(
