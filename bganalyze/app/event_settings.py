@@ -28,8 +28,8 @@ from bganalyze.tournament.event import (
     TieBreak,
     setting,
 )
-from bganalyze.tournament.grids import read_grids
-from bganalyze.tournament.layouts import MEANINGS
+from bganalyze.tournament.grids import tabs
+from bganalyze.tournament.headings import MEANINGS
 from bganalyze.words import excerpt, word_key
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ _RATING_HEADINGS = {"name": "player", "fibs": "rating", "elo": "rating", "exp": 
 
 def load_ratings(path: str, encoding: str | None) -> dict[str, FibsRating]:
     """From a list with the columns Player, Rating or FIBS, and perhaps Experience."""
-    for _, grid, _ in read_grids(Source(path).read(), encoding):
+    for _, grid, *_ in tabs(Source(path).read(), encoding):
         for at, header in enumerate(grid):
             keys = [_RATING_HEADINGS.get(k, k) for k in map(word_key, header)]
             if {"player", "rating"} <= set(keys):
@@ -144,7 +144,7 @@ def _understood(scored: "ScoredEvent") -> Iterator[str]:
         yield ""
         for key, value in terms.items():
             line = setting(("stages", stage.name, key), value)
-            is_sure = (stage.is_finished or stage.is_knockout) and not scored.questions
+            is_sure = (stage.is_finished or stage.format.is_knockout) and not scored.questions
             if value and line.partition("=")[0] not in asked:
                 yield line if is_sure else f"# {line}"
     yield ""

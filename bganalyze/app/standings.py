@@ -19,6 +19,7 @@ class EventReport(NamedTuple):
     scored: ScoredEvent
     method: RatingMethod | None
     failures: list[str]  # why the rating of some logs broke down
+    is_public: bool = False  # so it tells nothing of doubts and discrepancies
 
     def table(self, name: str, stage: Stage | None = None) -> Table:
         return EventPart(self.scored, stage).table(EVENT_SPECS[name])

@@ -24,7 +24,8 @@ from bganalyze.tournament import ranking
 from bganalyze.tournament.event import FibsRating, Result, StageFormat
 from bganalyze.tournament.labels import Naming, round_key
 from bganalyze.tournament.scoring import ScoredEvent
-from bganalyze.tournament.stage import ROUND_ROBIN_SHARE, Stage
+from bganalyze.tournament.shapes import ROUND_ROBIN_SHARE
+from bganalyze.tournament.stage import Stage
 
 _MOST_ROUNDS = 40
 _MOST_IN_AN_EARLY_CROSSTABLE = 16
@@ -194,7 +195,7 @@ def crosstable(part: EventPart) -> Rows:
     """Only a round robin fills it."""
     names = [standing.player for standing in part.standings]
     is_small = len(names) <= _MOST_IN_AN_EARLY_CROSSTABLE
-    is_early = is_small and [stage.is_round_robin for stage in part.stages] == [True]
+    is_early = is_small and [bool(stage.format.legs) for stage in part.stages] == [True]
     least = 1 if is_early else ROUND_ROBIN_SHARE * len(names) * (len(names) - 1)
     cells = defaultdict(list)
     for result in part.results if 2 * len(part.results) >= least else ():

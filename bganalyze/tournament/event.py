@@ -2,19 +2,21 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
-from bganalyze.tournament.labels import round_key, stage_key
+from bganalyze.tournament.labels import Round, round_key, stage_key
 
+_Key = TypeVar("_Key", bound=Hashable)
 _ROWS_NAMED = 12
 
 
@@ -38,6 +40,15 @@ class StageFormat(StrEnum):
     @property
     def words(self) -> str:
         return "Swiss" if self is StageFormat.SWISS else self.replace("-", " ")
+
+    @property
+    def is_knockout(self) -> bool:
+        return self in (StageFormat.KNOCKOUT, StageFormat.DOUBLE_KNOCKOUT)
+
+    @property
+    def legs(self) -> int:
+        """How often each pair meets. Zero unless it is a round robin."""
+        return {StageFormat.ROUND_ROBIN: 1, StageFormat.DOUBLE_ROUND_ROBIN: 2}.get(self, 0)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,6 +179,19 @@ class Result:
     is_weekly: bool = False  # its round is a week or a day, in which a pair may meet again
     is_in_crosstable: bool = False
 
+    def change_seats(self) -> None:
+        self.players, self.prs = self.players[::-1], self.prs[::-1]
+        self.score = self.score and self.score[::-1]
+        self.winner = None if self.winner is None else other(self.winner)
+
+    @property
+    def pair(self) -> frozenset[str]:
+        return frozenset(self.players)
+
+    @property
+    def key(self) -> Round:
+        return round_key(self.round)
+
     @property
     def is_money(self) -> bool:
         return self.length == 0
@@ -207,6 +231,9 @@ class Result:
         return f"{self.place}: {' v '.join(filter(None, self.players))}"
 
 
+Rounds: TypeAlias = list[list[Result]]
+
+
 def row_place(worksheet: str, number: int) -> str:
     return f"row {number} of {worksheet}" if worksheet else f"row {number}"
 
@@ -215,7 +242,24 @@ def players_in(matches: Iterable[Result]) -> list[str]:
     return [name for name in dict.fromkeys(n for match in matches for n in match.players) if name]
 
 
-class DiscrepancyCode(StrEnum):
+def losses_in(matches: Iterable[Result]) -> Counter[str]:
+    return Counter(name for match in matches for name in match.losers)
+
+
+def wins_in(matches: Iterable[Result]) -> Counter[str]:
+    return Counter(match.winner_name for match in matches if match.winner is not None)
+
+
+def grouped(matches: Iterable[Result], key: Callable[[Result], _Key]) -> dict[_Key, list[Result]]:
+    groups = defaultdict(list)
+    for match in matches:
+        groups[key(match)].append(match)
+    return dict(groups)
+
+
+class Code(StrEnum):
+    """The kinds of discrepancy."""
+
     WRONG_WINNER = "wrong-winner"
     WRONG_SCORE = "wrong-score"
     WRONG_LENGTH = "wrong-length"
@@ -238,20 +282,10 @@ class DiscrepancyCode(StrEnum):
 
 
 class Discrepancy(NamedTuple):
-    code: DiscrepancyCode
+    code: Code
     message: str
     row: int | None
     path: str | None
-
-
-def about(
-    code: DiscrepancyCode, message: str, match: Result | None, log: Summary | Result | None
-) -> Discrepancy:
-    row, path, named = match.row if match else None, log.path if log else None, match or log
-    place = ", ".join(filter(None, (f"sheet {match.place}" if match and row else "", path)))
-    names = " v ".join(filter(None, named.players)) if named else ""
-    players = f" ({names})" if names else ""
-    return Discrepancy(code, f"{place}{players}: {message}", row, path)
 
 
 class Ruling(StrEnum):
@@ -267,7 +301,27 @@ class Question(NamedTuple):
     """What the sheet does not prove, and the lines of the event file that would each settle it."""
 
     text: str
-    answers: Sequence[str]
+    answers: list[str]
+    match: Result | None = None  # if a ruling on this one would settle it
+    is_vague: bool = False  # it is about unknown words that name nobody
+
+
+@dataclass
+class Findings:
+    discrepancies: list[Discrepancy] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+    def report(
+        self, code: Code, message: str, match: Result | None, log: Summary | None = None
+    ) -> None:
+        row, path = match.row if match else None, log.path if log else match.path if match else None
+        players = match.players if match else log.players if log else ()
+        place = ", ".join(filter(None, (f"sheet {match.place}" if match and row else "", path)))
+        names = f" ({' v '.join(filter(None, players))})" if any(players) else ""
+        self.discrepancies.append(Discrepancy(code, f"{place}{names}: {message}", row, path))
+
+    def ask(self, text: str, *answers: str) -> None:
+        self.questions.append(Question(text, list(answers)))
 
 
 def setting(keys: Sequence[str], value: object, meaning: str = "") -> str:
@@ -276,19 +330,28 @@ def setting(keys: Sequence[str], value: object, meaning: str = "") -> str:
     >>> setting(("stages", "Group A", "length"), 7)
     'stages."Group A".length = 7'
     """
-    path = ".".join(map(toml_key, keys))
+    path = ".".join(map(_toml_key, keys))
     return f"{path} = {json.dumps(value, ensure_ascii=False)}" + f"  # {meaning}" * bool(meaning)
 
 
-def toml_key(key: str) -> str:
+def to_fill(keys: Sequence[str], meaning: str = "") -> str:
+    """A line of the event file that the director has to complete."""
+    return setting(keys, "?", meaning).replace('= "?"', "= ?")
+
+
+def _toml_key(key: str) -> str:
     return key if re.fullmatch("[A-Za-z0-9_-]+", key) else json.dumps(key, ensure_ascii=False)
+
+
+def rule_on(label: str, ruling: str, meaning: str = "") -> str:
+    return setting(("rulings", label), ruling, meaning)
 
 
 def ask_about(match: Result, doubt: str, *rulings: Ruling) -> Question:
     """Either player may be named the winner."""
-    keys = "rulings", match.label
-    answers = [setting(keys, name, f"{name} won") for name in match.players if name]
-    return Question(f"{match.label}: {doubt}", [*answers, *(setting(keys, r) for r in rulings)])
+    answers = [rule_on(match.label, name, f"{name} won") for name in match.players if name]
+    answers += (rule_on(match.label, ruling) for ruling in rulings)
+    return Question(f"{match.label}: {doubt}", answers, match)
 
 
 def places_of(matches: Iterable[Result]) -> str:

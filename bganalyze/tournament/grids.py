@@ -7,34 +7,57 @@ import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time, timedelta
+from enum import Enum
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.text import decode, plain
+from bganalyze.tournament.event import row_place
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
 Grid: TypeAlias = list[list[str]]
-COMMENT, STRUCK, UNREAD = "comment", "struck-out text", "row of a worksheet with no header"
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*\|[-|: ]*$")
 _MARKDOWN_MARKS = re.compile(r"(?m)^#+ |\*\*|__|`|\[(?=[^][\n]*\]\()|\]\([^()\n]*\)")
 UNSAVED = "#FORMULA"
 
 
+class Kind(Enum):
+    TEXT = "text"  # among the results, or below them
+    ASIDE = "title or text"  # above them, or on a worksheet that has none
+    COMMENT = "comment"
+    STRUCK = "struck-out text"
+
+
 class Jotting(NamedTuple):
-    """A row that is no match, or what is written over a cell. It may be private."""
+    """The cells of a row that are part of no match, or a mark on the row. It may be private."""
 
     worksheet: str
     number: int
-    text: str
-    mark: str = ""  # COMMENT, STRUCK or UNREAD
+    cells: list[str]
+    kind: Kind
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.cells)
+
+    @property
+    def place(self) -> str:
+        return row_place(self.worksheet, self.number)
 
 
-def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid, list[Jotting]]]:
-    """Each worksheet with its name and marks, or a text's cells under each usual separator."""
+class Tab(NamedTuple):
+    name: str  # empty for a text file
+    grid: Grid
+    marks: Sequence[Jotting] = ()
+    is_hidden: bool = False
+
+
+def tabs(data: bytes, encoding: str | None) -> Iterator[Tab]:
+    """Each worksheet, or a text's cells under each usual separator."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old .xls workbook; save it as .xlsx or CSV")
     if data.startswith(b"PK\x03\x04"):
@@ -49,50 +72,55 @@ def read_grids(data: bytes, encoding: str | None) -> Iterator[tuple[str, Grid, l
         limits.refuse_above(limits.SHEET_CELLS, text.count(separator), "the number of cells")
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            yield "", [[" ".join(cell.split()) for cell in row] for row in reader], []
+            yield Tab("", [[" ".join(cell.split()) for cell in row] for row in reader])
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}") from None
 
 
-def _worksheets(data: bytes) -> list[tuple[str, Grid, list[Jotting]]]:
+def _worksheets(data: bytes) -> list[Tab]:
     from openpyxl import load_workbook
 
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         size = sum(member.file_size for member in archive.infolist())
         limits.refuse_above(limits.FILE_BYTES, size, "the decompressed size in bytes")
+        has_strokes = any(b"strike" in archive.read(name) for name in archive.namelist())
         with warnings.catch_warnings(action="ignore"):  # about styles and other things not read
-            workbook = load_workbook(
-                io.BytesIO(data), read_only=True, data_only=True, rich_text=True
-            )
-            grids = []
-            has_strokes = any(b"strike" in archive.read(name) for name in archive.namelist())
-            for sheet in (each for each in workbook.worksheets if each.sheet_state == "visible"):
+            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, rich_text=True)
+            found = []
+            for sheet in book.worksheets:
                 sheet.reset_dimensions()
                 grid = _cells(sheet.iter_rows(values_only=True))
                 path = sheet._worksheet_path  # type: ignore[attr-defined]
-                _fill_in(grid, archive.read(path).decode(errors="replace"))
+                _fill_in(grid, xml := archive.read(path).decode(errors="replace"))
                 marks = list(_comments(archive, path, sheet.title))
-                marks += _struck_out(sheet) if has_strokes else ()
-                grids.append((sheet.title, grid, marks))
-            return grids
+                marks += _struck_out(sheet, xml) if has_strokes else ()
+                found.append(Tab(sheet.title, grid, marks, sheet.sheet_state != "visible"))
+            return found
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise
         raise InputError(f"this is not a readable .xlsx workbook ({error})") from None
 
 
-def _struck_out(sheet: "Worksheet") -> Iterator[Jotting]:
+def _struck_out(sheet: "Worksheet", xml: str) -> Iterator[Jotting]:
     """The cells of each row that are struck out, in whole or in part."""
+    # In its quick mode, openpyxl drops the fonts of a text that is stored in its own cell.
+    texts = re.findall(r'(?s)<c r="(\w+)"[^<>]*><is>(.*?)</is>', xml)
+    inline = {cell for cell, text in texts if re.search(r'<strike(?! val="(0|false))', text)}
     for number, row in enumerate(sheet.iter_rows(), 1):
         struck = [
             _text(cell.value)
             for cell in row
-            for part in (cell, *(cell.value if isinstance(cell.value, list) else ()))
-            if cell.value is not None and getattr(getattr(part, "font", None), "strike", False)
+            if cell.value is not None and (cell.coordinate in inline or _is_struck(cell))
         ]
         if struck:
-            yield Jotting(sheet.title, number, ", ".join(struck), STRUCK)
+            yield Jotting(sheet.title, number, struck, Kind.STRUCK)
+
+
+def _is_struck(cell: Any) -> bool:
+    parts = cell, *(cell.value if isinstance(cell.value, list) else ())
+    return any(part.font.strike for part in parts if getattr(part, "font", None))
 
 
 def _comments(archive: zipfile.ZipFile, path: str, title: str) -> Iterator[Jotting]:
@@ -108,7 +136,7 @@ def _comments(archive: zipfile.ZipFile, path: str, title: str) -> Iterator[Jotti
             found = CommentSheet.from_tree(tree)  # type: ignore[arg-type]
             for cell, comment in found.comments if found else ():
                 text = _text(comment.text).removeprefix(f"{comment.author}: ")
-                yield Jotting(title, coordinate_to_tuple(cell)[0], text, COMMENT)
+                yield Jotting(title, coordinate_to_tuple(cell)[0], [text], Kind.COMMENT)
 
 
 def _fill_in(grid: Grid, xml: str) -> None:
@@ -158,6 +186,11 @@ def _text(value: object) -> str:
         case float() if value.is_integer():
             return str(int(value))
     return " ".join(str(value).split())
+
+
+def column_letters(place: int) -> str:
+    """As a spreadsheet heads it."""
+    return (column_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("A") + place % 26)
 
 
 def cell_at(row: Sequence[str], place: int) -> str:

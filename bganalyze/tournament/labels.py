@@ -65,25 +65,27 @@ NO_ROUND = Round(BracketSide.GRAND_FINAL, Naming.NONE)
 # The patterns see a name in lower case, with no accents, spaces or punctuation but the slash.
 _ROUND = (
     "(?:round|rnd|rd|r|runde|ronde|ronda|rodada|turno|tour|tur|week|wk|woche|semaine|"
-    "(?:match)?day|spieltag|session|runda|omgang|kolejka|jornada|giornata|journee|speeldag|semana)"
+    "(?:match)?day|spieltag|session|runda|omgang|kolejka|jornada|giornata|journee|speeldag|semana"
+    "|uge|speelronde|(?:club)?night|(?:spiel)?abend|soiree|avond|aften)"
 )
 _FINAL = "(?:final(?:e|es|s|en|i|issima)?)"
 _OF_FINAL = f"(?:(?:de|di|of)?{_FINAL})?"
 _PLAYERS_LEFT = {
     f"(?:sechzehntel|seiziemes?|sedicesimi|dieciseisavos){_OF_FINAL}": 32,
-    f"(?:eighths?|achtel|achtste|huitiemes?|ottavi|octavos|oitavas){_OF_FINAL}": 16,
+    f"(?:eighths?|ottendedels|achtel|achtste|huitiemes?|ottavi|octavos|oitavas){_OF_FINAL}": 16,
     f"(?:quarters?|qtrs?|quarts?|viertel|kwart|kvart|quarti|cuartos|quartas|ceyrek){_OF_FINAL}": 8,
-    "qfs?|vf": 8,
-    f"(?:semis?|demis?|halb|halve|half|meias?|yari){_OF_FINAL}|sfs?|hf": 4,
+    "qfs?|vf|kf": 8,
+    f"(?:semis?|demis?|halb|halve|half|halv|meias?|yari){_OF_FINAL}|sfs?|hf": 4,
     f"(?:the|championship)?{_FINAL}|f|endspiel|championship|1stplace|gold(?:medal)?": 2,
 }
-_ORDINAL = "(?:st|nd|rd|th|e|er|eme|o|a)"
+_ORDINAL = "(?:st|nd|rd|th|e|er|eme|ere|re|o|a|de|ste)"
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_PLACE = "(?:place|platz|plaats|posto|puesto|lugar)"
+_PLACE = "(?:place|platz|plaats|posto|puesto|lugar|plads(?:en)?)"
 _PLAY_OFF = f"(?:playoff|po|match|game|{_FINAL})"
 _BRONZE = (
-    f"bronze(?:medal)?{_PLAY_OFF}?|(?:small|little|petite|kleine?s?|troost){_FINAL}"
+    f"tercer(?:ycuarto)?{_PLACE}|troisieme{_PLACE}|derde{_PLACE}|bronzekamp"
+    f"|bronze(?:medal)?{_PLAY_OFF}?|(?:small|little|petite|kleine?s?|troost){_FINAL}"
     f"|3{_ORDINAL}?/?4{_ORDINAL}{_PLAY_OFF}?|3/4{_PLACE}?{_PLAY_OFF}?|3rd{_PLAY_OFF}|3p"
 )
 _GRAND_FINAL = f"(?:grande?{_FINAL}|gf|super{_FINAL})"
@@ -109,15 +111,16 @@ _ROLES = {
         r"(?:progressive |first |second |1st |2nd )?(?:consol\w*|conso?|tro?ost\w*)|lc|plate|bowl"
         r"|(?:last|second|2nd|third|3rd|zweite|letzte|seconde|deuxieme|derniere)[- ]?chance"
         r"|repechage|repesca\w*|ripescaggio|recupero|hoffnungs\w+|herkansing\w*|side event"
-        r"|trøst\w*|pocieszeni\w+"
+        r"|trøst\w*|verliezersronde|pocieszeni\w+"
         r"|back[- ]?draw|losers'? (?:cup|plate|tournament)|b[- ](?:draw|flight|event|turnier)"
     ),
     Role.MAIN: (
         r"main(?: (?:draw|flight|event|bracket))?|championship|knock[- ]?outs?|ko|play[- ]?offs"
-        r"|haupt\w+|hoofd\w+|principale?|endrunde|finals? (?:stage|phase|draw)|finals"
+        r"|ho(?:ofd|ved)\w+|haupt\w+|slutspil|principale?|endrunde"
+        r"|finals? (?:stage|phase|draw)|finals"
     ),
     Role.GROUP: (
-        r"(?:group[e]?|grp|grupp[eo]|grupo|groep|girone|pool|poule)"
+        r"(?:group[e]?|grp|grupp[eo]|grupo|groep|girone|pool|poule|pulje)"
         r"(?: stage|s| ?(?:[a-z]|\d+))?"
     ),
     Role.QUALIFYING: r"swiss|quali\w*|round[- ]robin|league",
@@ -133,6 +136,9 @@ _DAY = re.compile(
     r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|\w+s?tag|mittwoch|\w+dag"
     r"|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|sabado|domingo|sabato|domenica|viernes"
     r"|morning|afternoon|evening|night|am|pm|day|tag|jour|month|part|page|sheet|tabelle|feuil|blad"
+    r"|spring|summer|autumn|fall|winter"
+    r"|(?:hin|ruck)runde|aller|retour|leg|half|first|second"
+    r"|st|nd|rd|th|uhr|ark|hoja"
 )
 _SHORT_NAMES = {"cons": "Consolation", "conso": "Consolation", "lc": "Last chance"}
 _PUNCTUATION = " -\u2013:,./_()"
@@ -234,8 +240,8 @@ def _play_off_place(word: str) -> int:
         return 3
     for number, ordinal in enumerate(_WORDS, 1):
         word = word.replace(ordinal, f"{number}th")
-    place = rf"(\d\d?){_ORDINAL}?(?:(?:/|and)?\d\d?{_ORDINAL}?)?"
-    lead = f"(?:{_PLAY_OFF}|spiel)?(?:for|um|pourla)?"
+    place = rf"(\d\d?){_ORDINAL}?(?:(?:/|and|y|et|en)?\d\d?{_ORDINAL}?)?"
+    lead = f"(?:{_PLAY_OFF}|spiel|kamp|wedstrijd)?(?:for|um|om|pourla)?"
     found = re.fullmatch(f"{lead}(?:{place}{_PLACE}s?|{_PLACE}{place}){_PLAY_OFF}?", word)
     number = int(found[1] or found[2]) if found else 0
     return 3 if number == 34 else number if number > 1 else 0  # "3-4 place" has lost its hyphen
@@ -320,19 +326,14 @@ def stage_and_round(headings: tuple[str, ...], round_name: str) -> tuple[str, st
     parts: dict[str, str] = {}
     named, round_name = _split(round_name)
     for heading in filter(None, headings):
-        stage, rest = _split(heading)
-        if side_named(heading) is not None and len(heading) > 1:
-            if (
-                side_named(heading) is not round_key(round_name).side
-                or not round_name[:1].isalpha()
-            ):
+        (stage, rest), key = _split(heading), round_key(round_name)
+        if (side := side_named(heading)) is not None and len(heading) > 1:
+            is_plain_final = key.is_final and letters(round_name)[0] != "w"
+            if side is not key.side or not round_name[:1].isalpha() or is_plain_final:
                 round_name = f"{heading} {round_name}".strip()
-            elif round_key(round_name).is_final and letters(round_name)[0] != "w":
-                round_name = f"{heading} {round_name}"
-        elif round_key(rest).is_understood:
-            is_better = round_key(rest).players_left and not round_key(round_name).players_left
-            is_play_off = round_key(round_name).for_place or round_key(round_name).word == "reset"
-            round_name = rest if not round_name or (is_better and not is_play_off) else round_name
+        elif round_key(rest).is_understood and not (round_name and letters(rest) == "championship"):
+            says_more = round_key(rest).players_left and not (key.players_left or key.for_place)
+            round_name = rest if says_more or not round_name else round_name
             parts.setdefault(stage_key(stage), stage)
         else:
             parts.setdefault(stage_key(heading), heading)

@@ -1,122 +1,38 @@
-"""Finds the matches in a file of results, however it is laid out, as lines of named cells."""
+"""Finds the matches in a file of results, however it is laid out, as lines of named cells.
+
+A layout takes the cells that it reads. Whatever none takes is handed on as a jotting, so no cell
+can be lost here.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache, partial
-from itertools import accumulate, pairwise, permutations, takewhile
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise, permutations
+from typing import NamedTuple
 
 from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
-from bganalyze.tournament.event import Event, row_place, setting
-from bganalyze.tournament.grids import UNREAD, UNSAVED, Grid, Jotting, cell_at, read_grids
-from bganalyze.tournament.labels import (
-    Role,
-    names_a_stage,
-    names_a_time,
-    role_of,
-    round_key,
-    side_named,
-    stage_and_round,
-    unaccented,
-)
-from bganalyze.words import excerpt, word_key
+from bganalyze.tournament import headings, labels
+from bganalyze.tournament.event import Event, row_place
+from bganalyze.tournament.grids import UNSAVED, Grid, Jotting, Kind, cell_at, column_letters, tabs
+from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns, meaning
+from bganalyze.tournament.notes import NOTHING, Says, remark_in
+from bganalyze.words import excerpt
 
-Columns: TypeAlias = dict[str, int]  # the place of each, by what it holds
-OTHER = "other:"  # starts the key of a column that is not understood; its heading follows
-
-_FIRST = "(?:1|a|one|left|white|home|heim|thuis|casa|domicile|hjemme|hemma)"
-_SECOND = "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta)"
-_PERSON = (
-    "player(?:name)?|name|participant|member|team|spieler|joueur|speler|jugador|giocatore|nom"
-    "|jogador|spiller|spelare|oyuncu|gracz|zawodnik|hrac|pelaaja|competitor|contestant|teilnehmer"
-    "|deelnemer|naam|nombre|nome|navn|namn|παικτησ|игрок"
-)
-_PLAYER = f"(?:{_PERSON}|p|)"
-_OPPONENT = "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario)"
-_WINNER = "(?:winners?|winning|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore)"
-_LOSER = "(?:losers?|losing|beat(?:en)?|defeated|verlierer|perdant|verliezer|perdedor|perdente)"
-_STAGE_COLUMNS = ("event", "division", "stage", "flight", "draw", "bracket", "group")
-
-
-def _figures(key: str, word: str) -> dict[str, str]:
-    """The headings of a figure that each player has."""
-    sides = {"1": f"{_PLAYER}{_FIRST}|player|local", "2": f"{_PLAYER}{_SECOND}|{_OPPONENT}"}
-    sides |= {"_winner": _WINNER, "_loser": _LOSER}
-    both = {key + side: f"(?:{word})(?:{who})|(?:{who})s?(?:{word})" for side, who in sides.items()}
-    return both | {key: f"(?:final|match)?(?:{word})(?:csv)?"}
-
-
-_HEADINGS = {
-    "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|firstplayer",
-    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?"
-    "|playedagainst",
-    "player": _PERSON,
-    "versus": "versus",  # the opponent, unless it only stands between the two players
-    "local": "local",  # the home player in Spanish, but the venue in Portuguese
-    "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
-    "|resultado|risultato|endstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
-    **_figures("score", "scores?|s|result|punteggio|marcador|skor"),
-    **_figures("points", "points?|pts|punkte|punten|puntos|punti|pontos|poang|poeng|punkty|puan"),
-    **_figures("pr", "pr|performance(?:rating)?"),
-    "scored": "(?:points|pts)?for|pf",
-    "conceded": "(?:points|pts)?(?:against|agst)|pa",
-    "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche)\d(?:score|result)?"
-    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
-    "winner": f"{_WINNER}(?:name|id|player)?|wonby|advances",
-    "loser": f"{_LOSER}(?:name|id|player)?|lostby",
-    "won": "won|win",
-    "lost": "lost",
-    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno|rodada|runda|omgang"
-    "|kolo|kierros|γυροσ|тур|раунд",  # noqa: RUF001  # Greek and Russian
-    "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada|giornata|kolejka"
-    "|speeldag|semana",
-    "day": "day|month|session|tag|jour",
-    "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
-    "division": "division|div|class|level|category|section|league|klasse|kategorie|categorie|liga",
-    "stage": "stage|phase|fase|tableau",
-    "flight": "flight",
-    "draw": "draw",
-    "bracket": "bracket",
-    "group": "group|pool|gruppe|groupe|grupo|groep|poule|girone",
-    "length": "(?:match)?(?:length|lange)(?:points|pts)?|(?:match|played|race)?to|len|ml|pointmatch"
-    "|longueur|lengte",
-    "series": "bestof",
-    "date": "(?:match)?date(?:played|time)?|playedon|datum|fecha|data",
-    "played": "played",
-    "match": "(?:match|game|spiel|table|board|tisch)(?:no|nr|number|id)?|no|nr|id",
-    "note": "notes?|remarks?|comments?|status|state|ruling|bemerkung(?:en)?|kommentar|remarques?"
-    "|observaciones|notas?|opmerking(?:en)?",
-    "walkover": "walkover|forfeit(?:ed)?|wo|ff|dq|disqualified|default",
-}
-_HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
-MEANINGS = (*_HEADINGS, "ignore")
-# The first serves as the second, in a table that has no such column.
-_STAND_INS = (
-    ("scored", "score1"), ("conceded", "score2"), ("points1", "score1"), ("points2", "score2"),
-    ("points_winner", "score_winner"), ("points_loser", "score_loser"), ("points", "score"),
-    ("week", "round"), ("day", "round"), ("played", "date"), ("won", "result"),
-    ("local", "player1"),
-)  # fmt: skip
-_DID_WIN = {"y": "W", "n": "L", "no": "L", "false": "L"}  # the answers to a heading "Won?"
-_RESULT_IN = {"score1", "score", "result", "winner", "loser", "leg0"}
-_NO_MATCH_IN = {"round", "week", "day", "length", "date", "note", "match", *_STAGE_COLUMNS}
-# Such a column may stand beside one of the usual names, so it cannot share their meaning.
-_OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
+_SHARED_BY_BOTH = {"round", "week", "day", "length", "date", "match", *STAGE_COLUMNS}
 _ROUND_TITLE = re.compile(
     r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
 )
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
-_PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
+_PAIRING = re.compile("(?i)match|pairing|players|fixture|paarung|begegnung|rencontre|partij|kamp")
 _VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
+_CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
 )
 _ROWS_TO_FIND_THE_HEADER = 100
-_HEADINGS_SHOWN = 12
 _MOST_WORDS_IN_A_STAGE = 4
 
 
@@ -140,366 +56,334 @@ class Listing(NamedTuple):
     is_crosstable: bool = False
 
 
+class _Title(NamedTuple):
+    stage: str = ""
+    round: str = ""
+
+
 def find_listings(
     data: bytes, event: Event, encoding: str | None
 ) -> tuple[list[Listing], list[Jotting]]:
     listings: list[Listing] = []
     jottings: list[Jotting] = []
-    unread: list[Jotting] = []
-    tops: list[list[str]] = []
-    for name, grid, marks in read_grids(data, encoding):
+    tops: Grid = []
+    explained = {name_key(heading): key for heading, key in event.columns.items()}
+    for name, grid, marks, is_hidden in tabs(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
         tops += grid[:_ROWS_TO_FIND_THE_HEADER]
-        page = _Page(name, _with_pairings_split(grid), event.columns)
-        if found := list(page.listings()):
-            listings += found
-            jottings += page.jottings + marks
-            if not name:  # this separator fits the file
-                break
-        elif name:
-            texts = (" | ".join(filter(None, row)) for row in grid)
-            unread += [Jotting(name, n, text, UNREAD) for n, text in enumerate(texts, 1) if text]
+        page = _Page(name, _with_pairings_split(grid), explained, event.stages)
+        found = [] if is_hidden and not event.worksheet else list(page.listings())
+        listings += found
+        jottings += [*page.jottings(), *marks] if found or name else []
+        if found and not name:  # this separator fits the file
+            break
     if not listings:
         where = f" in the worksheet {excerpt(event.worksheet)}" if event.worksheet else ""
-        raise InputError(f"no header row found{where}: {_lacking(tops, event.columns)}")
-    if len({listing.worksheet for listing in listings}) > 1:
-        return listings, jottings + unread
+        raise InputError(f"no header row found{where}: {headings.lacking(tops, explained)}")
+    only, *others = {listing.worksheet for listing in listings}
+    if others:
+        return listings, jottings
     return (
         [listing._replace(worksheet="") for listing in listings],
-        [jotting._replace(worksheet="") for jotting in jottings] + unread,
+        [each._replace(worksheet="") if each.worksheet == only else each for each in jottings],
     )
-
-
-def _lacking(rows: Grid, explained: Mapping[str, str]) -> str:
-    """What the row that is most like a header would need to be one."""
-    meanings = _Page("", rows, explained).meanings
-    filled = ([cell for cell in row if cell] for row in rows)
-    header = max(filled, key=lambda row: (sum(map(bool, meanings(row))), len(row)), default=[])
-    keys = meanings(header)
-    players = sum(key in ("player", "player1", "player2") for key in keys)
-    needed, key = 'the result, such as "Score" or "Winner"', "score"
-    if players < 2:
-        needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
-        key = "player2" if players and "player2" not in keys else "player1"
-        key = "loser" if "winner" in keys and not players else key
-    seen = ", ".join(map(excerpt, header[:_HEADINGS_SHOWN])) or "nothing"
-    unknown = next((cell for cell, key in zip(header, keys, strict=True) if not key), "Host")
-    return (
-        f"the likeliest row has {seen}, and lacks a column for {needed}. The event file can "
-        f"explain a heading, as in {setting(('columns', unknown[:40]), key)}"
-    )
-
-
-@lru_cache(maxsize=8192)
-def _meaning(heading: str) -> str:
-    """A heading such as "R1 opponent" means what its last word does."""
-    text = unaccented(heading[:40])
-    word = word_key(_PR_SOURCE.sub("", text) if re.search(r"\bpr\d?\b", text) else text)
-    found = _HEADING.fullmatch(word) or _HEADING.fullmatch(re.sub(r"^(?:round|rd|r)\d+", "", word))
-    return found.lastgroup or "" if found and (len(word) > 1 or word in "ab") else ""
-
-
-def _settled(found: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
-    """The columns of one block, or none if they cannot hold a match."""
-    found = dict(found)
-    legs = found.pop("leg", [])
-    if not found.keys() & {*_RESULT_IN, "points1"}:
-        found |= {f"leg{n}": [place] for n, place in enumerate(legs)}
-    # "Against" heads the opponents, unless it goes with "For".
-    if len(found.get("conceded", [])) == 1 + ("scored" in found) and "player2" not in found:
-        found["player2"], against = found["conceded"][:1], found.pop("conceded")[1:]
-        found |= {"conceded": against} if against else {}
-    if "versus" in found and "player2" not in found and len(found.get("player", [])) == 1:
-        found["player2"] = found.pop("versus")
-    # "Player, Score, Player, Score" and "Player, Opponent" number their columns by their order.
-    for key in ("player", "score", "points", "pr"):
-        if len(found.get(key, [])) == 2 or (key in found and f"{key}2" in found):
-            for numbered, place in zip((f"{key}1", f"{key}2"), found.pop(key), strict=False):
-                found[numbered] = [*found.get(numbered, []), place]
-    if {"won", "lost"} <= found.keys() and not found.keys() & {"player", "player1", "winner"}:
-        found["winner"], found["loser"] = found.pop("won"), found.pop("lost")
-    elif {"won", "lost"} <= found.keys():
-        found["scored"], found["conceded"] = found.pop("won"), found.pop("lost")
-    for stand_in, key in _STAND_INS:
-        if stand_in in found and key not in found and not (key == "score" and "score1" in found):
-            found[key] = found[stand_in]
-    if not {"player1", "player2"} <= found.keys() and {"winner", "loser"} <= found.keys():
-        found["player1"], found["player2"] = found["winner"], found["loser"]
-    if not {"player1", "player2"} <= found.keys() or not found.keys() & _RESULT_IN:
-        return {}
-    columns = {key: places[0] for key, places in found.items()}
-    for key, (first, *others) in found.items():
-        if others and key not in ("note", "match", "walkover"):
-            pair = f"{excerpt(header[first])} and {excerpt(header[others[0]])}"
-            raise InputError(f"the columns {pair} mean the same; rename one")
-        columns |= {f"{OTHER}{header[place]}": place for place in others}
-    if ("score1" in columns) != ("score2" in columns):
-        alone = excerpt(header[columns.get("score1", columns.get("score2", 0))])
-        raise InputError(f"{alone} is a score column for only one of the two players")
-    return columns
 
 
 class _Page:
     """A worksheet or a text file, which may hold tables below and beside each other."""
 
-    def __init__(self, name: str, grid: Grid, explained: Mapping[str, str]) -> None:
-        self.name, self.grid = name, grid
-        self.jottings: list[Jotting] = []
-        self._explained = {name_key(heading): key for heading, key in explained.items()}
-        self._titles: dict[int, tuple[str, str]] = defaultdict(lambda: ("", ""))  # of each block
+    def __init__(
+        self, name: str, grid: Grid, explained: Mapping[str, str], stages: Iterable[str]
+    ) -> None:
+        self._name, self._grid, self._explained = name, grid, explained
+        self._declared = set(map(labels.stage_key, stages))
+        self._left = [list(row) for row in grid]  # the cells that no layout has taken
+        self._start = len(grid)  # of the first table of matches
+        self._titles: dict[int, _Title] = defaultdict(_Title)  # by the column where a block starts
 
     def listings(self) -> Iterator[Listing]:
-        headers: dict[int, list[Columns] | Listing] = {}
+        headers = self._headers()
+        spans = {
+            at: [slice(0, None)] if isinstance(found, Listing) else [each.span for each in found]
+            for at, found in headers.items()
+        }
+        # The title of a lone table is that of the event.
+        titled = [at for at in headers for span in spans[at] if self._above(at, span)]
+        are_stages = len(titled) > 1 or titled != [self._start]
+        for at, end in pairwise([*headers, len(self._grid)]):
+            for span in spans[at]:
+                for above, text in reversed(titles := self._above(at, span)):
+                    is_stage = above == titles[0][0] or labels.names_a_stage(text)
+                    self._take_title(above, span, text, are_stages and is_stage)
+            if isinstance(found := headers[at], Listing):
+                stage = self._titles[0].stage
+                lines = [line._replace(headings=(stage, *line.headings)) for line in found.lines]
+                yield found._replace(lines=lines)
+            else:
+                yield from (self._list(at, end, block) for block in found)
+
+    def jottings(self) -> Iterator[Jotting]:
+        for at, row in enumerate(self._left):
+            if any(row):
+                kind = Kind.TEXT if at > self._start else Kind.ASIDE
+                yield Jotting(self._name, at + 1, list(filter(None, row)), kind)
+
+    def _take(self, at: int, places: Iterable[int]) -> None:
+        row = self._left[at]
+        for place in places:
+            if place < len(row):
+                row[place] = ""
+
+    def _headers(self) -> dict[int, list[Block] | Listing]:
+        """By row: the blocks of a list of matches, or a whole table of another layout.
+
+        A table that holds no matches, such as the standings, has no blocks.
+        """
+        headers: dict[int, list[Block] | Listing] = {}
         follows_a_gap = True
-        for at, row in enumerate(self.grid):
+        for at, row in enumerate(self._grid):
             if not headers and at >= _ROWS_TO_FIND_THE_HEADER:
                 break
             filled = len(row) - row.count("")
             if filled > 1 and (found := self._header(at, not headers, follows_a_gap)) is not None:
-                headers[at] = found
+                headers[at], self._left[at], self._start = found, [], min(at, self._start)
             follows_a_gap = filled <= 1
-        spans = {at: _spans([] if isinstance(b, Listing) else b) for at, b in headers.items()}
-        titles = {(at, s.start): self._above(at, s) for at in headers for s in spans[at]}
-        # The title of a lone table is that of the event.
-        are_stages = sum(map(bool, titles.values())) > 1
-        for at, end in pairwise([*headers, len(self.grid)]):
-            for span in spans[at]:
-                self._take_titles(titles[at, span.start], span.start, are_stages)
-            if isinstance(found := headers[at], Listing):
-                named = (
-                    each._replace(headings=(self._titles[0][0], *each.headings))
-                    for each in found.lines
-                )
-                yield found._replace(lines=list(named))
-                for n in range(max([at, *(line.number for line in found.lines)]), end):
-                    if len(alone := list(filter(None, self.grid[n]))) == 1:
-                        self.jottings.append(Jotting(self.name, n + 1, alone[0]))
-            else:
-                yield from map(partial(self._listing, at, end), found, spans[at])
+        return headers
 
-    def meanings(self, row: Sequence[str]) -> list[str]:
-        if self._explained:
-            return [self._explained.get(name_key(cell)) or _meaning(cell) for cell in row]
-        return list(map(_meaning, row))
-
-    def _header(
-        self, at: int, is_first: bool, follows_a_gap: bool
-    ) -> list[Columns] | Listing | None:
-        """The blocks of a list of matches, or a whole table of another layout.
-
-        A table that holds no matches, such as the standings, has no blocks.
-        """
-        row = self.grid[at]
-        keys = self.meanings(row)
+    def _header(self, at: int, is_first: bool, follows_a_gap: bool) -> list[Block] | Listing | None:
+        row = self._grid[at]
+        keys = headings.meanings(row, self._explained)
         is_wordy = any(keys) and not any(cell[:1].isdigit() for cell in row)
         # Players too may be called A and B, or Player 1 and Player 2.
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
             try:
-                if blocks := list(self._blocks(row, keys)):
+                if blocks := list(headings.blocks(row, keys)):
                     return blocks
             except InputError as error:
-                raise InputError(f"{row_place(self.name, at + 1)}: {error}") from None
+                raise InputError(f"{row_place(self._name, at + 1)}: {error}") from None
         if not (is_first or follows_a_gap):
             return None
         whole = self._crosstable(at) or self._wall_chart(at, keys) or self._in_pairs(at, keys)
         return whole or ([] if "player" in keys and is_wordy and not is_first else None)
 
-    def _blocks(self, header: Sequence[str], keys: Sequence[str]) -> Iterator[Columns]:
-        """A block ends where its headings start again, or a gap sets off other players."""
-        found: dict[str, list[int]] = {}
-        players = {"player", "player1", "player2", "winner"}
-        for place, key in enumerate(keys):
-            is_repeat = len(found.get(key, [])) > (key in ("player", "score", "points", "pr"))
-            is_repeat |= key == "player" and "player2" in found
-            is_gap = bool(place and header[place] and not header[place - 1])
-            more = players & set(keys[place:])
-            is_new = more and (is_repeat or (is_gap and (more != {"winner"} or "loser" in keys)))
-            if is_new and (columns := _settled(found, header)):
-                yield columns
-                # "Player, Opponent, Result, Opponent, Result" names each player only once.
-                found = {"player1": [columns["player1"]]} if more == {"player2"} else {}
-            if header[place] and key != "ignore":
-                found.setdefault(key or OTHER + header[place], []).append(place)
-        if columns := _settled(found, header):
-            yield columns
+    def _above(self, at: int, span: slice) -> list[tuple[int, str]]:
+        """The titles above a header, with their rows, nearest first."""
+        titles = []
+        for above in reversed(range(max(0, at - 4), at)):
+            if len(cells := list(filter(None, self._grid[above][span]))) > 1:
+                break
+            titles += [(above, cell) for cell in cells]
+        return titles
 
-    def _above(self, at: int, span: slice) -> list[str]:
-        """The titles above a header, nearest first."""
-        above = (list(filter(None, row[span])) for row in self.grid[max(0, at - 4) : at][::-1])
-        return [cells[0] for cells in takewhile(lambda cells: len(cells) < 2, above) if cells]
+    def _take_title(self, at: int, span: slice, text: str, may_be_a_stage: bool) -> bool:
+        """Whether a cell that stands alone names the stage or the round of the rows below."""
+        is_declared = labels.stage_key(text) in self._declared
+        title = _Title(text.rstrip(":")) if is_declared else _title_in(text, may_be_a_stage)
+        if title:
+            stage = title.stage or self._titles[span.start].stage
+            self._titles[span.start] = _Title(stage, title.round)
+            # "Round 2 (cancelled)" says more than its round.
+            rest = "" if title.stage else text.removeprefix(title.round)
+            self._left[at][span] = [rest if cell else "" for cell in self._grid[at][span]]
+        return bool(title)
 
-    def _take_titles(self, titles: Sequence[str], block: int, are_stages: bool) -> None:
-        for title in reversed(titles):
-            is_stage = are_stages and (title == titles[0] or names_a_stage(title))
-            stage, round_name = _heading(title, is_stage) or ("", self._titles[block][1])
-            self._titles[block] = stage or self._titles[block][0], round_name
-        self.jottings = [each for each in self.jottings if each.text not in titles[:1]]
-
-    def _listing(self, at: int, end: int, columns: Columns, span: slice) -> Listing:
-        header = self.grid[at]
-        columns = _by_content(columns, header, rows := self.grid[at + 1 : end])
-        stages = [key for key in _STAGE_COLUMNS if key in columns]
-        # In these, an empty cell means "as above", and not "none".
-        written_once = {
-            key
-            for key in stages
-            if not any(
-                a and a == b for a, b in pairwise(cell_at(row, columns[key]) for row in rows)
-            )
-            or ("round" not in columns and key == "stage")
-        }
-        title, round_name = self._titles[span.start]
-        if own := re.match(r"(?i)(?:round|rd|r) ?\d+", header[columns["player2"]]):
-            round_name = own[0]
-        stated = _ROUND_LENGTH.findall("; ".join(self._above(at, span)))
-        lengths = {round_key(name): n for name, n in stated if round_key(name).players_left}
-        lines, above, day = [], dict[str, str](), {}
-        for number, row in enumerate(rows, at + 2):
-            filled = [cell for cell in row[span] if cell]
+    def _list(self, at: int, end: int, block: Block) -> Listing:
+        """A row a match, or a row for each side of one."""
+        header, rows, span = self._grid[at], self._grid[at + 1 : end], block.span
+        columns = headings.by_content(block, header, rows, self._explained)
+        opponents = header[columns["player2"]]
+        if own := re.match(r"(?i)(?:round|rd|r) ?\d+", opponents):
+            self._titles[span.start] = self._titles[span.start]._replace(round=own[0])
+        stated = _ROUND_LENGTH.findall("; ".join(text for _, text in self._above(at, span)))
+        lengths = {key: n for name, n in stated if (key := labels.round_key(name)).players_left}
+        stages = _StageCells(columns, rows)
+        width = slice(span.start, max(columns.values()) + 1)
+        lines, day = [], {}
+        for below, row in enumerate(rows, at + 1):
+            filled = [cell for cell in row[width] if cell]
             cells = {key: row[n] for key, n in columns.items() if n < len(row) and row[n]}
-            self._refuse_broken(number, cells, columns)
-            if columns.get("won") == columns.get("result") and "won" in cells:
-                cells["result"] = _DID_WIN.get(cells["won"].lower(), cells["won"])
-            is_alone = len(filled) == 1 and "player2" not in cells
-            if is_alone and readings(filled[0]) and names_a_time(filled[0]):
-                day = {"date": filled[0]}
-            elif is_alone and (heading := _heading(filled[0], names_a_stage(filled[0]))):
-                title, round_name = heading[0] or title, heading[1]
-            elif len(filled) <= 1 or (_TOTAL.match(filled[0]) and not _is_a_match(cells)):
-                self.jottings += [Jotting(self.name, number, " ".join(filled))] * bool(filled)
-            elif cells.keys() - _NO_MATCH_IN:
-                # A stage or a round is often written only once, beside its first match.
-                here: dict[str, str] = {}
-                for key in stages:
-                    is_inherited = key in written_once and all(
-                        here[k] == above.get(k) for k in here
-                    )
-                    here[key] = cells.pop(key, "") or (above.get(key, "") if is_inherited else "")
-                round_name = cells.get("round", round_name if here == above or not above else "")
-                above = here
-                parts = (_spelled_out(key, text, "round" in columns) for key, text in here.items())
-                if length := lengths.get(round_key(round_name)):
+            self._refuse_broken(below, cells, columns)
+            if len(filled) == 1 and "player2" not in cells:
+                if readings(filled[0]) and labels.names_a_time(filled[0]):
+                    day = {"date": filled[0]}
+                else:
+                    self._take_title(below, width, filled[0], labels.names_a_stage(filled[0]))
+            elif len(filled) > 1 and _is_a_match(cells, filled[0]):
+                self._take(below, columns.values())
+                # A round is often written only once, beside its first match.
+                title, is_same_stage = self._titles[span.start], stages.move_on(cells)
+                round_name = cells.get("round", title.round * is_same_stage)
+                self._titles[span.start] = _Title(title.stage, round_name)
+                if lengths and (length := lengths.get(labels.round_key(round_name))):
                     cells.setdefault("length", length)
-                line = Line(number, day | cells if day else cells, (title, *parts), round_name)
+                line = Line(below + 1, day | cells, (title.stage, *stages.names), round_name)
                 lines += _legs(line, columns) if "leg0" in columns else [line]
-        self._titles[span.start] = title, ""
-        opponents = header[columns["player2"]].lower()
-        is_by_player = bool(re.search(f"{_OPPONENT}|against|versus", opponents))
+        self._titles[span.start] = _Title(self._titles[span.start].stage)
+        is_by_player = headings.names_an_opponent(opponents)
         return Listing(
-            self.name,
+            self._name,
             _with_names_repeated(lines) if is_by_player else lines,
             is_by_outcome=columns.get("winner") == columns["player1"],
             is_by_player=is_by_player,
-            is_weekly=columns.get("round", -1) in (columns.get("week"), columns.get("day")),
+            is_weekly="round" in columns and _is_weekly(header, columns["round"], self._explained),
         )
 
-    def _refuse_broken(self, number: int, cells: Mapping[str, str], columns: Columns) -> None:
+    def _refuse_broken(self, at: int, cells: Mapping[str, str], columns: Columns) -> None:
         for key, text in cells.items():
-            if text[0] in "#=" and _BROKEN_CELL.fullmatch(text) and not key.startswith(OTHER):
-                from openpyxl.utils import get_column_letter
-
-                cell = f"{get_column_letter(columns[key] + 1)}{number}"
+            is_needed = text[0] in "#=" and (":" not in key or key.startswith("note"))
+            if is_needed and _BROKEN_CELL.fullmatch(text):
+                cell = f"{column_letters(columns[key])}{at + 1}"
                 cause = f"holds the error {text}; mend its formula"
                 if text == UNSAVED or text[0] == "=":
                     cause = "is a formula with no saved value; open it in a spreadsheet and save it"
-                raise InputError(f"{row_place(self.name, number)}: the cell {cell} {cause}")
+                raise InputError(f"{row_place(self._name, at + 1)}: the cell {cell} {cause}")
 
     def _below(self, at: int, place: int) -> dict[int, list[str]]:
-        """The rows under a header by their numbers, as far as they name a player in this column."""
+        """The rows under a header, as far as they name a player in this column."""
         rows = {}
-        for n in (n for n in range(at + 1, len(self.grid)) if any(self.grid[n])):
-            row = self.grid[n]
-            is_title = not any(self.grid[n - 1]) and len(row) - row.count("") == 1
+        for n in (n for n in range(at + 1, len(self._grid)) if any(self._grid[n])):
+            row = self._grid[n]
+            is_title = not any(self._grid[n - 1]) and len(row) - row.count("") == 1
             if is_title or not cell_at(row, place) or _TOTAL.match(row[place]):
                 break
-            rows[n + 1] = row
+            rows[n] = row
         return rows
 
+    def _take_chart(self, rows: Mapping[int, list[str]], places: Iterable[int]) -> None:
+        """With each column that every player has, such as a total or a club."""
+        full = (n for n, cells in enumerate(zip(*rows.values(), strict=False)) if all(cells))
+        taken = {*places, *full}
+        for at in rows:
+            self._take(at, taken)
+
     def _crosstable(self, at: int) -> Listing | None:
-        header, first = self.grid[at], next(filter(any, self.grid[at + 1 : at + 3]), [])
+        header, first = self._grid[at], next(filter(any, self._grid[at + 1 : at + 3]), [])
         place = next((n for n, cell in enumerate(first) if any(map(str.isalpha, cell))), None)
         if place is None or len(header) < place + 4:
             return None
         below = list(self._below(at, place).items())[: len(header)]
-        rows = [row for _, row in below]
-        if not (columns := _opponents(header, rows, place)):
+        if not (columns := _opponents(header, [row for _, row in below], place)):
             return None
+        self._take_chart(dict(below[: len(columns)]), columns.values())
         lines = []
         for one, another in permutations(sorted(columns), 2):
-            cell, mirror = (
-                cell_at(rows[one], columns[another]),
-                cell_at(rows[another], columns[one]),
-            )
-            players = {"player1": rows[one][place], "player2": rows[another][place]}
-            number = below[one][0]
-            self._refuse_broken(number, {"score": cell or "-"}, {"score": columns[another]})
-            is_blank = [not re.search(r"[^\Wx]", text.lower()) for text in (cell, mirror)]
+            (own_at, own), (_, theirs) = below[one], below[another]
+            cell, mirror = cell_at(own, columns[another]), cell_at(theirs, columns[one])
+            self._refuse_broken(own_at, {"score": cell or "-"}, {"score": columns[another]})
+            results: list[dict[str, str]] = []
             if all(re.fullmatch(r"-?\d+", text) for text in (cell, mirror)):  # each player's points
-                lines += [Line(number, players | {"score1": cell, "score2": mirror})] * (
-                    one < another
-                )
-            elif not is_blank[0]:
-                meetings = re.split(r" ?[,;] ?| / |(?<=\d) (?=\d)", cell)
-                lines += [Line(number, players | {"result": each}) for each in meetings]
-            elif is_blank[1] and one < another:
-                lines.append(Line(number, players))
-        return Listing(self.name, lines, is_by_player=True, is_crosstable=True)
+                results = [{"score1": cell, "score2": mirror}] if one < another else []
+            elif not _is_blank(cell):
+                results = [
+                    {"result": each} for each in re.split(r" ?[,;] ?| / |(?<=\d) (?=\d)", cell)
+                ]
+            elif _is_blank(mirror) and one < another:
+                results = [{}]
+            players = {"player1": own[place], "player2": theirs[place]}
+            lines += [Line(own_at + 1, players | result) for result in results]
+        return Listing(self._name, lines, is_by_player=True, is_crosstable=True)
 
     def _wall_chart(self, at: int, keys: Sequence[str]) -> Listing | None:
         """A row a player and a column a round, with cells such as "W 7-3 Bob" or "+4"."""
-        header = self.grid[at]
-        rounds = [n for n, cell in enumerate(header) if round_key(cell).is_understood]
-        if "player" not in keys or len(rounds) < 2 or at + 1 == len(self.grid):
+        header = self._grid[at]
+        rounds = [n for n, cell in enumerate(header) if labels.round_key(cell).is_understood]
+        if "player" not in keys or len(rounds) < 2:
             return None
         rows, lines = self._below(at, place := keys.index("player")), []
-        names = {
-            row[0].rstrip(".") if place else str(n): row[place]
-            for n, row in enumerate(rows.values(), 1)
-        }
-        for number, row in rows.items():
+        names = _numbered(list(rows.values()), place)
+        for below, row in rows.items():
             for n in (n for n in rounds if cell_at(row, n).strip("-")):
-                cell = re.sub(r" \(\d+\)$", "", row[n])
-                mark = r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?"
-                opponent = re.sub(r"^vs?\.? ", "", re.sub(mark, "", cell).strip(" ,:"))
-                result = " ".join(re.findall(mark, cell)).replace("+", "W")
+                cell = re.sub(r" \(\d+\)$", "", row[n])  # the wins so far
+                opponent = re.sub(r"^vs?\.? ", "", _CHART_MARK.sub("", cell).strip(" ,:"))
+                result = re.sub("^-", "L", " ".join(_CHART_MARK.findall(cell)).replace("+", "W"))
                 cells = {"player1": row[place], "player2": names.get(opponent, opponent)}
-                lines.append(
-                    Line(number, cells | {"result": re.sub("^-", "L", result)}, (), header[n])
-                )
+                lines.append(Line(below + 1, cells | {"result": result}, (), header[n]))
         players = set(names.values())
-        is_chart = 2 * sum(
-            bool(e.cells["result"]) and e.cells["player2"] in players for e in lines
-        ) > len(lines)
-        return Listing(self.name, lines, is_by_player=True) if is_chart else None
+        played = [
+            line for line in lines if line.cells["result"] and line.cells["player2"] in players
+        ]
+        if 2 * len(played) <= len(lines):
+            return None
+        self._take_chart(rows, rounds)
+        return Listing(self._name, lines, is_by_player=True)
 
     def _in_pairs(self, at: int, keys: Sequence[str]) -> Listing | None:
         """A row for each player of a match, which the match's or the table's number joins."""
-        if not {"player", "match"} <= set(keys) or not {"score", "points", "result"} & set(keys):
+        score = next((key for key in ("score", "points", "result") if key in keys), None)
+        if not (score and {"player", "match"} <= set(keys)):
             return None
         matches, shared = defaultdict(list), dict[str, str]()
-        for number, row in enumerate(self.grid[at + 1 :], at + 2):
-            cells = {key: cell for key, cell in zip(keys, row, strict=False) if key and cell}
+        for below, row in enumerate(self._grid[at + 1 :], at + 1):
+            cells = {key: cell for key, cell in zip(keys, row, strict=False) if cell}
             if "player" in cells:
-                shared |= {key: cells[key] for key in cells.keys() & _NO_MATCH_IN - {"note"}}
-                matches[frozenset(shared.items())].append((number, shared | cells))
+                shared |= {key: cells[key] for key in cells.keys() & _SHARED_BY_BOTH}
+                matches[frozenset(shared.items())].append((below, cells))
         if {len(sides) for sides in matches.values()} - {1} != {2}:
             return None
+        own = {"player": "player", score: "score", "pr": "pr", "note": "note:"}
+        read = [
+            n for n, key in enumerate(keys) if key in (*own, *_SHARED_BY_BOTH, "chat", "ignore")
+        ]
         lines = []
-        for (number, first), *others in matches.values():
-            sides = first, others[0][1] if others else {}
-            cells = {
-                key: text for side in sides for key, text in side.items() if key in _NO_MATCH_IN
-            }
-            for seat, side in enumerate(sides, 1):
-                score = side.get("score") or side.get("points") or side.get("result")
-                own = {"player": side.get("player"), "score": score, "pr": side.get("pr")}
-                cells |= {f"{key}{seat}": text for key, text in own.items() if text}
-            stage = (_spelled_out(k, cells.pop(k), True) for k in _STAGE_COLUMNS if k in cells)
-            lines.append(
-                Line(number, cells, tuple(stage), cells.get("round", cells.get("week", "")))
+        for match, sides in matches.items():
+            cells = dict(match)
+            for seat, (below, side) in enumerate(sides, 1):
+                self._take(below, read)
+                cells |= {f"{own[key]}{seat}": side[key] for key in side.keys() & own}
+            stage = tuple(_spelled_out(k, cells.pop(k), True) for k in STAGE_COLUMNS if k in cells)
+            round_name = cells.get("round", cells.get("week", ""))
+            lines.append(Line(sides[0][0] + 1, cells, stage, round_name))
+        return Listing(self._name, lines)
+
+
+class _StageCells:
+    """Follows a list's columns of stages, in some of which an empty cell means "as above"."""
+
+    def __init__(self, columns: Columns, rows: Grid) -> None:
+        self.names: list[str] = []
+        self._has_rounds = "round" in columns
+        self._above: dict[str, str] = {}
+        self._is_written_once = {
+            key: (key == "stage" and not self._has_rounds)
+            or not any(
+                a and a == b for a, b in pairwise(cell_at(row, columns[key]) for row in rows)
             )
-        return Listing(self.name, lines)
+            for key in STAGE_COLUMNS
+            if key in columns
+        }
+
+    def move_on(self, cells: Mapping[str, str]) -> bool:
+        """Whether this row is in the stage of the one above."""
+        here, is_same = {}, True
+        for key, is_written_once in self._is_written_once.items():
+            above = self._above.get(key, "")
+            here[key] = cells.get(key, above if is_written_once and is_same else "")
+            is_same &= here[key] == above or not self._above
+        self._above = here
+        self.names = [_spelled_out(key, text, self._has_rounds) for key, text in here.items()]
+        return is_same
+
+
+def _is_weekly(header: Sequence[str], place: int, explained: Mapping[str, str]) -> bool:
+    return headings.meanings([cell_at(header, place)], explained)[0] in ("week", "day")
+
+
+def _is_blank(cell: str) -> bool:
+    return not re.search(r"[^\Wx]", cell.lower())
+
+
+def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
+    """A row of totals is none, nor is one that names nobody."""
+    names = [cells.get("player1", ""), cells.get("player2", "")]
+    if _TOTAL.match(first_cell):
+        return all(any(map(str.isalpha, name)) for name in names)
+    return not NOTHING.issuperset(map(str.lower, names))
+
+
+def _numbered(rows: Grid, place: int) -> dict[str, str]:
+    """The players of a chart, by the numbers before their names or else by their order."""
+    return {row[0].rstrip(".") if place else str(n): row[place] for n, row in enumerate(rows, 1)}
 
 
 def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
@@ -507,24 +391,18 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
 
     A column is headed by its player's name or number, or else it stands in their order.
     """
-    owners = {row[0].rstrip(".") if place else str(n + 1): n for n, row in enumerate(rows)}
-    owners |= {name_key(row[place]): n for n, row in reversed(list(enumerate(rows)))}
+    owners = {name_key(row[place]): n for n, row in reversed(list(enumerate(rows)))}
+    owners = {no: owners[name_key(name)] for no, name in _numbered(rows, place).items()} | owners
     keys = {n: name_key(cell).rstrip(".") for n, cell in enumerate(header) if n > place and cell}
     columns = {owners[key]: n for n, key in reversed(keys.items()) if key in owners}
     offsets = {n - own for own, n in columns.items()} or {place + 1}
     for own, row in enumerate(rows if len(offsets) == 1 else ()):
         key = keys.get(n := own + min(offsets), "")
-        is_start = bool(key) and name_key(row[place]).startswith(key)
-        if is_start or (key and len(columns) > 1 and re.fullmatch(r"[\WxX]*", cell_at(row, n))):
+        is_on_the_diagonal = len(columns) > 1 and _is_blank(cell_at(row, n))
+        if key and (name_key(row[place]).startswith(key) or is_on_the_diagonal):
             columns.setdefault(own, n)
     plays_self = any(re.search("[1-9WL]", cell_at(rows[own], n)) for own, n in columns.items())
     return {} if len(columns) < 3 or len(columns) <= max(columns) or plays_self else columns
-
-
-def _spans(blocks: Sequence[Columns]) -> list[slice]:
-    """The part of a row that belongs to each block, with its titles."""
-    starts = (min(n for n in b.values() if n > max(a.values())) for a, b in pairwise(blocks))
-    return [slice(*edges) for edges in pairwise([0, *starts, None])]
 
 
 def _legs(line: Line, columns: Columns) -> list[Line]:
@@ -539,99 +417,43 @@ def _with_names_repeated(lines: list[Line]) -> list[Line]:
     """Each player's name may be written only once, beside the first of their matches."""
     names = [line.cells.get("player1", "") for line in lines]
     written = list(filter(None, names))
-    if not len(set(written)) == len(written) <= min(len(names) * 2 / 3, len(names) - 2):
-        return lines
-    repeated: Iterator[str] = accumulate(names, lambda above, name: name or above)
-    return [
-        line._replace(cells=line.cells | {"player1": name})
-        if line.cells.keys() & _RESULT_IN
-        else line
-        for line, name in zip(lines, repeated, strict=True)
-    ]
+    if len(set(written)) == len(written) <= min(len(names) * 2 / 3, len(names) - 2):
+        repeated: Iterator[str] = accumulate(names, lambda above, name: name or above)
+        for line, name in zip(lines, repeated, strict=True):
+            if line.cells.keys() & RESULT_COLUMNS:
+                line.cells["player1"] = name
+    return lines
 
 
 def _with_pairings_split(grid: Grid) -> Grid:
     """A column "Match" with cells such as "Ann v Bob" is two columns, if no other names players."""
     for at, header in enumerate(grid[:_ROWS_TO_FIND_THE_HEADER]):
-        if {"player", "player1", "loser"} & set(map(_meaning, header)):
+        if {"player", "player1", "loser"} & set(map(meaning, header)):
             break
-        for place, heading in enumerate(header):
-            is_pairing = re.fullmatch("(?i)match|pairing|players|fixture", heading)
-            if is_pairing and any(
-                _VERSUS.fullmatch(cell_at(r, place)) for r in grid[at + 1 : at + 4]
-            ):
-                header[place] = "Player 1 v Player 2"
+        for place in (n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)):
+            if any(_VERSUS.fullmatch(cell_at(row, place)) for row in grid[at + 1 : at + 4]):
                 for row in grid[at:]:
-                    both = _VERSUS.fullmatch(cell := cell_at(row, place))
+                    cell = cell_at(row, place)
+                    both = _VERSUS.fullmatch(
+                        "Player 1 v Player 2" if _PAIRING.fullmatch(cell) else cell
+                    )
                     row[place : place + 1] = both.groups() if both else (cell, "")
                 return grid
     return grid
 
 
-def _is_a_match(cells: Mapping[str, str]) -> bool:
-    return all(any(map(str.isalpha, cells.get(key, ""))) for key in ("player1", "player2"))
-
-
-def _by_content(columns: Columns, header: Sequence[str], rows: Grid) -> Columns:
-    """What a column holds may show what its heading does not."""
-    columns = dict(columns)
-    for key, place in list(columns.items()):
-        filled = [cell for row in rows if (cell := cell_at(row, place))]
-        values = set(filled)
-        if key.startswith(OTHER) and 1 < len(values) < 40:
-            if all(round_key(v).is_understood for v in values) and any(
-                round_key(v).players_left and not v.isdigit() for v in values
-            ):
-                columns.setdefault("round", place)
-            elif (
-                any(role_of(v) is Role.CONSOLATION for v in values)
-                or all(map(names_a_stage, values))
-                or _OTHER_DIVISION.fullmatch(unaccented(header[place]))
-            ):
-                columns.setdefault("flight", place)
-        elif key == "points" and (place != columns.get("score") or "winner" in columns):
-            # No league gives so many points for a win, and always an odd number.
-            if values and values <= set(map(str, range(5, 26, 2))):
-                columns.setdefault("length", place)
-                if place == columns.get("score"):
-                    del columns["score"]
-        elif key == "draw":
-            # It may give each match's place in the draw, or say that none was drawn.
-            is_numbers = all(map(str.isdigit, values)) and len(values) > len(filled) / 3
-            if is_numbers or {value.lower() for value in values} <= {"no", "yes", "false", "true"}:
-                del columns[key]
-        elif (
-            key in ("score", "result")
-            and not cell_at(header, place + 1)
-            and "score1" not in columns
-        ):
-            # One heading stands over both players' scores.
-            pairs = [
-                (cell_at(row, place), cell_at(row, place + 1))
-                for row in rows
-                if cell_at(row, place)
-            ]
-            if 2 * sum(one.isdigit() and another.isdigit() for one, another in pairs) > len(pairs):
-                columns["score1"], columns["score2"] = columns.pop(key), place + 1
-    return columns
-
-
-def _heading(text: str, may_be_a_stage: bool) -> tuple[str, str] | None:
-    """The stage and the round that a cell names, if it stands alone on its row."""
-    if round_key(text).is_understood and not text.isdigit():
-        return "", text
+def _title_in(text: str, may_be_a_stage: bool) -> _Title | None:
+    if labels.round_key(text).is_understood and not text.isdigit():
+        return _Title(round=text)
     if title := _ROUND_TITLE.match(text):
-        return "", title[0]
-    stage, round_name = stage_and_round((), text)
-    if stage:
-        return stage, round_name
-    is_short = len(text.split()) <= _MOST_WORDS_IN_A_STAGE and not text.startswith("sep=")
-    is_stage = may_be_a_stage and is_short and not names_a_time(text)
-    return (
-        (text.rstrip(":"), "")
-        if is_stage or (side_named(text) is not None and len(text) > 1)
-        else None
-    )
+        return _Title(round=title[0])
+    if (named := _Title(*labels.stage_and_round((), text))).stage:
+        return named
+    remark = remark_in(labels.unaccented(text))
+    is_a_name = len(text.split()) <= _MOST_WORDS_IN_A_STAGE and not text.startswith("sep=")
+    is_a_name &= not labels.names_a_time(text) and (not remark or remark.says is not Says.AWARDED)
+    is_a_side = labels.side_named(text) is not None and len(text) > 1
+    return _Title(text.rstrip(":")) if is_a_side or (may_be_a_stage and is_a_name) else None
 
 
 def _spelled_out(column: str, text: str, has_rounds: bool) -> str:

@@ -1,7 +1,12 @@
 """Logs and sheets made up for a test."""
 
+import io
 from datetime import date
 from itertools import count
+
+from openpyxl import Workbook
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
 
 from bganalyze.app.event_settings import read_event
 from bganalyze.formats.sources import Source
@@ -70,6 +75,22 @@ def sheet(*rows, columns="Round"):
     cells = columns.count(",") + 3
     full = (row + ",5-2" * (row.count(",") + 1 == cells) for row in rows)
     return "\n".join([f"{columns},Player 1,Player 2,Score,Notes", *full])
+
+
+def tabs(merged=(), struck=(), comments=(), **sheets):
+    book, data = Workbook(), io.BytesIO()
+    for title, text in sheets.items():
+        tab = book.create_sheet(title)
+        for line in text.splitlines():
+            tab.append([cell or None for cell in line.split(",")])
+        for cells in merged:
+            tab.merge_cells(cells)
+        for cell in struck:
+            tab[cell].font = Font(strike=True)
+        for cell, text in comments:
+            tab[cell].comment = Comment(text, "Director")
+    book.save(data)
+    return data.getvalue()
 
 
 def stages(event):

@@ -6,36 +6,17 @@ import io
 from zipfile import ZipFile
 
 import pytest
-from openpyxl import Workbook
-from openpyxl.comments import Comment
-from openpyxl.styles import Font
 
 from bganalyze.app.event_settings import load_ratings, read_event
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import StageFormat
 from bganalyze.tournament.labels import round_key
 from tests.helpers import workbook
-from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet
+from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
 
 SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
 ANN, BOB, OPEN = "Ann1 Bob2 Cy3 Di3", "Bob1 Ann2 Cy3 Di3", "Ann1 Bob1 Cy3 Di3"
 TWO_SCORES = "Round,Player 1,Player 2,Score 1,Score 2\nSF,Ann,Di,5,1\nSF,Bob,Cy,5,2\nFinal,"
-
-
-def tabs(merged=(), struck=(), comments=(), **sheets):
-    book, data = Workbook(), io.BytesIO()
-    for title, text in sheets.items():
-        tab = book.create_sheet(title)
-        for line in text.splitlines():
-            tab.append([cell or None for cell in line.split(",")])
-        for cells in merged:
-            tab.merge_cells(cells)
-        for cell in struck:
-            tab[cell].font = Font(strike=True)
-        for cell, text in comments:
-            tab[cell].comment = Comment(text, "Director")
-    book.save(data)
-    return data.getvalue()
 
 
 DRAWS = {
@@ -426,8 +407,8 @@ def test_a_name_that_is_spelt_as_it_sounds_is_asked_about():
 
 
 def test_an_unknown_heading_beside_the_winners_is_offered_as_the_losers():
-    with pytest.raises(InputError, match='Runner-up = "loser"'):
-        read([], "Winner,Runner-up,Score\nAnn,Bob,5-2")
+    with pytest.raises(InputError, match='Second = "loser"'):
+        read([], "Winner,Second,Score\nAnn,Bob,5-2")
 
 
 def test_a_misspelt_winner_is_refused_with_the_line_that_settles_it():

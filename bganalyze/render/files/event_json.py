@@ -5,10 +5,10 @@ from typing import Any
 
 from bganalyze.app.standings import EventReport
 from bganalyze.render.files.analysis_json import method_json
-from bganalyze.render.text.standings import reading_of
 from bganalyze.reports.event import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Cell
-from bganalyze.tournament.draw import Tie
+from bganalyze.tournament.bracket import Tie
+from bganalyze.tournament.sentences import reading_of
 from bganalyze.tournament.stage import Stage
 
 

@@ -5,7 +5,6 @@ What only the director should see is on the audit's page, if there is one.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from bganalyze.app.matches import failure_reason
 from bganalyze.app.site import (
@@ -374,11 +373,7 @@ def _mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> st
 
 
 def _public_view(event: EventReport, links: Links, played: Sequence[Meeting]) -> EventView:
-    plain = {each: replace(each, assumptions=[]) for each in event.scored.stages}
-    scored = replace(event.scored, stages=list(plain.values()), discrepancies=[], notes=[])
-    scored = replace(scored, main=scored.main and plain[scored.main], nicknames=[], near_misses=[])
-    view = event_view(event._replace(scored=scored), (), is_narrow=True)
-    lead = [sentence.replace(", 0 discrepancies", "") for sentence in view.document.lead]
+    scored, view = event.scored, event_view(event._replace(is_public=True), (), is_narrow=True)
     public = (table for table in view.document.tables if table.name not in _EVENT_AUDIT)
     tables = _leading_to_matches(public, EventPart(scored).behind(), links)
     tables += [links.linked(_all_matches(played, links, "Results"))] * bool(played)
@@ -388,7 +383,7 @@ def _public_view(event: EventReport, links: Links, played: Sequence[Meeting]) ->
         )
         for shown, stage in zip(view.stages, scored.stages, strict=True)
     ]
-    return view._replace(document=Document(links.title, lead, tables), stages=stages)
+    return view._replace(document=Document(links.title, view.document.lead, tables), stages=stages)
 
 
 def _leading_to_matches(

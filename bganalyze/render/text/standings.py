@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rich.cells import set_cell_size
@@ -11,13 +12,11 @@ from bganalyze.render.tables import Document, as_text
 from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.event import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import AnySpec, Table, names_of
-from bganalyze.tournament.draw import Bracket, Tie
-from bganalyze.tournament.labels import Role, role_of
-from bganalyze.tournament.scoring import ScoredEvent
+from bganalyze.tournament.bracket import Bracket, Tie
+from bganalyze.tournament.sentences import described, outcome_of, reading_of
 from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of
 
-_MOST_NAMES_IN_A_SENTENCE = 16
 # Places in a knockout do not come from these, so a reader is spared them.
 _NOT_FOR_A_KNOCKOUT = "points", "points_for", "points_against", "byes"
 PASTE = "To confirm these names, make this the [aliases] table of the event file:"
@@ -47,36 +46,26 @@ def event_view(
     report: EventReport, chosen: Sequence[AnySpec], is_narrow: bool = False, is_brief: bool = False
 ) -> EventView:
     """The chosen tables, or else those that have something to say."""
-    scored = report.scored
+    scored, main = report.scored, report.scored.main
     tables = [report.table(spec.name) for spec in chosen] or list(_usual_tables(report, is_brief))
-    names, notes = [table.name for table in tables], scored.notes
+    names, notes, has_parts = [table.name for table in tables], scored.notes, len(scored.stages) > 1
+    stages = []
     if is_brief:
-        drawn = (
-            [scored.main]
-            if scored.main and len(scored.main.standings) <= _MOST_IN_A_BRACKET
-            else []
-        )
-        stages = [
-            StageView(each.name * (len(scored.stages) > 1), [], [], each.brackets)
-            for each in drawn
-            if each.brackets
-        ]
         notes = [*notes, f"--table NAME gives more: {names_of(EVENT_TABLES)}."]
-    else:
-        has_sections = len(scored.stages) > 1 or bool(chosen)
-        shown = scored.stages if not chosen or "stages" in names else ()
-        stages = [_stage_view(report, each, has_sections, is_narrow) for each in shown]
+        if main and main.brackets and len(main.standings) <= _MOST_IN_A_BRACKET:
+            stages = [StageView(main.name if has_parts else "", [], [], main.brackets)]
+    elif not chosen and not has_parts:
+        stages = [StageView("", [], [], stage.brackets) for stage in scored.stages]
+    elif not chosen or "stages" in names:
+        stages = [_stage_view(report, stage, is_narrow) for stage in scored.stages]
     tables = list(map(_narrow, tables)) if is_narrow else tables
     document = Document(scored.event.name or "Standings", list(_lead(report)), tables, notes)
-    stages_at = names.index("stages") + 1 if "stages" in names else 1
     # A JSON string is a TOML one.
-    aliases = (
-        " = ".join(json.dumps(part, ensure_ascii=False) for part in each)
-        for each in scored.aliases.items()
-    )
-    return EventView(
-        document, stages, stages_at, ["[aliases]", *aliases] if scored.nicknames else []
-    )
+    write = partial(json.dumps, ensure_ascii=False)
+    aliases = [f"{write(name)} = {write(others)}" for name, others in scored.aliases.items()]
+    is_offered = scored.nicknames and not report.is_public
+    stages_at = names.index("stages") + 1 if "stages" in names else 1
+    return EventView(document, stages, stages_at, ["[aliases]", *aliases] if is_offered else [])
 
 
 def _usual_tables(report: EventReport, is_brief: bool) -> Iterator[Table]:
@@ -99,48 +88,19 @@ def _narrow(table: Table) -> Table:
     return table.only([name for name in table.names if name not in unwanted])
 
 
-def reading_of(scored: ScoredEvent) -> str:
-    """Such as "A knockout of 13 players to 7 points, with a consolation"."""
-    stages, main = scored.stages, scored.main
-    at = stages.index(main) if main else len(stages)
-    sentence = _described(main) if main else _listed(stages) or "no matches"
-    sentence += f", after {_listed(stages[:at])}" if main and at else ""
-    sentence += f", with {_listed(stages[at + 1 :])}" if stages[at + 1 :] else ""
-    return f"{sentence[0].upper()}{sentence[1:]}."
-
-
-def _described(stage: Stage) -> str:
-    words = f"a {stage.format.words} of {count_of(len(stage.standings), 'player')}"
-    if lengths := stage.lengths:
-        words += f" to {_and([*map(str, lengths[:-1]), count_of(lengths[-1], 'point')])}"
-    if stage.lives and not stage.is_knockout:
-        words += f", who are out after {count_of(stage.lives, 'loss', 'losses')}"
-    return words
-
-
-def _listed(stages: Sequence[Stage]) -> str:
-    parts = []
-    for role, noun in ((Role.GROUP, "group"), (Role.CONSOLATION, "consolation")):
-        number = sum(role_of(stage.name) is role for stage in stages)
-        parts += [f"a {noun}" if number == 1 else count_of(number, noun)] * bool(number)
-    others = [s for s in stages if role_of(s.name) not in (Role.GROUP, Role.CONSOLATION)]
-    if len(others) > 3:
-        return _and([*parts, count_of(len(others), "other stage" if parts else "stage")])
-    return _and([*parts, *(f"{_described(stage)} ({stage.name})" for stage in others)])
-
-
-def _and(parts: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
-
-
 def _lead(report: EventReport) -> Iterator[str]:
     scored = report.scored
     yield reading_of(scored)
-    yield from _outcome(scored.main) if scored.main else ()
+    yield from outcome_of(scored.main) if scored.main else ()
     results = count_of(sum(not result.is_bye for result in scored.results), "result")
     faults = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
-    yield f"{count_of(len(scored.standings), 'player')}, {results}, {faults}."
-    yield from _method(scored.stages[0]) if len(scored.stages) == 1 else ()
+    counts = [
+        count_of(len(scored.standings), "player"),
+        results,
+        *[faults] * (not report.is_public),
+    ]
+    yield f"{', '.join(counts)}."
+    yield from _method(report, scored.stages[0]) if len(scored.stages) == 1 else ()
     yield from filter(None, [scored.placing])
     if report.method:
         yield f"Rated by {report.method}."
@@ -148,6 +108,8 @@ def _lead(report: EventReport) -> Iterator[str]:
     needed = [count_of(matches, "match", "matches")] * bool(matches)
     if needed := needed + [count_of(decisions, "decision")] * bool(decisions):
         yield f"A place on the PR leaderboard needs {' and '.join(needed)}."
+    if report.is_public:
+        return
     # One player under two names upsets every table, so this comes before them.
     if scored.nicknames:
         names = count_of(len(scored.nicknames), "name")
@@ -156,38 +118,19 @@ def _lead(report: EventReport) -> Iterator[str]:
         yield f'"{first}" and "{second}" may be one player; if so, add an alias to the event file.'
 
 
-def _outcome(stage: Stage) -> Iterator[str]:
-    if not stage.is_finished:
-        listed = f", with {count_of(len(stage.fixtures), 'match', 'matches')} still to play"
-        yield f"It is in progress{listed * bool(stage.fixtures)}, so its places may change."
-        if stage.still_in:
-            yield f"Still in: {_names(stage.still_in)}."
-    elif winners := stage.winners:
-        yield f"{'Winner' if len(winners) == 1 else 'Level in first place'}: {_names(winners)}."
-    else:
-        yield "It is finished, with no winner."
-
-
-def _method(stage: Stage) -> Iterator[str]:
-    yield from stage.assumptions
+def _method(report: EventReport, stage: Stage) -> Iterator[str]:
+    yield from () if report.is_public else stage.assumptions
     if stage.terms.tie_breaks and not stage.brackets:
         yield f"Ties are broken by {', then '.join(stage.terms.tie_breaks)}."
 
 
-def _names(players: Sequence[str]) -> str:
-    is_short = len(players) <= _MOST_NAMES_IN_A_SENTENCE
-    return ", ".join(players) if is_short else count_of(len(players), "player")
-
-
-def _stage_view(report: EventReport, stage: Stage, has_section: bool, is_narrow: bool) -> StageView:
-    if not has_section:
-        return StageView("", [], [], stage.brackets)
+def _stage_view(report: EventReport, stage: Stage, is_narrow: bool) -> StageView:
     details = (
         report.table(name, stage) for name in ("crosstable", "progress") if not stage.brackets
     )
     shown = [report.table("standings", stage), *[table for table in details if table.rows][:1]]
     shown = list(map(_narrow, shown)) if is_narrow else shown
-    lead = [f"A{_described(stage)[1:]}.", *_outcome(stage), *_method(stage)]
+    lead = [f"A{described(stage)[1:]}.", *outcome_of(stage), *_method(report, stage)]
     return StageView(stage.name, lead, shown, stage.brackets)
 
 

@@ -1,0 +1,220 @@
+"""Checks a sheet against itself: scores that end no match, and matches that are there twice."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.rules.score import Rules, Win
+from bganalyze.tournament.event import (
+    Code,
+    Findings,
+    Question,
+    Result,
+    Ruling,
+    ask_about,
+    losses_in,
+    players_in,
+    rule_on,
+)
+from bganalyze.tournament.labels import DECIDER, BracketSide, Naming, Round, letters, round_keys
+from bganalyze.words import write_score
+
+_Key = TypeVar("_Key", bound=Hashable)
+_LONGEST_USUAL_MATCH = 25
+_FEWEST_FOR_A_HABIT = 3
+
+
+def check_score(row: Result, length: int | None, are_marks: bool, found: Findings) -> None:
+    """A score that cannot end a match is dropped, and so is a win that rests on it alone."""
+    row.length = length if row.length is None else row.length
+    if not (score := row.score) or row.is_money:
+        row.winner = None if row.is_money else row.winner
+        return
+    length = None if are_marks or row.is_ruled else row.length
+    if row.best_of and not are_marks and max(score) <= row.best_of // 2 + 1 < (length or 99):
+        length, row.best_of = row.best_of // 2 + 1, 1  # the score is that of the whole series
+        row.names_winner |= max(score) == length
+    if length and (min(score) >= length or max(score) > _highest_score(length)):
+        _drop_score(row, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
+    elif length and max(score) < length:
+        _drop_score(row, Code.UNFINISHED_SCORE, f"{{}} does not finish a match to {length}", found)
+    elif length:
+        row.score = Rules(length).capped(score)
+    elif row.winner is None or row.is_adjourned:
+        _drop_score(row, Code.UNFINISHED_SCORE, "the match stands unfinished at {}", found)
+
+
+def _highest_score(length: int) -> int:
+    """From one point short, a backgammon on the highest cube that anyone has a use for."""
+    return length - 1 + Win.BACKGAMMON * max(2, 1 << (length - 1).bit_length())
+
+
+def _drop_score(row: Result, code: Code, message: str, found: Findings) -> None:
+    """The message has {} for the score."""
+    message, row.score = message.format(write_score(row.score or (0, 0))), None
+    if code is Code.UNFINISHED_SCORE and not row.names_winner:
+        row.winner, row.is_adjourned = None, True
+    outcome = f"as a win for {row.winner_name}, with no score" if row.winner_name else "for nobody"
+    found.report(code, f"{message}; it counts {outcome}", row)
+
+
+class _Progress:
+    """Who went through in a draw, as far as the later rows of its stage show."""
+
+    def __init__(self, matches: Sequence[Result]) -> None:
+        self._matches = [match for match in matches if match.players[1]]
+        self.keys = round_keys(match.round for match in matches)
+
+    @cached_property
+    def _last(self) -> Mapping[str, Round | int]:
+        """Each player's last round or, with no rounds, their losses."""
+        matches, keys = self._matches, self.keys
+        if len({match.pair for match in matches}) > len(players_in(matches)):
+            return {}  # too many for a knockout
+        if not all(key.is_understood for key in keys.values()):
+            return losses_in(m for m in matches if m.names_winner or m.is_walkover or m.score)
+        drawn = (match for match in matches if not keys[match.round].for_place)
+        ordered = sorted(drawn, key=lambda match: keys[match.round])
+        return {name: keys[match.round] for match in ordered for name in match.players}
+
+    def goes_on(self, match: Result) -> Seat | None:
+        key = self.keys[match.round]
+        ends = [self._last.get(name, key) for name in match.players]
+        seats = [s for s in SEATS if ends[s] != key and match.players[s] not in match.losers]
+        stays = len(seats) == 1 and (ends[other(seats[0])] == key or not key.is_understood)
+        return seats[0] if stays and not key.for_place else None
+
+
+def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
+    """A walkover that names no winner, and a score that is short of the other matches' length."""
+    progress = _Progress(matches)
+    for match in (match for match in matches if match.lacks_winner):
+        match.winner, match.is_walkover = progress.goes_on(match), True
+        if match.winner is None:
+            doubt = "this is a walkover or a forfeit, but it does not say who won"
+            found.questions.append(ask_about(match, doubt, Ruling.DOUBLE_FORFEIT))
+    tops = {m: max(m.score) for m in matches if m.score and m.length is None and not m.is_ruled}
+    lengths = usual_lengths(tops, progress.keys)
+    for match, top in tops.items() if lengths else ():
+        key = progress.keys[match.round]
+        length = _length_by(key, lengths)
+        could_end = top % 2 == 1  # matches are played to an odd number of points
+        may_be_short = (
+            match.names_winner or key.for_place or DECIDER.fullmatch(letters(match.round))
+        )
+        is_over = (
+            top >= length or match.best_of == 1 or match.withdrawn or (could_end and may_be_short)
+        )
+        is_live = not could_end or (key.is_final and top not in lengths.values())
+        if top > max(_LONGEST_USUAL_MATCH, _highest_score(length)):
+            _drop_score(match, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
+        elif is_over or progress.goes_on(match) == match.winner:
+            continue
+        elif is_live and not match.names_winner:
+            message = f"{{}} does not finish a match to {length}, as the others were"
+            _drop_score(match, Code.UNFINISHED_SCORE, message, found)
+        else:
+            score = write_score(match.score or (0, 0))
+            found.ask(
+                f"{match.label}: it stands at {score}, but other matches went to {length}",
+                *(rule_on(match.label, each) for each in (Ruling.AS_WRITTEN, Ruling.UNFINISHED)),
+            )
+
+
+def _length_by(key: Round, lengths: Mapping[Round, int]) -> int:
+    """Matches grow no shorter towards a final."""
+    if key in lengths and key.naming is not Naming.PLAYERS_LEFT:
+        return lengths[key]
+    so_far = (length for played, length in lengths.items() if played <= key)
+    return max(so_far, default=0) or min(lengths.values())
+
+
+def usual_lengths(tops: Mapping[Result, int], keys: Mapping[str, Round]) -> dict[Round, int]:
+    """The length that each round's winning scores show. Empty if the stage has no such pattern."""
+    rounds: dict[Round, Counter[int]] = defaultdict(Counter)
+    for match, top in tops.items():
+        rounds[keys[match.round]][top] += 1
+    lengths = {}
+    for key, counts in rounds.items():
+        # The last game may overshoot, so it is the lowest score that many winners have.
+        often = [n for n, times in counts.items() if n % 2 and times >= max(2, counts.total() / 4)]
+        if often and min(often) <= _LONGEST_USUAL_MATCH:
+            lengths[key] = min(often)
+    for top, times in Counter(tops.values()).most_common(0 if lengths else 1):
+        if times >= 2 and top <= _LONGEST_USUAL_MATCH:  # rounds of a single match each
+            lengths[min(rounds)] = top
+    shown = set(lengths.values())
+    return lengths if 2 * sum(top in shown for top in tops.values()) >= len(tops) else {}
+
+
+def _clashes(entries: Iterable[tuple[_Key, Result]]) -> dict[_Key, list[Result]]:
+    """The matches that share a key. None do if most do, for then the event is played that way."""
+    filed: dict[_Key, Result] = {}
+    clashes: dict[_Key, list[Result]] = {}
+    for key, match in entries:
+        if (first := filed.setdefault(key, match)) is not match:
+            clashes.setdefault(key, [first]).append(match)
+    least = max(2, min(_FEWEST_FOR_A_HABIT, len(filed) * 2 / 3), len(filed) / 3)
+    return {} if len(clashes) >= least else clashes
+
+
+def _in_a_round(matches: Sequence[Result]) -> Iterator[Result]:
+    """Some programs tag every log as round 0, or with a note."""
+    return (m for m in matches if m.round and not m.is_money and (m.row or m.key.order))
+
+
+def _are_days_apart(matches: Sequence[Result]) -> bool:
+    return len({(match.date, match.session) for match in matches}) == len(matches)
+
+
+def claim_of(match: Result) -> str:
+    score = f" {write_score((max(match.score), min(match.score)))}" if match.score else ""
+    return f"{match.winner_name or 'nobody'} won{score}"
+
+
+def without_repeats(
+    matches: Sequence[Result], found: Findings
+) -> tuple[list[Result], list[Question]]:
+    """Leaves out a row that repeats another, or that the other's log contradicts.
+
+    The questions are about other second results in one round, which only a knockout can explain.
+    """
+    dropped, questions = set(), []
+    clashes = _clashes(((m.key, m.pair), m) for m in _in_a_round(matches) if not m.is_fixture)
+    has_losers = clashes and any(match.key.side is BracketSide.LOSERS for match in matches)
+    for (key, _), rivals in clashes.items():
+        # Two logs are two matches, three rows are a best of three, and a final may be played again.
+        is_final = key.is_final or (has_losers and key.side is not BracketSide.LOSERS)
+        if len(rivals) > 2 or is_final or all(m.path for m in rivals) or _are_days_apart(rivals):
+            continue
+        if any(match.is_ruled or match.best_of for match in rivals):
+            continue
+        kept, second = sorted(rivals, key=lambda match: not match.path)
+        claim, rival_claim = claim_of(kept), claim_of(second)
+        if claim == rival_claim and (kept.score or kept.is_walkover or not kept.is_weekly):
+            found.report(Code.DUPLICATE_ROW, f"it repeats {kept.place}, and is not counted", second)
+            dropped.add(second)
+        elif kept.path and not kept.is_weekly:
+            message = f"it says {rival_claim}, but {kept.place} says {claim} in the same round"
+            found.report(Code.CONTRADICTION, f"{message}; only {kept.place} counts", second)
+            dropped.add(second)
+        elif not kept.is_weekly:
+            answers = [rule_on(second.label, Ruling.AS_WRITTEN, "both count")]
+            answers += [rule_on(match.label, Ruling.VOID) for match in rivals]
+            doubt = f"{second.label}: {kept.place} has another result for them in the same round"
+            questions.append(Question(doubt, answers, second))
+    return [match for match in matches if match not in dropped], questions
+
+
+def twice_in_a_round(matches: Sequence[Result], allows_re_entry: bool, found: Findings) -> None:
+    seats = (((m.key, name), m) for m in _in_a_round(matches) for name in m.players if name)
+    for (_, name), played in _clashes(seats).items():
+        is_series = len({match.pair for match in played}) == 1
+        may_re_enter = allows_re_entry or any(match.is_re_entry for match in played)
+        if not (
+            is_series or (may_re_enter and name in losses_in(played)) or _are_days_apart(played)
+        ):
+            message = f"{name} already has a match in this round, in {played[0].place}"
+            found.report(Code.TWICE_IN_A_ROUND, f"{message}; each result counts", played[1])

@@ -1,0 +1,208 @@
+"""Divides an event's matches into stages."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, takewhile
+from pathlib import PurePath
+from typing import TypeAlias
+
+from bganalyze.tournament.event import Event, Result, grouped, losses_in, players_in, wins_in
+from bganalyze.tournament.labels import (
+    BracketSide,
+    Naming,
+    Role,
+    role_of,
+    round_key,
+    round_keys,
+    stage_and_round,
+    stage_key,
+)
+from bganalyze.tournament.order import DrawRules
+from bganalyze.tournament.roster import Roster
+from bganalyze.tournament.shapes import shape_of
+
+Parts: TypeAlias = dict[str, list[Result]]  # the matches of each stage
+MAIN, QUALIFYING, PLAY_OFFS = "Main", "Qualifying", "Play-offs"  # for stages that nothing names
+_SMALLEST_GROUP, _LARGEST_GROUP = 3, 12
+
+
+def assign_declared(matches: Sequence[Result], event: Event, roster: Roster) -> None:
+    """A stage in the event file takes the matches that have none, by their rounds or players."""
+    for name, terms in event.stages.items():
+        rounds, players = set(map(round_key, terms.rounds)), set(map(roster.name, terms.players))
+        for match in matches if rounds or players else ():
+            is_in_rounds = not rounds or match.key in rounds
+            is_among = not players or players.issuperset(filter(None, match.players))
+            if not match.stage and is_in_rounds and is_among:
+                match.stage = name
+
+
+def join_the_brackets(rows: Sequence[Result]) -> None:
+    """A losers' bracket that stands where a stage would belongs to the only draw."""
+    draws = {row.stage for row in rows if row.stage and role_of(row.stage) is not Role.CONSOLATION}
+    unstaged, final = {row.key for row in rows if not row.stage}, round_key("final")
+    has_own_final = final in unstaged and any(key.side is BracketSide.LOSERS for key in unstaged)
+    is_one_draw = len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN)
+    for row in rows:
+        # Beside a plain "Final", the "Main final" is that of the winners' bracket.
+        if has_own_final and row.key == final and role_of(row.stage) is Role.MAIN:
+            row.round = "Winners' final"
+        if is_one_draw and not row.stage and row.round and row.key.side:
+            row.stage = min(draws)
+
+
+def as_named(
+    matches: Sequence[Result], event: Event, roster: Roster, paths: Mapping[str, str]
+) -> Parts:
+    """By the sheet, the logs' folders or rounds, and the event file.
+
+    `paths` has the path of each log that goes by a label.
+    """
+    listed = {stage_key(match.stage) for match in matches if match.stage}
+    folders = _folders({m.path: paths.get(m.path, m.path) for m in matches if m.path})
+    for match in matches:
+        if not match.stage and match.path:
+            stage, match.round = stage_and_round(folders[match.path], match.round)
+            # Beside a sheet, a folder may only be where a week's or a player's logs were put.
+            is_stage = stage_key(stage) in listed if listed else role_of(stage) or not match.row
+            match.stage = stage if is_stage else ""
+    _finals_as_stages(matches)
+    if not listed:
+        _place_strays(matches)
+    assign_declared(matches, event, roster)
+    names = {stage_key(name): name for name in event.stages}
+    # The event file's only stage is the whole event, unless it is one of the parts of that.
+    is_whole = len(names) == 1 and not any(match.stage for match in matches)
+    unnamed = next((n for n in event.stages if is_whole and n not in (QUALIFYING, PLAY_OFFS)), MAIN)
+    for match in matches:
+        match.stage = names.setdefault(stage_key(match.stage or unnamed), match.stage or unnamed)
+    parts = grouped(matches, lambda match: match.stage)
+    for played in parts.values():
+        _number_rounds_on(played)
+    return parts
+
+
+def _folders(paths: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
+    """For each log, the folders below the one that holds them all. A number is a date or a box."""
+    parents = {label: os.path.dirname(path) for label, path in paths.items()}  # noqa: PTH120
+    parts = {parent: PurePath(parent).parts for parent in set(parents.values())}
+    levels = zip(*parts.values(), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    below = {
+        parent: tuple(name for name in names[shared:] if any(map(str.isalpha, name)))
+        for parent, names in parts.items()
+    }
+    return {path: below[parent] for path, parent in parents.items()}
+
+
+def _finals_as_stages(matches: Sequence[Result]) -> None:
+    """If a player meets several opponents in the "Finals", that names a stage and not a round."""
+    finals = (match for match in matches if match.key.is_final and match.players[1])
+    for (stage, name), played in grouped(finals, lambda match: (match.stage, match.round)).items():
+        pairings = len({match.pair for match in played})
+        if pairings > 2 and len(players_in(played)) < 2 * pairings:
+            for match in played:
+                match.stage, match.round = f"{stage} {name}".strip(), ""
+
+
+def _place_strays(matches: Sequence[Result]) -> None:
+    """Where the logs' folders name the stages, a row with no log joins the stage of its players."""
+    entered: dict[str, set[str]] = defaultdict(set)
+    for match in matches:
+        for name in match.players if match.stage and match.path else ():
+            entered[name].add(match.stage)
+    for match in matches if entered else ():
+        if not match.stage and match.path is None:
+            first, second = match.players
+            shared = entered[first] & entered[second or first]
+            match.stage = shared.pop() if len(shared) == 1 else "Other matches"
+
+
+def _number_rounds_on(matches: Sequence[Result]) -> None:
+    """Where each day's worksheet starts again at round 1, its rounds follow the day before's."""
+    done = 0
+    for _, day in groupby(matches, lambda match: match.session) if matches[-1].session else ():
+        numbers = {
+            m: m.key.order for m in day if m.key.naming is Naming.NUMBERED and not m.key.side
+        }
+        offset = done if min(numbers.values(), default=0) == 1 else 0
+        for match, number in numbers.items() if offset else ():
+            match.round = str(number + offset)
+        done = max(numbers.values(), default=done) + offset
+
+
+def as_played(named: Parts, event: Event) -> Parts:
+    """The results may show that two named parts are one draw, or that one part is several."""
+    parts: Parts = defaultdict(list)
+    for name, matches in _with_play_offs_apart(_with_first_rounds_joined(named, event), event):
+        is_unnamed = name in (MAIN, QUALIFYING) and not event.terms_of(name).format
+        groups = _groups_in(matches) if is_unnamed else []
+        for number, group in enumerate(groups if len(groups) > 1 else [matches], 1):
+            for match in group:
+                match.stage = f"Group {number}" if len(groups) > 1 else name
+                parts[match.stage].append(match)
+    return parts
+
+
+def _with_first_rounds_joined(named: Parts, event: Event) -> Parts:
+    """A part of one round, whose winners alone go on in a knockout, is its preliminary round."""
+    parts = dict(named)
+    for name, own in named.items():
+        is_one_round = own[0].row and len(players_in(own)) == sum(len(m.pair - {""}) for m in own)
+        is_free = role_of(name) in (None, Role.QUALIFYING, Role.MAIN) and name not in event.stages
+        if not (is_one_round and is_free and wins_in(own)) or any(m.key.is_final for m in own):
+            continue
+        for draw, matches in parts.items():
+            players = set(players_in(matches))
+            takes_winners = players >= wins_in(own).keys() and players.isdisjoint(losses_in(own))
+            is_a_draw = len({match.pair for match in matches if match.players[1]}) <= len(players)
+            if draw != name and takes_winners and is_a_draw and role_of(draw) in (None, Role.MAIN):
+                for match in own:
+                    match.round = match.round if match.key.players_left else "Preliminary"
+                parts[draw] = parts.pop(name) + matches
+                break
+    return parts
+
+
+def _groups_in(matches: Sequence[Result]) -> list[list[Result]]:
+    """Sets of players who have all met each other, and nobody else. Empty unless all are in one."""
+    circles: dict[str, set[str]] = defaultdict(set)
+    for match in matches:
+        for player in filter(None, match.players):
+            circles[player].update(filter(None, match.players))
+            if len(circles[player]) > _LARGEST_GROUP:
+                return []
+    for circle in circles.values():
+        if len(circle) < _SMALLEST_GROUP or any(circles[other] != circle for other in circle):
+            return []
+    groups = grouped(matches, lambda match: min(circles[match.players[0]]))
+    return [groups[first] for first in sorted(groups)]
+
+
+def _with_play_offs_apart(parts: Parts, event: Event) -> Iterator[tuple[str, list[Result]]]:
+    """A Swiss or a round robin that ends in knockout rounds is two stages."""
+    for name, matches in parts.items():
+        keys = round_keys(match.round for match in matches)
+        late = [match for match in matches if keys[match.round].naming is Naming.PLAYERS_LEFT]
+        early = [match for match in matches if keys[match.round].naming is not Naming.PLAYERS_LEFT]
+        if late and early and _is_two_stages(name, early, late, event):
+            is_whole_event = name == MAIN or role_of(name) is Role.GROUP
+            yield QUALIFYING if name == MAIN else name, early
+            yield PLAY_OFFS if is_whole_event else f"{name} play-offs", late
+        else:
+            yield name, matches
+
+
+def _is_two_stages(name: str, early: list[Result], late: list[Result], event: Event) -> bool:
+    terms = event.terms_of(name)
+    if terms.format in ("knockout", "double-knockout", "league"):
+        return False
+    if _groups_in(early):
+        return True
+    contests = [match for match in (*early, *late) if match.players[1]]
+    whole = shape_of(name, contests, terms, DrawRules())
+    if whole.lives == 2 or (whole.draw and whole.draw.has_few_comebacks):
+        return False
+    has_rounds = all(match.row or match.round for match in early)
+    return has_rounds and set(players_in(late)) <= set(players_in(early))

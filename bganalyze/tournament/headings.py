@@ -1,0 +1,301 @@
+"""What each column of a results sheet holds, by its heading or else by its cells."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+from bganalyze.errors import InputError
+from bganalyze.names import name_key
+from bganalyze.tournament.event import setting
+from bganalyze.tournament.grids import Grid, cell_at, column_letters
+from bganalyze.tournament.labels import Role, names_a_stage, role_of, round_key, unaccented
+from bganalyze.words import excerpt, word_key
+
+# The place of each column, by what it holds. Free text may fill several, so its key has the heading
+# too: "note:Remarks", "chat:Venue", "ignore:Link", or "unknown:Uwagi".
+Columns: TypeAlias = dict[str, int]
+UNKNOWN = "unknown"
+STAGE_COLUMNS = "event", "division", "stage", "flight", "draw", "bracket", "group"
+RESULT_COLUMNS = {"score1", "score2", "score", "result", "winner", "loser", "leg0"}
+
+_FIRST = "(?:1|a|one|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit|hvid)"
+_SECOND = (
+    "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
+    "|zwart|sort)"
+)
+_PERSON = (
+    "player(?:name)?|name|participant|member|team|spieler|joueur|speler|jugador|giocatore|nom"
+    "|jogador|spiller|spelare|oyuncu|gracz|zawodnik|hrac|pelaaja|competitor|contestant|teilnehmer"
+    "|deelnemer|deltager|entrant|naam|nombre|nome|navn|namn|παικτησ|игрок"
+)
+_PLAYER = f"(?:{_PERSON}|p|)"
+_OPPONENT = (
+    "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario|mo[dt]stand[ae]re?)"
+)
+_WINNER = (
+    "(?:winners?|winning|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore|vencedor"
+    "|vinder|vinn[ae]re?)"
+)
+_LOSER = (
+    "(?:losers?|losing|beat(?:en)?|defeated|runnerup|verlierer|perdant|vaincu|verliezer|perdedor"
+    "|perdente|ta[bp]er|forlorare)"
+)
+
+
+def _figures(key: str, word: str) -> dict[str, str]:
+    """The headings of a figure that each player has."""
+    sides = {"1": f"{_PLAYER}{_FIRST}|player|local", "2": f"{_PLAYER}{_SECOND}|{_OPPONENT}"}
+    sides |= {"_winner": _WINNER, "_loser": _LOSER}
+    both = {key + side: f"(?:{word})(?:{who})|(?:{who})s?(?:{word})" for side, who in sides.items()}
+    return both | {key: f"(?:final|match)?(?:{word})(?:csv)?"}
+
+
+# These see a heading in lower case, with no accents, spaces or punctuation.
+_HEADINGS = {
+    "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|firstplayer|challenger",
+    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?"
+    "|playedagainst",
+    "player": _PERSON,
+    "versus": "versus|vs|against|gegen|contre|tegen|mod|contra",
+    "local": "local",  # the home player in Spanish, but the venue in Portuguese
+    "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
+    "|resultado|risultato|e(?:in|n)dstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
+    **_figures("score", "scores?|s|result|punteggio|marcador|tanteo|skor"),
+    **_figures("points", "points?|pts|pkt|punkte|punten|puntos|punti|pontos|po[ae]ng|punkty|puan"),
+    **_figures("pr", "pr|performance(?:rating)?"),
+    "scored": "(?:points|pts)?for|pf",
+    "conceded": "(?:points|pts)against|(?:points|pts)?agst|pa",
+    "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche|kamp)\d(?:score|result)?"
+    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
+    "winner": f"{_WINNER}(?:name|id|player)?|wonby|advances",
+    "loser": f"{_LOSER}(?:name|id|player)?|lostby",
+    "won": "won|win",
+    "lost": "lost",
+    "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno|rodada|runda|omgang"
+    "|kolo|kierros|γυροσ|тур|раунд",  # noqa: RUF001  # Greek and Russian
+    "week": "week(?:no|number)?|wk|matchday|spieltag|woche|semaine|journee|jornada|giornata|kolejka"
+    "|speel(?:dag|ronde)|semana|uge|(?:club|match|league)?(?:night|evening)|(?:spiel|club)?abend"
+    "|soiree|(?:speel|club)?avond|(?:klub|spille)?aften|noche",
+    "day": "day|month|session|tag|jour|dag|dia|monat|mois|maand|maned|mes",
+    "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
+    "division": "division|div|class|level|category|section|league|klasse|kategorie|categorie|liga",
+    "stage": "stage|phase|fase|tableau",
+    "flight": "flight",
+    "draw": "draw",
+    "bracket": "bracket",
+    "group": "group|pool|gruppe|groupe|grupo|groep|poule|girone|pulje",
+    "length": "(?:match|kamp)?(?:length|lange|længde)(?:points|pts)?|(?:match|played|race)?to|len"
+    "|ml|pointmatch|longueur|lengte|longitud",
+    "series": "bestof",
+    "date": "(?:match)?date(?:played|time)?|playedon|datum|dato|fecha|data",
+    "played": "played|week(?:commencing|beginning|of)|timestamp",
+    "match": "(?:match|game|spiel|kamp|table|board|tisch|tafel|bord|mesa)(?:no|nr|number|id)?"
+    "|no|nr|id",
+    "walkover": "walkover|forfeit(?:ed)?|wo|ff|dq|disqualified|default",
+    "note": "not(?:es?|er|as?|iz|izen)|remarks?|comments?|status|state?|statut|estado|ruling"
+    "|(?:be|an)merkung(?:en)?|kommentar(?:er?)?|remarques?|commentaires?|observa(?:cione|tion)s"
+    "|comentarios?|opmerking(?:en)?|bemærkning(?:er)?",
+    "chat": "venue|location|where|room|ort|lieu|lugar|locatie|sted|td|director|referee|arbit[er]+"
+    r"|(?:start|end|finish)?(?:time)?|duration|(?:uhr)?zeit|heure|tijd|tid|hora|\w+edby|paid|fee",
+    "ignore": r"\w*(?:link|url|email|stream|video|file|transcript|seed|rating|elo|country|club)\w?"
+    r"|(?:club|seed|rating|elo|country|verein)\w{1,7}|log|recorded|identifier|\w+edat",
+}
+_HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
+MEANINGS = tuple(_HEADINGS)
+_FREE_TEXT = "note", "chat", "ignore", UNKNOWN
+_TWICE_OVER = "player", "score", "points", "pr", "versus"  # one heading may serve both players
+
+
+class _StandIn(NamedTuple):
+    """Columns that serve as others, in a table that has none of those and none of `unless`."""
+
+    these: str
+    serve_as: str
+    unless: str = ""
+
+
+_STAND_INS = (
+    _StandIn("player", "player1"),
+    _StandIn("local", "player1"),
+    _StandIn("player", "player2"),
+    _StandIn("versus", "player2"),
+    _StandIn("won lost", "winner loser", unless="player1"),
+    *(_StandIn(f"{key} {key}", f"{key}1 {key}2") for key in ("score", "points", "pr")),
+    *(_StandIn(f"{key} {key}2", f"{key}1 {key}2") for key in ("score", "points", "pr")),
+    _StandIn("scored conceded", "score1 score2"),
+    _StandIn("scored versus", "score1 score2"),
+    _StandIn("won lost", "score1 score2"),
+    _StandIn("points1 points2", "score1 score2"),
+    _StandIn("points_winner", "score_winner"),
+    _StandIn("points_loser", "score_loser"),
+    _StandIn("points", "score", unless="score1"),
+    _StandIn("won", "result"),
+    _StandIn("week", "round"),
+    _StandIn("day", "round"),
+    _StandIn("played", "date"),
+)
+# Such a column may stand beside one of the usual names, so it cannot share their meaning.
+_OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
+_PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
+_HEADINGS_SHOWN = 12
+_MOST_STAGES = 40
+
+
+class Block(NamedTuple):
+    """One table of matches. Others may stand beside it."""
+
+    columns: Columns
+    span: slice
+
+
+@lru_cache(maxsize=8192)
+def meaning(heading: str) -> str:
+    """Empty if it is unknown. A heading such as "R1 opponent" means what its last word does."""
+    text = unaccented(heading[:40])
+    word = word_key(_PR_SOURCE.sub("", text) if re.search(r"\bpr\d?\b", text) else text)
+    rest = re.sub(r"^(?:round|rd|r)\d+(?=\D)", "", word)
+    found = _HEADING.fullmatch(word) or _HEADING.fullmatch(rest)
+    return found.lastgroup or "" if found and (len(word) > 1 or word in ("a", "b")) else ""
+
+
+def names_an_opponent(heading: str) -> bool:
+    """Under such a heading, each match may be listed from both sides."""
+    return meaning(heading) == "versus" or bool(re.search(f"{_OPPONENT}|against", heading.lower()))
+
+
+def meanings(row: Sequence[str], explained: Mapping[str, str]) -> list[str]:
+    """`explained` is what the event file says of headings, by their keys."""
+    return [(explained and explained.get(name_key(cell))) or meaning(cell) for cell in row]
+
+
+def blocks(header: Sequence[str], keys: Sequence[str]) -> Iterator[Block]:
+    """A block ends where its headings start again, or a gap sets off other players."""
+    found: dict[str, list[int]] = {}
+    start = 0
+    for place, key in enumerate(keys):
+        is_repeat = len(found.get(key, [])) > (key in _TWICE_OVER)
+        is_repeat |= key == "player" and "player2" in found
+        is_gap = bool(place and header[place] and not header[place - 1])
+        more = {"player", "player1", "player2", "winner"}.intersection(keys[place:])
+        is_new = more and (is_repeat or (is_gap and (more != {"winner"} or "loser" in keys)))
+        if is_new and (columns := _settled(found, header)):
+            yield Block(columns, slice(start, place))
+            # "Player, Opponent, Result, Opponent, Result" names each player only once.
+            found, start = {"player1": [columns["player1"]]} if more == {"player2"} else {}, place
+        if header[place]:
+            found.setdefault(_key(key or UNKNOWN, header[place]), []).append(place)
+    if columns := _settled(found, header):
+        yield Block(columns, slice(start, None))
+
+
+def _key(kind: str, heading: str) -> str:
+    return f"{kind}:{heading}" if kind in _FREE_TEXT else kind
+
+
+def _settled(headed: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
+    """The columns of one block, or none if they cannot hold a match."""
+    found = {key: list(places) for key, places in headed.items()}
+    for stand_in in _STAND_INS:
+        these, serve_as, unless = map(str.split, stand_in)
+        are_there = all(len(found.get(key, [])) >= these.count(key) for key in these)
+        if are_there and not any(found.get(key) for key in {*serve_as, *unless} - set(these)):
+            places = [found[key].pop(0) for key in these]
+            found |= {key: [place] for key, place in zip(serve_as, places, strict=True)}
+    legs = found.pop("leg", [])
+    columns = {key: places[0] for key, places in found.items() if places}
+    if not columns.keys() & RESULT_COLUMNS:
+        columns |= {f"leg{number}": place for number, place in enumerate(legs)}
+    if not {"player1", "player2"} <= columns.keys() and {"winner", "loser"} <= columns.keys():
+        columns["player1"], columns["player2"] = columns["winner"], columns["loser"]
+    if not {"player1", "player2"} <= columns.keys() or not columns.keys() & RESULT_COLUMNS:
+        return {}
+    for key, places in found.items():
+        if places[1:] and ":" not in key and key not in ("match", "walkover"):
+            pair = " and ".join(excerpt(header[place]) for place in places[:2])
+            raise InputError(f"the columns {pair} mean the same; rename one")
+    if ("score1" in columns) != ("score2" in columns):
+        alone = excerpt(header[columns.get("score1", columns.get("score2", 0))])
+        raise InputError(f"{alone} is a score column for only one of the two players")
+    return columns
+
+
+def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[str, str]) -> Columns:
+    """Every column of the block, as far as an empty one. Its cells may show what it holds.
+
+    `told` is what the event file says of headings.
+    """
+    columns = dict(block.columns)
+    last = max(columns.values())
+    for place in range(max(map(len, [header, *rows])))[block.span]:
+        filled = [cell for row in rows if (cell := cell_at(row, place))]
+        if place > last and not filled:
+            break
+        heading = cell_at(header, place) or f"column {column_letters(place)}"
+        key = next((key for key, at in columns.items() if at == place), "")
+        if not key:
+            key = _key(told.get(name_key(heading), UNKNOWN), heading)
+            key += f" ({column_letters(place)})" * (key in columns)
+            columns[key] = place
+        if (
+            key in ("score", "result")
+            and "score1" not in columns
+            and _is_split(header, rows, place)
+        ):
+            columns["score1"], columns["score2"] = columns.pop(key), place + 1
+        elif (shown := _shown(key, heading, filled, columns)) and shown not in columns:
+            columns[_key(shown, heading)] = columns.pop(key)
+    return columns
+
+
+def _is_split(header: Sequence[str], rows: Grid, place: int) -> bool:
+    """Whether one heading stands over both players' scores."""
+    pairs = [row[place : place + 2] for row in rows if cell_at(row, place)]
+    numbers = sum(len(pair) == 2 and all(map(str.isdigit, pair)) for pair in pairs)
+    return not cell_at(header, place + 1) and 2 * numbers > len(pairs)
+
+
+def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> str:
+    """What a column's cells show it to be, if that is not what its heading says."""
+    values = set(cells)
+    if key.startswith(UNKNOWN) and 1 < len(values) < _MOST_STAGES:
+        are_rounds = all(round_key(value).is_understood for value in values)
+        if are_rounds and all(any(map(str.isalpha, value)) for value in values):
+            return "round"
+        if are_rounds and any(round_key(value).is_final for value in values):
+            return "round"
+        has_consolation = any(role_of(value) is Role.CONSOLATION for value in values)
+        is_division = _OTHER_DIVISION.fullmatch(unaccented(heading))
+        if has_consolation or is_division or all(map(names_a_stage, values)):
+            return "flight"
+    # No league gives so many points for a win, and always an odd number.
+    is_spare = key == "points" or (key == "score" and "winner" in columns)
+    if is_spare and values and values <= set(map(str, range(5, 26, 2))):
+        return "length"
+    # "Draw" may give each match's place in the draw, or say that none was drawn.
+    if key == "draw":
+        is_numbers = all(map(str.isdigit, values)) and len(values) > len(cells) / 3
+        if is_numbers or {value.lower() for value in values} <= {"no", "yes", "false", "true"}:
+            return "ignore"
+    return ""
+
+
+def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
+    """What the row that is most like a header would need to be one."""
+    filled = ([cell for cell in row if cell] for row in rows)
+    header = max(
+        filled, key=lambda row: (sum(map(bool, meanings(row, explained))), len(row)), default=[]
+    )
+    keys = meanings(header, explained)
+    players = sum(key in ("player", "player1", "player2") for key in keys)
+    needed, key = 'the result, such as "Score" or "Winner"', "score"
+    if players < 2:
+        needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
+        key = "player2" if players and "player2" not in keys else "player1"
+        key = "loser" if "winner" in keys and not players else key
+    seen = ", ".join(map(excerpt, header[:_HEADINGS_SHOWN])) or "nothing"
+    unknown = next((cell for cell, key in zip(header, keys, strict=True) if not key), "Host")
+    return (
+        f"the likeliest row has {seen}, and lacks a column for {needed}. The event file can "
+        f"explain a heading, as in {setting(('columns', unknown[:40]), key)}"
+    )

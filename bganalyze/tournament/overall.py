@@ -1,0 +1,139 @@
+"""The places over all the stages of an event, and the stage that gives them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bganalyze.tournament.event import Event, Findings, StageFormat, places_of, setting
+from bganalyze.tournament.labels import Role, is_lesser, names_a_time, role_of, stage_key
+from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
+from bganalyze.tournament.stage import STILL_IN, Stage
+
+
+def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
+    """By its name, or because it is a draw of players from a larger one."""
+    if role := role_of(stage.name):
+        return role is Role.CONSOLATION
+    players = stage.players
+    # A draw's winner may go on to meet one or two others in a final stage, but not a whole field.
+    is_a_field = len(players) > 3
+    return stage.format.is_knockout and any(
+        players.isdisjoint(other.winners)
+        or (is_a_field and role_of(other.name) is not Role.QUALIFYING)
+        for other in stages
+        if other.format.is_knockout and players < other.players
+    )
+
+
+def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage | None:
+    """The stage whose places are the event's. Groups or divisions side by side have none."""
+    if (declared := [stage for stage in stages if stage.terms.main]) or len(stages) == 1:
+        return (declared or stages)[0]
+    if event.add_up or all(names_a_time(stage.name) for stage in stages):
+        return None
+    rivals = [stage for stage in stages if not _is_consolation(stage, stages)]
+    rivals = [stage for stage in rivals if not is_lesser(stage.name)] or rivals
+    if len(rivals) == 1:
+        return rivals[0]
+    named = [stage for stage in rivals if role_of(stage.name) is Role.MAIN]
+    draws = [s for s in rivals if s.format.is_knockout and role_of(s.name) is not Role.QUALIFYING]
+    in_tables = set().union(*(stage.players for stage in rivals if not stage.format.is_knockout))
+    if any(stage.format is StageFormat.LEAGUE for stage in rivals):
+        # Among folders of all sorts of matches, one that looks like a draw is not the event.
+        draws = [stage for stage in draws if stage.players <= in_tables]
+    for alike in ([stage for stage in named if stage.format.is_knockout], named, draws):
+        # A stage whose winner went on to another one only led up to it.
+        last = [s for s in alike if not any(other.players < s.players for other in alike)]
+        if len(last) == 1:
+            return last[0]
+    # Tables that most of the players are in are the legs of one league.
+    are_legs = all(2 * len(s.players) > len(in_tables) for s in stages) and not draws
+    is_a_pile = not draws and not any(match.row for stage in stages for match in stage.results)
+    if not (are_legs or is_a_pile or _are_apart(rivals)):
+        ends = places_of(result for stage in rivals for result in stage.results[-1:])
+        found.ask(
+            f"{ends}: any of these may end the stage that gives the places",
+            *(setting(("stages", stage.name, "main"), True) for stage in rivals),
+            setting(["add_up"], True, "none does, so their results add up"),
+        )
+    return None
+
+
+def _are_apart(stages: Sequence[Stage]) -> bool:
+    fields = [stage.players for stage in stages]
+    return sum(map(len, fields)) == len(set().union(*fields))
+
+
+def in_playing_order(stages: Sequence[Stage], main: Stage | None, event: Event) -> list[Stage]:
+    """What leads up to the main draw, the main draw, and then the consolations."""
+    declared = {stage_key(name): at for at, name in enumerate(event.stages)}
+    if all(stage_key(stage.name) in declared for stage in stages):
+        return sorted(stages, key=lambda stage: declared[stage_key(stage.name)])
+
+    def when(stage: Stage) -> tuple[int, int, str]:
+        if stage is not main and (_is_consolation(stage, stages) or is_lesser(stage.name)):
+            return 2, "chance" in stage.name.lower(), ""
+        is_group = role_of(stage.name) is Role.GROUP
+        return stage is main, is_group * len(stage.name), stage.name.casefold() * is_group
+
+    return sorted(stages, key=when)
+
+
+def overall(
+    stages: Sequence[Stage], main: Stage | None, event: Event, ratings: RatingsByLog
+) -> tuple[list[Standing], str]:
+    """Everyone's totals over all stages, in order of place, and how the places were given."""
+    if len(stages) < 2:
+        return stages[0].standings if stages else [], ""
+    results = [result for stage in stages for result in stage.results]
+    entrants = [standing.player for stage in stages for standing in stage.standings]
+    if not main and (sides := _side_by_side(stages, event)):
+        how = "The stages are played side by side, so each keeps its own places."
+        return [replace(each, status=s.name) for s in sides for each in s.standings], how
+    if not main:
+        how = "No stage is a main draw, so the overall table adds up the results of all of them."
+        return rank(results, event, ratings, entrants), how
+    places = {standing.player: standing.rank for standing in main.standings}
+    how, rest = f"The overall places are those of {main.name}.", set(entrants) - places.keys()
+    feeders = [stage for stage in stages if stage.players == set(entrants)]
+    if rest and len(feeders) == 1:
+        how += f" The other players follow in the order of {feeders[0].name}."
+        shared: dict[int, int] = {}
+        for standing in (each for each in feeders[0].standings if each.player in rest):
+            places[standing.player] = shared.setdefault(standing.rank, len(places) + 1)
+    elif rest:
+        how += f" The players who were not in it share place {len(places) + 1}."
+        places |= dict.fromkeys(rest, len(places) + 1)
+    statuses = {
+        name: f"out in {s.name}" for s in _close_qualifying(stages, main) for name in s.players
+    }
+    statuses |= {standing.player: standing.status for standing in main.standings}
+    unbroken = replace(event, tie_breaks=(), bye_points=0)
+    standings = rank(results, unbroken, ratings, entrants, places)
+    for standing in standings:
+        standing.status = statuses.get(standing.player, "")
+    return standings, how
+
+
+def _side_by_side(stages: Sequence[Stage], event: Event) -> list[Stage]:
+    """The groups or divisions, if no player is in two. Folders of logs may be anything."""
+    sides = [stage for stage in stages if not _is_consolation(stage, stages)]
+    are_named = all(
+        role_of(s.name) is Role.GROUP or any(m.row for m in (*s.results, *s.fixtures))
+        for s in sides
+    )
+    return sides if are_named and _are_apart(sides) and not event.add_up else []
+
+
+def _close_qualifying(stages: Sequence[Stage], main: Stage) -> list[Stage]:
+    """The stages that sent players to the main draw, once that is over.
+
+    One that puts players out may have stopped while several were left.
+    """
+    earlier = stages[: stages.index(main)] if main.format.is_knockout and main.is_finished else []
+    qualified = main.players
+    led_up = [stage for stage in earlier if stage.players & qualified and not is_lesser(stage.name)]
+    for stage in (stage for stage in led_up if stage.still_in and not stage.fixtures):
+        stage.is_finished = True
+        for standing in (each for each in stage.standings if each.status == STILL_IN):
+            standing.status = "qualified" if standing.player in qualified else "did not qualify"
+    return led_up

@@ -1,0 +1,368 @@
+"""What the rows of a scored stage leave open: its format, its order, and who its players are.
+
+Only a doubt that could change the places is asked about.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, pairwise
+
+from bganalyze.tournament.draw import Draw
+from bganalyze.tournament.event import (
+    Code,
+    Event,
+    Findings,
+    Result,
+    Ruling,
+    StageFormat,
+    grouped,
+    places_of,
+    players_in,
+    rule_on,
+    setting,
+    to_fill,
+    wins_in,
+)
+from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
+from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
+from bganalyze.tournament.shapes import MOST_LIVES, swiss
+from bganalyze.tournament.stage import STILL_IN, Stage
+from bganalyze.words import count_of, excerpt
+
+_OWN = "a player of their own"
+_TABLES = [format for format in StageFormat if not format.is_knockout]
+_SMALL_ODD_FIELDS = 5, 7  # whose first rounds have byes, in a table as in a draw
+_SMALL_FIELD = 12
+_MOST_PLACES_ASKED = 64
+_MOST_MATCHES_OF_A_TYPO = 2
+_FEWEST_NAMES_OF_A_KIND = 5
+_LEAST_CHANCE = 0.01  # that any real player would score as little as a name does
+
+
+def check_stage(stage: Stage, event: Event, found: Findings) -> None:
+    if stage.doubts:
+        _about_the_order(stage, found)
+    if stage.draw:
+        _about_a_draw(stage, stage.draw, found)
+    elif stage.reason and not stage.lives and role_of(stage.name) is not Role.GROUP:
+        contests = [match for match in stage.results if not match.is_bye]
+        if contests and event.bye_points != 0:
+            _about_byes(stage, contests, found)
+        if contests and not _about_play_offs(stage, found):
+            _about_lives(stage, contests, found)
+    _about_the_winner(stage, event, found)
+
+
+def _term(stage: Stage, key: str, value: object, meaning: str = "") -> str:
+    return setting(("stages", stage.name, key), value, meaning)
+
+
+def _formats(stage: Stage, formats: Collection[StageFormat] = tuple(StageFormat)) -> list[str]:
+    return [_term(stage, "format", each) for each in formats]
+
+
+def _about_the_order(stage: Stage, found: Findings) -> None:
+    names, answers = stage.doubts[:_MOST_PLACES_ASKED], []
+    if stage.draw and stage.draw.order.coincidence is not None:
+        answers.append(setting(["in_order"], True, "the rows are in the order of play"))
+    if stage.lives != 1 and stage.reason:
+        answers += _formats(stage, _TABLES)
+        answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
+    answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
+    rows = places_of(match for match in stage.results if set(match.losers) & set(names))
+    doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
+    found.ask(f"{rows}: {doubt}", *answers)
+
+
+def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
+    comebacks = [] if stage.terms.re_entries else draw.unexplained
+    for player, loss, match in comebacks:
+        message = (
+            f"{player} was already put out in {loss.place}; both results count, and {player} "
+            'is placed by the later one. If it is a re-entry, write "re-entry" in the notes'
+        )
+        found.report(Code.ALREADY_OUT, message, match)
+    finals = [match for match in draw.rounds[-1] if match.key.is_final]
+    if len(players_in(finals)) > 2:
+        doubt = f"{places_of(finals)}: each is a final. Name their stages on the sheet"
+        found.ask(doubt, *(rule_on(match.label, Ruling.VOID) for match in finals))
+    elif stage.doubts:
+        return
+    elif final := draw.open_final:
+        doubt = f"this is the first loss of {final.losers[0]}, so there may be a second final"
+        found.ask(
+            f"{final.label}: {doubt}",
+            _term(stage, "second_final", False, f"{final.winner_name} has won"),
+            _term(stage, "second_final", True, "it is still to be played"),
+        )
+    elif comebacks and stage.reason and not draw.has_few_comebacks:
+        rows = places_of(each.match for each in comebacks)
+        doubt = "these players were already out. If this is another stage, name it on the sheet"
+        found.ask(f"{rows}: {doubt}", _term(stage, "re_entries", True), *_formats(stage))
+    elif stage.reason and stage.lives == 1 and not draw.is_over:
+        # A few results of a small round robin often happen to fit a draw.
+        is_small = len(stage.standings) in _SMALL_ODD_FIELDS
+        is_bare = all(match.row and not (match.round or match.date) for match in stage.results)
+        if is_small and is_bare and role_of(stage.name) is not Role.CONSOLATION:
+            found.ask(f"{places_of(stage.results)}: too little shows the format", *_formats(stage))
+
+
+def _about_the_winner(stage: Stage, event: Event, found: Findings) -> None:
+    marked: dict[str, Result] = {}
+    for match in stage.results:
+        # Whoever plays on in a later round was disqualified only from one match.
+        for name in match.players if marked and match.round and not match.is_walkover else ():
+            marked.pop(name, None)
+        if match.disqualified:
+            marked |= dict.fromkeys(match.disqualified, match)
+    for name in stage.winners if stage.lives else stage.leaders:
+        if name in marked and name not in event.disqualified:
+            found.ask(
+                f"{marked[name].label}: {name} was disqualified, but would come first",
+                setting(("disqualified", name), True, "and placed last"),
+                setting(("disqualified", name), False, "only from that match"),
+            )
+
+
+def _about_byes(stage: Stage, contests: Sequence[Result], found: Findings) -> None:
+    players, byes = (
+        len(stage.standings),
+        [m for m in stage.results if m.is_bye and not m.names_winner],
+    )
+    if not byes or players % 2 == 0 or len(contests) + len(stage.fixtures) <= players / 2:
+        return
+    meetings = Counter(match.pair for match in contests)
+    legs = 2 if len(meetings) == players * (players - 1) // 2 and not stage.format.legs else 1
+    # A few rounds of a small round robin often pair players as a Swiss would.
+    is_swiss = swiss(contests) and not (stage.fixtures and players < _SMALL_FIELD)
+    may_be_either = (is_swiss or not contests[0].round) if stage.format.legs else not is_swiss
+    with_byes, without = ([s.wins + s.byes * worth for s in stage.standings] for worth in (1, 0))
+    if may_be_either and max(meetings.values()) <= legs and _order(with_byes) != _order(without):
+        doubt = "a bye earns points in a Swiss or a league, but this may be a round robin"
+        found.ask(f"{places_of(byes)}: {doubt}", *_formats(stage, _TABLES))
+
+
+def _order(points: Sequence[int]) -> list[int]:
+    ranked = sorted(set(points))
+    return [ranked.index(each) for each in points]
+
+
+def _about_play_offs(stage: Stage, found: Findings) -> bool:
+    """A table may end in a knockout whose rounds are only numbered, or named in unknown words."""
+    rounds = [played for played in stage.rounds if played[0].row and played[0].round]
+    numbered = [played for played in rounds if played[0].key.naming is Naming.NUMBERED]
+    late = [
+        played
+        for played in rounds
+        if played not in numbered and not DECIDER.fullmatch(letters(played[0].round))
+    ]
+    if len(numbered) < 2 or 2 * len(late[-1] if late else ()) >= len(numbered[0]) + 1:
+        late = []
+    if not late and len(numbered) > 3 and len(numbered[-1]) == 1:
+        for later, earlier in pairwise(reversed(numbered)):
+            if len(earlier) >= len(numbered[0]) or wins_in(earlier).keys() != set(
+                players_in(later)
+            ):
+                break
+            late = [earlier, *(late or [later])]
+    if late:
+        names = [played[0].round for played in late]
+        found.ask(
+            f"{places_of(chain(*late))}: the round {excerpt(names[-1])} may end a knockout",
+            setting(("stages", "Play-offs", "rounds"), names, "they are played as one"),
+            _term(stage, "format", stage.format, "they count as the others do"),
+        )
+    return bool(late)
+
+
+def _about_lives(stage: Stage, contests: Sequence[Result], found: Findings) -> None:
+    """Players may have been put out at so many losses, in what looks like a table."""
+    lives = max(each.losses for each in stage.standings)
+    if stage.format is StageFormat.SWISS and (last := _last_before_dropping_out(stage, lives)):
+        rows, doubt = last, "nobody plays on after {}, so that may put a player out"
+    elif _may_have_stopped(stage, contests, lives):
+        rows, doubt = list(contests), "this may be a league, or players go out at {}"
+    else:
+        return
+    doubt = doubt.format(count_of(lives, "loss", "losses"))
+    found.ask(f"{places_of(rows)}: {doubt}", *_formats(stage), _term(stage, "losses", lives))
+
+
+def _may_have_stopped(stage: Stage, contests: Sequence[Result], lives: int) -> bool:
+    """With no rounds or dates, only the numbers of matches can hint at it."""
+    played = Counter(name for m in (*contests, *stage.fixtures) for name in m.players if name)
+    is_ordered = any(match.round or match.date for match in contests)
+    if is_ordered or stage.format.legs or lives > 3 or len(played) <= 6:
+        return False
+    out = [played[each.player] for each in stage.standings if each.losses == lives]
+    # With no second loss but a play-off's, it is enough that nobody wins more than a draw allows.
+    if lives == 1 or (lives == 2 and len(out) == 1 and len(contests) == len(played)):
+        return 1 < max(s.wins for s in stage.standings) <= len(played).bit_length() < len(contests)
+    # Everyone has had a few matches, but those who lost most have had fewer than others.
+    return len(out) > 1 and min(played.values()) >= lives - 1 and min(out) < max(played.values())
+
+
+def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:
+    """The last matches of those who left a Swiss at so many losses, if nobody played on with them.
+
+    One such player may only have gone home, unless the event is still being played.
+    """
+    losses: Counter[str] = Counter()
+    last, latest = [], set(stage.rounds[-1])
+    for match in (*stage.results, *stage.fixtures):
+        if any(losses[name] == lives for name in match.players):
+            return []
+        losses.update(match.losers)
+        is_out = any(losses[n] == lives and n not in match.withdrawn for n in match.losers)
+        last += [match] * (is_out and match not in latest)
+    return last if 2 <= lives <= MOST_LIVES and len(last) > (not stage.fixtures) else []
+
+
+def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[tuple[str, str]]:
+    """Asks about a name that may be no player's, or another's. Returns the pairs that are alike."""
+    matches = defaultdict(list)
+    drawn = (played for stage in stages if stage.draw for played in stage.draw.rounds)
+    listed = (each for stage in stages for each in (stage.results, stage.fixtures))
+    for match in dict.fromkeys(chain(*listed, *drawn)):
+        for name in filter(None, match.players if match.row or match.path else ()):
+            matches[name].append(match)
+    declared = {name for name, others in event.aliases.items() if not others}
+    for name in sorted(set(_phantoms(stages, matches)) - declared):
+        found.ask(
+            f"{places_of(matches[name])}: {name} never scores, and may stand for a bye",
+            setting(("aliases", "bye"), [*event.aliases.get("bye", ()), name]),
+            setting(("aliases", name), [], _OWN),
+            *(rule_on(match.label, Ruling.VOID, "it is no match") for match in matches[name][:1]),
+        )
+
+    def occasions(name: str) -> set[object]:
+        """Two who have played each other, or in the same round, are two."""
+        return {(m.stage, m.key, m.session) if m.key.order else m for m in matches[name]}
+
+    pairs = [two for two in alike_pairs(matches) if occasions(two[0]).isdisjoint(occasions(two[1]))]
+    changed = [two for stage in stages for two in _changed_names(stage, found)]
+    near_misses, slips = [], defaultdict(list)
+    for two in (two for two in dict.fromkeys([*pairs, *changed]) if declared.isdisjoint(two)):
+        rare, usual = sorted(
+            two, key=lambda n: (len(matches[n]), [-(m.row or 0) for m in matches[n]])
+        )
+        is_close = are_close(rare, usual, len(matches[rare]) <= _MOST_MATCHES_OF_A_TYPO)
+        near_misses += [two] * is_close
+        if two in changed or _fill_one_place(rare, usual, stages, is_close):
+            slips[usual].append(rare)
+    for usual, names in slips.items():
+        rows = places_of(match for name in names for match in matches[name])
+        found.ask(
+            f"{rows}: {' and '.join(names)} may be {usual}",
+            setting(
+                ("aliases", usual), [*event.aliases.get(usual, ()), *names], "they are one player"
+            ),
+            *(setting(("aliases", name), [], _OWN) for name in names),
+        )
+    return near_misses
+
+
+def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iterator[str]:
+    """The names that never score, where something else too suggests an unknown word for a bye."""
+    scores = [m.score for stage in stages for m in stage.results if m.score and max(m.score) > 1]
+    all_nils, looks = sum(not min(score) for score in scores), Counter(map(_looks, matches))
+    are_alike = max(looks.values(), default=0) >= max(_FEWEST_NAMES_OF_A_KIND, len(matches) - 2)
+    for name, own in matches.items():
+        if not all(match.row and _is_blank_for(name, match) for match in own):
+            continue
+        nils = sum(max(match.score) > 1 for match in own if match.score)
+        # A real player loses every other match, and some of those to nil.
+        chance = ((all_nils - nils + 1) / (len(scores) - nils + 5) / 2) ** nils * len(matches)
+        is_unlikely = chance < _LEAST_CHANCE and len(matches) % 2 == 0
+        is_unplayed = nils or not any(match.expects_a_log for match in own) or name.islower()
+        is_unlike_all = are_alike and looks[_looks(name)] == 1 and is_unplayed
+        rounds = grouped(
+            (m for m in own if m.round and not m.is_weekly), lambda m: (m.stage, m.key)
+        )
+        is_everywhere = any(len({match.pair for match in played}) > 1 for played in rounds.values())
+        if (
+            is_unlikely
+            or is_unlike_all
+            or is_everywhere
+            or any(_passes_by(s, name, own) for s in stages)
+        ):
+            yield name
+
+
+def _is_blank_for(name: str, match: Result) -> bool:
+    has_points = match.score and match.score[match.players.index(name)]
+    is_marked = name in (*match.withdrawn, *match.disqualified)
+    return not (has_points or is_marked or match.is_adjourned or match.winner_name == name)
+
+
+def _looks(name: str) -> tuple[bool, int]:
+    """Whether it starts with a capital, and whether it is one word, a full name or a sentence."""
+    words = len(name.split())
+    return name[0].isupper(), (words > 1) + (words > 4)
+
+
+def _passes_by(stage: Stage, name: str, own: Sequence[Result]) -> bool:
+    """Whether the play has gone on without a name that has no result."""
+    if not all(match.is_fixture for match in own if match.stage == stage.name):
+        return False
+    if stage.draw:
+        return name in stage.draw.out_in and name not in stage.draw.withdrawn
+    return len(own) > 1 and bool(stage.rounds) and [m for m in stage.fixtures if m.row] == own
+
+
+def _fill_one_place(rare: str, usual: str, stages: Sequence[Stage], is_close: bool) -> bool:
+    """Whether the two have only one player's results between them. Jan and Dan need more proof."""
+    fields = [stage.players for stage in stages]
+    shared = [stage for stage, own in zip(stages, fields, strict=True) if {rare, usual} <= own]
+    if shared or not is_close:
+        return bool(shared) and all(_share_one_place(rare, usual, s, is_close) for s in shared)
+    # A stranger turns up in a stage whose other players all come from another one.
+    entries = Counter(chain(*fields))
+    own = next(own for own in fields if rare in own)
+    return entries[rare] == 1 and 2 * sum(entries[name] > 1 for name in own) >= len(own)
+
+
+def _share_one_place(rare: str, usual: str, stage: Stage, is_close: bool) -> bool:
+    table = {each.player: each for each in stage.standings}
+    one, another = table[rare], table[usual]
+    if stage.lives:
+        left = stage.draw.withdrawn if stage.draw else []
+        is_waiting = any(each.status == STILL_IN or each.player in left for each in (one, another))
+        return is_close and is_waiting and one.losses + another.losses <= stage.lives
+    most = max(each.played for each in stage.standings)
+    is_one_share = one.played == 1 < another.played == most - 1 and stage.format != "league"
+    return is_one_share or (is_close and one.played < most)
+
+
+def _changed_names(stage: Stage, found: Findings) -> Iterator[tuple[str, str]]:
+    """A winner vanishes from a knockout, and the next round has a player who was not in this one.
+
+    That may also be a withdrawal and a bye, so the newcomer must have a name like the winner's, be
+    the only one in a full round, or have played before.
+    """
+    if not (stage.draw and stage.lives == 1):
+        return
+    rounds, levels = stage.draw.rounds, defaultdict(list)
+    for level, played in enumerate(rounds):
+        for name in players_in(played):
+            levels[name].append(level)
+    withdrawn = {name for match in stage.results for name in match.withdrawn}
+    for level, (played, following) in enumerate(pairwise(rounds)):
+        newcomers = [name for name in players_in(following) if level not in levels[name]]
+        is_full = len(following) >= len(played) / 2
+        for match in (m for m in played if m.winner_name and levels[m.winner_name][-1] == level):
+            winner = match.winner_name
+            is_out = winner in stage.draw.out_in
+            alike = [n for n in newcomers if (is_out or is_full) and look_alike(n, winner)]
+            others = [name for name in newcomers if levels[name][0] < level == levels[winner][0]]
+            if is_out and is_full and len(newcomers) == 1 and not (others or winner in withdrawn):
+                alike = newcomers
+            if len(alike) == 1:
+                yield min(winner, alike[0]), max(winner, alike[0])
+            elif len(others) == 1 and is_out:
+                message = (
+                    f"{winner} won but does not play again, and {others[0]} is in the next round "
+                    "without playing in this one; they count as two players. If they are one, "
+                    "correct the name or add an alias"
+                )
+                found.report(Code.CHANGED_NAME, message, match)

@@ -1,0 +1,175 @@
+"""Whatever a sheet holds is used, or is known to be harmless, or is asked about."""
+
+# ruff: noqa: E501  # a sheet reads best on one line
+
+import io
+from random import Random
+
+import pytest
+from openpyxl import Workbook, load_workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+
+from bganalyze.app.event_settings import read_event
+from bganalyze.errors import InputError
+from tests.tournament import draws
+from tests.tournament.events import answered, log, ranks, read, scored, sheet, stages, tabs
+
+SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
+CUP, ANN = sheet(*SEMIS, "Final,Ann,Bob"), "Ann1 Bob2 Cy3 Di3"
+LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
+CROSS = ",Ann,Bob,Cy,Total,\nAnn,,W,W,2,\nBob,L,,W,1,{}\nCy,L,L,,0,"
+SWISS = [f"{number},{winner},{loser}" for number, winner, loser in draws.swiss(16, Random(0)).rows]
+UNKNOWN = "tulos mitätöity"
+
+
+def lines(text):
+    return text.replace(" | ", "\n")
+
+
+def saved(book):
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def with_a_hidden_tab():
+    book = load_workbook(io.BytesIO(tabs(May=sheet(*LEAGUE[:4]), June=sheet(*LEAGUE[4:]))))
+    book["May"].sheet_state = "hidden"
+    return saved(book)
+
+
+def with_a_stroke_in_a_cell():
+    book = Workbook()
+    book.active.append(["Player 1", "Player 2", "Score"])
+    book.active.append(
+        ["Ann", "Bob", CellRichText(TextBlock(InlineFont(strike=True), "5-3"), " 3-5")]
+    )
+    return saved(book)
+
+
+ASKED = {
+    "a note in unknown words": (sheet(*SEMIS, f"Final,Ann,Bob,5-2,{UNKNOWN}"), "as written"),
+    "the same in a league": (sheet(f"{LEAGUE[0]},5-2,{UNKNOWN}", *LEAGUE[1:]), "chat"),
+    "the same beside no score": (sheet(*SEMIS, f"Final,Ann,Bob,,{UNKNOWN}"), "Ann won"),
+    "the same beside a bye": (sheet(*LEAGUE, f"4,Ann,bye,,{UNKNOWN}"), "void"),
+    "the same with no heading": (CUP.replace(",Notes", "") + f",{UNKNOWN}", "ignore"),
+    "the same past an empty column": (CUP + f",,,,{UNKNOWN}", "nothing"),
+    "the same below": (f"{CUP}\n\n{UNKNOWN}", "nothing"),
+    "the same beside a crosstable": (CROSS.format(UNKNOWN), "nothing"),
+    "the same after small talk": (sheet(*SEMIS, f"Final,Ann,Bob,5-2,great match; {UNKNOWN}"), "void"),
+    "small talk that is serious": (sheet(*SEMIS, "Final,Ann,Bob,5-2,entered by mistake"), "void"),
+    "another score in a note": (sheet(*SEMIS, "Final,Ann,Bob,5-2,2-5"), "Bob won"),
+    "a word in the place of a date": (lines("Date,Winner,Loser | 2026-01-01,A,B | cancelled,B,C | 2026-01-03,C,A"), "void"),
+    "a round that is cancelled": (lines("Winner,Loser | Round 1 | A,B | C,D | Round 2 (cancelled) | A,C | B,D"), "nothing"),
+    "a few figures under an unknown heading": (lines("Winner,Loser,Kara | A,B, | B,C,-1 | C,A,"), "ignore"),
+    "an unknown title": (sheet(*SEMIS, "Final,Ann,Bob").replace("\nFinal", "\nHopea\nFinal"), "stage"),
+    "a table whose heading is unknown": (lines("Winner,Loser,,Home,Away,Tally | Ann,Di,,Ann,Bob,5-1 | Bob,Cy"), "no results"),
+    "cells that name two winners": ("Player 1,Player 2,Winner,Result\nAnn,Bob,Ann,L", "Bob won"),
+    "a hidden worksheet": (with_a_hidden_tab(), "no results"),
+    "a stroke through part of a cell": (with_a_stroke_in_a_cell(), "Bob won"),
+    "a sentence on another worksheet": (tabs(Cup=CUP, Info="Ann a rendu le trophée"), "nothing"),
+    "a title that names a player": (f"Ann was disqualified\n\n{CUP}", "last"),
+    "another champion": (f"{CUP}\nChampion: Bob", "nothing"),
+    "a bye that is unlike all the names": (sheet("1,Ann Lee,Tauko,5-0", "1,Bob Ray,Cy Fox", "1,Di Poe,Ed Lim", "2,Ann Lee,Bob Ray", "2,Di Poe,Cy Fox"), "aliases.bye"),
+    "a bye that is twice in a round": (sheet("1,A,Tauko,5-0", "1,B,Tauko,5-0", "1,C,E", "1,D,F", "2,A,C", "2,B,D", "3,A,B"), "aliases.bye"),
+    "a bye that loses to nil each round": (sheet("1,A,B", "1,C,Tauko,5-0", "2,A,C", "2,B,Tauko,5-0", "3,B,C", "3,A,Tauko,5-0"), "aliases.bye"),
+    "a final in unknown words": (sheet(*LEAGUE, "Loppuottelu,Bob,Ann"), "as one"),
+    "a knockout that is numbered on from a Swiss": (sheet(*SWISS, "5,Player 1,Player 2", "5,Player 3,Player 4", "6,Player 1,Player 3"), "as one"),
+    "a second phase of groups": (sheet(*(f"Group {r}" for r in ("A,A,B", "A,A,C", "A,B,C", "B,D,E", "B,D,F", "B,E,F", "C,B,A", "C,B,D", "C,D,A")), columns="Stage"), '"Group C".main'),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("doubt", ASKED)
+def test_it_is_asked_and_a_printed_line_settles_it(doubt):
+    rows, choice = ASKED[doubt]
+    assert answered(rows, choice).standings
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *("DMP", "great match! streamed on YouTube", "Tuesday 7pm", "played at Ann's house"),
+        *("Bob was 0-4 down", "log: final.mat", "https://example.org/v?id=3", "Ann won with a gammon"),
+        *("spannendes Finale", "Tisch 3", "très beau match", "gespeeld op 3 mei", "flot kamp"),
+        *("gran remontada", "rearranged from 12 March", "Bob resigned the last game", "2h 15 min"),
+    ],
+)  # fmt: skip
+def test_small_talk_is_not_asked_about(note):
+    assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,5-3,{note}"))) == ANN
+    assert ranks(scored([], f"{CUP}\n\n{note.replace('Ann won with', 'just')}")) == ANN
+
+
+UNASKED = {
+    "Danish": "Runde;Vinder;Taber;Resultat;Bemærkninger | Semifinale;Ann;Di;5-1 | Semifinale;Bob;Cy;;Cy udeblev | Finale;Ann;Bob;5-4;tæt kamp",
+    "Dutch": "Ronde;Wit;Zwart;Uitslag;Locatie | Halve finale;Ann;Di;5-1;Utrecht | Halve finale;Cy;Bob;2-5;Utrecht | Finale;Ann;Bob;5-4;Gouda",
+    "a runner-up": "Winner,Runner-up | Ann,Di | Bob,Cy | Ann,Bob",
+    "league points for a win": "Player,Opponent,Points | Ann,Di,2 | Cy,Bob,0 | Ann,Bob,2",
+    "rounds with no heading": ",Winner,Loser | SF,Ann,Di | SF,Bob,Cy | Final,Ann,Bob",
+    "a note on every row": "Winner,Loser,Status | Ann,Di,valmis | Bob,Cy,valmis | Ann,Bob,valmis",
+    "a column that describes": "Winner,Loser,Paikka | Ann,Di,Turku | Bob,Cy,Oulu | Ann,Bob,Espoo",
+    "a note whose winner plays on": sheet(f"SF,Ann,Di,5-2,{UNKNOWN}", "SF,Bob,Cy", "Final,Ann,Bob"),
+    "the reason for a withdrawal": sheet("SF,Ann,Di", "SF,Bob,Cy", "Final,Ann,Bob (WD),,Bob went home ill"),
+    "whose flag fell": sheet(*SEMIS, "Final,Bob,Ann,4-2,Bob's flag fell"),
+    "a key and a footer": f"{CUP} | | w/o = walkover | Champion: Ann | Runner-up: Bob | Last updated 3 May 2026",
+    "prizes at the side": CUP.replace("Di,5-2", "Di,5-2,,,Prizes").replace("Cy,5-2", "Cy,5-2,,,Ann,60"),
+    "worksheets of players and rules": tabs(Cup=CUP, Players="Ann,Di\nBob,Cy", Rules="A late player forfeits"),
+    "a preliminary round on its own tab": tabs(Preliminary="Winner,Loser\nAnn,Ed", Cup=CUP),
+    "a qualifier on its own tab": tabs(Qualifying=sheet("1,Ann,Ed"), Cup=CUP),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("way", UNASKED)
+def test_an_ordinary_sheet_is_not_asked_about(way):
+    rows = UNASKED[way]
+    event = scored([], lines(rows) if isinstance(rows, str) else rows)
+    assert ranks(event).removesuffix(" Ed5") == ANN
+    assert [stage[1:] for stage in stages(event)] == [("knockout", ["Ann"])]
+
+
+def test_the_winner_may_go_by_one_word_of_their_name():
+    assert ranks(scored([], "Home,Away,Winner\nAnn Lee,Bob Ray,Ray")) == "Bob Ray1 Ann Lee2"
+    with pytest.raises(InputError, match="neither"):
+        read([], "Home,Away,Winner\nAnn Lee,Bob Lee,Lee")
+
+
+def test_a_real_player_may_lose_to_nil():
+    assert ranks(scored([], sheet("SF,Ann,Di,5-0", "SF,Bob,Cy", "Final,Ann,Bob"))) == ANN
+
+
+def test_groups_with_no_play_off_keep_their_own_places():
+    rows = "A,A,B", "A,A,C", "A,B,C", "B,D,E", "B,D,F", "B,E,F"
+    assert ranks(scored([], sheet(*rows, columns="Group"))) == "A1 B2 C3 D1 E2 F3"
+
+
+def test_a_casual_league_has_no_fixtures():
+    rows = "1,A,B", "1,B,A", "1,C,D", "2,A,C", "2,C,A", "3,B,D", "3,A,D", "4,B,C"
+    [stage] = scored([], sheet(*rows, columns="Night")).stages
+    assert (stage.format, stage.fixtures, len(stage.rounds)) == ("league", [], 4)
+
+
+def test_a_second_leg_has_its_fixtures():
+    [stage] = scored([], sheet(*LEAGUE, "4,Bob,Ann", "4,Di,Cy")).stages
+    assert (stage.format, len(stage.fixtures)) == ("double-round-robin", 4)
+
+
+def test_a_stage_may_be_called_championship():
+    rows = [f"Championship,{row}" for row in (*SEMIS, "Final,Ann,Bob")] + ["Plate,Final,Di,Cy"]
+    assert scored([], sheet(*rows, columns="Stage,Round")).main.name == "Championship"
+
+
+@pytest.mark.parametrize("count", [4, 6, 8, 11, 16])
+def test_a_shuffled_double_knockout_asks_only_for_the_places_that_it_does_not_prove(count):
+    asked = 0
+    for seed in range(4):
+        played = draws.double_knockout(count, rng := Random(seed))
+        [stage] = read([], draws.sheet_of(played.rows, rng, has_rounds=False)).stages
+        wrong = {each.player for each in stage.standings if each.rank != played.places[each.player]}
+        assert wrong <= set(stage.doubts)
+        asked += len(stage.doubts)
+    assert asked < count or count.bit_count() > 1  # byes leave more open
+
+
+def test_a_ruling_finds_its_row_whichever_way_round_the_log_has_the_players():
+    rows, logs = sheet("1,A,B", "1,B,A"), [log("A", "2-5", "B", length=5)]
+    terms = read_event(b'rulings."row 3: A v B" = "void"')
+    assert len(scored(logs, rows, **vars(terms)).results) == 1
