@@ -29,7 +29,6 @@ from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.names import Aliases
 from bganalyze.replay.match import Match
-from bganalyze.replay.summary import Summary
 from bganalyze.reports.decisions import (
     NO_PARTS,
     PARTS,
@@ -47,7 +46,7 @@ from bganalyze.review.turns import LeftOut
 from bganalyze.runtime.workers import failure_of
 
 # These are made to be shared, so they name no folder.
-SHARED_FORMATS = frozenset(("html", "xlsx", "md", "markdown", "apkg", "zip"))
+SHARED_FORMATS = frozenset(("html", "xlsx", "md", "apkg", "zip"))
 
 
 class Need(Enum):
@@ -86,11 +85,11 @@ class Archive:
         for place, log in enumerate(each.summary for each in self.on_disk):
             if not log.is_readable:
                 self.failures[place] = f"{log.path} could not be analysed: {log.first_error}"
-        self.matches = shared_rows(self.on_disk) if is_shared else self.on_disk
+        self.matches = _shared(self.on_disk) if is_shared else self.on_disk
         self.summaries = [each.summary for each in self.matches]
 
     def _read(self) -> list[MatchRows]:
-        sources = self._batch.sources
+        sources, matches = self._batch.sources, []
         keys = [self._key(source) for source in sources]
         files = [unpack(list[MatchRows], key and self._store.get("rows", key)) for key in keys]
         new = [at for at, rows in enumerate(files) if not rows]
@@ -105,20 +104,25 @@ class Archive:
         summarise = partial(_rows_and_match, self._need)
         read = each_match(summarise, loaded(), len(new), self._batch.reading, self._batch.workers)
         for at, found in zip(new, read, strict=True):
-            files[at] = rows = [each for each, _ in found]
-            if keys[at]:
-                waiting = {key_of(keys[at], number): each for number, (_, each) in enumerate(found)}
-                self._store.put("rows", waiting, is_lasting=False)
-            # An unreadable file may be a fault of ours.
-            if keys[at] and self.rater and all(each.summary.is_readable for each in rows):
-                self._store.put("rows", {keys[at]: pack(list[MatchRows], _at("", rows))})
-        matches = []
+            files[at] = self._kept(keys[at], found)
         for source, key, own in zip(sources, keys, files, strict=True):
-            self._origins += [_Origin(source, key, number) for number in range(len(own or ()))]
-            matches += _at(source.path, own or ())
-        for each in filter(lambda each: each.failure, matches):
-            self.warn(f"{each.summary.path}: {each.failure}")
+            for number, rows in enumerate(own or ()):
+                self._origins.append(_Origin(source, key, number))
+                matches.append(rows.with_summary(path=source.path))
+                if rows.failure:
+                    self.warn(f"{source.path}: {rows.failure}")
         return matches
+
+    def _kept(self, key: bytes, found: list[tuple[MatchRows, bytes]]) -> list[MatchRows]:
+        """A file's matches wait for this run, and their rows are kept for the next."""
+        rows = [each.with_summary(path="") for each, _ in found]
+        if key:
+            waiting = {key_of(key, number): match for number, (_, match) in enumerate(found)}
+            self._store.put("rows", waiting, is_lasting=False)
+            # An unreadable file may be a fault of ours.
+            if self.rater and all(each.summary.is_readable for each in rows):
+                self._store.put("rows", {key: pack(list[MatchRows], rows)})
+        return rows
 
     def _key(self, source: Source) -> bytes:
         content = source.loaded().data if self._need is Need.MATCH else None
@@ -133,7 +137,8 @@ class Archive:
         else:
             match = unreadable_match(source.path, "it changed while it was being read")
             self.warn(f"{source.path} could not be analysed: {match.errors[0].message}")
-        match.record.path, match.record.players = source.path, self.summaries[place].players
+        log = self.summaries[place]
+        match.record.path, match.record.players = log.path, log.players
         return match
 
     def reviews(self, places: Sequence[int]) -> Iterator[tuple[int, Review, RatedRows]]:
@@ -146,8 +151,12 @@ class Archive:
             found = ((Review(match, no_engine, [], {}, [], {}), b"") for match in matches)
         for place, (review, key) in zip(places, found, strict=True):
             rows = self._indexed(place, review, key) if self.rater else RatedRows([], [])
-            label = self.summaries[place].path
-            yield place, shared_review(review, label) if self.is_shared else review, rows
+            if self.is_shared:
+                match, review.left_out = review.match, _brief_gaps(review.left_out)
+                match.diagnostics = [
+                    replace(d, message=_brief(d.message)) for d in match.diagnostics
+                ]
+            yield place, review, rows
 
     def rated(self, places: Collection[int]) -> dict[int, RatedRows]:
         """Of those that are readable."""
@@ -166,12 +175,11 @@ class Archive:
         found = {}
         for place, own in groupby(sorted(references), itemgetter(0)):
             rows = self._stored_rows(place)
-            whole = (self.rater and rows and self.rater.stored(rows.review_key)) or self._again(
-                place
-            )
+            stored = self.rater.stored(rows.review_key) if self.rater and rows else None
+            whole = (stored or self._again(place)).decisions
             lines = self.part(place, "details")["line"].tolist()
             for _, number in own:
-                found[place, number] = replace(whole.decisions[number], line=lines[number] or None)
+                found[place, number] = replace(whole[number], line=lines[number] or None)
         return [found[each] for each in references]
 
     def _stored_rows(self, place: int) -> RatedRows | None:
@@ -186,10 +194,9 @@ class Archive:
 
     def _indexed(self, place: int, review: Review, key: bytes) -> RatedRows:
         rows, parts = safe_index(review)
-        entries = {
-            self._name(place, name): zlib.compress(part.tobytes()) for name, part in parts.items()
-        }
-        entries[self._name(place, "totals")] = pack(RatedRows, rows._replace(review_key=key))
+        values: dict[str, bytes] = {name: zlib.compress(bytes(p)) for name, p in parts.items()}
+        values["totals"] = pack(RatedRows, rows._replace(review_key=key))
+        entries = {self._name(place, name): value for name, value in values.items()}
         is_sound = review.match.is_readable and not rows.has_broken_down
         self._store.put("rows", entries, is_lasting=is_sound)
         return self._noted(place, rows)
@@ -201,15 +208,11 @@ class Archive:
             self.failures[place] = f"{path} could not be analysed: {rows.failure}"
         if rows.has_broken_down:
             self.warn(self.failures[place])
-        return rows._replace(left_out=shared_gaps(rows.left_out)) if self.is_shared else rows
+        return rows._replace(left_out=_brief_gaps(rows.left_out)) if self.is_shared else rows
 
     def _name(self, place: int, entry: str) -> bytes:
         _, content, number = self._origins[place]
         return key_of(content, number, self.rater and self.rater.method, entry)
-
-
-def _at(path: str, matches: Sequence[MatchRows]) -> list[MatchRows]:
-    return [each._replace(summary=each.summary._replace(path=path)) for each in matches]
 
 
 def _rows_and_match(need: Need, match: Match) -> tuple[MatchRows, bytes]:
@@ -235,9 +238,6 @@ def safe_index(review: Review) -> tuple[RatedRows, Parts]:
         return RatedRows([gap], [], gap.reason), NO_PARTS
 
 
-# Paths become labels before any table or sentence is made from them.
-
-
 def labels_of(paths: Iterable[str]) -> Iterator[str]:
     """A file's name without its folder, numbered where that does not tell matches apart.
 
@@ -254,14 +254,10 @@ def labels_of(paths: Iterable[str]) -> Iterator[str]:
         yield label
 
 
-def shared_summary(summary: Summary, label: str) -> Summary:
-    return summary._replace(path=label, first_error=_brief(summary.first_error))
-
-
-def shared_rows(matches: Sequence[MatchRows]) -> list[MatchRows]:
+def _shared(matches: Sequence[MatchRows]) -> list[MatchRows]:
+    """Paths become labels before any table or sentence is made from them."""
     return [
-        rows._replace(
-            summary=shared_summary(rows.summary, label),
+        rows.with_summary(path=label, first_error=_brief(rows.summary.first_error))._replace(
             diagnostics=[d._replace(message=_brief(d.message)) for d in rows.diagnostics],
             failure=_brief(rows.failure),
         )
@@ -269,17 +265,8 @@ def shared_rows(matches: Sequence[MatchRows]) -> list[MatchRows]:
     ]
 
 
-def shared_gaps(gaps: Iterable[LeftOut]) -> list[LeftOut]:
+def _brief_gaps(gaps: Iterable[LeftOut]) -> list[LeftOut]:
     return [gap._replace(reason=_brief(gap.reason)) for gap in gaps]
-
-
-def shared_review(review: Review, label: str) -> Review:
-    match = replace(
-        review.match,
-        record=replace(review.match.record, path=label),
-        diagnostics=[replace(d, message=_brief(d.message)) for d in review.match.diagnostics],
-    )
-    return replace(review, match=match, left_out=shared_gaps(review.left_out))
 
 
 def _brief(message: str) -> str:

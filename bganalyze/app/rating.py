@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from operator import attrgetter
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 from bganalyze.app.matches import failure_reason
 from bganalyze.app.store import Store, key_of, pack, unpack
@@ -19,11 +19,8 @@ from bganalyze.review.review import Luck, Review, review_match
 from bganalyze.review.turns import LeftOut, Place, ratable_turns
 from bganalyze.runtime.workers import Failure, Workers
 
-
-class ProgressDisplay(Protocol):
-    def move_to(self, done: float) -> None: ...
-
-    def hide(self) -> None: ...
+# Given the number of matches, it gives what shows how many are done, or with None steps aside.
+Progress: TypeAlias = Callable[[int], AbstractContextManager[Callable[[float | None], None]]]
 
 
 class Analysis(NamedTuple):
@@ -56,10 +53,7 @@ class Rater:
     method: RatingMethod
     use_cache: bool = True
     warn: Callable[[str], None] = warnings.warn
-    # It is given the number of matches.
-    progress: Callable[[int], AbstractContextManager[ProgressDisplay | None]] = lambda matches: (
-        nullcontext()
-    )
+    progress: Progress = lambda matches: nullcontext(lambda done: None)
 
     @cached_property
     def store(self) -> Store:
@@ -72,9 +66,8 @@ class Rater:
 
         A fault in rating one match does not raise: its review has failed, and says why.
         """
-        workers = replace(
-            workers, count=min(workers.count, count), needs=partial(_installed, self.method.engine)
-        )
+        needs = partial(_installed, self.method.engine)
+        workers = replace(workers, count=min(workers.count, count), needs=needs)
         prepare, done = cache(self.method.prepare), 0
 
         def job_for(match: Match) -> _Job:
@@ -83,22 +76,16 @@ class Rater:
                 prepare()
             return _Job(match, key, stored)
 
-        with self.progress(count) as bar:
-            # Progress within a match cannot be shown from another process.
-            show = (
-                (lambda share: bar.move_to(done + share))
-                if bar and not workers.are_elsewhere
-                else None
-            )
-            work = partial(_analyse, self.method, show)
+        with self.progress(count) as show:
+            work = partial(_analyse, self.method)
+            if not workers.are_elsewhere:  # from where progress within a match cannot be shown
+                work = partial(work, on_progress=lambda share: show(done + share))
             for job, result in workers.run(work, map(job_for, matches), known=attrgetter("stored")):
-                review = (job.stored or self._kept(job.key, result)).review(job.match, self.method)
-                if bar:
-                    bar.hide()
-                yield review, job.key
+                analysis = job.stored or self._kept(job.key, result)
+                show(None)
+                yield analysis.review(job.match, self.method), job.key
                 done += 1
-                if bar:
-                    bar.move_to(done)
+                show(done)
 
     def stored(self, key: bytes) -> Analysis | None:
         return unpack(Analysis, self.store.get("decisions", key)) if key else None
@@ -128,8 +115,8 @@ class Rater:
         return b""
 
 
-def _analyse(method: RatingMethod, show: Callable[[float], None] | None, job: _Job) -> Analysis:
-    review = review_match(job.match, method, show or (lambda share: None))
+def _analyse(method: RatingMethod, job: _Job, **options: Any) -> Analysis:
+    review = review_match(job.match, method, **options)
     _ = review.ratings  # worked out on demand, so a fault in them would otherwise reach the caller
     luck, running_equity = list(review.luck.items()), list(review.running_equity.items())
     return Analysis(review.decisions, luck, review.left_out, running_equity)

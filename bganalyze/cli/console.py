@@ -11,9 +11,7 @@ from bganalyze.render.terminal import safe, styler_for
 
 
 def write(text: str) -> None:
-    if text:
-        sys.stdout.write(text)
-        sys.stdout.flush()
+    print(text, end="", flush=True)
 
 
 def write_all(pieces: Iterable[str]) -> None:
@@ -43,38 +41,29 @@ def finish(has_failed: bool) -> NoReturn:
     raise typer.Exit(int(has_failed))
 
 
-class ProgressBar:
-    """A progress bar with the time left. It steps aside while results are printed."""
-
-    def __init__(self, label: str, total: int) -> None:
-        self._move: Callable[[float], None] | None = None
-        if sys.stderr.isatty():
-            from rich.console import Console
-            from rich.progress import Progress
-
-            self._progress = Progress(
-                console=Console(stderr=True),
-                transient=True,
-                redirect_stdout=False,
-                speed_estimate_period=600,
-            )
-            task = self._progress.add_task(label, total=total)
-            self._move = lambda done: self._progress.update(task, completed=done)
-
-    def move_to(self, done: float) -> None:
-        if self._move:
-            self._progress.start()
-            self._move(done)
-
-    def hide(self) -> None:
-        if self._move:
-            self._progress.stop()
-
-
 @contextmanager
-def progress(label: str, total: int) -> Iterator[ProgressBar]:
-    bar = ProgressBar(label, total)
+def progress(label: str, total: int) -> Iterator[Callable[[float | None], None]]:
+    """Gives what moves a bar with the time left. None takes it away while results are printed."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    bar = Progress(
+        console=console, transient=True, redirect_stdout=False, speed_estimate_period=600
+    )
+    task = bar.add_task(label, total=total)
+
+    def show(done: float | None) -> None:
+        if done is None:
+            bar.stop()
+        else:
+            bar.start()
+            bar.update(task, completed=done)
+
     try:
-        yield bar
+        yield show
     finally:
-        bar.hide()
+        bar.stop()

@@ -8,6 +8,7 @@ from bganalyze.cli.console import progress, warn
 from bganalyze.cli.options import BatchOptions, Destination, flag, option
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName, RatingMethod, choose_method
+from bganalyze.names import Aliases
 
 if TYPE_CHECKING:
     from bganalyze.app.archive import Archive
@@ -58,11 +59,13 @@ class StudyOptions(ArchiveOptions):
     )
 
     def __post_init__(self) -> None:
-        from bganalyze.app.event_settings import load_aliases
-
         self.protect_batch(self.batch)
         self.protect(self.aliases)
-        self.people = load_aliases(self.aliases)
+        self.people = Aliases()
+        if self.aliases is not None:
+            from bganalyze.app.event_settings import load_aliases  # slow to load
+
+            self.people = load_aliases(self.aliases)
         self.players = [self.people.person(name) for name in self.player or ()]
 
     def archive(self, method: RatingMethod | None, extension: str) -> "Archive":

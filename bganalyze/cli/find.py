@@ -19,7 +19,7 @@ from bganalyze.review.position_types import PositionType
 from bganalyze.rules.game import GameState
 
 if TYPE_CHECKING:
-    from bganalyze.app.find import Found
+    from bganalyze.app.report import Found
 
 _FILES = "html", "apkg", "xlsx", "csv", "json", "md", "xgid", "txt", "zip"
 # How many are shown unless --top says. A file for another program holds them all.
@@ -79,7 +79,7 @@ class FindCommand(StudyOptions, PeriodOptions):
     format: FindFormat = format_option(FindFormat.TEXT)
 
     def run(self) -> None:
-        from bganalyze.app.find import find_decisions
+        from bganalyze.app.report import find_decisions
         from bganalyze.reports.search import read_filters
 
         is_folder = self.output and (self.output.is_dir() or not self.output.suffix)

@@ -2,8 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
 from textwrap import fill
 from typing import NamedTuple
 
@@ -40,27 +38,30 @@ def cell_texts(table: Table) -> list[list[str]]:
     return [list(map(cell_text, table.columns, row)) for row in table.rows]
 
 
-@dataclass(frozen=True)
-class _TextColumn:
-    heading: list[str]
+class _TextColumn(NamedTuple):
+    heading: list[str]  # its lines
     cells: list[str]
     is_numeric: bool
-    widest_cell: int
+    room: int
 
-    @cached_property
-    def room(self) -> int:
-        return max(self.widest_cell, *map(width, self.heading))
+    def aligned(self, text: str) -> str:
+        padding = " " * (self.room - width(text))
+        return padding + text if self.is_numeric else text + padding
 
 
 def text_table(table: Table, style: Styler) -> str:
     """A table too wide for the terminal goes on in blocks, each led by the rows' names."""
     below = [column.name for column in table.columns if column.holds is ColumnType.REMARK]
-    remarks = [" ".join(row) for row in cell_texts(table.only(below))]
-    columns = _text_columns(table.without(below))
+    remarks, table = [" ".join(row) for row in cell_texts(table.only(below))], table.without(below)
+    rows, columns = cell_texts(table), []
+    for at, is_numeric in enumerate(numeric_columns(table)):
+        heading, cells = safe(table.columns[at].heading), [row[at] for row in rows]
+        columns.append(
+            _TextColumn([heading], cells, is_numeric, max(map(width, [heading, *cells])))
+        )
     if _span(columns) > _NARROW:
-        columns = [replace(c, heading=_folded(c.heading[0], c.widest_cell)) for c in columns]
-    names = table.names[:2]
-    label = columns[names.index("player") if "player" in names else 0]
+        columns = list(map(_folded, columns))
+    label = columns[1 if table.names[1:2] == ["player"] else 0]
     blocks = [columns[:2]]
     for column in columns[2:]:
         if _span([*blocks[-1], column]) > style.columns:
@@ -69,21 +70,13 @@ def text_table(table: Table, style: Styler) -> str:
     return "\n\n".join(_block(each, style, () if at else remarks) for at, each in enumerate(blocks))
 
 
-def _text_columns(table: Table) -> list[_TextColumn]:
-    rows, columns = cell_texts(table), []
-    for index, is_numeric in enumerate(numeric_columns(table)):
-        cells, title = [row[index] for row in rows], safe(table.columns[index].heading)
-        columns.append(_TextColumn([title], cells, is_numeric, max(map(width, cells), default=0)))
-    return columns
-
-
 def _span(columns: Sequence[_TextColumn]) -> int:
     return sum(column.room + len(_GAP) for column in columns) - len(_GAP)
 
 
 def _block(columns: Sequence[_TextColumn], style: Styler, remarks: Sequence[str]) -> str:
     def line(cells: Sequence[str]) -> str:
-        return _GAP.join(map(_aligned, cells, columns)).rstrip()
+        return _GAP.join(map(_TextColumn.aligned, columns, cells)).rstrip()
 
     depth = max(len(column.heading) for column in columns)
     header = zip(*([""] * (depth - len(c.heading)) + c.heading for c in columns), strict=True)
@@ -94,18 +87,14 @@ def _block(columns: Sequence[_TextColumn], style: Styler, remarks: Sequence[str]
     return "\n".join([*(style(line(cells), "bold") for cells in header), rule, *rows])
 
 
-def _aligned(cell: str, column: _TextColumn) -> str:
-    padding = " " * (column.room - width(cell))
-    return padding + cell if column.is_numeric else cell + padding
-
-
-def _folded(heading: str, room: int) -> list[str]:
+def _folded(column: _TextColumn) -> _TextColumn:
     """A heading that is wider than its cells goes on two lines."""
-    words = heading.split(" ")
-    if len(heading) <= room or len(words) == 1:
-        return [heading]
+    words, widest = column.heading[0].split(" "), max(map(width, column.cells), default=0)
+    if len(column.heading[0]) <= widest or len(words) == 1:
+        return column
     folds = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
-    return min(folds, key=lambda lines: max(map(len, lines)))
+    heading = min(folds, key=lambda lines: max(map(len, lines)))
+    return column._replace(heading=heading, room=max(widest, *map(width, heading)))
 
 
 class Document(NamedTuple):

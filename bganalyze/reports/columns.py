@@ -1,12 +1,12 @@
 """The columns that several tables share."""
 
-from bganalyze.reports.table import Column, ColumnType, count, figure, percentage, text
+from bganalyze.reports.table import count, day, figure, percentage, text
 
 PATH = text("path", "The file that holds the match.")
 LINE = count("line", "The line of the file.")
 PLAYER = text("player", "The player's name.")
 OPPONENT = text("opponent", "The opponent's name.")
-DATE = Column("date", ColumnType.DATE, "The day of the match.")
+DATE = day("date", "The day of the match.")
 LEFT = text("left", "The player in the left column.")
 RIGHT = text("right", "The player in the right column.")
 LEFT_SCORE = count("left_score", "The left player's final score.")

@@ -16,21 +16,13 @@ from numpy.typing import NDArray
 
 from bganalyze.reports import columns as shared
 from bganalyze.reports.scope import Scope, once
-from bganalyze.reports.table import (
-    Cell,
-    OnAPage,
-    Rows,
-    count,
-    figure,
-    prose,
-    table,
-    text,
-)
+from bganalyze.reports.table import OnAPage, Row, Rows, count, figure, prose, table, text
 from bganalyze.rules.dice import Dice, high_first, is_doublet
 from bganalyze.rules.position import HOME
 from bganalyze.words import count_of
 
 Array: TypeAlias = NDArray[Any]
+Test: TypeAlias = dict[str, list[Any]]  # by column: a cell for everyone, then one for each player
 
 EVERYONE = "(all players)"
 FAIR, UNLIKELY, TOO_FEW = "like fair dice", "unlikely with fair dice", "too few rolls to tell"
@@ -87,7 +79,7 @@ class Rolls:
     text("verdict", "What the test suggests."),
     on_a_page=OnAPage.LAST,
 )
-def dice(scope: Scope) -> Rows:
+def dice(scope: Scope) -> Sequence[Row]:
     (rolls, match), habits = _rolls_in(scope), _habits(scope)
     names = sorted({name for rows in scope.counted.values() for name in rows.summary.players})
     numbers = {name: number for number, name in enumerate(names)}
@@ -98,7 +90,7 @@ def dice(scope: Scope) -> Rows:
     return dice_tests(rolls, names, seated[2 * match + rolls.seat], is_true)
 
 
-def dice_tests(rolls: Rolls, names: Sequence[str], player: Array, is_true: Array) -> Rows:
+def dice_tests(rolls: Rolls, names: Sequence[str], player: Array, is_true: Array) -> Sequence[Row]:
     """`player` has the place in `names` of each roll's player. Only true rolls are tested."""
 
     def tally(mask: Array, kinds: Array | int = 0, size: int = 1) -> Array:
@@ -115,98 +107,86 @@ def dice_tests(rolls: Rolls, names: Sequence[str], player: Array, is_true: Array
     # Whether the checker entered is true even if the dice are made up.
     tries, entries = (tally(m, rolls.closed, HOME + 1) for m in (first > 0, ~rolls.is_dance))
     with np.errstate(all="ignore"):  # a sample that is too small gets no p-value
-        tests = [
-            _faces(faces),
-            _doublets(tally(counts & (first == second))[:, 0], faces.sum(axis=1) // 2),
-            _entering(tries, entries),
-            _dependence(tally(counts & np.roll(counts, 1), pairs, _ROLL_CLASSES**2)),
-        ]
-    order = sorted(range(len(faces)), key=lambda row: -faces[row].sum())
-    found = [(row, test) for row in order for test in tests]
-    p_values = [float(test.p_value[row]) if test.is_enough[row] else None for row, test in found]
+        tests = {
+            "faces": _faces(faces),
+            "doubles": _doublets(tally(counts & (first == second))[:, 0], faces.sum(axis=1) // 2),
+            "entering": _entering(tries, entries),
+            "dependence": _dependence(tally(counts & np.roll(counts, 1), pairs, _ROLL_CLASSES**2)),
+        }
     who = [EVERYONE, *names]
-    return [
-        (who[row], *test.cells(row), p_value, corrected, _verdict(corrected))
-        for (row, test), p_value, corrected in zip(found, p_values, _holm(p_values), strict=True)
+    busiest_first = sorted(range(len(who)), key=lambda at: -faces[at].sum())
+    rows = [
+        {"player": who[at], "test": name} | {column: cells[at] for column, cells in test.items()}
+        for at in busiest_first
+        for name, test in tests.items()
     ]
+    _judge(rows)
+    return rows
 
 
-class _Test(NamedTuple):
-    """One test of everyone's rolls, and of each player's."""
-
-    name: str
-    sample: Array
-    observed: Array
-    expected: Array
-    counting: Sequence[str]
-    p_value: Array
-    is_enough: Array
-
-    def cells(self, row: int) -> tuple[Cell, ...]:
-        figures = int(self.sample[row]), int(self.observed[row]), float(self.expected[row])
-        return self.name, *figures, self.counting[row]
+def _test(
+    sample: Array, observed: Array, expected: Array, counting: Any, p_value: Array, least: Array
+) -> Test:
+    """`least` is the smallest count that the approximation rests on."""
+    p_value = np.where(least >= _FEWEST_EXPECTED, p_value, np.array(None))
+    columns = np.broadcast_arrays(sample, observed, expected, counting, p_value)
+    names = "sample", "observed", "expected", "counting", "p_value"
+    return {name: column.tolist() for name, column in zip(names, columns, strict=True)}
 
 
-def _stats() -> Any:
-    import scipy.stats  # slow to load
-
-    return scipy.stats
-
-
-def _faces(faces: Array) -> _Test:
+def _faces(faces: Array) -> Test:
     """Shown as the face that is furthest from its share; tested on all six."""
+    from scipy.stats import chisquare  # slow to load
+
     share = faces.sum(axis=1) / 6
     furthest = np.abs(faces - share[:, None]).argmax(axis=1)
     seen = faces[np.arange(len(faces)), furthest]
     counting = [
         f"{at + 1}s, of {' '.join(map(str, own))}" for at, own in zip(furthest, faces, strict=True)
     ]
-    p_value = _stats().chisquare(faces, axis=1).pvalue
-    return _Test(
-        "faces", faces.sum(axis=1), seen, share, counting, p_value, share >= _FEWEST_EXPECTED
-    )
+    return _test(faces.sum(axis=1), seen, share, counting, chisquare(faces, axis=1).pvalue, share)
 
 
-def _doublets(seen: Array, rolls: Array) -> _Test:
-    fair, counting = _stats().binom(rolls, 1 / 6), ["doubles"] * len(seen)
+def _doublets(seen: Array, rolls: Array) -> Test:
+    from scipy.stats import binom
+
+    fair = binom(rolls, 1 / 6)
     p_value = np.minimum(1, 2 * np.minimum(fair.cdf(seen), fair.sf(seen - 1)))
-    return _Test(
-        "doubles", rolls, seen, rolls / 6, counting, p_value, rolls / 6 >= _FEWEST_EXPECTED
-    )
+    return _test(rolls, seen, rolls / 6, "doubles", p_value, rolls / 6)
 
 
-def _entering(tries: Array, entries: Array) -> _Test:
+def _entering(tries: Array, entries: Array) -> Test:
     """Both go by the number of points closed. An open or a closed board says nothing of dice."""
+    from scipy.stats import norm
+
     tries, seen = tries[:, 1:HOME], entries[:, 1:HOME].sum(axis=1)
     chances = 1 - (np.arange(1, HOME) / HOME) ** 2
     expected, variance = tries @ chances, tries @ (chances * (1 - chances))
-    p_value = 2 * _stats().norm.sf(np.maximum(0, np.abs(seen - expected) - 0.5) / np.sqrt(variance))
-    counting, is_enough = ["entries"] * len(seen), variance >= _FEWEST_EXPECTED
-    return _Test("entering", tries.sum(axis=1), seen, expected, counting, p_value, is_enough)
+    p_value = 2 * norm.sf(np.maximum(0, np.abs(seen - expected) - 0.5) / np.sqrt(variance))
+    return _test(tries.sum(axis=1), seen, expected, "entries", p_value, variance)
 
 
-def _dependence(pairs: Array) -> _Test:
+def _dependence(pairs: Array) -> Test:
     """Shown as how often a roll was of the same class as the one before; tested on all pairs."""
+    from scipy.stats import chisquare
+
     size, seen = pairs.sum(axis=1), pairs.reshape(-1, _ROLL_CLASSES, _ROLL_CLASSES)
     margins = seen.sum(axis=2, keepdims=True) * seen.sum(axis=1, keepdims=True)
     expected = margins.reshape(pairs.shape) / np.maximum(1, size)[:, None]
-    p_value = _stats().chisquare(pairs, expected, ddof=2 * (_ROLL_CLASSES - 1), axis=1).pvalue
-    alike = (each[:, :: _ROLL_CLASSES + 1].sum(axis=1) for each in (pairs, expected))
-    counting, is_enough = ["rolls like the last"] * len(size), expected.min(1) >= _FEWEST_EXPECTED
-    return _Test("dependence", size, next(alike), next(alike), counting, p_value, is_enough)
+    p_value = chisquare(pairs, expected, ddof=2 * (_ROLL_CLASSES - 1), axis=1).pvalue
+    alike, usual = (each[:, :: _ROLL_CLASSES + 1].sum(axis=1) for each in (pairs, expected))
+    return _test(size, alike, usual, "rolls like the last", p_value, expected.min(axis=1))
 
 
-def _holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's correction for the number of tests. It holds however they depend on each other."""
-    tested = sorted((p, at) for at, p in enumerate(p_values) if p is not None)
-    corrected, highest = list(p_values), 0.0
-    for rank, (p_value, at) in enumerate(tested):
-        corrected[at] = highest = min(1.0, max(highest, p_value * (len(tested) - rank)))
-    return corrected
-
-
-def _verdict(p_value: float | None) -> str:
-    return TOO_FEW if p_value is None else UNLIKELY if p_value < FALSE_ALARM_RATE else FAIR
+def _judge(rows: list[dict[str, Any]]) -> None:
+    """With Holm's correction for the number of tests, which holds however they are related."""
+    for row in rows:
+        row |= {"p_corrected": None, "verdict": TOO_FEW}
+    tested = sorted((r for r in rows if r["p_value"] is not None), key=lambda r: r["p_value"])
+    highest = 0.0
+    for rank, row in enumerate(tested):
+        highest = min(1.0, max(highest, row["p_value"] * (len(tested) - rank)))
+        row |= {"p_corrected": highest, "verdict": UNLIKELY if highest < FALSE_ALARM_RATE else FAIR}
 
 
 @table(
@@ -218,28 +198,26 @@ def _verdict(p_value: float | None) -> str:
     prose("reason", "Why the dice look made up."),
     on_a_page=OnAPage.LAST,
 )
+@once
 def placeholder_dice(scope: Scope) -> Rows:
-    return [(scope.matches[place].summary.path, *row) for place, row in _left_out(scope).items()]
-
-
-def _left_out(scope: Scope) -> dict[int, tuple[int, str, str]]:
-    found = {}
+    found = []
     for place, (least, evidence) in sorted(_habits(scope).items()):
-        rolls = int((Rolls(scope.matches[place].rolls).hindrance >= least).sum())
+        match = scope.matches[place]
+        rolls = int((Rolls(match.rolls).hindrance >= least).sum())
         is_closed = least is Hindrance.CLOSED
         which = "against a closed board" if is_closed else "from the bar against any closed point"
         if rolls and place in scope.chosen:
-            found[place] = rolls, which, evidence
+            found.append((match.summary.path, rolls, which, evidence))
     return found
 
 
 def dice_notes(scope: Scope) -> list[str]:
-    if not (found := _left_out(scope)):
+    found: list[Any] = list(placeholder_dice.build(scope))
+    if not found:
         return []
-    rolls = count_of(sum(rolls for rolls, _, _ in found.values()), "roll")
     return [
-        f"The dice tests leave out {rolls} from the bar in "
-        f"{count_of(len(found), 'match', 'matches')}, because the dice written for dances "
+        f"The dice tests leave out {count_of(sum(row[1] for row in found), 'roll')} from the bar "
+        f"in {count_of(len(found), 'match', 'matches')}, because the dice written for dances "
         "look like a transcriber's placeholders. The placeholder-dice table lists the matches."
     ]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from bganalyze.errors import InputError
-from bganalyze.reports import dice, faults, form, leaks, listing, luck, ratings, results
+from bganalyze.reports import dice, faults, form, leaks, listing, ratings, results
 from bganalyze.reports.career import Career
 from bganalyze.reports.listing import Listing
 from bganalyze.reports.rated_play import RatedPlay
@@ -17,13 +17,13 @@ from bganalyze.words import count_of, excerpt
 # In the order shown.
 RECORD_TABLES: Sequence[TableSpec[Scope]] = (*faults.TABLES, *results.TABLES, *dice.TABLES)
 RATING_TABLES: Sequence[TableSpec[RatedPlay]] = (
-    ratings.ratings, *form.TABLES, *leaks.TABLES, luck.luck, ratings.match_ratings,
+    ratings.ratings, *form.TABLES, *leaks.TABLES, ratings.luck, ratings.match_ratings,
     ratings.cube_errors, ratings.phases, listing.mistakes, listing.decisions, ratings.left_out,
 )  # fmt: skip
 _FINDINGS: dict[str, Callable[[Career], list[str]]] = {
     "form": form.form_in_words,
     "leaks": leaks.leaks_in_words,
-    "luck": luck.luck_in_words,
+    "luck": ratings.luck_in_words,
 }
 _PLAYER_COLUMNS = "player", "left", "right", "doubler", "taker"
 

@@ -1,35 +1,29 @@
 """Who won: matches, games, each player's record, and the cube."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeAlias
 
 from bganalyze.replay.summary import Summary
 from bganalyze.reports import columns as shared
-from bganalyze.reports.rows import GameRow
-from bganalyze.reports.scope import Scope, day_of
-from bganalyze.reports.table import (
-    Cell,
-    Column,
-    ColumnType,
-    OnAPage,
-    Rows,
-    count,
-    figure,
-    flag,
-    percentage,
-    table,
-    text,
-)
-from bganalyze.rules.cube import SEATS, Seat, other
+from bganalyze.reports.rows import MatchRows
+from bganalyze.reports.scope import Scope, day_of, kind_of
+from bganalyze.reports.table import OnAPage, Row, count, day, figure, flag, percentage, table, text
+from bganalyze.rules.cube import LEFT, RIGHT, Seat, other
 from bganalyze.rules.score import Win
 
 _VERIFIED = flag("verified", "Whether every position of the game could be followed.")
 _UNVERIFIED_GAMES = count(
     "unverified_games", "Games with a position that could not be followed.", only_if_any=True
 )
-_TAKES = "take", "beaver"
+# The column of the players table that counts each kind of match.
+_KINDS = {"decided": "matches", "invalid": "invalid_matches", "unfinished": "unfinished_matches"}
+_ANSWERS = {"takes": ("take", "beaver"), "passes": ("pass",), "beavers": ("beaver",)}
+
+Tally: TypeAlias = defaultdict[str, Any]  # a row whose counts start at 0
+_tally: Callable[[], Tally] = partial(defaultdict, int)
 
 
 def _name(match: Summary, seat: Seat | None) -> str | None:
@@ -53,7 +47,7 @@ def _name(match: Summary, seat: Seat | None) -> str | None:
     overview="path left right length left_score right_score valid",
     on_a_page=OnAPage.LAST,
 )
-def matches(scope: Scope) -> Iterator[Sequence[Cell]]:
+def matches(scope: Scope) -> Iterator[Row]:
     for rows in scope.counted.values():
         match, unverified = rows.summary, sum(not game.verified for game in rows.games)
         result = *match.score, _name(match, match.winner), match.games, unverified, match.valid
@@ -79,13 +73,12 @@ def matches(scope: Scope) -> Iterator[Sequence[Cell]]:
     is_long=True,
     on_a_page=OnAPage.IF_CHOSEN,
 )
-def games(scope: Scope) -> Iterator[Sequence[Cell]]:
+def games(scope: Scope) -> Iterator[Row]:
     for rows in scope.counted.values():
         match = rows.summary
+        known = {"path": match.path, "left": match.players[LEFT], "right": match.players[RIGHT]}
         for game in rows.games:
-            start = game.game, game.left_before, game.right_before, game.crawford
-            end = game.ending, game.cube, game.multiplier, game.points, game.verified
-            yield match.path, *match.players, *start, _name(match, game.winner_seat), *end
+            yield game._asdict() | known | {"winner": _name(match, game.winner_seat)}
 
 
 @table(
@@ -108,40 +101,27 @@ def games(scope: Scope) -> Iterator[Sequence[Cell]]:
     count("money_sessions", "Valid sessions of money play.", only_if_any=True),
     overview="player matches matches_won games games_won gammons_won gammons_lost",
 )
-def players(scope: Scope) -> Rows:
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+def players(scope: Scope) -> list[Tally]:
+    tallies: dict[str, Tally] = defaultdict(_tally)
     for rows in scope.counted.values():
-        match = rows.summary
-        for seat, name in enumerate(match.players):
-            tally = tallies[name]
-            tally[_kind_of(match)] += 1
-            tally["matches_won"] += match.valid and match.winner == seat
-            for game in rows.games:
-                _add_game(tally, game, seat)
-    order = sorted(tallies, key=lambda name: (*_busiest_first(tallies[name]), name))
-    return [(name, *(tallies[name][c.name] for c in players.columns[1:])) for name in order]
+        for seat, name in enumerate(rows.summary.players):
+            _add_match(tallies[name], rows, seat)
+    found = (tally | {"player": name} for name, tally in tallies.items())
+    return sorted(found, key=lambda r: (-r["matches"], -r["matches_won"], -r["games"], r["player"]))
 
 
-def _kind_of(match: Summary) -> str:
-    if not match.valid:
-        return "invalid_matches"
-    if match.winner is None:
-        return "unfinished_matches" if match.is_unfinished else "money_sessions"
-    return "matches"
-
-
-def _add_game(tally: Counter[str], game: GameRow, seat: int) -> None:
-    tally["games" if game.verified else "unverified_games"] += 1
-    if game.verified and game.winner_seat is not None:
-        outcome = "won" if game.winner_seat == seat else "lost"
-        tally[f"games_{outcome}"] += 1
-        tally[f"points_{outcome}"] += game.points
-        if game.multiplier > Win.SINGLE:
-            tally[f"{Win(game.multiplier).name.lower()}s_{outcome}"] += 1
-
-
-def _busiest_first(tally: Counter[str]) -> tuple[int, ...]:
-    return -tally["matches"], -tally["matches_won"], -tally["games"]
+def _add_match(tally: Tally, rows: MatchRows, seat: Seat) -> None:
+    kind = kind_of(rows.summary)
+    tally[_KINDS.get(kind, kind)] += 1
+    tally["matches_won"] += kind == "decided" and rows.summary.winner == seat
+    for game in rows.games:
+        tally["games" if game.verified else "unverified_games"] += 1
+        if game.verified and game.winner_seat is not None:
+            outcome = "won" if game.winner_seat == seat else "lost"
+            tally[f"games_{outcome}"] += 1
+            tally[f"points_{outcome}"] += game.points
+            tally[f"gammons_{outcome}"] += game.multiplier == Win.GAMMON
+            tally[f"backgammons_{outcome}"] += game.multiplier == Win.BACKGAMMON
 
 
 @table(
@@ -154,29 +134,25 @@ def _busiest_first(tally: Counter[str]) -> tuple[int, ...]:
     count("lost", "How many of those the opponent won."),
     count("points_won", "Points won in verified games, for money too."),
     count("points_lost", "Points lost in verified games, for money too."),
-    Column("last_played", ColumnType.DATE, "The day of their latest match."),
+    day("last_played", "The day of their latest match."),
     on_a_page=OnAPage.LAST,
 )
-def head_to_head(scope: Scope) -> Rows:
+def head_to_head(scope: Scope) -> Iterator[Row]:
     """The busiest player comes first, and so does each player's most frequent opponent."""
-    won, points, played = Counter[tuple[str, str]](), Counter[tuple[str, str]](), Counter[str]()
-    latest: dict[tuple[str, str], str] = {}
+    meetings, played = defaultdict(list), Counter[str]()
     for rows in scope.counted.values():
-        match = rows.summary
-        for seat in SEATS:
-            pair = match.players[seat], match.players[other(seat)]
-            won[pair] += match.valid and match.winner == seat
-            played[pair[0]] += match.valid and match.winner is not None
-            points[pair] += sum(
-                g.points for g in rows.games if g.verified and g.winner_seat == seat
-            )
-            latest[pair] = max(latest.get(pair, ""), day_of(match) or "")
-    records = []
-    for (player, opponent), day in latest.items():
-        ours, theirs = (player, opponent), (opponent, player)
-        results = won[ours] + won[theirs], won[ours], won[theirs], points[ours], points[theirs]
-        records.append((player, opponent, *results, day or None))
-    return sorted(records, key=lambda row: (-played[row[0]], row[0], -row[2], row[1]))
+        for seat, name in enumerate(rows.summary.players):
+            meetings[name, rows.summary.players[other(seat)]].append((rows, seat))
+            played[name] += kind_of(rows.summary) == "decided"
+    found = []
+    for pair, own in meetings.items():
+        tally = _tally()
+        for rows, seat in own:
+            _add_match(tally, rows, seat)
+        results = tally["matches"], tally["matches_won"], tally["matches"] - tally["matches_won"]
+        latest = max(day_of(rows.summary) or "" for rows, _ in own) or None
+        found.append((*pair, *results, tally["points_won"], tally["points_lost"], latest))
+    yield from sorted(found, key=lambda row: (-played[row[0]], row[0], -row[2], row[1]))
 
 
 @table(
@@ -203,35 +179,34 @@ def head_to_head(scope: Scope) -> Rows:
         only_if_any=True,
     ),
 )
-def cube(scope: Scope) -> Rows:
-    tallies: dict[str, Counter[str | None]] = defaultdict(Counter)
+def cube(scope: Scope) -> list[Tally]:
+    tallies: dict[str, Tally] = defaultdict(_tally)
     # The net points of each game, which counts once however often the cube went back and forth.
     after: dict[tuple[str, str], dict[tuple[int, int], int]] = defaultdict(dict)
     for place, rows in scope.counted.items():
         names = rows.summary.players
-        for seat in SEATS:
-            tallies[names[seat]]["slow"] += sum(
-                g.verified and g.late_doubler == seat for g in rows.games
-            )
+        for seat, name in enumerate(names):
+            late = (game.verified and game.late_doubler == seat for game in rows.games)
+            tallies[name]["slow_post_crawford"] += sum(late)
         for double in rows.doubles:
             doubler, taker = names[double.seat], names[other(double.seat)]
-            tallies[doubler]["double" if double.verified else "unverified"] += 1
-            if double.verified:
-                tallies[doubler]["redouble"] += double.redouble
-                tallies[taker][double.answer] += 1
-            if double.verified and double.doubler_points is not None:
-                after[doubler, "double"].setdefault((place, double.game), double.doubler_points)
-                if double.answer in _TAKES:
-                    after[taker, "take"].setdefault((place, double.game), -double.doubler_points)
-    records: list[tuple[Any, ...]] = []
+            tallies[doubler]["doubles" if double.verified else "unverified_doubles"] += 1
+            if not double.verified:
+                continue
+            tallies[doubler]["redoubles"] += double.redouble
+            for column, counted in _ANSWERS.items():
+                tallies[taker][column] += double.answer in counted
+            if double.doubler_points is not None:
+                after[doubler, "doubling"][place, double.game] = double.doubler_points
+                if double.answer in _ANSWERS["takes"]:
+                    after[taker, "taking"][place, double.game] = -double.doubler_points
     for name, tally in tallies.items():
-        takes, passes = tally["take"] + tally["beaver"], tally["pass"]
-        counts = tally["double"], tally["redouble"], takes, passes, tally["beaver"]
-        rate = takes / (takes + passes) if takes + passes else None
-        points = (after[name, action].values() for action in ("double", "take"))
-        averages = [fmean(own) if own else None for own in points]
-        records.append((name, *counts, rate, *averages, tally["slow"], tally["unverified"]))
-    return sorted(records, key=lambda row: (-row[1], -row[3], row[0]))
+        answers = tally["takes"] + tally["passes"]
+        tally |= {"player": name, "take_rate": tally["takes"] / answers if answers else None}
+        for action in "doubling", "taking":
+            points = after[name, action].values()
+            tally[f"points_after_{action}"] = fmean(points) if points else None
+    return sorted(tallies.values(), key=lambda r: (-r["doubles"], -r["takes"], r["player"]))
 
 
 @table(
@@ -257,24 +232,18 @@ def cube(scope: Scope) -> Rows:
     is_long=True,
     on_a_page=OnAPage.IF_CHOSEN,
 )
-def cube_actions(scope: Scope) -> Iterator[Sequence[Cell]]:
+def cube_actions(scope: Scope) -> Iterator[Row]:
     for rows in scope.counted.values():
         match = rows.summary
-        for game, move, line, seat, *double, points, verified in rows.doubles:
-            names = match.players[seat], match.players[other(seat)]
+        for double in rows.doubles:
+            names = {
+                "doubler": match.players[double.seat],
+                "taker": _name(match, other(double.seat)),
+            }
+            points = double.doubler_points
             outcome = None if points is None else "won" if points > 0 else "lost"
-            yield (
-                match.path,
-                game,
-                move,
-                line,
-                *names,
-                match.length,
-                *double,
-                outcome,
-                points,
-                verified,
-            )
+            known = {"path": match.path, "length": match.length, "outcome": outcome}
+            yield double._asdict() | names | known
 
 
 TABLES = matches, games, players, head_to_head, cube, cube_actions

@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bganalyze.formats.dates import WrittenDate, settle_dates, written_date
 from bganalyze.names import Aliases
@@ -70,6 +70,9 @@ class MatchRows(NamedTuple):
     rolls: bytes = b""  # see `packed_rolls`
     failure: str = ""  # why the match could not be turned into rows
 
+    def with_summary(self, **changes: Any) -> "MatchRows":
+        return self._replace(summary=self.summary._replace(**changes))
+
 
 def summary_rows(match: Match) -> MatchRows:
     """For a caller that builds no table of a report."""
@@ -100,9 +103,8 @@ def as_one_archive(matches: Sequence[MatchRows], aliases: Aliases) -> list[Match
     """With each player's own name, and the dates that only the whole batch can settle."""
     days = settle_dates([each.written_date for each in matches])
     return [
-        each._replace(summary=own._replace(date=day, players=aliases.pair(own.players)))
+        each.with_summary(date=day, players=aliases.pair(each.summary.players))
         for each, day in zip(matches, days, strict=True)
-        for own in [each.summary]
     ]
 
 
@@ -125,7 +127,7 @@ def _game_row(game: Game) -> GameRow:
 def _late_doubler(game: Game) -> Seat | None:
     """After the Crawford game the trailer has nothing to lose, and should double at once."""
     score = game.start_score
-    if not game.rules.is_match_point(score) or score[0] == score[1]:
+    if game.crawford or not game.rules.is_match_point(score) or score[0] == score[1]:
         return None
     trailer = score.index(min(score))
     own_turns = (move for move in game.moves if move.seat == trailer)

@@ -2,6 +2,7 @@
 
 import re
 from calendar import monthrange
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -78,17 +79,6 @@ def read_days(option: str, text: str) -> tuple[date, date]:
     return day, day
 
 
-class Totals(NamedTuple):
-    matches: int  # the rows of the matches table
-    valid: int
-    invalid: int
-    decided: int  # this and the next two divide the valid matches
-    unfinished: int
-    money_sessions: int
-    copies: int
-    unreadable: int
-
-
 @dataclass(frozen=True, eq=False)
 class Scope:
     """Matches are known by their place in `matches`.
@@ -128,7 +118,7 @@ class Scope:
     def counted(self) -> dict[int, MatchRows]:
         """Everyone's matches, each once and under its players' settled names."""
         return {
-            place: rows._replace(summary=rows.summary._replace(players=self.names[place]))
+            place: rows.with_summary(players=self.names[place])
             for place, rows in enumerate(self.matches)
             if rows.summary.is_readable and place not in self.copies and place not in self.outside
         }
@@ -139,20 +129,19 @@ class Scope:
         return list(dict.fromkeys(known.get(name_key(player), player) for player in players))
 
     @property
-    def totals(self) -> Totals:
+    def totals(self) -> dict[str, int]:
+        """`matches` are the rows of the matches table. The valid ones are of three kinds."""
         places = self.to_rate
-        matches = [self.counted[place].summary for place in places if place in self.counted]
-        valid = [match for match in matches if match.valid]
-        return Totals(
-            matches=len(matches),
-            valid=len(valid),
-            invalid=len(matches) - len(valid),
-            decided=sum(match.winner is not None for match in valid),
-            unfinished=sum(match.is_unfinished for match in valid),
-            money_sessions=sum(not match.length for match in valid),
-            copies=len(self.chosen) - len(places),
-            unreadable=len(places) - len(matches),
-        )
+        kinds = Counter(kind_of(self.counted[at].summary) for at in places if at in self.counted)
+        return {
+            "matches": kinds.total(),
+            "valid": kinds.total() - kinds["invalid"],
+            **{
+                kind: kinds[kind] for kind in ("invalid", "decided", "unfinished", "money_sessions")
+            },
+            "copies": len(self.chosen) - len(places),
+            "unreadable": len(places) - kinds.total(),
+        }
 
 
 def scope_of(matches: Sequence[MatchRows], players: Sequence[str] = ()) -> Scope:
@@ -163,6 +152,12 @@ def scope_of(matches: Sequence[MatchRows], players: Sequence[str] = ()) -> Scope
     chosen = matches_with(players, named) if players else set(range(len(matches)))
     chosen |= {copy for copy, kept in copies.items() if kept in chosen}
     return Scope(matches, copies, chosen, names)
+
+
+def kind_of(match: Summary) -> str:
+    if not match.valid:
+        return "invalid"
+    return "unfinished" if match.is_unfinished else "decided" if match.length else "money_sessions"
 
 
 def day_of(match: Summary) -> str | None:

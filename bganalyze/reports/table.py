@@ -56,6 +56,7 @@ def _column(holds: ColumnType, name: str, meaning: str, label: str = "", **more:
 
 text = partial(_column, ColumnType.TEXT)
 prose = partial(_column, ColumnType.PROSE)
+day = partial(_column, ColumnType.DATE)
 flag = partial(_column, ColumnType.FLAG)
 count = partial(_column, ColumnType.COUNT)
 figure = partial(_column, ColumnType.FIGURE)

@@ -133,7 +133,7 @@ def calls(monkeypatch):
     counts = Counter()
 
     def counting(real):
-        return lambda *arguments: counts.update([real.__name__]) or real(*arguments)
+        return lambda *given, **named: counts.update([real.__name__]) or real(*given, **named)
 
     monkeypatch.setattr(matches, "replay", counting(matches.replay))
     monkeypatch.setattr(rating, "review_match", counting(rating.review_match))

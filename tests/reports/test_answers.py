@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import bganalyze
-from bganalyze.reports import luck
+from bganalyze.reports import ratings
 from bganalyze.reports.career import Sample
 from bganalyze.reports.decisions import score_type
 from bganalyze.reports.form import change_of, later_half
@@ -92,15 +92,15 @@ def luck_verdict(rng, bias=0.0):
         {"won": chances.round(), "net_luck": chances - 0.5, "luck_variance": variance}
     )
     seats = seats.assign(player="Ann", luck_unit="matches", played=1, has_ended=True)
-    return luck.luck_totals(seats)["verdict"].item()
+    return ratings.luck_totals(seats)["verdict"].item()
 
 
 def test_fair_dice_are_rarely_called_lucky_or_unlucky():
-    assert share_of_players(lambda rng: luck_verdict(rng) != luck.ORDINARY) <= 0.08
+    assert share_of_players(lambda rng: luck_verdict(rng) != ratings.ORDINARY) <= 0.08
 
 
 def test_bad_dice_are_called_unlucky():
-    assert share_of_players(lambda rng: luck_verdict(rng, -0.4) == luck.UNLUCKY) >= 0.9
+    assert share_of_players(lambda rng: luck_verdict(rng, -0.4) == ratings.UNLUCKY) >= 0.9
 
 
 def test_the_matches_expected_are_the_luck_adjusted_results(run_json, tmp_path):

@@ -24,7 +24,7 @@ def verdicts(by_player):
     codes = list(by_player.values())
     player = np.repeat(np.arange(len(codes)), list(map(len, codes)))
     rows = dice_tests(Rolls(np.concatenate(codes).tobytes()), list(by_player), player, player >= 0)
-    return {(row[0], row[1]): row[-1] for row in rows}
+    return {(row["player"], row["test"]): row["verdict"] for row in rows}
 
 
 def flagged(by_player):

@@ -7,13 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import Any
 
-from bganalyze.render.tables import (
-    Document,
-    as_text,
-    cell_texts,
-    more_rows,
-    numeric_columns,
-)
+from bganalyze.render.tables import Document, as_text, cell_texts, more_rows, numeric_columns
 from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.table import Cell, Column, ColumnType, Table
 
@@ -27,7 +21,7 @@ def rendered(document: Document, extension: str, style: Styler, is_saved: bool) 
     if extension == "xlsx":
         return as_workbook(document)
     if extension == "csv":
-        text = csv_table(document.tables[0])
+        text = csv_rows([document.tables[0].names, *document.tables[0].rows])
         # Excel takes a CSV file for UTF-8 only if it starts with a byte-order mark.
         return f"\ufeff{text}" if is_saved and not text.isascii() else text
     return as_markdown(document) if extension == "md" else as_text(document, style)
@@ -37,10 +31,7 @@ def as_markdown(document: Document) -> str:
     parts = [f"# {markdown_text(document.title)}", *map(markdown_text, document.lead)]
     for table in document.tables:
         parts += [f"## {markdown_text(table.title)}", *map(markdown_text, table.lead)]
-        parts.append(
-            markdown_table(table._replace(rows=list(table.rows))) if table.rows else "None."
-        )
-        parts.append(more_rows(table).strip())
+        parts += [markdown_table(table) if table.rows else "None.", more_rows(table).strip()]
     parts.append("\n".join(f"- {markdown_text(note)}" for note in document.notes))
     return "\n\n".join(filter(None, parts)) + "\n"
 
@@ -75,7 +66,8 @@ def _fill(sheet: Any, table: Table) -> None:
         if isinstance(value, str):
             made.data_type = "s"  # or a name that starts with = would be a formula
         else:
-            made.number_format = number_format(column)
+            is_share = column.holds is ColumnType.PERCENTAGE
+            made.number_format = "0.0%" if is_share else "0." + "0" * column.decimals
         return made
 
     sheet.freeze_panes = "A2"
@@ -89,11 +81,6 @@ def _fill(sheet: Any, table: Table) -> None:
     sheet.append(header)
     for row in table.rows:
         sheet.append(list(map(cell, table.columns, row)))
-
-
-def number_format(column: Column) -> str:
-    """As a spreadsheet spells it."""
-    return "0.0%" if column.holds is ColumnType.PERCENTAGE else "0." + "0" * column.decimals
 
 
 def csv_rows(rows: Iterable[Sequence[Cell]]) -> str:
@@ -110,16 +97,13 @@ def _csv_cell(value: Cell) -> Cell:
     return safe(f"'{value}" if is_formula else value)
 
 
-def csv_table(table: Table) -> str:
-    return csv_rows([table.names, *table.rows])
-
-
 def markdown_text(text: str) -> str:
     text = safe(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return re.sub(r"([\\`*_\[\]|~#!$])", r"\\\1", text)
 
 
 def markdown_table(table: Table) -> str:
+    table = table._replace(rows=list(table.rows))
     header = [markdown_text(column.heading) for column in table.columns]
     rule = ["---:" if is_numeric else "---" for is_numeric in numeric_columns(table)]
     rows = (map(markdown_text, row) for row in cell_texts(table))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from bganalyze.app.find import Found
+from bganalyze.app.report import Found
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render.cards import Card, card_of, card_text, judgement_text
 from bganalyze.render.files.analysis_json import method_json
@@ -10,7 +10,7 @@ from bganalyze.render.files.document import rendered
 from bganalyze.render.files.match_json import json_pieces
 from bganalyze.render.tables import Document
 from bganalyze.render.terminal import Styler, safe
-from bganalyze.reports.table import Cell, Column, ColumnType, Table
+from bganalyze.reports.table import Column, ColumnType, Table
 
 _HINT = (
     "`show PLACE --why` explains a decision, --format boards draws the positions, "
@@ -54,15 +54,12 @@ def cards_of(found: Found) -> list[Card]:
 
 def _narrowed(table: Table) -> Table:
     """The columns that fit a terminal."""
-    records = [_shortened(record) for record in table.records()]
     columns = {column.name: column for column in (*table.columns, _SCORE)}
-    shown = [columns[name] for name in _SHOWN.split() if name in columns]
-    return table._replace(columns=shown, rows=[[r[c.name] for c in shown] for r in records])
-
-
-def _shortened(row: dict[str, Cell]) -> dict[str, Cell]:
-    away = f"{row['away']},{row['opponent_away']}" if row["length"] else "money"
-    return {**row, "away": away}
+    shown, rows = [columns[name] for name in _SHOWN.split() if name in columns], []
+    for row in table.records():
+        row["away"] = f"{row['away']},{row['opponent_away']}" if row["length"] else "money"
+        rows.append([row[column.name] for column in shown])
+    return table._replace(columns=shown, rows=rows)
 
 
 def _boards(document: Document, cards: Iterable[Card], style: Styler) -> Iterator[str]:

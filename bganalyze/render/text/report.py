@@ -30,7 +30,7 @@ def report_json(report: Report, method: RatingMethod | None) -> JsonObject:
     return {
         "tables": {table.name: table for table in tables},
         "findings": {table.name: table.lead for table in tables if table.lead},
-        "totals": report.scope.totals._asdict(),
+        "totals": report.scope.totals,
         "filters": {"players": report.play.players, "min_loss": report.play.min_loss}
         | report.scope.period.terms,
         "notes": report.notes,
@@ -60,17 +60,17 @@ def _lead(report: Report, method: RatingMethod | None) -> Iterator[str]:
         yield f"That leaves out {count_of(report.scope.undated, 'match', 'matches')} with no date."
     if min_loss is not None:
         yield f"Among the mistakes and decisions, only losses of {min_loss:g} or more are listed."
-    verdicts = f"{totals.valid:,} valid, {totals.invalid:,} invalid"
-    if totals.unreadable:
-        verdicts += f", and {count_of(totals.unreadable, 'unreadable file')}"
-    yield f"{count_of(totals.matches, 'match', 'matches')}: {verdicts}."
-    if totals.decided < totals.valid:
-        decided = count_of(totals.decided, "decided match", "decided matches")
-        unfinished = count_of(totals.unfinished, "unfinished match", "unfinished matches")
-        sessions = count_of(totals.money_sessions, "money session")
+    verdicts = f"{totals['valid']:,} valid, {totals['invalid']:,} invalid"
+    if totals["unreadable"]:
+        verdicts += f", and {count_of(totals['unreadable'], 'unreadable file')}"
+    yield f"{count_of(totals['matches'], 'match', 'matches')}: {verdicts}."
+    if totals["decided"] < totals["valid"]:
+        decided = count_of(totals["decided"], "decided match", "decided matches")
+        unfinished = count_of(totals["unfinished"], "unfinished match", "unfinished matches")
+        sessions = count_of(totals["money_sessions"], "money session")
         yield f"The valid records hold {decided}, {unfinished} and {sessions}."
-    if totals.copies:
-        copies = count_of(totals.copies, "copy", "copies")
+    if totals["copies"]:
+        copies = count_of(totals["copies"], "copy", "copies")
         yield f"These counts leave out {copies}: a match that was saved twice counts once."
     if method:
         yield f"Rated by {method}."
