@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import Any, NamedTuple
 
 from bganalyze.render.cards import Card, card_of
-from bganalyze.render.pages.html import Link, Links, render, without_blanks
+from bganalyze.render.pages.html import Links, render, without_blanks
 from bganalyze.render.tables import Document
 from bganalyze.render.text.standings import PASTE, EventView
 from bganalyze.reports.event import EVENT_TABLES
@@ -43,7 +43,7 @@ class Section(NamedTuple):
     trends: Sequence[Trend] = ()
     bars: Sequence[tuple[str, int, float]] = ()  # each class of cube error, its count and its cost
     cards: Sequence[Card] = ()
-    more: Link | None = None  # to the rest of them
+    more: str = ""  # a link to the rest of them
     diagnostics: Sequence[tuple[str, DiagnosticRow]] = ()
 
 

@@ -20,24 +20,15 @@ from bganalyze.app.standings import EventReport
 from bganalyze.names import name_key
 from bganalyze.render.cards import Card
 from bganalyze.render.pages.documents import Section, section_of, standings_page, trend_of
-from bganalyze.render.pages.html import (
-    AUDIT,
-    INDEX,
-    Link,
-    Links,
-    link,
-    page_name,
-    render,
-    without_blanks,
-)
+from bganalyze.render.pages.html import AUDIT, INDEX, Links, link, page_name, render, without_blanks
 from bganalyze.render.pages.review import review_page
-from bganalyze.render.tables import Document, cell_text
+from bganalyze.render.tables import Document, cell_texts
 from bganalyze.render.text.report import report_document
 from bganalyze.render.text.standings import EventView, event_view
 from bganalyze.reports import columns as shared
 from bganalyze.reports.event import EVENT_SPECS, EventPart
 from bganalyze.reports.report import Report
-from bganalyze.reports.table import Cell, Column, ColumnType, Table
+from bganalyze.reports.table import Cell, Column, Table, count, figure, text
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.runtime.workers import failure_of
 from bganalyze.tournament.event import Result
@@ -45,9 +36,18 @@ from bganalyze.words import count_of
 
 Pages = Iterator[tuple[str, str]]  # each one's address and text
 
-_RECORD_TABLES = "ratings", "players", "head-to-head", "cube"
-# The rated tables on a player's page, in order.
 _STUDY_TABLES = "form", "leaks", "position-types", "cube-errors", "luck"
+# The tables of a player's page, in order.
+_ARCHIVE_TABLES = "players", "ratings", "matches", "head-to-head", *_STUDY_TABLES, "cube"
+_EVENT_TABLES = "standings", "places", "leaderboard", "matches", "fixtures", "head-to-head"
+_OWN_TITLES = {"players": "Record", "standings": "Record", "cube": "Cube decisions"}
+# The large figures at the top of that page, by table and column.
+_FIGURES = {
+    "players": {"matches": "Matches decided", "matches_won": "Won"},
+    "ratings": {"pr": "PR", "checker_pr": "Checker PR", "cube_pr": "Cube PR"},
+    "standings": {"rank": "Place", "wins": "Won", "losses": "Lost"},
+    "leaderboard": {"pr": "PR"},
+}
 _ARCHIVE_AUDIT = (
     "faults", "faults-by-file", "diagnostics", "duplicates", "dice", "placeholder-dice", "left-out",
 )  # fmt: skip
@@ -60,44 +60,32 @@ _CLASSES = {
 }
 _MOST_OF_A_CLASS = 500
 
-_WHEN = (
-    shared.DATE,
-    Column("stage", ColumnType.TEXT, "The stage of the event."),
-    Column("round", ColumnType.TEXT, "The round."),
-)
-_SCORE = Column("score", ColumnType.TEXT, "The final score. If it is a link, it opens the match.")
-_LENGTH = Column("length", ColumnType.TEXT, "The points needed to win the match.")
-_NOTE = Column("note", ColumnType.TEXT, "Why this is not an ordinary result.")
+_SCORE = text("score", "The final score. If it is a link, it opens the match.")
 _DETAILS = (
-    *_WHEN,
-    _LENGTH,
+    shared.DATE,
+    text("stage", "The stage of the event."),
+    text("round", "The round."),
+    text("length", "The points needed to win the match."),
     shared.PR,
-    Column("opponent_pr", ColumnType.FIGURE, "The opponent's PR.", "opponent's PR"),
-    _NOTE,
+    figure("opponent_pr", "The opponent's PR.", "opponent's PR"),
+    text("note", "Why this is not an ordinary result."),
 )
 # Who won comes first, because a phone shows no more than that without scrolling.
-_ALL_COLUMNS = (
-    Column("left", ColumnType.TEXT, "The winner, if the match has one.", "player"),
-    _SCORE,
-    Column("right", ColumnType.TEXT, "The other player.", "opponent"),
-    *_DETAILS,
-)
-_OWN_COLUMNS = (
-    shared.OPPONENT,
-    Column("result", ColumnType.TEXT, "Whether the player won or lost."),
-    _SCORE,
-    *_DETAILS,
-)
+_WINNER = text("left", "The winner, if the match has one.", "player")
+_ALL_COLUMNS = _WINNER, _SCORE, text("right", "The other player.", "opponent"), *_DETAILS
+_RESULT = text("result", "Whether the player won or lost.")
+_OWN_COLUMNS = shared.PLAYER, shared.OPPONENT, _RESULT, _SCORE, *_DETAILS
 _RIVAL_COLUMNS = (
+    shared.PLAYER,
     shared.OPPONENT,
-    Column("matches", ColumnType.COUNT, "The matches between the two that have a winner."),
-    Column("won", ColumnType.COUNT, "How many of those the player won."),
-    Column("lost", ColumnType.COUNT, "How many of those the opponent won."),
+    count("matches", "The matches between the two that have a winner."),
+    count("won", "How many of those the player won."),
+    count("lost", "How many of those the opponent won."),
 )
 _MISTAKE_COLUMNS = (
     shared.LOSS,
-    Column("made", ColumnType.TEXT, "The choice that was made. It opens the position.", "mistake"),
-    Column("best", ColumnType.TEXT, "The engine's choice."),
+    text("made", "The choice that was made. It opens the position.", "mistake"),
+    text("best", "The engine's choice."),
     *(shared.OPPONENT, shared.DATE, shared.GAME, shared.MOVE),
 )
 
@@ -109,44 +97,32 @@ def archive_pages(
     links = _links(site, published, has_audit)
     yield from _match_pages(site, links)
     links, played = links._replace(title=site.event or "Match report"), site.meetings()
-    report = site.report(_RECORD_TABLES + _STUDY_TABLES, site.players)
-    tables = report.tables()
-    players = _Players(site, links, played, report, tables)
-    for name in site.players:
-        figures = players.figures(name, "players", matches="Matches decided", matches_won="Won")
-        figures |= players.figures(
-            name, "ratings", pr="PR", checker_pr="Checker PR", cube_pr="Cube PR"
-        )
-        sections = [
-            *players.section(name, "players", "Record"),
-            *players.section(name, "ratings"),
-            Section(players.matches(name)),
-            *players.section(name, "head-to-head"),
-            *players.studies(name),
-            *players.section(name, "cube", "Cube decisions"),
-        ]
-        yield from players.pages(name, figures, sections)
+    report = site.report([name for name in _ARCHIVE_TABLES if name != "matches"], site.players)
+    tables = {table.name: table for table in report.tables()}
+    own = tables | {"matches": _own_matches(played, links)}
+    yield from _player_pages(site, links, report, [own[n] for n in _ARCHIVE_TABLES if n in own])
     if has_audit:
         audit = site.report(_ARCHIVE_AUDIT, chosen)
         found = report_document(audit, audit.tables(), None)
         sections = [section_of(without_blanks(table), audit) for table in found.tables]
         yield AUDIT, _page(links, found._replace(title="Audit"), sections, {})
-    overall = {table.name: without_blanks(table._replace(lead=())) for table in tables}
+
+    def overall(*names: str) -> Iterator[Section]:
+        for table in (tables[name] for name in names if name in tables):
+            table = without_blanks(table._replace(lead=()))
+            yield section_of(_leading_to_mistakes(table, site, links), report)
+
     index = [
-        *(Section(overall[name]) for name in ("ratings", "players") if name in overall),
+        *overall("ratings", "players"),
         Section(_all_matches(played, links, "Matches, latest first")),
         *_worst_mistakes(site, links, site.players),
-        *(
-            section_of(_leading_to_mistakes(overall[name], site, links), report)
-            for name in ("cube", "cube-errors")
-            if name in overall
-        ),
+        *overall("cube", "cube-errors"),
     ]
     lead = [f"This site covers only the matches of {' and '.join(site.players)}."] if chosen else []
     lead += [f"Rated by {site.rater.method}."] if site.rater else []
     games = sum(match.games for match in site.shown.values())
     counts = {"Players": len(site.players), "Matches": len(played), "Games": games}
-    figures = {label: f"{count:,}" for label, count in counts.items()}
+    figures = {label: f"{number:,}" for label, number in counts.items()}
     if played and played[0].date:
         figures["Latest match"] = played[0].date
     yield INDEX, _page(links, Document(links.title, lead, ()), index, figures)
@@ -160,26 +136,11 @@ def event_pages(site: Site, published: Published, has_audit: bool, event: EventR
     played = meetings_in(event.scored)
     study = site.report(_STUDY_TABLES if site.rated else (), site.players)
     built = {name: event.table(name) for name in EVENT_SPECS}
-    record = ["standings", *["places"] * (len(event.scored.stages) > 1), "leaderboard"]
-    tables = [
-        *(built[name] for name in record),
-        built["fixtures"].without(["row"]),
-        *study.tables(),
-    ]
-    players = _Players(site, links, played, study, tables)
-    for name in site.players:
-        figures = players.figures(name, "standings", rank="Place", wins="Won", losses="Lost")
-        figures |= players.figures(name, "leaderboard", pr="PR")
-        sections = [
-            *players.section(name, "standings", "Record"),
-            *players.section(name, "places"),
-            *players.section(name, "leaderboard"),
-            Section(players.matches(name)),
-            *players.section(name, "fixtures"),
-            Section(players.head_to_head(name)),
-            *players.studies(name),
-        ]
-        yield from players.pages(name, figures, sections)
+    own = built | {"matches": _own_matches(played, links), "head-to-head": _head_to_head(played)}
+    if len(event.scored.stages) < 2:
+        del own["places"]
+    tables = [own[name].without(["row"]) for name in _EVENT_TABLES if name in own]
+    yield from _player_pages(site, links, study, [*tables, *study.tables()])
     if has_audit:
         view = event_view(event, (), is_narrow=True)
         tables = [links.linked(without_blanks(built[name])) for name in ("stages", *_EVENT_AUDIT)]
@@ -219,107 +180,90 @@ def _page(
     return render("report.html", site=links, document=document, sections=linked, figures=figures)
 
 
-class _Players:
-    """The players' pages. Tables about everyone are divided once, so no page has to search them."""
-
-    def __init__(
-        self,
-        site: Site,
-        links: Links,
-        played: Sequence[Meeting],
-        report: Report,
-        tables: Iterable[Table],
-    ) -> None:
-        self._site, self._links, self._report = site, links._replace(up="../"), report
-        self._tables = {t.name: _leading_to_mistakes(t, site, self._links) for t in tables}
-        self._charts = report.form_charts()
-        self._rows: dict[tuple[Cell, str], list[Sequence[Cell]]] = defaultdict(list)
-        for name, table in self._tables.items():
-            for row, cells in zip(table.rows, table.records(), strict=True):
-                for column in ["player"] if "player" in cells else ["left", "right"]:
-                    self._rows[cells[column], name].append(row)
-        self._seats: dict[str, list[tuple[Meeting, Seat]]] = defaultdict(list)
-        for each in played:
-            for seat in SEATS:
-                self._seats[each.players[seat]].append((each, seat))
-
-    def section(self, player: str, name: str, title: str = "") -> list[Section]:
-        """The player's rows of a table, if any. The links replace its `find` commands."""
-        if not (rows := self._rows.get((player, name))):
-            return []
-        table = self._tables[name]
-        own = table._replace(rows=rows, lead=(), title=title or table.title)
-        return [Section(without_blanks(own.without(["player", "find"])))]
-
-    def figures(self, player: str, name: str, **labels: str) -> dict[str, str]:
-        """The player's cells in these columns of one table, each under its label."""
-        tables = (section.table for section in self.section(player, name))
-        cells = {
-            c.name: cell_text(c, v)
-            for t in tables
-            for c, v in zip(t.columns, t.rows[0], strict=True)
-        }
-        return {label: cells[key] for key, label in labels.items() if key in cells}
-
-    def matches(self, player: str) -> Table:
-        rows = [_cells(each, seat, self._links) for each, seat in self._seats[player]]
-        return _matches("Matches", _OWN_COLUMNS, rows)
-
-    def head_to_head(self, player: str) -> Table:
-        """From the results alone, for an event that may have no records."""
-        seats = self._seats[player]
-        decided = [(m.players[other(s)], m.winner == s) for m, s in seats if m.winner is not None]
-        played = Counter(name for name, _ in decided if name)
-        won = Counter(name for name, is_won in decided if is_won)
-        rows = [(name, count, won[name], count - won[name]) for name, count in played.most_common()]
-        return Table("head-to-head", _RIVAL_COLUMNS, rows, "Head to head")
-
-    def studies(self, player: str) -> Iterator[Section]:
-        """What the ratings say of the player."""
-        for name in _STUDY_TABLES if (player, "form") in self._rows else ():
-            empty = Section(Table(name, [], [], self._report.specs[name].title))
-            [own] = self.section(player, name) or [empty]
-            table = own.table._replace(lead=self._report.findings(player, name))
-            chart = self._charts.get(player) if name == "form" else None
-            yield Section(table, trends=[trend_of(player, chart)] if chart else [])
-
-    def pages(self, player: str, figures: Mapping[str, str], sections: Sequence[Section]) -> Pages:
-        site, links, name = self._site, self._links, page_name(player)
+def _player_pages(site: Site, links: Links, report: Report, tables: Iterable[Table]) -> Pages:
+    """Each has the player's rows of these tables, and what the ratings say of the player."""
+    links, charts = links._replace(up="../"), report.form_charts()
+    tables = [_leading_to_mistakes(table, site, links) for table in tables]
+    rows = _by_player(tables)
+    for player in site.players:
+        sections, figures, name = [], dict[str, str](), page_name(player)
+        for table in tables:
+            is_studied = table.name in _STUDY_TABLES and (player, "form") in rows
+            own = table._replace(
+                rows=rows.get((player, table.name), []),
+                title=_OWN_TITLES.get(table.name, table.title),
+                lead=report.findings(player, table.name) if is_studied else (),
+            )
+            own = without_blanks(own.without(["player", "find"]))  # links replace `find` commands
+            chart = charts.get(player) if table.name == "form" else None
+            sections.append(Section(own, trends=[trend_of(player, chart)] if chart else []))
+            figures |= _figures(own)
         if mistakes := site.mistakes.get(player):
-            more = Link(f"List all {count_of(len(mistakes), 'mistake')}", f"../mistakes/{name}")
-            worst = _worst_mistakes(site, links, [player])
-            sections = [*sections, *(each._replace(more=more) for each in worst)]
+            more = link(f"List all {count_of(len(mistakes), 'mistake')}", f"../mistakes/{name}")
+            sections += _worst_mistakes(site, links, [player], more)
             yield f"mistakes/{name}", _mistakes_page(player, mistakes, links)
         yield f"players/{name}", _page(links, Document(player, (), ()), sections, figures)
 
 
-def _cells(match: Meeting, seat: Seat, links: Links) -> dict[str, Cell]:
+def _by_player(tables: Iterable[Table]) -> dict[tuple[Cell, str], list[Sequence[Cell]]]:
+    """Each player's rows of each table. They are divided once, so no page has to search them."""
+    rows = defaultdict(list)
+    for table in tables:
+        for row, cells in zip(table.rows, table.records(), strict=True):
+            for column in ["player"] if "player" in cells else ["left", "right"]:
+                rows[cells[column], table.name].append(row)
+    return rows
+
+
+def _figures(own: Table) -> dict[str, str]:
+    cells = dict(zip(own.names, cell_texts(own)[0], strict=True)) if own.rows else {}
+    return {label: cells[key] for key, label in _FIGURES.get(own.name, {}).items() if key in cells}
+
+
+def _row(match: Meeting, seat: Seat, columns: Sequence[Column], links: Links) -> list[Cell]:
     """As this seat sees it."""
     rival, url = other(seat), links.match_url(match.label)
     score = f"{match.score[seat]}\N{EN DASH}{match.score[rival]}" if match.score else ""
     prs = match.prs or (None, None)
-    return match._asdict() | {
-        "left": match.players[seat],
-        "right": match.players[rival],
-        "opponent": match.players[rival],
+    cells = match._asdict() | {
+        **dict.fromkeys(["player", "left"], match.players[seat]),
+        **dict.fromkeys(["opponent", "right"], match.players[rival]),
         "result": None if match.winner is None else "won" if match.winner == seat else "lost",
         "score": link(score or "moves", url) if url else score,
         "length": "money" if match.length == 0 else match.length,
         "pr": prs[seat],
         "opponent_pr": prs[rival],
     }
+    return [cells[column.name] for column in columns]
 
 
-def _matches(title: str, columns: Sequence[Column], rows: Sequence[dict[str, Cell]]) -> Table:
-    cells = [[row[column.name] for column in columns] for row in rows]
-    return without_blanks(Table("matches", columns, cells, title))
+def _own_matches(played: Sequence[Meeting], links: Links) -> Table:
+    """Each match twice, for the page of either player."""
+    links = links._replace(up="../")
+    rows = [_row(match, seat, _OWN_COLUMNS, links) for match in played for seat in SEATS]
+    return Table("matches", _OWN_COLUMNS, rows, "Matches")
 
 
 def _all_matches(played: Sequence[Meeting], links: Links, title: str) -> Table:
-    return _matches(title, _ALL_COLUMNS, [_cells(m, m.winner or LEFT, links) for m in played])
+    rows = [_row(match, match.winner or LEFT, _ALL_COLUMNS, links) for match in played]
+    return without_blanks(Table("matches", _ALL_COLUMNS, rows, title))
 
 
-def _worst_mistakes(site: Site, links: Links, players: Iterable[str]) -> list[Section]:
+def _head_to_head(played: Sequence[Meeting]) -> Table:
+    """From the results alone, for an event that may have no records."""
+    met, won = Counter[tuple[str, str]](), Counter[tuple[str, str]]()
+    for match in played:
+        for seat in SEATS if match.winner is not None and all(match.players) else ():
+            pair = match.players[seat], match.players[other(seat)]
+            met[pair] += 1
+            won[pair] += match.winner == seat
+    rows = [(*pair, times, won[pair], times - won[pair]) for pair, times in met.most_common()]
+    return Table("head-to-head", _RIVAL_COLUMNS, rows, "Head to head")
+
+
+def _worst_mistakes(
+    site: Site, links: Links, players: Iterable[str], more: str = ""
+) -> list[Section]:
     cards = [
         Card(decision, match.players, str(match.date or ""), url=f"{url}#{decision.address}")
         for player in players
@@ -328,7 +272,7 @@ def _worst_mistakes(site: Site, links: Links, players: Iterable[str]) -> list[Se
     ]
     cards.sort(key=lambda card: -card.decision.loss)
     table = Table("mistakes", [], [], "Worst mistakes", lead=["Each links to its move."])
-    return [Section(table, cards=cards[:WORST_DRAWN])] if cards else []
+    return [Section(table, cards=cards[:WORST_DRAWN], more=more)] if cards else []
 
 
 def _leading_to_mistakes(table: Table, site: Site, links: Links) -> Table:
@@ -341,7 +285,7 @@ def _leading_to_mistakes(table: Table, site: Site, links: Links) -> Table:
     }
     for row in records:
         if (name := spelling.format(row[column])) in made.get(player := str(row["player"]), ()):
-            row[column] = Link(str(row[column]), f"{links.up}mistakes/{page_name(player)}#{name}")
+            row[column] = link(str(row[column]), f"{links.up}mistakes/{page_name(player)}#{name}")
     return table._replace(rows=[list(row.values()) for row in records])
 
 
@@ -351,15 +295,13 @@ def _mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> st
     for each in sorted(mistakes, key=lambda each: -each.loss):
         counts.update(each.classes)
         if min(counts[name] for name in each.classes) <= _MOST_OF_A_CLASS:
-            match, url = each.match, links.match_url(each.match.path)
-            url = url and f"{url}#{each.address}"
-            made = link(f"{each.dice}: {each.made}" if each.dice else each.made, url)
-            against = match.players[other(each.seat)], str(match.date or "")
+            url = links.match_url(each.match.path)
+            made = link(each.made, url and f"{url}#{each.address}")
+            against = each.opponent, str(each.match.date or "")
             rows.append((each.loss, made, each.best, *against, each.game, each.move))
             classes.append(each.classes)
-    lead = [f"Only the {_MOST_OF_A_CLASS} worst of each kind are listed."] * (
-        len(rows) < len(mistakes)
-    )
+    is_cut = len(rows) < len(mistakes)
+    lead = [f"Only the {_MOST_OF_A_CLASS} worst of each kind are listed."] if is_cut else []
     table = links.linked(without_blanks(Table("mistakes", _MISTAKE_COLUMNS, rows, "Mistakes")))
     document = Document(f"The mistakes of {player}", lead, [table])
     return render(
