@@ -11,10 +11,11 @@ import numpy as np
 
 from bganalyze.equity.cube import CubeError, CubeVerdict
 from bganalyze.equity.match_table import MONEY_TAKE_POINT, equity_scale
-from bganalyze.equity.values import Candidate
+from bganalyze.equity.values import Candidate, Chances
 from bganalyze.review import features
 from bganalyze.review.decisions import Decision
 from bganalyze.review.features import THEIR_HOME, Boards, Counts, Points
+from bganalyze.review.variations import for_money
 from bganalyze.rules.dice import ROLLS, ways
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import legal_plays, points_hit
@@ -32,6 +33,8 @@ _DEAD_BOARD = 8  # checkers on the two deepest points
 # The points to build, in the order in which a player wants them.
 _BEST_POINTS = (5, 4, 7, 6, 3, 8, 9, 10, 11, 2, 1)
 _MANY_GAMMONS = 0.2
+_MONEY_DOUBLE = 0.42  # about the cubeless equity that a double needs for money
+_SCORE_MATTERS = 0.04  # the least shift of a take point or a doubling point that is a reason
 _EASY_TAKE = 0.1  # so many more wins than a take needs are no argument for a double
 _LONG_RACE, _PASSING_LEAD = 40, 0.12  # in so many pips or more, a lead of this share is a pass
 # The cube errors that come of thinking too little of the doubler's position, and too much.
@@ -173,25 +176,35 @@ def _building(plays: Comparison) -> _Reasons:
         yield Reason(0.6, f"It has {count_of(shorter, 'point')} in a row, not {longer}.")
 
 
-def _spares(plays: Comparison) -> _Reasons:
-    """The checkers that can still make a point, and those that no longer can."""
+def _burying(plays: Comparison) -> _Reasons:
     fewer, more = plays.count(features.buried)
     if more > fewer and rearmost(plays.worse.after.mover) > HOME and not _is_only_running(plays):
         buried = count_of(more, "checker")
         yield Reason(0.55, f"It has {buried} buried on the 1-point or 2-point, not {fewer}.")
-    sides = plays.best.after.mover, plays.worse.after.mover
-    behind = BAR - rearmost(plays.best.after.opponent)
-    theirs = plays.best.after.opponent[::-1]
-    is_open = (
-        p for p in _BEST_POINTS[:5] if p >= behind and max(s[p] for s in (*sides, theirs)) < 2
-    )
-    if point := next(is_open, None):
-        best, worse = (sum(n not in (0, 2) for n in s[point + 1 : point + 7]) for s in sides)
-        if best > worse and sides[1][point] <= sides[0][point]:  # a slot is better than a builder
-            text = (
-                f"It has builders for the {point}-point on {count_of(worse, 'point')}, not {best}."
+
+
+def _builders(plays: Comparison) -> _Reasons:
+    """Only for a quiet choice. A hit, a run or a new point uses builders up to some purpose."""
+    best, worse = plays.best.after, plays.worse.after
+    best_back, worse_back = plays.count(features.back)
+    if (
+        best.opponent != worse.opponent
+        or best_back != worse_back
+        or any(plays.only_in(features.held))
+    ):
+        return
+    behind = BAR - rearmost(best.opponent)
+    for point in _BEST_POINTS[:5]:
+        if point >= behind and best.mover[point] < 2 and best.opposing(point) < 2:
+            more, fewer = (
+                sum(count not in (0, 2) for count in side[point + 1 : point + 7])
+                for side in (best.mover, worse.mover)
             )
-            yield Reason(0.3, text)
+            # It takes two checkers to make a point, and a slot is better than a builder.
+            if more > fewer and more > 1 and worse.mover[point] <= best.mover[point]:
+                points = count_of(fewer, "point")
+                yield Reason(0.3, f"It has builders for the {point}-point on {points}, not {more}.")
+            return
 
 
 def _back_checkers(plays: Comparison) -> _Reasons:
@@ -259,10 +272,12 @@ def _gammons(plays: Comparison) -> _Reasons:
 def play_reasons(state: GameState, best: Candidate, worse: Candidate) -> list[str]:
     """The weightiest few. There are none if nothing simple explains the gap."""
     plays = Comparison(state, best, worse)
-    kinds = [_racing, _gammons]
+    found = list(_racing(plays))
     if best.after.has_contact or worse.after.has_contact:
-        kinds += [_hitting, _safety, _anchoring, _building, _spares, _back_checkers]
-    found = sorted((reason for kind in kinds for reason in kind(plays)), reverse=True)
+        for kind in _hitting, _safety, _anchoring, _building, _burying, _back_checkers:
+            found += kind(plays)
+        found = found or list(_builders(plays))
+    found = sorted([*found, *_gammons(plays)], reverse=True)
     return [reason.text for reason in found[:_MOST_REASONS]]
 
 
@@ -271,7 +286,47 @@ def cube_reasons(state: GameState, cube: CubeVerdict, error: CubeError) -> list[
     found = [_verdict_in_figures(state, cube, error), *_cube_gammons(state, cube, error)]
     if error in _UNDERRATING or error in _OVERRATING:
         found += _race_and_score(state, cube, is_underrated=error in _UNDERRATING)
+    if error in (CubeError.MISSED_DOUBLE, CubeError.MISSED_CASH):
+        # With too little for a money double, the score is the main reason, however slight it is.
+        if _cubeless_equity(cube.taker.flipped()) < _MONEY_DOUBLE:
+            found = [*_score_for_doubling(state, cube, _NOTICEABLE), *found]
+        else:
+            found += _score_for_doubling(state, cube, _SCORE_MATTERS)
     return found[:_MOST_REASONS]
+
+
+def _cubeless_equity(chances: Chances) -> float:
+    win, gammon, backgammon, lose_gammon, lose_backgammon = chances
+    return 2 * win - 1 + gammon + backgammon - lose_gammon - lose_backgammon
+
+
+def _doubling_point(state: GameState, chances: Chances) -> float:
+    """The winning chances from which a double gains more than it risks, with these gammons."""
+    win, gammon, _, lose_gammon, _ = chances
+    gain = risk = 0.0
+    for size, won, lost in (
+        (Win.SINGLE, win - gammon, 1 - win - lose_gammon),
+        (Win.GAMMON, gammon, lose_gammon),
+    ):
+        now, doubled = (
+            equity_scale(state, size * cube.value) for cube in (state.cube, state.cube_if_taken)
+        )
+        gain += (doubled.win - now.win) * won / win
+        risk += (now.lose - doubled.lose) * lost / (1 - win)
+    return risk / (risk + gain) if risk + gain else 0.0
+
+
+def _score_for_doubling(state: GameState, cube: CubeVerdict, least_shift: float) -> Iterator[str]:
+    """What makes a double better at this score than for money."""
+    chances, opponent_away = cube.taker.flipped(), state.away[1]
+    if state.rules.is_money or opponent_away <= state.cube.value or not 0 < chances.win < 1:
+        return
+    here, money = (_doubling_point(each, chances) for each in (state, for_money(state)))
+    if money - here >= least_shift:
+        window = f"the doubling window opens at {here:.0%} of games"
+        yield f"At this score {window}, where for money it opens at {money:.0%}."
+    elif opponent_away <= state.cube_if_taken.value:
+        yield "At this score the opponent could not redouble, so a double gives no cube away."
 
 
 def _verdict_in_figures(state: GameState, cube: CubeVerdict, error: CubeError) -> str:
@@ -337,7 +392,7 @@ def _race_and_score(state: GameState, cube: CubeVerdict, is_underrated: bool) ->
     shift = cube.take_point - MONEY_TAKE_POINT
     # Where the taker will redouble at once, the plain take point never applies.
     applies = (cube.live_take_point or cube.take_point) > cube.take_point - _EASY_TAKE
-    if applies and abs(shift) >= 4 * _NOTICEABLE and (shift > 0) == is_underrated:
+    if applies and abs(shift) >= _SCORE_MATTERS and (shift > 0) == is_underrated:
         plain = f"the take point before gammons and recubes is {cube.take_point:.0%}"
         yield f"At this score {plain}, where for money it is {MONEY_TAKE_POINT:.0%}."
 

@@ -12,6 +12,7 @@ import bganalyze
 from bganalyze import GameState, Roll
 from bganalyze.engine.builtin import first_look
 from bganalyze.equity.cube import CubeError, cube_verdict
+from bganalyze.equity.match_table import match_chance
 from bganalyze.equity.values import Chances, CubeEvaluation, ply
 from bganalyze.review import reasons
 from tests import corpus
@@ -113,6 +114,7 @@ CHECKS = {
             w.builders(p) == x < y == b.builders(p)
             and p not in b.points
             and b.theirs.count(25 - p) < 2
+            and (w.hit, w.points, w.count(19, 25)) == (b.hit, b.points, b.count(19, 25))
         )
     ),
     r"It leaves N checkers? back, not N\.": lambda w, b, _, x, y: (
@@ -221,6 +223,27 @@ def test_a_take_point_that_an_automatic_recube_undoes_is_not_given():
     # The doubler is 2-away and the taker 5-away, who needs about 23%.
     found = cube_reasons("5:2:0:7", 0.9, 1.15, (0.8, 0, 0, 0, 0), "wrong-take")
     assert len(found) == 1
+
+
+def test_the_score_comes_first_where_the_position_is_too_weak_for_a_money_double():
+    # The doubler is 3-away and the opponent 2-away, so a doubled loss is the match.
+    found = cube_reasons("4:5:0:7", 0.5, 0.6, (0.62, 0, 0, 0, 0), "missed-double")
+    gain, risk = match_chance(1, 2, False) - 0.5, match_chance(3, 1, False)
+    assert found[0] == (
+        f"At this score the doubling window opens at {risk / (risk + gain):.0%} of games, "
+        "where for money it opens at 50%."
+    )
+
+
+def test_a_dead_cube_explains_a_double_where_the_window_does_not():
+    found = cube_reasons("3:5:0:7", 0.5, 0.6, (0.62, 0, 0, 0, 0), "missed-double")
+    assert found[0].startswith("At this score the opponent could not redouble")
+
+
+def test_the_score_is_no_reason_for_money_or_when_it_is_level():
+    for rest in ("0:0:0:0", "0:0:0:25"):
+        found = cube_reasons(rest, 0.5, 0.6, (0.62, 0, 0, 0, 0), "missed-double")
+        assert "score" not in " ".join(found)
 
 
 def test_a_race_is_explained_by_the_lead():
