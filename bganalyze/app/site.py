@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -13,15 +13,12 @@ from bganalyze.app.rating import Rater
 from bganalyze.errors import InputError
 from bganalyze.names import Aliases, name_key
 from bganalyze.replay.summary import Summary
-from bganalyze.reports.decisions import RatedRows, classes_of
-from bganalyze.reports.habits import habits_in
+from bganalyze.reports.decisions import RatedRows
 from bganalyze.reports.rated_play import RatedPlay
 from bganalyze.reports.report import Report, choose_tables
 from bganalyze.reports.rows import MatchRows
 from bganalyze.reports.scope import Scope, scope_of
-from bganalyze.review.decisions import Decision
 from bganalyze.rules.cube import Players, Seat
-from bganalyze.rules.plays import write_dice
 from bganalyze.rules.score import Score
 from bganalyze.tournament.scoring import ScoredEvent
 from bganalyze.words import count_of
@@ -29,7 +26,6 @@ from bganalyze.words import count_of
 # Each address that a match has had on this site, with its opening and then its signs.
 Published = dict[str, list[str]]
 
-WORST_DRAWN = 9
 _TURNS_THAT_TELL_A_MATCH = 30
 _SHARE_LEFT_BY_A_CORRECTION = 0.5  # of those turns. Two matches share next to none.
 
@@ -49,24 +45,9 @@ class Meeting(NamedTuple):
     note: str = ""
 
 
-class Mistake(NamedTuple):
-    """A row of a player's list. Only the worst few keep their `Decision`, which is large."""
-
-    match: Summary
-    seat: Seat
-    address: str
-    game: int
-    move: int
-    dice: str
-    made: str
-    best: str
-    loss: float
-    classes: tuple[str, ...]  # those of the tables of leaks and cube errors
-
-
 @dataclass
 class Site:
-    """The title, the mistakes and the ratings are whole only once `reviews` has run out."""
+    """Its `event` and its ratings are known only once `reviews` has run out."""
 
     archive: Archive | None  # a shared one, so that nothing can give a folder away
     scope: Scope
@@ -76,8 +57,6 @@ class Site:
     min_loss: float | None = None
     events: set[str] = field(default_factory=set)
     rated: dict[int, RatedRows] = field(default_factory=dict)
-    mistakes: dict[str, list[Mistake]] = field(default_factory=lambda: defaultdict(list))
-    worst: dict[str, list[tuple[Decision, Summary]]] = field(default_factory=dict)
 
     @property
     def rater(self) -> Rater | None:
@@ -91,40 +70,20 @@ class Site:
     def reviews(self) -> Iterator[ListedReview]:
         """Each one's path is its label."""
         for place, review, rows in self.archive.reviews(sorted(self.shown)) if self.archive else ():
-            match = self.shown[place]
-            review.match.record.players = match.players
+            review.match.record.players = self.shown[place].players
             self.events.add(review.match.record.tag("Event").strip())
-            mistakes = review.worse_than(self.min_loss)
-            if self.archive and self.rater and place in self.scope.chosen:
+            if self.rater and place in self.scope.chosen:
                 self.rated[place] = rows
-                # There are none if the rows broke down.
-                habits = self.archive.part(place, "figures")["habits"].tolist()
-                self._keep(mistakes, match, dict(zip(review.decisions, habits, strict=False)))
+            mistakes = review.worse_than(self.min_loss)
             yield ListedReview(review, mistakes, len(mistakes)).explained(self.rater)
-
-    def _keep(
-        self, mistakes: Iterable[Decision], match: Summary, habits: Mapping[Decision, int]
-    ) -> None:
-        for each in mistakes:
-            player, dice = match.players[each.seat], each.state.dice
-            facts = write_dice(dice) if dice else "", each.made, each.best, each.loss
-            classes = _classes(each, habits.get(each, 0))
-            self.mistakes[player].append(
-                Mistake(match, each.seat, each.address, each.game, each.move, *facts, classes)
-            )
-            worst = self.worst.setdefault(player, [])
-            compared = (
-                *each.candidates[:1],
-                *(c for c in each.candidates if c.after == each.played),
-            )
-            worst.append((replace(each, candidates=compared), match))
-            worst[:] = sorted(worst, key=lambda pair: -pair[0].loss)[:WORST_DRAWN]
 
     def report(self, tables: Sequence[str], players: Sequence[str]) -> Report:
         """Without a rater, the rated tables among these are left out."""
         specs = [spec for spec in choose_tables((), bool(self.rater)) if spec.name in tables]
         play = RatedPlay(self.scope, self.rated, self.scope.spelled(players), self.min_loss)
-        return Report(specs, replace(play, fetch=self.archive.part) if self.archive else play)
+        if self.archive:
+            play = replace(play, fetch=self.archive.part, look_up=self.archive.decisions)
+        return Report(specs, play)
 
     def meetings(self) -> list[Meeting]:
         """The latest first."""
@@ -138,22 +97,6 @@ class Site:
             for place, each in self.shown.items()
         ]
         return sorted(played, key=lambda each: each.date, reverse=True)
-
-
-def _classes(decision: Decision, habits: int) -> tuple[str, ...]:
-    if decision.resignation:  # no table of leaks counts one
-        return ("resignation",)
-    found = classes_of(decision)
-    # "Too good" is both a right action and an error.
-    error = decision.cube_error and f"error-{decision.cube_error}"
-    classes = (
-        found["position_type"],
-        found["score"],
-        found["right_action"],
-        error,
-        *habits_in(habits),
-    )
-    return tuple(filter(None, classes))
 
 
 def _logs_in(archive: Archive) -> list[MatchRows]:

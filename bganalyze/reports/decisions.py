@@ -77,7 +77,7 @@ PARTS: dict[Part, np.dtype[np.void]] = {
         ("game", "<i8"), ("move", "<i4"), ("line", "<i4"), ("dice", "S2"), ("made", "S32"),
         ("best", "S32"), ("grade", "S7"), ("mwc_lost", "<f8"), ("no_double", "<f8"),
         ("double_take", "<f8"), ("luck", "<f8"), ("xgid", "S72"), ("depth", "S16"),
-        ("engine", "S16"), ("column", "<i4"),
+        ("engine", "S16"), ("column", "<i4"), ("address", "S24"),
     ]),
     "boards": np.dtype([  # all seen by the player who decides
         ("position", *_BOARD), ("after_made", *_BOARD), ("after_best", *_BOARD),
@@ -176,6 +176,7 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
         "xgid": decision.board.xgid,
         "depth": str(decision.depth or ""),
         "engine": decision.engine,
+        "address": decision.address,
         "position": board_array(state.seen_by(seat)),
         "after_made": board_array(decision.played),
         "after_best": board_array(best.after if best else decision.played),

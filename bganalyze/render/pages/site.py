@@ -7,20 +7,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from bganalyze.app.matches import failure_reason
-from bganalyze.app.site import (
-    WORST_DRAWN,
-    Meeting,
-    Mistake,
-    Published,
-    Site,
-    match_addresses,
-    meetings_in,
-)
+from bganalyze.app.site import Meeting, Published, Site, match_addresses, meetings_in
 from bganalyze.app.standings import EventReport
 from bganalyze.names import name_key
-from bganalyze.render.cards import Card
 from bganalyze.render.pages.documents import Section, section_of, standings_page, trend_of
 from bganalyze.render.pages.html import AUDIT, INDEX, Links, link, page_name, render, without_blanks
+from bganalyze.render.pages.mistakes import (
+    leading_to_mistakes,
+    mistakes_of,
+    mistakes_page,
+    worst_mistakes,
+)
 from bganalyze.render.pages.review import review_page
 from bganalyze.render.tables import Document, cell_texts
 from bganalyze.render.text.report import report_document
@@ -52,13 +49,6 @@ _ARCHIVE_AUDIT = (
     "faults", "faults-by-file", "diagnostics", "duplicates", "dice", "placeholder-dice", "left-out",
 )  # fmt: skip
 _EVENT_AUDIT = "discrepancies", "results"
-# The column that names a row's class of mistakes, and how `Mistake.classes` spells it.
-_CLASSES = {
-    "leaks": ("name", "{}"),
-    "position-types": ("position_type", "{}"),
-    "cube-errors": ("cube_error", "error-{}"),
-}
-_MOST_OF_A_CLASS = 500
 
 _SCORE = text("score", "The final score. If it is a link, it opens the match.")
 _DETAILS = (
@@ -82,12 +72,6 @@ _RIVAL_COLUMNS = (
     count("won", "How many of those the player won."),
     count("lost", "How many of those the opponent won."),
 )
-_MISTAKE_COLUMNS = (
-    shared.LOSS,
-    text("made", "The choice that was made. It opens the position.", "mistake"),
-    text("best", "The engine's choice."),
-    *(shared.OPPONENT, shared.DATE, shared.GAME, shared.MOVE),
-)
 
 
 def archive_pages(
@@ -110,12 +94,12 @@ def archive_pages(
     def overall(*names: str) -> Iterator[Section]:
         for table in (tables[name] for name in names if name in tables):
             table = without_blanks(table._replace(lead=()))
-            yield section_of(_leading_to_mistakes(table, site, links), report)
+            yield section_of(leading_to_mistakes(table, links), report)
 
     index = [
         *overall("ratings", "players"),
         Section(_all_matches(played, links, "Matches, latest first")),
-        *_worst_mistakes(site, links, site.players),
+        *worst_mistakes(report.play, links),
         *overall("cube", "cube-errors"),
     ]
     lead = [f"This site covers only the matches of {' and '.join(site.players)}."] if chosen else []
@@ -180,13 +164,13 @@ def _page(
     return render("report.html", site=links, document=document, sections=linked, figures=figures)
 
 
-def _player_pages(site: Site, links: Links, report: Report, tables: Iterable[Table]) -> Pages:
+def _player_pages(site: Site, links: Links, report: Report, tables: Sequence[Table]) -> Pages:
     """Each has the player's rows of these tables, and what the ratings say of the player."""
     links, charts = links._replace(up="../"), report.form_charts()
-    tables = [_leading_to_mistakes(table, site, links) for table in tables]
     rows = _by_player(tables)
     for player in site.players:
         sections, figures, name = [], dict[str, str](), page_name(player)
+        mistakes = mistakes_of(report.play, player)
         for table in tables:
             is_studied = table.name in _STUDY_TABLES and (player, "form") in rows
             own = table._replace(
@@ -194,14 +178,15 @@ def _player_pages(site: Site, links: Links, report: Report, tables: Iterable[Tab
                 title=_OWN_TITLES.get(table.name, table.title),
                 lead=report.findings(player, table.name) if is_studied else (),
             )
+            own = leading_to_mistakes(own, links, mistakes)
             own = without_blanks(own.without(["player", "find"]))  # links replace `find` commands
             chart = charts.get(player) if table.name == "form" else None
             sections.append(Section(own, trends=[trend_of(player, chart)] if chart else []))
             figures |= _figures(own)
-        if mistakes := site.mistakes.get(player):
+        if mistakes:
             more = link(f"List all {count_of(len(mistakes), 'mistake')}", f"../mistakes/{name}")
-            sections += _worst_mistakes(site, links, [player], more)
-            yield f"mistakes/{name}", _mistakes_page(player, mistakes, links)
+            sections += worst_mistakes(report.play, links, player, more)
+            yield f"mistakes/{name}", mistakes_page(player, mistakes, links)
         yield f"players/{name}", _page(links, Document(player, (), ()), sections, figures)
 
 
@@ -259,59 +244,6 @@ def _head_to_head(played: Sequence[Meeting]) -> Table:
             won[pair] += match.winner == seat
     rows = [(*pair, times, won[pair], times - won[pair]) for pair, times in met.most_common()]
     return Table("head-to-head", _RIVAL_COLUMNS, rows, "Head to head")
-
-
-def _worst_mistakes(
-    site: Site, links: Links, players: Iterable[str], more: str = ""
-) -> list[Section]:
-    cards = [
-        Card(decision, match.players, str(match.date or ""), url=f"{url}#{decision.address}")
-        for player in players
-        for decision, match in site.worst.get(player, ())
-        if (url := links.match_url(match.path))
-    ]
-    cards.sort(key=lambda card: -card.decision.loss)
-    table = Table("mistakes", [], [], "Worst mistakes", lead=["Each links to its move."])
-    return [Section(table, cards=cards[:WORST_DRAWN], more=more)] if cards else []
-
-
-def _leading_to_mistakes(table: Table, site: Site, links: Links) -> Table:
-    """Each row of leaks or of cube errors opens the player's mistakes of its class."""
-    if table.name not in _CLASSES or not table.rows:
-        return table
-    (column, spelling), records = _CLASSES[table.name], table.records()
-    made = {
-        player: {c for each in own for c in each.classes} for player, own in site.mistakes.items()
-    }
-    for row in records:
-        if (name := spelling.format(row[column])) in made.get(player := str(row["player"]), ()):
-            row[column] = link(str(row[column]), f"{links.up}mistakes/{page_name(player)}#{name}")
-    return table._replace(rows=[list(row.values()) for row in records])
-
-
-def _mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> str:
-    """The address chooses the class that is shown. A long career has the worst of each class."""
-    rows, classes, counts = [], [], Counter[str]()
-    for each in sorted(mistakes, key=lambda each: -each.loss):
-        counts.update(each.classes)
-        if min(counts[name] for name in each.classes) <= _MOST_OF_A_CLASS:
-            url = links.match_url(each.match.path)
-            made = link(each.made, url and f"{url}#{each.address}")
-            against = each.opponent, str(each.match.date or "")
-            rows.append((each.loss, made, each.best, *against, each.game, each.move))
-            classes.append(each.classes)
-    is_cut = len(rows) < len(mistakes)
-    lead = [f"Only the {_MOST_OF_A_CLASS} worst of each kind are listed."] if is_cut else []
-    table = links.linked(without_blanks(Table("mistakes", _MISTAKE_COLUMNS, rows, "Mistakes")))
-    document = Document(f"The mistakes of {player}", lead, [table])
-    return render(
-        "mistakes.html",
-        site=links,
-        document=document,
-        player=player,
-        classes=classes,
-        counts=counts,
-    )
 
 
 def _public_view(event: EventReport, links: Links, played: Sequence[Meeting]) -> EventView:
