@@ -226,12 +226,13 @@ def test_a_take_point_that_an_automatic_recube_undoes_is_not_given():
 
 
 def test_the_score_comes_first_where_the_position_is_too_weak_for_a_money_double():
-    # The doubler is 3-away and the opponent 2-away, so a doubled loss is the match.
-    found = cube_reasons("4:5:0:7", 0.5, 0.6, (0.62, 0, 0, 0, 0), "missed-double")
-    gain, risk = match_chance(1, 2, False) - 0.5, match_chance(3, 1, False)
+    # At 4-away 3-away, every win is a gammon and every loss a single game.
+    found = cube_reasons("3:4:0:7", 0.5, 0.6, (0.45, 0.45, 0, 0, 0), "missed-double")
+    gain = 1 - match_chance(2, 3, False)
+    risk = match_chance(4, 2, False) - match_chance(4, 1, False)
     assert found[0] == (
         f"At this score the doubling window opens at {risk / (risk + gain):.0%} of games, "
-        "where for money it opens at 50%."
+        "where for money it opens at 33%."
     )
 
 
