@@ -1,9 +1,9 @@
 """How far a game's record has been followed, and what has been found in it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import islice
-from typing import NamedTuple
 
 from bganalyze.diagnostics import Code, Diagnostic, Severity, Span
 from bganalyze.formats import limits
@@ -28,77 +28,80 @@ from bganalyze.rules.plays import as_written, is_half_played, legal_plays, readi
 from bganalyze.rules.position import STARTS, Position
 
 _LONGEST_GAME = 200  # turns
+# These show that a move is missing, so not even the position that they are found in is known.
+_AFTER_A_GAP = frozenset({
+    Code.OUT_OF_TURN, Code.OPENING_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.UNANSWERED_DOUBLE,
+    Code.ANSWER_WITHOUT_DOUBLE, Code.PLAY_AFTER_GAME,
+})  # fmt: skip
 
 
-class Cursor(NamedTuple):
+@dataclass
+class Cursor:
     """A place in a record: one entry of a game or, with no `entry_index`, its score line."""
 
-    game: GameRecord
+    written: GameRecord
     game_index: int
     players: Players
     entry_index: int | None = None
-
-    @property
-    def entry(self) -> Entry | None:
-        return None if self.entry_index is None else self.game.entries[self.entry_index]
-
-    @property
-    def later_entries(self) -> list[Entry]:
-        """As many as are ever searched for evidence."""
-        return list(islice(self._later(), _LONGEST_GAME))
-
-    @property
-    def next_entry(self) -> Entry | None:
-        return next(self._later(), None)
-
-    def _later(self) -> Iterator[Entry]:
-        entries, first = self.game.entries, 0 if self.entry_index is None else self.entry_index + 1
-        return (entries[index] for index in range(first, len(entries)))
-
-    @property
-    def play_goes_on(self) -> bool:
-        """Whether a move follows. A resignation with a move after it was declined."""
-        later = (entry for entry in self._later() if type(entry) is not ResignationEntry)
-        return not isinstance(next(later, None), ResultEntry | None)
-
-    def at(self, entry: Entry) -> "Cursor":
-        """The cursor at an entry, which is looked for from the end of the game."""
-        entries = self.game.entries
-        indexes = (index for index in reversed(range(len(entries))) if entries[index] is entry)
-        return Cursor(*self[:-1], next(indexes, self.entry_index))
+    diagnostics: list[Diagnostic] = field(default_factory=list)
 
     def name(self, seat: Seat) -> str:
         return seat_name(self.players, seat)
 
+    def later_entries(self) -> Iterator[Entry]:
+        entries = self.written.entries
+        return (entries[index] for index in range((self.entry_index or 0) + 1, len(entries)))
+
+    def evidence(self) -> list[Entry]:
+        """As many of the later entries as are ever searched."""
+        return list(islice(self.later_entries(), _LONGEST_GAME))
+
+    @property
+    def next_entry(self) -> Entry | None:
+        return next(self.later_entries(), None)
+
+    @property
+    def play_goes_on(self) -> bool:
+        """Whether a move follows. A resignation with a move after it was declined."""
+        later = (entry for entry in self.later_entries() if type(entry) is not ResignationEntry)
+        return not isinstance(next(later, None), ResultEntry | None)
+
+    def index_of(self, entry: Entry) -> int | None:
+        """The place of an entry that has been reached."""
+        earlier = range(self.entry_index or 0, -1, -1)
+        return next((at for at in earlier if self.written.entries[at] is entry), self.entry_index)
+
     def stands(self, code: Code) -> bool:
         """Whether the record holds a ruling that lets this irregularity stand here."""
-        return code.can_stand and (self.entry.stands if self.entry else self.game.score_stands)
+        game, index = self.written, self.entry_index
+        return code.can_stand and (
+            game.score_stands if index is None else game.entries[index].stands
+        )
 
-    def diagnostic(
+    def report(
         self,
         code: Code,
         message: str,
         span: Span | None = None,
         *,
+        about: Entry | None = None,
         move: int | None = None,
         state: GameState | None = None,
         may_stand: bool = True,
-    ) -> Diagnostic:
-        game, severity = self.game, code.severity
+    ) -> None:
+        """Add a diagnostic at this place, or `about` an earlier entry."""
+        game, severity = self.written, code.severity
         if may_stand and self.stands(code):
             severity, message = Severity.WARNING, f"{message} (it stands, by the comment)"
-        span = span or (self.entry.span if self.entry else game.score_span or game.span)
-        return Diagnostic(
-            code,
-            severity,
-            message,
-            span,
-            game.number,
-            move,
-            state,
-            self.game_index,
-            self.entry_index,
+        index = self.index_of(about) if about else self.entry_index
+        place = (
+            game.score_span or game.span if index is None else (about or game.entries[index]).span
         )
+        numbers = game.number, move, state, self.game_index, index
+        self.add(Diagnostic(code, severity, message, span or place, *numbers))
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.diagnostics.append(diagnostic)
 
 
 class Trust(Enum):
@@ -109,38 +112,26 @@ class Trust(Enum):
     LOST = auto()
 
 
-class Doubts(NamedTuple):
-    """What a damaged record leaves open. A sound one never has any."""
+@dataclass(kw_only=True)
+class Progress(Cursor):
+    """A game up to the entry at the cursor. Following an entry changes it."""
 
+    state: GameState
+    moves: list[Move] = field(default_factory=list)
+    resignation: ResignationEntry | None = None
+    result: ResultEntry | None = None
+
+    # The rest is what a damaged record leaves open. A sound one never changes it.
     trust: Trust = Trust.SURE
-    since: int | None = None  # the entry that put the board in doubt
+    doubted_at: int | None = None  # the entry that put the board in doubt
+    doubtful_from: int | None = None  # the first move that is not surely true
+    pinned_at: int = 0  # how many moves came before the record last gave the whole board
     is_turn_open: bool = False  # either player may be next
     # The rest of a record may or may not follow a faulty cube action. This is the cube under the
     # other reading, and it takes over when a later number agrees with it.
     rival_cube: Cube | None = None
     rival_if_taken: Cube | None = None
-    reported: frozenset[Rule] = frozenset()  # breaking one of these again is the same fault
-
-
-NO_DOUBTS = Doubts()
-# These show that a move is missing, so not even the position that they are found in is known.
-_AFTER_A_GAP = frozenset({
-    Code.OUT_OF_TURN, Code.OPENING_DOUBLE, Code.DOUBLE_BEFORE_OPENING, Code.UNANSWERED_DOUBLE,
-    Code.ANSWER_WITHOUT_DOUBLE, Code.PLAY_AFTER_GAME,
-})  # fmt: skip
-
-
-class Progress(NamedTuple):
-    """The value that is folded over a game's entries."""
-
-    state: GameState
-    moves: tuple[Move, ...] = ()
-    diagnostics: tuple[Diagnostic, ...] = ()
-    doubts: Doubts = NO_DOUBTS
-    resignation: ResignationEntry | None = None
-    result: ResultEntry | None = None
-    pinned_at: int = 0  # how many moves came before the record last gave the whole board
-    doubtful_from: int | None = None  # the first move since then that is not surely true
+    broken: frozenset[Rule] = frozenset()  # breaking one of these again is the same fault
 
     @property
     def is_over(self) -> bool:
@@ -150,82 +141,79 @@ class Progress(NamedTuple):
     def errors(self) -> int:
         return sum(diagnostic.is_error for diagnostic in self.diagnostics)
 
+    @property
+    def next_move(self) -> int:
+        return len(self.moves) + 1
+
     def seen_by(self, seat: Seat) -> Position | None:
         """The board, unless it is lost."""
-        return None if self.doubts.trust is Trust.LOST else self.state.seen_by(seat)
+        return None if self.trust is Trust.LOST else self.state.seen_by(seat)
 
-    def with_move(
-        self,
-        written: WrittenMove,
-        next_state: GameState,
-        after: Position | None = None,
-        is_legal: bool = True,
-    ) -> "Progress":
-        move = Move(written, self.state, self.seen_by(written.seat), after, is_legal)
-        return Progress(next_state, (*self.moves, move), *self[2:])
+    def make(
+        self, written: WrittenMove, after: Position | None = None, is_legal: bool = True
+    ) -> None:
+        """List a move as made from the present state."""
+        self.moves.append(Move(written, self.state, self.seen_by(written.seat), after, is_legal))
 
-    def with_diagnostic(self, diagnostic: Diagnostic) -> "Progress":
-        """An error in a move leaves all that follows it in doubt."""
+    def add(self, diagnostic: Diagnostic) -> None:
         found = self.diagnostics
         is_hopeless = len(found) >= limits.FAULTS and found[-1].is_error
-        progress = self if is_hopeless else self._replace(diagnostics=(*found, diagnostic))
-        if not (diagnostic.is_error and diagnostic.move):
-            return progress
-        if diagnostic.code is Code.OUT_OF_TURN and diagnostic.move == 3:
-            return progress.doubting_all()  # the two opening turns may be in the wrong order
-        return progress.doubting(diagnostic.move - (diagnostic.code in _AFTER_A_GAP))
+        if not is_hopeless or diagnostic.code is Code.UNREADABLE:
+            found.append(diagnostic)
 
-    def doubting(self, first: int) -> "Progress":
-        earlier = self.doubtful_from
-        return self._replace(doubtful_from=first if earlier is None else min(first, earlier))
-
-    def doubting_all(self) -> "Progress":
-        """A typo can be a legal play, so a game that breaks may have gone wrong at any turn."""
-        return self.doubting(self.pinned_at)
-
-    @property
-    def marked_moves(self) -> tuple[Move, ...]:
-        if (first := self.doubtful_from) is None:
-            return self.moves
-        return self.moves[:first] + tuple(Move(*m[:-1], is_sure=False) for m in self.moves[first:])
-
-    def pinned_down(self, has_cube: bool) -> "Progress":
-        """The record gives the whole board, so what follows is sure again if the cube is."""
-        doubts = self.doubts._replace(trust=Trust.SURE, since=None)
-        if doubts.rival_cube and not has_cube:
-            return self._replace(doubts=doubts)
-        return self._replace(
-            moves=self.marked_moves,
-            doubts=doubts._replace(rival_cube=None, rival_if_taken=None),
-            pinned_at=len(self.moves),
-            doubtful_from=None,
-        )
-
-    def reporting(
+    def flag(
         self,
-        at: Cursor,
         code: Code,
         message: str,
-        span: Span | None = None,
+        *,
+        about: Entry | None = None,
         state: GameState | None = None,
-    ) -> "Progress":
-        """With a diagnostic about the move that is about to be made."""
-        move = len(self.moves) + 1
-        return self.with_diagnostic(at.diagnostic(code, message, span, move=move, state=state))
+        may_stand: bool = True,
+    ) -> None:
+        """Report the move that is about to be made. An error leaves all that follows in doubt."""
+        move = self.next_move
+        self.report(code, message, about=about, move=move, state=state, may_stand=may_stand)
+        if code.severity is Severity.WARNING or (may_stand and self.stands(code)):
+            return
+        if code is Code.OUT_OF_TURN and move == 3:
+            self.doubt_all()  # the two opening turns may be in the wrong order
+        else:
+            self.doubt(move - (code in _AFTER_A_GAP))
 
-    def with_turn_open(self, is_open: bool = True) -> "Progress":
-        return self._replace(doubts=self.doubts._replace(is_turn_open=is_open))
+    def doubt(self, first: int) -> None:
+        if self.doubtful_from is None or first < self.doubtful_from:
+            self.doubtful_from = first
 
-    def with_board_lost(self) -> "Progress":
-        lost = self.doubts._replace(trust=Trust.LOST)
-        return self.doubting(len(self.moves))._replace(doubts=lost)
+    def doubt_all(self) -> None:
+        """A typo can be a legal play, so a game that breaks may have gone wrong at any turn."""
+        self.doubt(self.pinned_at)
 
-    def reopened(self) -> "Progress":
+    def lose_board(self) -> None:
+        self.trust = Trust.LOST
+        self.doubt(len(self.moves))
+
+    def reopen(self) -> None:
         """The game did not end where its moves, as written, end it."""
-        return self._replace(state=self.state._replace(outcome=None))
+        self.lose_board()
+        self.state = self.state._replace(outcome=None)
 
+    def mark_doubtful_moves(self) -> None:
+        if (first := self.doubtful_from) is not None:
+            self.moves[first:] = [Move(*move[:-1], is_sure=False) for move in self.moves[first:]]
 
-# Set positions: the board or the cube, taken from the file.
+    def pin_down(self, has_cube: bool) -> None:
+        """The record gives the whole board, so what follows is sure again if the cube is."""
+        self.trust, self.doubted_at = Trust.SURE, None
+        if has_cube or not self.rival_cube:
+            self.mark_doubtful_moves()
+            self.pinned_at = len(self.moves)
+            self.doubtful_from = self.rival_cube = self.rival_if_taken = None
+
+    def take(self) -> None:
+        """The offer that is waiting, if there is one, is taken."""
+        if self.state.offer:
+            self.state = self.state.after_cube(CubeAction.TAKE)
+            self.rival_cube = self.rival_if_taken
 
 
 def state_set_up(state: GameState, setup: SetupEntry, later: Sequence[Entry]) -> GameState:
@@ -236,34 +224,6 @@ def state_set_up(state: GameState, setup: SetupEntry, later: Sequence[Entry]) ->
         state = state._replace(position=position, seat=LEFT, is_opening=position in STARTS)
         state = state.turned_to(next(seats, LEFT))
     return state._replace(cube=setup.cube or state.cube)
-
-
-def set_up(progress: Progress, setup: SetupEntry, at: Cursor) -> Progress:
-    state = state_set_up(progress.state, setup, at.later_entries)
-    progress = progress._replace(state=state)
-    is_board_set = setup.position_after(progress.seen_by(LEFT)) is not None
-    if is_board_set and (fault := why_impossible(state.position, state.rules.variant.checkers)):
-        progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
-        progress = progress.with_board_lost()
-    elif setup.position:
-        progress = progress.pinned_down(has_cube=setup.cube is not None)
-    value, owner = state.cube
-    is_complete = not isinstance(at.next_entry, SetupEntry)
-    if is_complete and value > 1 and owner is None and not state.rules.is_money:
-        fault = f"this position cannot occur: in a match, a cube on {value} has an owner"
-        progress = progress.with_diagnostic(at.diagnostic(Code.IMPOSSIBLE_POSITION, fault))
-        progress = progress.doubting(len(progress.moves))
-    return progress
-
-
-def why_impossible(position: Position, checkers: int, may_be_won: bool = False) -> str | None:
-    is_won = may_be_won and position.is_won and not position.flipped().is_won
-    if (position.is_possible or is_won) and max(map(sum, position)) <= checkers:
-        return None
-    return (
-        f"this position cannot occur: each side needs 1 to {checkers} checkers "
-        "in play, on points of its own"
-    )
 
 
 # What a written roll does to the board, allowing for exporters' habits.

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
 from bganalyze.errors import AmbiguousPlayError, IllegalActionError, InvalidValueError
 from bganalyze.rules.cube import (
+    CENTRED,
     LEFT,
     NO_NAMES,
     RIGHT,
@@ -480,7 +481,13 @@ class MatchState:
     def new_game(self) -> GameState:
         if self.winner is not None:
             raise IllegalActionError("the match is over")
-        return GameState.start(self.rules)._replace(score=self.score, crawford=self.crawford)
+        return self.start_of_game(self.crawford)
+
+    def start_of_game(self, crawford: bool) -> GameState:
+        """The step behind `new_game`. It checks nothing, so a replay can pass the match's end."""
+        board, rules = self.rules.variant.start, self.rules
+        fields = Situation(board, LEFT, CENTRED, self.score, rules, crawford, is_opening=True)
+        return GameState._make(fields)
 
     def after(self, outcome: Outcome) -> "MatchState":
         """The match once a game has ended like this."""
@@ -491,7 +498,7 @@ class MatchState:
         return self.scored(outcome.winner, outcome.points)
 
     def scored(self, winner: Seat | None, points: int) -> "MatchState":
-        """The step behind `after`. It checks nothing, so a replay can pass the match's end."""
+        """The step behind `after`, which likewise checks nothing."""
         score = self.score
         return MatchState(
             self.rules,
