@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bganalyze.errors import InputError
 from bganalyze.rules.game import GameState
-
-# The one table of diagnostic codes. Codes are public: add to them, and never rename one.
 
 
 class Severity(StrEnum):
@@ -16,104 +14,78 @@ class Severity(StrEnum):
     WARNING = "warning"  # irregular, but the result stands
 
 
+_WARNING, _CAN_STAND, _ON_THE_BOARD, _BEYOND_REPAIR = range(4)
+
+
 class Code(StrEnum):
+    """The one table of diagnostic codes. They are public: add to them, and never rename one."""
+
+    severity: Severity
+    can_stand: bool  # it can really happen at the table, so a ruling can let it stand
+    is_on_the_board: bool  # it stops the checkers from being followed, so its cause may lie earlier
+    may_be_a_typo: bool  # `fix` looks for a repair
+
+    def __new__(cls, name: str, *traits: int) -> Self:
+        code = str.__new__(cls, name)
+        code._value_ = name
+        code.severity = Severity.WARNING if _WARNING in traits else Severity.ERROR
+        code.can_stand, code.is_on_the_board = _CAN_STAND in traits, _ON_THE_BOARD in traits
+        code.may_be_a_typo = _WARNING not in traits and _BEYOND_REPAIR not in traits
+        return code
+
     # The file
-    UNREADABLE_FILE = "unreadable-file"
-    NOT_A_MATCH = "not-a-match"
-    TOO_LARGE = "too-large"
-    UNSUPPORTED_VARIANT = "unsupported-variant"
-    MISSING_LENGTH = "missing-length"
-    UNREADABLE = "unreadable"
-    STRAY_TEXT = "stray-text"
-    JOINED_ROWS = "joined-rows"
-    IMPOSSIBLE_POSITION = "impossible-position"
+    UNREADABLE_FILE = "unreadable-file", _BEYOND_REPAIR
+    NOT_A_MATCH = "not-a-match", _BEYOND_REPAIR
+    TOO_LARGE = "too-large", _BEYOND_REPAIR
+    UNSUPPORTED_VARIANT = "unsupported-variant", _BEYOND_REPAIR
+    MISSING_LENGTH = "missing-length", _BEYOND_REPAIR
+    UNREADABLE = "unreadable", _ON_THE_BOARD
+    STRAY_TEXT = "stray-text", _WARNING
+    JOINED_ROWS = "joined-rows", _WARNING
+    IMPOSSIBLE_POSITION = "impossible-position", _BEYOND_REPAIR
     # Checker play
-    ILLEGAL_PLAY = "illegal-play"
-    FALSE_DANCE = "false-dance"
-    HIDDEN_PLAY = "hidden-play"
-    OPENING_DOUBLE = "opening-double"
-    OUT_OF_TURN = "out-of-turn"
-    DECLARED_ILLEGAL_PLAY = "declared-illegal-play"
-    OMITTED_PLAY = "omitted-play"
-    FALSE_HIT = "false-hit"
-    AMBIGUOUS_ROUTE = "ambiguous-route"
+    ILLEGAL_PLAY = "illegal-play", _CAN_STAND, _ON_THE_BOARD
+    FALSE_DANCE = "false-dance", _CAN_STAND, _ON_THE_BOARD
+    HIDDEN_PLAY = "hidden-play", _ON_THE_BOARD
+    OPENING_DOUBLE = "opening-double", _CAN_STAND, _ON_THE_BOARD
+    OUT_OF_TURN = "out-of-turn", _CAN_STAND, _ON_THE_BOARD
+    DECLARED_ILLEGAL_PLAY = "declared-illegal-play", _WARNING
+    OMITTED_PLAY = "omitted-play", _WARNING
+    FALSE_HIT = "false-hit", _WARNING
+    AMBIGUOUS_ROUTE = "ambiguous-route", _WARNING
     # Shorthand
-    AMBIGUOUS_PLAY = "ambiguous-play"
-    SUPPLIED_ROLL = "supplied-roll"
+    AMBIGUOUS_PLAY = "ambiguous-play", _BEYOND_REPAIR
+    SUPPLIED_ROLL = "supplied-roll", _WARNING
     # The cube
-    DOUBLE_BEFORE_OPENING = "double-before-opening"
-    CRAWFORD_DOUBLE = "crawford-double"
-    DOUBLE_WITHOUT_CUBE = "double-without-cube"
-    CUBE_LIMIT = "cube-limit"
+    DOUBLE_BEFORE_OPENING = "double-before-opening", _CAN_STAND
+    CRAWFORD_DOUBLE = "crawford-double", _CAN_STAND
+    DOUBLE_WITHOUT_CUBE = "double-without-cube", _CAN_STAND
+    CUBE_LIMIT = "cube-limit", _CAN_STAND
     WRONG_CUBE_VALUE = "wrong-cube-value"
     UNANSWERED_DOUBLE = "unanswered-double"
     ANSWER_WITHOUT_DOUBLE = "answer-without-double"
-    ILLEGAL_BEAVER = "illegal-beaver"
-    DEAD_CUBE_DOUBLE = "dead-cube-double"
-    PASS_WITHOUT_DOUBLE = "pass-without-double"
+    ILLEGAL_BEAVER = "illegal-beaver", _CAN_STAND, _BEYOND_REPAIR
+    DEAD_CUBE_DOUBLE = "dead-cube-double", _WARNING
+    PASS_WITHOUT_DOUBLE = "pass-without-double", _WARNING
     # Results
-    WRONG_POINTS = "wrong-points"
+    WRONG_POINTS = "wrong-points", _CAN_STAND
     WRONG_WINNER = "wrong-winner"
-    PLAY_AFTER_GAME = "play-after-game"
-    EXCESS_RESIGNATION = "excess-resignation"
-    RESULT_COLUMN = "result-column"
-    UNCLEAR_WINNER = "unclear-winner"
-    UNLIKELY_WINNER = "unlikely-winner"
-    MISSING_RESULT = "missing-result"
+    PLAY_AFTER_GAME = "play-after-game", _ON_THE_BOARD
+    EXCESS_RESIGNATION = "excess-resignation", _WARNING
+    RESULT_COLUMN = "result-column", _WARNING
+    UNCLEAR_WINNER = "unclear-winner", _BEYOND_REPAIR
+    UNLIKELY_WINNER = "unlikely-winner", _WARNING
+    MISSING_RESULT = "missing-result", _WARNING
     # The match
-    WRONG_SCORE = "wrong-score"
-    WRONG_CRAWFORD = "wrong-crawford"
+    WRONG_SCORE = "wrong-score", _CAN_STAND
+    WRONG_CRAWFORD = "wrong-crawford", _BEYOND_REPAIR
     GAME_AFTER_MATCH = "game-after-match"
-    FALSE_MATCH_END = "false-match-end"
-    STARTS_MID_MATCH = "starts-mid-match"
-    UNFINISHED = "unfinished"
-    GAME_NUMBER = "game-number"
-    PLAYER_CHANGED = "player-changed"
+    FALSE_MATCH_END = "false-match-end", _WARNING
+    STARTS_MID_MATCH = "starts-mid-match", _WARNING
+    UNFINISHED = "unfinished", _WARNING
+    GAME_NUMBER = "game-number", _WARNING
+    PLAYER_CHANGED = "player-changed", _WARNING
 
-    @property
-    def severity(self) -> Severity:
-        return Severity.WARNING if self in _WARNINGS else Severity.ERROR
-
-    @property
-    def can_stand(self) -> bool:
-        """Whether this can really happen at the table, so that a ruling can let it stand."""
-        return self in _CAN_STAND
-
-    @property
-    def is_on_the_board(self) -> bool:
-        """Whether this stops the checkers from being followed, so its cause may lie earlier."""
-        return self in _ON_THE_BOARD
-
-    @property
-    def may_be_a_typo(self) -> bool:
-        """Whether `fix` looks for a repair."""
-        return self.severity is Severity.ERROR and self not in _BEYOND_REPAIR
-
-
-_WARNINGS = frozenset({
-    Code.STRAY_TEXT, Code.JOINED_ROWS, Code.DECLARED_ILLEGAL_PLAY, Code.OMITTED_PLAY,
-    Code.FALSE_HIT, Code.AMBIGUOUS_ROUTE, Code.DEAD_CUBE_DOUBLE, Code.PASS_WITHOUT_DOUBLE,
-    Code.EXCESS_RESIGNATION, Code.RESULT_COLUMN, Code.MISSING_RESULT,
-    Code.STARTS_MID_MATCH, Code.UNFINISHED, Code.GAME_NUMBER, Code.PLAYER_CHANGED,
-    Code.FALSE_MATCH_END, Code.UNLIKELY_WINNER, Code.SUPPLIED_ROLL,
-})  # fmt: skip
-_ON_THE_BOARD = frozenset({
-    Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.HIDDEN_PLAY, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,
-    Code.UNREADABLE, Code.PLAY_AFTER_GAME,
-})  # fmt: skip
-_BEYOND_REPAIR = frozenset({
-    Code.UNREADABLE_FILE, Code.NOT_A_MATCH, Code.TOO_LARGE, Code.UNSUPPORTED_VARIANT,
-    Code.MISSING_LENGTH, Code.IMPOSSIBLE_POSITION, Code.ILLEGAL_BEAVER, Code.WRONG_CRAWFORD,
-    Code.AMBIGUOUS_PLAY, Code.UNCLEAR_WINNER,
-})  # fmt: skip
-_CAN_STAND = frozenset({
-    Code.ILLEGAL_PLAY, Code.FALSE_DANCE, Code.OPENING_DOUBLE, Code.OUT_OF_TURN,
-    Code.DOUBLE_BEFORE_OPENING, Code.CRAWFORD_DOUBLE, Code.DOUBLE_WITHOUT_CUBE, Code.CUBE_LIMIT,
-    Code.ILLEGAL_BEAVER, Code.WRONG_POINTS, Code.WRONG_SCORE,
-})  # fmt: skip
-
-
-# A fault that was found, and its place in the file.
 
 _CONTEXT = 60  # characters of a long line shown on each side of the mark
 

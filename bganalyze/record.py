@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import ClassVar, NamedTuple, TypeAlias
 
 from bganalyze.diagnostics import Code, Diagnostic, Span, found
@@ -207,8 +207,8 @@ class Record:
 
     @property
     def has_analysis(self) -> bool:
-        entries = (entry for game in self.games for entry in game.entries)
-        return any(getattr(each, "analysis", None) for each in chain(self.games, entries))
+        parts = chain(self.games, *(game.entries for game in self.games))
+        return any(map(getattr, parts, repeat("analysis"), repeat(None)))
 
     def add_tag(self, name: str, value: str) -> None:
         """The last value of a name is the one that counts, but none is lost."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from bganalyze.record import Record
@@ -75,6 +76,7 @@ def _separator(text: str) -> str:
     return found[1] if found else ""
 
 
+@lru_cache(maxsize=1024)
 def readings(text: str) -> dict[str, date]:
     """Each day that the text can mean, by the order of its parts, such as `dmy`."""
     text = unicodedata.normalize("NFKD", text[:_LONGEST_DATE]).casefold()

@@ -2,16 +2,14 @@
 
 import pkgutil
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import pairwise
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.errors import InvalidValueError
-from bganalyze.record import (
-    NoPlay,
-)
+from bganalyze.record import NoPlay
 from bganalyze.rules.cube import Seat
 from bganalyze.rules.game import Action, CubeAction, Play, Resign, Roll
 from bganalyze.rules.plays import Step, Steps
@@ -25,36 +23,23 @@ def load_grammar(name: str, **options: Any) -> Lark:
     return Lark(source.decode(), parser="lalr", **options)
 
 
-class _Landing(NamedTuple):
-    point: int
-    hit: bool
-
-
-class _Repeat(NamedTuple):
-    times: int
-    hit: bool
-
-
 def _point(token: Token) -> int:
     return BAR if token.type == "BAR" else OFF if token.type == "OFF" else int(token)
 
 
 class _PlayBuilder(Transformer[Token, Steps | NoPlay]):
-    def landing(self, parts: list[Token]) -> _Landing:
-        return _Landing(_point(parts[0]), hit=len(parts) > 1)
-
-    def repeat(self, parts: list[Token]) -> _Repeat:
-        return _Repeat(int(parts[0]), hit=len(parts) > 1)
-
-    def route(self, parts: list[Token | _Landing | _Repeat]) -> Steps:
-        repeat = parts[-1] if isinstance(parts[-1], _Repeat) else _Repeat(1, hit=False)
-        stops = [_Landing(_point(cast(Token, parts[0])), hit=False)]
-        stops += [part for part in parts if isinstance(part, _Landing)]
-        if repeat.hit:
-            stops[-1] = stops[-1]._replace(hit=True)
-        steps = [Step(start.point, end.point, end.hit) for start, end in pairwise(stops)]
+    def route(self, tokens: list[Token]) -> Steps:
+        steps, point, times = list[Step](), _point(tokens[0]), 1
+        for token in tokens[1:]:
+            if token.type == "HIT":
+                steps[-1] = steps[-1]._replace(hit=True)
+            elif token.type == "COUNT":
+                times = int(token)
+            else:
+                steps.append(Step(point, _point(token)))
+                point = steps[-1].target
         # Some exporters write `0/0` for a die that could not be played.
-        return tuple(step for step in steps if step[:2] != (OFF, OFF)) * repeat.times
+        return tuple(step for step in steps if step[:2] != (OFF, OFF)) * times
 
     def play(self, routes: list[Steps]) -> Steps:
         return tuple(step for route in routes for step in route)
@@ -71,30 +56,18 @@ def _parser() -> Lark:
     return load_grammar("play", start="play", transformer=_PlayBuilder())
 
 
-@lru_cache(maxsize=1024)
-def _read_whole(text: str) -> Steps | NoPlay:
-    return cast(Steps | NoPlay, _parser().parse(text))
-
-
 @lru_cache(maxsize=4096)
-def _read_word(word: str) -> Steps | None:
-    try:
-        play = _parser().parse(word)
-    except UnexpectedInput:
-        return None
-    return play if isinstance(play, tuple) else None
+def _parse(text: str) -> Steps | NoPlay:
+    return cast(Steps | NoPlay, _parser().parse(text))
 
 
 def read_play(text: str) -> Steps | NoPlay:
     """Read a play, or raise lark's `UnexpectedInput` at the character that is wrong."""
     # An archive holds only a few hundred different steps, so each is parsed once.
-    play: Steps = ()
-    for word in text.split():
-        steps = _read_word(word)
-        if steps is None:
-            return _read_whole(text)
-        play += steps
-    return play
+    if all("/" in word for word in text.split()):
+        with suppress(UnexpectedInput):
+            return tuple(step for word in text.split() for step in cast(Steps, _parse(word)))
+    return _parse(text)
 
 
 # Reads one action from the text that `str` gives for it.

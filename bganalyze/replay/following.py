@@ -24,6 +24,7 @@ from bganalyze.replay.progress import (
     Progress,
     Trust,
     follow_checkers,
+    may_roll,
     omitted_play,
     state_set_up,
     unplayed_at_the_end,
@@ -256,15 +257,16 @@ def _survives(
 
 def _check_turn(game: Progress, roll: RollEntry) -> None:
     state, about = game.state, None
-    violation = state.violation(Roll(roll.dice)) if state.is_opening else None
-    if not (state.has_the_turn(roll.seat) or game.is_turn_open):
+    if may_roll(state, roll) or (game.is_turn_open and not state.is_opening):
+        return
+    if not (violation := state.violation(Roll(roll.dice))):
         name, skipped = game.name(roll.seat), game.name(state.seat)
         reason = f"{name} rolls out of turn: a turn by {skipped} is missing"
         violation = Violation(Rule.OUT_OF_TURN, reason)
         # A turn that the right player lacks belongs beside the left player's last one.
         if game.moves and game.moves[-1].seat == roll.seat == LEFT:
             about = game.moves[-1].written
-    if violation and not _survives(game, violation, about):
+    if not _survives(game, violation, about):
         game.lose_board()
 
 

@@ -35,7 +35,7 @@ _AFTER_A_GAP = frozenset({
 })  # fmt: skip
 
 
-@dataclass
+@dataclass(slots=True)
 class Cursor:
     """A place in a record: one entry of a game or, with no `entry_index`, its score line."""
 
@@ -112,7 +112,7 @@ class Trust(Enum):
     LOST = auto()
 
 
-@dataclass(kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Progress(Cursor):
     """A game up to the entry at the cursor. Following an entry changes it."""
 

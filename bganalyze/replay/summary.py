@@ -1,7 +1,6 @@
 """The little that is kept of each match in a batch: its result, and what identifies it."""
 
 import hashlib
-from array import array
 from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
@@ -17,7 +16,8 @@ from bganalyze.rules.plays import Steps
 from bganalyze.rules.score import Score
 
 _PLAY_CODES = 251  # a prime that keeps each turn within two bytes
-_PLAYS_REMEMBERED = 1 << 15
+_DOUBLE = "\0"
+_OTHER_SEAT = bytes.maketrans(bytes([LEFT, RIGHT]), bytes([RIGHT, LEFT]))
 
 
 class Summary(NamedTuple):
@@ -51,25 +51,12 @@ class Summary(NamedTuple):
 def summary_of(match: Match) -> Summary:
     errors = match.errors
     first = errors[0] if errors else None
-    # Formats disagree about takes, and about a turn cut short by resigning, so both are left out.
-    codes = array("H")  # twice a turn's code, or 0 for a double, plus the seat
-    for game in match.games:
-        codes.fromlist([
-            (2 * _turn_code(written.dice, written.play) if type(written) is RollEntry else 0)
-            + written.seat
-            for written, _, before, after, is_legal, _ in game.moves
-            if (
-                type(written) is RollEntry
-                and (written.play or written.illegal_board)
-                and (after or not (before and is_legal))
-            )
-            or type(written) is DoubleEntry
-        ])  # fmt: skip
+    codes, seats = _moves_made(match)
 
     def fingerprint(seat: Seat) -> bytes:
-        seen = array("H", [code ^ 1 for code in codes]) if seat == RIGHT else codes
+        movers = seats.translate(_OTHER_SEAT) if seat == RIGHT else seats
         results = bytes(game.winner == seat for game in match.games)
-        return hashlib.blake2b(seen.tobytes() + results, digest_size=16).digest()
+        return hashlib.blake2b(codes.encode() + movers + results, digest_size=16).digest()
 
     return Summary(
         path=match.path,
@@ -85,17 +72,36 @@ def summary_of(match: Match) -> Summary:
         date=date_played(match.record),
         stamp=(match.record.tag("Match ID") or match.record.tag("EventTime")).strip(),
         has_analysis=match.record.has_analysis,
-        turns="".join([chr(code >> 1) for code in codes if code > 1]),
+        turns=codes.replace(_DOUBLE, ""),
         fingerprints=(fingerprint(LEFT), fingerprint(RIGHT)),
         warnings=len(match.diagnostics) - len(errors),
     )
 
 
-@lru_cache(maxsize=_PLAYS_REMEMBERED)
-def _turn_code(dice: Dice, steps: Steps) -> int:
+def _moves_made(match: Match) -> tuple[str, bytearray]:
+    """A character for each play and double, and the seat of each.
+
+    Formats disagree about takes, and about a turn cut short by resigning, so both are left out.
+    """
+    codes, seats = [], bytearray()
+    for game in match.games:
+        for move in game.moves:
+            written = move.written
+            if type(written) is RollEntry and (written.play or written.illegal_board):
+                if move.after or not (move.before and move.is_legal):
+                    codes.append(_turn_code(written.dice, written.play))
+                    seats.append(written.seat)
+            elif type(written) is DoubleEntry:
+                codes.append(_DOUBLE)
+                seats.append(written.seat)
+    return "".join(codes), seats
+
+
+@lru_cache(maxsize=2**14)
+def _turn_code(dice: Dice, steps: Steps) -> str:
     """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
     play = sum(step.origin**3 - step.target**3 for step in steps)
-    return (max(dice) * 6 + min(dice)) * _PLAY_CODES + play % _PLAY_CODES
+    return chr((max(dice) * 6 + min(dice)) * _PLAY_CODES + play % _PLAY_CODES)
 
 
 def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:

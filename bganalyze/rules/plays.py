@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import chain, permutations
+from functools import lru_cache
+from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
 from bganalyze.rules.dice import Dice, dice_to_play, is_doublet
@@ -28,16 +29,15 @@ def as_written(position: Position, play: Steps) -> Position | None:
 
     None if no hand could make them: they take a checker that is not there, or land on a block.
     """
-    mover, opponent = list(position.mover), bytearray(position.opponent)
+    mover, opponent = list(position.mover), position.opponent
     for origin, target, _ in play:
         mover[origin] -= 1
         mover[target] += 1
         if OFF < target < BAR and opponent[BAR - target]:
             if opponent[BAR - target] > 1:
                 return None
-            opponent[BAR - target] = 0
-            opponent[BAR] += 1
-    return Position(bytes(mover), bytes(opponent)) if min(mover) >= 0 else None
+            opponent = _sent_to_bar(opponent, BAR - target)
+    return Position(bytes(mover), opponent) if min(mover) >= 0 else None
 
 
 def points_hit(before: Position, after: Position) -> set[int]:
@@ -148,7 +148,51 @@ def _sent_to_bar(side: bytes, point: int) -> bytes:
 
 # Whether a written play is legal, and which position it reaches.
 
-_NONE_OUTSIDE = bytes(BAR - HOME)
+# A step's origin, target and star, and the dice that it takes. A plain tuple is quicker to unpack.
+_SpentStep: TypeAlias = tuple[int, int, bool, tuple[int, ...]]
+
+
+@lru_cache(maxsize=2**14)
+def _spend_dice(dice: Dice, play: Steps) -> tuple[list[_SpentStep], list[int]]:
+    """The steps in playing order, up to the first that has no dice, and the dice that are left."""
+    steps, unplayed = [], list(dice_to_play(dice))
+    for step in _in_playing_order(play, dice):
+        spent = _dice_for(step, unplayed)
+        steps.append((step.origin, step.target, step.hit, spent))
+        if not spent:
+            break
+        for die in spent:
+            unplayed.remove(die)
+    return steps, unplayed
+
+
+def _in_playing_order(play: Steps, dice: Dice) -> list[Step]:
+    """Rearmost first, but a step that matches a die keeps it from a step that does not."""
+    origins = {step.origin for step in play}
+
+    def order(step: Step) -> tuple[bool, bool, int]:
+        is_odd = step.origin - step.target not in dice and step.target != OFF
+        feeds_another = step.target in origins
+        return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
+
+    return sorted(play, key=order)
+
+
+def _dice_for(step: Step, unplayed: list[int]) -> tuple[int, ...]:
+    """The fewest and lowest dice that add up to the step or, in a bear-off, pass it."""
+    pips = step.origin - step.target
+    if pips in unplayed:
+        return (pips,)
+    singly = [[die] for die in sorted(unplayed)]
+    for dice in singly + [unplayed[:count] for count in range(2, len(unplayed) + 1)]:
+        if sum(dice) == pips or (step.target == OFF and sum(dice) > pips > 0):
+            return tuple(dice)
+    return ()
+
+
+def fits_the_dice(dice: Dice, play: Steps) -> bool:
+    """Whether the steps are of the right lengths, so that the play is legal on some board."""
+    return all(spent for *_, spent in _spend_dice(dice, play)[0])
 
 
 def readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
@@ -202,67 +246,44 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
     This is the hot loop of `check`, some thirty times as fast as generating every play. It may
     only accept, and only a play whose stars are true: the generator decides whatever it leaves.
     """
-    own, opponent = position
-    mover = bytearray(own)
-    unplayed = [*dice, *dice] if dice[0] == dice[1] else [*dice]
-    # Rearmost first is a legal order if any is.
-    for origin, target, starred in sorted(play, reverse=True):
-        if not mover[origin] or (mover[BAR] and origin != BAR) or not unplayed:
+    steps, unplayed = _spend_dice(dice, play)
+    mover, opponent = bytearray(position.mover), position.opponent
+    for origin, target, starred, spent in steps:
+        if not mover[origin] or (mover[BAR] and origin != BAR):
             return None
-        if target == OFF and (starred or not mover.endswith(_NONE_OUTSIDE)):
+        if len(spent) != 1 and not _has_open_route(mover, opponent, origin, spent):
             return None
-        if starred and position.opponent[BAR - target] != 1:
-            return None
-        pips = origin - target
-        if pips in unplayed:
-            unplayed.remove(pips)
-        elif target == OFF and pips < (die := max(unplayed)) and rearmost(mover) == origin:
-            unplayed.remove(die)
-        elif not _spend_on_open_route(mover, opponent, origin, target, unplayed):
+        if target == OFF:
+            # Every checker must be home, and a spare pip is lost only from the highest point.
+            if starred or rearmost(mover) > (HOME if spent[0] == origin else origin):
+                return None
+        elif opposing := opponent[BAR - target]:
+            if opposing > 1:
+                return None
+            opponent = _sent_to_bar(opponent, BAR - target)
+        elif starred and not position.opponent[BAR - target]:
             return None
         mover[origin] -= 1
         mover[target] += 1
-        if target != OFF and (opposing := opponent[BAR - target]):
-            if opposing > 1:
-                return None
-            hit = bytearray(opponent)
-            hit[BAR - target] = 0
-            hit[BAR] += 1
-            opponent = bytes(hit)
     after = tuple.__new__(Position, (bytes(mover), opponent))
     return after if not unplayed or _cannot_go_on(after, dice, unplayed) else None
 
 
-def _spend_on_open_route(
-    mover: bytearray, opponent: bytes, origin: int, target: int, unplayed: list[int]
-) -> bool:
-    """Take the dice for a step over several of them, if it has a route past no opposing checker."""
-    if target == OFF or mover[BAR] > 1 or len(unplayed) < 2:
+def _has_open_route(mover: bytearray, opponent: bytes, origin: int, spent: tuple[int, ...]) -> bool:
+    """Whether a step over several dice can stay on the board, and touch no opposing checker."""
+    if not spent or sum(spent) >= origin or mover[BAR] > 1:
         return False
-    first, second = unplayed[:2]
-    pips = origin - target
-    if first != second:
-        used = 2
-        is_open = pips == first + second and not (
-            opponent[BAR - origin + first] and opponent[BAR - origin + second]
-        )
-    else:
-        used, spare = divmod(pips, first)
-        is_open = (
-            not spare
-            and 1 < used <= len(unplayed)
-            and not any(opponent[BAR - origin + first : BAR - target : first])
-        )
-    if is_open:
-        del unplayed[:used]
-    return is_open
+    start, end = BAR - origin, BAR - origin + sum(spent)
+    if spent[0] != spent[1]:
+        return not (opponent[start + spent[0]] and opponent[start + spent[1]])
+    return not any(opponent[start + spent[0] : end : spent[0]])
 
 
 def _cannot_go_on(after: Position, dice: Dice, unplayed: list[int]) -> bool:
     """Whether these dice are plainly lost, so that no other play could have used more of them."""
     mover, opponent = after
     if mover[BAR]:
-        return opponent[unplayed[0]] > 1 < opponent[unplayed[-1]]
+        return min(opponent[unplayed[0]], opponent[unplayed[-1]]) > 1
     if dice[0] == dice[1] or len(unplayed) == 2:
         # No step of a doublet takes another away, and a dance has no order to choose.
         return not any(any(single_steps(after, die)) for die in set(unplayed))
@@ -328,70 +349,37 @@ def name_play(position: Position, dice: Dice, after: Position) -> str:
 
 # Says why a play is illegal, in a player's words.
 
-_LONGEST_PLAY_SHOWN = 6
-
-
-def why_illegal(position: Position, dice: Dice, play: Steps) -> str:
-    return next(_reasons(position, dice, play))
-
 
 def a_legal_play(position: Position, dice: Dice) -> str:
     return name_play(position, dice, next(iter(legal_plays(position, dice))))
 
 
-def fits_the_dice(dice: Dice, play: Steps) -> bool:
-    """Whether the steps are of the right lengths, so that the play is legal on some board."""
-    unplayed = list(dice_to_play(dice))
-    for step in _in_playing_order(play, dice):
-        if step.target >= step.origin or not (spent := _dice_for(step, unplayed)):
-            return False
-        for die in spent:
-            unplayed.remove(die)
-    return True
-
-
-def _reasons(position: Position, dice: Dice, play: Steps) -> Iterator[str]:
-    """Every objection, the plainest first. Later ones assume that the earlier ones passed."""
+def why_illegal(position: Position, dice: Dice, play: Steps) -> str:
+    """The plainest objection. Each check assumes that those before it have passed."""
     roll = write_dice(dice)
     for step in play:
         if step.target >= step.origin:
             direction = "goes nowhere" if step.target == step.origin else "moves backwards"
-            yield f"{roll} cannot play {write_step(step)}: it {direction}"
-    board, unplayed = position, list(dice_to_play(dice))
-    for step in _in_playing_order(play, dice):
-        objection = _board_objection(board, step)
-        spent = _dice_for(step, unplayed)
-        objection = objection or _dice_objection(board, step, spent, unplayed, dice)
+            return f"{roll} cannot play {write_step(step)}: it {direction}"
+    board, (steps, unplayed) = position, _spend_dice(dice, play)
+    for origin, target, starred, spent in steps:
+        step = Step(origin, target, starred)
+        objection = _board_objection(board, step) or (
+            _route_objection(board, step, spent) if spent else _lack_of_dice(step, dice, unplayed)
+        )
         if objection:
-            yield f"{roll} cannot play {write_step(step)}: {objection}"
+            return f"{roll} cannot play {write_step(step)}: {objection}"
         board = as_written(board, (step,)) or board
-        for die in spent:
-            unplayed.remove(die)
-    for die in sorted(set(unplayed), reverse=True):
+    for die in unplayed:
         for step, _ in single_steps(board, die):
-            yield f"{roll} is not fully played: a {die} could also be played: {write_step(step)}"
-    best = next(iter(legal_plays(position, dice).values()))
-    written = write_steps(play[:_LONGEST_PLAY_SHOWN])
+            return f"{roll} is not fully played: a {die} could also be played: {write_step(step)}"
+    refusal = f"{roll} cannot play {write_steps(play)}"
+    best, example = next(iter(legal_plays(position, dice).values())), a_legal_play(position, dice)
     if not best:
-        yield f"{roll} cannot play {written}: there is no legal play"
-    example = a_legal_play(position, dice)
+        return f"{refusal}: there is no legal play"
     if unplayed and len(best) == 1 and not is_doublet(dice):
-        yield f"{roll} cannot play {written}: only one die can be played, so the larger: {example}"
-    if unplayed:
-        yield f"{roll} cannot play {written}: more of the roll can be played, as in {example}"
-    yield f"{roll} cannot play {written}"
-
-
-def _in_playing_order(play: Steps, dice: Dice) -> list[Step]:
-    """Rearmost first, but a step that matches a die keeps it from a step that does not."""
-    origins = {step.origin for step in play}
-
-    def order(step: Step) -> tuple[bool, bool, int]:
-        is_odd = step.origin - step.target not in dice and step.target != OFF
-        feeds_another = step.target in origins
-        return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
-
-    return sorted(play, key=order)
+        return f"{refusal}: only one die can be played, so the larger: {example}"
+    return f"{refusal}: more of the roll can be played, as in {example}" if unplayed else refusal
 
 
 def _board_objection(board: Position, step: Step) -> str | None:
@@ -410,36 +398,23 @@ def _board_objection(board: Position, step: Step) -> str | None:
     return None
 
 
-def _dice_for(step: Step, unplayed: list[int]) -> tuple[int, ...]:
-    """The fewest dice that add up to the step or, in a bear-off, pass it."""
-    pips = step.origin - step.target
-    choices = [
-        dice for size in range(1, len(unplayed) + 1) for dice in permutations(unplayed, size)
-    ]
-    exact = (dice for dice in choices if sum(dice) == pips)
-    enough = (dice for dice in choices if step.target == OFF and sum(dice) > pips)
-    return min((*exact, *enough), key=lambda dice: (len(dice), sum(dice)), default=())
-
-
-def _dice_objection(
-    board: Position, step: Step, spent: tuple[int, ...], unplayed: list[int], dice: Dice
-) -> str | None:
+def _lack_of_dice(step: Step, dice: Dice, unplayed: list[int]) -> str:
     pips = step.origin - step.target
     if not unplayed:
         return "all four dice are already played" if is_doublet(dice) else "both dice are played"
-    if not spent:
-        if pips in dice:
-            return f"the {pips} is already played"
-        return f"it needs a {pips}" if pips <= HOME else f"it needs {pips} pips"
-    if len(spent) == 1 and spent[0] > pips and rearmost(board.mover) > step.origin:
-        return f"a {spent[0]} must be played from the {rearmost(board.mover)}-point first"
-    routes = [
-        [step.origin - sum(order[:used]) for used in range(1, len(order))]
-        for order in set(permutations(spent))
-    ]
+    if pips in dice:
+        return f"the {pips} is already played"
+    return f"it needs a {pips}" if pips <= HOME else f"it needs {pips} pips"
+
+
+def _route_objection(board: Position, step: Step, spent: tuple[int, ...]) -> str | None:
+    rear = rearmost(board.mover)
+    if len(spent) == 1 and spent[0] > step.origin - step.target and rear > step.origin:
+        return f"a {spent[0]} must be played from the {rear}-point first"
+    routes = [[step.origin - pips for pips in accumulate(d[:-1])] for d in (spent, spent[::-1])]
     blocks = [[p for p in route if p > OFF and board.opposing(p) > 1] for route in routes]
-    if all(blocks):
-        points = sorted({block[0] for block in blocks})
-        subject = " and the ".join(f"{point}-point" for point in points)
-        return f"the {subject} on the way {'is' if len(points) == 1 else 'are'} blocked"
-    return None
+    if not all(blocks):
+        return None
+    points = sorted({block[0] for block in blocks})
+    subject = " and the ".join(f"{point}-point" for point in points)
+    return f"the {subject} on the way {'is' if len(points) == 1 else 'are'} blocked"

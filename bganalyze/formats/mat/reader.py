@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -366,6 +366,8 @@ _WIDE_AFTER_ROW_NUMBER = 10
 _WIDE_AFTER_MARGIN = 14
 _NARROWEST_COLUMN = 25
 _SAMPLE = 4000  # characters: a heading and a few dozen rows
+_WIDE_GAP, _NARROW_GAP, _NARROW_INDENT = r"\S {3,}\S|\t\t", r"\)  \S", r"\n {2,}(?i:win)"
+_TAB_BEFORE_A_LEFT_CELL = r"\) ?\t\d\d:[^\t\n]*\t+\S"
 _TWO_ROLLS = re.compile(r"([1-6][1-6]:[^:\n]{0,100}?)([ \t]+)[1-6][1-6]:")
 
 
@@ -375,8 +377,8 @@ def _indent(line: str) -> str:
 
 class Columns:
     def __init__(self, text: str, lines: Sequence[str]) -> None:
-        self._text = text
-        self._lines = lines
+        self._text, self._lines = text, lines
+        self._has = cache(lambda pattern: bool(re.search(pattern, text)))
 
     def seat(self, before: str, margin: str) -> Seat | None:
         """The seat of a cell that follows `before`, in a game indented by `margin`."""
@@ -389,7 +391,7 @@ class Columns:
             return self._seat_after_one_tab(bool(row_number))
         if len(gap) > 1:
             return LEFT
-        return LEFT if self._has_wide_gaps and (row_number or self._has_indents) else None
+        return LEFT if self._has(_WIDE_GAP) and (row_number or self._has_indents) else None
 
     def share_a_column(self, before: str, roll: Token) -> bool:
         """Whether the cell that follows `before` starts too near `roll` to be in another column."""
@@ -408,15 +410,14 @@ class Columns:
             for left, gap in _TWO_ROLLS.findall(self._text, 0, _SAMPLE)
         ]
         if not rows:
-            return (_NARROWEST_COLUMN, _WIDE_AFTER_ROW_NUMBER) if self._has_wide_gaps else (0, 0)
+            return (_NARROWEST_COLUMN, _WIDE_AFTER_ROW_NUMBER) if self._has(_WIDE_GAP) else (0, 0)
         widths, gaps = map(sorted, zip(*rows, strict=True))
         return widths[len(rows) // 2], gaps[len(rows) // 2]
 
     def _seat_after_one_tab(self, is_numbered: bool) -> Seat | None:
-        if self._tabs_open_the_left_column:
-            return LEFT if self._has_wide_gaps else None
-        has_narrow_gaps = self._has_narrow_gaps if is_numbered else self._has_narrow_indents
-        return RIGHT if has_narrow_gaps else None
+        if self._has(_TAB_BEFORE_A_LEFT_CELL):
+            return LEFT if self._has(_WIDE_GAP) else None
+        return RIGHT if self._has(_NARROW_GAP if is_numbered else _NARROW_INDENT) else None
 
     def _width(self, text: str) -> int:
         return len(text.expandtabs(self._tab_size)) if "\t" in text else len(text)
@@ -425,25 +426,6 @@ class Columns:
     def _tab_size(self) -> int:
         """No gap is wider than some 50 columns, so a long run of tabs shows that each is narrow."""
         return 2 if "\t" * 13 in self._text else 4 if "\t" * 7 in self._text else 8
-
-    def _has(self, pattern: str) -> bool:
-        return bool(re.search(pattern, self._text))
-
-    @cached_property
-    def _has_wide_gaps(self) -> bool:
-        return self._has(r"\S {3,}\S|\t\t")
-
-    @cached_property
-    def _has_narrow_gaps(self) -> bool:
-        return self._has(r"\)  \S")
-
-    @cached_property
-    def _has_narrow_indents(self) -> bool:
-        return self._has(r"\n {2,}(?i:win)")
-
-    @cached_property
-    def _tabs_open_the_left_column(self) -> bool:
-        return self._has(r"\) ?\t\d\d:[^\t\n]*\t+\S")
 
     @cached_property
     def _has_indents(self) -> bool:

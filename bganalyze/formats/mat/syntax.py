@@ -3,39 +3,37 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bganalyze.diagnostics import Span
 from bganalyze.formats.notation import load_grammar, read_play
 from bganalyze.record import (
-    BeaverEntry,
-    DoubleEntry,
+    CUBE_ENTRIES,
     Entry,
     GameRecord,
     NoPlay,
-    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
-    TakeEntry,
     UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, Cube, Seat, other
 from bganalyze.rules.dice import Dice
+from bganalyze.rules.game import CubeAction
 from bganalyze.rules.plays import Steps
-from bganalyze.rules.position import BAR, Position, from_signed_counts
+from bganalyze.rules.position import Position, from_signed_counts, signed_counts
 from bganalyze.rules.score import Score, Win
 from bganalyze.words import excerpt
 
 # Given `seat` and `span`, makes the entry that a cell's text stands for.
 EntryMaker: TypeAlias = Callable[..., Entry | None]
 
-
 _SIZES = {win.name.lower(): win for win in Win} | {"normal": Win.SINGLE}
 _SCORE = re.compile(r":[ \t]*([0-9]{1,9})(?!\S)")
+_PLAIN_NAME = re.compile(r"\w[\w .'-]*")
 
 
 class MatchText(NamedTuple):
@@ -76,41 +74,18 @@ def _crawford(markers: list[Any]) -> bool | None:
 
 class _Builder(Transformer[Token, Any]):
     def transcript(self, parts: list[Any]) -> list[MatchText]:
-        matches = [part for part in parts if isinstance(part, MatchText)]
-        heading, *games = parts[: len(parts) - len(matches)]
-        return [MatchText(None, heading, games[0] if games else []), *matches]
+        heading, games, *matches = parts
+        return [MatchText(None, heading, games), *matches]
 
-    def match(self, parts: list[Any]) -> MatchText:
-        length_line, heading, *games = parts
-        return MatchText(length_line, heading, games[0] if games else [])
+    match = MatchText._make
+    heading = games = game = unnumbered_game = list
 
-    heading = games = list
-
-    def game(self, parts: list[Token | list[Token]]) -> list[Token]:
-        return [token for part in parts for token in (part if isinstance(part, list) else [part])]
-
-    unnumbered_game = game
-
-    def unannounced_game(self, parts: list[Any]) -> list[Token]:
-        parts[0].type = parts[0].type.removeprefix("FIRST_")
-        return self.game(parts)
-
-    def body(self, parts: list[Any]) -> list[Token]:
-        tokens: list[Token] = parts[0] if len(parts) > 1 else []
-        tokens.append(parts[-1])
+    def unannounced_game(self, tokens: list[Token]) -> list[Token]:
+        tokens[0].type = tokens[0].type.removeprefix("FIRST_")
         return tokens
 
-    def double(self, parts: list[Token]) -> EntryMaker:
-        return partial(DoubleEntry, value=_number(parts))
-
-    def beaver(self, parts: list[Token]) -> EntryMaker:
-        return partial(BeaverEntry, value=_number(parts))
-
-    def take(self, _: list[Token]) -> EntryMaker:
-        return TakeEntry
-
-    def drop(self, _: list[Token]) -> EntryMaker:
-        return PassEntry
+    def cube_action(self, parts: list[Token]) -> EntryMaker:
+        return partial(CUBE_ENTRIES[CubeAction[parts[0].type]], value=_number(parts[1:]))
 
     def result(self, parts: list[Token]) -> EntryMaker:
         return partial(ResultEntry, points=int(parts[0]), ends_match=len(parts) > 1)
@@ -181,18 +156,21 @@ def split_transcript(text: str) -> list[MatchText]:
     return list(matches)
 
 
-def read_score_line(text: str) -> object:
-    """The lines of one match differ only in their scores, so the rest is parsed just once."""
+def read_score_line(text: str) -> ScoreLine | None:
+    """The lines of one match differ only in their scores, so the rest is parsed once at most."""
     pieces = _SCORE.split(text)
     if len(pieces) != 5:
-        return read_strictly("score_line", text)
-    line = read_strictly("score_line", " : 0 ".join(map(str.strip, pieces[::2])).strip())
-    score = int(pieces[1]), int(pieces[3])
-    return line._replace(score=score) if isinstance(line, ScoreLine) else None
+        return cast(ScoreLine | None, read_strictly("score_line", text))
+    left, left_score, right, right_score, marker = map(str.strip, pieces)
+    score = int(left_score), int(right_score)
+    if not marker and _PLAIN_NAME.fullmatch(left) and _PLAIN_NAME.fullmatch(right):
+        return ScoreLine((left, right), ("", ""), score, None)
+    line: ScoreLine | None = read_strictly("score_line", f"{left} : 0 {right} : 0 {marker}".strip())
+    return line and line._replace(score=score)
 
 
 @lru_cache(maxsize=4096)
-def read_strictly(rule: str, text: str) -> object:
+def read_strictly(rule: str, text: str) -> Any:
     """Level 2: the value of a line or cell under one rule, or None if it does not fit."""
     try:
         return _parser().parse(text, start=rule)
@@ -204,7 +182,7 @@ def read_strictly(rule: str, text: str) -> object:
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
 DICE_WIDTH = len("31:")
-_new = tuple.__new__  # builds a NamedTuple in half the time
+_PLAIN_ROW = re.compile(r".*?\) +(?P<left>.*)([1-6][1-6]:|Doubles|Takes|Drops)")
 
 
 def span_of(token: Token) -> Span:
@@ -216,46 +194,46 @@ def dice_in(cell: str) -> Dice | None:
 
 
 @lru_cache(maxsize=2**16)
-def _plain_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
-    """The dice and the play of a well-formed cell."""
+def _read_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
     dice, play = _DICE[text[:DICE_WIDTH]], read_play(text[DICE_WIDTH:])
     return (dice, (), play) if isinstance(play, NoPlay) else (dice, play, None)
 
 
-def read_plain_rows(token: Token) -> list[RollEntry]:
+def read_plain_rows(token: Token) -> list[Entry]:
     """The token starts at the end of the line above its first row."""
-    rolls = []
+    entries = []
     for number, row in enumerate(token.split("\n"), token.line or 1):
-        if (left := row.find(":") + 1 - DICE_WIDTH) > 0:
-            right = row.rfind(":") + 1 - DICE_WIDTH
-            dice, play, no_play = _plain_roll(cell := row[left:right].rstrip())
-            span = _new(Span, (number, left + 1, len(cell)))
-            rolls.append(RollEntry(LEFT, dice, play, span, no_play))
-            dice, play, no_play = _plain_roll(cell := row[right:].rstrip())
-            span = _new(Span, (number, right + 1, len(cell)))
-            rolls.append(RollEntry(RIGHT, dice, play, span, no_play))
-    return rolls
+        left, right = row.find(":") + 1 - DICE_WIDTH, row.rfind(":") + 1 - DICE_WIDTH
+        if left == right:  # it is not a row of two rolls
+            if not (cells := _PLAIN_ROW.match(row)):
+                continue
+            left, right = cells.span("left")
+        if left < right:
+            entries.append(_plain_cell(row[left:right].rstrip(), LEFT, number, left + 1))
+        entries.append(_plain_cell(row[right:].rstrip(), RIGHT, number, right + 1))
+    return entries
+
+
+def _plain_cell(text: str, seat: Seat, line: int, column: int) -> Entry:
+    span = tuple.__new__(Span, (line, column, len(text)))  # half the time of Span()
+    if ":" not in text:
+        cube_action: Entry = read_strictly("cell", text)(seat=seat, span=span)
+        return cube_action
+    dice, play, no_play = _read_roll(text)
+    return RollEntry(seat, dice, play, span, no_play)
 
 
 def read_cell(token: Token, seat: Seat) -> Entry | None:
     """The cell's entry. None for a cell that says only that nothing happened."""
-    text: str = token.value
-    span = span_of(token)
-    fault_at = None
+    text, span, fault_at = token.value, span_of(token), None
     if token.type == "ROLL":
         try:
-            play = read_play(text[DICE_WIDTH:])
+            dice, play, no_play = _read_roll(text)
+            return RollEntry(seat, dice, play, span, no_play)
         except UnexpectedInput as error:
             fault_at = DICE_WIDTH + (error.pos_in_stream or 0)
-        else:
-            if isinstance(play, NoPlay):
-                return RollEntry(seat, _DICE[text[:DICE_WIDTH]], (), span, play)
-            return RollEntry(seat, _DICE[text[:DICE_WIDTH]], play, span)
-    make: Callable[..., Entry | None] | object = read_strictly("cell", text)
-    if callable(make):
-        entry: Entry | None = make(seat=seat, span=span)
-        return entry
-    return _unreadable(text, seat, span, fault_at)
+    make: EntryMaker | None = read_strictly("cell", text)
+    return make(seat=seat, span=span) if make else _unreadable(text, seat, span, fault_at)
 
 
 def _unreadable(text: str, seat: Seat, span: Span, fault_at: int | None) -> UnreadableEntry:
@@ -303,16 +281,13 @@ def snowie_fields(
     """The fields for an illegal play by `seat` that left the board as `after`."""
     order = other(seat), seat
     score = game.score or (0, 0)
-    board = after.flipped()
     fields = (
         *(record.rules.length, int(record.rules.jacoby), 0, 1, seat),
         *(" ".join(record.players[each][:80].replace(";", ",").split()) for each in order),
         int(bool(game.crawford)),
         *(score[each] for each in order),
         *(cube.value, 0 if cube.owner is None else -1 if cube.owner == seat else 1),
-        -board.opponent[BAR],
-        *(board.mover[point] - board.opposing(point) for point in range(1, BAR)),
-        board.mover[BAR],
+        *signed_counts(after.flipped()),
         *next_dice,
     )
     return "".join(f"{field};" for field in fields)
