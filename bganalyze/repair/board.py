@@ -79,7 +79,7 @@ class BoardSearch:
             is_after_setup = at > 0 and isinstance(old[at - 1], SetupEntry)
             states = self._budget.follow(entries, self._states[: at + 1 - is_after_setup])
             gets_past = len(entries) - len(states) < len(old) - len(self._states)
-            if entries and gets_past and len(states) > at + bool(new):
+            if gets_past and len(states) > at + bool(new):
                 change = guess.as_change(self._game.index, old, self._dialect)
                 yield Attempt(**vars(change), entries=entries, states=states, first_changed=at)
 
@@ -96,8 +96,9 @@ class BoardSearch:
             for turn, _ in _turns(state.seat, state.position):
                 yield Guess(self.break_at, 0, [turn], costs.MISSING_ROLL, _MISSING_TURN)
         for at in self._nearby():
-            yield from self._extra_cells(at)
-            yield from self._misplaced_cells(at)
+            across = self._across(at)
+            yield from self._extra_cells(at, across)
+            yield from self._misplaced_cells(at, across)
 
     def rare_typos(self) -> Iterator[Guess]:
         """These try every roll in several places, so they wait until the others have failed."""
@@ -162,8 +163,9 @@ class BoardSearch:
         if is_legal:
             reason = "this play is legal, but the game does not follow from it"
         plays = legal_plays(self._states[at].seen_by(roll.seat), roll.dice)
+        written = self._states[at + 1].seen_by(roll.seat) if is_legal else None
         for after, play in plays.items():
-            if not is_legal or after != self._states[at + 1].seen_by(roll.seat):
+            if after != written:
                 cost = costs.of_a_play(roll.play, play, len(plays), is_legal)
                 yield Guess(at, 1, [RollEntry(roll.seat, roll.dice, play, roll.span)], cost, reason)
 
@@ -237,8 +239,8 @@ class BoardSearch:
             moves.append(replace(entry, seat=other(entry.seat)))
         return moves
 
-    def _extra_cells(self, at: int) -> Iterator[Guess]:
-        text_of, across = self._dialect.text_of, self._across(at)
+    def _extra_cells(self, at: int, across: list[Entry]) -> Iterator[Guess]:
+        text_of = self._dialect.text_of
         earlier = set(map(text_of, self._entries[max(0, at - 2) : at]))
         for count in (1, 2)[: len(across)]:
             if not earlier.issuperset(map(text_of, self._entries[at : at + count])):
@@ -249,8 +251,8 @@ class BoardSearch:
             if count == 1 and across[1:]:
                 yield repeat._replace(cost=repeat.cost + costs.SHIFTED_COLUMNS, moved=across[1:])
 
-    def _misplaced_cells(self, at: int) -> Iterator[Guess]:
-        cells, across = self._entries[at : at + 4], self._across(at)
+    def _misplaced_cells(self, at: int, across: list[Entry]) -> Iterator[Guess]:
+        cells = self._entries[at : at + 4]
         guess = Guess(at, 0, [], costs.WRONG_COLUMN, "wrong column", moved=across[:1])
         yield guess
         if across[1:]:

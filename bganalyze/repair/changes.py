@@ -98,9 +98,9 @@ class Guess(NamedTuple):
     def as_change(self, game: int, entries: Sequence[Entry], dialect: Dialect) -> Change:
         at, old = self.at, entries[self.at : self.at + self.removed]
         like = old[0].play if old and isinstance(old[0], RollEntry) else ()
-        rolls = (cell for cell in self.new if isinstance(cell, RollEntry))
-        texts = {id(roll): dialect.cell(roll.dice, roll.play, like) for roll in rolls}
-        texts = {id(self.new[0]): self.text} if self.text else texts
+        texts = {id(cell): self.text for cell in self.new}
+        for roll in (cell for cell in self.new if isinstance(cell, RollEntry) and not self.text):
+            texts[id(roll)] = dialect.cell(roll.dice, roll.play, like)
         first = entries[at] if at < len(entries) else None
         # An answer that is put in is reported at its double.
         is_an_answer = not old and isinstance(next(iter(self.new), None), TakeEntry | PassEntry)

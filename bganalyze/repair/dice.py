@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
 from lark import Token, UnexpectedInput
@@ -17,21 +18,14 @@ from bganalyze.repair.changes import Typo
 from bganalyze.replay.match import Game
 from bganalyze.replay.progress import follow_checkers, position_after
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
-from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_opening_roll
+from bganalyze.rules.dice import ROLLS, Dice, dice_to_play, is_opening_roll, ways
 from bganalyze.rules.game import GameState
-from bganalyze.rules.missing_dice import (
-    LIKELIEST_ROLLS,
-    Fit,
-    bears_off,
-    implied_dice,
-    is_a_guess,
-    likeliest,
-    pips_of,
-    rolls_that_play,
-)
-from bganalyze.rules.plays import Steps, write_dice
+from bganalyze.rules.missing_dice import Fit, bears_off, could_make, is_a_guess, likeliest, pips_of
+from bganalyze.rules.plays import Steps, as_written, readings, write_dice
 from bganalyze.rules.position import BAR
 from bganalyze.words import count_of, excerpt
+
+_LIKELIEST_ROLLS = sorted(ROLLS, key=lambda dice: (ways(dice), dice), reverse=True)
 
 
 class SuppliedDice(NamedTuple):
@@ -45,18 +39,40 @@ def is_supplied(entry: Entry) -> TypeGuard[RollEntry]:
     return isinstance(entry, RollEntry) and isinstance(entry.dice, SuppliedDice)
 
 
+@lru_cache(maxsize=4096)
+def _implied_dice(play: Steps) -> list[Dice]:
+    """The rolls that could give these steps with a die or more each, the likeliest first."""
+
+    def oddity(dice: Dice) -> tuple[bool, int, int]:
+        order, singles = dice_to_play(dice), sum(s.origin - s.target in dice for s in play)
+        return bears_off(play) and len(play) != len(order), sum(order), -singles
+
+    enough = (dice for dice in _LIKELIEST_ROLLS if len(play) <= len(dice_to_play(dice)))
+    rolls = [dice for dice in enough if could_make(dice, play)]
+    return sorted(rolls, key=oddity) if play else rolls
+
+
 def supplied_roll(seat: Seat, play: Steps = (), known: str = "") -> RollEntry:
     """A play, or a dance, with the dice that its steps suggest. `known` may hold one of them."""
-    rolls = implied_dice(play) or LIKELIEST_ROLLS
-    dice = next((d for d in implied_dice(play) if any(str(die) in known for die in d)), rolls[0])
+    agreeing = (dice for dice in _implied_dice(play) if any(str(die) in known for die in dice))
+    dice = next(agreeing, (_implied_dice(play) or _LIKELIEST_ROLLS)[0])
     return RollEntry(seat, SuppliedDice(*dice), play, no_play=None if play else NoPlay.DANCE)
 
 
 def fitting_rolls(state: GameState, roll: RollEntry) -> Iterator[Fit]:
-    """Each choice of dice that makes a supplied roll legal, with its present dice first."""
-    rolls = dict.fromkeys((roll.dice, *implied_dice(roll.play)))
-    possible = filter(is_opening_roll, rolls) if state.is_opening else rolls
-    return rolls_that_play(state.seen_by(roll.seat), roll.play, possible)
+    """Each choice of dice that makes a supplied roll legal.
+
+    Its present dice come first, and any that would hit on the way come last.
+    """
+    before, play, hit_on_the_way = state.seen_by(roll.seat), roll.play, []
+    rolls = dict.fromkeys((roll.dice, *_implied_dice(play)))
+    for dice in filter(is_opening_roll, rolls) if state.is_opening else rolls:
+        for after in readings(before, dice, play)[:1]:
+            if after.opponent == before.opponent or after == as_written(before, play):
+                yield Fit(dice, play, after)
+            else:
+                hit_on_the_way.append(Fit(dice, play, after))
+    yield from hit_on_the_way
 
 
 def fitted(state: GameState, roll: RollEntry) -> RollEntry | None:
@@ -212,7 +228,7 @@ def _two_cells(whole: Entry, text: str, span: Span) -> list[Entry]:
 
 def _dice_for(roll: RollEntry) -> list[Dice]:
     """Of the dice that the steps imply, those that the cell allows."""
-    implied = implied_dice(roll.play)
+    implied = _implied_dice(roll.play)
     return [dice for dice in implied if is_supplied(roll) or set(dice) == set(roll.dice)]
 
 

@@ -6,6 +6,7 @@ Unlike a typo, an omission may be on every line. So all are filled in before the
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from math import log
 from typing import NamedTuple
 
@@ -168,12 +169,9 @@ def _without_shifts(
         return []
     if not fitted(at_break, supplied_roll(at_break.seat)):
         return []
-    in_turn = zip(
-        cells, _seated(cells, start.turned_to(cells[0].seat), True, budget)[0], strict=True
-    )
-    entries = [
-        old if isinstance(old, ResultEntry | ResignationEntry) else new for old, new in in_turn
-    ]
+    seated, _ = _seated(cells, start.turned_to(cells[0].seat), True, budget)
+    pairs = zip(cells, seated, strict=True)
+    entries = [new if isinstance(old, WrittenMove) else old for old, new in pairs]
     filled = _with_dances(entries, start)
     is_whole = len(filled) > len(cells) and len(follow_supplied(filled, [start])) > len(filled)
     return filled if is_whole else []
@@ -267,39 +265,40 @@ _DOUBLE_FROM_THE_BAR = 2.0
 class _Seating(NamedTuple):
     cost: float
     state: GameState
+    omits_dances: bool
     cells: tuple[Entry, ...] = ()
-    omits_dances: bool = False
 
 
 def _seated(
-    entries: Sequence[Entry], start: GameState, omits_dances: bool, budget: Budget
+    cells: Sequence[Entry], start: GameState, omits_dances: bool, budget: Budget
 ) -> tuple[list[Entry], bool]:
-    """The cells, and whether another seating is about as good. The player on roll moves first.
-
-    A result has no seat where neither the board nor its own column gives it one.
-    """
-    seatings = [_Seating(0, start, (), omits_dances)]
-    for index, entry in enumerate(entries):
+    """The cells, and whether another seating is about as good. The player on roll moves first."""
+    seatings = [_Seating(0, start, omits_dances)]
+    for cell, following in zip_longest(cells, cells[1:]):
         budget.spend(_MOVES_A_TURN * len(seatings))
-        following = entries[index + 1] if index + 1 < len(entries) else None
-        turns = (turn for seating in seatings for turn in _with_or_without_a_dance(seating, entry))
-        longer = (seating for turn in turns for seating in _after_cell(turn, entry, following))
-        ranked = sorted(longer, key=lambda seating: seating.cost)
-        seatings = [s for s in ranked[:_SEATINGS_KEPT] if s.cost < ranked[0].cost + _HOPELESS]
+        longer = []
+        for seating in (each for old in seatings for each in _with_or_without_a_dance(old, cell)):
+            seated = _in_its_seat(cell, seating.state)
+            for cost, state in _after_cell(seating.state, seated, following):
+                so_far = (*seating.cells, seated)
+                longer.append(_Seating(seating.cost + cost, state, seating.omits_dances, so_far))
+        longer.sort(key=lambda seating: seating.cost)
+        seatings = [s for s in longer[:_SEATINGS_KEPT] if s.cost < longer[0].cost + _HOPELESS]
     best = seatings[0]
     has_a_rival = any(s.cost < best.cost + _ILLEGAL and s.cells != best.cells for s in seatings)
     return list(best.cells), has_a_rival
 
 
-def _with_or_without_a_dance(seating: _Seating, entry: Entry) -> Iterator[_Seating]:
+def _with_or_without_a_dance(seating: _Seating, cell: Entry) -> Iterator[_Seating]:
     yield seating
-    state = seating.state
-    starts_a_turn = isinstance(entry, RollEntry | DoubleEntry | UnreadableEntry)
-    if starts_a_turn and not (state.is_opening or state.offer or state.outcome):
-        cost = _cost_of_a_dance(state, entry)
-        if cost is not None:
-            cost += seating.cost + (0 if seating.omits_dances else _FIRST_DANCE_LEFT_OUT)
-            yield _Seating(cost, state.turned_to(other(state.seat)), seating.cells, True)
+    state, starts_a_turn = (
+        seating.state,
+        isinstance(cell, RollEntry | DoubleEntry | UnreadableEntry),
+    )
+    is_to_roll = not (state.is_opening or state.offer or state.outcome)
+    if starts_a_turn and is_to_roll and (cost := _cost_of_a_dance(state, cell)) is not None:
+        cost += seating.cost + (0 if seating.omits_dances else _FIRST_DANCE_LEFT_OUT)
+        yield _Seating(cost, state.turned_to(other(state.seat)), True, seating.cells)
 
 
 def _cost_of_a_dance(state: GameState, following: Entry) -> float | None:
@@ -313,44 +312,37 @@ def _cost_of_a_dance(state: GameState, following: Entry) -> float | None:
     return _DANCE_WITH_A_MOVE if roll and not own else None
 
 
-def _after_cell(seating: _Seating, entry: Entry, following: Entry | None) -> Iterator[_Seating]:
-    state = seating.state
-    outcomes: Iterable[tuple[float, GameState]] = [(0, state)]
-    if isinstance(entry, SetupEntry):
-        outcomes = [(0, state_set_up(state, entry, ()) or state)]
-    elif isinstance(entry, ResultEntry):
-        by_column = RIGHT if entry.seat == RIGHT else None
-        entry = replace(entry, seat=state.outcome.winner if state.outcome else by_column)
-    elif isinstance(entry, ResignationEntry):
-        entry = replace(entry, seat=None)
-    elif isinstance(entry := replace(entry, seat=state.to_act), RollEntry):
-        outcomes = _after_roll(state, entry)
-    elif isinstance(entry, UnreadableEntry):
-        outcomes = [(0, _after_unreadable(state, following))]
-    else:
-        outcomes = [(_cost_of(entry, state), state.after_cube(entry.action))]
-    for cost, after in outcomes:
-        yield seating._replace(cost=seating.cost + cost, state=after, cells=(*seating.cells, entry))
+def _in_its_seat(cell: Entry, state: GameState) -> Entry:
+    """A result has no seat where neither the board nor its own column gives it one."""
+    if isinstance(cell, ResultEntry):
+        by_column = RIGHT if cell.seat == RIGHT else None
+        return replace(cell, seat=state.outcome.winner if state.outcome else by_column)
+    if isinstance(cell, ResignationEntry):
+        return replace(cell, seat=None)
+    return cell if isinstance(cell, SetupEntry) else replace(cell, seat=state.to_act)
 
 
-def _cost_of(entry: CubeEntry, state: GameState) -> float:
-    if state.violation(entry.action):
-        return _ILLEGAL
-    if not isinstance(entry, DoubleEntry) or not state.position.mover[BAR]:
-        return 0
-    return _ILLEGAL if is_closed_out(state.position) else _DOUBLE_FROM_THE_BAR
-
-
-def _after_unreadable(state: GameState, following: Entry | None) -> GameState:
-    if state.offer:
-        return state.after_cube(CubeAction.TAKE)
-    if isinstance(following, CubeEntry) and not isinstance(following, DoubleEntry):
-        return state.after_cube(CubeAction.DOUBLE)
-    return _passed(state, state.position)
+def _after_cell(
+    state: GameState, cell: Entry, following: Entry | None
+) -> Iterable[tuple[float, GameState]]:
+    """The states that a cell may lead to, and what each counts against its seating."""
+    match cell:
+        case RollEntry():
+            return _after_roll(state, cell)
+        case CubeEntry(action=action):
+            cost = _ILLEGAL if state.violation(action) else 0
+            if not cost and action is CubeAction.DOUBLE and state.position.mover[BAR]:
+                cost = _ILLEGAL if is_closed_out(state.position) else _DOUBLE_FROM_THE_BAR
+            return [(cost, state.after_cube(action))]
+        case UnreadableEntry() if state.offer:
+            return [(0, state.after_cube(CubeAction.TAKE))]
+        case UnreadableEntry():
+            is_answered = isinstance(following, CubeEntry) and type(following) is not DoubleEntry
+            return [(0, state.after_cube(CubeAction.DOUBLE) if is_answered else _passed(state))]
+    return [(0, state_set_up(state, cell, ()) if isinstance(cell, SetupEntry) else state)]
 
 
 def _after_roll(state: GameState, written: RollEntry) -> Iterator[tuple[float, GameState]]:
-    """The states that a roll may lead to, and what each counts against its seating."""
     roll = fitted(state, written)
     if after := roll and position_after(state.position, roll):
         yield 0, state.after_play(after)
@@ -366,8 +358,8 @@ def _numbers(play: Steps) -> Counter[int]:
     return Counter(point for step in play for point in (step.origin, -step.target))
 
 
-def _passed(state: GameState, after: Position) -> GameState:
-    return state.after_play(after)._replace(outcome=None)
+def _passed(state: GameState, after: Position | None = None) -> GameState:
+    return state.after_play(after or state.position)._replace(outcome=None)
 
 
 def _forced(before: Position, play: Steps) -> tuple[int, Position]:

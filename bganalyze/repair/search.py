@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from math import exp, prod
 from typing import NamedTuple
 
-from bganalyze.diagnostics import Code, Diagnostic
+from bganalyze.diagnostics import Code, Diagnostic, UnreadableError
 from bganalyze.formats.mat.edits import WHOLE_FILE, Edit, dialect_of, edited
 from bganalyze.formats.registry import format_named, is_editable
 from bganalyze.formats.tags import mark_rulings
@@ -102,7 +103,10 @@ class _Search:
             else:
                 notes.append(self._no_repair(error))
         mixes = _mixes(choices) or ([([], _ONLY_OMISSIONS)] if self._filled else [])
-        repairs = [self._repair(*mix, lines, part) for mix in mixes[:MOST_REPAIRS]]
+        repairs = []
+        for mix in mixes[:MOST_REPAIRS]:
+            with suppress(UnreadableError):  # the repair has removed all that there was to read
+                repairs.append(self._repair(*mix, lines, part))
         # One omission can hide the errors after it, so filling it in need not lower their number.
         most_left = len(self._match.errors) - (not self._filled)
         repairs = [repair for repair in repairs if repair.errors_left <= most_left]

@@ -1,24 +1,16 @@
 """Which dice were rolled, where a record gives only the play. Shorthand and repair both ask."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from bganalyze.rules.dice import FACES, ROLLS, Dice, dice_to_play, ways
-from bganalyze.rules.plays import (
-    Steps,
-    as_written,
-    legal_plays,
-    play_reaching,
-    readings,
-    single_steps,
-)
+from bganalyze.rules.dice import FACES, ROLLS, Dice, dice_to_play
+from bganalyze.rules.plays import Steps, as_written, legal_plays, play_reaching, single_steps
 from bganalyze.rules.position import OFF, Position
 
 # Several readings of a game mostly stand on one board.
 plays_of = lru_cache(maxsize=256)(legal_plays)
-LIKELIEST_ROLLS = tuple(sorted(ROLLS, key=lambda dice: (ways(dice), dice), reverse=True))
 
 
 class Fit(NamedTuple):
@@ -46,31 +38,6 @@ def is_within(play: Steps, dice: Dice) -> bool:
 def could_make(dice: Dice, play: Steps) -> bool:
     """Whether a roll makes these steps on some board. It spares the move generator most rolls."""
     return pips_of(play) <= sum(dice_to_play(dice)) and is_within(play, dice)
-
-
-@lru_cache(maxsize=4096)
-def implied_dice(play: Steps) -> tuple[Dice, ...]:
-    """The rolls that could give these steps with a die or more each, the likeliest first."""
-
-    def oddity(dice: Dice) -> tuple[bool, int, int]:
-        order, singles = dice_to_play(dice), sum(s.origin - s.target in dice for s in play)
-        return bears_off(play) and len(play) != len(order), sum(order), -singles
-
-    enough = (dice for dice in LIKELIEST_ROLLS if len(play) <= len(dice_to_play(dice)))
-    rolls = [dice for dice in enough if could_make(dice, play)]
-    return tuple(sorted(rolls, key=oddity) if play else rolls)
-
-
-def rolls_that_play(position: Position, play: Steps, rolls: Iterable[Dice]) -> Iterator[Fit]:
-    """Those of the rolls with which the play is legal, but last any that would hit on the way."""
-    hit_on_the_way = []
-    for dice in rolls:
-        for after in readings(position, dice, play)[:1]:
-            if after.opponent == position.opponent or after == as_written(position, play):
-                yield Fit(dice, play, after)
-            else:
-                hit_on_the_way.append(Fit(dice, play, after))
-    yield from hit_on_the_way
 
 
 def likeliest(position: Position, fits: Sequence[Fit]) -> Sequence[Fit]:

@@ -124,6 +124,26 @@ def test_what_no_longer_fits_waits_in_the_file_until_it_is_typed_again(typed, pa
     assert "waiting" not in path.read_text()
 
 
+@pytest.mark.parametrize(
+    ("lines", "later"),
+    [
+        ("42 4", ["42: 8/4 6/4", "65: 24/13", "61: 13/7 8/7"]),
+        ("skip", ["61: 13/7 8/7"]),
+        ("skip all\n21 11 5", ["21: 13/11 6/5"]),
+    ],
+)
+def test_lines_that_wait_follow_the_missing_turn_or_are_skipped(typed, path, lines, later):
+    typed(f"{OPENING}delete 2\n{lines}\n")
+    assert plays(path)[1:] == later
+    assert "waiting" not in path.read_text()
+
+
+def test_a_tag_changes_the_rules_only_before_the_first_move(typed, path):
+    result = typed('; early\n[Variation "Nackgammon"]\n21 21 22\n[Crawford "Off"]\n')
+    assert "the rules cannot change after the first move" in result.stderr
+    assert (match_of(path).rules.variant, "early" in path.read_text()) == ("nackgammon", True)
+
+
 @pytest.mark.parametrize("format", ["mat", "sgf", "json"])
 def test_resuming_keeps_tags_and_remarks(run, tmp_path, format):
     notes = '[Event "Final"]\n; at the club\n3 point match\nAnn v Bob\n31 5 ; book\nD/P\n42 4 ; too'

@@ -54,20 +54,15 @@ def follow_game(
 
     Its score is sure if no earlier one is in doubt.
     """
-    branches, finished = [start], list[tuple[Branch, int]]()
-    fresh, lost, lost_at, faulted_at = (
-        Branch(GameState.start(start.state.rules)),
-        start,
-        first,
-        first,
-    )
+    branches, fresh = [start], Branch(GameState.start(start.state.rules))
+    finished: list[tuple[Branch, int]] = []  # each with the index of its end
+    lost: tuple[Branch, int] | None = None  # at a fault, unless a reading has explained it away
     for index in range(first, len(notes) + 1):
         if index == len(notes) or _starts_a_game(note := notes[index]):
             finished += [(_played_out(each, notes[index - 1]), index) for each in branches]
             break
-        limits.refuse_above(
-            limits.ENTRIES, index - first, "the length of a game", notes[first].span
-        )
+        top = notes[first].span
+        limits.refuse_above(limits.ENTRIES, index - first, "the length of a game", top)
         if isinstance(note, Heading):
             continue
         if is_move(note) or isinstance(note, SetupNote):
@@ -84,13 +79,12 @@ def follow_game(
         best, (branches, fault) = branches[0], advance_all(branches, note, players)
         # Mending a fault goes on beside any reading that explains it away, until one of them fails.
         if fault and (not best.faults or (isinstance(note, Garbled) and not branches)):
-            if not best.faults and (lost is start or index - faulted_at >= _CONVINCING_RUN):
-                lost, lost_at = best.adding(fault), index
-            branches, faulted_at = _merged([*branches, *_mended(best, note, fault)], players), index
-        elif branches and not branches[0].faults and index - faulted_at > _CONVINCING_RUN:
-            branches = [each for each in branches if not each.faults]
-    if not finished:
-        return _given_up(lost, notes, lost_at + 1, fresh)
+            lost = lost or (best.adding(fault), index)
+            branches = _merged([*branches, *_mended(best, note, fault)], players)
+        elif lost and index - lost[1] >= _CONVINCING_RUN and branches and not branches[0].faults:
+            branches, lost = [each for each in branches if not each.faults], None
+    if lost and not finished:
+        return _given_up(*lost, notes, fresh)
     if is_score_sure:
         finished = [(_by_the_score(each, notes, end), end) for each, end in finished]
     finished.sort(key=lambda pair: likelier(pair[0]))
@@ -242,11 +236,11 @@ def _mended(branch: Branch, note: Note, fault: UnreadableEntry) -> Iterator[Bran
 
 
 def _given_up(
-    lost: Branch, notes: Sequence[Note], first: int, fresh: Branch
+    lost: Branch, at: int, notes: Sequence[Note], fresh: Branch
 ) -> tuple[list[Branch], int]:
     """The board is lost. Find where the next game starts, and keep the remarks up to there."""
     branch, has_ended = lost._replace(faults=1, state=lost.state._replace(outcome=None)), False
-    for index in range(first, len(notes)):
+    for index in range(at + 1, len(notes)):
         note = notes[index]
         is_opening = isinstance(note, Phrase) and (has_ended or _surely_opens(fresh, notes, index))
         if is_opening or _starts_a_game(note):
