@@ -133,3 +133,9 @@ def test_notes_in_shorthand_are_never_edited(run, tmp_path, tag, flags):
     result = run("fix", path, "--apply", 1, *flags)
     assert (result.exit_code, "fix does not edit shorthand" in result.stdout) == (1, True)
     assert (path.read_text(), list(tmp_path.iterdir())) == (text, [path])
+
+
+def test_a_stray_row_above_a_match_does_not_make_the_search_fail(run, tmp_path):
+    path = write(tmp_path / "a.mat", f"  3) 55: 23/3      26: 20/12\n{TEXT}")
+    result = run("fix", path, "--no-engine")
+    assert (result.exit_code, "the search failed" in result.stdout) == (1, False)

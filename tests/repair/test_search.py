@@ -8,7 +8,7 @@ from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.benchmarks.repair import TYPOS, place_of_truth, visible_typos
-from tests.helpers import SAMPLES, converted, match_of, matches_of, moves_and_score
+from tests.helpers import SAMPLES, converted, match_of, moves_and_score
 
 TEXT = (SAMPLES / "matches/amber-cobalt.mat").read_text()
 TRUE = match_of(TEXT)
@@ -168,8 +168,3 @@ def test_a_take_typed_for_a_pass():
 def test_retyping_a_garbled_result_deletes_no_play():
     best = diagnose(match_of(TEXT.replace("Wins", "Wnis", 1))).repairs[0]
     assert ('should be "Wins' in best.summary, best.cautions) == (True, ())
-
-
-def test_a_game_is_not_mended_by_removing_all_of_it():
-    stray = matches_of(f"  3) 55: 23/3      26: 20/12\n{TEXT}")[0]
-    assert all(repair.edits[0].lines for repair in diagnose(stray).repairs)
