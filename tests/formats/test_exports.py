@@ -218,7 +218,15 @@ def test_xgparse_and_gammonview_read_our_analysis_from_an_xg_file(tmp_path, revi
     assert [ply["analysis"]["equity_loss"] for ply in plies if "d1" in ply] == ours
 
 
-# What XG says of its own run, and what depends on the order in which a play's steps were typed.
+# When 13 matches that XG saved are read and written again, our records differ only in:
+# - the match's ID, the seconds of its date, and the comment that names the analyst (and there is
+#   no thumbnail and no rollout data);
+# - the order of a play's steps, which we write a die at a time, and the unused bytes after them;
+# - the points of a game that ends the match, which we write in full;
+# - XG's notes on its own run: the levels that were asked for, its tutor's marks, its choices at
+#   other levels, that a double is optional, whether it counts a play as a decision or expects a
+#   double after it, the equity before the roll, and the chances after a take;
+# - the analysis of an illegal play, of a resignation, and of the turn at which a player resigned.
 XGS_OWN = """date game_id comment_header_match moves points_won init_eq comp_choice comp_choice_d
 choice0 choice3 double_choice3 level_request analyze_m analyze_l analyze_c analyze_cr
 eval_double eval_level unused""".split()  # noqa: SIM905
