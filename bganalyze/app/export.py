@@ -18,7 +18,6 @@ from bganalyze.formats.sources import Source, archive_holding
 from bganalyze.record import (
     DoubleEntry,
     Entry,
-    NoPlay,
     Record,
     RollEntry,
     SavedPosition,
@@ -35,6 +34,7 @@ from bganalyze.review.turns import Place
 from bganalyze.rules.cube import LEFT, Offer, Players
 from bganalyze.rules.game import GameState
 from bganalyze.rules.plays import legal_plays
+from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Outcome
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 
@@ -52,9 +52,8 @@ def replayed_record(match: Match, review: Review | None = None) -> Record:
     def rated(game: Game, number: int, move: Move, state: GameState) -> RatedTurn:
         turn, place = RatedTurn(state, move.after), Place(game.index, number)
         if not review:
-            return with_stored(
-                turn, getattr(move.written, "analysis", None) if move.state else None
-            )
+            stored = getattr(move.written, "analysis", None)
+            return with_stored(turn, stored) if move.is_sure else turn
         if isinstance(game.written, SavedPosition):
             return _studied(turn, isinstance(move.written, DoubleEntry), review.method)
         luck = review.luck.get(place)
@@ -76,9 +75,8 @@ def replayed_record(match: Match, review: Review | None = None) -> Record:
             canonical, turns=turns, outcome=game.outcome, is_position=is_position
         )
     if any(turn.is_analysed for turn in turns_in(record)):
-        record.analyst = (
-            _credit(review.method, match.record) if review else analyst_of(match.record)
-        )
+        source = match.record
+        record.analyst = _credit(review.method, source) if review else _analyst_of(source)
     return record
 
 
@@ -87,43 +85,45 @@ def _starts_a_turn(entry: Entry) -> bool:
 
 
 def _waiting(match: Match, game: Game, method: RatingMethod | None) -> RatedTurn | None:
+    """The turn of a player who is yet to roll when the game stops."""
     saved, state = game.written, game.last_state
     if not game.moves and saved.entries:
         state = follow(game.start, Cursor(saved, game.index, match.players)).state
-    if isinstance(saved, SavedPosition) and not game.moves:
-        state = state or game.start
-        turn = RatedTurn(state.turned_to(saved.seat))
-        return _studied(turn, False, method) if method else with_stored(turn, saved.analysis)
-    is_waiting = state and not (state.dice or state.offer or state.outcome)
-    return (
-        RatedTurn(state) if state and is_waiting and not isinstance(saved, SavedPosition) else None
-    )
+    if not isinstance(saved, SavedPosition):
+        is_waiting = state and not (state.dice or state.offer or state.outcome)
+        return RatedTurn(state) if state and is_waiting else None
+    if game.moves:
+        return None
+    turn = RatedTurn((state or game.start).turned_to(saved.seat))
+    return _studied(turn, False, method) if method else with_stored(turn, saved.analysis)
 
 
-def analyst_of(record: Record) -> str:
-    return record.analyst or _ANALYSTS.get(record.format or "", UNNAMED)
+def _analyst_of(record: Record | None) -> str:
+    return (record and (record.analyst or _ANALYSTS.get(record.format or ""))) or UNNAMED
 
 
 def _credit(method: RatingMethod, source: Record | None = None) -> str:
     if method.is_stored:
-        return analyst_of(source or Record())
+        return _analyst_of(source)
     ours = str(method._replace(prefers_stored=False))
     ours += "" if method.engine is EngineName.BUILTIN else ", run by bganalyze"
     if method.prefers_stored and (not source or source.has_analysis):
-        return f"{analyst_of(source or Record())} where it had analysed, and elsewhere by {ours}"
+        return f"{_analyst_of(source)} where it had analysed, and elsewhere by {ours}"
     return ours
 
 
 def with_stored(turn: RatedTurn, stored: StoredAnalysis | None) -> RatedTurn:
     if not stored:
         return turn
-    state, plays = turn.state, stored.candidates(turn.state, turn.after) if turn.state.dice else []
-    legal = legal_plays(state.position, state.dice) if state.dice and plays else {}
-    first_of_each = {play.after: play for play in reversed(plays) if play.after in legal}
-    plays = [play for play in plays if first_of_each.get(play.after) is play]
+    state, plays = turn.state, dict[Position, Candidate]()
+    if state.dice and (listed := stored.candidates(state, turn.after)):
+        legal = legal_plays(state.position, state.dice)
+        for play in listed:
+            if play.after in legal:
+                plays.setdefault(play.after, play)  # a file may list one play twice
     return turn._replace(
         cube=stored.cube(state) if state.may_double else None,
-        plays=plays if turn.after is None or turn.after in first_of_each else (),
+        plays=list(plays.values()) if turn.after is None or turn.after in plays else (),
         luck=stored.luck() if state.dice else None,
     )
 
@@ -167,23 +167,24 @@ def _listed_plays(decision: Decision) -> Sequence[Candidate]:
 
 def position_record(turn: RatedTurn, players: Players, analyst: str) -> Record:
     """A double that waits for its answer is the position's one move."""
-    state, seat = turn.state._replace(offer=Offer.NONE), turn.state.seat
     if turn.state.outcome or turn.state.offer > Offer.DOUBLE:
         raise InputError("a position after a beaver, or at the end of a game, cannot be saved")
-    moves: list[Entry] = [DoubleEntry(seat)] * turn.state.offer
-    if state.dice:
-        moves = [RollEntry(seat, state.dice, no_play=None if turn.after else NoPlay.HIDDEN)]
-    turn = turn._replace(state=state)
+    state = turn.state._replace(offer=Offer.NONE)
+    entries: list[Entry] = [SetupEntry(state.seen_by(LEFT), state.cube)]
+    if turn.state.offer:
+        entries.append(DoubleEntry(state.seat))
+    elif state.dice:
+        entries.append(RollEntry(state.seat, state.dice))
     game = ReplayedGame(
         1,
         score=state.score,
         crawford=state.crawford,
-        entries=[SetupEntry(state.seen_by(LEFT), state.cube), *moves],
-        turns={1: turn},
+        entries=entries,
+        turns={1: turn._replace(state=state)},
         outcome=Outcome(Ending.UNFINISHED, state.cube.value),
         is_position=True,
     )
-    analyst *= turn.is_analysed
+    analyst = analyst if turn.is_analysed else ""
     return Record(players=players, rules=state.rules, games=[game], analyst=analyst)
 
 
@@ -191,6 +192,7 @@ def problem_set(
     rows: Iterable[Mapping[str, Any]], decisions: list[Decision], method: RatingMethod
 ) -> Iterator[tuple[str, bytes]]:
     """A name and an .xgp file for each decision that `find` lists, in its order."""
+    digits = len(str(len(decisions)))
     for number, (row, decision) in enumerate(zip(rows, decisions, strict=True), 1):
         state = decision.state._replace(offer=Offer(decision.kind is Kind.ANSWER))
         turn = _with_decisions(RatedTurn(state, decision.played), [decision])
@@ -202,10 +204,7 @@ def problem_set(
         record = position_record(turn, players, _credit(made_by))
         record.tags = {"EventDate": str(row["date"]).replace("-", ".")} if row["date"] else {}
         record.comments = [f"{row['path']}, game {decision.game}, move {decision.move}"]
-        yield (
-            f"{number:0{len(str(len(decisions)))}}-{decision.kind}.xgp",
-            write_file([record], "xgp"),
-        )
+        yield f"{number:0{digits}}-{decision.kind}.xgp", write_file([record], "xgp")
 
 
 def save_problems(

@@ -1,5 +1,6 @@
 """Turns a valid match back into a record, with nothing left to an exporter's habit."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from operator import attrgetter
@@ -12,20 +13,21 @@ from bganalyze.record import (
     STANDS,
     BeaverEntry,
     Comment,
+    CubeEntry,
     DoubleEntry,
     Entry,
     GameRecord,
     NoPlay,
-    PassEntry,
     Record,
     ResignationEntry,
     ResultEntry,
     RollEntry,
     SetupEntry,
     TakeEntry,
+    WrittenMove,
 )
 from bganalyze.replay.match import Game, Match, Move
-from bganalyze.rules.cube import LEFT, Cube, Players, Seat, other
+from bganalyze.rules.cube import CENTRED, Players, other
 from bganalyze.rules.game import Action, CubeAction, GameState, MatchState, Play, Resign, Roll
 from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Win
@@ -38,44 +40,36 @@ def canonical_record(match: Match) -> Record:
 
 
 def _canonical_game(game: Game, match: Match) -> GameRecord:
-    entries: list[Entry] = []
-    places = [0]  # for each count of written entries, the count of canonical ones
-    move_places: list[int] = []  # for each move, the count of canonical entries up to and with it
-    moves = iter(enumerate(game.moves))
-    setups: list[SetupEntry] = [SetupEntry()] if game.moves and game.moves[0].cube != Cube() else []
-    for entry in game.written.entries:
-        place = -1 if isinstance(entry, ResultEntry) else len(entries)
+    canonical = GameRecord(game.number, score=game.start_score, crawford=game.crawford)
+    entries, moves = canonical.entries, deque(game.moves)
+    places = {0: 0}  # for a count of written entries short of the result, that of canonical ones
+    move_places: list[int] = []  # the same for each move
+    setups = [SetupEntry()] if moves and moves[0].cube != CENTRED else []  # since the last move
+    for count, entry in enumerate(game.written.entries, 1):
+        if not isinstance(entry, ResultEntry):
+            places[count] = len(entries)
         if isinstance(entry, SetupEntry):
             setups.append(entry)
-        elif not isinstance(entry, ResultEntry | ResignationEntry) and (found := next(moves, None)):
-            index, move = found
+        elif isinstance(entry, WrittenMove) and moves:
+            move = moves.popleft()
             if setups:
-                entries.append(_setup_before(move))
+                board = move.before and move.before.from_side(move.seat)
+                entries.append(SetupEntry(board, move.cube))
                 setups = []
             entries.append(_canonical_move(move))
-            move_places.append(place := len(entries))
-            if isinstance(move.written, BeaverEntry) and not _is_answered(game, index):
-                entries.append(TakeEntry(other(move.written.seat)))
-        places.append(place)
+            places[count] = len(entries)
+            move_places.append(len(entries))
+            if isinstance(move.written, BeaverEntry) and not (moves and _is_an_answer(moves[0])):
+                entries.append(TakeEntry(other(move.seat)))
     entries += [*_last_setups(game, setups), *_ending(game, match)]
-    comments = [
-        Comment(places[after] if after < len(places) and places[after] >= 0 else len(entries), text)
-        for after, text in game.written.comments
-    ]
-    canonical = GameRecord(
-        game.number,
-        score=game.start_score,
-        crawford=game.crawford,
-        entries=entries,
-        comments=comments,
-    )
+    for after, text in game.written.comments:
+        canonical.comments.append(Comment(places.get(after, len(entries)), text))
     _keep_rulings(canonical, match.diagnostics, move_places)
     return canonical
 
 
-def _is_answered(game: Game, index: int) -> bool:
-    following = game.moves[index + 1 : index + 2]
-    return any(isinstance(move.written, TakeEntry | PassEntry | BeaverEntry) for move in following)
+def _is_an_answer(move: Move) -> bool:
+    return isinstance(move.written, CubeEntry) and not isinstance(move.written, DoubleEntry)
 
 
 def _keep_rulings(game: GameRecord, diagnostics: list[Diagnostic], move_places: list[int]) -> None:
@@ -97,27 +91,17 @@ def _last_setups(game: Game, setups: list[SetupEntry]) -> Iterator[SetupEntry]:
     """Those with no move after them, each with the whole board."""
     position: Position | None = game.rules.variant.start
     if game.moves:
-        last = game.moves[-1]
-        position = _seen_by_left(last.after or last.before, last.written.seat)
+        board = game.moves[-1].after or game.moves[-1].before
+        position = board and board.from_side(game.moves[-1].seat)
     for setup in setups:
         position = setup.position_after(position) or position
         yield SetupEntry(position, setup.cube)
 
 
-def _seen_by_left(position: Position | None, seat: Seat) -> Position | None:
-    return position.flipped() if position and seat != LEFT else position
-
-
-def _setup_before(move: Move) -> SetupEntry:
-    return SetupEntry(_seen_by_left(move.before, move.written.seat), move.cube)
-
-
 def _canonical_move(move: Move) -> Entry:
     written = move.written
-    if isinstance(written, DoubleEntry):
-        return DoubleEntry(written.seat, move.run_start.value_offered_by(written.action))
-    if isinstance(written, BeaverEntry):
-        return BeaverEntry(written.seat, move.run_start.value_offered_by(written.action))
+    if isinstance(written, DoubleEntry | BeaverEntry):
+        return type(written)(written.seat, move.run_start.value_offered_by(written.action))
     if not isinstance(written, RollEntry):
         return written
     if not move.before or not move.after:

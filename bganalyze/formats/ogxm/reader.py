@@ -1,17 +1,19 @@
 """Reads OGXM matches, and the analysis in them."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bganalyze.diagnostics import UnreadableError
 from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.values import ROLLOUT, Basis, Candidate, Chances, CubeEvaluation, Depth, ply
 from bganalyze.formats import binary, limits
 from bganalyze.formats.binary import DamageError
+from bganalyze.formats.limits import Tally
 from bganalyze.formats.ogxm import layout
 from bganalyze.formats.ogxm.layout import Action, Fields, Kind, Rule
 from bganalyze.formats.tags import read_heading
@@ -32,22 +34,54 @@ from bganalyze.record import (
 from bganalyze.rules.cube import SEATS, Cube, other
 from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import as_written
-from bganalyze.rules.position import Position
+from bganalyze.rules.position import Position, Variant
 from bganalyze.rules.score import Rules
 
-_ANSWERS: dict[int, CubeAction] = {
-    Action.TAKE: CubeAction.TAKE,
-    Action.PASS: CubeAction.PASS,
-    Action.BEAVER: CubeAction.BEAVER,
-    Action.RACCOON: CubeAction.BEAVER,
-}
 _ENDS = (Action.GAME_OVER, Action.MATCH_OVER, Action.FINAL, Action.SETTLE)
 _UNREAD = {b"CLCK": "clock times", b"VIDO": "video marks", b"MSIG": "signatures"}
 _DATES = ("%Y.%m.%d", "%Y.%m", "%Y")  # by precision
 
 
 def read_ogxm(data: bytes) -> list[Record]:
-    return list(map(_Reader().read, layout.read_files(data)))
+    # The limits are on the whole file, so that a stream of matches cannot multiply them.
+    plies = Tally(limits.OGXM_PLIES, "the number of moves")
+    decisions = Tally(limits.OGXM_DECISIONS, "the number of decisions")
+    notes = Tally(limits.OGXM_NOTES, "the number of comments")
+    return [_match(sections, plies, decisions, notes) for sections in layout.read_files(data)]
+
+
+def _match(
+    sections: list[tuple[bytes, bytes]], all_plies: Tally, all_decisions: Tally, all_notes: Tally
+) -> Record:
+    contents: dict[bytes, list[bytes]] = defaultdict(list)
+    for name, content in sections:
+        contents[name].append(content)
+    if not (contents[b"MTCH"] and contents[b"GAME"]):
+        return Record()
+    limits.refuse_above(limits.OGXM_GAMES, len(contents[b"GAME"]), "the number of games")
+    match = layout.MATCH.of(contents[b"MTCH"][0])
+    record = read_header(match)
+    notes = _notes(b"".join(contents[b"ANNO"]), all_notes)
+    read_heading(notes[layout.OF_MATCH, 0], record)
+    analyst, analyses = _analyses(contents[b"ANAL"], contents[b"DECS"], all_decisions)
+    record.analyst = analyst or record.analyst
+    unread = [words for name, words in _UNREAD.items() if contents[name]]
+    if len(contents[b"DECS"]) > bool(analyses):
+        unread.append("cubeless or further analyses")
+    record.unread = [f"its {words} are not carried over" for words in unread]
+    # Notes and decisions name a ply by its number in the whole match.
+    extras = ((notes.get((layout.OF_PLY, n), []), analyses.get(n)) for n in count())
+    for index, stream in enumerate(map(BytesIO, contents[b"GAME"])):
+        game, facts = GameRecord(index + 1), layout.GAME.read(stream)
+        game.add_comments(notes[layout.OF_GAME, index])
+        plies = zip(layout.PLY.each_in(stream.read(), all_plies), extras, strict=False)
+        _read_game(game, facts, plies, record.rules.variant)
+        record.games.append(game)
+    record.games[0].score = score = match.get("score", (0, 0))
+    limits.refuse_above(limits.NUMBER, max(score), "the score")
+    if record.rules.crawford and record.rules.is_match_point(score):
+        record.games[0].crawford = "is_after_crawford" not in match
+    return record
 
 
 def read_header(match: Fields) -> Record:
@@ -77,112 +111,81 @@ def _cube(value: int, owner: int | None = None) -> Cube:
     return binary.checked_cube(value, owner if owner in SEATS else None)
 
 
-class _Reader:
-    def __init__(self) -> None:
-        # The limits are on the whole file, so that a stream of matches cannot multiply them.
-        self._all_plies = limits.Tally(limits.OGXM_PLIES, "the number of moves")
-        self._all_decisions = limits.Tally(limits.OGXM_DECISIONS, "the number of decisions")
-        self._all_notes = limits.Tally(limits.OGXM_NOTES, "the number of comments")
+def _notes(content: bytes, tally: Tally) -> dict[tuple[int, int], list[str]]:
+    """The lines of comment, by their scope and the number of their game or ply."""
+    notes: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for note in layout.NOTE.each_in(content, tally):
+        if "key" not in note:  # one with a key is some program's own data
+            notes[min(note["scope"], layout.OF_PLY), note["at"]] += lines_of(note["text"])
+    return notes
 
-    def read(self, sections: list[tuple[bytes, bytes]]) -> Record:
-        contents: dict[bytes, list[bytes]] = defaultdict(list)
-        for name, content in sections:
-            contents[name].append(content)
-        if not (contents[b"MTCH"] and contents[b"GAME"]):
-            return Record()
-        limits.refuse_above(limits.OGXM_GAMES, len(contents[b"GAME"]), "the number of games")
-        match = layout.MATCH.of(contents[b"MTCH"][0])
-        self._record = record = read_header(match)
-        self._read_notes(b"".join(contents[b"ANNO"]))
-        unread = [words for name, words in _UNREAD.items() if contents[name]]
-        if not self._read_analysis(contents[b"ANAL"], contents[b"DECS"]):
-            unread.append("cubeless or further analyses")
-        record.unread = [f"its {words} are not carried over" for words in unread]
-        self._ply_numbers = count()
-        record.games = [self._game(*each) for each in enumerate(contents[b"GAME"])]
-        record.games[0].score = score = match.get("score", (0, 0))
-        limits.refuse_above(limits.NUMBER, max(score), "the score")
-        if record.rules.crawford and record.rules.is_match_point(score):
-            record.games[0].crawford = "is_after_crawford" not in match
-        return record
 
-    def _read_notes(self, content: bytes) -> None:
-        self._notes: dict[tuple[int, int], list[str]] = defaultdict(list)  # by scope and number
-        for note in layout.NOTE.each_in(content, self._all_notes):
-            if "key" not in note:  # one with a key is some program's own data
-                self._notes[min(note["scope"], layout.OF_PLY), note["at"]] += lines_of(note["text"])
-        read_heading(self._notes[layout.OF_MATCH, 0], self._record)
+def _analyses(
+    blocks: list[bytes], contents: list[bytes], tally: Tally
+) -> tuple[str, dict[int, "OgxmAnalysis"]]:
+    """Who made the first analysis that is cubeful, and what it says of each ply."""
+    for block, content in zip(map(layout.ANALYSIS.of, blocks), contents, strict=False):
+        if content and block.get("units") in (layout.IN_EQUITY, layout.IN_MATCH_CHANCES):
+            decisions: dict[int, dict[int, bytes]] = defaultdict(dict)
+            for whole in map(layout.BYTES.write, layout.BYTES.each_in(content, tally)):
+                place = layout.DECISION.of(whole)
+                decisions[place["ply"]][place["kind"]] = whole
+            analyst = block.get("model") or block.get("model_id", "")
+            return analyst, {ply: OgxmAnalysis(block, found) for ply, found in decisions.items()}
+    return "", {}
 
-    def _read_analysis(self, blocks: list[bytes], decisions: list[bytes]) -> bool:
-        """Takes the first that is cubeful, and says whether that was all."""
-        self._analyses: dict[int, OgxmAnalysis] = {}  # by ply
-        for block, content in zip(map(layout.ANALYSIS.of, blocks), decisions, strict=False):
-            if block.get("units") in (layout.IN_EQUITY, layout.IN_MATCH_CHANCES) and content:
-                self._record.analyst = block.get("model") or block.get("model_id", "")
-                for body in layout.BYTES.each_in(content, self._all_decisions):
-                    place = layout.DECISION.of(whole := layout.BYTES.write(body))
-                    analysis = self._analyses.setdefault(place["ply"], OgxmAnalysis(block, {}))
-                    analysis.decisions[place["kind"]] = whole
-                return len(decisions) == 1
-        return not any(decisions)
 
-    def _game(self, index: int, content: bytes) -> GameRecord:
-        stream, game = BytesIO(content), GameRecord(index + 1)
-        facts = layout.GAME.read(stream)
-        game.add_comments(self._notes[layout.OF_GAME, index])
-        if facts.keys() & {"board", "cube", "owner", "auto_doubles"}:
-            value = facts.get("cube", 1) << min(facts.get("auto_doubles", 0), 64)
-            board = self._board(facts) or self._record.rules.variant.start
-            game.entries.append(SetupEntry(board, _cube(value, facts.get("owner"))))
-        last_words, points = [], facts.get("points", 0)
-        for fields in layout.PLY.each_in(stream.read(), self._all_plies):
-            number, action = next(self._ply_numbers), fields["action"]
-            remarks = self._notes.get((layout.OF_PLY, number), [])
-            if action == Action.SETTLE:
-                worth = abs(fields.get("settled", 0))
-                points = points or (round(worth) if worth == round(worth) else 0)
-                last_words.append(f"{STANDS}: settled for {worth:g} points")
-            if action in _ENDS:
-                last_words += remarks
-                continue
-            if action != Action.NOTHING:
-                game.entries.append(self._entry(fields, self._analyses.get(number)))
-            game.add_comments([STAND_IN.format(21)] if action == Action.NO_ROLL else [])
-            game.add_comments(remarks)
-        if facts.get("winner") in SEATS and points:
-            limits.refuse_above(limits.NUMBER, points, "the number of points")
-            game.entries.append(ResultEntry(facts["winner"], points))
-        game.add_comments(last_words)
-        return game
+def _read_game(game: GameRecord, facts: Fields, plies: Iterable[Any], variant: Variant) -> None:
+    if facts.keys() & {"board", "cube", "owner", "auto_doubles"}:
+        value = facts.get("cube", 1) << min(facts.get("auto_doubles", 0), 64)
+        board = facts.get("board", variant.start).with_checkers(variant.checkers)
+        game.entries.append(SetupEntry(board, _cube(value, facts.get("owner"))))
+    last_words, points = [], facts.get("points", 0)
+    for fields, (remarks, analysis) in plies:
+        action = fields["action"]
+        if action == Action.SETTLE:
+            worth = abs(fields.get("settled", 0))
+            points = points or (round(worth) if worth == round(worth) else 0)
+            last_words.append(f"{STANDS}: settled for {worth:g} points")
+        if action in _ENDS:
+            last_words += remarks
+            continue
+        if action != Action.NOTHING:
+            game.entries.append(_entry(fields, analysis, variant))
+        game.add_comments([STAND_IN.format(21), *remarks] if action == Action.NO_ROLL else remarks)
+    if facts.get("winner") in SEATS and points:
+        limits.refuse_above(limits.NUMBER, points, "the number of points")
+        game.entries.append(ResultEntry(facts["winner"], points))
+    game.add_comments(last_words)
 
-    def _board(self, fields: Fields) -> Position | None:
-        board: Position | None = fields.get("board")
-        return board and board.with_checkers(self._record.rules.variant.checkers)
 
-    def _entry(self, fields: Fields, analysis: "OgxmAnalysis | None") -> Entry:
-        action, seat, board = fields["action"], fields["seat"], self._board(fields)
-        if action < len(layout.ROLLS):
+def _entry(fields: Fields, analysis: "OgxmAnalysis | None", variant: Variant) -> Entry:
+    action, seat = fields["action"], fields["seat"]
+    board = fields["board"].with_checkers(variant.checkers) if "board" in fields else None
+    match action:
+        case _ if action < len(layout.ROLLS):
             low, high = layout.ROLLS[action]
             play = layout.read_steps(fields["steps"], seat)
             return RollEntry(seat, (high, low), play, analysis=analysis)
-        if action in _ANSWERS:
-            return CUBE_ENTRIES[_ANSWERS[action]](seat)
-        match action:
-            case Action.DOUBLE:
-                return DoubleEntry(seat, analysis=analysis)
-            case Action.RESIGN | Action.RESIGN_MATCH | Action.FORFEIT:
-                return ResignationEntry(seat, ends_match=action != Action.RESIGN)
-            case Action.SET_BOARD if board and "dice" in fields:
-                mover = other(seat)  # the seat of a set board is that of the player now on roll
-                dice = binary.checked_dice(fields["dice"])
-                return RollEntry(mover, dice, illegal_board=board.from_side(mover))
-            case Action.SET_BOARD if board:
-                return SetupEntry(board)
-            case Action.SET_CUBE:
-                return SetupEntry(cube=_cube(fields.get("cube", 1), fields.get("owner")))
-            case Action.NO_ROLL:
-                return RollEntry(seat, (2, 1))
-        raise DamageError(f"a move is of the unknown kind {action}")
+        case Action.DOUBLE:
+            return DoubleEntry(seat, analysis=analysis)
+        case Action.TAKE | Action.PASS:
+            return CUBE_ENTRIES[CubeAction[Action(action).name]](seat)
+        case Action.BEAVER | Action.RACCOON:
+            return CUBE_ENTRIES[CubeAction.BEAVER](seat)
+        case Action.RESIGN | Action.RESIGN_MATCH | Action.FORFEIT:
+            return ResignationEntry(seat, ends_match=action != Action.RESIGN)
+        case Action.SET_BOARD if board and "dice" in fields:
+            mover = other(seat)  # the seat of a set board is that of the player now on roll
+            dice = binary.checked_dice(fields["dice"])
+            return RollEntry(mover, dice, illegal_board=board.from_side(mover))
+        case Action.SET_BOARD if board:
+            return SetupEntry(board)
+        case Action.SET_CUBE:
+            return SetupEntry(cube=_cube(fields.get("cube", 1), fields.get("owner")))
+        case Action.NO_ROLL:
+            return RollEntry(seat, (2, 1))
+    raise DamageError(f"a move is of the unknown kind {action}")
 
 
 class OgxmAnalysis(NamedTuple):

@@ -87,7 +87,7 @@ def _notes(comments: dict[tuple[int, int], list[str]]) -> Iterator[bytes]:
     for (scope, at), lines in sorted(comments.items()):
         for line in lines:
             start = 0
-            while piece := _cut(line[start:]):
+            while piece := _cut(line[start : start + _LONGEST_TEXT]):
                 yield layout.NOTE.write({"scope": scope, "at": at, "text": piece})
                 start += len(piece)
 

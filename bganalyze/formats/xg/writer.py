@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
@@ -141,9 +142,9 @@ def _answers(game: ReplayedGame, double: int) -> list[CubeAction]:
 
 def _remarks(game: ReplayedGame) -> dict[int, list[str]]:
     """By the index of the roll or double that each follows. -1 is the start of the game."""
-    remarks = defaultdict(list)
+    remarks, starts = defaultdict(list), [-1, *game.turns]
     for after, text in game.comments:
-        turn = max((index for index in game.turns if index < after), default=-1)
+        turn = starts[bisect_left(starts, after) - 1]
         if game.result and after == len(game.entries):
             turn = after
         elif after - turn <= len(_answers(game, turn)):
