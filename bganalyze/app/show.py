@@ -82,12 +82,11 @@ def _on_a_line(matches: Sequence[Match], path: str, line: int, column: int) -> P
     if not found:
         raise InputError(f"line {line} of {path} holds no move")
     if column or len(found) == 1:
-        match, game, number = found[max((at for at in found if at <= column), default=min(found))]
-        return _from_match(match, game.number, number)
+        return _in_game(*found[max((at for at in found if at <= column), default=min(found))])
     chosen = max(found, key=lambda at: _loss_of(*found[at]))
     other = next(at for at in found if at != chosen)
     hint = f"This is the costliest move on its line. {path}:{line}:{other} shows another."
-    return _on_a_line(matches, path, line, chosen)._replace(hint=hint)
+    return _in_game(*found[chosen])._replace(hint=hint)
 
 
 def _loss_of(match: Match, game: Game, number: int) -> float:
@@ -155,12 +154,15 @@ def _from_match(match: Match, number: int | None, move: Moment) -> PositionView:
     if game is None:
         first, last = match.games[0].number, match.games[-1].number
         raise InputError(f"{match.path} has no game {number}; its games run from {first} to {last}")
+    return _in_game(match, game, move)
+
+
+def _in_game(match: Match, game: Game, move: Moment) -> PositionView:
     end = len(game.moves) + 1
-    if isinstance(game.written, SavedPosition) and (
-        move is None or (not game.moves and move in (1, LAST))
-    ):
+    is_its_own = move is None or (not game.moves and move in (1, LAST))
+    if isinstance(game.written, SavedPosition) and is_its_own:
         view = _saved(match, game, game.written)
-    elif move in (LAST, end):
+    elif move in (LAST, end) or (move is None and not game.moves):
         view = _after_the_last_move(match, game)
         if turn := resignation_turn(game, game is match.games[-1]):
             view = view._replace(resignation=PlacedTurn(game, len(game.moves), turn))
@@ -179,11 +181,9 @@ def _known(state: GameState | None) -> GameState:
 
 
 def _before_move(match: Match, game: Game, move: int) -> PositionView:
-    if not game.moves:
-        return _after_the_last_move(match, game)
     made = game.moves[move - 1]
     state = _known(made.state)
-    line = f", line {made.written.span.line}" if made.written.span else ""
+    line = f", line {made.line}" if made.line else ""
     return PositionView(
         state,
         match.players,
@@ -205,11 +205,10 @@ def _after_the_last_move(match: Match, game: Game) -> PositionView:
     """Dice that were rolled but never played are still on the board."""
     moves = game.moves
     place = f"after move {len(moves)}" if moves else "before any move"
-    if game.winner is None:
-        caption = f"Game {game.number}, {place}: the record stops here"
-    else:
-        won = f"{match.name(game.winner)} wins {count_of(game.points, 'point')}"
-        caption = f"Game {game.number}, {place}: {won}"
+    result = "the record stops here"
+    if game.winner is not None:
+        result = f"{match.name(game.winner)} wins {count_of(game.points, 'point')}"
+    caption = f"Game {game.number}, {place}: {result}"
     if moves and isinstance(moves[-1].written, RollEntry) and not moves[-1].after:
         return _before_move(match, game, len(moves))._replace(caption=caption)
     # The cube of the first move has any automatic doubles on it.

@@ -67,7 +67,7 @@ class ReportCommand(StudyOptions, PeriodOptions, SiteOptions):
             from bganalyze.render.pages.documents import report_page
 
             document = report_document(built, built.tables(), method)
-            self.send(report_page(document, built, archive.decisions, is_chosen=bool(self.table)))
+            self.send(report_page(document, built, is_chosen=bool(self.table)))
         elif extension in ("txt", "md") and not self.table:
             self.send_tables(overview(built, method), extension)
         else:

@@ -186,3 +186,10 @@ def test_a_beaver_in_the_record_shows_that_beavers_were_allowed(run, tmp_path):
     rows = "31: 8/5 6/5 | Doubles => 2\nBeavers => 4 | Takes"
     path = write(tmp_path / "a.mat", transcript(game(rows), length=0))
     assert "Right answer: beaver" in run("show", path, "--move=3", "--analyze").stdout
+
+
+def test_a_line_opens_its_own_game_where_two_games_have_one_number(run_json, tmp_path):
+    path = write(tmp_path / "a.mat", MATCH.read_text().replace("Game 2", "Game 1"))
+    move = bganalyze.read(path)[0].games[1].moves[4]
+    shown = run_json("show", f"{path}:{move.line}:{move.written.span.column}")
+    assert shown["xgid"] == move.state.xgid

@@ -1,7 +1,7 @@
 """The pages of tables: a report with its charts and boards, standings, and what `find` found."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 from typing import Any, NamedTuple
 
@@ -12,11 +12,11 @@ from bganalyze.render.text.standings import PASTE, EventView
 from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.faults import diagnostics_in
 from bganalyze.reports.form import ROLLING_MATCHES
-from bganalyze.reports.listing import worst_first
+from bganalyze.reports.listing import Listing, worst_first
+from bganalyze.reports.rated_play import Picks, RatedPlay
 from bganalyze.reports.report import Report
 from bganalyze.reports.rows import DiagnosticRow
-from bganalyze.reports.table import AnySpec, OnAPage, Table
-from bganalyze.review.decisions import Decision
+from bganalyze.reports.table import AnySpec, OnAPage, Table, text
 from bganalyze.tournament.bracket import Bracket, Tie
 
 _ROWS_OF_A_LIST = 2000
@@ -47,19 +47,10 @@ class Section(NamedTuple):
     diagnostics: Sequence[tuple[str, DiagnosticRow]] = ()
 
 
-def report_page(
-    document: Document,
-    report: Report,
-    look_up: Callable[[Sequence[tuple[int, int]]], list[Decision]],
-    is_chosen: bool = False,
-) -> str:
+def report_page(document: Document, report: Report, is_chosen: bool = False) -> str:
     """Tables that the user has chosen by name are all shown, even the long and the empty."""
-    cards: list[Card] = []
-    for table in (table for table in document.tables if table.name == "mistakes"):
-        worst = look_up(report.play.references(worst_first(report.play)[:_BOARDS]))
-        cards += map(card_of, table.head(_BOARDS).records(), worst)
     sections = [
-        section_of(_fitted(table, report.specs[table.name], is_chosen), report, cards)
+        section_of(_fitted(table, report.specs[table.name], is_chosen), report)
         for table in _in_page_order(document.tables, report.specs.values())
         if is_chosen or (table.rows and report.specs[table.name].on_a_page is not OnAPage.IF_CHOSEN)
     ]
@@ -95,17 +86,28 @@ def _fitted(table: Table, spec: AnySpec, is_chosen: bool) -> Table:
     return without_blanks(table.only(_MISTAKE_COLUMNS.split()) if is_wide else table)
 
 
-def section_of(table: Table, report: Report, cards: Sequence[Card] = ()) -> Section:
+def section_of(table: Table, report: Report) -> Section:
     match table.name:
         case "form":
             return Section(table, trends=list(starmap(trend_of, report.form_charts().items())))
         case "cube-errors":
             return Section(table, bars=_bars(table))
         case "mistakes":
-            return Section(table, cards=cards)
+            return Section(table, cards=cards_at(report.play, worst_first(report.play)[:_BOARDS]))
         case "diagnostics":
             return Section(table, diagnostics=list(diagnostics_in(report.scope))[: len(table.rows)])
     return Section(table)
+
+
+def facts_at(play: RatedPlay, picks: Picks, names: str) -> list[dict[str, Any]]:
+    """These columns of each decision, by name."""
+    columns = [text(name, "") for name in names.split()]
+    return Table("decisions", columns, Listing(play, picks, columns)).records()
+
+
+def cards_at(play: RatedPlay, picks: Picks) -> list[Card]:
+    whole = play.look_up(play.references(picks)) if play.look_up and len(picks) else []
+    return list(map(card_of, facts_at(play, picks, "player opponent date path"), whole))
 
 
 def _bars(cube_errors: Table) -> list[tuple[str, int, float]]:

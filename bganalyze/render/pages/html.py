@@ -125,6 +125,10 @@ class Links(NamedTuple):
     def match_url(self, label: str | None) -> str | None:
         return self.up + self.matches[label] if label and label in self.matches else None
 
+    def move_url(self, label: str, address: str) -> str:
+        page = self.match_url(label)
+        return f"{page}#{address}" if page else ""
+
     def linked(self, table: Table) -> Table:
         """With each name and each file leading to its page."""
 

@@ -6,20 +6,19 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from bganalyze.render.cards import card_of
-from bganalyze.render.pages.documents import Section
+from bganalyze.render.pages.documents import Section, cards_at, facts_at
 from bganalyze.render.pages.html import Links, link, page_name, render, without_blanks
 from bganalyze.render.tables import Document
 from bganalyze.reports import columns as shared
 from bganalyze.reports.habits import habits_in
-from bganalyze.reports.listing import Listing, worst_first
+from bganalyze.reports.listing import worst_first
 from bganalyze.reports.rated_play import Picks, RatedPlay
 from bganalyze.reports.table import Table, text
 
 Mistake: TypeAlias = dict[str, Any]  # its `_FACTS`
 
 _FACTS = (
-    "player opponent date path address game move dice made best loss "
+    "opponent date path address game move dice made best loss "
     "kind position_type score right_action cube_error habits"
 )
 _WORST_DRAWN = 9
@@ -46,19 +45,9 @@ def _picks(play: RatedPlay, player: str | None) -> Picks:
     return np.compress(play.decisions["player"].iloc[picks] == player, picks)
 
 
-def _listed(play: RatedPlay, picks: Picks) -> list[Mistake]:
-    columns = [text(name, "") for name in _FACTS.split()]
-    return Table("mistakes", columns, Listing(play, picks, columns)).records()
-
-
 def mistakes_of(play: RatedPlay, player: str) -> list[Mistake]:
     """The worst first."""
-    return _listed(play, _picks(play, player))
-
-
-def _url(mistake: Mistake, links: Links) -> str:
-    page = links.match_url(mistake["path"])
-    return f"{page}#{mistake['address']}" if page else ""
+    return facts_at(play, _picks(play, player), _FACTS)
 
 
 def _classes(mistake: Mistake) -> list[str]:
@@ -74,13 +63,12 @@ def worst_mistakes(
     play: RatedPlay, links: Links, player: str | None = None, more: str = ""
 ) -> list[Section]:
     """One section, unless there are none."""
-    picks = _picks(play, player)[:_WORST_DRAWN]
-    if not len(picks) or not play.look_up:
-        return []
-    found = zip(_listed(play, picks), play.look_up(play.references(picks)), strict=True)
-    cards = [card_of(row, each)._replace(path="", url=_url(row, links)) for row, each in found]
+    cards = [
+        card._replace(path="", url=links.move_url(card.path, card.decision.address))
+        for card in cards_at(play, _picks(play, player)[:_WORST_DRAWN])
+    ]
     table = Table("mistakes", [], [], "Worst mistakes", lead=["Each links to its move."])
-    return [Section(table, cards=cards, more=more)]
+    return [Section(table, cards=cards, more=more)] if cards else []
 
 
 def leading_to_mistakes(table: Table, links: Links, mistakes: Sequence[Mistake] = ()) -> Table:
@@ -106,7 +94,7 @@ def mistakes_page(player: str, mistakes: Sequence[Mistake], links: Links) -> str
         counts.update(own := _classes(each))
         if min(counts[name] for name in own) <= _MOST_OF_A_CLASS:
             made = f"{each['dice']}: {each['made']}" if each["dice"] else each["made"]
-            cells = each | {"made": link(made, _url(each, links))}
+            cells = each | {"made": link(made, links.move_url(each["path"], each["address"]))}
             rows.append([cells[column.name] for column in _MISTAKE_COLUMNS])
             classes.append(own)
     is_cut = len(rows) < len(mistakes)

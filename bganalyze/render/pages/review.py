@@ -49,48 +49,35 @@ class Chart(NamedTuple):
     labels: tuple[str, str, str]
 
 
-class Section(NamedTuple):
+class Section:
     """One match. On a page of several, its ids and addresses start with its `prefix`."""
 
-    prefix: str
-    source: str
-    review: Review
-    games: list[list[Stop]]
-    chart: Chart | None
-    mistakes: list[Stop]
-    cube_decisions: list[Stop]
-    data: str
+    def __init__(self, listed: ListedReview, prefix: str) -> None:
+        review, by_address = listed.review, stops_of(listed, prefix)
+        stops = list(by_address.values())
+        self.prefix, self.review, self.source = prefix, review, PurePath(review.match.path).name
+        self.games = [list(game) for _, game in groupby(stops, lambda stop: stop.game.index)]
+        self.chart = _chart(review, [stop for stop in stops if stop.is_listed])
+        self.mistakes = [by_address[each.address] for each in listed.mistakes]
+        self.cube_decisions = [by_address[each.address] for each in review.cube_decisions]
+        self.data = _packed(review, stops)
 
 
 def review_page(reviews: Sequence[ListedReview], site: Links | None = None) -> str:
     """On a page of one match, `Decision.address` gives the fragment that opens a move."""
+    sections = [
+        Section(listed, f"match{number}-" if len(reviews) > 1 else "")
+        for number, listed in enumerate(reviews, 1)
+    ]
     return render(
         "review.html",
-        sections=[
-            _section(listed, f"match{number}-" if len(reviews) > 1 else "")
-            for number, listed in enumerate(reviews, 1)
-        ],
+        sections=sections,
         site=site,
         choice_rows=_choice_rows,
         ratings_table=ratings_table,
         scoresheet=scoresheet,
         move_rows=move_rows,
         placed_diagnostics=placed_diagnostics,
-    )
-
-
-def _section(listed: ListedReview, prefix: str) -> Section:
-    review, by_address = listed.review, stops_of(listed, prefix)
-    stops = list(by_address.values())
-    return Section(
-        prefix=prefix,
-        source=PurePath(review.match.path).name,
-        review=review,
-        games=[list(game) for _, game in groupby(stops, lambda stop: stop.game.index)],
-        chart=_chart(review, [stop for stop in stops if stop.is_listed]),
-        mistakes=[by_address[each.address] for each in listed.mistakes],
-        cube_decisions=[by_address[each.address] for each in review.cube_decisions],
-        data=_packed(review, stops),
     )
 
 

@@ -19,6 +19,7 @@ from bganalyze.words import count_of
 _AFTER_THE_MATCH = "This game was played after the match was won, so it counts for nothing."
 _IN_DOUBT = "The record has a fault, so this board shows only what is written."
 _UNKNOWN = "The record has a fault, so this position is not known."
+_NO_MOVES = "The record has no moves here."
 
 
 class Note(NamedTuple):
@@ -53,10 +54,7 @@ class Stop:
         if self.game.is_after_match:
             return "After the match", _AFTER_THE_MATCH
         if not self.state:
-            return (
-                "Position unknown",
-                _UNKNOWN if self.game.moves else "The record has no moves here.",
-            )
+            return "Position unknown", _UNKNOWN if self.game.moves else _NO_MOVES
         return ("Position in doubt", _IN_DOUBT) if self.is_in_doubt else ("", "")
 
     @property
