@@ -148,8 +148,11 @@ def off_the_board(
         yield from _other_lengths(match, game)
     if error.code is Code.WRONG_SCORE:
         yield from _other_scores(match, game, dialect)
-    if error.code in (Code.WRONG_POINTS, Code.WRONG_WINNER) and game.winner is not None:
-        for change in _other_result(game, game.winner, game.points, error.message, dialect):
+    if error.code in (Code.WRONG_POINTS, Code.WRONG_WINNER) and (old := game.written.result):
+        new = replace(old, seat=game.winner)
+        new = replace(old, points=game.points) if error.code is Code.WRONG_POINTS else new
+        if game.winner is not None:
+            change = _other_result(game, old, new, error.message, dialect)
             yield replace(change, scores=_true_scores(match, game.index + 1))
     for guess in (*_other_cells(game, error, dialect), *_other_answers(game, error, dialect)):
         yield guess.as_change(game.index, game.written.entries, dialect)
@@ -218,16 +221,14 @@ def _other_answers(game: Game, error: Diagnostic, dialect: Dialect) -> Iterator[
 
 
 def _other_result(
-    game: Game, winner: int, points: int, reason: str, dialect: Dialect
-) -> Iterator[Change]:
-    """The result with the right number or, if it has that already, in the right column."""
-    entries = game.written.entries
-    if old := game.written.result:
-        at, text = entries.index(old), _with_number(old, points, dialect)
-        guess = Guess(at, 1, [replace(old, points=points)], costs.WRONG_NUMBER, reason, text)
-        if old.seat == other(winner):
-            guess = Guess(at, 0, [], costs.WRONG_COLUMN, reason, moved=[replace(old, seat=winner)])
-        yield guess.as_change(game.index, entries, dialect)
+    game: Game, old: ResultEntry, new: ResultEntry, reason: str, dialect: Dialect
+) -> Change:
+    """The new result differs in its number or in its column."""
+    at, text = game.written.entries.index(old), _with_number(old, new.points, dialect)
+    guess = Guess(at, 1, [new], costs.WRONG_NUMBER, reason, text)
+    if new.seat != old.seat:
+        guess = Guess(at, 0, [], costs.WRONG_COLUMN, reason, moved=[new])
+    return guess.as_change(game.index, game.written.entries, dialect)
 
 
 def _with_number(entry: Entry, number: int, dialect: Dialect) -> str:
@@ -278,6 +279,6 @@ def _other_scores(match: Match, game: Game, dialect: Dialect) -> Iterator[Change
     if game.index and previous.ending is Ending.RESIGNED and (old := previous.written.result):
         gain = gain_by_next_line(match.record.games, previous.index, previous.start_score)
         if gain and (old.seat == gain.seat or old.points == gain.points):
-            reason = "the next score line says so"
-            for change in _other_result(previous, gain.seat, gain.points, reason, dialect):
-                yield replace(change, cost=change.cost + 0.5)
+            new = replace(old, seat=gain.seat, points=gain.points)
+            change = _other_result(previous, old, new, "the next score line says so", dialect)
+            yield replace(change, cost=change.cost + 0.5)

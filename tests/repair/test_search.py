@@ -8,7 +8,7 @@ from bganalyze.formats.mat.edits import edited
 from bganalyze.repair.search import diagnose
 from tests import corpus, planting
 from tests.benchmarks.repair import TYPOS, place_of_truth, visible_typos
-from tests.helpers import SAMPLES, converted, match_of, moves_and_score
+from tests.helpers import SAMPLES, converted, game, match_of, moves_and_score, transcript
 
 TEXT = (SAMPLES / "matches/amber-cobalt.mat").read_text()
 TRUE = match_of(TEXT)
@@ -168,3 +168,9 @@ def test_a_take_typed_for_a_pass():
 def test_retyping_a_garbled_result_deletes_no_play():
     best = diagnose(match_of(TEXT.replace("Wins", "Wnis", 1))).repairs[0]
     assert ('should be "Wins' in best.summary, best.cautions) == (True, ())
+
+
+def test_a_result_with_a_wrong_number_is_renumbered_in_either_column():
+    rows = "31: 8/5 6/5 | Doubles => 2\nDrops |\n      Wins 2 points"
+    text = transcript(game(rows), game("31: 8/5 6/5 |", 2, (0, 1)), length=5)
+    assert diagnose(match_of(text)).repairs[0].summary.endswith('should be "Wins 1 point"')
