@@ -14,7 +14,7 @@ from bganalyze.rules.dice import Dice
 from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import Steps
 from bganalyze.rules.position import BAR, Position, side_with
-from bganalyze.rules.score import Rules, Score, Win
+from bganalyze.rules.score import MONEY, Rules, Score, Win
 
 
 class NoPlay(StrEnum):
@@ -194,7 +194,7 @@ class Record:
     path: str = ""
     format: str | None = None  # its name in the registry
     players: tuple[str, str] = ("", "")
-    rules: Rules = field(default_factory=Rules)
+    rules: Rules = MONEY
     tags: dict[str, str] = field(default_factory=dict)
     comments: list[str] = field(default_factory=list)
     games: list[GameRecord] = field(default_factory=list)

@@ -1,7 +1,6 @@
 """Bytes to text."""
 
 import codecs
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,7 +8,8 @@ from bganalyze.diagnostics import UnreadableError
 
 _UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 # Spaces from web pages, the byte-order mark of a second file pasted on, and DOS's end-of-file.
-_ODD_BLANKS = re.compile("[\x0b\x0c\x1a\x85\xa0\u2000-\u200b\u2028\u2029\u202f\u3000\ufeff]")
+_ODD_BLANKS = "\x0b\x0c\x1a\x85\xa0\u2028\u2029\u202f\u3000\ufeff"
+_ODD_BLANKS += "".join(map(chr, range(0x2000, 0x200C)))
 
 
 class Decoded(NamedTuple):
@@ -32,7 +32,9 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
 
 def plain(text: str) -> str:
     """The text with ordinary line ends and spaces. Every character keeps its line and column."""
-    return _ODD_BLANKS.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    for blank in _ODD_BLANKS:
+        text = text.replace(blank, " ")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def text_of(data: bytes, encoding: str | None) -> str:

@@ -50,14 +50,15 @@ def follow(start: GameState, at: Cursor) -> Progress:
     game = Progress(at.written, at.game_index, at.players, state=start)
     entries, index = at.written.entries, 0
     while index < len(entries):
-        game.entry_index, run = index, list[Move]()
         if type(entries[index]) is RollEntry and _is_between_turns(game):
             turns = _turns_with_no_board if game.trust is Trust.LOST else ordinary_turns
             run, game.state = turns(game.state, entries, index)
             game.moves += run
-        if not run:
+            index += len(run)
+        if index < len(entries):
+            game.entry_index = index
             _follow_entry(game, entries[index])
-        index += len(run) or 1
+            index += 1
     game.entry_index = len(entries) - 1 if entries else None
     return game
 
@@ -69,7 +70,7 @@ def _is_between_turns(game: Progress) -> bool:
 def ordinary_turns(
     state: GameState, entries: Sequence[Entry], start: int
 ) -> tuple[list[Move], GameState]:
-    """The run of plainly legal turns from `start` on, short of the game's last, and the next state.
+    """The run of plainly legal turns from `start` on, and the state after it.
 
     Nearly all of a record is such runs, and a state for every turn would cost too much. A property
     test holds this loop to `GameState.apply`.
@@ -80,9 +81,11 @@ def ordinary_turns(
         if type(roll) is not RollEntry or roll.seat != seat or roll.illegal_board:
             break
         after = plainly_legal(before, roll.dice, roll.play)
-        if after is None or after.mover[OFF] == checkers:
+        if after is None:
             break
         moves.append(new(Move, (roll, state, before, after, True, True)))
+        if after.mover[OFF] == checkers:
+            return moves, state.turned_to(seat).after_play(after)
         before, seat = new(Position, (after.opponent, after.mover)), 1 - seat
     return moves, new(GameState, (before, seat, *state[2:]))
 

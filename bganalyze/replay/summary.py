@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import date
-from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from bganalyze.formats.dates import date_played
@@ -11,11 +11,14 @@ from bganalyze.names import refuse_strangers, seats_of
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
-from bganalyze.rules.dice import Dice
+from bganalyze.rules.dice import FACES, Dice
 from bganalyze.rules.plays import Steps
+from bganalyze.rules.position import BAR
 from bganalyze.rules.score import Score
 
 _PLAY_CODES = 251  # a prime that keeps each turn within two bytes
+_ROLL_CODES = {dice: (max(dice) * 6 + min(dice)) * _PLAY_CODES for dice in product(FACES, FACES)}
+_CUBED = [point**3 for point in range(BAR + 1)]
 _DOUBLE = "\0"
 _OTHER_SEAT = bytes.maketrans(bytes([LEFT, RIGHT]), bytes([RIGHT, LEFT]))
 
@@ -97,11 +100,12 @@ def _moves_made(match: Match) -> tuple[str, bytearray]:
     return "".join(codes), seats
 
 
-@lru_cache(maxsize=2**14)
 def _turn_code(dice: Dice, steps: Steps) -> str:
     """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
-    play = sum(step.origin**3 - step.target**3 for step in steps)
-    return chr((max(dice) * 6 + min(dice)) * _PLAY_CODES + play % _PLAY_CODES)
+    play = 0
+    for step in steps:
+        play += _CUBED[step.origin] - _CUBED[step.target]
+    return chr(_ROLL_CODES[dice] + play % _PLAY_CODES)
 
 
 def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:

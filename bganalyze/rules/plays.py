@@ -1,9 +1,8 @@
 """Checker play: which plays are legal, how they are written, and why one is not."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple, TypeAlias
 
@@ -148,57 +147,14 @@ def _sent_to_bar(side: bytes, point: int) -> bytes:
 
 # Whether a written play is legal, and which position it reaches.
 
-# A step's origin, target and star, and the dice that it takes. A plain tuple is quicker to unpack.
-_SpentStep: TypeAlias = tuple[int, int, bool, tuple[int, ...]]
-
-
-@lru_cache(maxsize=2**14)
-def _spend_dice(dice: Dice, play: Steps) -> tuple[list[_SpentStep], list[int]]:
-    """The steps in playing order, up to the first that has no dice, and the dice that are left."""
-    steps, unplayed = [], list(dice_to_play(dice))
-    for step in _in_playing_order(play, dice):
-        spent = _dice_for(step, unplayed)
-        steps.append((step.origin, step.target, step.hit, spent))
-        if not spent:
-            break
-        for die in spent:
-            unplayed.remove(die)
-    return steps, unplayed
-
-
-def _in_playing_order(play: Steps, dice: Dice) -> list[Step]:
-    """Rearmost first, but a step that matches a die keeps it from a step that does not."""
-    origins = {step.origin for step in play}
-
-    def order(step: Step) -> tuple[bool, bool, int]:
-        is_odd = step.origin - step.target not in dice and step.target != OFF
-        feeds_another = step.target in origins
-        return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
-
-    return sorted(play, key=order)
-
-
-def _dice_for(step: Step, unplayed: list[int]) -> tuple[int, ...]:
-    """The fewest and lowest dice that add up to the step or, in a bear-off, pass it."""
-    pips = step.origin - step.target
-    if pips in unplayed:
-        return (pips,)
-    singly = [[die] for die in sorted(unplayed)]
-    for dice in singly + [unplayed[:count] for count in range(2, len(unplayed) + 1)]:
-        if sum(dice) == pips or (step.target == OFF and sum(dice) > pips > 0):
-            return tuple(dice)
-    return ()
-
-
-def fits_the_dice(dice: Dice, play: Steps) -> bool:
-    """Whether the steps are of the right lengths, so that the play is legal on some board."""
-    return all(spent for *_, spent in _spend_dice(dice, play)[0])
+_NONE_OUTSIDE = bytes(BAR - HOME)
 
 
 def readings(position: Position, dice: Dice, play: Steps) -> list[Position]:
     """The same as `generated_readings`, by the quickest way that is sure."""
-    if after := plainly_legal(position, dice, play):
-        return [after]
+    for order in (play, sorted(play, reverse=True)):  # rearmost first is a legal order if any is
+        if after := plainly_legal(position, dice, order):
+            return [after]
     return generated_readings(position, dice, play) if play else []
 
 
@@ -240,28 +196,31 @@ def is_half_played(position: Position, dice: Dice, play: Steps) -> bool:
     return False
 
 
-def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | None:
-    """The position after an ordinary legal play, found by making its steps. None means unsure.
+def plainly_legal(position: Position, dice: Dice, play: Sequence[Step]) -> Position | None:
+    """The position after an ordinary legal play, with its steps made in turn. None means unsure.
 
     This is the hot loop of `check`, some thirty times as fast as generating every play. It may
     only accept, and only a play whose stars are true: the generator decides whatever it leaves.
     """
-    steps, unplayed = _spend_dice(dice, play)
     mover, opponent = bytearray(position.mover), position.opponent
-    for origin, target, starred, spent in steps:
+    first, second = dice
+    unplayed = [first] * 4 if first == second else [first, second]
+    for step in play:
+        origin, target = step.origin, step.target
         if not mover[origin] or (mover[BAR] and origin != BAR):
             return None
-        if len(spent) != 1 and not _has_open_route(mover, opponent, origin, spent):
+        if origin - target in unplayed:
+            unplayed.remove(origin - target)
+        elif not _spend_other_dice(step, unplayed, mover, opponent):
             return None
         if target == OFF:
-            # Every checker must be home, and a spare pip is lost only from the highest point.
-            if starred or rearmost(mover) > (HOME if spent[0] == origin else origin):
+            if step.hit or not mover.endswith(_NONE_OUTSIDE):
                 return None
         elif opposing := opponent[BAR - target]:
             if opposing > 1:
                 return None
             opponent = _sent_to_bar(opponent, BAR - target)
-        elif starred and not position.opponent[BAR - target]:
+        elif step.hit and not position.opponent[BAR - target]:
             return None
         mover[origin] -= 1
         mover[target] += 1
@@ -269,14 +228,30 @@ def plainly_legal(position: Position, dice: Dice, play: Steps) -> Position | Non
     return after if not unplayed or _cannot_go_on(after, dice, unplayed) else None
 
 
-def _has_open_route(mover: bytearray, opponent: bytes, origin: int, spent: tuple[int, ...]) -> bool:
-    """Whether a step over several dice can stay on the board, and touch no opposing checker."""
-    if not spent or sum(spent) >= origin or mover[BAR] > 1:
+def _spend_other_dice(step: Step, unplayed: list[int], mover: bytearray, opponent: bytes) -> bool:
+    """Take the dice for a step that no one die fits, if the board plainly allows it."""
+    spent, start = _take_dice(step, unplayed), BAR - step.origin
+    if len(spent) < 2:  # a spare pip is lost only from the highest point
+        return bool(spent) and rearmost(mover) == step.origin
+    if step.target == OFF or mover[BAR] > 1:
         return False
-    start, end = BAR - origin, BAR - origin + sum(spent)
+    # It needs a route that touches no opposing checker.
     if spent[0] != spent[1]:
         return not (opponent[start + spent[0]] and opponent[start + spent[1]])
-    return not any(opponent[start + spent[0] : end : spent[0]])
+    return not any(opponent[start + spent[0] : BAR - step.target : spent[0]])
+
+
+def _take_dice(step: Step, unplayed: list[int]) -> list[int]:
+    """Remove the fewest and lowest dice that add up to the step or, in a bear-off, pass it."""
+    pips, may_pass = step.origin - step.target, step.target == OFF
+    for die in sorted(unplayed):
+        if die == pips or (may_pass and die > pips > 0):
+            unplayed.remove(die)
+            return [die]
+    for count, total in enumerate(accumulate(unplayed), 1):
+        if total == pips or (may_pass and total > pips > 0):
+            return [unplayed.pop() for _ in range(count)]
+    return []
 
 
 def _cannot_go_on(after: Position, dice: Dice, unplayed: list[int]) -> bool:
@@ -354,6 +329,27 @@ def a_legal_play(position: Position, dice: Dice) -> str:
     return name_play(position, dice, next(iter(legal_plays(position, dice))))
 
 
+def fits_the_dice(dice: Dice, play: Steps) -> bool:
+    """Whether the steps are of the right lengths, so that the play is legal on some board."""
+    return all(spent for _, spent in _spending(dice, play, list(dice_to_play(dice))))
+
+
+def _spending(dice: Dice, play: Steps, unplayed: list[int]) -> Iterator[tuple[Step, list[int]]]:
+    """Each step with the dice that it takes out of `unplayed`.
+
+    The rearmost is first, but a step that matches a die keeps it from a step that does not.
+    """
+    origins = {step.origin for step in play}
+
+    def order(step: Step) -> tuple[bool, bool, int]:
+        is_odd = step.origin - step.target not in dice and step.target != OFF
+        feeds_another = step.target in origins
+        return step.target == OFF, is_odd and step.origin != BAR and not feeds_another, -step.origin
+
+    for step in sorted(play, key=order):
+        yield step, _take_dice(step, unplayed)
+
+
 def why_illegal(position: Position, dice: Dice, play: Steps) -> str:
     """The plainest objection. Each check assumes that those before it have passed."""
     roll = write_dice(dice)
@@ -361,9 +357,8 @@ def why_illegal(position: Position, dice: Dice, play: Steps) -> str:
         if step.target >= step.origin:
             direction = "goes nowhere" if step.target == step.origin else "moves backwards"
             return f"{roll} cannot play {write_step(step)}: it {direction}"
-    board, (steps, unplayed) = position, _spend_dice(dice, play)
-    for origin, target, starred, spent in steps:
-        step = Step(origin, target, starred)
+    board, unplayed = position, list(dice_to_play(dice))
+    for step, spent in _spending(dice, play, unplayed):
         objection = _board_objection(board, step) or (
             _route_objection(board, step, spent) if spent else _lack_of_dice(step, dice, unplayed)
         )
@@ -407,7 +402,7 @@ def _lack_of_dice(step: Step, dice: Dice, unplayed: list[int]) -> str:
     return f"it needs a {pips}" if pips <= HOME else f"it needs {pips} pips"
 
 
-def _route_objection(board: Position, step: Step, spent: tuple[int, ...]) -> str | None:
+def _route_objection(board: Position, step: Step, spent: list[int]) -> str | None:
     rear = rearmost(board.mover)
     if len(spent) == 1 and spent[0] > step.origin - step.target and rear > step.origin:
         return f"a {spent[0]} must be played from the {rear}-point first"

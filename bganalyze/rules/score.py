@@ -57,6 +57,8 @@ class Rules(_Fields):
         counts = rules.length, rules.auto_doubles, rules.cube_limit or 0, rules.point_cap or 0
         if not all(isinstance(count, int) and count >= 0 for count in counts):
             raise InvalidValueError("a match length or a limit is a whole number, and not negative")
+        if isinstance(rules.variant, Variant):
+            return rules
         if rules.variant not in list(Variant):
             raise InvalidValueError(f"the variants are {', '.join(Variant)}")
         return rules._replace(variant=Variant(rules.variant))

@@ -210,7 +210,8 @@ class GameReader:
         for _, group in groupby(tokens, attrgetter("end_line")):
             row = list(group)
             if row[0].type == "PLAIN_ROWS":
-                game.entries += read_plain_rows(row[0])
+                for cell in read_plain_rows(row[0], game.entries):
+                    self._add(game, cell, self._columns.seat(self._before(cell), self._margin))
                 continue
             comment = row.pop() if row[-1].type in ("COMMENT", "TAG") else None
             if row:

@@ -1,7 +1,7 @@
 """Reads the lines and cells of a transcript, one at a time, with grammars/mat.lark."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple, TypeAlias, cast
 
@@ -182,7 +182,7 @@ def read_strictly(rule: str, text: str) -> Any:
 
 _DICE = {f"{first}{second}:": (first, second) for first in range(1, 7) for second in range(1, 7)}
 DICE_WIDTH = len("31:")
-_PLAIN_ROW = re.compile(r".*?\) +(?P<left>.*)([1-6][1-6]:|Doubles|Takes|Drops)")
+_PLAIN_CELL = re.compile("[1-6][1-6]:|Doubles|Takes|Drops|Wins")
 
 
 def span_of(token: Token) -> Span:
@@ -199,19 +199,23 @@ def _read_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
     return (dice, (), play) if isinstance(play, NoPlay) else (dice, play, None)
 
 
-def read_plain_rows(token: Token) -> list[Entry]:
-    """The token starts at the end of the line above its first row."""
-    entries = []
+def read_plain_rows(token: Token, entries: list[Entry]) -> Iterator[Token]:
+    """Add the rows of two cells to `entries`, and yield each cell that is alone on its line.
+
+    The token starts at the end of the line above its first row.
+    """
     for number, row in enumerate(token.split("\n"), token.line or 1):
         left, right = row.find(":") + 1 - DICE_WIDTH, row.rfind(":") + 1 - DICE_WIDTH
         if left == right:  # it is not a row of two rolls
-            if not (cells := _PLAIN_ROW.match(row)):
+            starts = [start.start() for start in _PLAIN_CELL.finditer(row)]
+            if len(starts) < 2:
+                for start in starts:
+                    kind = "ROLL" if ":" in row else "CELL"
+                    yield Token(kind, row[start:].rstrip(), line=number, column=start + 1)
                 continue
-            left, right = cells.span("left")
-        if left < right:
-            entries.append(_plain_cell(row[left:right].rstrip(), LEFT, number, left + 1))
+            left, right = starts
+        entries.append(_plain_cell(row[left:right].rstrip(), LEFT, number, left + 1))
         entries.append(_plain_cell(row[right:].rstrip(), RIGHT, number, right + 1))
-    return entries
 
 
 def _plain_cell(text: str, seat: Seat, line: int, column: int) -> Entry:
