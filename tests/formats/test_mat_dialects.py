@@ -3,7 +3,6 @@
 import pytest
 
 from bganalyze.formats.mat import syntax
-from bganalyze.record import RollEntry
 from bganalyze.rules.cube import Cube
 from bganalyze.rules.ids import write_board
 from bganalyze.rules.position import Variant
@@ -183,18 +182,16 @@ def test_a_galaxy_match_to_16_with_one_game_is_a_jacoby_money_game():
 def test_plain_rows_read_as_they_would_one_cell_at_a_time():
     text = (SAMPLES / "matches/amber-cobalt.mat").read_text()
     # A remark at the end of a row keeps it out of a PLAIN_ROWS token.
-    remarked = "\n".join(line + " ;" * (")" in line) for line in text.split("\n"))
+    remarked = "\n".join(line + " ;" * (")" in line or "Wins" in line) for line in text.split("\n"))
 
     def kinds(text):
         return {token.type for tokens in syntax.split_transcript(text)[1].games for token in tokens}
 
-    def rolls(text):
-        return [
-            e for g in match_of(text).record.games for e in g.entries if isinstance(e, RollEntry)
-        ]
+    def entries(text):
+        return [game.entries for game in match_of(text).record.games]
 
     assert "PLAIN_ROWS" in kinds(text) - kinds(remarked)
-    assert rolls(text) == rolls(remarked)
+    assert entries(text) == entries(remarked)
 
 
 @pytest.mark.parametrize("line", ["Gmae 1", "Game one", "Game 1.", "Game #1", "Game 1 of 3", ""])
