@@ -118,7 +118,7 @@ class _Envelope(BaseModel):
 
 class _Document(_Model):
     format: str
-    version: int
+    version: Annotated[int, Field(ge=VERSION, le=VERSION)]
     matches: list[_Match] = Field(min_length=1, fail_fast=True)
 
 
@@ -128,7 +128,7 @@ def read_json(text: str) -> list[record.Record]:
         envelope = _Envelope.model_validate_json(text)
         if envelope.format != FORMAT:
             raise UnreadableError("this JSON file is not a bganalyze match", Code.NOT_A_MATCH)
-        if envelope.version != VERSION:
+        if isinstance(envelope.version, int) and envelope.version > VERSION:
             raise UnreadableError(
                 f"this match is in version {envelope.version} of the JSON format, and this "
                 f"release reads version {VERSION}; upgrade bganalyze"

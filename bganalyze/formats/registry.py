@@ -266,9 +266,8 @@ def lost_in(format: str, original: Record, canonical: Record) -> Iterator[str]:
     if not format_named(format).holds_analysis:
         if original.has_analysis:
             yield "the analysis stored in the file is not carried over"
-        if isinstance(game := original.games[0], SavedPosition) and not any(
-            isinstance(entry, WrittenMove) for entry in game.entries
-        ):
+        has_a_move = any(isinstance(entry, WrittenMove) for entry in original.games[0].entries)
+        if isinstance(original.games[0], SavedPosition) and not has_a_move:
             yield "whose turn it is in this position is not carried over"
     yield from original.unread
     yield from format_named(format).losses(canonical)

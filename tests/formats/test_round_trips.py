@@ -8,7 +8,15 @@ from bganalyze.engine.gnubg import run_gnubg
 from bganalyze.record import BeaverEntry
 from bganalyze.rules.plays import Notation
 from tests import corpus
-from tests.helpers import SAMPLES, converted, errors, match_of, moves_and_score, needs_gnubg
+from tests.helpers import (
+    SAMPLES,
+    SHORT_MATCH,
+    converted,
+    errors,
+    match_of,
+    moves_and_score,
+    needs_gnubg,
+)
 from tests.selfplay import as_text, random_record, random_rules
 
 TARGETS = ("mat", "sgf", "json")
@@ -58,6 +66,16 @@ def test_formatting_twice_changes_nothing(notation):
     once = converted(match_of(SAMPLES / "matches/amber-cobalt.mat"), "mat", notation)
     assert converted(match_of(once), "mat", notation) == once
     assert ("bar/" in once, "25/" in once) == (notation == "standard", notation == "numeric")
+
+
+@pytest.mark.parametrize(
+    ("version", "said"),
+    [('"1"', []), ("2", ["upgrade"]), ("0", ["version"]), ("null", ["version"])],
+)
+def test_only_a_later_version_of_json_asks_for_an_upgrade(version, said):
+    text = converted(match_of(SHORT_MATCH), "json").replace('"version": 1', f'"version": {version}')
+    messages = [error.message for error in match_of(text).errors]
+    assert ["upgrade" if "upgrade" in each else each.partition(":")[0] for each in messages] == said
 
 
 def test_a_match_stored_in_version_1_still_opens():
