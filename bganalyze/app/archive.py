@@ -148,7 +148,7 @@ class Archive:
             found = self.rater.reviews(matches, len(places), self._batch.workers)
         else:
             no_engine = choose_method(EngineName.STORED, Level.STANDARD)
-            found = ((Review(match, no_engine, [], {}, [], {}), b"") for match in matches)
+            found = ((Review(match, no_engine), b"") for match in matches)
         for place, (review, key) in zip(places, found, strict=True):
             rows = self._indexed(place, review, key) if self.rater else RatedRows([], [])
             if self.is_shared:

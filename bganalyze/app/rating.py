@@ -29,7 +29,6 @@ class Analysis(NamedTuple):
     decisions: list[Decision]
     luck: list[tuple[Place, Luck]]
     left_out: list[LeftOut]
-    running_equity: list[tuple[Place, float]]
 
     def review(self, match: Match, method: RatingMethod) -> Review:
         """The same moves may have been rated from a file that has them on other lines."""
@@ -37,9 +36,7 @@ class Analysis(NamedTuple):
             replace(each, line=line_of(match.games[each.place.game_index], each.move))
             for each in self.decisions
         ]
-        return Review(
-            match, method, decisions, dict(self.luck), self.left_out, dict(self.running_equity)
-        )
+        return Review(match, method, decisions, dict(self.luck), self.left_out)
 
 
 class _Job(NamedTuple):
@@ -94,7 +91,7 @@ class Rater:
         """A rating that broke down is tried again by the next run."""
         if isinstance(found, Failure):
             gap = LeftOut(None, 0, failure_reason(found), is_breakdown=True)
-            return Analysis([], [], [gap], [])
+            return Analysis([], [], [gap])
         is_sound = not any(gap.is_breakdown for gap in found.left_out)
         self.store.put("decisions", {key: pack(Analysis, found)} if key else {}, is_sound)
         return found
@@ -118,8 +115,7 @@ class Rater:
 def _analyse(method: RatingMethod, job: _Job, **options: Any) -> Analysis:
     review = review_match(job.match, method, **options)
     _ = review.ratings  # worked out on demand, so a fault in them would otherwise reach the caller
-    luck, running_equity = list(review.luck.items()), list(review.running_equity.items())
-    return Analysis(review.decisions, luck, review.left_out, running_equity)
+    return Analysis(review.decisions, list(review.luck.items()), review.left_out)
 
 
 def _installed(engine: EngineName) -> str:

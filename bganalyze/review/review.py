@@ -1,8 +1,9 @@
 """A rated match: every decision, every roll's luck, and each player's totals."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,10 +12,11 @@ from bganalyze.engine.method import RatingMethod
 from bganalyze.equity.match_table import equity_scale
 from bganalyze.equity.pr import BLUNDER, ERROR, performance_rating
 from bganalyze.errors import EngineError
-from bganalyze.replay.match import Game, Match
+from bganalyze.replay.match import Match
 from bganalyze.review.decisions import Decision, Kind, decisions_of, least_mistake
 from bganalyze.review.turns import LeftOut, Place, PlacedTurn, ratable_turns
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
+from bganalyze.rules.game import GameState
 from bganalyze.rules.score import Ending, Score
 from bganalyze.words import count_of
 
@@ -50,15 +52,13 @@ class Rating:
     luck_adjusted: float | None  # match-winning chances, or net points for money
 
 
-@dataclass(slots=True, repr=False)
+@dataclass(repr=False)
 class Review:
     match: Match
     method: RatingMethod
-    decisions: list[Decision]
-    luck: dict[Place, Luck]
-    left_out: list[LeftOut]
-    # After each rated play: the left player's MWC, or net points for money.
-    running_equity: dict[Place, float]
+    decisions: list[Decision] = field(default_factory=list)
+    luck: dict[Place, Luck] = field(default_factory=dict)
+    left_out: list[LeftOut] = field(default_factory=list)
 
     def __repr__(self) -> str:
         return f"<Review of {self.match.path!r}: {count_of(len(self.decisions), 'decision')}>"
@@ -86,6 +86,12 @@ class Review:
         """Every double and every answer, and the doubles that were missed."""
         return [d for d in self.decisions if d.cube and (d.made != "no double" or d.grade)]
 
+    @cached_property
+    def running_equity(self) -> dict[Place, float]:
+        """After each rated play: the left player's MWC, or net points for money."""
+        plays = ((each, each.played_candidate) for each in self.decisions)
+        return {each.place: _for_the_left(each.state, play.equity) for each, play in plays if play}
+
     @property
     def has_failed(self) -> bool:
         """Whether nothing could be rated, or the engine broke down."""
@@ -98,7 +104,7 @@ def review_match(
 ) -> Review:
     """A game on which the engine breaks down is left out, and the review says why."""
     turns, left_out = ratable_turns(match)
-    answers: list[tuple[PlacedTurn, Evaluation]] = []
+    review, unanswered, done = Review(match, method, left_out=left_out), Counter[int](), 0
     for _, game in groupby(turns, lambda placed: placed.game.index):
         own = list(game)
         try:
@@ -107,41 +113,24 @@ def review_match(
             found = [Evaluation()] * len(own)
             gap = LeftOut(None, 0, f"{ENGINE_FAILED}: {error}", is_breakdown=True)
             left_out += [] if gap in left_out else [gap]
-        answers += zip(own, found, strict=True)
-        on_progress(len(answers) / len(turns))
-    return _review_of(match, method, answers, left_out)
-
-
-def _review_of(
-    match: Match,
-    method: RatingMethod,
-    answers: Sequence[tuple[PlacedTurn, Evaluation]],
-    left_out: list[LeftOut],
-) -> Review:
-    review = Review(match, method, [], {}, list(left_out), {})
-    unanswered: Counter[int] = Counter()
-    for placed, evaluation in answers:
-        game, index, turn = placed
-        place = Place(game.index, index + 1)
-        review.decisions += decisions_of(placed, evaluation, method.engine.value)
-        unanswered[game.number] += _is_unanswered(turn, evaluation)
-        seat, at_stake = turn.state.seat, equity_scale(turn.state)
-        if evaluation.luck is not None:
-            value = evaluation.luck * at_stake.per_equity
-            review.luck[place] = Luck(seat, evaluation.luck, value)
-        for candidate in evaluation.play.candidates if evaluation.play else ():
-            if candidate.after == turn.played:
-                value = at_stake.value(candidate.equity)
-                review.running_equity[place] = _for_the_left(game, seat, value)
-    if method.is_stored and answers and not any(d.counted for d in review.decisions):
-        return Review(match, method, [], {}, [LeftOut(None, 0, "the file holds no analysis")], {})
+        for placed, evaluation in zip(own, found, strict=True):
+            _add_turn(review, placed, evaluation)
+            unanswered[placed.game.number] += _is_unanswered(placed.turn, evaluation)
+        done += len(own)
+        on_progress(done / len(turns))
+    if method.is_stored and turns and not any(each.counted for each in review.decisions):
+        return Review(match, method, left_out=[LeftOut(None, 0, "the file holds no analysis")])
     reason = "the file's analysis does not cover them" if method.is_stored else ENGINE_FAILED
-    review.left_out += [
-        LeftOut(game, moves, reason, is_breakdown=not method.is_stored)
-        for game, moves in unanswered.items()
-        if moves
-    ]
+    for number, moves in (+unanswered).items():
+        left_out.append(LeftOut(number, moves, reason, is_breakdown=not method.is_stored))
     return review
+
+
+def _add_turn(review: Review, placed: PlacedTurn, evaluation: Evaluation) -> None:
+    review.decisions += decisions_of(placed, evaluation, review.method.engine.value)
+    if (luck := evaluation.luck) is not None:
+        state, place = placed.turn.state, Place(placed.game.index, placed.move_index + 1)
+        review.luck[place] = Luck(state.seat, luck, luck * equity_scale(state).per_equity)
 
 
 def _is_unanswered(turn: Turn, evaluation: Evaluation) -> bool:
@@ -149,10 +138,11 @@ def _is_unanswered(turn: Turn, evaluation: Evaluation) -> bool:
     return (turn.ranks_plays and not evaluation.play) or bool(turn.doubled and not evaluation.cube)
 
 
-def _for_the_left(game: Game, seat: Seat, value: float) -> float:
-    if game.rules.is_money:
-        return game.start_score[0] - game.start_score[1] + (value if seat == LEFT else -value)
-    return value if seat == LEFT else 1 - value
+def _for_the_left(state: GameState, equity: float) -> float:
+    value = equity_scale(state).value(equity)
+    if state.rules.is_money:
+        return state.score[0] - state.score[1] + (value if state.seat == LEFT else -value)
+    return value if state.seat == LEFT else 1 - value
 
 
 def _rating(review: Review, seat: Seat) -> Rating:

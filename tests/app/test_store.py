@@ -100,7 +100,7 @@ def test_the_digest_covers_code_at_any_depth(tmp_path, monkeypatch):
     assert len(digests) == 2
 
 
-@pytest.mark.parametrize("step", ["review.review._review_of", "reports.rows._game_row"])
+@pytest.mark.parametrize("step", ["review.review._add_turn", "reports.rows._game_row"])
 def test_a_failure_is_not_kept(report, monkeypatch, step):
     with monkeypatch.context() as patch:
         patch.setattr(f"bganalyze.{step}", fail)

@@ -17,7 +17,7 @@ GAMES = re.split(r"(?m)^(?=\(;)", (SAMPLES / "matches/amber-indigo.sgf").read_te
 REASON = "KeyError: 'planted'"
 RATING_STEPS = [
     "bganalyze.review.review.ratable_turns",
-    "bganalyze.review.review._review_of",
+    "bganalyze.review.review._add_turn",
     "bganalyze.review.review._rating",
 ]
 
@@ -80,8 +80,8 @@ def test_an_engine_that_gives_too_few_answers_fails_only_that_match(monkeypatch)
 @pytest.mark.parametrize(
     ("extension", "step"),
     [
-        ("txt", "bganalyze.review.review._review_of"),
-        ("html", "bganalyze.review.review._review_of"),
+        ("txt", "bganalyze.review.review._add_turn"),
+        ("html", "bganalyze.review.review._add_turn"),
         ("xlsx", "bganalyze.app.archive.rated_rows"),
     ],
 )
@@ -97,7 +97,7 @@ def test_analyze_names_the_match_and_shows_the_others(run, plant, extension, ste
 
 
 def test_printed_json_stays_whole_and_keeps_the_verdict(run, plant):
-    plant("bganalyze.review.review._review_of")
+    plant("bganalyze.review.review._add_turn")
     bad, good = json.loads(run("analyze", "rated", "--engine=stored", "-j1", "-f", "json").stdout)[
         "matches"
     ]
