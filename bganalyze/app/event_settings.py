@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from difflib import get_close_matches
 from enum import StrEnum
-from math import isfinite
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from bganalyze.engine.evaluation import Level
@@ -19,15 +19,8 @@ from bganalyze.errors import InputError
 from bganalyze.formats.sources import Source
 from bganalyze.formats.text import decode, plain
 from bganalyze.names import Aliases, name_key, people_by_key
-from bganalyze.tournament.event import (
-    Event,
-    FibsRating,
-    StageFormat,
-    StageTerms,
-    Terms,
-    TieBreak,
-    setting,
-)
+from bganalyze.tournament.event import Event, FibsRating, StageFormat, StageTerms, Terms, TieBreak
+from bganalyze.tournament.findings import setting
 from bganalyze.tournament.grids import tabs
 from bganalyze.tournament.headings import MEANINGS
 from bganalyze.words import excerpt, word_key
@@ -45,8 +38,15 @@ _CHOICES: dict[str, type[StrEnum]] = {
     "format": StageFormat,
 }
 _OTHER_WORDS = {"singleelimination": "knockout", "doubleelimination": "doubleknockout"}
-_MOST_WIN_POINTS = 1000
+_RANGES = {  # the least and the most
+    **dict.fromkeys(("length", "round_lengths", "losses", "best_of"), (1, inf)),
+    **dict.fromkeys(("min_matches", "min_decisions"), (0, inf)),
+    "win_points": (0.001, 1000),
+    "bye_points": (0, 1000),
+    "extra_points": (-1_000_000, 1_000_000),
+}
 _HIGHEST_RATING = 10_000
+_RATING_HEADINGS = {"name": "player", "fibs": "rating", "elo": "rating", "exp": "experience"}
 _FIRST_KEYS = "name", "tiebreaks", "engine", "level", "worksheet"  # those that take words
 
 
@@ -86,21 +86,15 @@ def _merged(own: Mapping[str, Sequence[str]], path: str | None) -> Mapping[str, 
     return merged
 
 
-_RATING_HEADINGS = {"name": "player", "fibs": "rating", "elo": "rating", "exp": "experience"}
-
-
 def load_ratings(path: str, encoding: str | None) -> dict[str, FibsRating]:
     """From a list with the columns Player, Rating or FIBS, and perhaps Experience."""
     for _, grid, *_ in tabs(Source(path).read(), encoding):
-        for at, header in enumerate(grid):
-            keys = [_RATING_HEADINGS.get(k, k) for k in map(word_key, header)]
+        for at, header in enumerate(grid, 1):
+            keys = [_RATING_HEADINGS.get(key, key) for key in map(word_key, header)]
             if {"player", "rating"} <= set(keys):
-                rows = enumerate(
-                    (dict(zip(keys, row, strict=False)) for row in grid[at + 1 :]), at + 2
-                )
-                return {
-                    r["player"]: _rating(r, f"{path}: row {n}") for n, r in rows if r.get("player")
-                }
+                rows = enumerate((dict(zip(keys, row, strict=False)) for row in grid[at:]), at + 1)
+                named = ((f"{path}: row {n}", row) for n, row in rows if row.get("player"))
+                return {row["player"]: _rating(row, place) for place, row in named}
     raise InputError(f'{path}: no header row found: it needs the columns "Player" and "Rating"')
 
 
@@ -118,29 +112,22 @@ def first_event_file(scored: "ScoredEvent", reading: str) -> str:
     """
     lines = [f"# {reading}", setting(["version"], VERSION), *_understood(scored)]
     for question in scored.questions:
-        lines += [
-            "",
-            f"# Open question: {question.text}",
-            *(f"# {each}" for each in question.answers),
-        ]
+        lines += ["", f"# Open question: {question.text}"]
+        lines += (f"# {answer}" for answer in question.answers)
     return "".join(re.sub(r"[\x00-\x1f\x7f]", " ", line) + "\n" for line in lines)
 
 
 def _understood(scored: "ScoredEvent") -> Iterator[str]:
     """Only what the results prove is set. The rest is a comment, as later rows may change it."""
-    yield "# " + setting(
-        ["tie_breaks"], ["head-to-head", "buchholz"], "or level players share a place"
-    )
+    tie_breaks = setting(["tie_breaks"], ["head-to-head", "buchholz"])
+    yield f"# {tie_breaks}  # or level players share a place"
     asked = "\n".join(answer for question in scored.questions for answer in question.answers)
     for stage in scored.stages:
         terms: dict[str, object] = {"format": stage.format, "main": stage is scored.main}
         terms["losses"] = stage.format is StageFormat.SWISS and stage.lives
-        tops = {max(each.score) for each in stage.results if each.score}
-        terms["length"] = (
-            stage.lengths[0]
-            if len(stage.lengths) == 1 and min(tops, default=0) >= stage.lengths[0]
-            else 0
-        )
+        shortest = min((max(each.score) for each in stage.results if each.score), default=0)
+        lengths = stage.lengths
+        terms["length"] = len(lengths) == 1 and shortest >= lengths[0] and lengths[0]
         yield ""
         for key, value in terms.items():
             line = setting(("stages", stage.name, key), value)
@@ -244,51 +231,35 @@ def _choice(key: str, word: Any) -> StrEnum:
 
 
 def _check(event: Event) -> None:
-    if not 0 < event.win_points <= _MOST_WIN_POINTS:
-        raise InputError(f"win_points: it must be above 0 and at most {_MOST_WIN_POINTS}")
-    if not 0 <= (event.bye_points or 0) <= _MOST_WIN_POINTS:
-        raise InputError(f"bye_points: it must be from 0 to {_MOST_WIN_POINTS}")
-    if min(event.min_matches, event.min_decisions) < 0:
-        raise InputError("min_matches and min_decisions must be 0 or more")
-    if not all(
-        0 < each.rating < _HIGHEST_RATING and each.experience >= 0
-        for each in event.ratings.values()
-    ):
-        raise InputError(
-            f"ratings: each is from 1 to {_HIGHEST_RATING}, with an experience of 0 or more"
-        )
-    if not all(map(isfinite, event.extra_points.values())):
-        raise InputError("extra_points: each must be a number")
-    for heading, meaning in event.columns.items():
-        if meaning not in MEANINGS:
-            raise InputError(f"columns.{heading}: it must be one of {', '.join(MEANINGS)}")
     _check_terms(event, "")
     for name, terms in event.stages.items():
         _check_terms(terms, f"stages.{name}.")
+    for name, (rating, experience) in event.ratings.items():
+        if not 0 < rating < _HIGHEST_RATING or experience < 0:
+            limits = f"from 1 to {_HIGHEST_RATING}, with an experience of 0 or more"
+            raise InputError(f"ratings.{name}: it must be {limits}")
+    for heading, meaning in event.columns.items():
+        if meaning not in MEANINGS:
+            raise InputError(f"columns.{heading}: it must be one of {', '.join(MEANINGS)}")
     if sum(terms.main for terms in event.stages.values()) > 1:
         raise InputError("stages: only one stage can be the main one")
     if event.engine in ("stored", "auto"):
-        raise InputError(
-            f"engine: ratings must come from one engine and level, so not from {event.engine}"
-        )
-    _check_aliases(event.aliases)
+        reason = "ratings must come from one engine and level"
+        raise InputError(f"engine: {reason}, so not from {event.engine}")
+    owners: dict[str, str] = {}
+    for name, others in event.aliases.items():
+        for spelling in (name, *others):
+            if (owner := owners.setdefault(name_key(spelling), name)) != name:
+                clash = f"{excerpt(spelling)} is given to both {owner} and {name}"
+                raise InputError(f"aliases: {clash}")
 
 
 def _check_terms(terms: Terms, prefix: str) -> None:
-    numbers = {f"round_lengths.{name}": length for name, length in terms.round_lengths.items()}
-    own = {"length": terms.length, "losses": terms.losses, "best_of": terms.best_of}
-    for key, number in (own | numbers).items():
-        if number is not None and number < 1:
-            raise InputError(f"{prefix}{key}: it must be 1 or more")
+    for key, (least, most) in _RANGES.items():
+        value = getattr(terms, key, None)
+        for number in value.values() if isinstance(value, Mapping) else [value]:
+            if number is not None and not least <= number <= most:
+                limits = f"{least} or more" if most == inf else f"from {least} to {most}"
+                raise InputError(f"{prefix}{key}: it must be {limits}")
     if terms.losses and terms.format not in (None, StageFormat.SWISS):
         raise InputError(f"{prefix}losses: it applies only to the format swiss")
-
-
-def _check_aliases(aliases: Mapping[str, Sequence[str]]) -> None:
-    owners: dict[str, str] = {}
-    for name, others in aliases.items():
-        for spelling in (name, *others):
-            if (owner := owners.setdefault(name_key(spelling), name)) != name:
-                raise InputError(
-                    f"aliases: {excerpt(spelling)} is given to both {owner} and {name}"
-                )

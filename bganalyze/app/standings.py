@@ -28,9 +28,8 @@ class EventReport(NamedTuple):
 def method_for(event: Event) -> RatingMethod | None:
     method = choose_method(event.engine, event.level) if event.needs_analysis else None
     if method and method.uses_stored:
-        raise InputError(
-            f"an event's ratings must come from one engine and level, so not from {event.engine}"
-        )
+        reason = "an event's ratings must come from one engine and level"
+        raise InputError(f"{reason}, so not from {event.engine}")
     return method
 
 
@@ -49,6 +48,5 @@ def report_event(
     paths = {log.path: rows.summary.path for log, rows in zip(logs, on_disk, strict=True)}
     source = Source(sheet) if sheet else None
     scored = score_event(logs, event, source, encoding, rate, paths if is_shared else None)
-    return EventReport(
-        scored, archive.rater.method if archive and archive.rater else None, failures
-    )
+    method = archive.rater.method if archive and archive.rater else None
+    return EventReport(scored, method, failures)

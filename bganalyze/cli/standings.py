@@ -25,7 +25,7 @@ from bganalyze.names import Aliases
 from bganalyze.render.terminal import safe
 from bganalyze.reports.event import EVENT_TABLES
 from bganalyze.reports.table import names_of, specs_named
-from bganalyze.tournament.event import Question
+from bganalyze.tournament.findings import Question
 from bganalyze.words import count_of
 
 _QUESTIONS_SHOWN = 10

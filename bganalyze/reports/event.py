@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from typing import NamedTuple, cast
 
 from bganalyze.reports import columns as shared
@@ -21,8 +21,9 @@ from bganalyze.reports.table import (
 )
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.tournament import ranking
-from bganalyze.tournament.event import FibsRating, Result, StageFormat
-from bganalyze.tournament.labels import Naming, round_key
+from bganalyze.tournament.event import FibsRating
+from bganalyze.tournament.labels import Naming
+from bganalyze.tournament.results import Result
 from bganalyze.tournament.scoring import ScoredEvent
 from bganalyze.tournament.shapes import ROUND_ROBIN_SHARE
 from bganalyze.tournament.stage import Stage
@@ -79,16 +80,17 @@ class EventPart(NamedTuple):
     def results(self) -> list[Result]:
         return (self.stage or self.scored).results
 
+    @property
+    def has_prs(self) -> bool:
+        return self.scored.event.needs_analysis or any(each.written_prs for each in self.standings)
+
     def rounds(self) -> dict[str, list[Result]]:
         """The results of each round, under the heading of its column."""
         rounds: dict[str, list[Result]] = defaultdict(list)
         for stage in self.stages:
             for played in stage.rounds:
-                written, key = played[0].round, round_key(played[0].round)
-                is_numbered = (
-                    key.naming is Naming.NUMBERED
-                    and stage.format is not StageFormat.DOUBLE_KNOCKOUT
-                )
+                written, key = played[0].round, played[0].key
+                is_numbered = key.naming is Naming.NUMBERED and stage.format != "double-knockout"
                 title = f"round {key.order if is_numbered else written}" if written else "no round"
                 rounds[f"{stage.name} {title}" if len(self.stages) > 1 else title] += played
         return rounds
@@ -111,10 +113,7 @@ class EventPart(NamedTuple):
             known = {column.name: column for column in spec.columns}
             columns = [known.get(str(n)) or text(str(n), spec.other_columns, str(n)) for n in names]
             return Table(spec.name, columns, rows, spec.title)
-        has_prs = self.scored.event.needs_analysis or any(
-            each.written_prs for each in self.standings
-        )
-        unused = ["left_pr", "right_pr"] * (not has_prs) + ["stage"] * (len(self.stages) < 2)
+        unused = ["left_pr", "right_pr"] * (not self.has_prs) + ["stage"] * (len(self.stages) < 2)
         return spec.table(spec.build(self)).without(unused if spec is results else ())
 
 
@@ -126,14 +125,13 @@ def standings(part: EventPart) -> Rows:
         "byes": not any(each.byes for each in players),
         "net_points": not any(each.sessions for each in players),
         "pr_points": not event.pr_points,
-        "average_pr": not (event.needs_analysis or any(each.written_prs for each in players)),
+        "average_pr": not part.has_prs,
     }
     names = [column.name for column in _TOTALS if not unused.get(column.name)]
     columns: dict[str, list[Cell]] = {name: [getattr(s, name) for s in players] for name in names}
     for tie_break in (part.stages[0].terms if len(part.stages) == 1 else event).tie_breaks:
-        columns.setdefault(
-            tie_break.replace("-", "_"), [s.tie_breaks.get(tie_break) for s in players]
-        )
+        values: list[Cell] = [each.tie_breaks.get(tie_break) for each in players]
+        columns.setdefault(tie_break.replace("-", "_"), values)
     if event.fibs:
         fibs = part.scored.fibs
         columns["fibs"] = [round(fibs.get(s.player, FibsRating()).rating, 2) for s in players]
@@ -161,13 +159,14 @@ def _whole_if_all_are(cells: list[Cell]) -> list[Cell]:
 )
 def stages(part: EventPart) -> Iterator[Sequence[Cell]]:
     for stage in part.stages:
-        outcome = ", ".join(stage.winners) or None, stage.is_finished
+        winners, assumed = ", ".join(stage.winners) or None, " ".join(stage.assumptions)
         yield (
             stage.name,
             stage.format.value,
             len(stage.standings),
-            *outcome,
-            " ".join(stage.assumptions),
+            winners,
+            stage.is_finished,
+            assumed,
         )
 
 
@@ -178,9 +177,7 @@ def places(part: EventPart) -> Rows:
         for stage in part.stages
         for record in EventPart(part.scored, stage).table(standings).records()
     ]
-    names = list(
-        dict.fromkeys(["stage", "rank", "player", *(name for each in records for name in each)])
-    )
+    names = list(dict.fromkeys(chain(["stage", "rank", "player"], *records)))
     return [names, *(list(map(record.get, names)) for record in records)]
 
 
@@ -202,15 +199,11 @@ def crosstable(part: EventPart) -> Rows:
         for seat in SEATS if all(result.players) else ():
             cells[result.players[seat], result.players[other(seat)]].append(_outcome(result, seat))
     names = names if len(names) > 2 and len(cells) >= least else []
-    rows: Rows = [
-        (
-            number,
-            name,
-            *("x" if name == rival else ", ".join(cells[name, rival]) for rival in names),
-        )
-        for number, name in enumerate(names, 1)
-    ]
-    return [["no", "player", *(row[0] for row in rows)], *rows]
+    rows: list[Sequence[Cell]] = [["no", "player", *range(1, len(names) + 1)]]
+    for number, name in enumerate(names, 1):
+        outcomes = ("x" if name == rival else ", ".join(cells[name, rival]) for rival in names)
+        rows.append((number, name, *outcomes))
+    return rows
 
 
 @table(
@@ -246,15 +239,8 @@ def progress(part: EventPart) -> Rows:
 def fixtures(part: EventPart) -> Iterator[Sequence[Cell]]:
     for stage in part.stages:
         for match in stage.fixtures:
-            day = str(match.date or "") or None
-            yield (
-                stage.name,
-                match.round,
-                day,
-                match.players[0],
-                match.players[1] or None,
-                match.row,
-            )
+            day, (left, right) = str(match.date or "") or None, match.players
+            yield stage.name, match.round, day, left, right or None, match.row
 
 
 @table(
@@ -279,9 +265,8 @@ def leaderboard(part: EventPart) -> Rows:
 )
 def ratings(part: EventPart) -> Iterator[Sequence[Cell]]:
     """With those who have a rating but did not play, so that the next season can start from it."""
-    for name, (rating, experience) in sorted(
-        part.scored.fibs.items(), key=lambda each: -each[1].rating
-    ):
+    best_first = sorted(part.scored.fibs.items(), key=lambda each: -each[1].rating)
+    for name, (rating, experience) in best_first:
         start = part.scored.event.ratings.get(name, FibsRating()).rating
         yield name, round(rating, 2), round(rating - start, 2), experience
 

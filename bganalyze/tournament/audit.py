@@ -8,8 +8,10 @@ from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.checks import check_score, claim_of
-from bganalyze.tournament.event import Code, Event, Findings, Origin, Result
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.findings import Code, Findings
 from bganalyze.tournament.labels import round_key
+from bganalyze.tournament.results import Origin, Result
 from bganalyze.words import count_of, write_score
 
 # When two players meet more than once, the best evidence pairs first.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bganalyze.rules.cube import LEFT
 from bganalyze.tournament.draw import Draw
-from bganalyze.tournament.event import Result, players_in
 from bganalyze.tournament.labels import BracketSide
+from bganalyze.tournament.results import Result, players_in
 
 _MOST_ROUNDS = 40  # more make a ladder, which no page has room for
 _TITLES = {

@@ -7,18 +7,9 @@ from typing import TypeVar
 
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Rules, Win
-from bganalyze.tournament.event import (
-    Code,
-    Findings,
-    Question,
-    Result,
-    Ruling,
-    ask_about,
-    losses_in,
-    players_in,
-    rule_on,
-)
+from bganalyze.tournament.findings import Code, Findings, Question, Ruling, ask_about, rule_on
 from bganalyze.tournament.labels import DECIDER, BracketSide, Naming, Round, letters, round_keys
+from bganalyze.tournament.results import Result, losses_in, players_in
 from bganalyze.words import write_score
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -96,7 +87,9 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
             doubt = "this is a walkover or a forfeit, but it does not say who won"
             found.questions.append(ask_about(match, doubt, Ruling.DOUBLE_FORFEIT))
     tops = {m: max(m.score) for m in matches if m.score and m.length is None and not m.is_ruled}
-    lengths = usual_lengths(tops, progress.keys)
+    # Where each pair plays so many matches, as in 3-0 and 2-1, the scores add up to the same.
+    are_series = len(tops) > _FEWEST_FOR_A_HABIT and len({sum(m.score or ()) for m in tops}) == 1
+    lengths = {} if are_series else usual_lengths(tops, progress.keys)
     for match, top in tops.items() if lengths else ():
         key = progress.keys[match.round]
         length = _length_by(key, lengths)

@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 from pathlib import PurePath
 from typing import TypeAlias
 
-from bganalyze.tournament.event import Event, Result, grouped, losses_in, players_in, wins_in
+from bganalyze.tournament.event import Event
 from bganalyze.tournament.labels import (
     BracketSide,
     Naming,
@@ -19,6 +19,7 @@ from bganalyze.tournament.labels import (
     stage_key,
 )
 from bganalyze.tournament.order import DrawRules
+from bganalyze.tournament.results import Result, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.shapes import shape_of
 

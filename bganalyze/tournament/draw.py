@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import NamedTuple
 
-from bganalyze.tournament.event import Result, Rounds, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.labels import BracketSide, name_for, round_keys
 from bganalyze.tournament.order import (
     DrawRules,
@@ -21,6 +20,7 @@ from bganalyze.tournament.order import (
     steps,
     times_of,
 )
+from bganalyze.tournament.results import Result, Rounds, grouped, losses_in, players_in, wins_in
 
 PLAYERS_TO_A_SLIP = 8  # a draw is still one if, of so many players, one does not fit it
 _MOST_PLAY_OFF_CANDIDATES = 4

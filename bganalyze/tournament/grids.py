@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 from bganalyze.errors import InputError
 from bganalyze.formats import limits
 from bganalyze.formats.text import decode, plain
-from bganalyze.tournament.event import row_place
+from bganalyze.tournament.results import row_place
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

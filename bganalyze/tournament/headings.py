@@ -6,10 +6,12 @@ from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
+from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
-from bganalyze.tournament.event import setting
+from bganalyze.tournament.findings import setting
 from bganalyze.tournament.grids import Grid, cell_at, column_letters
 from bganalyze.tournament.labels import Role, names_a_stage, role_of, round_key, unaccented
+from bganalyze.tournament.notes import SCORE
 from bganalyze.words import excerpt, word_key
 
 # The place of each column, by what it holds. Free text may fill several, so its key has the heading
@@ -19,7 +21,7 @@ UNKNOWN = "unknown"
 STAGE_COLUMNS = "event", "division", "stage", "flight", "draw", "bracket", "group"
 RESULT_COLUMNS = {"score1", "score2", "score", "result", "winner", "loser", "leg0"}
 
-_FIRST = "(?:1|a|one|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit|hvid)"
+_FIRST = "(?:1|a|one|your|my|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit|hvid)"
 _SECOND = (
     "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
     "|zwart|sort)"
@@ -29,7 +31,7 @@ _PERSON = (
     "|jogador|spiller|spelare|oyuncu|gracz|zawodnik|hrac|pelaaja|competitor|contestant|teilnehmer"
     "|deelnemer|deltager|entrant|naam|nombre|nome|navn|namn|παικτησ|игрок"
 )
-_PLAYER = f"(?:{_PERSON}|p|)"
+_PLAYER = f"(?:{_PERSON}|p|j|sp|)"
 _OPPONENT = (
     "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario|mo[dt]stand[ae]re?)"
 )
@@ -78,7 +80,7 @@ _HEADINGS = {
     "|speel(?:dag|ronde)|semana|uge|(?:club|match|league)?(?:night|evening)|(?:spiel|club)?abend"
     "|soiree|(?:speel|club)?avond|(?:klub|spille)?aften|noche",
     "day": "day|month|session|tag|jour|dag|dia|monat|mois|maand|maned|mes",
-    "event": "event|tournament|competition|turnier|tournoi|toernooi|torneo|wettbewerb",
+    "event": "event|tournament|comp(?:etition)?|turnier|tournoi|toernooi|torneo|wettbewerb",
     "division": "division|div|class|level|category|section|league|klasse|kategorie|categorie|liga",
     "stage": "stage|phase|fase|tableau",
     "flight": "flight",
@@ -89,17 +91,18 @@ _HEADINGS = {
     "|ml|pointmatch|longueur|lengte|longitud",
     "series": "bestof",
     "date": "(?:match)?date(?:played|time)?|playedon|datum|dato|fecha|data",
-    "played": "played|week(?:commencing|beginning|of)|timestamp",
     "match": "(?:match|game|spiel|kamp|table|board|tisch|tafel|bord|mesa)(?:no|nr|number|id)?"
     "|no|nr|id",
     "walkover": "walkover|forfeit(?:ed)?|wo|ff|dq|disqualified|default",
-    "note": "not(?:es?|er|as?|iz|izen)|remarks?|comments?|status|state?|statut|estado|ruling"
+    "note": "not(?:es?|er|as?|iz|izen)|remarks?|(?:any)?comments?|status|state?|statut|estado"
+    "|ruling"
     "|(?:be|an)merkung(?:en)?|kommentar(?:er?)?|remarques?|commentaires?|observa(?:cione|tion)s"
     "|comentarios?|opmerking(?:en)?|bemærkning(?:er)?",
     "chat": "venue|location|where|room|ort|lieu|lugar|locatie|sted|td|director|referee|arbit[er]+"
     r"|(?:start|end|finish)?(?:time)?|duration|(?:uhr)?zeit|heure|tijd|tid|hora|\w+edby|paid|fee",
     "ignore": r"\w*(?:link|url|email|stream|video|file|transcript|seed|rating|elo|country|club)\w?"
-    r"|(?:club|seed|rating|elo|country|verein)\w{1,7}|log|recorded|identifier|\w+edat",
+    r"|(?:club|seed|rating|elo|country|verein)\w{1,7}|log|recorded|identifier"
+    r"|gammons?|games|moves|minutes|\w+edat",
 }
 _HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
 MEANINGS = tuple(_HEADINGS)
@@ -133,7 +136,6 @@ _STAND_INS = (
     _StandIn("won", "result"),
     _StandIn("week", "round"),
     _StandIn("day", "round"),
-    _StandIn("played", "date"),
 )
 # Such a column may stand beside one of the usual names, so it cannot share their meaning.
 _OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
@@ -231,7 +233,7 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
         filled = [cell for row in rows if (cell := cell_at(row, place))]
         if place > last and not filled:
             break
-        heading = cell_at(header, place) or f"column {column_letters(place)}"
+        heading = cell_at(header, place) or column_letters(place)
         key = next((key for key, at in columns.items() if at == place), "")
         if not key:
             key = _key(told.get(name_key(heading), UNKNOWN), heading)
@@ -259,15 +261,23 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
     """What a column's cells show it to be, if that is not what its heading says."""
     values = set(cells)
     if key.startswith(UNKNOWN) and 1 < len(values) < _MOST_STAGES:
-        are_rounds = all(round_key(value).is_understood for value in values)
-        if are_rounds and all(any(map(str.isalpha, value)) for value in values):
-            return "round"
-        if are_rounds and any(round_key(value).is_final for value in values):
+        keys = list(map(round_key, values))
+        has_words = all(any(map(str.isalpha, value)) for value in values)
+        are_named = has_words or any(each.is_final for each in keys)
+        if are_named and all(each.is_understood for each in keys):
             return "round"
         has_consolation = any(role_of(value) is Role.CONSOLATION for value in values)
         is_division = _OTHER_DIVISION.fullmatch(unaccented(heading))
         if has_consolation or is_division or all(map(names_a_stage, values)):
             return "flight"
+    are_scores = len(values) > 1 and all(map(SCORE.fullmatch, values))
+    if are_scores and key.startswith(UNKNOWN) and not columns.keys() & {"score1", "result"}:
+        return "score"
+    is_a_day = key.startswith(UNKNOWN) and re.fullmatch(
+        "(?i)played|timestamp|week .+|when", heading
+    )
+    if is_a_day and values and all(map(readings, values)):
+        return "date"
     # No league gives so many points for a win, and always an odd number.
     is_spare = key == "points" or (key == "score" and "winner" in columns)
     if is_spare and values and values <= set(map(str, range(5, 26, 2))):

@@ -6,28 +6,33 @@ can be lost here.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise, permutations
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise, permutations, zip_longest
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
 from bganalyze.tournament import headings, labels
-from bganalyze.tournament.event import Event, row_place
+from bganalyze.tournament.event import Event
 from bganalyze.tournament.grids import UNSAVED, Grid, Jotting, Kind, cell_at, column_letters, tabs
 from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns, meaning
-from bganalyze.tournament.notes import NOTHING, Says, remark_in
+from bganalyze.tournament.notes import NOTHING, SCORE, Says, remark_in
+from bganalyze.tournament.results import row_place
 from bganalyze.words import excerpt
 
 _SHARED_BY_BOTH = {"round", "week", "day", "length", "date", "match", *STAGE_COLUMNS}
 _ROUND_TITLE = re.compile(
     r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
 )
+_STAGE_TITLE = re.compile(r".+?(?= [-\u2013(]|[:,] )")
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
 _PAIRING = re.compile("(?i)match|pairing|players|fixture|paarung|begegnung|rencontre|partij|kamp")
 _VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
+_LABEL = re.compile(
+    r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
+)
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
@@ -50,6 +55,7 @@ class Listing(NamedTuple):
 
     worksheet: str
     lines: list[Line]
+    rounds: Collection[str] = ()  # with those that have no players yet
     is_by_outcome: bool = False  # its only columns of players are Winner and Loser
     is_by_player: bool = False  # so each match may be there from both sides
     is_weekly: bool = False
@@ -155,17 +161,28 @@ class _Page:
         row = self._grid[at]
         keys = headings.meanings(row, self._explained)
         is_wordy = any(keys) and not any(cell[:1].isdigit() for cell in row)
+        may_start = is_first or follows_a_gap
+        if may_start and (crosstable := self._crosstable(at)):
+            return crosstable
         # Players too may be called A and B, or Player 1 and Player 2.
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
             try:
-                if blocks := list(headings.blocks(row, keys)):
+                if blocks := [
+                    b for b in headings.blocks(row, keys) if not self._counts(at, keys, b)
+                ]:
                     return blocks
             except InputError as error:
                 raise InputError(f"{row_place(self._name, at + 1)}: {error}") from None
-        if not (is_first or follows_a_gap):
-            return None
-        whole = self._crosstable(at) or self._wall_chart(at, keys) or self._in_pairs(at, keys)
-        return whole or ([] if "player" in keys and is_wordy and not is_first else None)
+        whole = self._wall_chart(at, keys) or self._in_pairs(at, keys) if may_start else None
+        return whole or (
+            [] if may_start and "player" in keys and is_wordy and not is_first else None
+        )
+
+    def _counts(self, at: int, keys: Sequence[str], block: Block) -> bool:
+        """In a table of standings, "Lost" and "Against" head numbers, and not players."""
+        place = block.columns["player2"]
+        first = next(filter(any, self._grid[at + 1 : at + 3]), [])
+        return keys[place] in ("lost", "versus") and cell_at(first, place).isdigit()
 
     def _above(self, at: int, span: slice) -> list[tuple[int, str]]:
         """The titles above a header, with their rows, nearest first."""
@@ -176,17 +193,17 @@ class _Page:
             titles += [(above, cell) for cell in cells]
         return titles
 
-    def _take_title(self, at: int, span: slice, text: str, may_be_a_stage: bool) -> bool:
-        """Whether a cell that stands alone names the stage or the round of the rows below."""
-        is_declared = labels.stage_key(text) in self._declared
-        title = _Title(text.rstrip(":")) if is_declared else _title_in(text, may_be_a_stage)
-        if title:
+    def _take_title(self, at: int, span: slice, text: str, may_be_a_stage: bool) -> None:
+        """A cell that stands alone may name the stage or the round of the rows below."""
+        # "Round 2 (cancelled)" says more than its round, and that is left.
+        is_whole = labels.round_key(text).is_understood or labels.stage_and_round((), text)[0]
+        start = None if is_whole else _ROUND_TITLE.match(text) or _STAGE_TITLE.match(text)
+        name = start[0] if start and _title_in(start[0], False) else text
+        is_declared = labels.stage_key(name) in self._declared
+        if title := _Title(name.rstrip(":")) if is_declared else _title_in(name, may_be_a_stage):
             stage = title.stage or self._titles[span.start].stage
             self._titles[span.start] = _Title(stage, title.round)
-            # "Round 2 (cancelled)" says more than its round.
-            rest = "" if title.stage else text.removeprefix(title.round)
-            self._left[at][span] = [rest if cell else "" for cell in self._grid[at][span]]
-        return bool(title)
+            self._left[at][span] = [cell.removeprefix(name) for cell in self._grid[at][span]]
 
     def _list(self, at: int, end: int, block: Block) -> Listing:
         """A row a match, or a row for each side of one."""
@@ -195,11 +212,12 @@ class _Page:
         opponents = header[columns["player2"]]
         if own := re.match(r"(?i)(?:round|rd|r) ?\d+", opponents):
             self._titles[span.start] = self._titles[span.start]._replace(round=own[0])
-        stated = _ROUND_LENGTH.findall("; ".join(text for _, text in self._above(at, span)))
+        lone = (row[0] for row in rows if row and not any(row[1:]))
+        stated = _ROUND_LENGTH.findall("; ".join([*lone, *(t for _, t in self._above(at, span))]))
         lengths = {key: n for name, n in stated if (key := labels.round_key(name)).players_left}
         stages = _StageCells(columns, rows)
         width = slice(span.start, max(columns.values()) + 1)
-        lines, day = [], {}
+        lines, day, rounds = [], {}, set()
         for below, row in enumerate(rows, at + 1):
             filled = [cell for cell in row[width] if cell]
             cells = {key: row[n] for key, n in columns.items() if n < len(row) and row[n]}
@@ -219,11 +237,13 @@ class _Page:
                     cells.setdefault("length", length)
                 line = Line(below + 1, day | cells, (title.stage, *stages.names), round_name)
                 lines += _legs(line, columns) if "leg0" in columns else [line]
+            rounds.add(cells.get("round", self._titles[span.start].round))
         self._titles[span.start] = _Title(self._titles[span.start].stage)
         is_by_player = headings.names_an_opponent(opponents)
         return Listing(
             self._name,
             _with_names_repeated(lines) if is_by_player else lines,
+            rounds,
             is_by_outcome=columns.get("winner") == columns["player1"],
             is_by_player=is_by_player,
             is_weekly="round" in columns and _is_weekly(header, columns["round"], self._explained),
@@ -251,8 +271,9 @@ class _Page:
         return rows
 
     def _take_chart(self, rows: Mapping[int, list[str]], places: Iterable[int]) -> None:
-        """With each column that every player has, such as a total or a club."""
-        full = (n for n, cells in enumerate(zip(*rows.values(), strict=False)) if all(cells))
+        """With each column that most players have, such as a total or a club."""
+        columns = enumerate(zip_longest(*rows.values()))
+        full = (n for n, cells in columns if 3 * sum(map(bool, cells)) > 2 * len(cells))
         taken = {*places, *full}
         for at in rows:
             self._take(at, taken)
@@ -266,7 +287,7 @@ class _Page:
         if not (columns := _opponents(header, [row for _, row in below], place)):
             return None
         self._take_chart(dict(below[: len(columns)]), columns.values())
-        lines = []
+        lines, echoes, group = [], 0, (header[place],) * labels.names_a_stage(header[place])
         for one, another in permutations(sorted(columns), 2):
             (own_at, own), (_, theirs) = below[one], below[another]
             cell, mirror = cell_at(own, columns[another]), cell_at(theirs, columns[one])
@@ -281,7 +302,13 @@ class _Page:
             elif _is_blank(mirror) and one < another:
                 results = [{}]
             players = {"player1": own[place], "player2": theirs[place]}
-            lines += [Line(own_at + 1, players | result) for result in results]
+            lines += [Line(own_at + 1, players | result, group) for result in results]
+            echoes += cell == mirror and bool(SCORE.fullmatch(cell))
+        if len(lines) == echoes > 2:
+            raise InputError(
+                f"{row_place(self._name, at + 1)}: both halves of this crosstable have the same "
+                "scores, so it does not show who won; put the row's player's score first"
+            )
         return Listing(self._name, lines, is_by_player=True, is_crosstable=True)
 
     def _wall_chart(self, at: int, keys: Sequence[str]) -> Listing | None:
@@ -374,11 +401,13 @@ def _is_blank(cell: str) -> bool:
 
 
 def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
-    """A row of totals is none, nor is one that names nobody."""
-    names = [cells.get("player1", ""), cells.get("player2", "")]
+    """A row of totals is none, nor one that names nobody, nor one such as "Winner:, Ann, €60"."""
+    one, another = cells.get("player1", ""), cells.get("player2", "")
     if _TOTAL.match(first_cell):
-        return all(any(map(str.isalpha, name)) for name in names)
-    return not NOTHING.issuperset(map(str.lower, names))
+        return any(map(str.isalpha, one)) and any(map(str.isalpha, another))
+    has_score = "score1" in cells or "score" in cells or "result" in cells
+    is_labelled = not has_score and any(map(_LABEL.fullmatch, (first_cell, one, another)))
+    return not is_labelled and not (one.lower() in NOTHING and another.lower() in NOTHING)
 
 
 def _numbered(rows: Grid, place: int) -> dict[str, str]:
@@ -399,6 +428,7 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
     for own, row in enumerate(rows if len(offsets) == 1 else ()):
         key = keys.get(n := own + min(offsets), "")
         is_on_the_diagonal = len(columns) > 1 and _is_blank(cell_at(row, n))
+        is_on_the_diagonal &= not meaning(key) and not _TOTAL.match(key) and len(row[place]) < 30
         if key and (name_key(row[place]).startswith(key) or is_on_the_diagonal):
             columns.setdefault(own, n)
     plays_self = any(re.search("[1-9WL]", cell_at(rows[own], n)) for own, n in columns.items())
@@ -445,8 +475,6 @@ def _with_pairings_split(grid: Grid) -> Grid:
 def _title_in(text: str, may_be_a_stage: bool) -> _Title | None:
     if labels.round_key(text).is_understood and not text.isdigit():
         return _Title(round=text)
-    if title := _ROUND_TITLE.match(text):
-        return _Title(round=title[0])
     if (named := _Title(*labels.stage_and_round((), text))).stage:
         return named
     remark = remark_in(labels.unaccented(text))

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import other
 from bganalyze.tournament.audit import pair
-from bganalyze.tournament.event import Result
 from bganalyze.tournament.labels import round_key
+from bganalyze.tournament.results import Result
 from bganalyze.tournament.roster import look_alike
 
 # A sheet may give the day that a round was due, and a log's round may be a server's own.

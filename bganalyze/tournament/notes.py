@@ -32,15 +32,16 @@ STATED_LENGTH = re.compile(
 
 # The patterns below see a text in lower case, with no accents, and with @0 and @1 for the players.
 _BYE = re.compile(
-    r"\W*(bye|freilos|exempte?|vrij(geloot|loting)?|spielfrei|frei|riposo|descans[ao]|exent[oa]"
+    r"\W*(bye|freilos|exempte?|vrij(geloot|loting)?|spielfrei|riposo|descans[ao]|exent[oa]"
     r"|oversidder|sidder over|fri(rond|runde)?|no opponent|free|sits out|libre|folga|isento|repos"
-    r"|pause|pauza|wolny los|walk ?o[vw]er|dummy|ghost|blank|none|nobody|niemand|ingen|vacant"
-    r"|empty|leer|kein gegner|setzt aus|geen tegenstander|sin rival|vapaa|volno)[\W\d_]*"
+    r"|pause|pauza|wolny los|walk ?o[vw]er|dummy|ghost|none|nobody|niemand|ingen|vacant"
+    r"|empty|kein gegner|setzt aus|geen tegenstander|sin rival|vapaa|volno)[\W\d_]*"
 )
 _TO_BE_DECIDED = re.compile(
     r"(winner|loser|sieger|verlierer|gagnant|vainqueur|perdant|winnaar|ganador|vinder|taber)\W+"
     r"((of|aus|de|du|van|af) .+|(match|game|spiel|group|m|[qshvk]f|semi\S*|#)? ?(\d+|[a-h])"
-    r"|.+(/| vs?\.? | or |-).+)"
+    r"|.+(/| vs?\.? | or |-).+)|(qualifier|seed) ?\d*"
+    r"|(runner-up|[1-4](st|nd|rd|th|er|e|\.)?) (in |of )?(gr[ou]\w+|po[ou]le?|pulje) \w"
 )
 _WITHDREW = (
     r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen|retirad[oa]|ritirat[oa]|retiree?"
@@ -52,6 +53,7 @@ _GAVE_UP = (
     r"|(?:did not|didn't) (?:show|turn up|appear)|absent|conceded|gave up|scratched|forfait"
     r"|(?:lost|loses) on time|timed? ?out|ran out of time|time loss|flagged|flag fell"
     r"|dn[sf]|abandon|aufgegeben|aufgabe|nicht (?:angetreten|erschienen)|abandono|no presentado"
+    r"|no se presento"
     r"|assente|opgave|niet (?:verschenen|opgekomen)|udeblev\w*|afbud|incomparecencia"
     r"|zeituberschreitung|perdu au temps|pers[ao] per tempo|pierde por tiempo"
 )
@@ -81,11 +83,13 @@ _IN_DOUBT = re.compile(
     r"|amistoso|da ripetere|amichevole|ricorso|ongeldig|telt niet|vriendschappelijk)\b"
 )
 _ADJOURNED = re.compile(
-    r"(?<!was )\b(adjourned|unfinished|suspended|postponed|in progress|not finished|so far|ongoing"
-    r"|still playing|underway|resumes|to be (?:continued|resumed|finished|played)|not yet played"
+    r"(?<!was )\b(adjourned|unfinished|suspended|postponed(?! from)|in progress|not finished"
+    r"|so far|ongoing"
+    r"|still playing|underway|resumes|to be (?:continued|resumed|finished|played)"
+    r"|not (?:yet )?started"
     r"|unterbrochen|vertagt|lauft noch|en cours|interrompu|aplazad[oa]|en juego|in corso"
     r"|sospes[oa]|uitgesteld|udsat|i gang)\b(?!.*\b(finished|resumed|completed|played)\b)"
-    r"|^(live|playing|running|pending|open|offen|scheduled)$"
+    r"|^(live|playing|running|pending|open|offen|scheduled|upcoming|tbc|to play|not yet( played)?)$"
 )
 _PASSING_WORD = re.compile(
     r"\bnot? (a )?(forfeit|walk|default)\w*|\bw/o (?!to |for |by )(?=[a-z])"
@@ -99,12 +103,15 @@ _SMALL_TALK = re.compile(
     r"|went to \d+|led|ahead|behind|\d down|from \d+-\d+|congrat\w*|thanks?|birthday|debut"
     r"|first win|dmp|match point|(back)?gammon\w*|crawford|\w*cube|dice|joker|whitewash|rematch"
     r"|derby|seed\w*|(one|first|last|final|\d+) games?|new (member|player)|defending|holder"
+    r"|shot|roll|hit|bear-?off|blot|blunder|backgame|blitz|prime|race|first match|welcome"
+    r"|enhorabuena|felici\w+|gefeliciteerd|igualado"
     r"|spannend\w*|knapp\w*|toll\w*|schones|danke\w*|gluckwunsch|aufholjagd|beau|belle|serree?"
     r"|merci|bravo|mooi\w*|bedankt|flot\w*|tæt|tak|tillykke|spændende|gran|buen\w*|renid[oa]"
     r"|gracias|remontada|bella"
     # where and when
     r"|table|board|room|venue|online|galaxy|heroes|club|pub|house|at home|at @\d|played|moved"
-    r"|rescheduled|rearranged|brought|start\w*|arrived|late|break|lunch|dinner|clock\w*|min(ute)?s?"
+    r"|postponed from|rescheduled|rearranged|brought|start\w*|arrived|late|break|lunch|dinner"
+    r"|clock\w*|min(ute)?s?"
     r"|hours?|next|host\w*|tisch|brett|gespielt|nachgeholt|nachholspiel|vorgezogen|verlegt|uhr"
     r"|nachste\w*|jouee?|en ligne|prochaine?|tafel|gespeeld|ingehaald|volgende|bord|spillet|næste"
     r"|mesa|jugad[oa]|proxim[oa]|tavolo|giocat[oa]"
@@ -112,6 +119,7 @@ _SMALL_TALK = re.compile(
     r"|record\w*|transcri\w*|\w*stream\w*|film\w*|video|youtube|twitch|photos?|logs?|file|xg|pr"
     r"|report\w*|enter\w*|confirmed|checked|verified|signed|ok|done|completed?|finished|updated"
     r"|export\w*|generated|printed|director|organi[sz]\w+|contact|all matches|matches (are )?to"
+    r"|read across|placings|losers (of|from)|point match\w*|points? for a win"
     r"|results|standings|rankings?|totals?|runner-up|[2-9](nd|rd|th)|paid|owes|fees?|prizes?"
     r"|aufgezeichnet|beendet|bezahlt|stand|tabelle|turnierleit\w+|terminee?|paye|classement"
     r"|betaald|betalt|færdig|stilling|pagado|finalizad[oa]|clasificacion"
@@ -119,7 +127,8 @@ _SMALL_TALK = re.compile(
 )
 # With one of these, a clause is no small talk, whatever else it has.
 _SERIOUS = re.compile(
-    r"n't|\?|\b(not?|never|instead|should|wrong\w*|mistake\w*|error|correct\w*|chang\w+|ignor\w+"
+    r"n't|\?|@\d \d+ @|@\d.* \d+-\d+ @|@\d \S+ @\d.*\d-\d|\b(not?|never|instead|should|wrong\w*"
+    r"|mistake\w*|error|correct\w*|chang\w+|ignor\w+"
     r"|delet\w+|remov\w+|duplicate|twice|again|replay\w*|replac\w+|sub(stitut\w+)?|behalf|for @\d"
     r"|left|leave|g[ai]ve\w*|goes|takes?|title|minus|bonus|extra|dock\w*|draw\w*|tied?|split|shared"
     r"|only|too|engine|phone|ban\w*|won|wins|lost|loses|stop\w*|out|expired|count\w*"

@@ -12,8 +12,8 @@ from itertools import chain, groupby, permutations
 from math import exp, lgamma
 from typing import NamedTuple, TypeAlias
 
-from bganalyze.tournament.event import Result, Rounds, grouped, losses_in, players_in
 from bganalyze.tournament.labels import BracketSide, Naming, round_keys
+from bganalyze.tournament.results import Result, Rounds, grouped, losses_in, players_in
 
 Times: TypeAlias = Mapping[Result, tuple[object, ...]]
 

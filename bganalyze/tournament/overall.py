@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bganalyze.tournament.event import Event, Findings, StageFormat, places_of, setting
+from bganalyze.tournament.event import Event, StageFormat
+from bganalyze.tournament.findings import Findings, setting
 from bganalyze.tournament.labels import Role, is_lesser, names_a_time, role_of, stage_key
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
+from bganalyze.tournament.results import places_of
 from bganalyze.tournament.stage import STILL_IN, Stage
 
 
@@ -40,7 +42,9 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     if any(stage.format is StageFormat.LEAGUE for stage in rivals):
         # Among folders of all sorts of matches, one that looks like a draw is not the event.
         draws = [stage for stage in draws if stage.players <= in_tables]
-    for alike in ([stage for stage in named if stage.format.is_knockout], named, draws):
+    # A cup for all the players of a league may be an event of its own.
+    finals = [stage for stage in draws if not in_tables or not stage.players >= in_tables]
+    for alike in ([stage for stage in named if stage.format.is_knockout], named, finals):
         # A stage whose winner went on to another one only led up to it.
         last = [s for s in alike if not any(other.players < s.players for other in alike)]
         if len(last) == 1:

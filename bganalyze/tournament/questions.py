@@ -3,27 +3,16 @@
 Only a doubt that could change the places is asked about.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, pairwise
 
 from bganalyze.tournament.draw import Draw
-from bganalyze.tournament.event import (
-    Code,
-    Event,
-    Findings,
-    Result,
-    Ruling,
-    StageFormat,
-    grouped,
-    places_of,
-    players_in,
-    rule_on,
-    setting,
-    to_fill,
-    wins_in,
-)
+from bganalyze.tournament.event import Event, StageFormat
+from bganalyze.tournament.findings import Code, Findings, Ruling, rule_on, setting, to_fill
 from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
+from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
 from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
 from bganalyze.tournament.shapes import MOST_LIVES, swiss
 from bganalyze.tournament.stage import STILL_IN, Stage
@@ -68,6 +57,11 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     if stage.lives != 1 and stage.reason:
         answers += _formats(stage, _TABLES)
         answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
+    unknown = [*dict.fromkeys(m.round for m in stage.results if m.key.naming is Naming.UNKNOWN)]
+    if unknown and any(match.key.is_understood for match in stage.results):
+        answers.append(
+            setting(("stages", "Consolation", "rounds"), unknown, "they are a side draw")
+        )
     answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
@@ -99,12 +93,21 @@ def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
         rows = places_of(each.match for each in comebacks)
         doubt = "these players were already out. If this is another stage, name it on the sheet"
         found.ask(f"{rows}: {doubt}", _term(stage, "re_entries", True), *_formats(stage))
-    elif stage.reason and stage.lives == 1 and not draw.is_over:
-        # A few results of a small round robin often happen to fit a draw.
-        is_small = len(stage.standings) in _SMALL_ODD_FIELDS
-        is_bare = all(match.row and not (match.round or match.date) for match in stage.results)
-        if is_small and is_bare and role_of(stage.name) is not Role.CONSOLATION:
-            found.ask(f"{places_of(stage.results)}: too little shows the format", *_formats(stage))
+    elif stage.reason and not draw.is_over and _may_be_another_format(stage, draw):
+        doubt = "too little shows the format; if there is a side draw, name its stage"
+        found.ask(f"{places_of(stage.results)}: {doubt}", *_formats(stage))
+
+
+def _may_be_another_format(stage: Stage, draw: Draw) -> bool:
+    """Of an unfinished draw, which no name calls one."""
+    if stage.format is StageFormat.DOUBLE_KNOCKOUT:
+        # A finished knockout and its consolation look like both brackets of one.
+        unbeaten = sum(not each.losses for each in stage.standings)
+        return unbeaten == 1 and not (draw.has_sides or stage.fixtures)
+    # A few results of a small round robin often happen to fit a draw.
+    is_small = stage.lives == 1 and len(stage.standings) in _SMALL_ODD_FIELDS
+    is_bare = all(match.row and not (match.round or match.date) for match in stage.results)
+    return is_small and is_bare and role_of(stage.name) is not Role.CONSOLATION
 
 
 def _about_the_winner(stage: Stage, event: Event, found: Findings) -> None:
@@ -182,10 +185,22 @@ def _about_lives(stage: Stage, contests: Sequence[Result], found: Findings) -> N
         rows, doubt = last, "nobody plays on after {}, so that may put a player out"
     elif _may_have_stopped(stage, contests, lives):
         rows, doubt = list(contests), "this may be a league, or players go out at {}"
+    elif last := _last_of_the_beaten(stage):
+        rows, doubt = last, "the losers play no more; if there is a side draw, name its stage"
     else:
         return
     doubt = doubt.format(count_of(lives, "loss", "losses"))
     found.ask(f"{places_of(rows)}: {doubt}", *_formats(stage), _term(stage, "losses", lives))
+
+
+def _last_of_the_beaten(stage: Stage) -> list[Result]:
+    """The last matches of those who left a table early, if they are many and all lost them."""
+    last = {name: match for match in stage.results for name in match.players if name}
+    left = {
+        name: m for name, m in last.items() if m.key < stage.rounds[-1][0].key and not m.is_weekly
+    }
+    are_many = len(left) >= max(3, len(last) / 3) and not (stage.fixtures or stage.format.legs)
+    return list(left.values()) if are_many and all(n in m.losers for n, m in left.items()) else []
 
 
 def _may_have_stopped(stage: Stage, contests: Sequence[Result], lives: int) -> bool:
@@ -241,6 +256,9 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
 
     pairs = [two for two in alike_pairs(matches) if occasions(two[0]).isdisjoint(occasions(two[1]))]
     changed = [two for stage in stages for two in _changed_names(stage, found)]
+    # A substitute may be written as "Ed (for Bob)".
+    stand_ins = ((name, re.search(r"\bfor (.+)\)$", name)) for name in matches)
+    changed += [(name, told[1]) for name, told in stand_ins if told and told[1] in matches]
     near_misses, slips = [], defaultdict(list)
     for two in (two for two in dict.fromkeys([*pairs, *changed]) if declared.isdisjoint(two)):
         rare, usual = sorted(
@@ -306,7 +324,8 @@ def _passes_by(stage: Stage, name: str, own: Sequence[Result]) -> bool:
     if not all(match.is_fixture for match in own if match.stage == stage.name):
         return False
     if stage.draw:
-        return name in stage.draw.out_in and name not in stage.draw.withdrawn
+        is_left_out = any(m.key.is_final for m in stage.results) and name in stage.still_in
+        return is_left_out or (name in stage.draw.out_in and name not in stage.draw.withdrawn)
     return len(own) > 1 and bool(stage.rounds) and [m for m in stage.fixtures if m.row] == own
 
 

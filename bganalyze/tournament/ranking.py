@@ -1,16 +1,17 @@
 """Points, tie-breaks and places, the PR leaderboard, and FIBS ratings."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import groupby
+from itertools import chain, combinations, groupby
 from math import inf, sqrt
 from typing import NamedTuple, Protocol, TypeAlias
 
 from bganalyze.equity.pr import as_pr, pr_interval
 from bganalyze.rules.cube import SEATS, Seat, other
-from bganalyze.tournament.event import Event, FibsRating, Result, TieBreak
+from bganalyze.tournament.event import Event, FibsRating, TieBreak
+from bganalyze.tournament.results import Result, losses_in, wins_in
 
 PR_DECIMALS = 3
 
@@ -37,8 +38,6 @@ class Standing:
     player: str
     rank: int = 0
     points: float = 0
-    wins: int = 0
-    losses: int = 0
     byes: int = 0
     points_for: int = 0
     points_against: int = 0
@@ -54,7 +53,15 @@ class Standing:
 
     @property
     def played(self) -> int:
-        return self.wins + self.losses + self.sessions
+        return len(self.met) + self.sessions
+
+    @property
+    def wins(self) -> int:
+        return len(self.beaten)
+
+    @property
+    def losses(self) -> int:
+        return len(self.met) - len(self.beaten)
 
     @property
     def pr(self) -> float | None:
@@ -103,37 +110,40 @@ def rank(
         extra = each.pr_points + event.extra_points.get(each.player, 0)
         each.points = round(each.wins * event.win_points + each.byes * for_a_bye + extra, 6)
     groups = [sorted(table.values(), key=lambda standing: standing.player.casefold())]
-    if event.disqualified:
-        groups = _split(groups, lambda standing: not event.disqualified.get(standing.player))
+    groups = _split(groups, {name: -is_out for name, is_out in event.disqualified.items()})
     if places is None:
-        groups = _split(_split(groups, lambda s: s.points), lambda s: s.net_points)
+        groups = _split(groups, {name: each.points for name, each in table.items()})
+        groups = _split(groups, {name: each.net_points for name, each in table.items()})
     else:
-        groups = _split(groups, lambda standing: -places[standing.player])
-    decided = _net_wins(deciders)
+        groups = _split(groups, {name: -place for name, place in places.items()})
+    decided = wins_in(deciders)
+    decided.subtract(losses_in(deciders))
     for tie_break in event.tie_breaks:
-        ready = {s.player for g in groups if all(s.player in decided for s in g) for s in g}
-        groups = _split_by(groups, {name: decided[name] for name in ready})
+        ready = (group for group in groups if all(each.player in decided for each in group))
+        groups = _split(groups, {each.player: decided[each.player] for each in chain(*ready)})
+        sign, merits = -1 if tie_break is TieBreak.AVERAGE_PR else 1, {}
         for group in groups:
-            for standing in group:
-                standing.tie_breaks[tie_break] = _tie_break(tie_break, standing, group, table)
-        groups = _split(groups, _merit(tie_break))
+            for each in group:
+                each.tie_breaks[tie_break] = value = _tie_break(tie_break, each, group, table)
+                merits[each.player] = -inf if value is None else sign * value
+        groups = _split(groups, merits)
     ranked: list[Standing] = []
-    for group in _split_by(groups, decided):
+    is_settled = not event.tie_breaks and not any(event.disqualified.values())
+    for group in _split(groups, decided):
         for standing in group:
-            is_settled = not event.tie_breaks and not any(event.disqualified.values())
             standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
     return ranked
 
 
-def _net_wins(results: Sequence[Result]) -> Counter[str]:
-    net = Counter(result.winner_name for result in results)
-    net.subtract(name for result in results for name in result.losers)
-    return net
+def _split(groups: list[list[Standing]], merits: Mapping[str, float]) -> list[list[Standing]]:
+    """Breaks each group of level players into smaller ones, best first."""
 
+    def merit(standing: Standing) -> float:
+        return merits.get(standing.player, 0)
 
-def _split_by(groups: list[list[Standing]], merits: Mapping[str, int]) -> list[list[Standing]]:
-    return _split(groups, lambda standing: merits.get(standing.player, 0)) if merits else groups
+    ordered = (sorted(group, key=merit, reverse=True) for group in groups)
+    return [list(level) for group in ordered for _, level in groupby(group, merit)]
 
 
 def _credit(
@@ -153,13 +163,9 @@ def _credit(
         standing.sessions += 1
         standing.net_points += score[seat] - score[other(seat)]
         return
-    won = result.winner == seat
-    has_pr_point = event.pr_points and seat in lower_pr(prs_of(result, ratings))
-    standing.wins += won
-    standing.losses += not won
-    standing.pr_points += has_pr_point
+    standing.pr_points += event.pr_points and seat in lower_pr(prs_of(result, ratings))
     standing.met.append(opponent)
-    if won:
+    if result.winner == seat:
         standing.beaten.append(opponent)
 
 
@@ -173,7 +179,7 @@ def _tie_break(
     opponents = (table[name].points for name in standing.met)
     match tie_break:
         case TieBreak.HEAD_TO_HEAD:
-            if len(level) == 1 or not all(_has_met_all(each, level) for each in level):
+            if len(level) == 1 or not all(a.player in b.met for a, b in combinations(level, 2)):
                 return None
             return sum(standing.beaten.count(rival.player) for rival in level)
         case TieBreak.BUCHHOLZ:
@@ -186,31 +192,6 @@ def _tie_break(
             return standing.points_for - standing.points_against
         case TieBreak.AVERAGE_PR:
             return standing.average_pr
-
-
-def _has_met_all(standing: Standing, level: Sequence[Standing]) -> bool:
-    return all(rival is standing or rival.player in standing.met for rival in level)
-
-
-def _merit(tie_break: TieBreak) -> Callable[[Standing], float]:
-    def merit(standing: Standing) -> float:
-        value = standing.tie_breaks[tie_break]
-        if value is None:
-            return -inf
-        return -value if tie_break is TieBreak.AVERAGE_PR else value
-
-    return merit
-
-
-def _split(
-    groups: list[list[Standing]], merit: Callable[[Standing], float]
-) -> list[list[Standing]]:
-    """Break each group of level players into smaller ones, best first."""
-    return [
-        list(level)
-        for group in groups
-        for _, level in groupby(sorted(group, key=merit, reverse=True), merit)
-    ]
 
 
 class LeaderboardRow(NamedTuple):
@@ -234,9 +215,8 @@ def leaderboard(standings: Iterable[Standing], event: Event) -> list[Leaderboard
         matches = len(own.rated) + len(own.written_prs)
         entry = LeaderboardRow(None, player, pr, low, high, matches, sum(decisions))
         if entry.matches >= event.min_matches and entry.decisions >= event.min_decisions:
-            placed.append(
-                entry._replace(rank=places.setdefault(round(pr, PR_DECIMALS), len(placed) + 1))
-            )
+            place = places.setdefault(round(pr, PR_DECIMALS), len(placed) + 1)
+            placed.append(entry._replace(rank=place))
         else:
             short.append(entry)
     return placed + short
@@ -264,7 +244,6 @@ def fibs_ratings(
         chance = win_chance(ratings[loser].rating, ratings[winner].rating, length)
         for name, sign in ((winner, 1), (loser, -1)):
             rating, experience = ratings[name]
-            ratings[name] = FibsRating(
-                rating + sign * change(experience, length, chance), experience + length
-            )
+            rating += sign * change(experience, length, chance)
+            ratings[name] = FibsRating(rating, experience + length)
     return dict(ratings)

@@ -6,19 +6,31 @@ the row is asked about.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from bganalyze.errors import InputError
 from bganalyze.names import name_key
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament import notes
-from bganalyze.tournament.event import Event, Question, Result, Ruling, ask_about, setting, to_fill
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
 from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN
-from bganalyze.tournament.labels import stage_and_round, unaccented
+from bganalyze.tournament.labels import Naming, round_key, stage_and_round, unaccented
 from bganalyze.tournament.layouts import Line, Listing
-from bganalyze.tournament.notes import NOTHING, SCORE, Remark, Says, Side, remembered, side_in
+from bganalyze.tournament.notes import (
+    NOTHING,
+    SCORE,
+    Remark,
+    Says,
+    Side,
+    remembered,
+    side_in,
+    tells_of_one,
+)
+from bganalyze.tournament.results import Result
 from bganalyze.tournament.roster import Roster, look_alike
 from bganalyze.words import excerpt
 
@@ -29,7 +41,9 @@ _MARK = r"([WL+-]|ff|dq|dsq|w/o|\d+)"
 _TWO_MARKS = re.compile(rf"(?i)(?=.*[a-z+]){_MARK} ?[-:/] ?{_MARK}")  # such as W-L or 0-DQ
 _SHORT_MARKS = {"+": "w/o", "-1": "ff", "f": "ff", "np": "ff"}  # only in the place of a score
 _MADE_A_DATE = re.compile(r"(?=.*\d).*([-./]\w+[-./]|-[^\W\d]|[^\W\d]-)")
-_FEWEST_FOR_A_HABIT = 3
+_SLOTS = re.compile("([A-H][1-4]){2}|([1-4][A-H]){2}")  # A1 v B2, by their places in the groups
+_SCORE_COLUMNS = "score1", "score2", "score", "result"
+_HABIT = 3  # rows
 
 
 @dataclass(slots=True)
@@ -41,137 +55,149 @@ class _Heard:
     words: list[str] = field(default_factory=list)  # which are read as notes
 
 
+@dataclass
+class _FreeColumn:
+    """A column of notes, or one whose heading is not understood."""
+
+    kind: str
+    heading: str = ""
+    notes: Container[str] = ()  # the texts that mark an exception, and so must be understood
+    cells: list[tuple[Result, str]] = field(default_factory=list)
+    odd: str = ""  # its first note that is not understood
+
+
+def _free_column(key: str, texts: Counter[str], rows: int) -> _FreeColumn:
+    """What is said of most matches rules on none. Nor does a column with no usual cell."""
+    kind, _, heading = key.partition(":")
+    has_a_norm = 2 * max(rows - texts.total(), *texts.values()) > rows
+    usual = {text for text, times in texts.items() if times >= _HABIT and 2 * times > rows}
+    holds_notes = kind == "note" or (kind == UNKNOWN and has_a_norm)
+    return _FreeColumn(kind, heading, texts.keys() - usual if holds_notes else ())
+
+
 class RowReader:
     """Reads the lines of one listing."""
 
     def __init__(self, listing: Listing, event: Event, roster: Roster) -> None:
         self.questions: list[Question] = []
         self._listing, self._event, self._roster = listing, event, roster
-        self._columns: dict[str, Counter[str]] = defaultdict(Counter)
+        columns: dict[str, Counter[str]] = defaultdict(Counter)
         for line in listing.lines:
             for key, text in line.cells.items():
-                self._columns[key][text] += 1
-        results = [*self._columns["score"], *self._columns["result"]]
-        both_scores = (*self._columns["score1"], *self._columns["score2"])
-        self._outcomes = notes.Outcomes([*results, *filter(str.isalpha, both_scores)])
+                columns[key][text] += 1
+        self._free = {
+            key: _free_column(key, texts, len(listing.lines))
+            for key, texts in columns.items()
+            if ":" in key and not key.startswith("ignore")
+        }
+        results = [*columns["score"], *columns["result"]]
+        marks = filter(str.isalpha, (*columns["score1"], *columns["score2"]))
+        self._outcomes = notes.Outcomes([*results, *marks])
         # Beside a column of winners, 7-3 may be the winner's score first, whichever seat won.
         scores = filter(None, map(SCORE.search, results))
         self._is_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
-        self._free = [key for key in self._columns if ":" in key and not key.startswith("ignore")]
-        self._unknown_cells: dict[str, list[tuple[Result, str]]] = defaultdict(list)
-        self._odd_cells: dict[str, str] = {}  # the first in each unknown column
+        self._side = cache(self._side_in)
 
     def read(self, line: Line, stage: str) -> Result | None:
         """None for a fixture whose players are both still to be decided."""
-        cells = line.cells
-        sides = [self._side(cells.get(key, "")) for key in ("player1", "player2")]
-        first, second, *_ = *(self._roster.name(side.name) for side in sides if side.name), "", ""
-        if not first:
+        cells, listing = line.cells, self._listing
+        sides = self._side(cells.get("player1", "")), self._side(cells.get("player2", ""))
+        first, second = (sides[0].name, sides[1].name) if sides[0].name else (sides[1].name, "")
+        is_to_be_decided = cells.keys().isdisjoint(RESULT_COLUMNS) and _SLOTS.fullmatch(
+            first + second
+        )
+        if not first or is_to_be_decided:
             return None
         if first == second:
             raise InputError(f"{first} is both players")
-        row = Result((first, second), row=line.number, worksheet=self._listing.worksheet)
-        row.is_weekly, row.is_in_crosstable = self._listing.is_weekly, self._listing.is_crosstable
-        row.stage, row.round = stage_and_round((stage, *line.headings), line.round)
-        free = {key: cells[key] for key in self._free if cells.get(key, "").lower() not in NOTHING}
-        terms = ";".join([line.round, *free.values()])
-        row.length, row.best_of, row.is_re_entry = _terms(
-            cells.get("length", ""), cells.get("series", ""), terms
-        )
-        row.is_re_entry |= any(side.is_re_entry for side in sides)
-        for key, text in free.items():
-            self._unknown_cells[key] += [(row, text)] * (key.startswith(UNKNOWN) and text != "0")
+        row = Result((first, second), row=line.number, worksheet=listing.worksheet)
+        row.is_weekly, row.is_in_crosstable = listing.is_weekly, listing.is_crosstable
+        free, words, headings = [], line.round, (stage, *line.headings)
+        for key, column in self._free.items():
+            if (text := cells.get(key, "")).lower() not in NOTHING and text != "0":
+                column.cells.append((row, text))
+                words += f";{text}"
+                if column.kind == "note" and _names_a_part(column.heading, text):
+                    headings += (text,)
+                else:
+                    free.append((column, text))
+        row.stage, row.round = stage_and_round(headings, line.round)
+        terms = _terms(cells.get("length", ""), cells.get("series", ""), words)
+        row.length, row.best_of, is_re_entry = terms
+        row.is_re_entry = is_re_entry or sides[0].is_re_entry or sides[1].is_re_entry
         if second:
             self._read_result(row, line, sides, free)
-            self._read_prs(row, cells)
+            _read_prs(row, cells, listing.is_by_player)
         else:
-            self._read_bye(row, cells, free, any(side.is_bye for side in sides))
+            _read_bye(row, cells, sides[0].is_bye or sides[1].is_bye)
+            self._remarks(row, line, [each for each in free if not side_in(each[1]).is_bye])
         return row
 
-    def _side(self, cell: str) -> Side:
-        side = side_in(cell)
-        return Side("", is_bye=True) if self._roster.key(side.name) == "bye" else side
-
-    def _read_bye(
-        self, row: Result, cells: Mapping[str, str], free: Mapping[str, str], is_bye: bool
-    ) -> None:
-        results = [
-            cells[key].lower() for key in cells.keys() & RESULT_COLUMNS - {"winner", "loser"}
-        ]
-        if is_bye or any(side_in(text).is_bye for text in cells.values()):
-            row.winner, row.is_walkover = LEFT, True
-            row.names_winner = any(re.search("[1-9]|^w", text) for text in results)
-        elif not NOTHING.issuperset(results):
-            raise InputError('a player is missing; for a bye, write "bye" as the opponent')
-        for key, text in free.items():
-            note = notes.with_seats(text, [row.players[:1], ()])
-            remark = None if side_in(text).is_bye else notes.remark_in(note)
-            if remark and remark.says in (Says.UNKNOWN, Says.IN_DOUBT):
-                self._ask_about_note(row, key, text, note, remark)
-
-    def _read_prs(self, row: Result, cells: Mapping[str, str]) -> None:
-        first = cells.get("pr1") or cells.get("pr" if self._listing.is_by_player else "", "")
-        row.prs = _pr(first), _pr(cells.get("pr2", ""))
-        if "pr_winner" in cells or "pr_loser" in cells:
-            prs = _pr(cells.get("pr_winner", "")), _pr(cells.get("pr_loser", ""))
-            row.prs = prs[::-1] if row.winner == RIGHT else prs
+    def _side_in(self, cell: str) -> Side:
+        """The event file may say that a name is a bye, or that a word for a bye is a name."""
+        side = Side(cell) if self._event.aliases.get(cell) == [] else side_in(cell)
+        if side.name and self._roster.key(side.name) == "bye":
+            return Side("", is_bye=True)
+        return side._replace(name=side.name and self._roster.name(side.name))
 
     def _read_result(
-        self, row: Result, line: Line, sides: Sequence[Side], free: Mapping[str, str]
+        self, row: Result, line: Line, sides: Sequence[Side], free: list[tuple[_FreeColumn, str]]
     ) -> None:
-        heard = self._hear(row, line.cells)
-        if (tick := line.cells.get("walkover", "")).lower() not in (*NOTHING, "0", "n"):
+        cells, asked = line.cells, len(self.questions)
+        heard = self._hear(row, cells)
+        if (tick := cells.get("walkover", "")) and tick.lower() not in (*NOTHING, "0", "n"):
             heard.words.append(f"{tick} forfeit")
+        free += [(_FreeColumn("note", notes=[text]), text) for text in heard.words]
         # "Cancelled" or "w/o" may stand where a round, a date or a table would.
-        asides = [line.round, line.cells.get("date", ""), line.cells.get("match", "")]
-        texts = [("note:", text) for text in heard.words] + list(free.items())
-        texts += [("chat:", text) for text in asides if _speaks_of_a_result(text)]
-        remarks, doubtful = [], []
-        for key, text in texts:
-            note = notes.with_seats(text, [(row.players[s], sides[s].name) for s in SEATS])
-            if (remark := notes.remark_in(note)) and remark.says in (Says.UNKNOWN, Says.IN_DOUBT):
-                doubtful.append((key, text, note, remark))
-            elif remark:
-                remarks.append(remark)
-        row.is_adjourned = any(remark.says is Says.ADJOURNED for remark in remarks)
+        asides = line.round, cells.get("date", ""), cells.get("match", "")
+        free += [(_FreeColumn("chat"), text) for text in asides if _speaks_of_a_result(text)]
+        remarks = self._remarks(row, line, free) if free else []
+        row.is_adjourned = Remark(Says.ADJOURNED) in remarks
         if row.is_adjourned and self._listing.is_by_outcome:
             heard.winners.clear()  # somebody has to stand in the Winner column
         if doubt := _settle(row, heard, remarks, sides):
-            self.questions.append(ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID))
-        else:
-            for each in doubtful:
-                self._ask_about_note(row, *each)
+            self.questions[asked:] = [ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID)]
+        elif row.is_walkover:
+            # An unknown note that does not name the winner only gives the reason.
+            self.questions[asked:] = [q for q in self.questions[asked:] if row.winner in q.seats]
 
-    def _ask_about_note(self, row: Result, key: str, text: str, note: str, remark: Remark) -> None:
-        """Unless it is proved harmless. `note` is the text with seats for the names."""
-        kind, _, heading = key.partition(":")
-        question = ask_about(
-            row, f"{excerpt(text)} may change the result", Ruling.AS_WRITTEN, Ruling.VOID
-        )
-        if remark.says is Says.IN_DOUBT:
-            self.questions += [] if row.is_fixture else [question]
-            return
-        counts, rows = self._columns.get(key, Counter()), len(self._listing.lines)
-        # Notes mark the exceptions. A column that differs from row to row only describes.
-        is_of_exceptions = 2 * max(rows - counts.total(), *counts.values(), 0) > rows
-        is_usual = counts[text] >= _FEWEST_FOR_A_HABIT and 2 * counts[text] > rows
-        is_a_note = not is_usual and (kind == "note" or (kind == UNKNOWN and is_of_exceptions))
-        is_the_reason = row.is_walkover and bool(row.players[1]) and f"@{row.winner}" not in note
-        if is_the_reason or not (is_a_note or notes.tells_of_one(note)):
-            return
-        if kind == UNKNOWN:
-            self._odd_cells.setdefault(heading, f"has {excerpt(text)} in {row.place}")
-            return
-        if len(heading) > 1:
-            question.answers.append(setting(("columns", heading), "chat", "it holds no rulings"))
-        self.questions.append(question._replace(is_vague="@" not in note))
+    def _remarks(
+        self, row: Result, line: Line, texts: Iterable[tuple[_FreeColumn, str]]
+    ) -> list[Remark]:
+        """What the texts say. Those that may bear on the result in other ways are asked about."""
+        written = side_in(line.cells.get("player1", "")), side_in(line.cells.get("player2", ""))
+        names = [(row.players[seat], written[seat].name * bool(row.players[1])) for seat in SEATS]
+        remarks = []
+        for column, text in texts:
+            if not (remark := notes.remark_in(note := notes.with_seats(text, names))):
+                continue
+            if note == "not played" and not line.cells.keys() & RESULT_COLUMNS:
+                continue
+            remarks.append(remark)
+            is_unknown = remark.says is Says.UNKNOWN and (
+                text in column.notes or tells_of_one(note)
+            )
+            if is_unknown and column.kind == UNKNOWN:
+                column.odd = column.odd or f"has {excerpt(text)} in {row.place}"
+            elif is_unknown or remark.says is Says.IN_DOUBT:
+                doubt = f"{excerpt(text)} may change the result"
+                question = ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID)
+                if is_unknown and column.kind == "note" and len(column.heading) > 1:
+                    chat = setting(("columns", column.heading), "chat", "it holds no rulings")
+                    question.answers.append(chat)
+                named = [seat for seat in SEATS if f"@{seat}" in note or not is_unknown]
+                self.questions.append(question._replace(seats=named))
+        return remarks
 
     def _hear(self, row: Result, cells: Mapping[str, str]) -> _Heard:
         heard = _Heard()
         for key in ("winner", "loser"):
-            if (text := cells.get(key, "")).lower() not in NOTHING:
-                self._hear_a_name(heard, row, key, text)
-        is_winner_first = False
+            if key in cells and cells[key].lower() not in NOTHING:
+                self._hear_a_name(heard, row, key, cells[key])
+        # A league gives no points for a loss.
+        points = cells.get("points1"), cells.get("points2")
+        if "0" in points and {"1", "2", "3"}.intersection(points):
+            heard.winners.add(other(points.index("0")))
         if marks := _TWO_MARKS.fullmatch(cells.get("score") or cells.get("result", "")):
             cells = {"score1": marks[1], "score2": marks[2]}
         if "score1" in cells or "score2" in cells:
@@ -179,45 +205,39 @@ class RowReader:
         elif "score_winner" in cells and heard.winners:
             seats = SEATS[::-1] if RIGHT in heard.winners else SEATS
             self._hear_two_scores(heard, seats, cells["score_winner"], cells.get("score_loser", ""))
-        for key in ("score", "result"):
-            written, rest = _one_score(text := cells.get(key, ""))
-            word, _, after = rest.partition(" ")
-            is_a_win = self._outcomes.is_a_win(word)
-            if is_a_win is not None:
-                heard.winners.add(LEFT if is_a_win else RIGHT)
-                rest = after
-            elif (seat := self._seat_named(row, rest)) is not None:
-                heard.winners.add(seat)
-                rest = ""
-            elif rest.lower() in NOTHING:
-                rest = ""
-            elif not (written or _speaks_of_a_result(notes.with_seats(rest, [*zip(row.players)]))):
-                hint = "; the spreadsheet has made it a date, so format the column as text"
-                hint *= bool(_MADE_A_DATE.match(text))
-                raise InputError(f"the {key} {excerpt(text)} is not like 7-3{hint}")
-            heard.words += filter(None, [rest])
-            if written and not heard.score:
-                is_named_here = not SCORE.fullmatch(text)
-                heard.score = written
-                is_winner_first = written[0] > written[1] and (
-                    is_named_here or not self._is_by_seat
-                )
-                is_winner_first |= written[0] > written[1] and key == "score" and "result" in cells
-        if heard.score and is_winner_first and heard.winners == {RIGHT}:
-            heard.score = heard.score[::-1]
+        for key in ("result", "score"):
+            if key in cells:
+                self._hear_one_cell(heard, row, key, cells[key])
         if heard.score and -1 in heard.score:
             heard.words += [f"@{seat} ff" for seat in SEATS if heard.score[seat] < 0]
             heard.score = None
         return heard
+
+    def _hear_one_cell(self, heard: _Heard, row: Result, key: str, text: str) -> None:
+        """Such as "7-3", "W 7-3", "Ann 7-3" or "4-2 ret."."""
+        score, rest = _one_score(text)
+        word, _, after = rest.partition(" ")
+        is_a_win = self._outcomes.is_a_win(word) if word else None
+        seat = self._seat_named(row, rest) if is_a_win is None else LEFT if is_a_win else RIGHT
+        if seat is not None:
+            heard.winners.add(seat)
+            heard.words += [after] if after and is_a_win is not None else []
+        elif rest.lower() not in NOTHING:
+            if not (score or _speaks_of_a_result(notes.with_seats(rest, [*zip(row.players)]))):
+                hint = "; the spreadsheet has made it a date, so format the column as text"
+                hint *= bool(_MADE_A_DATE.match(text))
+                raise InputError(f"the {key} {excerpt(text)} is not like 7-3{hint}")
+            heard.words.append(rest)
+        if score and not heard.score:
+            is_winners_first = score[0] > score[1] and (seat is not None or not self._is_by_seat)
+            heard.score = score[::-1] if is_winners_first and heard.winners == {RIGHT} else score
 
     def _hear_a_name(self, heard: _Heard, row: Result, key: str, text: str) -> None:
         seat, number = self._seat_named(row, text), re.fullmatch(r"(?i)(?:p|player)? ?([12])", text)
         seat = int(number[1]) - 1 if number and seat is None else seat
         if seat is not None:
             heard.winners.add(seat if key == "winner" else other(seat))
-            if not self._listing.is_by_outcome:  # or else it is the player's own cell
-                is_marked = side_in(text).mark == "w/o"
-                heard.words += ["walkover"] * is_marked
+            heard.words += ["walkover"] if side_in(text).mark == "w/o" else []
         elif _speaks_of_a_result(text):
             heard.words.append(text)
         else:
@@ -235,21 +255,19 @@ class RowReader:
         if texts[0].lower() == texts[1].lower() and re.fullmatch(notes.WALKOVER, texts[0].lower()):
             heard.words.append("walkover")
             return
-        said = numbers = 0
-        for seat, text in zip(seats, texts, strict=True):
+        marks = [
+            (s, text) for s, text in zip(seats, texts, strict=True) if text.lower() not in NOTHING
+        ]
+        if len(marks) == 1 and re.fullmatch(notes.NUMBER, marks[0][1]) and marks[0][1] != "-1":
+            raise InputError("one of the two scores is missing")
+        for seat, text in marks:
             word = re.sub(r"^\d+ ", "", unaccented(text)).strip("().")
             if word in _SHORT_MARKS or notes.AWARD.fullmatch(word):
                 heard.words.append(f"@{seat} {_SHORT_MARKS.get(word, word)}")
-                said += 1
-            elif re.fullmatch(notes.NUMBER, text):
-                numbers += 1
-            elif (is_a_win := self._outcomes.is_a_win(word)) is not None:
+            elif (is_a_win := self._outcomes.is_a_win(word)) is not None and not word.isdigit():
                 heard.winners.add(seat if is_a_win else other(seat))
-                said += 1
-            elif text.lower() not in NOTHING:
+            elif not re.fullmatch(notes.NUMBER, text):
                 raise InputError(f"the score {excerpt(text)} is not a whole number")
-        if numbers and not said:
-            raise InputError("one of the two scores is missing")
 
     def _seat_named(self, row: Result, text: str) -> Seat | None:
         """By a whole name or an alias, or by a word that only one of the two names has."""
@@ -264,36 +282,65 @@ class RowReader:
 
     def about_columns(self) -> Iterator[Question]:
         """A column that is not understood may still add points, or say who went through."""
-        for key, cells in self._unknown_cells.items():
-            if cells and (found := self._doubt_about(heading := key.partition(":")[2], cells)):
+        for column in self._free.values():
+            if column.kind == UNKNOWN and column.cells and (found := self._doubt_about(column)):
                 doubt, *answers = found
-                text = f"{cells[0][0].place}: the column {excerpt(heading)} {doubt}"
-                yield Question(text, [*answers, setting(("columns", heading), "ignore")])
+                text = f"{column.cells[0][0].place}: the column {excerpt(column.heading)} {doubt}"
+                yield Question(text, [*answers, setting(("columns", column.heading), "ignore")])
 
-    def _doubt_about(self, heading: str, cells: Sequence[tuple[Result, str]]) -> list[str]:
+    def _doubt_about(self, column: _FreeColumn) -> list[str]:
         """The doubt, and then the lines that would settle it."""
-        keys, first, rows = ("columns", heading), cells[0][0], len(self._listing.lines)
+        keys, cells, first = ("columns", column.heading), column.cells, column.cells[0][0]
         decimals = [row for row, text in cells if re.fullmatch(r"\d\d?[.,]\d+", text)]
         if self._event.pr_points and 2 * sum(None in row.prs for row in decimals) > len(cells):
             return ["may hold PRs, which earn points", setting(keys, "pr1"), setting(keys, "pr2")]
         are_marks = all(re.fullmatch(r"[-+]?\d\d?|\W", text) for _, text in cells)
-        if _ADJUSTMENT.search(heading) or (are_marks and 2 * len(cells) < rows):
+        is_sparse = 2 * len(cells) < len(self._listing.lines)
+        if _ADJUSTMENT.search(column.heading) or (are_marks and is_sparse):
             extra = to_fill(("extra_points", first.players[0]), "and so on, as well")
-            void = setting(("rulings", first.label), Ruling.VOID, "and so on, as well")
+            void = rule_on(first.label, Ruling.VOID, "and so on, as well")
             return ["may change the results", extra, void]
         if all(self._seat_named(row, text) is not None for row, text in cells):
             odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
-            if odd and (4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)):
-                return [
-                    f"seems to name the winners, but not in {odd[0].place}",
-                    setting(keys, "winner"),
-                ]
-        elif len(cells) == rows and _parts_stages(cells):
-            return ["seems to name stages", setting(keys, "flight", "it does")]
-        if odd_cell := self._odd_cells.get(heading):
-            as_stages = setting(keys, "flight", "it names stages")
-            return [f"{odd_cell}, which may change a result", setting(keys, "note"), as_stages]
-        return []
+            doubt = "seems to name the winners, but not in all rows"
+            is_doubtful = 0 < 4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)
+            return [doubt, setting(keys, "winner")] if is_doubtful else []
+        as_stages = setting(keys, "flight", "it does name stages")
+        if not is_sparse and _parts_stages(cells):
+            return ["seems to name stages", as_stages]
+        doubt = f"{column.odd}, which may change a result"
+        return [doubt, setting(keys, "note"), as_stages] if column.odd else []
+
+
+def _names_a_part(heading: str, note: str) -> bool:
+    """A note may give the round or the stage. As a status, "Final" only means that it is over."""
+    stage, round_name = stage_and_round((), note)
+    is_a_round = round_key(round_name).naming is Naming.PLAYERS_LEFT
+    return bool(stage or is_a_round) and not heading.lower().startswith(("stat", "estado"))
+
+
+def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:
+    """A row with one player is a bye if a cell says so, and else it waits for an opponent."""
+    results = [cells[key].lower() for key in _SCORE_COLUMNS if key in cells]
+    if is_bye or any(side_in(text).is_bye for text in cells.values()):
+        row.winner, row.is_walkover = LEFT, True
+        row.names_winner = any(re.search("[1-9]|^w", text) for text in results)
+        if (score := SCORE.search(":".join(results))) and min(map(int, score.groups())) > 0:
+            word = next((text for text in cells.values() if side_in(text).is_bye), "bye")
+            name = setting(("aliases", word), [])
+            raise InputError(
+                f"a bye scores no points; if it is a name, the event file can say {name}"
+            )
+    elif not NOTHING.issuperset(results):
+        raise InputError('a player is missing; for a bye, write "bye" as the opponent')
+
+
+def _read_prs(row: Result, cells: Mapping[str, str], is_by_player: bool) -> None:
+    first = cells.get("pr1") or cells.get("pr" if is_by_player else "", "")
+    row.prs = _pr(first), _pr(cells.get("pr2", ""))
+    if "pr_winner" in cells or "pr_loser" in cells:
+        prs = _pr(cells.get("pr_winner", "")), _pr(cells.get("pr_loser", ""))
+        row.prs = prs[::-1] if row.winner == RIGHT else prs
 
 
 def _settle(row: Result, heard: _Heard, remarks: list[Remark], sides: Sequence[Side]) -> str:
@@ -349,17 +396,17 @@ def _apply(row: Result, remarks: list[Remark], sides: Sequence[Side], leader: Se
 
 
 def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:
-    """Players have two opponents in one round, but never under one of this column's few values."""
-    seats = [
-        (text, (row.stage, row.round, row.players[seat]), row.players[other(seat)])
-        for row, text in cells
-        for seat in SEATS
-        if row.round and row.players[1]
-    ]
-    turns, meetings = {turn for _, turn, _ in seats}, {seat[1:] for seat in seats}
-    is_once_each = len({seat[:2] for seat in seats}) == len(set(seats))
-    is_few = 3 * len({text for _, text in cells}) <= len(cells)
-    return is_few and is_once_each and len(meetings) > len(turns) + 1
+    """Under its few values, pairs meet again, players play twice in a round, or never mix."""
+
+    def mixed(keys_of: Callable[[Result], Iterable[Hashable]]) -> int:
+        """How many of the keys come with several values."""
+        seen = {(row.stage, key, text) for row, text in cells for key in keys_of(row) if key}
+        return len(seen) - len({each[:2] for each in seen})
+
+    pairs, players = mixed(lambda row: [row.pair]), mixed(lambda row: row.players)
+    turns = mixed(lambda row: [(row.round, name) for name in row.players if name and row.round])
+    is_few = 3 * len({text for _, text in cells}) <= len(cells) and mixed(lambda row: [True]) > 0
+    return is_few and (pairs + turns > 1 or not players)
 
 
 @remembered
@@ -410,6 +457,7 @@ def _length(text: str) -> int | None:
     return int(found[1])
 
 
+@remembered
 def _pr(text: str) -> float | None:
     if text.lower() in NOTHING:
         return None

@@ -14,23 +14,15 @@ from bganalyze.replay.copies import find_copies, name_opposite_winners
 from bganalyze.replay.summary import Summary
 from bganalyze.tournament import checks, divide
 from bganalyze.tournament.audit import audit, check_logs
-from bganalyze.tournament.event import (
-    Code,
-    Discrepancy,
-    Event,
-    FibsRating,
-    Findings,
-    Question,
-    Result,
-    players_in,
-    wins_in,
-)
+from bganalyze.tournament.event import Event, FibsRating
+from bganalyze.tournament.findings import Code, Discrepancy, Findings, Question
 from bganalyze.tournament.labels import Role, is_lesser, role_of, stage_key
 from bganalyze.tournament.nicknames import Nickname, find_nicknames
 from bganalyze.tournament.order import DrawRules
 from bganalyze.tournament.overall import in_playing_order, main_stage, overall
 from bganalyze.tournament.questions import check_names, check_stage
 from bganalyze.tournament.ranking import RatingsByLog, Standing, fibs_ratings, prs_of
+from bganalyze.tournament.results import Result, players_in, wins_in
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet import ResultsSheet, about_jottings, read_sheet
 from bganalyze.tournament.stage import Stage, score_stage
@@ -108,6 +100,8 @@ def score_event(
     stages, ratings = _score_stages(named, event, rate, found)
     main = main_stage(stages, event, found)
     stages = in_playing_order(stages, main, event)
+    for stage in [main] if main else stages:
+        stage.is_finished &= bool(stage.draw or not (sheet and sheet.has_rounds_to_come))
     scored = ScoredEvent(event, stages, main, ratings, *overall(stages, main, event, ratings))
     scored.nicknames, scored.near_misses = nicknames, check_names(stages, event, found)
     scored.discrepancies = [*found.discrepancies, *map(_unknown_name, nicknames)]
@@ -220,7 +214,7 @@ def _questions(
     """Those about single rows come first, since their answers may settle the others."""
     event, stages = scored.event, scored.stages
     borne_out = {match for stage in stages if sheet.questions for match in _borne_out(stage)}
-    asked = [each for each in sheet.questions if not (each.is_vague and each.match in borne_out)]
+    asked = [each for each in sheet.questions if each.seats or each.match not in borne_out]
     yield from asked
     if sheet.doubtful_date and (event.fibs or (found and any(stage.doubts for stage in stages))):
         yield sheet.doubtful_date

@@ -6,9 +6,10 @@ from datetime import date
 from typing import NamedTuple
 
 from bganalyze.tournament.draw import PLAYERS_TO_A_SLIP, Draw, eliminate, knockout
-from bganalyze.tournament.event import Result, StageFormat, Terms, losses_in, players_in, wins_in
+from bganalyze.tournament.event import StageFormat, Terms
 from bganalyze.tournament.labels import BracketSide, Naming, Role, role_of, round_keys
 from bganalyze.tournament.order import DrawRules, is_balanced, keeps_brackets_apart, rounds_as_named
+from bganalyze.tournament.results import Result, losses_in, players_in, wins_in
 
 # An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
 ROUND_ROBIN_SHARE = 0.75

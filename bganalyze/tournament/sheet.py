@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
-from bganalyze.tournament import event as terms
-from bganalyze.tournament.event import Event, Question, Result, Ruling, rule_on, setting
+from bganalyze.tournament.event import Event
+from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
 from bganalyze.tournament.grids import Jotting, Kind
 from bganalyze.tournament.labels import (
     Naming,
@@ -22,6 +22,7 @@ from bganalyze.tournament.labels import (
 )
 from bganalyze.tournament.layouts import Line, Listing, find_listings
 from bganalyze.tournament.notes import NOTHING, Says, remark_in, remembered, tells_of_one
+from bganalyze.tournament.results import Result, grouped, players_in, row_place
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.rows import RowReader
 from bganalyze.words import excerpt
@@ -43,6 +44,7 @@ class ResultsSheet(NamedTuple):
     doubtful_date: Question | None  # such dates are not used, so it is asked only if they matter
     notes: list[str]  # they quote rows that are no matches, which may be private
     jottings: list[Jotting]  # that the event file has not ruled on
+    has_rounds_to_come: bool  # with no players yet
 
 
 def read_sheet(
@@ -52,32 +54,33 @@ def read_sheet(
     stages, rulings = _stages_of_worksheets(listings), _Rulings(event.rulings, roster)
     sessions = {name: number for number, name in enumerate(stages, 1) if len(stages) > 1}
     days = _Days(listings, event.day_first, log_dates)
-    read, questions, problems = [], [], []
+    read, problems, questions = [], [], list[Question]()
+    to_come = {name for listing in listings for name in listing.rounds}
     for listing in listings:
         reader, rows = RowReader(listing, event, roster), []
         for line in _by_match_number(listing.lines):
             try:
                 if row := reader.read(line, stages[listing.worksheet]):
+                    to_come.discard(line.round)
                     row.session = sessions.get(listing.worksheet, 0)
                     row.date = days.of(row, line.cells.get("date", ""))
                     rows += [row] if rulings.lets_count(row) else []
             except InputError as error:
-                problems.append(f"{terms.row_place(listing.worksheet, line.number)}: {error}")
-        # A question about a whole column stands for those about its cells.
-        asked = [each for each in reader.questions if not (each.match and each.match.is_ruled)]
-        questions += list(reader.about_columns()) or asked
+                problems.append(f"{row_place(listing.worksheet, line.number)}: {error}")
+        questions += reader.about_columns()
+        questions += (each for each in reader.questions if not (each.match and each.match.is_ruled))
         read.append((listing, _once_each(rows, listing, questions)))
     if problems:
         raise InputError("\n".join(problems[:_PROBLEMS_SHOWN]))
     _drop_repeats(read, questions)
-    notes = [
-        f"sheet {each.place} is no match: {excerpt(each.text.lower())}"
-        for each in jottings
-        if each.kind is Kind.TEXT and len(each.cells) == 1 and not names_a_time(each.text)
-    ]
-    notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     rows = [row for _, rows in read for row in rows]
-    return ResultsSheet(rows, questions, days.doubt, notes, rulings.not_ruled_on(jottings))
+    players = set(players_in(rows))
+    lone = (each for each in jottings if each.kind is Kind.TEXT and each.text in players)
+    notes = [f"sheet {each.place} is no match: {excerpt(each.text)}" for each in lone]
+    notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
+    has_more = any(round_key(name).is_understood for name in to_come)
+    jottings = rulings.not_ruled_on(jottings)
+    return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more)
 
 
 def _by_match_number(lines: list[Line]) -> list[Line]:
@@ -142,16 +145,15 @@ class _Rulings:
 
 def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iterator[Question]:
     """One question for each piece of text that no row holds, unless it is known to be harmless."""
-    matches = defaultdict(list)
-    for row in sheet.rows if sheet.jottings else ():
-        matches[row.place].append(row)
-    players = terms.players_in(sheet.rows) if sheet.jottings else []
+    if not sheet.jottings:
+        return
+    matches, players = grouped(sheet.rows, lambda row: row.place), players_in(sheet.rows)
     keys = set(map(name_key, players))
     words = {word: name for name in players for word in re.findall(r"\w+", name)}
     words |= {word.upper(): name for word, name in words.items()}
     unread = set()
     for jotting in sheet.jottings:
-        rows, place = matches[jotting.place], jotting.place
+        rows, place = matches.get(jotting.place, []), jotting.place
         named = [words[word] for word in re.findall(r"\w+", jotting.text) if word in words]
         is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
         if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
@@ -162,13 +164,18 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
             unread |= {jotting.worksheet} - {""}
             continue
         is_settled = named and event.disqualified.keys() >= set(named)
-        is_true = _CROWN.match(jotting.text) and winners.intersection(named[:1])
-        if is_settled or is_true or _is_harmless(jotting, rows, words, keys):
+        crowns = _CROWN.match(jotting.text)
+        is_true = crowns and winners.intersection(named[:1])
+        if is_settled or is_true:
+            continue
+        if not (crowns and named) and _is_harmless(jotting, rows, words, keys):
             continue
         answers = [rule_on(place, Ruling.AS_WRITTEN, "it changes nothing")]
-        answers += (line for row in rows for line in terms.ask_about(row, "", Ruling.VOID).answers)
+        answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
         if named:
             answers.append(setting(("disqualified", named[0]), True, "and placed last"))
+        elif re.search(r"(?i)\bties?\b|tie-?break", jotting.text):
+            answers.append(to_fill(["tie_breaks"], "as well, to apply them"))
         elif not rows and len(jotting.text.split()) <= 4:
             stage = "stages", jotting.text.rstrip(":"), "main"
             answers.append(setting(stage, False, "it is the title of a stage"))
@@ -190,8 +197,6 @@ def _is_harmless(
         note = unaccented(re.sub(r"\w+", lambda word: "@0" if word[0] in words else word[0], text))
         note = re.sub(r"@0(?:\W@0)+", "@0", note)
         has_a_name = "@0" in note or is_beside_a_name
-        if _CROWN.match(text) and "@0" in note:
-            return False
         if text.lower() in NOTHING or not (remark := remark_in(note)):
             continue
         if remark.says is Says.UNKNOWN:
@@ -209,7 +214,7 @@ def _is_harmless(
 def _claim(row: Result) -> Hashable:
     """Equal for two rows that report the same result."""
     score = row.score and tuple(sorted(row.score))
-    return frozenset(row.players), row.winner_name, score, row.is_walkover, row.date
+    return row.pair, row.winner_name, score, row.is_walkover, row.date
 
 
 def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) -> list[Result]:
@@ -227,6 +232,9 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
     share = 2 * sum(row in mirrors for row in played) / max(1, len(played))
     is_scored = len(mirrors) > 2 and all(row.score for row in mirrors if row.expects_a_log)
     if not (share >= 0.6 if listing.is_by_player else share > 0.9 and is_scored):
+        if listing.is_by_player and not listing.is_crosstable:
+            unsure = (row for row in mirrors if row.score and not row.round)
+            questions += _count_or_void(unsure, "this may be the other side of an earlier row")
         return rows
     for row, first in mirrors.items():
         first.prs = first.prs[0], row.prs[0] if first.prs[1] is None else first.prs[1]
@@ -242,6 +250,15 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
     return [row for row in rows if row not in mirrors]
 
 
+def _count_or_void(rows: Iterable[Result], doubt: str) -> Iterator[Question]:
+    for row in (row for row in rows if not row.is_ruled):
+        answers = (
+            rule_on(row.label, Ruling.AS_WRITTEN, "it counts"),
+            rule_on(row.label, Ruling.VOID),
+        )
+        yield Question(f"{row.label}: {doubt}", list(answers))
+
+
 def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[Question]) -> None:
     """A crosstable may only sum up a list. A backup or a list of all results would count twice."""
     earlier: dict[Hashable, Result] = {}
@@ -252,7 +269,7 @@ def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[
             row: first
             for row in played
             if (first := earlier.get(_claim(row)))
-            and not (row.round and first.round and round_key(row.round) != round_key(first.round))
+            and not (row.round and first.round and row.key != first.key)
         }
         # In a second leg, half of the winners are the same by chance, and so are a few scores.
         share = 0.51 if listing.is_crosstable else 2 / 3 if any(r.score for r in repeats) else 1
@@ -260,7 +277,10 @@ def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[
             row, first = next(iter(repeats.items()))
             names = first.worksheet, row.worksheet
             if listing.is_crosstable and 2 * len(repeats) > len(played):
-                rows.clear()
+                odd = [each for each in played if each not in repeats]
+                doubt = "the crosstable has this result, but the list of matches does not"
+                questions += _count_or_void(odd, doubt)
+                rows[:] = odd
             elif names[0] != names[1] and not any(each.is_ruled for each in repeats):
                 answers = [setting(["worksheet"], name) for name in names]
                 answers.append(rule_on(row.label, Ruling.AS_WRITTEN, "all count"))
@@ -271,7 +291,7 @@ def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[
             earlier[_claim(row)] = row
             # A crosstable has no dates, and may have no scores.
             for score in (None, (0, 1), row.score and tuple(sorted(row.score))):
-                earlier[frozenset(row.players), row.winner_name, score, False, None] = row
+                earlier[row.pair, row.winner_name, score, False, None] = row
 
 
 def _stages_of_worksheets(listings: Sequence[Listing]) -> dict[str, str]:

@@ -9,19 +9,11 @@ from bganalyze.rules.cube import LEFT
 from bganalyze.tournament.bracket import Bracket, brackets_of
 from bganalyze.tournament.checks import usual_lengths
 from bganalyze.tournament.draw import Draw
-from bganalyze.tournament.event import (
-    Event,
-    Result,
-    Rounds,
-    StageFormat,
-    StageTerms,
-    losses_in,
-    players_in,
-    wins_in,
-)
+from bganalyze.tournament.event import Event, StageFormat, StageTerms
 from bganalyze.tournament.labels import DECIDER, letters, round_keys
 from bganalyze.tournament.order import DrawRules, rounds_as_named
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
+from bganalyze.tournament.results import Result, Rounds, losses_in, players_in, wins_in
 from bganalyze.tournament.shapes import Shape, shape_of
 
 STILL_IN = "still in"

@@ -20,6 +20,7 @@ CUP, ANN = sheet(*SEMIS, "Final,Ann,Bob"), "Ann1 Bob2 Cy3 Di3"
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
 CROSS = ",Ann,Bob,Cy,Total,\nAnn,,W,W,2,\nBob,L,,W,1,{}\nCy,L,L,,0,"
 SWISS = [f"{number},{winner},{loser}" for number, winner, loser in draws.swiss(16, Random(0)).rows]
+EIGHT = "1,A,H", "1,D,E", "1,B,G", "1,C,F", "2,A,D", "2,B,C", "3,A,B"
 UNKNOWN = "tulos mitätöity"
 
 
@@ -76,6 +77,18 @@ ASKED = {
     "a final in unknown words": (sheet(*LEAGUE, "Loppuottelu,Bob,Ann"), "as one"),
     "a knockout that is numbered on from a Swiss": (sheet(*SWISS, "5,Player 1,Player 2", "5,Player 3,Player 4", "6,Player 1,Player 3"), "as one"),
     "a second phase of groups": (sheet(*(f"Group {r}" for r in ("A,A,B", "A,A,C", "A,B,C", "B,D,E", "B,D,F", "B,E,F", "C,B,A", "C,B,D", "C,D,A")), columns="Stage"), '"Group C".main'),
+    "a final in a footer": (sheet(*LEAGUE) + "\nFinal played on Sunday: Bob 9 Ann 5", "nothing"),
+    "a rule on ties": (sheet(*LEAGUE) + "\nTies go by head to head", "nothing"),
+    "two kinds of match": (sheet(*(f"{kind},{pair}" for kind in ("Ranked", "Casual") for pair in ("A,B", "A,C", "B,C")), columns="Type"), "stages"),
+    "a league and a cup": (sheet(*(f"League,{r}" for r in LEAGUE), "Cup,1,Di,Ann", "Cup,1,Cy,Bob", "Cup,2,Di,Cy", columns="Comp,Round"), "League.main"),
+    "league points for the loser": (lines("Home,Away,Score 1,Score 2,Points 1,Points 2 | A,B,5,2,2,0 | A,C,5,2,0,2"), "C won"),
+    "a crosstable that differs from the list": (sheet(*LEAGUE) + lines(" |  | ,Ann,Bob,Cy,Di | Ann,,W,W,W | Bob,L,,W,W | Cy,L,L,,L | Di,L,L,W,"), "counts"),
+    "one match that both players report": (lines("Player,Opponent,Score | A,B,5-2 | A,C,5-1 | B,C,5-0 | B,A,2-5 | D,A,5-1"), "void"),
+    "a substitute": (sheet(*LEAGUE[:3], "2,Ed (for Bob),Di", *LEAGUE[4:]), "one player"),
+    "a side draw in unknown words": (sheet(*EIGHT, "Hopea 1,H,E", "Hopea 1,G,F", "Hopea 2,G,H"), "side draw"),
+    "a side draw with no name": (sheet(*EIGHT, "2,H,E", "2,G,F", "3,G,H"), '"double-knockout"'),
+    "a final that was not played": (sheet(*SEMIS, "Final,Ann,Bob,,prize split; not played"), "as written"),
+    "a label in unknown words": (f"{CUP}\nTuomari,Pekka", "no match"),
 }  # fmt: skip
 
 
@@ -114,6 +127,11 @@ UNASKED = {
     "prizes at the side": CUP.replace("Di,5-2", "Di,5-2,,,Prizes").replace("Cy,5-2", "Cy,5-2,,,Ann,60"),
     "worksheets of players and rules": tabs(Cup=CUP, Players="Ann,Di\nBob,Cy", Rules="A late player forfeits"),
     "a preliminary round on its own tab": tabs(Preliminary="Winner,Loser\nAnn,Ed", Cup=CUP),
+    "a form": "Timestamp,Your name,Opponent's name,Your score,Opponent's score,Any comments? | 3/14/2026 20:11,Ann,Di,5,1 | 3/14/2026 21:00,Cy,Bob,2,5,good fun | 3/15/2026 20:00,Ann,Bob,5,4",
+    "standings above": "Name,Won,Lost,For,Against | Ann,2,0,10,4 | Bob,1,1,7,7 |  | " + CUP,
+    "placings below": f"{CUP} |  | Final placings | 1st,Ann,£100 | 2nd,Bob,£50 | Winner:,Ann | TD:,Peter Smith",
+    "the rounds in the notes": "Winner,Loser,Notes | Ann,Bob,Final | Ann,Di,semi-final | Bob,Cy,semi-final",
+    "a match that was put off": sheet(*SEMIS, "Final,Ann,Bob,5-2,postponed from 12 Jan"),
     "a qualifier on its own tab": tabs(Qualifying=sheet("1,Ann,Ed"), Cup=CUP),
 }  # fmt: skip
 
@@ -130,6 +148,45 @@ def test_the_winner_may_go_by_one_word_of_their_name():
     assert ranks(scored([], "Home,Away,Winner\nAnn Lee,Bob Ray,Ray")) == "Bob Ray1 Ann Lee2"
     with pytest.raises(InputError, match="neither"):
         read([], "Home,Away,Winner\nAnn Lee,Bob Lee,Lee")
+
+
+@pytest.mark.parametrize(
+    "more", ["Final,TBD,TBD,", "4,,,", "Round 4", "Final,1st Group A,2nd Group B,", "Final,A1,B1,"]
+)
+def test_a_table_is_not_over_while_a_round_waits_for_its_players(more):
+    event = scored([], f"{sheet(*LEAGUE)}\n{more}")
+    assert (ranks(event), event.main.winners) == (ANN.replace("Di3", "Di4"), [])
+
+
+def test_the_totals_of_a_crosstable_are_no_matches():
+    rows = "Group A,Ann,Bob,Cy,Won,Lost | Ann,X,5-3,5-2,2,0 | Bob,3-5,X,5-1,1,1 | Cy,2-5,1-5,X,0,2 | Read across"
+    assert stages(scored([], lines(rows))) == [("Group A", "round-robin", ["Ann"])]
+
+
+def test_a_crosstable_whose_halves_are_the_same_is_refused():
+    with pytest.raises(InputError, match="row 1: both halves"):
+        read([], lines(",Ann,Bob,Cy | Ann,X,5-3,5-2 | Bob,5-3,X,5-1 | Cy,5-2,5-1,X"))
+
+
+def test_a_note_may_name_the_consolation():
+    event = scored([], f"{CUP}\nFinal,Di,Cy,5-2,consolation")
+    assert [stage.winners for stage in event.stages] == [["Ann"], ["Di"]]
+
+
+def test_a_footer_may_give_the_length_of_the_final():
+    assert scored([], f"{CUP}\nThe final is played to 9").main.winners == []
+
+
+def test_so_many_matches_a_night_are_no_unfinished_ones():
+    rows = (f"{row},{score}" for row, score in zip(LEAGUE, ["3-0", "2-1"] * 3, strict=True))
+    assert scored([], sheet(*rows)).discrepancies == []
+
+
+def test_a_name_that_is_a_word_for_a_bye_is_refused_if_it_scores():
+    rows = sheet("Final,Ann,Free")
+    with pytest.raises(InputError, match=r"aliases.Free = \[]"):
+        read([], rows)
+    assert ranks(scored([], rows, aliases={"Free": []})) == "Ann1 Free2"
 
 
 def test_a_real_player_may_lose_to_nil():

@@ -28,7 +28,7 @@ from bganalyze.reports.report import Report
 from bganalyze.reports.table import Cell, Column, Table, count, figure, text
 from bganalyze.rules.cube import LEFT, SEATS, Seat, other
 from bganalyze.runtime.workers import failure_of
-from bganalyze.tournament.event import Result
+from bganalyze.tournament.results import Result
 from bganalyze.words import count_of
 
 Pages = Iterator[tuple[str, str]]  # each one's address and text
