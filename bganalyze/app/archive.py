@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bganalyze.app.matches import OUR_FAULT, Batch, each_match, failure_reason, unreadable_match
+from bganalyze.app.matches import OUR_FAULT, Batch, each_file, failure_reason, unreadable_match
 from bganalyze.app.rating import Rater
 from bganalyze.app.store import Store, key_of, pack, unpack
 from bganalyze.engine.evaluation import Level
@@ -101,8 +101,8 @@ class Archive:
                 keys[at] = self._key(source)
                 yield source
 
-        summarise = partial(_rows_and_match, self._need)
-        read = each_match(summarise, loaded(), len(new), self._batch.reading, self._batch.workers)
+        summarise = partial(_rows_and_matches, self._need)
+        read = each_file(summarise, loaded(), len(new), self._batch.reading, self._batch.workers)
         for at, found in zip(new, read, strict=True):
             files[at] = self._kept(keys[at], found)
         for source, key, own in zip(sources, keys, files, strict=True):
@@ -215,9 +215,12 @@ class Archive:
         return key_of(content, number, self.rater and self.rater.method, entry)
 
 
-def _rows_and_match(need: Need, match: Match) -> tuple[MatchRows, bytes]:
-    rows = summary_rows(match) if need is Need.SUMMARY else safe_match_rows(match)
-    return rows, zlib.compress(pickle.dumps(match), 1) if need is Need.MATCH else b""
+def _rows_and_matches(need: Need, matches: list[Match]) -> list[tuple[MatchRows, bytes]]:
+    rows_of = summary_rows if need is Need.SUMMARY else safe_match_rows
+    return [
+        (rows_of(match), zlib.compress(pickle.dumps(match), 1) if need is Need.MATCH else b"")
+        for match in matches
+    ]
 
 
 def safe_match_rows(match: Match) -> MatchRows:

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_knock_on_faults
 from bganalyze.diagnostics import Code, UnreadableError
@@ -61,18 +61,19 @@ class Reading:
         try:
             records = read_records(source.read(), self.encoding, self.shorthand, self._overruled)
         except UnreadableError as error:
-            return [unreadable(source, error)]
+            return [Record(source.path, diagnostics=[error.diagnostic])]
         for record in records:
             record.path = source.path
         return records
 
     def _overruled(self, rules: Rules) -> Rules:
-        return rules._replace(
-            jacoby=_either(self.jacoby, rules.jacoby),
-            beavers=_either(self.beavers, rules.beavers),
-            auto_doubles=_either(self.auto_doubles, rules.auto_doubles),
-            variant=variant_named(self.variant) if self.variant else rules.variant,
-        )
+        given: dict[str, Any] = {
+            "jacoby": self.jacoby,
+            "beavers": self.beavers,
+            "auto_doubles": self.auto_doubles,
+            "variant": variant_named(self.variant) if self.variant else None,
+        }
+        return rules._replace(**{name: rule for name, rule in given.items() if rule is not None})
 
     def matches(self, source: Source) -> list[Match]:
         try:
@@ -85,16 +86,8 @@ class Reading:
             return [_failed(source, failure_of(error))]
 
 
-def _either(option: T | None, stated: T) -> T:
-    return stated if option is None else option
-
-
-def unreadable(source: Source, error: UnreadableError) -> Record:
-    return Record(source.path, diagnostics=[error.diagnostic])
-
-
 def unreadable_match(path: str, reason: str) -> Match:
-    return replay(unreadable(Source(path), UnreadableError(reason)))
+    return replay(Record(path, diagnostics=[UnreadableError(reason).diagnostic]))
 
 
 def failure_reason(failure: Failure, subject: str = "match") -> str:
@@ -104,21 +97,6 @@ def failure_reason(failure: Failure, subject: str = "match") -> str:
 
 def _failed(source: Source, failure: Failure) -> Match:
     return unreadable_match(source.path, failure_reason(failure, "file"))
-
-
-def each_match(
-    summarise: Callable[[Match], T],
-    sources: Iterable[Source],
-    count: int,
-    reading: Reading,
-    workers: Workers,
-) -> Iterator[list[T]]:
-    """For each file in order, the summaries of its matches."""
-    return each_file(partial(_of_each, summarise), sources, count, reading, workers)
-
-
-def _of_each(summarise: Callable[[Match], T], matches: list[Match]) -> list[T]:
-    return list(map(summarise, matches))
 
 
 def each_file(
@@ -209,11 +187,13 @@ class Batch:
         if not any(Path(path).resolve().is_relative_to(root) for path in self._paths):
             self._keep([s for s in self.sources if not Path(s.path).resolve().is_relative_to(root)])
 
-    def by_file(self, summarise: Callable[[Match], T]) -> Iterator[list[T]]:
-        return each_match(summarise, self.sources, len(self.sources), self.reading, self.workers)
-
     def by_match(self, summarise: Callable[[Match], T]) -> Iterator[T]:
-        return (summary for summaries in self.by_file(summarise) for summary in summaries)
+        work, count = partial(_of_each, summarise), len(self.sources)
+        return chain.from_iterable(each_file(work, self.sources, count, self.reading, self.workers))
+
+
+def _of_each(summarise: Callable[[Match], T], matches: list[Match]) -> list[T]:
+    return list(map(summarise, matches))
 
 
 def codes_named(options: Sequence[str]) -> set[Code]:

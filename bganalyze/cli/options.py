@@ -163,13 +163,15 @@ class Destination:
 
     def send(self, content: str | bytes | Iterable[str]) -> None:
         """Text, whole or in pieces, is printed or saved. Bytes are only ever saved."""
+        if isinstance(content, str):
+            content = [content]
         if self.output:
             if not isinstance(content, bytes):
                 content = "".join(content).encode(errors="backslashreplace")
             save(self.output, content, overwrite=self.force)
             inform(f"Wrote {self.output}")
         elif not isinstance(content, bytes):
-            write_all([content] if isinstance(content, str) else content)
+            write_all(content)
 
     def send_tables(self, document: "Document", extension: str) -> None:
         from bganalyze.render.files.document import rendered

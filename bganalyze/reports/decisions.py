@@ -147,7 +147,7 @@ def _record(review: Review, decision: Decision) -> dict[str, Any]:
     chances = best.chances if best else [nan] * 5
     if cube:
         chances = cube.taker if decision.kind is Kind.ANSWER else cube.taker.flipped()
-    classes = classes_of(decision).items()
+    classes = _classes_of(decision).items()
     moves = review.match.games[decision.place.game_index].moves
     span = None if decision.resignation else moves[decision.move - 1].written.span
     return {
@@ -195,7 +195,7 @@ def roll_code(dice: Dice | None) -> int:
     return int(write_dice(high_first(dice))) if dice else 0
 
 
-def classes_of(decision: Decision) -> dict[str, str | None]:
+def _classes_of(decision: Decision) -> dict[str, str | None]:
     """A decision's class in each of `CLASSES`."""
     state, seat = decision.state, decision.seat
     own, theirs = (state.rules.away(state.score, who) for who in (seat, other(seat)))

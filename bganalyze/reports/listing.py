@@ -1,7 +1,7 @@
 """The lists of mistakes and of decisions."""
 
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -89,32 +89,36 @@ class Listing(Sequence[Sequence[Cell]]):
             self._explain(self.explained.intersection(picks.tolist()) - self._reasons.keys())
             details = self.play.part(picks, "details")
             for some in batches(np.arange(len(picks)), _LISTED_AT_A_TIME):
-                cells = self._cells(picks[some], details[some])
-                yield from zip(*(cells[column.name] for column in self.columns), strict=True)
+                yield from zip(*self._cells(picks[some], details[some]), strict=True)
+            del details  # before the next are fetched
 
     def _explain(self, picks: frozenset[int]) -> None:
         if picks and self.play.look_up:
             whole = self.play.look_up(self.play.references(np.array(list(picks))))
             self._reasons.update(zip(picks, map(reasons_for, whole), strict=True))
 
-    def _cells(self, picks: Picks, details: NDArray[np.void]) -> dict[str, list[Any]]:
-        """By column."""
+    def _cells(self, picks: Picks, details: NDArray[np.void]) -> Iterator[Iterable[Cell]]:
+        """A column at a time."""
         figures = self.play.decisions.iloc[picks]
-        cells = {name: _plain(figures[name].tolist()) for name in figures.columns}
-        cells |= {name: _plain(details[name].tolist()) for name in details.dtype.names or ()}
-        matches = [self.play.scope.counted[at].summary for at in cells["match"]]
+
+        def stored(name: str) -> list[Any]:
+            return _plain((figures[name] if name in figures else details[name]).tolist())
+
+        matches = [self.play.scope.counted[at].summary for at in stored("match")]
         reasons = [self._reasons.get(pick, ()) for pick in picks.tolist()]
-        places = (cells[name] for name in ("match", "game", "move", "line", "column", "made"))
-        return cells | {
-            "path": [match.path for match in matches],
-            "date": list(map(day_of, matches)),
-            "length": [match.length for match in matches],
-            "line": [line or None for line in cells["line"]],
-            "cube": [2**exponent for exponent in cells["cube_exponent"]],
-            "place": list(map(self._place, *places)),
-            "reason": [own[0] if own else None for own in reasons],
-            "other_reasons": [" ".join(own[1:]) or None for own in reasons],
+        derived: dict[str, Iterable[Cell]] = {
+            "path": (match.path for match in matches),
+            "date": map(day_of, matches),
+            "length": (match.length for match in matches),
+            "line": (line or None for line in stored("line")),
+            "cube": (2**exponent for exponent in stored("cube_exponent")),
+            "place": map(
+                self._place, *map(stored, ("match", "game", "move", "line", "column", "made"))
+            ),
+            "reason": (own[0] if own else None for own in reasons),
+            "other_reasons": (" ".join(own[1:]) or None for own in reasons),
         }
+        return (derived.get(column.name) or stored(column.name) for column in self.columns)
 
     def _place(self, match: int, game: int, move: int, line: int, column: int, made: str) -> str:
         """What `show` takes to open a move. A double that was not made is before its roll."""
@@ -135,6 +139,8 @@ class Listing(Sequence[Sequence[Cell]]):
 def _plain(values: list[Any]) -> list[Any]:
     if isinstance(values[0], bytes):
         return [value.decode() or None for value in values]
+    if isinstance(values[0], int):
+        return values
     return [value if value == value else None for value in values]  # only NaN differs from itself
 
 

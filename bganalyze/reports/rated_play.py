@@ -1,6 +1,6 @@
 """An archive's ratings as two DataFrames: the players of each match, and every decision."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from datetime import date
@@ -53,8 +53,12 @@ class RatedPlay:
         """A row for each player of each match: the rating, the luck and the result."""
         import pandas as pd  # slow to load
 
-        seats = ((at, seat) for at, own in self.matches.items() for seat in range(len(own.ratings)))
-        return pd.DataFrame([self._seat(*each) for each in seats]).fillna(nan).infer_objects()
+        columns = defaultdict(list)
+        for place, rated in self.matches.items():
+            for seat in range(len(rated.ratings)):
+                for name, cell in self._seat(place, seat).items():
+                    columns[name].append(nan if cell is None else cell)
+        return pd.DataFrame(columns)
 
     def _seat(self, place: int, seat: Seat) -> dict[str, Any]:
         match, rated = self.scope.counted[place].summary, self.rated[place]
