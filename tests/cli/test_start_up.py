@@ -18,7 +18,7 @@ def loaded():
     return subprocess.check_output(command, text=True).split()
 
 
-@pytest.mark.parametrize("name", ["engines", "review", "repair", "tournament", "cli.report"])
+@pytest.mark.parametrize("name", ["engine", "review", "repair", "tournament", "cli.report"])
 def test_check_loads_nothing_of_the_other_commands(loaded, name):
     assert f"bganalyze.{name}" not in loaded
 
