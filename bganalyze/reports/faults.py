@@ -7,14 +7,7 @@ from bganalyze.diagnostics import Severity
 from bganalyze.reports import columns as shared
 from bganalyze.reports.rows import DiagnosticRow
 from bganalyze.reports.scope import Scope
-from bganalyze.reports.table import (
-    OnAPage,
-    Rows,
-    count,
-    prose,
-    table,
-    text,
-)
+from bganalyze.reports.table import OnAPage, Rows, count, prose, table, text
 
 _CODE = text("code", "The kind of diagnostic.")
 _SEVERITY = text("severity", "Error or warning.")

@@ -5,7 +5,7 @@ does not have, such as the hits of a take. A condition on it is neither true nor
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from difflib import get_close_matches
 from functools import cache, partial, reduce
 from itertools import accumulate
@@ -62,6 +62,25 @@ _OF_A_PLAY = {
 _BOARDS = {"": "position", "played.": "after_made", "best.": "after_best"}
 _SIDES = {"own": 0, "opponent": 1}
 _CHANCES = "wins", "gammons", "backgammons", "opponent_gammons", "opponent_backgammons"
+# Each is true of the decisions that have one of some classes of a figure.
+_CLASSES: dict[str, tuple[str, ...]] = {
+    **{
+        name: (figure, name)
+        for figure in ("position_type", "cube_error")
+        for name in CLASSES[figure]
+    },
+    **{name: ("score", name) for name in (ScoreType.MONEY, ScoreType.CRAWFORD)},
+    **{f"best.{name}": ("right_action", name) for name in RightAction},
+    "best.double": ("right_action", RightAction.DOUBLE, RightAction.CASH),
+}
+_NAMES = [
+    *_CHANCES,
+    *("away", "opponent_away", "loss", "dice", "doublet", "cube", "owns_cube"),
+    *(when + name for when in _BOARDS for name in _OF_A_BOARD),
+    *(when + name for when in _BOARDS if when for name in _OF_A_PLAY),
+    *(name.replace("-", "_") for name in _CLASSES),
+]
+_POINTS = {when + name: (when, side) for when in _BOARDS for name, side in _SIDES.items()}
 _OPERATORS: dict[str, Callable[[Values, Values], NDArray[Any]]] = {
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
     "=": np.equal, "==": np.equal, "!=": np.not_equal, "<>": np.not_equal,
@@ -78,57 +97,38 @@ class Facts:
 
     def named(self, name: str) -> Values:
         if name not in self._known:
-            self._known[name] = np.asarray(_NAMES[name](self), float)
+            self._known[name] = np.asarray(self._work_out(name), float)
         return self._known[name]
 
-    def is_in(self, figure: str, *classes: str) -> NDArray[np.bool_]:
+    def _work_out(self, name: str) -> NDArray[Any]:
+        feature = name.rpartition(".")[2]
+        when = name.removesuffix(feature)
+        if feature in _OF_A_BOARD:
+            return self.count(when, _OF_A_BOARD[feature])
+        if feature in _OF_A_PLAY:
+            return self.count(when, partial(_OF_A_PLAY[feature], self.boards["position"]))
+        if name in _CHANCES:
+            return self.boards["chances"][:, _CHANCES.index(name)]
+        match name:
+            case "away" | "opponent_away" | "dice":  # where there is none, the figure is 0
+                figure = self.figures["roll" if name == "dice" else name]
+                return np.where(figure, figure, np.nan)
+            case "doublet":
+                return np.asarray(1 - np.sign(self.named("dice") % 11))
+            case "cube":
+                return np.asarray(np.exp2(self.figures["cube_exponent"], dtype=float))
+            case "loss" | "owns_cube":
+                return (self.figures if name == "loss" else self.boards)[name]
+        return self._is_in(*_CLASSES[name.replace("_", "-")])
+
+    def _is_in(self, figure: str, *classes: str) -> NDArray[np.bool_]:
         codes = list(map(CLASSES[figure].index, classes))
         return np.asarray((self.figures[figure][:, None] == codes).any(axis=1))
 
     def count(self, when: str, feature: Callable[[Boards], NDArray[Any]]) -> Values:
+        """Only a checker play has a board after it."""
         found = feature(self.boards[_BOARDS[when]])
-        return np.where(self.is_in("kind", Kind.CHECKER) | (not when), found, np.nan)
-
-    def change(self, when: str, feature: Callable[[Boards, Boards], NDArray[Any]]) -> Values:
-        return self.count(when, partial(feature, self.boards["position"]))
-
-
-def _names() -> dict[str, Callable[[Facts], NDArray[Any]]]:
-    def among(figure: str, *classes: str) -> Callable[[Facts], NDArray[Any]]:
-        return lambda facts: facts.is_in(figure, *classes)
-
-    def figure(name: str, zero: float = 0) -> Callable[[Facts], NDArray[Any]]:
-        return lambda facts: np.where(facts.figures[name], facts.figures[name], zero)
-
-    def chance(at: int) -> Callable[[Facts], NDArray[Any]]:
-        return lambda facts: facts.boards["chances"][:, at]
-
-    names = {name: chance(at) for at, name in enumerate(_CHANCES)}
-    names |= {name: figure(name, np.nan) for name in ("away", "opponent_away")}
-    names |= {"loss": figure("loss"), "dice": figure("roll", np.nan)}
-    names |= {
-        "doublet": lambda facts: 1 - np.sign(facts.named("dice") % 11),
-        "cube": lambda facts: np.exp2(facts.figures["cube_exponent"], dtype=float),
-        "owns_cube": lambda facts: facts.boards["owns_cube"],
-    }
-    for when in _BOARDS:
-        names |= {
-            when + n: partial(Facts.count, when=when, feature=f) for n, f in _OF_A_BOARD.items()
-        }
-    for when in filter(None, _BOARDS):
-        names |= {
-            when + n: partial(Facts.change, when=when, feature=f) for n, f in _OF_A_PLAY.items()
-        }
-    for kind in "position_type", "cube_error":
-        names |= {name: among(kind, name) for name in CLASSES[kind]}
-    names |= {name: among("score", name) for name in (ScoreType.MONEY, ScoreType.CRAWFORD)}
-    names |= {f"best.{name}": among("right_action", name) for name in RightAction}
-    names["best.double"] = among("right_action", RightAction.DOUBLE, RightAction.CASH)
-    return {name.replace("-", "_"): value for name, value in names.items()}
-
-
-_NAMES = _names()
-_POINTS = {f"{when}{name}": (when, side) for when in _BOARDS for name, side in _SIDES.items()}
+        return np.where(self._is_in("kind", Kind.CHECKER) | (not when), found, np.nan)
 
 
 @cache
@@ -207,14 +207,14 @@ class Where:
         return self._value(term, facts)
 
     def _call(self, name: Token, argument: _Term, facts: Facts) -> Values:
-        if (known := self._known(name, {"abs": None, **_POINTS})) == "abs":
+        if (known := self._known(name, ["abs", *_POINTS])) == "abs":
             return np.abs(self._value(argument, facts))
         if str(argument) not in map(str, range(OFF, BAR + 1)):
             self._refuse(name, f"{known} takes a point from 1 to 24, 25 for the bar, or 0 for off")
         (when, side), point = _POINTS[known], int(str(argument))
         return facts.count(when, lambda boards: boards[..., side, point])
 
-    def _known(self, name: Token, names: dict[str, Any]) -> str:
+    def _known(self, name: Token, names: Container[str]) -> str:
         if (typed := name.lower()) not in names:
             spellings = [*_NAMES, *(f"{each}(N)" for each in ("abs", *_POINTS))]
             meant = f"played.{typed}" if typed in _OF_A_PLAY else typed
