@@ -65,7 +65,7 @@ def test_the_event_file_reads():
 
 @pytest.mark.parametrize("code", Code)
 def test_a_code_is_documented_with_its_real_message(code):
-    row = rf"\| \[{code}\]\((.*?)\) \| (\w+) \|.*\| `(.*)` \|"
+    row = rf"\| \[{code}\]\((.*?)\) \| (\w+) \| `(.*)` \|"
     path, severity, message = re.search(row, text_of(DOCS / "diagnostics.md")).groups()
     [found] = [found for found in match_of(DOCS / path).diagnostics if found.code is code]
     assert (found.severity, found.message) == (severity, message)

@@ -24,25 +24,20 @@ class ScoreCommand(BatchOptions):
 
     def run(self) -> None:
         in_full = len(self.batch.sources) == 1 if self.games is None else self.games
-        present = partial(
-            _present, format=self.format, in_full=in_full, style=styler_for(sys.stdout)
-        )
+        style, is_json = styler_for(sys.stdout), self.format is TextOrJson.JSON
+        present = partial(_present, is_json, in_full, style)
         verdicts: set[bool] = set()
 
         def pieces() -> Iterator[str]:
             for piece, is_valid in self.batch.by_match(present):
-                yield (
-                    "\n" + piece
-                    if verdicts and in_full and self.format is TextOrJson.TEXT
-                    else piece
-                )
+                yield "\n" + piece if verdicts and in_full and not is_json else piece
                 verdicts.add(is_valid)
 
-        write_all(json_stream(pieces()) if self.format is TextOrJson.JSON else pieces())
+        write_all(json_stream(pieces()) if is_json else pieces())
         finish(False in verdicts)
 
 
-def _present(match: Match, format: TextOrJson, in_full: bool, style: Styler) -> tuple[str, bool]:
-    if format is TextOrJson.JSON:
+def _present(is_json: bool, in_full: bool, style: Styler, match: Match) -> tuple[str, bool]:
+    if is_json:
         return to_json(match_json(match)), match.valid
     return (scoresheet if in_full else score_line)(match, style), match.valid

@@ -8,7 +8,7 @@ import sys
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -38,15 +38,13 @@ class Source(NamedTuple):
     problem: UnreadableError | None = None
     member: "Member | None" = None  # if it lies in a .zip; its path is then `logs.zip/final.mat`
 
-    def read(self) -> bytes:
+    def read(self, size: int | None = None) -> bytes:
+        """All of it, or about `size` bytes from its start."""
         if self.problem:
             raise self.problem
         if self.data is not None:
             return self.data
-        try:
-            return self.member.read() if self.member else read_file(self.path)
-        except OSError as error:
-            raise _cannot_read(error) from None
+        return self.member.read(size) if self.member else read_file(self.path, size)
 
     def loaded(self) -> "Source":
         try:
@@ -55,9 +53,11 @@ class Source(NamedTuple):
             return self._replace(problem=error.with_traceback(None))
 
 
-def read_file(path: str) -> bytes:
+def read_file(path: str, size: int | None = None) -> bytes:
     try:
         with open(path, "rb") as file:  # noqa: PTH123 (a Path for each file slows a batch)
+            if size:
+                return file.read(size)
             status = os.fstat(file.fileno())
             limits.refuse_above(limits.FILE_BYTES, status.st_size, "the size of this file in bytes")
             # A pipe has no size. One byte past the limit is enough for the reader to refuse it.
@@ -93,73 +93,23 @@ def find_sources(paths: Iterable[str], encoding: str | None = None) -> list[Sour
 
     The encoding is for names in a .zip that does not say how they are written.
     """
-    search, sources = _Search(encoding), dict[str, Source]()
+    sources: dict[str, Source] = {}
     for path in dict.fromkeys(paths):
-        for source in search.sources_at(path):
+        for source in _sources_at(path, encoding):
             sources.setdefault(os.path.normpath(source.path), source)
     return list(sources.values())
 
 
-class _Search:
-    def __init__(self, encoding: str | None) -> None:
-        self._encoding = encoding
-        self._archives: dict[str, dict[str, Member]] = {}  # each directory is read only once
-
-    def sources_at(self, path: str) -> Iterable[Source]:
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
-            return self._walk(path, set())
-        if archive := archive_holding(f"{path}/"):
-            inside = "/".join(filter(None, re.split(r"[/\\]", path[len(archive) :])))
-            return self._in_archive(archive, inside)
-        if path != STDIN and _is_missing(path):
-            problem = MissingFileError("cannot read this: no such file or directory")
-            return [Source(path, problem=problem)]
-        return [source_at(path)]
-
-    def _walk(self, folder: str, seen: set[str]) -> Iterator[Source]:
-        """Links are followed, but no folder is entered twice, so a loop ends."""
-        if (real := os.path.realpath(folder)) in seen:
-            return
-        seen.add(real)
-        try:
-            with os.scandir(folder) as found:
-                entries = sorted(found, key=lambda entry: entry.name)
-        except OSError as error:
-            yield Source(folder, problem=_cannot_read(error))
-            return
-        for entry in entries:
-            if entry.name.startswith("."):
-                continue
-            try:
-                if entry.is_dir():
-                    yield from self._walk(entry.path, seen)
-                elif _suffix(entry.name) == _ZIP and entry.is_file():
-                    yield from self._in_archive(entry.path)
-                elif _is_match_file(entry):
-                    yield Source(entry.path)
-            except OSError as error:
-                if _suffix(entry.name) in SUFFIXES | {_ZIP}:
-                    yield Source(entry.path, problem=_cannot_read(error))
-
-    def _in_archive(self, archive: str, inside: str = "") -> list[Source]:
-        """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
-        try:
-            if archive not in self._archives:
-                self._archives[archive] = _members_of(archive, self._encoding)
-        except OSError as error:
-            return [Source(archive, problem=_cannot_read(error))]
-        except UnreadableError as error:
-            return [_no_archive(archive, error.with_traceback(None))]
-        members, folder = self._archives[archive], f"{inside}/" if inside else ""
-        names = [inside] if inside in members else [n for n in members if n.startswith(folder)]
-        if inside and not names:
-            problem = MissingFileError("cannot read this: the archive has no such file")
-            return [Source(f"{archive}/{inside}", problem=problem)]
-        return [
-            _member_source(f"{archive}/{name}", members[name])
-            for name in names
-            if name == inside or _is_match_member(name, members[name])
-        ]
+def _sources_at(path: str, encoding: str | None) -> Iterable[Source]:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on some errors)
+        return _in_folder(path, encoding, set())
+    if archive := archive_holding(f"{path}/"):
+        inside = "/".join(filter(None, re.split(r"[/\\]", path[len(archive) :])))
+        return _in_archive(archive, encoding, inside)
+    if path != STDIN and _is_missing(path):
+        problem = MissingFileError("cannot read this: no such file or directory")
+        return [Source(path, problem=problem)]
+    return [source_at(path)]
 
 
 def _is_missing(path: str) -> bool:
@@ -170,41 +120,61 @@ def _is_missing(path: str) -> bool:
     return False
 
 
-def _no_archive(path: str, error: UnreadableError) -> Source:
-    """A match that is only named .zip is still a match."""
-    with suppress(OSError), Path(path).open("rb") as file:
-        if looks_like_a_match(file.read(OPENING_BYTES)):
-            return Source(path)
-    return Source(path, problem=error)
+def _in_folder(folder: str, encoding: str | None, seen: set[str]) -> Iterator[Source]:
+    """Links are followed, but no folder is entered twice, so a loop ends."""
+    if (real := os.path.realpath(folder)) in seen:
+        return
+    seen.add(real)
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        yield Source(folder, problem=_cannot_read(error))
+        return
+    for entry in (entry for entry in entries if not entry.name.startswith(".")):
+        try:
+            if entry.is_dir():
+                yield from _in_folder(entry.path, encoding, seen)
+            elif not entry.is_file():
+                entry.stat()  # raises for a broken link
+            elif _suffix(entry.name) == _ZIP:
+                yield from _in_archive(entry.path, encoding)
+            elif _is_a_log(source := Source(entry.path)):
+                yield source
+        except OSError as error:
+            if _suffix(entry.name) in SUFFIXES | {_ZIP}:
+                yield Source(entry.path, problem=_cannot_read(error))
 
 
-def _member_source(path: str, member: "Member") -> Source:
-    if _suffix(path) != _ZIP:
-        return Source(path, member=member)
-    problem = UnreadableError("a .zip inside a .zip is not read; unpack the outer one first")
-    return Source(path, problem=problem, member=member)
+def _in_archive(archive: str, encoding: str | None, inside: str = "") -> list[Source]:
+    """The logs in a .zip, or in the folder inside it. A member that is named is always read."""
+    try:
+        members = _members_of(archive, _directory_of(archive), encoding)
+    except UnreadableError as error:
+        is_misnamed = _starts_like_a_match(Source(archive))
+        return [Source(archive, problem=None if is_misnamed else error.with_traceback(None))]
+    if inside in members:
+        return [members[inside]]
+    folder = f"{inside}/" if inside else ""
+    sources = [source for name, source in members.items() if name.startswith(folder)]
+    if inside and not sources:
+        problem = MissingFileError("cannot read this: the archive has no such file")
+        return [Source(f"{archive}/{inside}", problem=problem)]
+    return [source for source in sources if source.problem or _is_a_log(source)]
 
 
 def _suffix(name: str) -> str:
     return name[name.rfind(".") :].lower()
 
 
-def _is_match_file(entry: os.DirEntry[str]) -> bool:
+def _is_a_log(source: Source) -> bool:
     """A usual extension is taken at its word. Any other file has to look like a match."""
-    if not entry.is_file():
-        entry.stat()  # raises for a broken link
-        return False
-    if (suffix := _suffix(entry.name)) in SUFFIXES | _SKIPPED_SUFFIXES:
-        return suffix in SUFFIXES
-    with Path(entry.path).open("rb") as file:
-        return looks_like_a_match(file.read(OPENING_BYTES))
+    suffix = _suffix(source.path)
+    return suffix in SUFFIXES or (suffix not in _SKIPPED_SUFFIXES and _starts_like_a_match(source))
 
 
-def _is_match_member(name: str, member: "Member") -> bool:
-    if (suffix := _suffix(name)) in SUFFIXES | _SKIPPED_SUFFIXES | {_ZIP}:
-        return suffix not in _SKIPPED_SUFFIXES
-    with suppress(UnreadableError, OSError):
-        return looks_like_a_match(member.read(OPENING_BYTES))
+def _starts_like_a_match(source: Source) -> bool:
+    with suppress(UnreadableError):
+        return looks_like_a_match(source.read(OPENING_BYTES))
     return False
 
 
@@ -221,9 +191,9 @@ class Member(NamedTuple):
     archive: str
     index_in_archive: int
 
-    def read(self, size: int = limits.FILE_BYTES) -> bytes:
+    def read(self, size: int | None) -> bytes:
         """No more than about `size` bytes, whatever the packed data would grow to."""
-        archive = _directory_of(self.archive)
+        archive, size = _directory_of(self.archive), size or limits.FILE_BYTES
         info = archive.filelist[self.index_in_archive]
         largest = max(info.file_size, info.compress_size)
         limits.refuse_above(limits.FILE_BYTES, largest, "the size of this file in bytes")
@@ -272,8 +242,15 @@ class _ZipBytes(io.RawIOBase):
 
 
 def _directory_of(archive: str) -> zipfile.ZipFile:
-    status = Path(archive).stat()
-    return _directory(archive, status.st_size, status.st_ino, status.st_ctime_ns)
+    try:
+        status = Path(archive).stat()
+        return _directory(archive, status.st_size, status.st_ino, status.st_ctime_ns)
+    except UnreadableError:
+        raise
+    except OSError as error:
+        raise _cannot_read(error) from None
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
+        raise UnreadableError("this .zip file is cut short or damaged") from None
 
 
 @lru_cache(maxsize=1)
@@ -282,33 +259,30 @@ def _directory(archive: str, size: int, *version: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(_ZipBytes(archive, size))
 
 
-def _members_of(archive: str, encoding: str | None = None) -> dict[str, Member]:
+@lru_cache(maxsize=1)
+def _members_of(
+    archive: str, directory: zipfile.ZipFile, encoding: str | None
+) -> dict[str, Source]:
     """The files by their names, in the order of a folder search. Hidden files are left out."""
-    try:
-        infos = _directory_of(archive).infolist()
-    except UnreadableError:
-        raise
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError):
-        raise UnreadableError("this .zip file is cut short or damaged") from None
+    infos = directory.infolist()
     limits.refuse_above(limits.ZIP_MEMBERS, len(infos), "the number of files in this archive")
     # A member that is too large by itself is never decompressed.
     sizes = (max(info.file_size, info.compress_size) for info in infos)
     total = sum(size for size in sizes if size <= limits.FILE_BYTES)
     limits.refuse_above(limits.ZIP_BYTES, total, "the decompressed size of this archive in bytes")
-    members: dict[str, Member] = {}
-    copies: Counter[str] = Counter()
+    nested = UnreadableError("a .zip inside a .zip is not read; unpack the outer one first")
+    members, copies = dict[str, Source](), Counter[str]()
     for parts, index in sorted((_parts(info, encoding), at) for at, info in enumerate(infos)):
-        if parts and _is_file(infos[index]) and not any(map(_is_hidden, parts)):
-            members[_unused("/".join(parts), members, copies)] = Member(archive, index)
+        is_hidden = any(part.startswith(".") or part == "__MACOSX" for part in parts)
+        if parts and _is_file(infos[index]) and not is_hidden:
+            name = _unused("/".join(parts), members, copies)
+            problem = nested if _suffix(name) == _ZIP else None
+            members[name] = Source(f"{archive}/{name}", None, problem, Member(archive, index))
     return members
 
 
 def _is_file(info: zipfile.ZipInfo) -> bool:
     return not info.filename.endswith(("/", "\\")) and not stat.S_ISLNK(info.external_attr >> 16)
-
-
-def _is_hidden(part: str) -> bool:
-    return part.startswith(".") or part == "__MACOSX"
 
 
 def _parts(info: zipfile.ZipInfo, encoding: str | None) -> list[str]:
@@ -329,7 +303,7 @@ def _name(info: zipfile.ZipInfo, encoding: str | None) -> str:
     return raw.decode("cp850")
 
 
-def _unused(name: str, members: dict[str, Member], copies: Counter[str]) -> str:
+def _unused(name: str, members: Container[str], copies: Counter[str]) -> str:
     """Two members can have one name. The second is `final (2).mat`."""
     numbered, suffix = name, PurePosixPath(name).suffix
     while numbered in members:

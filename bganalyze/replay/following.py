@@ -30,7 +30,7 @@ from bganalyze.replay.progress import (
     unplayed_at_the_end,
 )
 from bganalyze.rules.cube import LEFT, Cube, Offer, Seat, is_cube_value, other
-from bganalyze.rules.game import CubeAction, GameState, Play, Roll, Rule, Violation
+from bganalyze.rules.game import CubeAction, GameState, Play, Roll, Violation
 from bganalyze.rules.plays import (
     as_written,
     false_hits,
@@ -158,10 +158,10 @@ def _after_the_end(game: Progress, entry: Entry) -> None:
     if ending is Ending.PLAYED_OUT and game.trust is Trust.IN_DOUBT:
         game.reopen()  # the board as written ran out too soon
         return
-    if isinstance(entry, ResignationEntry) or Rule.GAME_OVER in game.broken:
+    if isinstance(entry, ResignationEntry) or Code.PLAY_AFTER_GAME in game.broken:
         return
     game.flag(Code.PLAY_AFTER_GAME, f"the game is over: {_how_it_ended(game)}")
-    game.broken |= {Rule.GAME_OVER}
+    game.broken |= {Code.PLAY_AFTER_GAME}
     if game.result:
         return
     if ending is Ending.PLAYED_OUT:
@@ -249,10 +249,10 @@ def _survives(
     game: Progress, violation: Violation, about: Entry | None = None, state: GameState | None = None
 ) -> bool:
     """Report a fault that may have misplaced checkers. False if it is one too many to follow."""
-    code = Code(violation.rule)
+    code, reason = violation
     if game.trust is not Trust.SURE and not game.stands(code):
         return game.doubted_at == game.entry_index
-    game.flag(code, violation.reason, about=about, state=state)
+    game.flag(code, reason, about=about, state=state)
     if not game.stands(code):
         game.trust, game.doubted_at = Trust.IN_DOUBT, game.entry_index
     return True
@@ -265,7 +265,7 @@ def _check_turn(game: Progress, roll: RollEntry) -> None:
     if not (violation := state.violation(Roll(roll.dice))):
         name, skipped = game.name(roll.seat), game.name(state.seat)
         reason = f"{name} rolls out of turn: a turn by {skipped} is missing"
-        violation = Violation(Rule.OUT_OF_TURN, reason)
+        violation = Violation(Code.OUT_OF_TURN, reason)
         # A turn that the right player lacks belongs beside the left player's last one.
         if game.moves and game.moves[-1].seat == roll.seat == LEFT:
             about = game.moves[-1].written
@@ -326,7 +326,7 @@ def _illegal(game: Progress, roll: RollEntry) -> None:
     state = game.state._replace(dice=roll.dice)
     violation = state.violation(Play(roll.play))
     assert violation  # the play has no legal reading
-    code, after = Code(violation.rule), as_written(state.position, roll.play)
+    code, after = violation.rule, as_written(state.position, roll.play)
     is_first_fault = game.trust is Trust.SURE and not (after and game.stands(code))
     if is_first_fault and _may_be_on_the_wrong_board(game, roll):
         game.doubt_all()
@@ -364,9 +364,9 @@ def _double(game: Progress, double: DoubleEntry) -> None:
     _prepare_to_double(game, double.seat, double.value)
     violation = _violation(game, CubeAction.DOUBLE)
     is_out_of_turn = double.seat != on_roll and not game.is_turn_open
-    if is_out_of_turn and (violation is None or violation.rule is Rule.DEAD_CUBE):
+    if is_out_of_turn and (violation is None or violation.rule is Code.DEAD_CUBE_DOUBLE):
         reason = f"{game.name(double.seat)} cannot double: it is {game.name(on_roll)}'s turn"
-        violation = Violation(Rule.OUT_OF_TURN, reason)
+        violation = Violation(Code.OUT_OF_TURN, reason)
     is_legal = _rule_on_offer(game, double, violation)
     game.make(double, is_legal=is_legal)
     game.state = game.state.after_cube(CubeAction.DOUBLE)
@@ -380,7 +380,7 @@ def _presumed_double(game: Progress, cell: UnreadableEntry) -> None:
     game.state = state._replace(offer=Offer.NONE)
     _prepare_to_double(game, cell.seat, None)
     violation = _violation(game, CubeAction.DOUBLE)
-    if violation and violation.rule is not Rule.DOUBLE_BEFORE_OPENING:
+    if violation and violation.rule is not Code.DOUBLE_BEFORE_OPENING:
         _rule_on_offer(game, DoubleEntry(cell.seat), violation)
     game.make(cell)
     game.state = game.state.after_cube(CubeAction.DOUBLE)
@@ -409,9 +409,9 @@ def _prepare_to_double(game: Progress, seat: Seat, value: int | None) -> None:
 def _violation(game: Progress, action: CubeAction) -> Violation | None:
     """Once a rule of the whole game has been broken, the game is held to the others."""
     state = game.state
-    if Rule.CRAWFORD in game.broken:
+    if Code.CRAWFORD_DOUBLE in game.broken:
         state = state._replace(crawford=False)
-    if Rule.CUBE_LIMIT in game.broken:
+    if Code.CUBE_LIMIT in game.broken:
         state = state._replace(rules=state.rules._replace(cube_limit=None))
     if action is CubeAction.BEAVER and state.rules.beavers is None:
         # A record that does not state the beaver rule shows it by having a beaver.
@@ -423,8 +423,8 @@ def _rule_on_offer(game: Progress, offer: CubeEntry, violation: Violation | None
     """Report a double or a beaver at most once, and say whether it was legal."""
     state, value = game.state, game.state.value_offered_by(offer.action)
     cube = state.cube_if_taken if isinstance(offer, BeaverEntry) else state.cube
-    if violation and violation.rule is not Rule.DEAD_CUBE:
-        game.flag(Code(violation.rule), violation.reason)
+    if violation and violation.rule is not Code.DEAD_CUBE_DOUBLE:
+        game.flag(*violation)
         game.broken |= {violation.rule}
         game.rival_if_taken = cube  # it may never have been offered
         return False
@@ -436,7 +436,7 @@ def _rule_on_offer(game: Progress, offer: CubeEntry, violation: Violation | None
             game.rival_if_taken = Cube(offer.value, state.cube_if_taken.owner)
         return False
     if violation:  # a dead cube only makes a double pointless
-        game.flag(Code(violation.rule), violation.reason)
+        game.flag(*violation)
     return True
 
 
@@ -468,7 +468,7 @@ def _beaver(game: Progress, beaver: BeaverEntry) -> None:
     game.rival_cube, game.rival_if_taken = rival, None
     violation = _violation(game, CubeAction.BEAVER)
     # The first beaver decides whether there are any, and some tables go on past the raccoon.
-    if violation and violation.rule is Rule.NO_BEAVERS and state.offer > Offer.DOUBLE:
+    if violation and violation.rule is Code.ILLEGAL_BEAVER and state.offer > Offer.DOUBLE:
         violation = None
     game.make(beaver, is_legal=_rule_on_offer(game, beaver, violation))
     game.state = game.state.after_cube(CubeAction.BEAVER)

@@ -23,7 +23,7 @@ from bganalyze.record import (
 from bganalyze.replay.match import Move
 from bganalyze.rules.cube import LEFT, Cube, Players, Seat, seat_name
 from bganalyze.rules.dice import is_opening_roll
-from bganalyze.rules.game import CubeAction, GameState, Rule
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.plays import as_written, is_half_played, legal_plays, readings
 from bganalyze.rules.position import STARTS, Position
 
@@ -131,7 +131,7 @@ class Progress(Cursor):
     # other reading, and it takes over when a later number agrees with it.
     rival_cube: Cube | None = None
     rival_if_taken: Cube | None = None
-    broken: frozenset[Rule] = frozenset()  # breaking one of these again is the same fault
+    broken: frozenset[Code] = frozenset()  # breaking one of these again is the same fault
 
     @property
     def is_over(self) -> bool:

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import permutations
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, TypeAlias
 
-from bganalyze.errors import AmbiguousPlayError, IllegalActionError, InvalidValueError
+from bganalyze.errors import AmbiguousPlayError, Code, IllegalActionError, InvalidValueError
 from bganalyze.rules.cube import (
     CENTRED,
     LEFT,
@@ -210,7 +210,7 @@ class GameState(Situation):
     def apply(self, action: Action) -> Self:
         """The state after a legal action. Any other raises `IllegalActionError`."""
         if violation := self.violation(action):
-            is_ambiguous = violation.rule is Rule.AMBIGUOUS_ROUTE
+            is_ambiguous = violation.rule is Code.AMBIGUOUS_ROUTE
             raise (AmbiguousPlayError if is_ambiguous else IllegalActionError)(violation.reason)
         match action:
             case Roll((left, right)) if self.is_opening:
@@ -326,28 +326,8 @@ def _check(state: GameState) -> None:
 _ANSWERS = (CubeAction.TAKE, CubeAction.PASS, CubeAction.BEAVER)
 
 
-class Rule(StrEnum):
-    """Each is spelled like the diagnostic code that reports it in a record."""
-
-    GAME_OVER = "play-after-game"
-    OUT_OF_TURN = "out-of-turn"
-    OPENING_DOUBLET = "opening-double"
-    ILLEGAL_PLAY = "illegal-play"
-    FALSE_DANCE = "false-dance"
-    AMBIGUOUS_ROUTE = "ambiguous-route"
-    CRAWFORD = "crawford-double"
-    DOUBLE_BEFORE_OPENING = "double-before-opening"
-    CUBE_OWNER = "double-without-cube"
-    CUBE_LIMIT = "cube-limit"
-    DEAD_CUBE = "dead-cube-double"
-    UNANSWERED_DOUBLE = "unanswered-double"
-    ANSWER_WITHOUT_DOUBLE = "answer-without-double"
-    NO_BEAVERS = "illegal-beaver"
-    EXCESS_RESIGNATION = "excess-resignation"
-
-
 class Violation(NamedTuple):
-    rule: Rule
+    rule: Code
     reason: str
 
     def __str__(self) -> str:
@@ -356,31 +336,29 @@ class Violation(NamedTuple):
 
 def _violation_of(state: GameState, action: Action, players: Players) -> Violation | None:
     if state.outcome:
-        return Violation(Rule.GAME_OVER, "the game is over")
+        return Violation(Code.PLAY_AFTER_GAME, "the game is over")
     if isinstance(action, Resign):
         return _of_resignation(state, action, players)
     name = seat_name(players, state.to_act)
     if action in _ANSWERS:
         if not state.offer:
-            return Violation(Rule.ANSWER_WITHOUT_DOUBLE, f"{name} answers, but nobody has doubled")
+            return Violation(Code.ANSWER_WITHOUT_DOUBLE, f"{name} answers, but nobody has doubled")
         return _of_beaver(state, name) if action == CubeAction.BEAVER else None
     if state.offer:
-        return Violation(Rule.UNANSWERED_DOUBLE, f"{name} neither takes nor passes this double")
+        return Violation(Code.UNANSWERED_DOUBLE, f"{name} neither takes nor passes this double")
     if isinstance(action, Play):
         if state.dice is None:
-            return Violation(Rule.OUT_OF_TURN, f"{name} must roll before playing")
+            return Violation(Code.OUT_OF_TURN, f"{name} must roll before playing")
         return _of_play(state.position, state.dice, action.steps)
     if state.dice:
         return Violation(
-            Rule.OUT_OF_TURN, f"{name} has rolled {write_dice(state.dice)}, and must play"
+            Code.OUT_OF_TURN, f"{name} has rolled {write_dice(state.dice)}, and must play"
         )
-    return _of_roll(state, action) if isinstance(action, Roll) else _of_double(state, players)
-
-
-def _of_roll(state: GameState, roll: Roll) -> Violation | None:
-    if state.is_opening and not is_opening_roll(roll.dice):
-        reason = f"the opening roll is one die each, so it cannot be {roll}"
-        return Violation(Rule.OPENING_DOUBLET, reason)
+    if not isinstance(action, Roll):
+        return _of_double(state, players)
+    if state.is_opening and not is_opening_roll(action.dice):
+        reason = f"the opening roll is one die each, so it cannot be {action}"
+        return Violation(Code.OPENING_DOUBLE, reason)
     return None
 
 
@@ -388,27 +366,29 @@ def _of_play(position: Position, dice: Dice, steps: Steps) -> Violation | None:
     meant = readings(position, dice, steps)
     if len(meant) > 1:
         either = " or ".join(name_play(position, dice, after) for after in meant)
-        return Violation(Rule.AMBIGUOUS_ROUTE, f"this play hits on either route: {either}")
+        return Violation(Code.AMBIGUOUS_ROUTE, f"this play hits on either route: {either}")
     if meant:
         return None
     if steps:
-        return Violation(Rule.ILLEGAL_PLAY, why_illegal(position, dice, steps))
+        return Violation(Code.ILLEGAL_PLAY, why_illegal(position, dice, steps))
     example = a_legal_play(position, dice)
     reason = f"{write_dice(dice)} is written as a dance, but it can be played: {example}"
-    return Violation(Rule.FALSE_DANCE, reason)
+    return Violation(Code.FALSE_DANCE, reason)
 
 
-def rule_against_doubling(state: GameState) -> Rule | None:
+def rule_against_doubling(state: GameState) -> Code | None:
     """The first rule that keeps the player on roll from turning the cube."""
     if state.crawford:
-        return Rule.CRAWFORD
+        return Code.CRAWFORD_DOUBLE
     if state.is_opening:
-        return Rule.DOUBLE_BEFORE_OPENING
+        return Code.DOUBLE_BEFORE_OPENING
     if not state.cube.is_available_to(state.seat):
-        return Rule.CUBE_OWNER
+        return Code.DOUBLE_WITHOUT_CUBE
     if state.rules.is_at_limit(state.cube):
-        return Rule.CUBE_LIMIT
-    return Rule.DEAD_CUBE if state.rules.is_dead(state.cube, state.score, state.seat) else None
+        return Code.CUBE_LIMIT
+    return (
+        Code.DEAD_CUBE_DOUBLE if state.rules.is_dead(state.cube, state.score, state.seat) else None
+    )
 
 
 def _of_double(state: GameState, players: Players) -> Violation | None:
@@ -416,11 +396,11 @@ def _of_double(state: GameState, players: Players) -> Violation | None:
         return None
     name, opponent = (seat_name(players, seat) for seat in (state.seat, other(state.seat)))
     reasons = {
-        Rule.CRAWFORD: f"{name} cannot double: this is the Crawford game",
-        Rule.DOUBLE_BEFORE_OPENING: f"{name} cannot double before the opening roll",
-        Rule.CUBE_OWNER: f"{name} cannot double: {opponent} owns the cube",
-        Rule.CUBE_LIMIT: f"{name} cannot double: the cube is limited to {state.rules.cube_limit}",
-        Rule.DEAD_CUBE: (
+        Code.CRAWFORD_DOUBLE: f"{name} cannot double: this is the Crawford game",
+        Code.DOUBLE_BEFORE_OPENING: f"{name} cannot double before the opening roll",
+        Code.DOUBLE_WITHOUT_CUBE: f"{name} cannot double: {opponent} owns the cube",
+        Code.CUBE_LIMIT: f"{name} cannot double: the cube is limited to {state.rules.cube_limit}",
+        Code.DEAD_CUBE_DOUBLE: (
             f"the cube is dead: {name} already wins the match with it on {state.cube.value}"
         ),
     }
@@ -431,12 +411,12 @@ def _of_beaver(state: GameState, name: str) -> Violation | None:
     rules = state.rules
     if not rules.allows_beavers:
         terms = "in this session" if rules.is_money else "in a match"
-        return Violation(Rule.NO_BEAVERS, f"there are no beavers {terms}")
+        return Violation(Code.ILLEGAL_BEAVER, f"there are no beavers {terms}")
     if rules.is_at_limit(state.cube_if_taken):
         reason = f"{name} cannot beaver: the cube is limited to {rules.cube_limit}"
-        return Violation(Rule.CUBE_LIMIT, reason)
+        return Violation(Code.CUBE_LIMIT, reason)
     if state.offer is Offer.RACCOON:
-        return Violation(Rule.NO_BEAVERS, "a raccoon can only be taken or passed")
+        return Violation(Code.ILLEGAL_BEAVER, "a raccoon can only be taken or passed")
     return None
 
 
@@ -444,7 +424,7 @@ def _of_resignation(state: GameState, resign: Resign, players: Players) -> Viola
     if resign.win <= largest_possible_win(state.seen_by(other(resign.seat))):
         return None
     reason = f"{seat_name(players, resign.seat)} can no longer lose a {resign.win.name.lower()}"
-    return Violation(Rule.EXCESS_RESIGNATION, reason)
+    return Violation(Code.EXCESS_RESIGNATION, reason)
 
 
 # The score between two games, and the Crawford rule.

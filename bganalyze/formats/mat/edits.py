@@ -42,8 +42,7 @@ class Dialect(NamedTuple):
     def text_of(self, entry: Entry) -> str:
         """An entry as the file has it. Only transcripts have cells, so others get a spelling."""
         if entry.span and self.lines:
-            line, column, length = entry.span
-            return self.lines[line - 1][column - 1 :][:length]
+            return entry.span.text_in(self.lines)
         if isinstance(entry, RollEntry):
             return f"{write_dice(entry.dice)}: {write_steps(entry.play)}".strip()
         return type(entry).__name__
@@ -118,7 +117,7 @@ def edits_for(record: Record, mended: Record, texts: NewCells, lines: Sequence[s
             cells = [
                 _Cell(
                     entry,
-                    texts.get((game, index)) or _written(entry, lines),
+                    texts.get((game, index)) or _span(entry).text_in(lines),
                     (game, index) in texts,
                 )
                 for index, entry in enumerate(new.entries)
@@ -148,11 +147,6 @@ def _with_score(line: str, score: Score) -> str:
 
 def _span(entry: Entry) -> Span:
     return entry.span or Span(0, 0)
-
-
-def _written(entry: Entry, lines: Sequence[str]) -> str:
-    line, column, length = _span(entry)
-    return lines[line - 1][column - 1 :][:length]
 
 
 def is_one_turn_a_line(entries: Sequence[Entry]) -> bool:

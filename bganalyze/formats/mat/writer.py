@@ -1,14 +1,13 @@
 """Writes a tidied record as a transcript, in the layout that other programs read."""
 
 import re
-import textwrap
 from collections.abc import Iterator
+from textwrap import wrap
 
 from bganalyze.formats.mat.syntax import snowie_fields
 from bganalyze.formats.tags import descriptive_tags, tag_line, tags_for_rules
 from bganalyze.record import (
     BeaverEntry,
-    CubeEntry,
     DoubleEntry,
     Entry,
     GameRecord,
@@ -21,11 +20,9 @@ from bganalyze.record import (
     TakeEntry,
     tag_key,
 )
-from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Cube, Seat
-from bganalyze.rules.game import GameState
+from bganalyze.rules.cube import CENTRED, LEFT, RIGHT, SEATS, Cube, Seat, other
 from bganalyze.rules.ids import write_board
 from bganalyze.rules.plays import Notation, write_dice, write_play, write_steps
-from bganalyze.rules.score import Rules
 from bganalyze.words import count_of
 
 _LEFT_COLUMN, _RIGHT_COLUMN, _SHORTEST_ROW = 5, 39, 16
@@ -37,9 +34,12 @@ def write_mat(record: Record, notation: Notation) -> str:
     tags = descriptive_tags(record)
     if not any(tag_key(tag) == "player1" for tag, _ in tags):
         tags += [("Player 1", names[LEFT]), ("Player 2", names[RIGHT])]
-    tags += tags_for_rules(_with_auto_doubles(record)).items()
+    auto_doubles = max(_automatic_doubles(record), record.rules.auto_doubles)
+    tags += tags_for_rules(record.rules._replace(auto_doubles=auto_doubles)).items()
     lines = [f"; {tag_line(tag, value[:_LONGEST_COMMENT])}" for tag, value in tags]
-    lines += [f"; {piece}" for comment in record.comments for piece in _wrapped(comment)]
+    lines += [
+        f"; {piece}" for comment in record.comments for piece in wrap(comment, _LONGEST_COMMENT)
+    ]
     body = ["", f"{record.rules.length} point match"]
     for game in record.games:
         rows, places = _rows(game, record, notation)
@@ -48,7 +48,7 @@ def write_mat(record: Record, notation: Notation) -> str:
         lines += [
             f"; [Game {game.number}, Move {places[min(after, len(game.entries))]}: {piece}]"
             for after, text in game.comments
-            for piece in _wrapped(text)
+            for piece in wrap(text, _LONGEST_COMMENT)
         ]
     return "\n".join(map(_trimmed, lines + body)) + "\n"
 
@@ -58,7 +58,7 @@ def lost_in_mat(record: Record) -> Iterator[str]:
     for name, written in zip(record.players, _names(record), strict=True):
         if name != written:
             yield f'the name "{name}" cannot stand in a score line, and is written "{written}"'
-    if any(_doubled_in_centre(entry) for game in record.games for entry in game.entries):
+    if _automatic_doubles(record):
         yield "a transcript does not mark automatic doubles; only the cube values show them"
     if any(len(value) > _LONGEST_COMMENT for _, value in descriptive_tags(record)):
         yield f"tags are cut to {_LONGEST_COMMENT} characters"
@@ -70,10 +70,6 @@ def _trimmed(line: str) -> str:
     return line.ljust(_SHORTEST_ROW) if re.match(r" *\d+\)", line) else line
 
 
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, _LONGEST_COMMENT)
-
-
 def _names(record: Record) -> list[str]:
     """A colon ends a name, a comma starts a rating, and an empty name crashes GNU Backgammon."""
     names = (re.sub(r":|,(?=[\s\d.]*$)|^[\s;#|]+|(?<=^\d)\)", " ", n) for n in record.players)
@@ -83,14 +79,10 @@ def _names(record: Record) -> list[str]:
     ]
 
 
-def _doubled_in_centre(entry: Entry) -> int:
-    cube = entry.cube if isinstance(entry, SetupEntry) else None
-    return cube.exponent if cube and cube.owner is None else 0
-
-
-def _with_auto_doubles(record: Record) -> Rules:
-    most = max((_doubled_in_centre(e) for game in record.games for e in game.entries), default=0)
-    return record.rules._replace(auto_doubles=max(most, record.rules.auto_doubles))
+def _automatic_doubles(record: Record) -> int:
+    """The most that any game has."""
+    cubes = (e.cube for game in record.games for e in game.entries if isinstance(e, SetupEntry))
+    return max((cube.exponent for cube in cubes if cube and cube.owner is None), default=0)
 
 
 def _two_columns(left: str, right: str) -> str:
@@ -111,14 +103,14 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
     """The rows, and for each count of entries how many of them are written: not all are."""
     lines: list[str] = []
     places = [0]
-    row, last_seat, state = 0, RIGHT, GameState.start(record.rules)
+    row, last_seat, cube = 0, RIGHT, CENTRED
     for index, entry in enumerate(game.entries):
-        state = _with_cube_after(entry, state)
+        cube = _cube_after(entry, cube)
         if isinstance(entry, SetupEntry):
             if text := _set_position(entry, record, is_first=index == 0):
                 lines.append(text)
             last_seat = RIGHT
-        elif text := _cell(index, state.cube, game, record, notation):
+        elif text := _cell(index, cube, game, record, notation):
             seat: Seat = entry.seat or LEFT
             if seat == RIGHT and last_seat == LEFT:
                 lines[-1] = _two_columns(lines[-1], text)
@@ -131,17 +123,17 @@ def _rows(game: GameRecord, record: Record, notation: Notation) -> tuple[list[st
     return lines, places
 
 
-def _with_cube_after(entry: Entry, state: GameState) -> GameState:
-    """An illegal-play record states the cube. The checkers need not be followed for that."""
-    if isinstance(entry, SetupEntry):
-        return state._replace(cube=entry.cube or state.cube)
+def _cube_after(entry: Entry, cube: Cube) -> Cube:
+    """An illegal-play record states the cube. If play goes on after an offer, it was taken."""
     if isinstance(entry, DoubleEntry):
-        state = state.turned_to(entry.seat)
-    return state.after_cube(entry.action) if isinstance(entry, CubeEntry) else state
+        return cube.taken_by(other(entry.seat))
+    if isinstance(entry, BeaverEntry):
+        return Cube(cube.value * 2, cube.owner)
+    return entry.cube or cube if isinstance(entry, SetupEntry) else cube
 
 
 def _set_position(setup: SetupEntry, record: Record, is_first: bool) -> str:
-    position, cube = setup.position or record.rules.variant.start, setup.cube or Cube()
+    position, cube = setup.position or record.rules.variant.start, setup.cube or CENTRED
     if is_first and position == record.rules.variant.start and cube.owner is None:
         return ""
     exponent = 0 if cube.owner is None else -cube.exponent if cube.owner == LEFT else cube.exponent

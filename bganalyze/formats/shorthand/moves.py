@@ -29,7 +29,7 @@ from bganalyze.record import (
     UnreadableEntry,
 )
 from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Offer, Players, Seat, other, seat_name
-from bganalyze.rules.game import CubeAction, GameState, Rule
+from bganalyze.rules.game import CubeAction, GameState
 from bganalyze.rules.missing_dice import Fit, dance, is_a_guess, is_closed_out, plays_of
 from bganalyze.rules.plays import (
     a_legal_play,
@@ -192,7 +192,7 @@ def _in_its_column(branch: Branch, note: Note) -> Branch:
 
 
 # Players do turn a dead cube, and a file need not say that beavers are allowed.
-_HARMLESS = (Rule.DEAD_CUBE, Rule.NO_BEAVERS)
+_HARMLESS = (Code.DEAD_CUBE_DOUBLE, Code.ILLEGAL_BEAVER)
 _ROLL_OR_STEP = re.compile(r"[1-6][-\u2013][1-6](?! ?:|\S)")
 
 

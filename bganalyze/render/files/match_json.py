@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeAlias
 
-from bganalyze.diagnostics import Diagnostic
 from bganalyze.replay.match import Game, Match
 from bganalyze.reports.table import Table
 
 JsonObject: TypeAlias = dict[str, Any]
 
 SCHEMA = 1
+_DIAGNOSTIC = ("code", "severity", "line", "column", "game", "move", "message")
 _JSON_ROWS_AT_A_TIME = 1000
 
 
@@ -25,7 +25,7 @@ def match_json(match: Match) -> JsonObject:
         "score": match.score if is_readable else None,
         "winner": match.winner,
         "games": [_game(game) for game in match.games],
-        "diagnostics": [_diagnostic(found) for found in match.diagnostics],
+        "diagnostics": [{key: getattr(d, key) for key in _DIAGNOSTIC} for d in match.diagnostics],
     }
 
 
@@ -41,18 +41,6 @@ def _game(game: Game) -> JsonObject:
         "crawford": game.crawford,
         "score": game.end_score,
         "verified": game.verified,
-    }
-
-
-def _diagnostic(found: Diagnostic) -> JsonObject:
-    return {
-        "code": found.code,
-        "severity": found.severity,
-        "line": found.line,
-        "column": found.column,
-        "game": found.game,
-        "move": found.move,
-        "message": found.message,
     }
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from html import escape
 from itertools import chain
 
-from bganalyze.diagnostics import Diagnostic, Span
+from bganalyze.diagnostics import Diagnostic
 from bganalyze.render.board import draw_board
 from bganalyze.render.files.document import csv_rows
 from bganalyze.render.files.match_json import json_stream, match_json, to_json
@@ -23,18 +23,19 @@ class CheckFormat(StrEnum):
     JUNIT = "junit"
 
 
+_CSV_HEADER = "path,line,column,game,move,severity,code,message\n"
+_JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="bganalyze">\n'
+
+
 def checked_match(format: CheckFormat, strict: bool, style: Styler, match: Match) -> str:
     match format:
-        case CheckFormat.TEXT:
-            return in_full(match, style)
-        case CheckFormat.CONCISE:
-            return concise(match, style)
         case CheckFormat.JSON:
             return to_json(match_json(match))
         case CheckFormat.CSV:
             return _as_csv(match)
         case CheckFormat.JUNIT:
             return _as_junit(match, strict)
+    return in_full(match, style) if format is CheckFormat.TEXT else concise(match, style)
 
 
 def checked_batch(
@@ -44,9 +45,9 @@ def checked_batch(
     if format is CheckFormat.JSON:
         yield from json_stream(matches)
     elif format is CheckFormat.CSV:
-        yield from chain([CSV_HEADER], matches)
+        yield from chain([_CSV_HEADER], matches)
     elif format is CheckFormat.JUNIT:
-        yield from chain([JUNIT_START], matches, [JUNIT_END])
+        yield from chain([_JUNIT_START], matches, ["</testsuites>\n"])
     else:
         yield from matches
         yield _closing_count(totals, files, style)
@@ -62,13 +63,6 @@ def _closing_count(totals: Counter[str], files: int, style: Styler) -> str:
     fixable = count_of(totals["fixable"], "match", "matches")
     hint = f"`bganalyze fix` may find the typo in {fixable}.\n" if totals["fixable"] else ""
     return f"{style(line, 'bold', 'red' if totals['error'] else 'green')}\n{hint}"
-
-
-# A match's diagnostics, in each format of `check`.
-
-CSV_HEADER = "path,line,column,game,move,severity,code,message\n"
-JUNIT_START = '<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="bganalyze">\n'
-JUNIT_END = "</testsuites>\n"
 
 
 def place_of(path: str, found: Diagnostic) -> str:
@@ -96,20 +90,15 @@ def in_full(match: Match, style: Styler) -> str:
     parts = []
     for found in match.diagnostics:
         parts.append(one_line(match.path, found, style))
-        if found.span and found.span.line <= len(match.record.lines):
-            line = match.record.lines[found.span.line - 1]
-            parts.append(_marked(line, found.span, _colour(found), style))
+        if quote := found.quote(match.record.lines):
+            before, cell, after = map(safe, quote)
+            gutter, blank = (style(f"{label:>5} |", "blue") for label in (found.line, ""))
+            mark = " " * width(before) + style("^" * max(1, width(cell)), "bold", _colour(found))
+            parts += [f"{gutter} {before}{cell}{after}", f"{blank} {mark}"]
         if found.state:
             parts += ["", indented(draw_board(found.state, match.players, style), 4)]
         parts.append("")
     return "".join(part + "\n" for part in parts)
-
-
-def _marked(line: str, span: Span, colour: str, style: Styler) -> str:
-    before, cell, after = map(safe, span.quote(line))
-    gutter, blank = (style(f"{label:>5} |", "blue") for label in (span.line, ""))
-    mark = " " * width(before) + style("^" * max(1, width(cell)), "bold", colour)
-    return f"{gutter} {before}{cell}{after}\n{blank} {mark}"
 
 
 def _as_csv(match: Match) -> str:
