@@ -1,6 +1,6 @@
 """Positions as rows of an array, and every legal play from them.
 
-A board is the 26 counts of the player on roll, and then the opponent's. `rules/movegen.py` defines
+A board is the 26 counts of the player on roll, and then the opponent's. `rules/plays.py` defines
 legal play, and a property test holds this faster generator to it.
 """
 

@@ -8,10 +8,13 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bganalyze.engine.evaluation import Level
+from bganalyze.engine.method import choose_method
 from tests.helpers import SAMPLES, SHORT_MATCH, finished, start, wait_until, write
 
 
 def test_ctrl_c(tmp_path):
+    choose_method(None, Level.QUICK).prepare()  # or a first run would say that it is compiling
     output = tmp_path / "out/review.html"
     process = start(
         *("analyze", SAMPLES / "event", "--jobs=2", "--output", output),
