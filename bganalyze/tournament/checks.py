@@ -90,9 +90,11 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
     # Where each pair plays so many matches, as in 3-0 and 2-1, the scores add up to the same.
     are_series = len(tops) > _FEWEST_FOR_A_HABIT and len({sum(m.score or ()) for m in tops}) == 1
     lengths = {} if are_series else usual_lengths(tops, progress.keys)
-    for match, top in tops.items() if lengths else ():
+    by_round = {key: _length_by(key, lengths) for key in progress.keys.values() if lengths}
+    for match, top in tops.items():
         key = progress.keys[match.round]
-        length = _length_by(key, lengths)
+        if top == (length := by_round.get(key, top)):
+            continue
         could_end = top % 2 == 1  # matches are played to an odd number of points
         may_be_short = (
             match.names_winner or key.for_place or DECIDER.fullmatch(letters(match.round))

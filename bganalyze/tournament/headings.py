@@ -21,9 +21,12 @@ UNKNOWN = "unknown"
 STAGE_COLUMNS = "event", "division", "stage", "flight", "draw", "bracket", "group"
 RESULT_COLUMNS = {"score1", "score2", "score", "result", "winner", "loser", "leg0"}
 
-_FIRST = "(?:1|a|one|your|my|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit|hvid)"
+_FIRST = (
+    "(?:1|a|\u03b1|one|your|my|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit"
+    "|hvid)"
+)
 _SECOND = (
-    "(?:2|b|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
+    "(?:2|b|β|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
     "|zwart|sort)"
 )
 _PERSON = (
@@ -55,23 +58,25 @@ def _figures(key: str, word: str) -> dict[str, str]:
 
 # These see a heading in lower case, with no accents, spaces or punctuation.
 _HEADINGS = {
-    "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|firstplayer|challenger",
-    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|secondplayer|{_OPPONENT}(?:name)?"
+    "player1": f"{_PLAYER}{_FIRST}(?:name|player|id)?|1(?:{_PERSON})|firstplayer|challenger",
+    "player2": f"{_PLAYER}{_SECOND}(?:name|player|id)?|2(?:{_PERSON})|secondplayer"
+    f"|{_OPPONENT}(?:name)?"
     "|playedagainst",
     "player": _PERSON,
     "versus": "versus|vs|against|gegen|contre|tegen|mod|contra",
     "local": "local",  # the home player in Spanish, but the venue in Portuguese
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
     "|resultado|risultato|e(?:in|n)dstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
-    **_figures("score", "scores?|s|result|punteggio|marcador|tanteo|skor"),
+    **_figures("score", "scores?|sc?|result|punteggio|marcador|tanteo|skor"),
     **_figures("points", "points?|pts|pkt|punkte|punten|puntos|punti|pontos|po[ae]ng|punkty|puan"),
     **_figures("pr", "pr|performance(?:rating)?"),
     "scored": "(?:points|pts)?for|pf",
     "conceded": "(?:points|pts)against|(?:points|pts)?agst|pa",
     "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche|kamp)\d(?:score|result)?"
-    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?",
-    "winner": f"{_WINNER}(?:name|id|player)?|wonby|advances",
-    "loser": f"{_LOSER}(?:name|id|player)?|lostby",
+    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?"
+    "|(?:first|second|third)(?:match|leg)|decider|(?:hin|ruck)spiel|aller|retour|ida|vuelta",
+    "winner": f"{_WINNER}(?:name|id|player)?|wonby|whowon|advances",
+    "loser": f"{_LOSER}(?:name|id|player)?|lostby|wholost",
     "won": "won|win",
     "lost": "lost",
     "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno|rodada|runda|omgang"
@@ -102,7 +107,7 @@ _HEADINGS = {
     r"|(?:start|end|finish)?(?:time)?|duration|(?:uhr)?zeit|heure|tijd|tid|hora|\w+edby|paid|fee",
     "ignore": r"\w*(?:link|url|email|stream|video|file|transcript|seed|rating|elo|country|club)\w?"
     r"|(?:club|seed|rating|elo|country|verein)\w{1,7}|log|recorded|identifier"
-    r"|gammons?|games|moves|minutes|\w+edat",
+    r"|gammons?|emailaddress|wins|losses|total|games|moves|minutes|\w+edat",
 }
 _HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
 MEANINGS = tuple(_HEADINGS)
@@ -129,7 +134,7 @@ _STAND_INS = (
     _StandIn("scored conceded", "score1 score2"),
     _StandIn("scored versus", "score1 score2"),
     _StandIn("won lost", "score1 score2"),
-    _StandIn("points1 points2", "score1 score2"),
+    _StandIn("points1 points2", "score1 score2", unless="score"),
     _StandIn("points_winner", "score_winner"),
     _StandIn("points_loser", "score_loser"),
     _StandIn("points", "score", unless="score1"),
@@ -140,6 +145,16 @@ _STAND_INS = (
 # Such a column may stand beside one of the usual names, so it cannot share their meaning.
 _OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
 _PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
+_PAIRING = re.compile(
+    "(?i)match|pairing|players|fixture|result|paarung|begegnung|rencontre|partij|kamp"
+)
+_PAIRINGS = {
+    ("Winner", "Loser", "Score"): re.compile(
+        r"(?i)(.+?) (?:beat|bt|def|d)\.? (\D+?),?(?: (\d.*))?"
+    ),
+    ("Player 1", "Player 2"): re.compile(r"(?i)(\D.*?) (?:vs?\.?|[-\u2013]) (.+)"),
+}
+ROWS_TO_FIND_THE_HEADER = 100
 _HEADINGS_SHOWN = 12
 _MOST_STAGES = 40
 
@@ -169,6 +184,42 @@ def names_an_opponent(heading: str) -> bool:
 def meanings(row: Sequence[str], explained: Mapping[str, str]) -> list[str]:
     """`explained` is what the event file says of headings, by their keys."""
     return [(explained and explained.get(name_key(cell))) or meaning(cell) for cell in row]
+
+
+def with_pairings_split(grid: Grid) -> Grid:
+    """A column with cells such as "Ann v Bob" is several, if no other names players."""
+    for at, header in enumerate(grid[:ROWS_TO_FIND_THE_HEADER]):
+        if {"player", "player1", "loser"} & set(map(meaning, header)):
+            break
+        for place in (n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)):
+            for parts, pattern in _PAIRINGS.items():
+                if any(pattern.fullmatch(cell_at(row, place)) for row in grid[at + 1 : at + 4]):
+                    for row in grid[at:]:
+                        found = pattern.fullmatch(cell := cell_at(row, place))
+                        cells = found.groups("") if found else (cell, "", "")[: len(parts)]
+                        row[place : place + 1] = parts if _PAIRING.fullmatch(cell) else cells
+                    return grid
+    return grid
+
+
+def with_scores(header: list[str], keys: Sequence[str], first: Sequence[str]) -> list[str]:
+    """Where players have headings and no result has, the first row may show the scores' columns."""
+    keys = [
+        key * (len(header[n]) > 1 or not cell_at(first, n).isdigit()) for n, key in enumerate(keys)
+    ]
+    players = [place for place, key in enumerate(keys) if key.startswith("player")]
+    if len(players) < 2 or any(re.match("score|result|points|winner|won|leg", k) for k in keys):
+        return keys
+    keys += [""] * (len(first) - len(keys))
+    free = [place for place, key in enumerate(keys) if not key and place > players[0]]
+    whole = [place for place in free if SCORE.fullmatch(cell_at(first, place))]
+    halves = [place for place in free if re.fullmatch(r"\d\d?", cell_at(first, place))]
+    for place in (
+        whole if 2 * len(whole) == len(players) else halves * (len(halves) == len(players))
+    ):
+        header += [""] * (place + 1 - len(header))
+        keys[place], header[place] = "score", header[place] or column_letters(place)
+    return keys[: len(header)]
 
 
 def blocks(header: Sequence[str], keys: Sequence[str]) -> Iterator[Block]:
@@ -270,9 +321,8 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
         is_division = _OTHER_DIVISION.fullmatch(unaccented(heading))
         if has_consolation or is_division or all(map(names_a_stage, values)):
             return "flight"
-    are_scores = len(values) > 1 and all(map(SCORE.fullmatch, values))
-    if are_scores and key.startswith(UNKNOWN) and not columns.keys() & {"score1", "result"}:
-        return "score"
+    if key.startswith(UNKNOWN) and len(values) > 1 and all(map(SCORE.fullmatch, values)):
+        return "" if columns.keys() & {"score1", "result", "leg0"} else "score"
     is_a_day = key.startswith(UNKNOWN) and re.fullmatch(
         "(?i)played|timestamp|week .+|when", heading
     )
@@ -282,6 +332,9 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
     is_spare = key == "points" or (key == "score" and "winner" in columns)
     if is_spare and values and values <= set(map(str, range(5, 26, 2))):
         return "length"
+    # League points that are not simply those of a win and a loss will be asked about.
+    if key in ("points", "points1", "points2") and len(values) > 2:
+        return UNKNOWN
     # "Draw" may give each match's place in the draw, or say that none was drawn.
     if key == "draw":
         is_numbers = all(map(str.isdigit, values)) and len(values) > len(cells) / 3
@@ -290,22 +343,33 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
     return ""
 
 
+def _draw_rounds(row: Sequence[str]) -> int:
+    return sum(bool(round_key(cell).players_left) for cell in row)
+
+
 def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
     """What the row that is most like a header would need to be one."""
-    filled = ([cell for cell in row if cell] for row in rows)
-    header = max(
-        filled, key=lambda row: (sum(map(bool, meanings(row, explained))), len(row)), default=[]
-    )
-    keys = meanings(header, explained)
-    players = sum(key in ("player", "player1", "player2") for key in keys)
-    needed, key = 'the result, such as "Score" or "Winner"', "score"
+
+    def likeness(at: int) -> tuple[int, int]:
+        known = sum(map(bool, meanings(rows[at], explained))) or _draw_rounds(rows[at])
+        return known, sum(map(bool, rows[at]))
+
+    at = max(range(len(rows)), key=likeness, default=0)
+    header, below = rows[at] if rows else [], next(filter(any, rows[at + 1 : at + 3]), list[str]())
+    keys, seen = meanings(header, explained), list(filter(None, header))
+    if _draw_rounds(header) > 1:
+        return "a drawn bracket cannot be read, so list its matches, with a row for each"
+    players = sum(key.startswith("player") for key in keys)
+    needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", r"\d.*"
     if players < 2:
         needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
         key = "player2" if players and "player2" not in keys else "player1"
-        key = "loser" if "winner" in keys and not players else key
-    seen = ", ".join(map(excerpt, header[:_HEADINGS_SHOWN])) or "nothing"
-    unknown = next((cell for cell, key in zip(header, keys, strict=True) if not key), "Host")
-    return (
-        f"the likeliest row has {seen}, and lacks a column for {needed}. The event file can "
-        f"explain a heading, as in {setting(('columns', unknown[:40]), key)}"
-    )
+        key, pattern = "loser" if "winner" in keys and not players else key, r"\D+"
+    unknown = (n for n, cell in enumerate(header) if cell and not keys[n])
+    fitting = [header[n] for n in unknown if re.fullmatch(pattern, cell_at(below, n))]
+    shown = ", ".join(map(excerpt, seen[:_HEADINGS_SHOWN])) or "nothing"
+    message = f"the likeliest row has {shown}, and lacks a column for {needed}"
+    if fitting:
+        example = setting(("columns", fitting[0][:40]), key)
+        message += f". The event file can explain a heading, as in {example}"
+    return message

@@ -96,7 +96,11 @@ _SIDES = {
     BracketSide.LOSERS: "(?:losers?|lower|fighters?|verlierer|perdants|perdedores|perdenti"
     "|verliezers|lb|l)(?:bracket|side|seite)?",
 }
-DECIDER = re.compile(r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?\d?")
+_PLAIN_FINAL = re.compile(rf"{_FINAL}\d?|f|championship")
+DECIDER = re.compile(
+    r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?(?:\d|for(?:1st"
+    r"|first)(?:place)?)?"
+)
 # These two see the name as it was written.
 _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th|e|\.)? ?(?:[-\u2013]|to|(?<=\D)/) ?(\d\d?)(?:th|e)?")
 _LENGTH = re.compile(
@@ -262,7 +266,7 @@ def round_keys(names: Iterable[str]) -> dict[str, Round]:
             keys[name] = _last(key.order)
         elif key.players_left >= _LEAST_BARE_DRAW and key.players_left - 1 in numbers:
             keys[name] = key._replace(naming=Naming.NUMBERED, order=key.players_left)
-        elif has_losers and not has_grand_final and re.fullmatch(rf"{_FINAL}\d?|f", letters(name)):
+        elif has_losers and not has_grand_final and _PLAIN_FINAL.fullmatch(letters(name)):
             keys[name] = round_key("reset" if name.endswith("2") else "grand final")
     return keys
 
@@ -329,6 +333,9 @@ def stage_and_round(headings: tuple[str, ...], round_name: str) -> tuple[str, st
         (stage, rest), key = _split(heading), round_key(round_name)
         if (side := side_named(heading)) is not None and len(heading) > 1:
             is_plain_final = key.is_final and letters(round_name)[0] != "w"
+            is_last = key.side is BracketSide.GRAND_FINAL and key != NO_ROUND
+            if is_last or letters(round_name) == "championship":
+                continue  # it only stands below that side's title
             if side is not key.side or not round_name[:1].isalpha() or is_plain_final:
                 round_name = f"{heading} {round_name}".strip()
         elif round_key(rest).is_understood and not (round_name and letters(rest) == "championship"):

@@ -27,8 +27,6 @@ _ROUND_TITLE = re.compile(
 )
 _STAGE_TITLE = re.compile(r".+?(?= [-\u2013(]|[:,] )")
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
-_PAIRING = re.compile("(?i)match|pairing|players|fixture|paarung|begegnung|rencontre|partij|kamp")
-_VERSUS = re.compile(r"(?i)(.+?) (?:vs?\.?|[-\u2013]) (.+)")
 _TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
@@ -37,7 +35,6 @@ _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
 )
-_ROWS_TO_FIND_THE_HEADER = 100
 _MOST_WORDS_IN_A_STAGE = 4
 
 
@@ -77,8 +74,8 @@ def find_listings(
     for name, grid, marks, is_hidden in tabs(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
-        tops += grid[:_ROWS_TO_FIND_THE_HEADER]
-        page = _Page(name, _with_pairings_split(grid), explained, event.stages)
+        tops += grid[: headings.ROWS_TO_FIND_THE_HEADER]
+        page = _Page(name, headings.with_pairings_split(grid), explained, event.stages)
         found = [] if is_hidden and not event.worksheet else list(page.listings())
         listings += found
         jottings += [*page.jottings(), *marks] if found or name else []
@@ -149,7 +146,7 @@ class _Page:
         headers: dict[int, list[Block] | Listing] = {}
         follows_a_gap = True
         for at, row in enumerate(self._grid):
-            if not headers and at >= _ROWS_TO_FIND_THE_HEADER:
+            if not headers and at >= headings.ROWS_TO_FIND_THE_HEADER:
                 break
             filled = len(row) - row.count("")
             if filled > 1 and (found := self._header(at, not headers, follows_a_gap)) is not None:
@@ -166,6 +163,7 @@ class _Page:
             return crosstable
         # Players too may be called A and B, or Player 1 and Player 2.
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
+            keys = headings.with_scores(row, keys, self._first_below(at))
             try:
                 if blocks := [
                     b for b in headings.blocks(row, keys) if not self._counts(at, keys, b)
@@ -181,15 +179,19 @@ class _Page:
     def _counts(self, at: int, keys: Sequence[str], block: Block) -> bool:
         """In a table of standings, "Lost" and "Against" head numbers, and not players."""
         place = block.columns["player2"]
-        first = next(filter(any, self._grid[at + 1 : at + 3]), [])
-        return keys[place] in ("lost", "versus") and cell_at(first, place).isdigit()
+        return keys[place] in ("lost", "versus") and cell_at(self._first_below(at), place).isdigit()
+
+    def _first_below(self, at: int) -> list[str]:
+        return next(filter(any, self._grid[at + 1 : at + 3]), [])
 
     def _above(self, at: int, span: slice) -> list[tuple[int, str]]:
         """The titles above a header, with their rows, nearest first."""
-        titles = []
+        titles: list[tuple[int, str]] = []
         for above in reversed(range(max(0, at - 4), at)):
             if len(cells := list(filter(None, self._grid[above][span]))) > 1:
                 break
+            if titles and sum(map(bool, self._grid[above])) == 1:  # it stands over several tables
+                cells = list(filter(None, self._grid[above][: span.stop]))
             titles += [(above, cell) for cell in cells]
         return titles
 
@@ -257,6 +259,7 @@ class _Page:
                 cause = f"holds the error {text}; mend its formula"
                 if text == UNSAVED or text[0] == "=":
                     cause = "is a formula with no saved value; open it in a spreadsheet and save it"
+                    cause += ', or have the event file "ignore" its column' * (key == "winner")
                 raise InputError(f"{row_place(self._name, at + 1)}: the cell {cell} {cause}")
 
     def _below(self, at: int, place: int) -> dict[int, list[str]]:
@@ -279,7 +282,7 @@ class _Page:
             self._take(at, taken)
 
     def _crosstable(self, at: int) -> Listing | None:
-        header, first = self._grid[at], next(filter(any, self._grid[at + 1 : at + 3]), [])
+        header, first = self._grid[at], self._first_below(at)
         place = next((n for n, cell in enumerate(first) if any(map(str.isalpha, cell))), None)
         if place is None or len(header) < place + 4:
             return None
@@ -429,7 +432,9 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
         key = keys.get(n := own + min(offsets), "")
         is_on_the_diagonal = len(columns) > 1 and _is_blank(cell_at(row, n))
         is_on_the_diagonal &= not meaning(key) and not _TOTAL.match(key) and len(row[place]) < 30
-        if key and (name_key(row[place]).startswith(key) or is_on_the_diagonal):
+        initials = name_key("".join(word[0] for word in row[place].split()))
+        is_short = name_key(row[place]).startswith(key) or key.replace(".", "") == initials
+        if key and (is_short or is_on_the_diagonal):
             columns.setdefault(own, n)
     plays_self = any(re.search("[1-9WL]", cell_at(rows[own], n)) for own, n in columns.items())
     return {} if len(columns) < 3 or len(columns) <= max(columns) or plays_self else columns
@@ -453,23 +458,6 @@ def _with_names_repeated(lines: list[Line]) -> list[Line]:
             if line.cells.keys() & RESULT_COLUMNS:
                 line.cells["player1"] = name
     return lines
-
-
-def _with_pairings_split(grid: Grid) -> Grid:
-    """A column "Match" with cells such as "Ann v Bob" is two columns, if no other names players."""
-    for at, header in enumerate(grid[:_ROWS_TO_FIND_THE_HEADER]):
-        if {"player", "player1", "loser"} & set(map(meaning, header)):
-            break
-        for place in (n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)):
-            if any(_VERSUS.fullmatch(cell_at(row, place)) for row in grid[at + 1 : at + 4]):
-                for row in grid[at:]:
-                    cell = cell_at(row, place)
-                    both = _VERSUS.fullmatch(
-                        "Player 1 v Player 2" if _PAIRING.fullmatch(cell) else cell
-                    )
-                    row[place : place + 1] = both.groups() if both else (cell, "")
-                return grid
-    return grid
 
 
 def _title_in(text: str, may_be_a_stage: bool) -> _Title | None:

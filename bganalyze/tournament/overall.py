@@ -90,9 +90,21 @@ def overall(
         return stages[0].standings if stages else [], ""
     results = [result for stage in stages for result in stage.results]
     entrants = [standing.player for stage in stages for standing in stage.standings]
+    lower = [
+        s for s in stages if main and s is not main and is_lesser(s.name) and _is_alone(s, stages)
+    ]
+    if lower and not event.add_up:
+        standings, _ = overall(
+            [stage for stage in stages if stage not in lower], main, event, ratings
+        )
+        names = " and ".join(stage.name for stage in lower)
+        return [
+            *standings,
+            *_own_places(lower),
+        ], f"The players of {names} follow, with their own places."
     if not main and (sides := _side_by_side(stages, event)):
         how = "The stages are played side by side, so each keeps its own places."
-        return [replace(each, status=s.name) for s in sides for each in s.standings], how
+        return _own_places(sides), how
     if not main:
         how = "No stage is a main draw, so the overall table adds up the results of all of them."
         return rank(results, event, ratings, entrants), how
@@ -116,6 +128,14 @@ def overall(
     for standing in standings:
         standing.status = statuses.get(standing.player, "")
     return standings, how
+
+
+def _is_alone(stage: Stage, stages: Sequence[Stage]) -> bool:
+    return all(other is stage or _are_apart([stage, other]) for other in stages)
+
+
+def _own_places(stages: Sequence[Stage]) -> list[Standing]:
+    return [replace(each, status=stage.name) for stage in stages for each in stage.standings]
 
 
 def _side_by_side(stages: Sequence[Stage], event: Event) -> list[Stage]:

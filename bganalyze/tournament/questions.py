@@ -205,10 +205,10 @@ def _last_of_the_beaten(stage: Stage) -> list[Result]:
 
 def _may_have_stopped(stage: Stage, contests: Sequence[Result], lives: int) -> bool:
     """With no rounds or dates, only the numbers of matches can hint at it."""
-    played = Counter(name for m in (*contests, *stage.fixtures) for name in m.players if name)
     is_ordered = any(match.round or match.date for match in contests)
-    if is_ordered or stage.format.legs or lives > 3 or len(played) <= 6:
+    if is_ordered or stage.format.legs or lives > 3 or len(stage.standings) <= 6:
         return False
+    played = Counter(name for m in (*contests, *stage.fixtures) for name in m.players if name)
     out = [played[each.player] for each in stage.standings if each.losses == lives]
     # With no second loss but a play-off's, it is enough that nobody wins more than a draw allows.
     if lives == 1 or (lives == 2 and len(out) == 1 and len(contests) == len(played)):
@@ -222,6 +222,8 @@ def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:
 
     One such player may only have gone home, unless the event is still being played.
     """
+    if not 2 <= lives <= MOST_LIVES:
+        return []
     losses: Counter[str] = Counter()
     last, latest = [], set(stage.rounds[-1])
     for match in (*stage.results, *stage.fixtures):
@@ -230,7 +232,7 @@ def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:
         losses.update(match.losers)
         is_out = any(losses[n] == lives and n not in match.withdrawn for n in match.losers)
         last += [match] * (is_out and match not in latest)
-    return last if 2 <= lives <= MOST_LIVES and len(last) > (not stage.fixtures) else []
+    return last if len(last) > (not stage.fixtures) else []
 
 
 def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[tuple[str, str]]:

@@ -152,16 +152,17 @@ def _credit(
     if result.is_bye:
         standing.byes += 1
         return
-    opponent, score = result.players[other(seat)], result.score or (0, 0)
+    opposite, score = other(seat), result.score or (0, 0)
+    opponent = result.players[opposite]
     standing.points_for += score[seat]
-    standing.points_against += score[other(seat)]
+    standing.points_against += score[opposite]
     if rated := ratings.get(result.log):
         standing.rated += [rated[seat]] * bool(rated[seat].decisions)
     elif (written := result.prs[seat]) is not None:
         standing.written_prs.append(written)
     if result.is_money:
         standing.sessions += 1
-        standing.net_points += score[seat] - score[other(seat)]
+        standing.net_points += score[seat] - score[opposite]
         return
     standing.pr_points += event.pr_points and seat in lower_pr(prs_of(result, ratings))
     standing.met.append(opponent)

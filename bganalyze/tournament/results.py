@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from itertools import chain
 from typing import TypeAlias, TypeVar
 
 from bganalyze.rules.cube import Seat, other
@@ -111,11 +112,12 @@ def row_place(worksheet: str, number: int) -> str:
 
 
 def players_in(matches: Iterable[Result]) -> list[str]:
-    return [name for name in dict.fromkeys(n for match in matches for n in match.players) if name]
+    names = chain.from_iterable([match.players for match in matches])
+    return list(filter(None, dict.fromkeys(names)))
 
 
 def losses_in(matches: Iterable[Result]) -> Counter[str]:
-    return Counter(name for match in matches for name in match.losers)
+    return Counter(chain.from_iterable([match.losers for match in matches]))
 
 
 def wins_in(matches: Iterable[Result]) -> Counter[str]:

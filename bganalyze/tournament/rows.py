@@ -17,7 +17,7 @@ from bganalyze.rules.score import Score
 from bganalyze.tournament import notes
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
-from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN
+from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN, meaning
 from bganalyze.tournament.labels import Naming, round_key, stage_and_round, unaccented
 from bganalyze.tournament.layouts import Line, Listing
 from bganalyze.tournament.notes import (
@@ -32,7 +32,7 @@ from bganalyze.tournament.notes import (
 )
 from bganalyze.tournament.results import Result
 from bganalyze.tournament.roster import Roster, look_alike
-from bganalyze.words import excerpt
+from bganalyze.words import excerpt, write_score
 
 _ADJUSTMENT = re.compile(
     r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly|replay"
@@ -228,7 +228,9 @@ class RowReader:
                 hint *= bool(_MADE_A_DATE.match(text))
                 raise InputError(f"the {key} {excerpt(text)} is not like 7-3{hint}")
             heard.words.append(rest)
-        if score and not heard.score:
+        if score and heard.score and sorted(score) != sorted(heard.score):
+            heard.words.append(write_score(score))  # a second score is asked about
+        elif score and not heard.score:
             is_winners_first = score[0] > score[1] and (seat is not None or not self._is_by_seat)
             heard.score = score[::-1] if is_winners_first and heard.winners == {RIGHT} else score
 
@@ -294,12 +296,17 @@ class RowReader:
         decimals = [row for row, text in cells if re.fullmatch(r"\d\d?[.,]\d+", text)]
         if self._event.pr_points and 2 * sum(None in row.prs for row in decimals) > len(cells):
             return ["may hold PRs, which earn points", setting(keys, "pr1"), setting(keys, "pr2")]
+        if meaning(column.heading).startswith("points"):
+            for_prs = setting(["pr_points"], True, "the lower PR earns a point")
+            return [] if self._event.pr_points else ["may give other points than wins do", for_prs]
         are_marks = all(re.fullmatch(r"[-+]?\d\d?|\W", text) for _, text in cells)
         is_sparse = 2 * len(cells) < len(self._listing.lines)
         if _ADJUSTMENT.search(column.heading) or (are_marks and is_sparse):
             extra = to_fill(("extra_points", first.players[0]), "and so on, as well")
             void = rule_on(first.label, Ruling.VOID, "and so on, as well")
             return ["may change the results", extra, void]
+        if any(SCORE.fullmatch(text) for _, text in cells):
+            return ["holds scores", setting(keys, "leg", "with each other column of scores")]
         if all(self._seat_named(row, text) is not None for row, text in cells):
             odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
             doubt = "seems to name the winners, but not in all rows"
@@ -322,6 +329,7 @@ def _names_a_part(heading: str, note: str) -> bool:
 def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:
     """A row with one player is a bye if a cell says so, and else it waits for an opponent."""
     results = [cells[key].lower() for key in _SCORE_COLUMNS if key in cells]
+    is_bye |= any(re.fullmatch(notes.WALKOVER, text) for text in results)
     if is_bye or any(side_in(text).is_bye for text in cells.values()):
         row.winner, row.is_walkover = LEFT, True
         row.names_winner = any(re.search("[1-9]|^w", text) for text in results)
@@ -406,7 +414,8 @@ def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:
     pairs, players = mixed(lambda row: [row.pair]), mixed(lambda row: row.players)
     turns = mixed(lambda row: [(row.round, name) for name in row.players if name and row.round])
     is_few = 3 * len({text for _, text in cells}) <= len(cells) and mixed(lambda row: [True]) > 0
-    return is_few and (pairs + turns > 1 or not players)
+    is_of_one_player = not mixed(lambda row: row.players[:1])  # such as their club
+    return is_few and (not players or (pairs + turns > 1 and not is_of_one_player))
 
 
 @remembered

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
+from itertools import islice
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
@@ -21,17 +22,18 @@ from bganalyze.tournament.labels import (
     unaccented,
 )
 from bganalyze.tournament.layouts import Line, Listing, find_listings
-from bganalyze.tournament.notes import NOTHING, Says, remark_in, remembered, tells_of_one
+from bganalyze.tournament.notes import NOTHING, SCORE, Says, remark_in, remembered, tells_of_one
 from bganalyze.tournament.results import Result, grouped, players_in, row_place
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.rows import RowReader
 from bganalyze.words import excerpt
 
-_PROBLEMS_SHOWN = 10
+_SHOWN = 10
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
 )
+_RESULTS = re.compile("WS+S|WWS|WSW|WNNW")  # the shapes of a row of results
 # A worksheet of this name may set two players side by side, and be no list of results.
 _NO_RESULTS = re.compile(
     r"(?i)(player|entr|seed|prize|bracket|draw|group|standing|teilnehmer|spieler|setzliste)\w*"
@@ -71,7 +73,7 @@ def read_sheet(
         questions += (each for each in reader.questions if not (each.match and each.match.is_ruled))
         read.append((listing, _once_each(rows, listing, questions)))
     if problems:
-        raise InputError("\n".join(problems[:_PROBLEMS_SHOWN]))
+        raise InputError("\n".join(problems[:_SHOWN]))
     _drop_repeats(read, questions)
     rows = [row for _, rows in read for row in rows]
     players = set(players_in(rows))
@@ -129,18 +131,22 @@ class _Rulings:
         for label in self._unused.values():
             raise InputError(f"the event file rules on {excerpt(label)}, but there is no such row")
         ruled = {*self._labels, *map(name_key, self._places)}
-        # One ruling settles a whole worksheet that holds no results.
-        void = {
-            each.worksheet
-            for each in jottings
-            if each.worksheet and self._rulings.get(each.place) == Ruling.VOID
-        }
-        return [
-            each
-            for each in jottings
-            if name_key(each.place) not in ruled
-            and not (each.kind is Kind.ASIDE and each.worksheet in void)
-        ]
+        left, void = [], None
+        for each in jottings:
+            # One ruling settles a whole worksheet, or a run of rows, that holds no results.
+            if (void and _goes_on(void, each)) or self._rulings.get(each.place) == Ruling.VOID:
+                void = each
+            elif name_key(each.place) not in ruled:
+                left.append(each)
+        return left
+
+
+def _goes_on(earlier: Jotting, later: Jotting) -> bool:
+    is_next = later.number == earlier.number + 1 and len(later.cells) > 1
+    is_unread = bool(later.worksheet) and later.kind is Kind.ASIDE
+    return (later.worksheet, later.kind) == (earlier.worksheet, earlier.kind) and (
+        is_next or is_unread
+    )
 
 
 def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iterator[Question]:
@@ -151,17 +157,20 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
     keys = set(map(name_key, players))
     words = {word: name for name in players for word in re.findall(r"\w+", name)}
     words |= {word.upper(): name for word, name in words.items()}
-    unread = set()
+    asked: Jotting | None = None
     for jotting in sheet.jottings:
         rows, place = matches.get(jotting.place, []), jotting.place
         named = [words[word] for word in re.findall(r"\w+", jotting.text) if word in words]
         is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
+        is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
         if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
-            if jotting.worksheet not in unread and not _NO_RESULTS.fullmatch(jotting.worksheet):
+            if not (asked and _goes_on(asked, jotting)) and not _NO_RESULTS.fullmatch(
+                jotting.worksheet
+            ):
                 doubt = "this may be a match; if so, head its columns as those of the others"
                 answer = rule_on(place, Ruling.VOID, "it has no results")
                 yield Question(f"{place}: {doubt}", [answer])
-            unread |= {jotting.worksheet} - {""}
+            asked = jotting
             continue
         is_settled = named and event.disqualified.keys() >= set(named)
         crowns = _CROWN.match(jotting.text)
@@ -174,6 +183,8 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
         answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
         if named:
             answers.append(setting(("disqualified", named[0]), True, "and placed last"))
+            own = (row for row in sheet.rows if named[0] in row.players and not rows)
+            answers += (rule_on(row.label, Ruling.VOID, "as well") for row in islice(own, _SHOWN))
         elif re.search(r"(?i)\bties?\b|tie-?break", jotting.text):
             answers.append(to_fill(["tie_breaks"], "as well, to apply them"))
         elif not rows and len(jotting.text.split()) <= 4:
@@ -181,6 +192,13 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
             answers.append(setting(stage, False, "it is the title of a stage"))
         doubt = f"the {jotting.kind.value} {excerpt(jotting.text)} may change a result"
         yield Question(f"{place}: {doubt}; if it does, mend that match's row", answers)
+
+
+def _shape(cell: str) -> str:
+    """S for a score, N for a small number, and W for words."""
+    if SCORE.fullmatch(cell):
+        return "S"
+    return "N" if re.fullmatch(r"\d\d?", cell) else "W" * any(map(str.isalpha, cell))
 
 
 def _is_harmless(
@@ -220,6 +238,8 @@ def _claim(row: Result) -> Hashable:
 def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) -> list[Result]:
     """Where the matches are listed from both sides, only the first side of each."""
     paired = [row for row in rows if row.players[1]]
+    if not listing.is_by_player and len({row.pair for row in paired}) > 0.9 * len(paired):
+        return rows
     waiting: dict[Hashable, list[Result]] = defaultdict(list)
     mirrors = {}
     for row in paired:

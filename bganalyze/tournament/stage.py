@@ -66,8 +66,10 @@ class Stage:
     def lengths(self) -> list[int]:
         """As the sheet, the logs or the event file give them, or else as the scores show."""
         stated = {result.length for result in self.results if result.length}
-        tops = {result: max(result.score) for result in self.results if result.score and not stated}
-        return sorted(stated or {*usual_lengths(tops, round_keys(r.round for r in tops)).values()})
+        tops = {each: max(each.score) for each in self.results if each.score and not stated}
+        shown = set(usual_lengths(tops, round_keys(each.round for each in tops)).values())
+        finals = {top for each, top in tops.items() if shown and each.key.is_final and top % 2}
+        return sorted(stated or (shown | finals) - {1})  # 1-0 only marks a win
 
 
 def score_stage(

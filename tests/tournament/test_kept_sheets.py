@@ -180,7 +180,7 @@ def test_divisions_that_differ_only_in_a_leading_number_are_apart(name):
 )
 def test_a_header_that_is_not_understood_is_quoted_with_what_it_lacks(header, message):
     with pytest.raises(InputError, match=message):
-        read([], f"Spring Cup\n{header}\nAnn;Bob;5-2")
+        read([], f"Spring Cup\n{header}\nAnn;Bob;5")
 
 
 @pytest.mark.parametrize(

@@ -84,6 +84,10 @@ ASKED = {
     "league points for the loser": (lines("Home,Away,Score 1,Score 2,Points 1,Points 2 | A,B,5,2,2,0 | A,C,5,2,0,2"), "C won"),
     "a crosstable that differs from the list": (sheet(*LEAGUE) + lines(" |  | ,Ann,Bob,Cy,Di | Ann,,W,W,W | Bob,L,,W,W | Cy,L,L,,L | Di,L,L,W,"), "counts"),
     "one match that both players report": (lines("Player,Opponent,Score | A,B,5-2 | A,C,5-1 | B,C,5-0 | B,A,2-5 | D,A,5-1"), "void"),
+    "a second column of scores": ("Home,Away,Score,Toinen\nA,B,5-2,2-5\nA,C,5-1,5-0\nB,C,5-3,1-5", "ignore"),
+    "two scores that differ": ("Home,Away,Score 1,Score 2,Result\nA,B,5,2,5-3", "as written"),
+    "a table above that is not understood": (lines(f",X,Y,Z | Ed,-,5-1,5-2 | Flo,1-5,-,5-0 | Gus,2-5,0-5,- |  | {CUP}"), "no results"),
+    "league points for more than the win": ("Home,Away,Score,Points\nA,B,5-2,2\nA,C,5-1,1\nB,C,3-5,0", "pr_points"),
     "a substitute": (sheet(*LEAGUE[:3], "2,Ed (for Bob),Di", *LEAGUE[4:]), "one player"),
     "a side draw in unknown words": (sheet(*EIGHT, "Hopea 1,H,E", "Hopea 1,G,F", "Hopea 2,G,H"), "side draw"),
     "a side draw with no name": (sheet(*EIGHT, "2,H,E", "2,G,F", "3,G,H"), '"double-knockout"'),
@@ -132,6 +136,12 @@ UNASKED = {
     "placings below": f"{CUP} |  | Final placings | 1st,Ann,£100 | 2nd,Bob,£50 | Winner:,Ann | TD:,Peter Smith",
     "the rounds in the notes": "Winner,Loser,Notes | Ann,Bob,Final | Ann,Di,semi-final | Bob,Cy,semi-final",
     "a match that was put off": sheet(*SEMIS, "Final,Ann,Bob,5-2,postponed from 12 Jan"),
+    "scores with no heading": "Player,,,Player | Ann,5,1,Di | Cy,2,5,Bob | Ann,5,4,Bob",
+    "H and A": "Home,H,A,Away | Ann,5,1,Di | Cy,2,5,Bob | Ann,5,4,Bob",
+    "sentences": "Round,Result | SF,Ann beat Di 5-1 | SF,Bob def. Cy 5-2 | Final,Ann beat Bob 5-4",
+    "a decider": "Home,Away,1st match,2nd match,Decider | Ann,Di,5-1,5-1 | Bob,Cy,5-2,5-2 | Ann,Bob,1-5,5-4,5-0",
+    "league points beside a score": "Home,Away,Score,Points 1,Points 2 | Ann,Di,5-1,2,0 | Cy,Bob,2-5,0,2 | Ann,Bob,5-4,2,0",
+    "one title over rounds side by side": "Knockout cup |  | Round 1,,,Round 2 | Winner,Loser,,Winner,Loser | Ann,Di,,Ann,Bob | Bob,Cy",
     "a qualifier on its own tab": tabs(Qualifying=sheet("1,Ann,Ed"), Cup=CUP),
 }  # fmt: skip
 
@@ -187,6 +197,30 @@ def test_a_name_that_is_a_word_for_a_bye_is_refused_if_it_scores():
     with pytest.raises(InputError, match=r"aliases.Free = \[]"):
         read([], rows)
     assert ranks(scored([], rows, aliases={"Free": []})) == "Ann1 Free2"
+
+
+def test_a_crosstable_may_be_headed_by_initials():
+    rows = ",AL,BR,CF | Ann Lee,-,5-1,5-2 | Bob Ray,1-5,-,5-0 | Cy Fox,2-5,0-5,-"
+    assert ranks(scored([], lines(rows))) == "Ann Lee1 Bob Ray2 Cy Fox3"
+
+
+def test_a_lower_division_keeps_its_places():
+    rows = "Open,Final,A,B", "Intermediate,Final,C,D"
+    assert ranks(scored([], sheet(*rows, columns="Division,Round"))) == "A1 B2 C1 D2"
+
+
+def test_a_championship_below_the_losers_side_is_the_grand_final():
+    rows = "Winners | Winner,Loser,Round | A,D,1 | B,C,1 | A,B,2 | Losers | C,D,1 | B,C,2 | Championship | A,B"
+    assert stages(scored([], lines(rows))) == [("Main", "double-knockout", ["A"])]
+
+
+def test_a_walkover_with_no_opponent_is_a_bye():
+    assert ranks(scored([], sheet("SF,Ann,-,w/o", "SF,Bob,Cy", "F,Ann,Bob"))) == "Ann1 Bob2 Cy3"
+
+
+def test_a_drawn_bracket_is_refused_as_one():
+    with pytest.raises(InputError, match="a drawn bracket"):
+        read([], "Semi-final,,Final,\nAnn,5,,\nDi,1,Ann,5")
 
 
 def test_a_real_player_may_lose_to_nil():
