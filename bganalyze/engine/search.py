@@ -76,7 +76,7 @@ class Search:
 
     def search(self, boards: Boards, seat: Seat) -> Replies:
         """A board that comes twice, as after a dance, is searched once."""
-        firsts, rows = distinct(boards)
+        firsts, rows = distinct(np.ascontiguousarray(boards))  # or numba compiles it a second time
         parts = np.array_split(boards[firsts], -(-len(firsts) // _SEARCHES_AT_ONCE))
         found = [self._search(part, seat, _SHORTLIST_FURTHER_AHEAD) for part in parts]
         return Replies(*(np.concatenate(each)[rows] for each in zip(*found, strict=True)))
