@@ -82,21 +82,24 @@ class RatedPlay:
         """Each one's figures, `player` and `opponent`, its `match`, and its own `number` there."""
         import pandas as pd
 
-        parts = [self.fetch(place, "figures") for place in self.matches]
-        sizes = np.array(list(map(len, parts)), np.int32)
-        figures = np.frombuffer(b"".join(map(bytes, parts)), PARTS["figures"])
-        del parts
-        match = np.repeat(np.array(list(self.matches), np.int32), sizes)
-        starts = np.repeat(np.cumsum(sizes, dtype=np.int32) - sizes, sizes)
-        seated = pd.Categorical([name for pair in self.scope.names for name in pair])
+        packed, sizes = bytearray(), np.zeros(len(self.scope.matches), np.int32)
+        for place in self.matches:
+            part = self.fetch(place, "figures")
+            packed += bytes(part)
+            sizes[place] = len(part)
+        figures = np.frombuffer(packed, PARTS["figures"])
         columns: dict[str, Any] = {name: figures[name].copy() for name in figures.dtype.names or ()}
+        del figures, packed  # they take as much room again
+        match = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        starts = np.cumsum(sizes, dtype=np.int32) - sizes
+        seated = pd.Categorical([name for pair in self.scope.names for name in pair])
         for name, classes in CLASSES.items():
             columns[name] = pd.Categorical.from_codes(columns[name], pd.Index(classes))
         columns |= {
-            "player": seated[2 * match + figures["seat"]],
-            "opponent": seated[2 * match + 1 - figures["seat"]],
+            "player": seated[2 * match + columns["seat"]],
+            "opponent": seated[2 * match + 1 - columns["seat"]],
             "match": match,
-            "number": np.arange(len(match), dtype=np.int32) - starts,
+            "number": np.arange(len(match), dtype=np.int32) - starts[match],
         }
         return pd.DataFrame(columns, copy=False)
 
