@@ -80,7 +80,6 @@ class StandingsCommand(ArchiveOptions, SiteOptions):
     def run(self) -> None:
         from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
         from bganalyze.app.event_settings import first_event_file, load_event, load_ratings
-        from bganalyze.app.site import event_site
         from bganalyze.app.standings import method_for, report_event
         from bganalyze.render.files.event_json import event_json
         from bganalyze.render.files.match_json import as_json
@@ -131,6 +130,7 @@ class StandingsCommand(ArchiveOptions, SiteOptions):
         if report.scored.questions:
             _ask(report.scored.questions, self.results, self.event)
         if site:
+            from bganalyze.app.site import event_site
             from bganalyze.render.pages.site import event_pages
 
             content = event_site(report.scored, archive, self.audit, warn)

@@ -104,9 +104,10 @@ _HEADINGS = {
     "|(?:be|an)merkung(?:en)?|kommentar(?:er?)?|remarques?|commentaires?|observa(?:cione|tion)s"
     "|comentarios?|opmerking(?:en)?|bemærkning(?:er)?",
     "chat": "venue|location|where|room|ort|lieu|lugar|locatie|sted|td|director|referee|arbit[er]+"
-    r"|(?:start|end|finish)?(?:time)?|duration|(?:uhr)?zeit|heure|tijd|tid|hora|\w+edby|paid|fee",
+    r"|(?:start|end|finish)?(?:time)?|duration|(?:uhr)?zeit|heure|tijd|tid|hora|\w+edby|paid|fee"
+    r"|clock|scorer",
     "ignore": r"\w*(?:link|url|email|stream|video|file|transcript|seed|rating|elo|country|club)\w?"
-    r"|(?:club|seed|rating|elo|country|verein)\w{1,7}|log|recorded|identifier"
+    r"|(?:club|seed|rating|elo|country|verein)\w{0,7}|log|recorded|identifier"
     r"|gammons?|emailaddress|wins|losses|total|games|moves|minutes|\w+edat",
 }
 _HEADING = re.compile("|".join(f"(?P<{key}>{pattern})" for key, pattern in _HEADINGS.items()))
@@ -279,6 +280,8 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
     `told` is what the event file says of headings.
     """
     columns = dict(block.columns)
+    if _are_totals(columns, header, rows):
+        columns["points1"], columns["points2"] = columns.pop("score1"), columns.pop("score2")
     last = max(columns.values())
     for place in range(max(map(len, [header, *rows])))[block.span]:
         filled = [cell for row in rows if (cell := cell_at(row, place))]
@@ -287,7 +290,8 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
         heading = cell_at(header, place) or column_letters(place)
         key = next((key for key, at in columns.items() if at == place), "")
         if not key:
-            key = _key(told.get(name_key(heading), UNKNOWN), heading)
+            [kind] = meanings([heading], told)
+            key = _key(kind if kind in _FREE_TEXT else UNKNOWN, heading)
             key += f" ({column_letters(place)})" * (key in columns)
             columns[key] = place
         if (
@@ -299,6 +303,17 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
         elif (shown := _shown(key, heading, filled, columns)) and shown not in columns:
             columns[_key(shown, heading)] = columns.pop(key)
     return columns
+
+
+def _are_totals(columns: Columns, header: Sequence[str], rows: Grid) -> bool:
+    """Beside a result such as 7-2, the players' points may be those that they have so far."""
+    if not {"score1", "result"} <= columns.keys():
+        return False
+    row = next((row for row in rows if cell_at(row, columns["result"])), [])
+    score = SCORE.fullmatch(cell_at(row, columns["result"]))
+    points = {cell_at(row, columns[key]) for key in ("score1", "score2")}
+    is_headed = meaning(header[columns["score1"]]).startswith("points")
+    return is_headed and score is not None and points != set(score.groups())
 
 
 def _is_split(header: Sequence[str], rows: Grid, place: int) -> bool:

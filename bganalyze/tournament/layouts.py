@@ -27,10 +27,13 @@ _ROUND_TITLE = re.compile(
 )
 _STAGE_TITLE = re.compile(r".+?(?= [-\u2013(]|[:,] )")
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
-_TOTAL = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D")
+_TOTAL = re.compile(
+    r"(?i)(grand |sub|.+ (?=total$))?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D"
+)
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
+_MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
@@ -407,7 +410,7 @@ def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
     """A row of totals is none, nor one that names nobody, nor one such as "Winner:, Ann, €60"."""
     one, another = cells.get("player1", ""), cells.get("player2", "")
     if _TOTAL.match(first_cell):
-        return any(map(str.isalpha, one)) and any(map(str.isalpha, another))
+        return all(re.match(r"[^\W\d]", name) for name in (one, another))
     has_score = "score1" in cells or "score" in cells or "result" in cells
     is_labelled = not has_score and any(map(_LABEL.fullmatch, (first_cell, one, another)))
     return not is_labelled and not (one.lower() in NOTHING and another.lower() in NOTHING)
@@ -466,7 +469,7 @@ def _title_in(text: str, may_be_a_stage: bool) -> _Title | None:
     if (named := _Title(*labels.stage_and_round((), text))).stage:
         return named
     remark = remark_in(labels.unaccented(text))
-    is_a_name = len(text.split()) <= _MOST_WORDS_IN_A_STAGE and not text.startswith("sep=")
+    is_a_name = len(text.split()) <= _MOST_WORDS_IN_A_STAGE and not _MORE.search(text)
     is_a_name &= not labels.names_a_time(text) and (not remark or remark.says is not Says.AWARDED)
     is_a_side = labels.side_named(text) is not None and len(text) > 1
     return _Title(text.rstrip(":")) if is_a_side or (may_be_a_stage and is_a_name) else None

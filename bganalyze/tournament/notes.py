@@ -81,6 +81,7 @@ _IN_DOUBT = re.compile(
     r"|penal\w*|cheat\w*|unconfirmed|abandoned|abgebrochen|ungultig|zahlt nicht|nicht gewertet"
     r"|einspruch|freundschaft\w*|ne compte pas|a rejouer|amical|reclama[ct]ion|anulad[oa]|no cuenta"
     r"|amistoso|da ripetere|amichevole|ricorso|ongeldig|telt niet|vriendschappelijk)\b"
+    r"|^los(t|es) to$"
 )
 _ADJOURNED = re.compile(
     r"(?<!was )\b(adjourned|unfinished|suspended|postponed(?! from)|in progress|not finished"
@@ -92,7 +93,7 @@ _ADJOURNED = re.compile(
     r"|^(live|playing|running|pending|open|offen|scheduled|upcoming|tbc|to play|not yet( played)?)$"
 )
 _PASSING_WORD = re.compile(
-    r"\bnot? (a )?(forfeit|walk|default)\w*|\bw/o (?!to |for |by )(?=[a-z])"
+    r"\bnot? (a )?(forfeit|walk|default)\w*|\bno play\b|\bw/o (?!to |for |by )(?=[a-z])"
     r"|\bdefault (?=clock|time|set)|(?:(?<=started)|(?<=began)|(?<=finished)|(?<=arrived)) on time"
 )
 _SMALL_TALK = re.compile(
@@ -109,7 +110,8 @@ _SMALL_TALK = re.compile(
     r"|merci|bravo|mooi\w*|bedankt|flot\w*|tæt|tak|tillykke|spændende|gran|buen\w*|renid[oa]"
     r"|gracias|remontada|bella"
     # where and when
-    r"|table|board|room|venue|online|galaxy|heroes|club|pub|house|at home|at @\d|played|moved"
+    r"|table|board|room|venue|online|galaxy|heroes|club|pub|house|at home|at the|at @\d|played"
+    r"|moved"
     r"|postponed from|rescheduled|rearranged|brought|start\w*|arrived|late|break|lunch|dinner"
     r"|clock\w*|min(ute)?s?"
     r"|hours?|next|host\w*|tisch|brett|gespielt|nachgeholt|nachholspiel|vorgezogen|verlegt|uhr"
@@ -118,7 +120,8 @@ _SMALL_TALK = re.compile(
     # the records and the money
     r"|record\w*|transcri\w*|\w*stream\w*|film\w*|video|youtube|twitch|photos?|logs?|file|xg|pr"
     r"|report\w*|enter\w*|confirmed|checked|verified|signed|ok|done|completed?|finished|updated"
-    r"|export\w*|generated|printed|director|organi[sz]\w+|contact|all matches|matches (are )?to"
+    r"|export\w*|generated|printed|direct(or|ed)|memorial|continued|snow|organi[sz]\w+|contact"
+    r"|all matches|matches (are )?to"
     r"|read across|placings|losers (of|from)|point match\w*|points? for a win"
     r"|results|standings|rankings?|totals?|runner-up|[2-9](nd|rd|th)|paid|owes|fees?|prizes?"
     r"|aufgezeichnet|beendet|bezahlt|stand|tabelle|turnierleit\w+|terminee?|paye|classement"
@@ -136,7 +139,7 @@ _SERIOUS = re.compile(
 )
 _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|el|de|kl)\b")
 _MOST_WORDS_OF_SMALL_TALK = 9  # in one clause
-_CLAUSE_END = re.compile(r"[;,!()]|\.(?!\d)| - |\b(?:but|so|aber|mais|maar|men|pero)\b")
+_CLAUSE_END = re.compile(r"[;,!()]|(?<!\b\w)\.(?!\d)| - |\b(?:but|so|aber|mais|maar|men|pero)\b")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|\S+\.(?:mat|xg|sgf|txt|com|org)\b|\d\d:\d\d(:\d\d)?")
 _MARK = re.compile(  # after a name; in brackets, a reason may follow it
     rf"(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?(?:(?: -|[,:;])[^()]*\)|[)\]])?$"

@@ -36,7 +36,13 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     rivals = [stage for stage in rivals if not is_lesser(stage.name)] or rivals
     if len(rivals) == 1:
         return rivals[0]
-    named = [stage for stage in rivals if role_of(stage.name) is Role.MAIN]
+    # A table is not the main stage by its name alone, if its players go on to another.
+    named = [
+        stage
+        for stage in rivals
+        if role_of(stage.name) is Role.MAIN
+        and (stage.lives or sum(other.players <= stage.players for other in rivals) == 1)
+    ]
     draws = [s for s in rivals if s.format.is_knockout and role_of(s.name) is not Role.QUALIFYING]
     in_tables = set().union(*(stage.players for stage in rivals if not stage.format.is_knockout))
     if any(stage.format is StageFormat.LEAGUE for stage in rivals):

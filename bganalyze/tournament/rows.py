@@ -414,7 +414,8 @@ def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:
     pairs, players = mixed(lambda row: [row.pair]), mixed(lambda row: row.players)
     turns = mixed(lambda row: [(row.round, name) for name in row.players if name and row.round])
     is_few = 3 * len({text for _, text in cells}) <= len(cells) and mixed(lambda row: [True]) > 0
-    is_of_one_player = not mixed(lambda row: row.players[:1])  # such as their club
+    # Such as the first player's club or address.
+    is_of_one_player = len({text for _, text in cells}) > 3 and not mixed(lambda r: r.players[:1])
     return is_few and (not players or (pairs + turns > 1 and not is_of_one_player))
 
 

@@ -142,6 +142,11 @@ UNASKED = {
     "a decider": "Home,Away,1st match,2nd match,Decider | Ann,Di,5-1,5-1 | Bob,Cy,5-2,5-2 | Ann,Bob,1-5,5-4,5-0",
     "league points beside a score": "Home,Away,Score,Points 1,Points 2 | Ann,Di,5-1,2,0 | Cy,Bob,2-5,0,2 | Ann,Bob,5-4,2,0",
     "one title over rounds side by side": "Knockout cup |  | Round 1,,,Round 2 | Winner,Loser,,Winner,Loser | Ann,Di,,Ann,Bob | Bob,Cy",
+    "points so far": "White,Pts,Result,Pts,Black | Ann,0,1-0,0,Di | Cy,0,0-1,0,Bob | Ann,1,1-0,1,Bob",
+    "a title with a name": f"Ann Lee Memorial Trophy | Directed by Bob | {CUP} | Turnierleitung: H. Meier",
+    "a club for each player": "Sieger,Verein,Verlierer,Verein | Ann,Köln,Di,Bonn | Bob,Köln,Cy,Bonn | Ann,Köln,Bob,Köln",
+    "a second page": f"{sheet(*SEMIS)} |  | League cup continued | {sheet('Final,Ann,Bob')}",
+    "a total for each player": "Player,Opponent,Result | Ann,Di,W | Ann,Bob,W | Ann total,2 wins | Bob,Cy,W",
     "a qualifier on its own tab": tabs(Qualifying=sheet("1,Ann,Ed"), Cup=CUP),
 }  # fmt: skip
 
