@@ -160,14 +160,8 @@ def _whole_if_all_are(cells: list[Cell]) -> list[Cell]:
 def stages(part: EventPart) -> Iterator[Sequence[Cell]]:
     for stage in part.stages:
         winners, assumed = ", ".join(stage.winners) or None, " ".join(stage.assumptions)
-        yield (
-            stage.name,
-            stage.format.value,
-            len(stage.standings),
-            winners,
-            stage.is_finished,
-            assumed,
-        )
+        players = len(stage.standings)
+        yield stage.name, stage.format.value, players, winners, stage.is_finished, assumed
 
 
 @table("places", "Places in each stage", _STAGE, *_STANDING.values())

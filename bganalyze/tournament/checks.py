@@ -96,12 +96,9 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
         if top == (length := by_round.get(key, top)):
             continue
         could_end = top % 2 == 1  # matches are played to an odd number of points
-        may_be_short = (
-            match.names_winner or key.for_place or DECIDER.fullmatch(letters(match.round))
-        )
-        is_over = (
-            top >= length or match.best_of == 1 or match.withdrawn or (could_end and may_be_short)
-        )
+        is_extra = key.for_place or DECIDER.fullmatch(letters(match.round))  # and often shorter
+        is_explained = match.best_of == 1 or match.withdrawn
+        is_over = top > length or is_explained or (could_end and (match.names_winner or is_extra))
         is_live = not could_end or (key.is_final and top not in lengths.values())
         if top > max(_LONGEST_USUAL_MATCH, _highest_score(length)):
             _drop_score(match, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
@@ -208,8 +205,7 @@ def twice_in_a_round(matches: Sequence[Result], allows_re_entry: bool, found: Fi
     for (_, name), played in _clashes(seats).items():
         is_series = len({match.pair for match in played}) == 1
         may_re_enter = allows_re_entry or any(match.is_re_entry for match in played)
-        if not (
-            is_series or (may_re_enter and name in losses_in(played)) or _are_days_apart(played)
-        ):
+        has_re_entered = may_re_enter and name in losses_in(played)
+        if not (is_series or has_re_entered or _are_days_apart(played)):
             message = f"{name} already has a match in this round, in {played[0].place}"
             found.report(Code.TWICE_IN_A_ROUND, f"{message}; each result counts", played[1])

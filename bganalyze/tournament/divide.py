@@ -124,9 +124,8 @@ def _number_rounds_on(matches: Sequence[Result]) -> None:
     """Where each day's worksheet starts again at round 1, its rounds follow the day before's."""
     done = 0
     for _, day in groupby(matches, lambda match: match.session) if matches[-1].session else ():
-        numbers = {
-            m: m.key.order for m in day if m.key.naming is Naming.NUMBERED and not m.key.side
-        }
+        numbered = (match for match in day if match.key.naming is Naming.NUMBERED)
+        numbers = {match: match.key.order for match in numbered if not match.key.side}
         offset = done if min(numbers.values(), default=0) == 1 else 0
         for match, number in numbers.items() if offset else ():
             match.round = str(number + offset)

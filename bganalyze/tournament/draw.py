@@ -176,7 +176,8 @@ def _follow(draw: Draw, last_seen: Mapping[str, int]) -> None:
     """Puts players out round by round."""
     losses: Counter[str] = Counter()
     put_out_by: dict[str, Result] = {}
-    has_a_final = draw.rounds[-1][0].key.is_final
+    # The rounds from this one on may still be under way.
+    latest = len(draw.rounds) - (0 if draw.rounds[-1][0].key.is_final else 2)
     for level, played in enumerate(draw.rounds):
         for match in played:
             for name in match.players:
@@ -192,9 +193,7 @@ def _follow(draw: Draw, last_seen: Mapping[str, int]) -> None:
             stays, goes_on = sorted(match.players, key=lambda name: last_seen.get(name, 0))
             is_left_behind = last_seen.get(stays) == level < last_seen.get(goes_on, 0)
             # The winner over a player who re-entered may only be waiting for the next round.
-            may_wait = (
-                match.winner is not None and level + 2 >= len(draw.rounds) and not has_a_final
-            )
+            may_wait = match.winner is not None and level >= latest
             if draw.lives == 1 and is_left_behind and stays not in match.losers and not may_wait:
                 draw.out_in[stays] = level
 

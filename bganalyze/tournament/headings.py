@@ -145,6 +145,7 @@ _STAND_INS = (
 )
 # Such a column may stand beside one of the usual names, so it cannot share their meaning.
 _OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
+_MAY_BE_A_DATE = re.compile("(?i)played|timestamp|week .+|when")
 _PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
 _PAIRING = re.compile(
     "(?i)match|pairing|players|fixture|result|paarung|begegnung|rencontre|partij|kamp"
@@ -205,9 +206,9 @@ def with_pairings_split(grid: Grid) -> Grid:
 
 def with_scores(header: list[str], keys: Sequence[str], first: Sequence[str]) -> list[str]:
     """Where players have headings and no result has, the first row may show the scores' columns."""
-    keys = [
-        key * (len(header[n]) > 1 or not cell_at(first, n).isdigit()) for n, key in enumerate(keys)
-    ]
+    # The A of "Home, H, A, Away" is no player.
+    letters = {n for n, cell in enumerate(header) if len(cell) == 1 and cell_at(first, n).isdigit()}
+    keys = ["" if place in letters else key for place, key in enumerate(keys)]
     players = [place for place, key in enumerate(keys) if key.startswith("player")]
     if len(players) < 2 or any(re.match("score|result|points|winner|won|leg", k) for k in keys):
         return keys
@@ -215,9 +216,8 @@ def with_scores(header: list[str], keys: Sequence[str], first: Sequence[str]) ->
     free = [place for place, key in enumerate(keys) if not key and place > players[0]]
     whole = [place for place in free if SCORE.fullmatch(cell_at(first, place))]
     halves = [place for place in free if re.fullmatch(r"\d\d?", cell_at(first, place))]
-    for place in (
-        whole if 2 * len(whole) == len(players) else halves * (len(halves) == len(players))
-    ):
+    found = whole if 2 * len(whole) == len(players) else halves
+    for place in found if found is whole or len(halves) == len(players) else ():
         header += [""] * (place + 1 - len(header))
         keys[place], header[place] = "score", header[place] or column_letters(place)
     return keys[: len(header)]
@@ -294,11 +294,8 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
             key = _key(kind if kind in _FREE_TEXT else UNKNOWN, heading)
             key += f" ({column_letters(place)})" * (key in columns)
             columns[key] = place
-        if (
-            key in ("score", "result")
-            and "score1" not in columns
-            and _is_split(header, rows, place)
-        ):
+        is_result = key in ("score", "result") and "score1" not in columns
+        if is_result and _is_split(header, rows, place):
             columns["score1"], columns["score2"] = columns.pop(key), place + 1
         elif (shown := _shown(key, heading, filled, columns)) and shown not in columns:
             columns[_key(shown, heading)] = columns.pop(key)
@@ -338,9 +335,7 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
             return "flight"
     if key.startswith(UNKNOWN) and len(values) > 1 and all(map(SCORE.fullmatch, values)):
         return "" if columns.keys() & {"score1", "result", "leg0"} else "score"
-    is_a_day = key.startswith(UNKNOWN) and re.fullmatch(
-        "(?i)played|timestamp|week .+|when", heading
-    )
+    is_a_day = key.startswith(UNKNOWN) and _MAY_BE_A_DATE.fullmatch(heading)
     if is_a_day and values and all(map(readings, values)):
         return "date"
     # No league gives so many points for a win, and always an odd number.

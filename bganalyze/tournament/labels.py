@@ -279,9 +279,8 @@ def name_for(players_left: int) -> str:
 @lru_cache(maxsize=4096)
 def role_of(stage: str) -> Role | None:
     words = unaccented(stage).replace("_", " ")
-    return next(
-        (role for role, name in _ROLES.items() if re.search(rf"\b(?:{name})\b", words)), None
-    )
+    roles = (role for role, name in _ROLES.items() if re.search(rf"\b(?:{name})\b", words))
+    return next(roles, None)
 
 
 def is_lesser(stage: str) -> bool:

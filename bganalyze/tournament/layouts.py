@@ -34,6 +34,7 @@ _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
+_BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
@@ -168,16 +169,16 @@ class _Page:
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
             keys = headings.with_scores(row, keys, self._first_below(at))
             try:
-                if blocks := [
-                    b for b in headings.blocks(row, keys) if not self._counts(at, keys, b)
-                ]:
-                    return blocks
+                blocks = headings.blocks(row, keys)
+                if lists := [block for block in blocks if not self._counts(at, keys, block)]:
+                    return lists
             except InputError as error:
                 raise InputError(f"{row_place(self._name, at + 1)}: {error}") from None
-        whole = self._wall_chart(at, keys) or self._in_pairs(at, keys) if may_start else None
-        return whole or (
-            [] if may_start and "player" in keys and is_wordy and not is_first else None
-        )
+        if not may_start:
+            return None
+        is_other_table = "player" in keys and is_wordy and not is_first
+        whole = self._wall_chart(at, keys) or self._in_pairs(at, keys)
+        return whole or ([] if is_other_table else None)
 
     def _counts(self, at: int, keys: Sequence[str], block: Block) -> bool:
         """In a table of standings, "Lost" and "Against" head numbers, and not players."""
@@ -302,9 +303,7 @@ class _Page:
             if all(re.fullmatch(r"-?\d+", text) for text in (cell, mirror)):  # each player's points
                 results = [{"score1": cell, "score2": mirror}] if one < another else []
             elif not _is_blank(cell):
-                results = [
-                    {"result": each} for each in re.split(r" ?[,;] ?| / |(?<=\d) (?=\d)", cell)
-                ]
+                results = [{"result": each} for each in _BETWEEN_MEETINGS.split(cell)]
             elif _is_blank(mirror) and one < another:
                 results = [{}]
             players = {"player1": own[place], "player2": theirs[place]}
@@ -333,10 +332,8 @@ class _Page:
                 cells = {"player1": row[place], "player2": names.get(opponent, opponent)}
                 lines.append(Line(below + 1, cells | {"result": result}, (), header[n]))
         players = set(names.values())
-        played = [
-            line for line in lines if line.cells["result"] and line.cells["player2"] in players
-        ]
-        if 2 * len(played) <= len(lines):
+        played = [line for line in lines if line.cells["player2"] in players]
+        if 2 * sum(bool(line.cells["result"]) for line in played) <= len(lines):
             return None
         self._take_chart(rows, rounds)
         return Listing(self._name, lines, is_by_player=True)
@@ -355,9 +352,8 @@ class _Page:
         if {len(sides) for sides in matches.values()} - {1} != {2}:
             return None
         own = {"player": "player", score: "score", "pr": "pr", "note": "note:"}
-        read = [
-            n for n, key in enumerate(keys) if key in (*own, *_SHARED_BY_BOTH, "chat", "ignore")
-        ]
+        known = {*own, *_SHARED_BY_BOTH, "chat", "ignore"}
+        read = [place for place, key in enumerate(keys) if key in known]
         lines = []
         for match, sides in matches.items():
             cells = dict(match)

@@ -145,9 +145,8 @@ def _by_dates(listed: Sequence[Result], times: Times, rules: DrawRules) -> Order
     listed = sorted(listed, key=lambda m: (times[m], losses[m.winner_name] < rules.lives))
     days = list(grouped(listed, times.__getitem__).values())
     if rules.lives == 1:
-        are_rounds = (
-            is_balanced(days) and len(days[0]) + len(days) > 2 and not listed[-1].is_fixture
-        )
+        is_whole = len(days[0]) + len(days) > 2 and not listed[-1].is_fixture
+        are_rounds = is_whole and is_balanced(days)
     else:
         are_rounds = rules.is_double and len(days) < len(listed) * 2 / 3
     if are_rounds:

@@ -96,18 +96,11 @@ def overall(
         return stages[0].standings if stages else [], ""
     results = [result for stage in stages for result in stage.results]
     entrants = [standing.player for stage in stages for standing in stage.standings]
-    lower = [
-        s for s in stages if main and s is not main and is_lesser(s.name) and _is_alone(s, stages)
-    ]
-    if lower and not event.add_up:
-        standings, _ = overall(
-            [stage for stage in stages if stage not in lower], main, event, ratings
-        )
+    lower = [stage for stage in stages if stage is not main and _is_a_lower_division(stage, stages)]
+    if main and lower and not event.add_up:
+        upper, _ = overall([s for s in stages if s not in lower], main, event, ratings)
         names = " and ".join(stage.name for stage in lower)
-        return [
-            *standings,
-            *_own_places(lower),
-        ], f"The players of {names} follow, with their own places."
+        return upper + _own_places(lower), f"The players of {names} follow, with their own places."
     if not main and (sides := _side_by_side(stages, event)):
         how = "The stages are played side by side, so each keeps its own places."
         return _own_places(sides), how
@@ -125,9 +118,8 @@ def overall(
     elif rest:
         how += f" The players who were not in it share place {len(places) + 1}."
         places |= dict.fromkeys(rest, len(places) + 1)
-    statuses = {
-        name: f"out in {s.name}" for s in _close_qualifying(stages, main) for name in s.players
-    }
+    led_up = _close_qualifying(stages, main)
+    statuses = {name: f"out in {stage.name}" for stage in led_up for name in stage.players}
     statuses |= {standing.player: standing.status for standing in main.standings}
     unbroken = replace(event, tie_breaks=(), bye_points=0)
     standings = rank(results, unbroken, ratings, entrants, places)
@@ -136,8 +128,9 @@ def overall(
     return standings, how
 
 
-def _is_alone(stage: Stage, stages: Sequence[Stage]) -> bool:
-    return all(other is stage or _are_apart([stage, other]) for other in stages)
+def _is_a_lower_division(stage: Stage, stages: Sequence[Stage]) -> bool:
+    others = (other for other in stages if other is not stage)
+    return is_lesser(stage.name) and all(_are_apart([stage, other]) for other in others)
 
 
 def _own_places(stages: Sequence[Stage]) -> list[Standing]:
@@ -147,10 +140,8 @@ def _own_places(stages: Sequence[Stage]) -> list[Standing]:
 def _side_by_side(stages: Sequence[Stage], event: Event) -> list[Stage]:
     """The groups or divisions, if no player is in two. Folders of logs may be anything."""
     sides = [stage for stage in stages if not _is_consolation(stage, stages)]
-    are_named = all(
-        role_of(s.name) is Role.GROUP or any(m.row for m in (*s.results, *s.fixtures))
-        for s in sides
-    )
+    has_a_sheet = any(match.row for stage in sides for match in stage.results)
+    are_named = has_a_sheet or all(role_of(stage.name) is Role.GROUP for stage in sides)
     return sides if are_named and _are_apart(sides) and not event.add_up else []
 
 

@@ -59,9 +59,8 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
         answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     unknown = [*dict.fromkeys(m.round for m in stage.results if m.key.naming is Naming.UNKNOWN)]
     if unknown and any(match.key.is_understood for match in stage.results):
-        answers.append(
-            setting(("stages", "Consolation", "rounds"), unknown, "they are a side draw")
-        )
+        keys = "stages", "Consolation", "rounds"
+        answers.append(setting(keys, unknown, "they are a side draw"))
     answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
@@ -128,10 +127,8 @@ def _about_the_winner(stage: Stage, event: Event, found: Findings) -> None:
 
 
 def _about_byes(stage: Stage, contests: Sequence[Result], found: Findings) -> None:
-    players, byes = (
-        len(stage.standings),
-        [m for m in stage.results if m.is_bye and not m.names_winner],
-    )
+    players = len(stage.standings)
+    byes = [match for match in stage.results if match.is_bye and not match.names_winner]
     if not byes or players % 2 == 0 or len(contests) + len(stage.fixtures) <= players / 2:
         return
     meetings = Counter(match.pair for match in contests)
@@ -163,9 +160,8 @@ def _about_play_offs(stage: Stage, found: Findings) -> bool:
         late = []
     if not late and len(numbered) > 3 and len(numbered[-1]) == 1:
         for later, earlier in pairwise(reversed(numbered)):
-            if len(earlier) >= len(numbered[0]) or wins_in(earlier).keys() != set(
-                players_in(later)
-            ):
+            feeds_it = wins_in(earlier).keys() == set(players_in(later))
+            if not feeds_it or len(earlier) >= len(numbered[0]):
                 break
             late = [earlier, *(late or [later])]
     if late:
@@ -196,9 +192,8 @@ def _about_lives(stage: Stage, contests: Sequence[Result], found: Findings) -> N
 def _last_of_the_beaten(stage: Stage) -> list[Result]:
     """The last matches of those who left a table early, if they are many and all lost them."""
     last = {name: match for match in stage.results for name in match.players if name}
-    left = {
-        name: m for name, m in last.items() if m.key < stage.rounds[-1][0].key and not m.is_weekly
-    }
+    latest = stage.rounds[-1][0].key
+    left = {name: m for name, m in last.items() if m.key < latest and not m.is_weekly}
     are_many = len(left) >= max(3, len(last) / 3) and not (stage.fixtures or stage.format.legs)
     return list(left.values()) if are_many and all(n in m.losers for n, m in left.items()) else []
 
@@ -256,6 +251,10 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
         """Two who have played each other, or in the same round, are two."""
         return {(m.stage, m.key, m.session) if m.key.order else m for m in matches[name]}
 
+    def usage(name: str) -> tuple[int, list[int]]:
+        """Of two names that are as common, the later is the slip."""
+        return len(matches[name]), [-(match.row or 0) for match in matches[name]]
+
     pairs = [two for two in alike_pairs(matches) if occasions(two[0]).isdisjoint(occasions(two[1]))]
     changed = [two for stage in stages for two in _changed_names(stage, found)]
     # A substitute may be written as "Ed (for Bob)".
@@ -263,20 +262,17 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
     changed += [(name, told[1]) for name, told in stand_ins if told and told[1] in matches]
     near_misses, slips = [], defaultdict(list)
     for two in (two for two in dict.fromkeys([*pairs, *changed]) if declared.isdisjoint(two)):
-        rare, usual = sorted(
-            two, key=lambda n: (len(matches[n]), [-(m.row or 0) for m in matches[n]])
-        )
+        rare, usual = sorted(two, key=usage)
         is_close = are_close(rare, usual, len(matches[rare]) <= _MOST_MATCHES_OF_A_TYPO)
         near_misses += [two] * is_close
         if two in changed or _fill_one_place(rare, usual, stages, is_close):
             slips[usual].append(rare)
     for usual, names in slips.items():
         rows = places_of(match for name in names for match in matches[name])
+        aliases = [*event.aliases.get(usual, ()), *names]
         found.ask(
             f"{rows}: {' and '.join(names)} may be {usual}",
-            setting(
-                ("aliases", usual), [*event.aliases.get(usual, ()), *names], "they are one player"
-            ),
+            setting(("aliases", usual), aliases, "they are one player"),
             *(setting(("aliases", name), [], _OWN) for name in names),
         )
     return near_misses
@@ -296,16 +292,11 @@ def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iter
         is_unlikely = chance < _LEAST_CHANCE and len(matches) % 2 == 0
         is_unplayed = nils or not any(match.expects_a_log for match in own) or name.islower()
         is_unlike_all = are_alike and looks[_looks(name)] == 1 and is_unplayed
-        rounds = grouped(
-            (m for m in own if m.round and not m.is_weekly), lambda m: (m.stage, m.key)
-        )
+        in_rounds = (match for match in own if match.round and not match.is_weekly)
+        rounds = grouped(in_rounds, lambda match: (match.stage, match.key))
         is_everywhere = any(len({match.pair for match in played}) > 1 for played in rounds.values())
-        if (
-            is_unlikely
-            or is_unlike_all
-            or is_everywhere
-            or any(_passes_by(s, name, own) for s in stages)
-        ):
+        is_passed_by = any(_passes_by(stage, name, own) for stage in stages)
+        if is_unlikely or is_unlike_all or is_everywhere or is_passed_by:
             yield name
 
 

@@ -61,12 +61,9 @@ def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
 
 def are_close(rare: str, usual: str, may_be_a_typo: bool) -> bool:
     """Of two names that are alike. Jan and Dan are too short for one letter to be a slip."""
-    is_long = (
-        max(len("".join(_words(name))) for name in (rare, usual)) >= _SHORTEST_NAME_WITH_A_TYPO
-    )
-    return (may_be_a_typo and is_long) or not set(_loose_forms(rare)).isdisjoint(
-        _loose_forms(usual)
-    )
+    longest = max(len("".join(_words(name))) for name in (rare, usual))
+    is_a_typo = may_be_a_typo and longest >= _SHORTEST_NAME_WITH_A_TYPO
+    return is_a_typo or not set(_loose_forms(rare)).isdisjoint(_loose_forms(usual))
 
 
 def look_alike(first: str, second: str) -> bool:

@@ -28,7 +28,6 @@ from bganalyze.tournament.notes import (
     Side,
     remembered,
     side_in,
-    tells_of_one,
 )
 from bganalyze.tournament.results import Result
 from bganalyze.tournament.roster import Roster, look_alike
@@ -103,9 +102,7 @@ class RowReader:
         cells, listing = line.cells, self._listing
         sides = self._side(cells.get("player1", "")), self._side(cells.get("player2", ""))
         first, second = (sides[0].name, sides[1].name) if sides[0].name else (sides[1].name, "")
-        is_to_be_decided = cells.keys().isdisjoint(RESULT_COLUMNS) and _SLOTS.fullmatch(
-            first + second
-        )
+        is_to_be_decided = _SLOTS.fullmatch(first + second) and RESULT_COLUMNS.isdisjoint(cells)
         if not first or is_to_be_decided:
             return None
         if first == second:
@@ -174,9 +171,8 @@ class RowReader:
             if note == "not played" and not line.cells.keys() & RESULT_COLUMNS:
                 continue
             remarks.append(remark)
-            is_unknown = remark.says is Says.UNKNOWN and (
-                text in column.notes or tells_of_one(note)
-            )
+            must_be_known = text in column.notes or notes.tells_of_one(note)
+            is_unknown = remark.says is Says.UNKNOWN and must_be_known
             if is_unknown and column.kind == UNKNOWN:
                 column.odd = column.odd or f"has {excerpt(text)} in {row.place}"
             elif is_unknown or remark.says is Says.IN_DOUBT:
@@ -336,9 +332,8 @@ def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:
         if (score := SCORE.search(":".join(results))) and min(map(int, score.groups())) > 0:
             word = next((text for text in cells.values() if side_in(text).is_bye), "bye")
             name = setting(("aliases", word), [])
-            raise InputError(
-                f"a bye scores no points; if it is a name, the event file can say {name}"
-            )
+            hint = f"if it is a name, the event file can say {name}"
+            raise InputError(f"a bye scores no points; {hint}")
     elif not NOTHING.issuperset(results):
         raise InputError('a player is missing; for a bye, write "bye" as the opponent')
 

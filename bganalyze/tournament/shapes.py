@@ -127,9 +127,8 @@ def _looks_like_a_draw(draw: Draw, matches: Sequence[Result]) -> bool:
     if pairings < len(matches) < 1.6 * pairings and not (draw.order.is_named or draw.is_over):
         return False  # in a league too, a few players may have met more than once
     # One player's run of wins, in a folder of their own matches, is no draw.
-    is_under_way = (draw.is_over or pairings > players / 2) and (
-        players > 3 or bool(matches[0].row)
-    )
+    is_a_field = players > 3 or bool(matches[0].row)
+    is_under_way = is_a_field and (draw.is_over or pairings > players / 2)
     is_ladder = players > 3 and all(len(played) == 1 for played in draw.rounds)
     return (is_under_way and is_balanced(draw.rounds)) or (draw.order.is_named and not is_ladder)
 

@@ -144,9 +144,8 @@ class _Rulings:
 def _goes_on(earlier: Jotting, later: Jotting) -> bool:
     is_next = later.number == earlier.number + 1 and len(later.cells) > 1
     is_unread = bool(later.worksheet) and later.kind is Kind.ASIDE
-    return (later.worksheet, later.kind) == (earlier.worksheet, earlier.kind) and (
-        is_next or is_unread
-    )
+    is_alike = (later.worksheet, later.kind) == (earlier.worksheet, earlier.kind)
+    return is_alike and (is_next or is_unread)
 
 
 def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iterator[Question]:
@@ -164,9 +163,8 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
         is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
         is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
         if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
-            if not (asked and _goes_on(asked, jotting)) and not _NO_RESULTS.fullmatch(
-                jotting.worksheet
-            ):
+            is_asked = asked and _goes_on(asked, jotting)
+            if not (is_asked or _NO_RESULTS.fullmatch(jotting.worksheet)):
                 doubt = "this may be a match; if so, head its columns as those of the others"
                 answer = rule_on(place, Ruling.VOID, "it has no results")
                 yield Question(f"{place}: {doubt}", [answer])
@@ -272,11 +270,8 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
 
 def _count_or_void(rows: Iterable[Result], doubt: str) -> Iterator[Question]:
     for row in (row for row in rows if not row.is_ruled):
-        answers = (
-            rule_on(row.label, Ruling.AS_WRITTEN, "it counts"),
-            rule_on(row.label, Ruling.VOID),
-        )
-        yield Question(f"{row.label}: {doubt}", list(answers))
+        counts = rule_on(row.label, Ruling.AS_WRITTEN, "it counts")
+        yield Question(f"{row.label}: {doubt}", [counts, rule_on(row.label, Ruling.VOID)])
 
 
 def _drop_repeats(read: Sequence[tuple[Listing, list[Result]]], questions: list[Question]) -> None:

@@ -77,9 +77,8 @@ def score_stage(
 ) -> Stage:
     terms, entrants = event.terms_of(name), players_in(matches)
     contests, deciders = _contests(matches), _deciders(matches)
-    rules = _with_absences(rules, matches)._replace(
-        best_of=terms.best_of, second_final=terms.second_final
-    )
+    rules = _with_absences(rules, matches)
+    rules = rules._replace(best_of=terms.best_of, second_final=terms.second_final)
     shape = shape_of(name, [match for match in contests if match not in deciders], terms, rules)
     if deciders and shape.lives:
         shape, deciders = shape_of(name, contests, terms, rules), []
@@ -181,9 +180,8 @@ def _places(shape: Shape, contests: list[Result], entrants: list[str]) -> dict[s
 
 def _status(standing: Standing, draw: Draw) -> str:
     player = standing.player
-    if player == draw.champion or (
-        draw.champion and standing.rank == 1
-    ):  # after a disqualification
+    # If the champion is disqualified, the next player is first.
+    if player == draw.champion or (draw.champion and standing.rank == 1):
         return "winner"
     for match in reversed(draw.play_offs):
         if player in match.players and match.winner is not None:

@@ -94,12 +94,8 @@ def _lead(report: EventReport) -> Iterator[str]:
     yield from outcome_of(scored.main) if scored.main else ()
     results = count_of(sum(not result.is_bye for result in scored.results), "result")
     faults = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
-    counts = [
-        count_of(len(scored.standings), "player"),
-        results,
-        *[faults] * (not report.is_public),
-    ]
-    yield f"{', '.join(counts)}."
+    counts = f"{count_of(len(scored.standings), 'player')}, {results}"
+    yield f"{counts}." if report.is_public else f"{counts}, {faults}."
     yield from _method(report, scored.stages[0]) if len(scored.stages) == 1 else ()
     yield from filter(None, [scored.placing])
     if report.method:
