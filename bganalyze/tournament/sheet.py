@@ -76,9 +76,10 @@ def read_sheet(
         raise InputError("\n".join(problems[:_SHOWN]))
     _drop_repeats(read, questions)
     rows = [row for _, rows in read for row in rows]
-    players = set(players_in(rows))
-    lone = (each for each in jottings if each.kind is Kind.TEXT and each.text in players)
-    notes = [f"sheet {each.place} is no match: {excerpt(each.text)}" for each in lone]
+    words = {word for name in players_in(rows) for word in name.split()}
+    lone = (each for each in jottings if each.kind is Kind.TEXT and len(each.cells) == 1)
+    named = (each for each in lone if words.intersection(each.text.split()))
+    notes = [f"sheet {each.place} is no match: {excerpt(each.text)}" for each in named]
     notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
