@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from datetime import date
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from bganalyze.formats.dates import date_played
@@ -11,8 +11,7 @@ from bganalyze.names import refuse_strangers, seats_of
 from bganalyze.record import DoubleEntry, RollEntry
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import LEFT, RIGHT, Seat
-from bganalyze.rules.dice import FACES, Dice
-from bganalyze.rules.plays import Steps
+from bganalyze.rules.dice import FACES
 from bganalyze.rules.position import BAR
 from bganalyze.rules.score import Score
 
@@ -20,7 +19,6 @@ _PLAY_CODES = 251  # a prime that keeps each turn within two bytes
 _ROLL_CODES = {dice: (max(dice) * 6 + min(dice)) * _PLAY_CODES for dice in product(FACES, FACES)}
 _CUBED = [point**3 for point in range(BAR + 1)]
 _DOUBLE = "\0"
-_OTHER_SEAT = bytes.maketrans(bytes([LEFT, RIGHT]), bytes([RIGHT, LEFT]))
 
 
 class Summary(NamedTuple):
@@ -54,12 +52,12 @@ class Summary(NamedTuple):
 def summary_of(match: Match) -> Summary:
     errors = match.errors
     first = errors[0] if errors else None
-    codes, seats = _moves_made(match)
+    codes = _move_codes(match)
+    opener = next((move.seat for game in match.games for move in game.moves if move.after), None)
 
     def fingerprint(seat: Seat) -> bytes:
-        movers = seats.translate(_OTHER_SEAT) if seat == RIGHT else seats
-        results = bytes(game.winner == seat for game in match.games)
-        return hashlib.blake2b(codes.encode() + movers + results, digest_size=16).digest()
+        own = bytes([opener == seat, *(game.winner == seat for game in match.games)])
+        return hashlib.blake2b(codes.encode() + own, digest_size=16).digest()
 
     return Summary(
         path=match.path,
@@ -81,31 +79,24 @@ def summary_of(match: Match) -> Summary:
     )
 
 
-def _moves_made(match: Match) -> tuple[str, bytearray]:
-    """A character for each play and double, and the seat of each.
+def _move_codes(match: Match) -> str:
+    """A character for each play and double.
 
     Formats disagree about takes, and about a turn cut short by resigning, so both are left out.
     """
-    codes, seats = [], bytearray()
-    for game in match.games:
-        for move in game.moves:
-            written = move.written
-            if type(written) is RollEntry and (written.play or written.illegal_board):
-                if move.after or not (move.before and move.is_legal):
-                    codes.append(_turn_code(written.dice, written.play))
-                    seats.append(written.seat)
-            elif type(written) is DoubleEntry:
-                codes.append(_DOUBLE)
-                seats.append(written.seat)
-    return "".join(codes), seats
-
-
-def _turn_code(dice: Dice, steps: Steps) -> str:
-    """The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code."""
-    play = 0
-    for step in steps:
-        play += _CUBED[step.origin] - _CUBED[step.target]
-    return chr(_ROLL_CODES[dice] + play % _PLAY_CODES)
+    codes = []
+    for move in chain.from_iterable(game.moves for game in match.games):
+        written = move.written
+        if type(written) is RollEntry and (written.play or written.illegal_board):
+            # The stops on a checker's way cancel out, so 24/13 and 24/18 18/13 get the same code.
+            play = 0
+            for step in written.play:
+                play += _CUBED[step.origin] - _CUBED[step.target]
+            if move.after or not (move.before and move.is_legal):
+                codes.append(chr(_ROLL_CODES[written.dice] + play % _PLAY_CODES))
+        elif type(written) is DoubleEntry:
+            codes.append(_DOUBLE)
+    return "".join(codes)
 
 
 def matches_with(players: Sequence[str], summaries: Sequence[Summary]) -> set[int]:

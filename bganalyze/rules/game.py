@@ -228,7 +228,9 @@ class GameState(Situation):
 
     def turned_to(self, seat: Seat) -> Self:
         """The same board, with this player on roll."""
-        return self if seat == self.seat else self._replace(position=self.seen_by(seat), seat=seat)
+        if seat == self.seat:
+            return self
+        return tuple.__new__(type(self), (self.position.flipped(), seat, *self[2:]))
 
     def after_play(self, after: Position) -> Self:
         """The state once the player on roll has left the checkers like this."""

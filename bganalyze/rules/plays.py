@@ -209,8 +209,8 @@ def plainly_legal(position: Position, dice: Dice, play: Sequence[Step]) -> Posit
         origin, target = step.origin, step.target
         if not mover[origin] or (mover[BAR] and origin != BAR):
             return None
-        if origin - target in unplayed:
-            unplayed.remove(origin - target)
+        if (pips := origin - target) in unplayed:
+            unplayed.remove(pips)
         elif not _spend_other_dice(step, unplayed, mover, opponent):
             return None
         if target == OFF:

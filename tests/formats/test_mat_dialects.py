@@ -1,5 +1,7 @@
 """Each way in which an exporter or a person writes a transcript."""
 
+from dataclasses import replace
+
 import pytest
 
 from bganalyze.formats.mat import syntax
@@ -180,18 +182,25 @@ def test_a_galaxy_match_to_16_with_one_game_is_a_jacoby_money_game():
 
 
 def test_plain_rows_read_as_they_would_one_cell_at_a_time():
-    text = (SAMPLES / "matches/amber-cobalt.mat").read_text()
-    # A remark at the end of a row keeps it out of a PLAIN_ROWS token.
+    text = (SAMPLES / "matches/amber-cobalt.mat").read_text().replace("Game 2", "GAME 2")
+    # A remark at the end of a row keeps it out of a plain token.
     remarked = "\n".join(line + " ;" * (")" in line or "Wins" in line) for line in text.split("\n"))
 
     def kinds(text):
         return {token.type for tokens in syntax.split_transcript(text)[1].games for token in tokens}
 
-    def entries(text):
-        return [game.entries for game in match_of(text).record.games]
+    def games(text):
+        return [replace(game, comments=[]) for game in match_of(text).record.games]
 
-    assert "PLAIN_ROWS" in kinds(text) - kinds(remarked)
-    assert entries(text) == entries(remarked)
+    assert {"PLAIN_GAME", "PLAIN_ROWS"} <= kinds(text) - kinds(remarked)
+    assert games(text) == games(remarked)
+
+
+def test_ratings_on_a_score_line_belong_to_that_match_alone():
+    rated = CLEAN.replace("Ann : 0", "Ann,1650 : 0")
+    with_no_score_line = "\n".join(line for line in CLEAN.split("\n") if "Bob" not in line)
+    matches = matches_of(rated + with_no_score_line + CLEAN)
+    assert [match.record.tag("Player 1 Elo") for match in matches] == ["1650", "", ""]
 
 
 @pytest.mark.parametrize("line", ["Gmae 1", "Game one", "Game 1.", "Game #1", "Game 1 of 3", ""])

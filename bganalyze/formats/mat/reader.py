@@ -9,16 +9,14 @@ from operator import attrgetter
 
 from lark import Token
 
-from bganalyze.diagnostics import Code, Diagnostic, Span, UnreadableError, found
+from bganalyze.diagnostics import Code, Span, UnreadableError, found
 from bganalyze.formats import limits
 from bganalyze.formats.mat.syntax import (
-    GameLine,
     MatchText,
-    ScoreLine,
     SetPosition,
     Tag,
     read_cell,
-    read_plain_rows,
+    read_plain_lines,
     read_score_line,
     read_strictly,
     read_tag,
@@ -48,7 +46,7 @@ _PLACED_COMMENT = re.compile(r"\[Game (\d{1,9}), Move (\d{1,9}): (.*)\]", re.IGN
 
 def read_mat(text: str) -> list[Record]:
     lines = lines_within_limits(text)
-    reader = GameReader(lines, Columns(text, lines))
+    reader = GameReader(text, lines)
     records = []
     heading: list[Token] = []
     matches = split_transcript(text)
@@ -125,16 +123,13 @@ def _read_match(
     record = Record(format="mat", lines=lines)
     for token in heading:
         _read_heading_line(record, token)
+    reader.record = record
     for tokens in match.games:
         record.games.append(reader.read(tokens, record.games[-1].number + 1 if record.games else 1))
-    record.diagnostics, reader.diagnostics = reader.diagnostics, []
     place_comments(record)
     # The Player 1 tag is the right column in some files, so the seats come from the score line.
     named = (game.players for game in record.games if game.players)
     record.players = next(named, None) or (record.tag("Player 1"), record.tag("Player 2"))
-    for seat in SEATS:
-        if reader.ratings[seat]:
-            record.tags.setdefault(f"Player {seat + 1} Elo", reader.ratings[seat])
     try:
         record.rules = _read_rules(match, record)
     except UnreadableError as error:  # the file's other matches can still be read
@@ -165,11 +160,10 @@ def place_comments(record: Record) -> None:
 
 
 def _read_rules(match: MatchText, record: Record) -> Rules:
-    if match.length_line is None and match.games[0][0].type == "NAMES_LINE":
-        return rules_from_tags(0, record.tags)  # a one-game export is a game for money
     if match.length_line is None:
-        message = 'a line such as "7 point match" must come before the first game'
-        record.diagnostics.append(found(Code.MISSING_LENGTH, message, record.games[0].span))
+        if match.games[0][0].type != "NAMES_LINE":  # a one-game export is a game for money
+            message = 'a line such as "7 point match" must come before the first game'
+            record.diagnostics.append(found(Code.MISSING_LENGTH, message, record.games[0].span))
         return rules_from_tags(0, record.tags)
     record.length_span = span_of(match.length_line)
     length = read_strictly("length_line", match.length_line.value)
@@ -194,13 +188,12 @@ def _comment_text(token: Token) -> str:
 
 
 class GameReader:
-    """Reads the games of one file. Faults of layout go to `diagnostics`."""
+    """Reads the games of one file."""
 
-    def __init__(self, lines: Sequence[str], columns: "Columns") -> None:
-        self._lines = lines
-        self._columns = columns
-        self.diagnostics: list[Diagnostic] = []
-        self.ratings = ("", "")
+    record: Record  # the match in hand, which takes the faults of layout and the ratings
+
+    def __init__(self, text: str, lines: Sequence[str]) -> None:
+        self._lines, self._columns = lines, Columns(text, lines)
         self._unreadable = 0
 
     def read(self, tokens: list[Token], expected_number: int) -> GameRecord:
@@ -209,8 +202,8 @@ class GameReader:
         self._last_line = tokens[-1].end_line
         for _, group in groupby(tokens, attrgetter("end_line")):
             row = list(group)
-            if row[0].type == "PLAIN_ROWS":
-                for cell in read_plain_rows(row[0], game.entries):
+            if row[0].type in ("PLAIN_GAME", "PLAIN_ROWS"):
+                for cell in read_plain_lines(row[0], game):
                     self._add(game, cell, self._columns.seat(self._before(cell), self._margin))
                 continue
             comment = row.pop() if row[-1].type in ("COMMENT", "TAG") else None
@@ -228,10 +221,7 @@ class GameReader:
         return self._line(token)[: (token.column or 1) - 1]
 
     def _read_line(self, game: GameRecord, row: list[Token]) -> None:
-        if row[0].type == "NAMES_LINE":
-            game.players = _two_names(row[0])
-            return
-        if row[0].type in ("GAME_LINE", "SCORE_LINE"):
+        if row[0].type in ("GAME_LINE", "SCORE_LINE", "NAMES_LINE"):
             self._read_title(game, row[0])
             return
         if not game.entries and row[0].type == "CELL" and len(row) == 1:
@@ -242,7 +232,7 @@ class GameReader:
         for number, cells in enumerate(self._split_at_row_numbers(row)):
             if number == 1:
                 message = "a second row starts on this line"
-                self.diagnostics.append(found(Code.JOINED_ROWS, message, span_of(cells[0])))
+                self.record.diagnostics.append(found(Code.JOINED_ROWS, message, span_of(cells[0])))
             self._add_row(game, self._by_column(cells))
 
     def _by_column(self, cells: list[Token]) -> list[list[Token]]:
@@ -291,7 +281,7 @@ class GameReader:
             limits.refuse_above(limits.UNREADABLE_CELLS, self._unreadable, what, entry.span)
         if isinstance(entry, UnreadableEntry) and self._is_stray(game, token):
             message = f"{excerpt(token)} belongs to no game; start a remark with a semicolon"
-            self.diagnostics.append(found(Code.STRAY_TEXT, message, entry.span))
+            self.record.diagnostics.append(found(Code.STRAY_TEXT, message, entry.span))
             game.comments.append(Comment(len(game.entries), str(token)))
         elif seat is None and isinstance(entry, ResultEntry | ResignationEntry):
             game.entries.append(replace(entry, seat=None))
@@ -310,17 +300,19 @@ class GameReader:
         return RIGHT if is_opening and token.line != self._last_line else LEFT
 
     def _read_title(self, game: GameRecord, token: Token) -> None:
-        is_game_line = token.type == "GAME_LINE"
-        title = read_strictly("game_line", token.value) if is_game_line else read_score_line(token)
-        if isinstance(title, GameLine):
-            game.number, game.crawford = title
-        elif isinstance(title, ScoreLine):
+        if token.type == "NAMES_LINE":
+            game.players = _two_names(token)
+        elif token.type == "GAME_LINE" and (heading := read_strictly("game_line", token.value)):
+            game.number, game.crawford = heading
+        elif token.type == "SCORE_LINE" and (title := read_score_line(token)):
             game.players, game.score, game.score_span = title.players, title.score, span_of(token)
             game.crawford = game.crawford if title.crawford is None else title.crawford
-            self.ratings = title.ratings
+            for seat in SEATS:
+                if title.ratings[seat]:
+                    self.record.tags.setdefault(f"Player {seat + 1} Elo", title.ratings[seat])
         else:
             message = f"{excerpt(token)} is not a game number or a score line"
-            self.diagnostics.append(found(Code.UNREADABLE, message, span_of(token)))
+            self.record.diagnostics.append(found(Code.UNREADABLE, message, span_of(token)))
 
     def _read_comment(self, game: GameRecord, token: Token) -> None:
         text = _comment_text(token)

@@ -33,18 +33,12 @@ EntryMaker: TypeAlias = Callable[..., Entry | None]
 
 _SIZES = {win.name.lower(): win for win in Win} | {"normal": Win.SINGLE}
 _SCORE = re.compile(r":[ \t]*([0-9]{1,9})(?!\S)")
-_PLAIN_NAME = re.compile(r"\w[\w .'-]*")
 
 
 class MatchText(NamedTuple):
     length_line: Token | None
     heading: list[Token]
     games: list[list[Token]]
-
-
-class GameLine(NamedTuple):
-    number: int
-    crawford: bool | None
 
 
 class ScoreLine(NamedTuple):
@@ -114,8 +108,8 @@ class _Builder(Transformer[Token, Any]):
     def length_line(self, parts: list[Token]) -> int:
         return _number(parts) or 0
 
-    def game_line(self, parts: list[Token]) -> GameLine:
-        return GameLine(int(parts[0]), _crawford(parts[1:]))
+    def game_line(self, parts: list[Token]) -> tuple[int, bool | None]:
+        return int(parts[0]), _crawford(parts[1:])
 
     def score_line(self, parts: list[Token | None]) -> ScoreLine:
         left, left_rating, left_score, marker, right, right_rating, right_score, *markers = (
@@ -157,14 +151,12 @@ def split_transcript(text: str) -> list[MatchText]:
 
 
 def read_score_line(text: str) -> ScoreLine | None:
-    """The lines of one match differ only in their scores, so the rest is parsed once at most."""
+    """The lines of one match differ only in their scores, so the rest is parsed just once."""
     pieces = _SCORE.split(text)
     if len(pieces) != 5:
         return cast(ScoreLine | None, read_strictly("score_line", text))
     left, left_score, right, right_score, marker = map(str.strip, pieces)
     score = int(left_score), int(right_score)
-    if not marker and _PLAIN_NAME.fullmatch(left) and _PLAIN_NAME.fullmatch(right):
-        return ScoreLine((left, right), ("", ""), score, None)
     line: ScoreLine | None = read_strictly("score_line", f"{left} : 0 {right} : 0 {marker}".strip())
     return line and line._replace(score=score)
 
@@ -199,12 +191,12 @@ def _read_roll(text: str) -> tuple[Dice, Steps, NoPlay | None]:
     return (dice, (), play) if isinstance(play, NoPlay) else (dice, play, None)
 
 
-def read_plain_rows(token: Token, entries: list[Entry]) -> Iterator[Token]:
-    """Add the rows of two cells to `entries`, and yield each cell that is alone on its line.
-
-    The token starts at the end of the line above its first row.
-    """
-    for number, row in enumerate(token.split("\n"), token.line or 1):
+def read_plain_lines(token: Token, game: GameRecord) -> Iterator[Token]:
+    """Add a plain title and rows to the game, but yield each cell that is alone on its line."""
+    rows, entries = enumerate(token.split("\n"), token.line or 1), game.entries
+    if token.type == "PLAIN_GAME":
+        _read_plain_title(token, next(rows)[1], next(rows)[1], game)
+    for number, row in rows:
         left, right = row.find(":") + 1 - DICE_WIDTH, row.rfind(":") + 1 - DICE_WIDTH
         if left == right:  # it is not a row of two rolls
             starts = [start.start() for start in _PLAIN_CELL.finditer(row)]
@@ -216,6 +208,15 @@ def read_plain_rows(token: Token, entries: list[Entry]) -> Iterator[Token]:
             left, right = starts
         entries.append(_plain_cell(row[left:right].rstrip(), LEFT, number, left + 1))
         entries.append(_plain_cell(row[right:].rstrip(), RIGHT, number, right + 1))
+
+
+def _read_plain_title(token: Token, game_line: str, score_line: str, game: GameRecord) -> None:
+    line, column, text = token.line or 1, token.column or 1, score_line.strip()
+    left, middle, right_score = text.split(":")
+    left_score, right = middle.split(maxsplit=1)
+    game.number, game.span = int(game_line.split()[1]), Span(line, column, len(game_line))
+    game.players, game.score = (left.rstrip(), right.rstrip()), (int(left_score), int(right_score))
+    game.score_span = Span(line + 1, score_line.index(text) + 1, len(text))
 
 
 def _plain_cell(text: str, seat: Seat, line: int, column: int) -> Entry:
