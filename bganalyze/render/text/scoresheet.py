@@ -24,25 +24,40 @@ _COLUMNS = (
 )
 
 
-def score_line(match: Match, style: Styler) -> str:
-    """`final.mat: Ann 7-2 Bob, match to 7, won by Ann; valid`."""
-    if not match.is_readable:
-        return one_line(match.path, match.diagnostics[0], style) + "\n"
+def headline(match: Match) -> str:
+    """`Ann 7-2 Bob, match to 7`."""
     terms = f"match to {match.length}" if match.length else "money session"
-    headline = f"{match.name(LEFT)} {write_score(match.score)} {match.name(RIGHT)}, {terms}"
-    result = "unfinished" if match.length else count_of(len(match.games), "game")
+    return f"{match.name(LEFT)} {write_score(match.score)} {match.name(RIGHT)}, {terms}"
+
+
+def verdict(match: Match) -> str:
+    errors = len(match.errors)
     if match.winner is not None:
         result = f"won by {match.name(match.winner)}"
-    verdict = "valid" if match.valid else f"the record has {count_of(len(match.errors), 'error')}"
-    status = style(safe(f"{result}; {verdict}"), "green" if match.valid else "red")
-    return f"{style(safe(match.path), 'bold')}: {safe(headline)}, {status}\n"
+    else:
+        result = "unfinished" if match.length else count_of(len(match.games), "game")
+    return f"{result}; " + (f"the record has {count_of(errors, 'error')}" if errors else "valid")
+
+
+def score_line(match: Match, style: Styler) -> str:
+    if not match.is_readable:
+        return one_line(match.path, match.diagnostics[0], style) + "\n"
+    status = style(safe(verdict(match)), "green" if match.valid else "red")
+    return f"{style(safe(match.path), 'bold')}: {safe(headline(match))}, {status}\n"
+
+
+def games_table(match: Match) -> Table:
+    return Table("scoresheet", _COLUMNS, [_game_row(match, game) for game in match.games])
 
 
 def scoresheet(match: Match, style: Styler) -> str:
     if not match.is_readable:
         return score_line(match, style)
-    games = Table("scoresheet", _COLUMNS, [_game_row(match, game) for game in match.games])
-    parts = score_line(match, style), text_table(games, style) + "\n", concise(match, style)
+    parts = (
+        score_line(match, style),
+        text_table(games_table(match), style) + "\n",
+        concise(match, style),
+    )
     return "\n".join(filter(None, parts))
 
 
