@@ -33,6 +33,7 @@ _TOTAL = re.compile(
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
+_PAST_YEARS = re.compile(r"(?i)honou?rs|history|past ?winners")  # as a worksheet's name
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
@@ -80,7 +81,8 @@ def find_listings(
             continue
         tops += grid[: headings.ROWS_TO_FIND_THE_HEADER]
         page = _Page(name, headings.with_pairings_split(grid), explained, event.stages)
-        found = [] if is_hidden and not event.worksheet else list(page.listings())
+        is_aside = (is_hidden or _PAST_YEARS.fullmatch(name)) and not event.worksheet
+        found = [] if is_aside else list(page.listings())
         listings += found
         jottings += [*page.jottings(), *marks] if found or name else []
         if found and not name:  # this separator fits the file

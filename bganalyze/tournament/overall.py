@@ -56,7 +56,7 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
         if len(last) == 1:
             return last[0]
     # Tables that most of the players are in are the legs of one league.
-    are_legs = all(2 * len(s.players) > len(in_tables) for s in stages) and not draws
+    are_legs = all(2 * len(s.players) > len(in_tables) and not s.lives for s in stages)
     is_a_pile = not draws and not any(match.row for stage in stages for match in stage.results)
     if not (are_legs or is_a_pile or _are_apart(rivals)):
         ends = places_of(result for stage in rivals for result in stage.results[-1:])

@@ -34,9 +34,10 @@ _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
 )
 _RESULTS = re.compile("WS+S|WWS|WSW|WNNW")  # the shapes of a row of results
-# A worksheet of this name may set two players side by side, and be no list of results.
+# A worksheet of this name may speak of players, and set two side by side, and hold no results.
 _NO_RESULTS = re.compile(
-    r"(?i)(player|entr|seed|prize|bracket|draw|group|standing|teilnehmer|spieler|setzliste)\w*"
+    r"(?i)(player|entr|seed|prize|bracket|draw|group|standing|teilnehmer|spieler|setzliste"
+    r"|payout|contact|member|preis|honou?r|past ?winner|history)\w*"
 )
 
 
@@ -162,10 +163,10 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
         rows, place = matches.get(jotting.place, []), jotting.place
         named = [words[word] for word in re.findall(r"\w+", jotting.text) if word in words]
         is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
+        is_a_pair &= not _NO_RESULTS.fullmatch(jotting.worksheet)
         is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
         if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
-            is_asked = asked and _goes_on(asked, jotting)
-            if not (is_asked or _NO_RESULTS.fullmatch(jotting.worksheet)):
+            if not (asked and _goes_on(asked, jotting)):
                 doubt = "this may be a match; if so, head its columns as those of the others"
                 answer = rule_on(place, Ruling.VOID, "it has no results")
                 yield Question(f"{place}: {doubt}", [answer])
@@ -219,7 +220,8 @@ def _is_harmless(
         if remark.says is Says.UNKNOWN:
             # A word or two among other cells belong to some other table.
             is_a_note = len(text.split()) > 2 or (len(wordy) <= 1 and not is_beside_a_name)
-            is_serious = tells_of_one(note) or (is_among_results and is_a_note and "=" not in text)
+            is_serious = is_among_results and is_a_note and "=" not in text
+            is_serious |= tells_of_one(note) and not _NO_RESULTS.fullmatch(jotting.worksheet)
         else:
             is_a_key = "=" in text and remark.says is not Says.IN_DOUBT  # such as "w/o = walkover"
             is_serious = has_a_name or (is_among_results and not is_a_key)

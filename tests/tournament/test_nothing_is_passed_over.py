@@ -88,6 +88,8 @@ ASKED = {
     "two scores that differ": ("Home,Away,Score 1,Score 2,Result\nA,B,5,2,5-3", "as written"),
     "a table above that is not understood": (lines(f",X,Y,Z | Ed,-,5-1,5-2 | Flo,1-5,-,5-0 | Gus,2-5,0-5,- |  | {CUP}"), "no results"),
     "league points for more than the win": ("Home,Away,Score,Points\nA,B,5-2,2\nA,C,5-1,1\nB,C,3-5,0", "pr_points"),
+    "a table beside a cup": (tabs(Cup=CUP, Old="Winner,Loser\nBob,Zed\nCy,Ann"), "Cup.main"),
+    "groups that are not understood": (tabs(Cup=CUP, Groups="Ann,5-1,Ed"), "no results"),
     "a substitute": (sheet(*LEAGUE[:3], "2,Ed (for Bob),Di", *LEAGUE[4:]), "one player"),
     "a side draw in unknown words": (sheet(*EIGHT, "Hopea 1,H,E", "Hopea 1,G,F", "Hopea 2,G,H"), "side draw"),
     "a side draw with no name": (sheet(*EIGHT, "2,H,E", "2,G,F", "3,G,H"), '"double-knockout"'),
@@ -147,6 +149,7 @@ UNASKED = {
     "a club for each player": "Sieger,Verein,Verlierer,Verein | Ann,Köln,Di,Bonn | Bob,Köln,Cy,Bonn | Ann,Köln,Bob,Köln",
     "a second page": f"{sheet(*SEMIS)} |  | League cup continued | {sheet('Final,Ann,Bob')}",
     "a total for each player": "Player,Opponent,Result | Ann,Di,W | Ann,Bob,W | Ann total,2 wins | Bob,Cy,W",
+    "past winners and contacts": tabs(Cup=CUP, Honours="Year,Winner,Runner-up\n2024,Bob,Ann", Contacts="Cy,shares a car with Di"),
     "a qualifier on its own tab": tabs(Qualifying=sheet("1,Ann,Ed"), Cup=CUP),
 }  # fmt: skip
 
