@@ -64,7 +64,10 @@ class _Origin(NamedTuple):
 
 
 class Archive:
-    """Matches are known by their place in `matches`. If it `is_shared`, paths there are labels."""
+    """Making one reads and replays the whole batch. `reviews` and `rated` then rate its matches.
+
+    Matches are known by their place in `matches`. If it `is_shared`, paths there are labels.
+    """
 
     def __init__(
         self,
@@ -129,6 +132,7 @@ class Archive:
         return b"" if content is None else key_of(content, self._batch.reading)
 
     def _match(self, place: int) -> Match:
+        """As `_kept` put it aside, or read afresh if the cache had its rows."""
         source, content, number = self._origins[place]
         if waiting := content and self._store.waiting("rows", key_of(content, number)):
             match: Match = pickle.loads(zlib.decompress(waiting))
@@ -161,7 +165,7 @@ class Archive:
     def rated(self, places: Collection[int]) -> dict[int, RatedRows]:
         """Of those that are readable."""
         wanted = [at for at in sorted(places) if self.rater and self.summaries[at].is_readable]
-        rated = {at: self._noted(at, rows) for at in wanted if (rows := self._stored_rows(at))}
+        rated = {at: self._noted(at, rows) for at in wanted if (rows := self._cached_rows(at))}
         new = [at for at in wanted if at not in rated]
         return rated | {at: rows for at, _, rows in self.reviews(new)}
 
@@ -174,15 +178,15 @@ class Archive:
         """Whole, by the place of each one's match and its own number there."""
         found = {}
         for place, own in groupby(sorted(references), itemgetter(0)):
-            rows = self._stored_rows(place)
-            stored = self.rater.stored(rows.review_key) if self.rater and rows else None
-            whole = (stored or self._again(place)).decisions
+            rows = self._cached_rows(place)
+            cached = self.rater.cached(rows.review_key) if self.rater and rows else None
+            whole = (cached or self._again(place)).decisions
             lines = self.part(place, "details")["line"].tolist()
             for _, number in own:
                 found[place, number] = replace(whole[number], line=lines[number] or None)
         return [found[each] for each in references]
 
-    def _stored_rows(self, place: int) -> RatedRows | None:
+    def _cached_rows(self, place: int) -> RatedRows | None:
         return unpack(RatedRows, self._store.get("rows", self._name(place, "totals")))
 
     def _again(self, place: int) -> Review:

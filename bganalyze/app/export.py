@@ -12,7 +12,7 @@ from bganalyze.engine.evaluation import SAME_EQUITY
 from bganalyze.engine.method import EngineName, RatingMethod
 from bganalyze.equity.values import Candidate, CubeEvaluation, StoredAnalysis
 from bganalyze.errors import InputError
-from bganalyze.formats.registry import write_file
+from bganalyze.formats.registry import FORMATS, write_file
 from bganalyze.formats.replayed import RatedTurn, ReplayedGame, turns_in
 from bganalyze.formats.sources import Source, archive_holding
 from bganalyze.record import (
@@ -38,8 +38,6 @@ from bganalyze.rules.position import Position
 from bganalyze.rules.score import Ending, Outcome
 from bganalyze.runtime.saving import refuse_to_overwrite, save
 
-# Who made the analysis in a file that does not say.
-_ANALYSTS = {"xg": "eXtreme Gammon", "sgf": "GNU Backgammon", "bgf": "BGBlitz"}
 UNNAMED = "an unnamed program"
 
 
@@ -99,7 +97,8 @@ def _waiting(match: Match, game: Game, method: RatingMethod | None) -> RatedTurn
 
 
 def _analyst_of(record: Record | None) -> str:
-    return (record and (record.analyst or _ANALYSTS.get(record.format or ""))) or UNNAMED
+    usual = {format.name: format.analyst for format in FORMATS}
+    return (record and (record.analyst or usual.get(record.format or ""))) or UNNAMED
 
 
 def _credit(method: RatingMethod, source: Record | None = None) -> str:

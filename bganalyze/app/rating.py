@@ -42,7 +42,7 @@ class Analysis(NamedTuple):
 class _Job(NamedTuple):
     match: Match
     key: bytes  # in the store
-    stored: Analysis | None
+    cached: Analysis | None
 
 
 @dataclass(frozen=True)
@@ -68,23 +68,23 @@ class Rater:
         prepare, done = cache(self.method.prepare), 0
 
         def job_for(match: Match) -> _Job:
-            stored = self.stored(key := self._key(match))
-            if not stored and workers.count > 1:
+            cached = self.cached(key := self._key(match))
+            if not cached and workers.count > 1:
                 prepare()
-            return _Job(match, key, stored)
+            return _Job(match, key, cached)
 
         with self.progress(count) as show:
             work = partial(_analyse, self.method)
             if not workers.are_elsewhere:  # from where progress within a match cannot be shown
                 work = partial(work, on_progress=lambda share: show(done + share))
-            for job, result in workers.run(work, map(job_for, matches), known=attrgetter("stored")):
-                analysis = job.stored or self._kept(job.key, result)
+            for job, result in workers.run(work, map(job_for, matches), known=attrgetter("cached")):
+                analysis = job.cached or self._kept(job.key, result)
                 show(None)
                 yield analysis.review(job.match, self.method), job.key
                 done += 1
                 show(done)
 
-    def stored(self, key: bytes) -> Analysis | None:
+    def cached(self, key: bytes) -> Analysis | None:
         return unpack(Analysis, self.store.get("decisions", key)) if key else None
 
     def _kept(self, key: bytes, found: Analysis | Failure) -> Analysis:

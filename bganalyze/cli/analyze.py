@@ -29,7 +29,7 @@ class AnalyzeCommand(StudyOptions):
 
         extension, method = self.table_extension(self.format), self.method()
         top = _MISTAKES_IN_TEXT if self.top is None and extension == "txt" else self.top
-        archive = self.archive(method, extension)
+        archive = self.read_archive(method, extension)
         reviews = review_archive(archive, self.players, self.min_loss, top)
         if extension == "json":
             self.send(json_stream(to_json(review_json(r.review, r.mistakes)) for r in reviews))

@@ -68,7 +68,7 @@ class StudyOptions(ArchiveOptions):
             self.people = load_aliases(self.aliases)
         self.players = [self.people.person(name) for name in self.player or ()]
 
-    def archive(self, method: RatingMethod | None, extension: str) -> "Archive":
+    def read_archive(self, method: RatingMethod | None, extension: str) -> "Archive":
         from bganalyze.app.archive import SHARED_FORMATS, Archive
 
         rater = self.rater(method) if method else None

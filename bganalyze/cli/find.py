@@ -88,7 +88,7 @@ class FindCommand(StudyOptions, PeriodOptions):
             form = EXTENSIONS.get(self.format, self.format.value)
         filters = read_filters(vars(self), self.people, self._position())
         method, top = self.method(), _USUAL_TOP.get(form) if self.top is None else self.top
-        found = find_decisions(self.archive(method, form), filters, top)
+        found = find_decisions(self.read_archive(method, form), filters, top)
         if self.output and form == "zip":
             from bganalyze.app.export import problem_set, save_problems
 

@@ -56,7 +56,7 @@ class ReportCommand(StudyOptions, PeriodOptions, SiteOptions):
             content = archive_site(archive, players, self.min_loss)
             publish(site, archive_pages(content, site.matches, self.audit, players))
             return
-        archive = self.archive(method, extension)
+        archive = self.read_archive(method, extension)
         find = find_command(self, archive.is_shared) if method else ()
         built = report_archive(
             archive, specs, players, self.min_loss, find, period=period, split=day

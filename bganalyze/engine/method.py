@@ -1,7 +1,7 @@
 """Chooses an engine, names the method behind a result, and has it evaluate turns.
 
-An engine is a module of this package with one function, `evaluate(turns, level)`. It is imported
-on first use, so that no other command pays for it.
+An engine is a module of this package with `evaluate(turns, level)` and `version()`, and a name and
+a title below. It is imported on first use, so that no other command pays for it.
 """
 
 from collections.abc import Sequence
@@ -107,7 +107,8 @@ def _engine(name: EngineName) -> Any:
 
 def engine_version(name: EngineName) -> str:
     """Raises `EngineError`, which says what to do, if this machine cannot run the engine."""
-    return str(_engine(name).version()) if name in (EngineName.SAGE, EngineName.GNUBG) else VERSION
+    is_ours = name in (EngineName.BUILTIN, EngineName.STORED)
+    return VERSION if is_ours else str(_engine(name).version())
 
 
 def choose_method(engine: EngineName | None, level: Level) -> RatingMethod:

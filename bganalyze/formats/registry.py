@@ -41,6 +41,7 @@ class Format:
     read: Callable[[bytes, str | None], list[Record]]  # the second is the user's --encoding
     write: Callable[[Sequence[Record], Notation], str] | None = None
     pack: Callable[[Record], bytes] | None = None  # in place of `write`: binary, and one match
+    analyst: str = ""  # who made the analysis in a file that does not say
     holds_analysis: bool = False  # its writer takes a record of `ReplayedGame`s
     losses: Callable[[Record], Iterable[str]] = lambda record: ()  # what its writer cannot keep
     edit: Callable[..., Any] | None = None  # like `edits_for`, so that `fix` can mend the file
@@ -58,6 +59,7 @@ _BGF = re.compile(r'\s*\{[^\n{]{0,200}"format"\s*:\s*"BGF"').match
 FORMATS = (
     Format(
         name="xg",
+        analyst="eXtreme Gammon",
         suffixes=(".xg", ".xgp"),
         recognises=_XG,
         is_surely=_XG,
@@ -78,10 +80,11 @@ FORMATS = (
     ),
     Format(
         name="bgf",
+        analyst="BGBlitz",
         suffixes=(".bgf",),
         recognises=_BGF,
         is_surely=_BGF,
-        read=lambda data, _: _load("bgf").read_bgf(data),
+        read=lambda data, _: _load("bgf.reader").read_bgf(data),
     ),
     Format(
         name="json",
@@ -93,6 +96,7 @@ FORMATS = (
     ),
     Format(
         name="sgf",
+        analyst="GNU Backgammon",
         suffixes=(".sgf",),
         recognises=has_a_tree,
         is_surely=re.compile(r"\bGM\[6\]", re.IGNORECASE).search,

@@ -192,6 +192,7 @@ def board_array(position: Position | None) -> NDArray[np.uint8]:
 
 
 def roll_code(dice: Dice | None) -> int:
+    """A decision's `roll`: 64 for a six and a four, and 0 for a cube decision."""
     return int(write_dice(high_first(dice))) if dice else 0
 
 

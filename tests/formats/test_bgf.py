@@ -5,8 +5,8 @@ import pytest
 
 from bganalyze.engine.stored import stored_evaluation
 from bganalyze.formats import limits
-from bganalyze.formats.bgf import read_content
-from bganalyze.formats.smile import decode_smile
+from bganalyze.formats.bgf.reader import read_content
+from bganalyze.formats.bgf.smile import decode_smile
 from bganalyze.review.decisions import decisions_of
 from bganalyze.review.turns import ratable_turns
 from bganalyze.rules.position import Variant

@@ -12,8 +12,8 @@ from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.equity.match_table import EquityScale, equity_scale
 from bganalyze.equity.values import ROLLOUT, Candidate, Chances, CubeEvaluation, Depth, ply
 from bganalyze.formats import binary, dates, limits
+from bganalyze.formats.bgf.smile import MAGIC, decode_smile
 from bganalyze.formats.binary import DamageError
-from bganalyze.formats.smile import MAGIC, decode_smile
 from bganalyze.formats.text import lines_of
 from bganalyze.record import (
     CUBE_ENTRIES,
