@@ -207,6 +207,7 @@ class Record:
 
     @property
     def has_analysis(self) -> bool:
+        """Whether any game or entry has some. Not every kind of either has the field."""
         parts = chain(self.games, *(game.entries for game in self.games))
         return any(map(getattr, parts, repeat("analysis"), repeat(None)))
 

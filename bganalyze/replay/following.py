@@ -68,26 +68,26 @@ def _is_between_turns(game: Progress) -> bool:
 
 
 def ordinary_turns(
-    state: GameState, entries: Sequence[Entry], start: int
+    run_start: GameState, entries: Sequence[Entry], start: int
 ) -> tuple[list[Move], GameState]:
     """The run of plainly legal turns from `start` on, and the state after it.
 
-    Nearly all of a record is such runs, and a state for every turn would cost too much. A property
-    test holds this loop to `GameState.apply`.
+    Nearly all of a record is such runs, and a state for every turn would cost too much, so each
+    move refers to the run's first. A property test holds this loop to `GameState.apply`.
     """
-    moves, before, seat = [], state.position, state.seat
-    checkers, new = sum(before.mover), tuple.__new__
+    moves, before, seat = [], run_start.position, run_start.seat
+    checkers, is_legal, is_sure = sum(before.mover), True, True
+    new = tuple.__new__  # builds a named tuple from its fields in half the time of its class
     for roll in islice(entries, start, None):
         if type(roll) is not RollEntry or roll.seat != seat or roll.illegal_board:
             break
-        after = plainly_legal(before, roll.dice, roll.play)
-        if after is None:
+        if (after := plainly_legal(before, roll.dice, roll.play)) is None:
             break
-        moves.append(new(Move, (roll, state, before, after, True, True)))
+        moves.append(new(Move, (roll, run_start, before, after, is_legal, is_sure)))
         if after.mover[OFF] == checkers:
-            return moves, state.turned_to(seat).after_play(after)
+            return moves, run_start.turned_to(seat).after_play(after)
         before, seat = new(Position, (after.opponent, after.mover)), 1 - seat
-    return moves, new(GameState, (before, seat, *state[2:]))
+    return moves, new(GameState, (before, seat, *run_start[2:]))
 
 
 def _turns_with_no_board(

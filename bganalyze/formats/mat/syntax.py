@@ -146,8 +146,7 @@ def read_tag(token: Token) -> Tag:
 
 def split_transcript(text: str) -> list[MatchText]:
     """Level 1. The first item is whatever comes before the first length line."""
-    matches: Any = _parser().parse(text, start="transcript")
-    return list(matches)
+    return cast(list[MatchText], _parser().parse(text, start="transcript"))
 
 
 def read_score_line(text: str) -> ScoreLine | None:
@@ -199,11 +198,11 @@ def read_plain_lines(token: Token, game: GameRecord) -> Iterator[Token]:
     for number, row in rows:
         left, right = row.find(":") + 1 - DICE_WIDTH, row.rfind(":") + 1 - DICE_WIDTH
         if left == right:  # it is not a row of two rolls
-            starts = [start.start() for start in _PLAIN_CELL.finditer(row)]
+            starts = [cell.start() for cell in _PLAIN_CELL.finditer(row)]
+            if len(starts) == 1:
+                kind = "ROLL" if ":" in row else "CELL"
+                yield Token(kind, row[starts[0] :].rstrip(), line=number, column=starts[0] + 1)
             if len(starts) < 2:
-                for start in starts:
-                    kind = "ROLL" if ":" in row else "CELL"
-                    yield Token(kind, row[start:].rstrip(), line=number, column=start + 1)
                 continue
             left, right = starts
         entries.append(_plain_cell(row[left:right].rstrip(), LEFT, number, left + 1))
@@ -222,8 +221,7 @@ def _read_plain_title(token: Token, game_line: str, score_line: str, game: GameR
 def _plain_cell(text: str, seat: Seat, line: int, column: int) -> Entry:
     span = tuple.__new__(Span, (line, column, len(text)))  # half the time of Span()
     if ":" not in text:
-        cube_action: Entry = read_strictly("cell", text)(seat=seat, span=span)
-        return cube_action
+        return cast(Entry, read_strictly("cell", text)(seat=seat, span=span))
     dice, play, no_play = _read_roll(text)
     return RollEntry(seat, dice, play, span, no_play)
 
