@@ -1,24 +1,27 @@
 """Divides an event's matches into stages."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, takewhile
+from itertools import chain, groupby, permutations, takewhile
 from pathlib import PurePath
 from typing import TypeAlias
 
-from bganalyze.tournament.event import Event
+from bganalyze.tournament.draw import PLAYERS_TO_A_SLIP
+from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.labels import (
     BracketSide,
     Naming,
     Role,
+    is_lesser,
     role_of,
     round_key,
     round_keys,
     stage_and_round,
     stage_key,
 )
-from bganalyze.tournament.order import DrawRules
+from bganalyze.tournament.order import DrawRules, rounds_as_named
 from bganalyze.tournament.results import Result, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.shapes import shape_of
@@ -26,6 +29,8 @@ from bganalyze.tournament.shapes import shape_of
 Parts: TypeAlias = dict[str, list[Result]]  # the matches of each stage
 MAIN, QUALIFYING, PLAY_OFFS = "Main", "Qualifying", "Play-offs"  # for stages that nothing names
 _SMALLEST_GROUP, _LARGEST_GROUP = 3, 12
+_MOST_PARTS_OF_A_DRAW = 5  # its two brackets, its final, and consolations
+_WINNERS_SIDE = re.compile(r"(?i)winner|upper|undefeated|a[- ]side")
 
 
 def assign_declared(matches: Sequence[Result], event: Event, roster: Roster) -> None:
@@ -43,11 +48,22 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
     """A losers' bracket that stands where a stage would belongs to the only draw."""
     draws = {row.stage for row in rows if row.stage and role_of(row.stage) is not Role.CONSOLATION}
     unstaged, final = {row.key for row in rows if not row.stage}, round_key("final")
-    has_own_final = final in unstaged and any(key.side is BracketSide.LOSERS for key in unstaged)
     is_one_draw = len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN)
+    drawn = [row for row in rows if row.stage in draws]
+    has_losers = any(key.side is BracketSide.LOSERS for key in unstaged)
+    if is_one_draw and has_losers and len({row.pair for row in drawn}) == 1:
+        _name_the_finals(drawn)  # under a title such as "Championship"
+        for row in drawn:
+            row.stage = ""
+        return
     for row in rows:
         # Beside a plain "Final", the "Main final" is that of the winners' bracket.
-        if has_own_final and row.key == final and role_of(row.stage) is Role.MAIN:
+        if (
+            has_losers
+            and final in unstaged
+            and row.key == final
+            and role_of(row.stage) is Role.MAIN
+        ):
             row.round = "Winners' final"
         if is_one_draw and not row.stage and row.round and row.key.side:
             row.stage = min(draws)
@@ -135,7 +151,8 @@ def _number_rounds_on(matches: Sequence[Result]) -> None:
 def as_played(named: Parts, event: Event) -> Parts:
     """The results may show that two named parts are one draw, or that one part is several."""
     parts: Parts = defaultdict(list)
-    for name, matches in _with_play_offs_apart(_with_first_rounds_joined(named, event), event):
+    joined = _with_losers_joined(_with_first_rounds_joined(named, event), event)
+    for name, matches in _with_play_offs_apart(joined, event):
         is_unnamed = name in (MAIN, QUALIFYING) and not event.terms_of(name).format
         groups = _groups_in(matches) if is_unnamed else []
         for number, group in enumerate(groups if len(groups) > 1 else [matches], 1):
@@ -163,6 +180,62 @@ def _with_first_rounds_joined(named: Parts, event: Event) -> Parts:
                 parts[draw] = parts.pop(name) + matches
                 break
     return parts
+
+
+def _with_losers_joined(parts: Parts, event: Event) -> Parts:
+    """A side draw whose winner is to meet the unbeaten player is a losers' bracket, by any name."""
+    own = [name for name in parts if not is_lesser(name)]
+    for draw, side in permutations(own, 2) if len(own) <= _MOST_PARTS_OF_A_DRAW else ():
+        # The final may be written with either bracket, or on its own.
+        upper, finals = _until_a_comeback(parts[draw])
+        beaten, played = {*losses_in(upper), ""}, list(chain(*rounds_as_named(parts[side])))
+        lower = _among(beaten, played)
+        others = (name for name in own if name not in (draw, side))
+        last = [name for name in others if len({match.pair for match in parts[name]}) == 1]
+        finals += chain(played[len(lower) :], *(parts[name] for name in last[:1]))
+        is_said = event.terms_of(draw).format is StageFormat.DOUBLE_KNOCKOUT
+        is_said |= any(_WINNERS_SIDE.match(match.round) for match in upper)
+        if lower and (_joins_them(finals, upper, lower) or (is_said and not finals)):
+            _name_the_sides(upper, lower)
+            _name_the_finals(finals)
+            rest = {name: own for name, own in parts.items() if name not in (side, *last[:1])}
+            return rest | {draw: upper + lower + finals}
+    return parts
+
+
+def _until_a_comeback(matches: Sequence[Result]) -> tuple[list[Result], list[Result]]:
+    """The matches between unbeaten players, and then the others."""
+    beaten: set[str] = set()
+    unbeaten, others = list[Result](), list[Result]()
+    for match in chain(*rounds_as_named(matches)):
+        (unbeaten if beaten.isdisjoint(match.players) else others).append(match)
+        beaten.update(match.losers)
+    return unbeaten, others
+
+
+def _among(players: set[str], matches: Sequence[Result]) -> list[Result]:
+    """Up to the first match that has anyone else."""
+    return list(takewhile(lambda match: match.pair <= players, matches))
+
+
+def _joins_them(finals: list[Result], upper: list[Result], lower: list[Result]) -> bool:
+    """Whether they are between the two draws' winners, after nearly all had a second life."""
+    first, second = set(players_in(upper)), set(players_in(lower))
+    winners = (first - losses_in(upper).keys()) | (second - losses_in(lower).keys())
+    is_for_all = len(first - second) <= 1 + len(first) // PLAYERS_TO_A_SLIP
+    return is_for_all and {match.pair for match in finals} == {frozenset(winners)}
+
+
+def _name_the_sides(upper: list[Result], lower: list[Result]) -> None:
+    for side, matches in ("Winners", upper), ("Losers", lower):
+        for match in matches:
+            if match.key.is_understood and not _WINNERS_SIDE.match(match.round):
+                match.round = f"{side} {match.round}"
+
+
+def _name_the_finals(finals: list[Result]) -> None:
+    for number, match in enumerate(chain(*rounds_as_named(finals))):
+        match.round = "Reset" if number else "Grand final"
 
 
 def _groups_in(matches: Sequence[Result]) -> list[list[Result]]:

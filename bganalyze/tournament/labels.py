@@ -92,9 +92,9 @@ _GRAND_FINAL = f"(?:grande?{_FINAL}|gf|super{_FINAL})"
 _RESET = f"(?:{_GRAND_FINAL}|{_FINAL}|bracket)?(?:reset|replay|ifnecessary)(?:match)?"
 _SIDES = {
     BracketSide.WINNERS: "(?:winners?|upper|undefeated|gewinner|sieger|gagnants|ganadores|vincenti"
-    "|winnaars|wb|ub|w)(?:bracket|side|seite)?",
+    "|winnaars|aside|wb|ub|w)(?:bracket|side|seite)?",
     BracketSide.LOSERS: "(?:losers?|lower|fighters?|verlierer|perdants|perdedores|perdenti"
-    "|verliezers|lb|l)(?:bracket|side|seite)?",
+    "|verliezers|bside|lb|l)(?:bracket|side|seite)?",
 }
 _PLAIN_FINAL = re.compile(rf"{_FINAL}\d?|f|championship")
 DECIDER = re.compile(

@@ -7,7 +7,7 @@ from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.findings import Findings, setting
 from bganalyze.tournament.labels import Role, is_lesser, names_a_time, role_of, stage_key
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
-from bganalyze.tournament.results import places_of
+from bganalyze.tournament.results import losses_in, places_of
 from bganalyze.tournament.stage import STILL_IN, Stage
 
 
@@ -109,11 +109,10 @@ def overall(
         return rank(results, event, ratings, entrants), how
     places = {standing.player: standing.rank for standing in main.standings}
     how, rest = f"The overall places are those of {main.name}.", set(entrants) - places.keys()
-    feeders = [stage for stage in stages if stage.players == set(entrants)]
-    if rest and len(feeders) == 1:
-        how += f" The other players follow in the order of {feeders[0].name}."
+    if rest and (feeder := _last_way_in(main, stages, rest)):
+        how += f" The other players follow in the order of {feeder.name}."
         shared: dict[int, int] = {}
-        for standing in (each for each in feeders[0].standings if each.player in rest):
+        for standing in (each for each in feeder.standings if each.player in rest):
             places[standing.player] = shared.setdefault(standing.rank, len(places) + 1)
     elif rest:
         how += f" The players who were not in it share place {len(places) + 1}."
@@ -126,6 +125,18 @@ def overall(
     for standing in standings:
         standing.status = statuses.get(standing.player, "")
     return standings, how
+
+
+def _last_way_in(main: Stage, stages: Sequence[Stage], rest: set[str]) -> Stage | None:
+    """The stage that everybody played, or a second chance that brought its losers to the main."""
+    firsts = [stage for stage in stages if stage.players == main.players | rest]
+    if len(firsts) != 1:
+        return None
+    returned = main.players & losses_in(firsts[0].results).keys() if firsts[0].lives == 1 else set()
+    seconds = (
+        s for s in stages if returned and s is not firsts[0] and s.players >= rest | returned
+    )
+    return next(seconds, firsts[0])
 
 
 def _is_a_lower_division(stage: Stage, stages: Sequence[Stage]) -> bool:

@@ -54,7 +54,7 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     names, answers = stage.doubts[:_MOST_PLACES_ASKED], []
     if stage.draw and stage.draw.order.coincidence is not None:
         answers.append(setting(["in_order"], True, "the rows are in the order of play"))
-    if stage.lives != 1 and stage.reason:
+    if is_assumed := stage.lives != 1 and bool(stage.reason):
         answers += _formats(stage, _TABLES)
         answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     unknown = [*dict.fromkeys(m.round for m in stage.results if m.key.naming is Naming.UNKNOWN)]
@@ -64,6 +64,8 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
+    if is_assumed:
+        doubt += ". If there is a side draw, name its stage on the sheet"
     found.ask(f"{rows}: {doubt}", *answers)
 
 

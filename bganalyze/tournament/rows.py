@@ -61,6 +61,7 @@ class _FreeColumn:
     kind: str
     heading: str = ""
     notes: Container[str] = ()  # the texts that mark an exception, and so must be understood
+    parts: Container[str] = ()  # the texts that give a match's round or stage
     cells: list[tuple[Result, str]] = field(default_factory=list)
     odd: str = ""  # its first note that is not understood
 
@@ -71,7 +72,14 @@ def _free_column(key: str, texts: Counter[str], rows: int) -> _FreeColumn:
     has_a_norm = 2 * max(rows - texts.total(), *texts.values()) > rows
     usual = {text for text, times in texts.items() if times >= _HABIT and 2 * times > rows}
     holds_notes = kind == "note" or (kind == UNKNOWN and has_a_norm)
-    return _FreeColumn(kind, heading, texts.keys() - usual if holds_notes else ())
+    column = _FreeColumn(kind, heading, texts.keys() - usual if holds_notes else ())
+    # As a status, "Final" only means that the match is over.
+    if kind == "note" and not heading.lower().startswith(("stat", "estado")):
+        column.parts = set(filter(_names_a_part, texts))
+    elif kind == UNKNOWN and any(re.fullmatch("(?i)finale?", text) for text in texts):
+        fitting = (text for text, times in texts.items() if times <= -round_key(text).order)
+        column.parts = set(filter(_names_a_part, fitting))
+    return column
 
 
 class RowReader:
@@ -114,10 +122,13 @@ class RowReader:
             if (text := cells.get(key, "")).lower() not in NOTHING and text != "0":
                 column.cells.append((row, text))
                 words += f";{text}"
-                if column.kind == "note" and _names_a_part(column.heading, text):
+                if text in column.parts:
                     headings += (text,)
                 else:
                     free.append((column, text))
+        # A match may go by its round, and not by a number.
+        if (label := cells.get("match", "")) and _names_a_part(label):
+            headings += (label,)
         row.stage, row.round = stage_and_round(headings, line.round)
         terms = _terms(cells.get("length", ""), cells.get("series", ""), words)
         row.length, row.best_of, is_re_entry = terms
@@ -220,7 +231,7 @@ class RowReader:
             heard.words += [after] if after and is_a_win is not None else []
         elif rest.lower() not in NOTHING:
             if not (score or _speaks_of_a_result(notes.with_seats(rest, [*zip(row.players)]))):
-                hint = "; the spreadsheet has made it a date, so format the column as text"
+                hint = "; the spreadsheet has made it a date, so make the column text and retype it"
                 hint *= bool(_MADE_A_DATE.match(text))
                 raise InputError(f"the {key} {excerpt(text)} is not like 7-3{hint}")
             heard.words.append(rest)
@@ -315,11 +326,11 @@ class RowReader:
         return [doubt, setting(keys, "note"), as_stages] if column.odd else []
 
 
-def _names_a_part(heading: str, note: str) -> bool:
-    """A note may give the round or the stage. As a status, "Final" only means that it is over."""
-    stage, round_name = stage_and_round((), note)
-    is_a_round = round_key(round_name).naming is Naming.PLAYERS_LEFT
-    return bool(stage or is_a_round) and not heading.lower().startswith(("stat", "estado"))
+@remembered
+def _names_a_part(text: str) -> bool:
+    """A stage, or a round of a knockout."""
+    stage, round_name = stage_and_round((), text)
+    return bool(stage) or round_key(round_name).naming is Naming.PLAYERS_LEFT
 
 
 def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
@@ -29,6 +29,9 @@ from bganalyze.tournament.rows import RowReader
 from bganalyze.words import excerpt
 
 _SHOWN = 10
+_NAME_COLUMNS = "player1", "player2", "winner", "loser"
+_NUMBERED_NAME = re.compile(r"(\D+?) ?[(\[]#?\d{1,4}(?:[.,]5|-\d\d?)?[)\]]|[(\[]\d\d?[)\]] ?(\D+)")
+_FEWEST_NUMBERED = 4
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
@@ -54,6 +57,7 @@ def read_sheet(
     data: bytes, event: Event, roster: Roster, log_dates: Collection[date], encoding: str | None
 ) -> ResultsSheet:
     listings, jottings = find_listings(data, event, encoding)
+    _drop_numbers_after_names(listings, event)
     stages, rulings = _stages_of_worksheets(listings), _Rulings(event.rulings, roster)
     sessions = {name: number for number, name in enumerate(stages, 1) if len(stages) > 1}
     days = _Days(listings, event.day_first, log_dates)
@@ -85,6 +89,26 @@ def read_sheet(
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
     return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more)
+
+
+def _drop_numbers_after_names(listings: Sequence[Listing], event: Event) -> None:
+    """If several names have one, it is a seed, a rating or the wins so far, as in "Ann (3)".
+
+    Where only a few names have different numbers, those tell namesakes apart.
+    """
+    lines = [line.cells for listing in listings for line in listing.lines]
+    named = [(cells, key) for cells in lines for key in _NAME_COLUMNS if key in cells]
+    spellings = defaultdict(set)
+    for text in {cells[key] for cells, key in named} - {
+        *event.aliases,
+        *chain(*event.aliases.values()),
+    }:
+        if found := _NUMBERED_NAME.fullmatch(text):
+            spellings[found[1] or found[2]].add(text)
+    are_running = 3 * sum(len(own) > 1 for own in spellings.values()) > len(spellings)
+    bare = {t: name for name, own in spellings.items() for t in own if are_running or len(own) == 1}
+    for cells, key in named if len(spellings) >= _FEWEST_NUMBERED else ():
+        cells[key] = bare.get(cells[key], cells[key])
 
 
 def _by_match_number(lines: list[Line]) -> list[Line]:

@@ -69,7 +69,7 @@ class Stage:
         tops = {each: max(each.score) for each in self.results if each.score and not stated}
         shown = set(usual_lengths(tops, round_keys(each.round for each in tops)).values())
         finals = {top for each, top in tops.items() if shown and each.key.is_final and top % 2}
-        return sorted(stated or (shown | finals) - {1})  # 1-0 only marks a win
+        return sorted(stated or (shown | finals) - {1, 2})  # those count wins
 
 
 def score_stage(

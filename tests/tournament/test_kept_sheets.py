@@ -63,6 +63,8 @@ DRAWS = {
     "a worksheet of standings": tabs(Cup=sheet(*SEMIS, "Final,Ann,Bob"), Table="Player,Won\nAnn,2\nBob,1"),
     "two marks in one cell": sheet("SF,Di,Ann,DQ-0", "SF,Bob,Cy,+/-", "Final,Bob,Ann,L-W"),
     "points won and lost": "Name,Opponent,Won,Lost\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
+    "seeds after the names": "Winner,Loser\nAnn (1),Di (4)\nBob (2),Cy (3)\nAnn,Bob",
+    "wins so far after the names": "Winner,Loser\nAnn (0),Di (0)\nBob (0),Cy (0)\nAnn (1),Bob (1)",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
     "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
     "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
@@ -434,3 +436,23 @@ def test_prs_that_earn_points_are_read_or_asked_about():
     first, _ = read([], rows.format("Rate A,Rate B"), pr_points=True).questions
     assert 'columns."Rate A" = "pr1"' in first.answers
     assert read([], rows.format("Rate A,Rate B")).questions == []
+
+
+@pytest.mark.parametrize("heading", ["Match", "Omschrijving"])
+def test_rounds_under_another_heading_give_the_places(heading):
+    rows = "Final,Ann,Bob", "3rd place,Cy,Di", "1,Ann,Di", "2,Bob,Cy"
+    assert ranks(scored([], sheet(*rows, columns=heading))) == "Ann1 Bob2 Cy3 Di4"
+
+
+def test_numbers_that_tell_namesakes_apart_stay():
+    rows = "SF,Ann (1),Tom (4)", "SF,Bob (2),Tom (3)", "Final,Ann (1),Bob (2)", "QF,Tom (4),Cy (5)"
+    assert ranks(scored([], sheet(*rows))) == "Ann1 Bob2 Tom (3)3 Tom (4)3 Cy5"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("Ann,5,2,Bob\nAnn,5,0,Cy", "add one on top"), ("# Cup\n- Ann won\n- Bob lost", "no table")],
+)
+def test_a_row_of_results_is_never_offered_as_the_header(text, advice):
+    with pytest.raises(InputError, match=advice):
+        read([], text)
