@@ -83,7 +83,7 @@ def test_a_last_roll_can_save_the_gammon():
 
 
 def plays(at):
-    return bganalyze.evaluate(at).candidates
+    return bganalyze.evaluate(at).play_decision.candidates
 
 
 def test_an_answer_does_not_depend_on_the_table_that_gave_it():
@@ -132,4 +132,7 @@ def test_what_is_solved(board, is_exact):
 def test_every_level_labels_a_bear_off_exact(level):
     at = state("-BBB-----------------aabb-")
     assert bganalyze.evaluate(at, level=level).cube.depth == EXACT
-    assert bganalyze.evaluate(at.apply(Roll((2, 1))), level=level).candidates[1].depth == EXACT
+    assert (
+        bganalyze.evaluate(at.apply(Roll((2, 1))), level=level).play_decision.candidates[1].depth
+        == EXACT
+    )

@@ -34,7 +34,9 @@ def test_a_rollout_comes_to_the_exact_answer(board, rest):
 @pytest.mark.parametrize("rest", [MONEY, RECUBE])
 def test_plays_are_rolled_out_to_their_exact_equities(rest):
     state = GameState.from_id(f"XGID=--BBB----------------abbb-:{rest}").apply(Roll((2, 1)))
-    exact = {play.after: play.equity for play in bganalyze.evaluate(state).candidates[:3]}
+    exact = {
+        play.after: play.equity for play in bganalyze.evaluate(state).play_decision.candidates[:3]
+    }
     found = rollout.roll_out_plays(state, list(exact), Search(ladder_of(state)))
     assert {play.after: play.equity for play in found} == pytest.approx(exact, abs=0.04)
 
