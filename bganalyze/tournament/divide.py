@@ -46,6 +46,8 @@ def assign_declared(matches: Sequence[Result], event: Event, roster: Roster) -> 
 
 def join_the_brackets(rows: Sequence[Result]) -> None:
     """A losers' bracket that stands where a stage would belongs to the only draw."""
+    for own in grouped(rows, lambda row: row.stage).values():
+        _name_the_finals(_finals_among_the_losers(own))
     draws = {row.stage for row in rows if row.stage and role_of(row.stage) is not Role.CONSOLATION}
     unstaged, final = {row.key for row in rows if not row.stage}, round_key("final")
     is_one_draw = len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN)
@@ -67,6 +69,16 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
             row.round = "Winners' final"
         if is_one_draw and not row.stage and row.round and row.key.side:
             row.stage = min(draws)
+
+
+def _finals_among_the_losers(rows: Sequence[Result]) -> list[Result]:
+    """The unbeaten player has no match in the losers' bracket, so such a row is the grand final."""
+    if not (lower := [row for row in rows if row.key.side is BracketSide.LOSERS]):
+        return []
+    upper = [row for row in rows if row.key.side is BracketSide.WINNERS]
+    unbeaten = wins_in(upper).keys() - losses_in(upper).keys()
+    finals = [row for row in lower if len(unbeaten) == 1 and unbeaten <= row.pair]
+    return finals if len({row.pair for row in finals}) == 1 else []
 
 
 def as_named(
@@ -151,7 +163,8 @@ def _number_rounds_on(matches: Sequence[Result]) -> None:
 def as_played(named: Parts, event: Event) -> Parts:
     """The results may show that two named parts are one draw, or that one part is several."""
     parts: Parts = defaultdict(list)
-    joined = _with_losers_joined(_with_first_rounds_joined(named, event), event)
+    joined = _with_last_matches_joined(_with_first_rounds_joined(named, event), event)
+    joined = _with_losers_joined(joined, event)
     for name, matches in _with_play_offs_apart(joined, event):
         is_unnamed = name in (MAIN, QUALIFYING) and not event.terms_of(name).format
         groups = _groups_in(matches) if is_unnamed else []
@@ -178,6 +191,26 @@ def _with_first_rounds_joined(named: Parts, event: Event) -> Parts:
                 for match in own:
                     match.round = match.round if match.key.players_left else "Preliminary"
                 parts[draw] = parts.pop(name) + matches
+                break
+    return parts
+
+
+def _with_last_matches_joined(named: Parts, event: Event) -> Parts:
+    """Under any name, two winners of semi-finals play the final, and two losers for third place."""
+    parts = dict(named)
+    for name, own in named.items():
+        pair, *others = {match.pair for match in own}
+        if others or not own[0].row or role_of(name) or is_lesser(name) or name in event.stages:
+            continue
+        for draw, matches in parts.items():
+            semis = [match for match in matches if match.key.players_left == 4]
+            due = {"Final": wins_in(semis), "3rd place": losses_in(semis)}
+            played = {match.key for match in matches}
+            last = [r for r in due if due[r].keys() == pair and round_key(r) not in played]
+            if last and draw != name:
+                for match in own:
+                    match.round = last[0]
+                parts[draw] = matches + parts.pop(name)
                 break
     return parts
 

@@ -22,11 +22,11 @@ STAGE_COLUMNS = "event", "division", "stage", "flight", "draw", "bracket", "grou
 RESULT_COLUMNS = {"score1", "score2", "score", "result", "winner", "loser", "leg0"}
 
 _FIRST = (
-    "(?:1|a|\u03b1|one|your|my|left|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit"
+    "(?:1|a|\u03b1|one|your|my|left|top|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit"
     "|hvid)"
 )
 _SECOND = (
-    "(?:2|b|β|two|right|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
+    "(?:2|b|β|two|right|bottom|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
     "|zwart|sort)"
 )
 _PERSON = (
@@ -340,7 +340,7 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
         return "date"
     # No league gives so many points for a win, and always an odd number.
     is_spare = key == "points" or (key == "score" and "winner" in columns)
-    if is_spare and values and values <= set(map(str, range(5, 26, 2))):
+    if is_spare and values - {"1", "3"} and values <= set(map(str, range(1, 26, 2))):
         return "length"
     # League points that are not simply those of a win and a loss will be asked about.
     if key in ("points", "points1", "points2") and len(values) > 2:
@@ -378,7 +378,8 @@ def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
     if players < 2:
         needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
         key = "player2" if players and "player2" not in keys else "player1"
-        key, pattern = "loser" if "winner" in keys and not players else key, r"\D+"
+        is_named_once = "winner" in keys and below.count(cell_at(below, keys.index("winner"))) < 2
+        key, pattern = "loser" if is_named_once and not players else key, r"\D+"
     unknown = (n for n, cell in enumerate(header) if cell and not keys[n])
     fitting = [header[n] for n in unknown if re.fullmatch(pattern, cell_at(below, n))]
     shown = ", ".join(map(excerpt, seen[:_HEADINGS_SHOWN])) or "nothing"

@@ -76,7 +76,7 @@ _PLAYERS_LEFT = {
     f"(?:quarters?|qtrs?|quarts?|viertel|kwart|kvart|quarti|cuartos|quartas|ceyrek){_OF_FINAL}": 8,
     "qfs?|vf|kf": 8,
     f"(?:semis?|demis?|halb|halve|half|halv|meias?|yari){_OF_FINAL}|sfs?|hf": 4,
-    f"(?:the|championship)?{_FINAL}|f|endspiel|championship|1stplace|gold(?:medal)?": 2,
+    f"(?:the|championship)?{_FINAL}|f|endspiel|championship|gold(?:medal)?": 2,
 }
 _ORDINAL = "(?:st|nd|rd|th|e|er|eme|ere|re|o|a|de|ste)"
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -215,7 +215,7 @@ def _for_places(name: str) -> Round | None:
 
 def _plain_round(word: str) -> Round | None:
     if place := _play_off_place(word):
-        return _play_off(place)
+        return _last(2) if place == 1 else _play_off(place)
     if left := re.fullmatch(r"(?:last|top|roundof|ro|letzte|final(?=16|32|8|4))(\d{1,6})", word):
         return _last(int(left[1]))
     if share := re.fullmatch(rf"1/(\d{{1,4}}){_ORDINAL}?{_OF_FINAL}", word):
@@ -248,7 +248,7 @@ def _play_off_place(word: str) -> int:
     lead = f"(?:{_PLAY_OFF}|spiel|kamp|wedstrijd)?(?:for|um|om|pourla)?"
     found = re.fullmatch(f"{lead}(?:{place}{_PLACE}s?|{_PLACE}{place}){_PLAY_OFF}?", word)
     number = int(found[1] or found[2]) if found else 0
-    return 3 if number == 34 else number if number > 1 else 0  # "3-4 place" has lost its hyphen
+    return {12: 1, 34: 3}.get(number, number)  # "3-4 place" has lost its hyphen
 
 
 def round_keys(names: Iterable[str]) -> dict[str, Round]:

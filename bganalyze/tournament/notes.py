@@ -18,7 +18,9 @@ remembered = lru_cache(maxsize=8192)  # a sheet repeats its names, scores and no
 _DASHES = "-", "--", "---", "\u2013", "\u2014", "-:-", ":"
 NOTHING = {"", *_DASHES, "?", "tbd", "tba", "n/a", "no", "false", "vs", "vs.", "v"}
 NUMBER = r"'?(-1|[0-9]{1,4})(?:[.,]0+)?"  # Challonge gives -1 to a player who forfeits
-SCORE = re.compile(rf"(?<![\w./-]){NUMBER} ?(?:[-\u2010-\u2015\u2212:/x]|to) ?{NUMBER}(?![-./]?\w)")
+SCORE = re.compile(
+    rf"(?<![\w./-]){NUMBER} ?(?:[-\u2010-\u2015\u2212:/xà]|to|zu) ?{NUMBER}(?![-./]?\w)"
+)
 BEST_OF = re.compile(
     r"(?i)\b(?:(?:first|second) of )?(?:best[- ]of[- ]|bo|leg \d of )([3579]|three)\b"
 )
@@ -66,13 +68,19 @@ _AUXILIARY = (
     r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|er|a|declared|(?:lost|loses) (?:by|on))\W+)*"
 )
 AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{WALKOVER})\b")
-_LOSER = re.compile(rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of) )?@(.)")
+_LOSER = re.compile(
+    rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of|after \w+ \w+)\W+)?@(.)"
+)
 _WINNER = re.compile(
     rf"@(.){_AUXILIARY}(?:{_WON}|(?:by )?(?:{WALKOVER})|(?<=@. )by (?:default|forfeit))\b"
     rf"|\b(?:(?:{WALKOVER}|winner)\W+|won by "
     rf"|(?:{_GAVE_UP}|{WALKOVER}|win|given)\.? (?:to|for) )@(.)"
 )
 _BOTH = re.compile(r"\b(double|both|mutual|neither|beide|begge|ambos)\b|@.\W+(and\W+)?@.")
+_THE_EVENT = re.compile(
+    r"\b(event|tournament|competition|league|season|turnier|tournoi|toernooi|torneo|turnering\w*"
+    r"|expelled|banned|ejected)\b"
+)
 _OF_A_GAME = re.compile(r"\b(games?|toss|roll)\b")
 _HEDGE = re.compile(r"\b(points?|if|not?|never|almost|may|might|would)\b|\?")
 _IN_DOUBT = re.compile(
@@ -168,6 +176,7 @@ class Remark(NamedTuple):
     has_withdrawn: bool = False  # the loser, that is
     is_disqualified: bool = False
     is_later: bool = False  # than this match
+    is_from_the_event: bool = False  # and not only from this match
 
 
 @remembered
@@ -191,6 +200,7 @@ def remark_in(note: str) -> Remark | None:
             has_withdrawn=bool(re.search(rf"\b({_WITHDREW})\b", text)),
             is_disqualified=bool(re.search(rf"\b({_DISQUALIFIED})\b", text)),
             is_later=bool(re.search(r"\b(after\w*|then|later)\b", text)),
+            is_from_the_event=bool(_THE_EVENT.search(text)),
         )
     if award:
         return Remark(Says.AWARDED, seat)

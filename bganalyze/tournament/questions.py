@@ -39,7 +39,7 @@ def check_stage(stage: Stage, event: Event, found: Findings) -> None:
             _about_byes(stage, contests, found)
         if contests and not _about_play_offs(stage, found):
             _about_lives(stage, contests, found)
-    _about_the_winner(stage, event, found)
+    _about_disqualifications(stage, event, found)
 
 
 def _term(stage: Stage, key: str, value: object, meaning: str = "") -> str:
@@ -111,7 +111,7 @@ def _may_be_another_format(stage: Stage, draw: Draw) -> bool:
     return is_small and is_bare and role_of(stage.name) is not Role.CONSOLATION
 
 
-def _about_the_winner(stage: Stage, event: Event, found: Findings) -> None:
+def _about_disqualifications(stage: Stage, event: Event, found: Findings) -> None:
     marked: dict[str, Result] = {}
     for match in stage.results:
         # Whoever plays on in a later round was disqualified only from one match.
@@ -119,10 +119,13 @@ def _about_the_winner(stage: Stage, event: Event, found: Findings) -> None:
             marked.pop(name, None)
         if match.disqualified:
             marked |= dict.fromkeys(match.disqualified, match)
-    for name in stage.winners if stage.lives else stage.leaders:
-        if name in marked and name not in event.disqualified:
+    first = stage.winners if stage.lives else stage.leaders
+    doubts = {name: (marked[name], ", but would come first") for name in first if name in marked}
+    doubts |= {name: (m, " from the event") for m in stage.results for name in m.expelled}
+    for name, (match, doubt) in doubts.items():
+        if name not in event.disqualified:
             found.ask(
-                f"{marked[name].label}: {name} was disqualified, but would come first",
+                f"{match.label}: {name} was disqualified{doubt}",
                 setting(("disqualified", name), True, "and placed last"),
                 setting(("disqualified", name), False, "only from that match"),
             )

@@ -44,6 +44,7 @@ class Result:
     best_of: int | None = None
     withdrawn: tuple[str, ...] = ()
     disqualified: tuple[str, ...] = ()
+    expelled: tuple[str, ...] = ()  # those of them whom a note puts out of the whole event
     names_winner: bool = False  # in words, and not only by the score
     lacks_winner: bool = False  # it was given up, but the row does not say by whom
     is_adjourned: bool = False

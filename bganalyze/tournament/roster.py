@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 
 from bganalyze.names import name_key, people_by_key
 from bganalyze.tournament.labels import unaccented
@@ -46,9 +46,11 @@ class Roster:
 
 
 def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
-    """The pairs that differ by one letter, or by spelling, accents, word order or an initial."""
-    numbered, alike = defaultdict(list), defaultdict(list)
+    """The pairs that differ by one letter, or by spelling, accents, word order or a short form."""
+    numbered, alike, in_full = defaultdict(list), defaultdict(list), defaultdict(list)
     for name in sorted(names):
+        for short in _short_forms(name):
+            in_full[short].append(name)
         numbered[tuple(_numbers(name))].append(name)
     for numbers, group in numbered.items():
         for name in group if len(group) > 1 else ():
@@ -56,6 +58,9 @@ def alike_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
                 alike[form, numbers].append(name)
     groups = (group for group in alike.values() if len(group) <= _MOST_NAMES_ALIKE)
     pairs = {two for group in groups for two in combinations(group, 2)}
+    for name in chain(*numbered.values()) if in_full else ():
+        longer = in_full.get(" ".join(_words(name)), [])
+        pairs |= {(name, each) for each in longer if len(longer) <= _MOST_NAMES_ALIKE}
     return sorted(two for two in pairs if not _differ_in_first_name(*two))
 
 
@@ -100,6 +105,13 @@ def _loose_forms(name: str) -> Iterator[str]:
     yield "".join(sorted(words))
     if len(words) > 1:
         yield f"{words[0][0]} {words[-1]}"
+
+
+def _short_forms(name: str) -> set[str]:
+    """Ian Booth may be written as Ian, Booth or Ian B."""
+    first, *others = _words(name) or [""]
+    is_full = others and len(others[-1]) > 1 and not _numbers(name)
+    return {first, others[-1], f"{first} {others[-1][0]}"} if is_full else set()
 
 
 def _typo_forms(name: str) -> Iterator[str]:

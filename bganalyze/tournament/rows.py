@@ -381,6 +381,7 @@ def _apply(row: Result, remarks: list[Remark], sides: Sequence[Side], leader: Se
     for remark in filter(None, (*remarks, *marks)):
         loser = row.players[other(remark.winner or LEFT)]
         row.disqualified += (loser,) * remark.is_disqualified
+        row.expelled += (loser,) * (remark.is_disqualified and remark.is_from_the_event)
         row.withdrawn += (loser,) * remark.has_withdrawn
         has_left = remark.has_withdrawn or remark.is_disqualified
         if has_left and remark not in remarks and row.winner is not None:

@@ -68,7 +68,8 @@ class Stage:
         stated = {result.length for result in self.results if result.length}
         tops = {each: max(each.score) for each in self.results if each.score and not stated}
         shown = set(usual_lengths(tops, round_keys(each.round for each in tops)).values())
-        finals = {top for each, top in tops.items() if shown and each.key.is_final and top % 2}
+        last = self.rounds[-1] if shown and self.draw else []
+        finals = {tops[each] for each in last if tops.get(each, 0) % 2}
         return sorted(stated or (shown | finals) - {1, 2})  # those count wins
 
 

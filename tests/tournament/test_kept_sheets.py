@@ -65,6 +65,11 @@ DRAWS = {
     "points won and lost": "Name,Opponent,Won,Lost\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
     "seeds after the names": "Winner,Loser\nAnn (1),Di (4)\nBob (2),Cy (3)\nAnn,Bob",
     "wins so far after the names": "Winner,Loser\nAnn (0),Di (0)\nBob (0),Cy (0)\nAnn (1),Bob (1)",
+    "a final for places 1 and 2": sheet(*SEMIS, "Finale 1°/2° posto,Ann,Bob"),
+    "a final under an unknown name": sheet(*SEMIS, "Showdown,Ann,Bob", columns="Stage"),
+    "French scores": sheet("SF,Ann,Di,5 à 1", "SF,Cy,Bob,2 à 5", "F,Ann,Bob,5 à 4"),
+    "top and bottom": "Top,Bottom,Winner\nAnn,Di,Ann\nCy,Bob,Bob\nAnn,Bob,Ann",
+    "lengths under Pts": "Winner,Loser,Pts\nAnn,Di,3\nBob,Cy,3\nAnn,Bob,7",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
     "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
     "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
@@ -456,3 +461,21 @@ def test_numbers_that_tell_namesakes_apart_stay():
 def test_a_row_of_results_is_never_offered_as_the_header(text, advice):
     with pytest.raises(InputError, match=advice):
         read([], text)
+
+
+def test_two_beaten_semi_finalists_play_for_third_place_under_any_name():
+    rows = sheet(*SEMIS, "Final,Ann,Bob", "Podium,Di,Cy", columns="Stage")
+    assert ranks(scored([], rows)) == "Ann1 Bob2 Di3 Cy4"
+
+
+def test_a_disqualification_from_the_event_is_asked_about_wherever_the_player_stands():
+    rows = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Ann,Di"
+    text = sheet(*rows, "3,Bob,Cy,,Bob disqualified from the tournament")
+    assert ranks(answered(text, "placed last")) == "Ann1 Cy2 Di3 Bob4"
+    assert ranks(answered(text, "only from")) == "Ann1 Cy2 Bob3 Di4"
+
+
+@pytest.mark.parametrize("short", ["Ian B", "Ian B.", "Ian", "Booth"])
+def test_a_name_cut_short_is_asked_about(short):
+    rows = "1,Ann,Ian Booth", "1,Cy,Di", "2,Ann,Cy", "2,Ian Booth,Di", "3,Ann,Di", f"3,{short},Cy"
+    assert ranks(answered(sheet(*rows), "one player")) == "Ann1 Ian Booth2 Cy3 Di4"

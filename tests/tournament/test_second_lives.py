@@ -32,6 +32,11 @@ def test_a_side_draw_whose_winner_meets_the_unbeaten_player_is_a_losers_bracket(
     assert [stage.format for stage in event.stages] == [StageFormat.DOUBLE_KNOCKOUT]
 
 
+def test_a_final_below_the_losers_title_is_the_grand_final():
+    event = scored([], parts(("Winners", UPPER), ("Losers", [*LOWER, "1,A,E"])))
+    assert (ranks(event), event.discrepancies) == (f"A1 E2 {PLACES}", [])
+
+
 @pytest.mark.parametrize(
     ("upper", "terms"), [("Undefeated", {}), ("Main", {"format": StageFormat.DOUBLE_KNOCKOUT})]
 )
