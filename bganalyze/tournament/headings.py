@@ -371,7 +371,8 @@ def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
         return "a drawn bracket cannot be read, so list its matches, with a row for each"
     if len(seen) == 1:
         return "there is no table, so list the matches in one, with a row for each"
-    if not any(keys) and any(set(seen).intersection(row) for row in rows[at + 1 :]):
+    names_recur = not any(keys) and any(set(seen).intersection(row) for row in rows[at + 1 :])
+    if names_recur or any(map(SCORE.fullmatch, seen)):
         return 'the rows start at once, so add one on top, such as "Player 1,Player 2,Score"'
     players = sum(key.startswith("player") for key in keys)
     needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", r"\d.*"

@@ -229,6 +229,8 @@ class _Page:
         for below, row in enumerate(rows, at + 1):
             filled = [cell for cell in row[width] if cell]
             cells = {key: row[n] for key, n in columns.items() if n < len(row) and row[n]}
+            if cells.get("winner") == UNSAVED and _has_a_score(cells):
+                del cells["winner"]  # the formula only repeats what the score says
             self._refuse_broken(below, cells, columns)
             if len(filled) == 1 and "player2" not in cells:
                 if readings(filled[0]) and labels.names_a_time(filled[0]):
@@ -402,6 +404,11 @@ def _is_weekly(header: Sequence[str], place: int, explained: Mapping[str, str]) 
 
 def _is_blank(cell: str) -> bool:
     return not re.search(r"[^\Wx]", cell.lower())
+
+
+def _has_a_score(cells: Mapping[str, str]) -> bool:
+    both = f"{cells.get('score1')}-{cells.get('score2')}"
+    return bool(SCORE.fullmatch(cells.get("score") or cells.get("result") or both))
 
 
 def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:

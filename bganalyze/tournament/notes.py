@@ -24,7 +24,7 @@ SCORE = re.compile(
 BEST_OF = re.compile(
     r"(?i)\b(?:(?:first|second) of )?(?:best[- ]of[- ]|bo|leg \d of )([3579]|three)\b"
 )
-RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy)\b[)\]]?")
+RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy|bought back(?: in)?)\b[)\]]?")
 # A clause such as "match to 11" in a note, or "(11 points)" after a round.
 STATED_LENGTH = re.compile(
     r"(?i)(?:^|[;,.(]) ?(?:(?:match|played|race|first|final) )?"
@@ -67,6 +67,7 @@ _WON = (
 _AUXILIARY = (
     r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|er|a|declared|(?:lost|loses) (?:by|on))\W+)*"
 )
+LEAVING = re.compile(rf"(?:{_WITHDREW})\b")
 AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{WALKOVER})\b")
 _LOSER = re.compile(
     rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of|after \w+ \w+)\W+)?@(.)"
@@ -99,6 +100,7 @@ _ADJOURNED = re.compile(
     r"|unterbrochen|vertagt|lauft noch|en cours|interrompu|aplazad[oa]|en juego|in corso"
     r"|sospes[oa]|uitgesteld|udsat|i gang)\b(?!.*\b(finished|resumed|completed|played)\b)"
     r"|^(live|playing|running|pending|open|offen|scheduled|upcoming|tbc|to play|not yet( played)?)$"
+    r"|^p-p$"
 )
 _PASSING_WORD = re.compile(
     r"\bnot? (a )?(forfeit|walk|default)\w*|\bno play\b|\bw/o (?!to |for |by )(?=[a-z])"

@@ -96,11 +96,14 @@ def overall(
         return stages[0].standings if stages else [], ""
     results = [result for stage in stages for result in stage.results]
     entrants = [standing.player for stage in stages for standing in stage.standings]
-    lower = [stage for stage in stages if stage is not main and _is_a_lower_division(stage, stages)]
-    if main and lower and not event.add_up:
-        upper, _ = overall([s for s in stages if s not in lower], main, event, ratings)
-        names = " and ".join(stage.name for stage in lower)
-        return upper + _own_places(lower), f"The players of {names} follow, with their own places."
+    if main and not event.add_up and (lower := _lower_divisions(stages, main)):
+        others = [stage for stage in stages if not any(stage in own for own in lower)]
+        standings, _ = overall(others, main, event, ratings)
+        for own in lower:
+            theirs, _ = overall(own, main_stage(own, event, Findings()), event, ratings)
+            standings = [*standings, *(replace(each, status=own[0].name) for each in theirs)]
+        names = " and ".join(own[0].name for own in lower)
+        return standings, f"The players of {names} follow, with their own places."
     if not main and (sides := _side_by_side(stages, event)):
         how = "The stages are played side by side, so each keeps its own places."
         return _own_places(sides), how
@@ -139,9 +142,15 @@ def _last_way_in(main: Stage, stages: Sequence[Stage], rest: set[str]) -> Stage 
     return next(seconds, firsts[0])
 
 
-def _is_a_lower_division(stage: Stage, stages: Sequence[Stage]) -> bool:
-    others = (other for other in stages if other is not stage)
-    return is_lesser(stage.name) and all(_are_apart([stage, other]) for other in others)
+def _lower_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
+    """Each with its own consolations and play-offs. None of its players is in any other stage."""
+    fields = {frozenset(stage.players): None for stage in stages if is_lesser(stage.name)}
+    divisions = []
+    for players in fields:
+        own = [stage for stage in stages if stage.players <= players]
+        is_apart = all(stage in own or stage.players.isdisjoint(players) for stage in stages)
+        divisions += [own] * (is_apart and main not in own)
+    return divisions
 
 
 def _own_places(stages: Sequence[Stage]) -> list[Standing]:

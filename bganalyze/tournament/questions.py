@@ -90,10 +90,11 @@ def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
             _term(stage, "second_final", False, f"{final.winner_name} has won"),
             _term(stage, "second_final", True, "it is still to be played"),
         )
-    elif comebacks and stage.reason and not draw.has_few_comebacks:
+    elif comebacks and not draw.has_few_comebacks:
         rows = places_of(each.match for each in comebacks)
         doubt = "these players were already out. If this is another stage, name it on the sheet"
-        found.ask(f"{rows}: {doubt}", _term(stage, "re_entries", True), *_formats(stage))
+        formats = _formats(stage, [each for each in StageFormat if each is not stage.format])
+        found.ask(f"{rows}: {doubt}", _term(stage, "re_entries", True), *formats)
     elif stage.reason and not draw.is_over and _may_be_another_format(stage, draw):
         doubt = "too little shows the format; if there is a side draw, name its stage"
         found.ask(f"{places_of(stage.results)}: {doubt}", *_formats(stage))

@@ -139,6 +139,8 @@ class RowReader:
         else:
             _read_bye(row, cells, sides[0].is_bye or sides[1].is_bye)
             self._remarks(row, line, [each for each in free if not side_in(each[1]).is_bye])
+            if row.is_fixture and any(notes.LEAVING.match(unaccented(text)) for _, text in free):
+                row.withdrawn = (first,)
         return row
 
     def _side_in(self, cell: str) -> Side:
@@ -164,7 +166,9 @@ class RowReader:
         if row.is_adjourned and self._listing.is_by_outcome:
             heard.winners.clear()  # somebody has to stand in the Winner column
         if doubt := _settle(row, heard, remarks, sides):
-            self.questions[asked:] = [ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID)]
+            # Cells that name both players as the winner cannot stand as they are written.
+            other_way = Ruling.UNFINISHED if len(heard.winners) > 1 else Ruling.AS_WRITTEN
+            self.questions[asked:] = [ask_about(row, doubt, other_way, Ruling.VOID)]
         elif row.is_walkover:
             # An unknown note that does not name the winner only gives the reason.
             self.questions[asked:] = [q for q in self.questions[asked:] if row.winner in q.seats]
@@ -263,6 +267,9 @@ class RowReader:
             return
         if texts[0].lower() == texts[1].lower() and re.fullmatch(notes.WALKOVER, texts[0].lower()):
             heard.words.append("walkover")
+            return
+        if texts[0].lower() == texts[1].lower() == "p":
+            heard.words.append("postponed")
             return
         marks = [
             (s, text) for s, text in zip(seats, texts, strict=True) if text.lower() not in NOTHING

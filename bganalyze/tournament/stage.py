@@ -123,7 +123,7 @@ def _with_absences(rules: DrawRules, matches: Sequence[Result]) -> DrawRules:
     """A player who has withdrawn has no fixture. A bye in the final means that all others have."""
     byes = [match for match in matches if match.is_bye]
     gone = {name for match in matches for name in match.withdrawn}
-    gone -= set(players_in(match for match in matches if match.is_fixture))
+    gone -= set(players_in(match for match in matches if match.is_fixture and not match.withdrawn))
     for final in (bye for bye in byes if bye.key.is_final):
         gone |= set(players_in(matches)) - {final.winner_name}
     return rules._replace(gone=frozenset(gone), byes=frozenset(players_in(byes)))
@@ -133,7 +133,8 @@ def _contests(matches: Sequence[Result]) -> list[Result]:
     """Without byes. A lone name is one too, if that player has a match in a later round."""
     played = () if all(m.players[1] for m in matches) else chain(*rounds_as_named(matches))
     latest = {name: match for match in played for name in match.players}
-    return [m for m in matches if m.players[1] or (m.is_fixture and latest[m.players[0]] is m)]
+    waiting = {m for name, m in latest.items() if name and m.is_fixture and not m.withdrawn}
+    return [match for match in matches if match.players[1] or match in waiting]
 
 
 def _deciders(matches: Sequence[Result]) -> list[Result]:

@@ -70,6 +70,7 @@ DRAWS = {
     "French scores": sheet("SF,Ann,Di,5 à 1", "SF,Cy,Bob,2 à 5", "F,Ann,Bob,5 à 4"),
     "top and bottom": "Top,Bottom,Winner\nAnn,Di,Ann\nCy,Bob,Bob\nAnn,Bob,Ann",
     "lengths under Pts": "Winner,Loser,Pts\nAnn,Di,3\nBob,Cy,3\nAnn,Bob,7",
+    "winners by formulas that were never worked out": tabs(Cup="Player 1,Player 2,Score,Winner\nAnn,Di,5-1,=A2\nCy,Bob,2-5,=B3\nAnn,Bob,5-4,=A4"),
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
     "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
     "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
@@ -456,7 +457,11 @@ def test_numbers_that_tell_namesakes_apart_stay():
 
 @pytest.mark.parametrize(
     ("text", "advice"),
-    [("Ann,5,2,Bob\nAnn,5,0,Cy", "add one on top"), ("# Cup\n- Ann won\n- Bob lost", "no table")],
+    [
+        ("Ann,5,2,Bob\nAnn,5,0,Cy", "add one on top"),
+        ("Ann,beat,Bob,5-2", "add one on top"),
+        ("# Cup\n- Ann won\n- Bob lost", "no table"),
+    ],
 )
 def test_a_row_of_results_is_never_offered_as_the_header(text, advice):
     with pytest.raises(InputError, match=advice):
@@ -479,3 +484,54 @@ def test_a_disqualification_from_the_event_is_asked_about_wherever_the_player_st
 def test_a_name_cut_short_is_asked_about(short):
     rows = "1,Ann,Ian Booth", "1,Cy,Di", "2,Ann,Cy", "2,Ian Booth,Di", "3,Ann,Di", f"3,{short},Cy"
     assert ranks(answered(sheet(*rows), "one player")) == "Ann1 Ian Booth2 Cy3 Di4"
+
+
+def test_a_lower_division_with_its_own_consolation_keeps_its_places():
+    draw = (
+        "Main,SF,Ann{0},Di{0}",
+        "Main,SF,Bob{0},Cy{0}",
+        "Main,F,Ann{0},Bob{0}",
+        "Plate,F,Di{0},Cy{0}",
+    )
+    divisions = {"Open": "", "Intermediate": "ssimo"}
+    rows = [f"{name},{row.format(ending)}" for name, ending in divisions.items() for row in draw]
+    event = scored([], sheet(*rows, columns="Division,Bracket,Round"))
+    assert ranks(event) == f"{ANN} Annssimo1 Bobssimo2 Cyssimo3 Dissimo3"
+
+
+@pytest.mark.parametrize("text", [TWO_SCORES + "Ann,Bob,P,P", sheet(*SEMIS, "Final,Ann,Bob,P-P")])
+def test_a_postponed_match_is_still_to_play(text):
+    assert ranks(scored([], text)) == OPEN
+
+
+def test_cells_that_name_both_winners_cannot_stand_as_written():
+    [question] = read([], TWO_SCORES + "Ann,Bob,W,W").questions
+    assert [line.split('"')[3] for line in question.answers] == ["Ann", "Bob", "unfinished", "void"]
+
+
+def test_a_lone_name_that_withdrew_has_no_match_to_play():
+    rows = "1,Ann,Bob", "1,Cy,Di", "1,Ed,Flo", "2,Flo,,,withdrew (ill)", "2,Ann,Cy", "2,Ed,Di"
+    [stage] = scored([], sheet(*rows), format=StageFormat.SWISS).stages
+    assert (stage.fixtures, stage.is_finished) == ([], True)
+
+
+def test_a_stated_knockout_with_an_unnamed_consolation_is_asked_about():
+    rows = sheet("1,Ann,Di", "1,Bob,Cy", "2,Ann,Bob", "2,Di,Cy", "3,Di,Bob")
+    [question] = read([], rows, format=StageFormat.KNOCKOUT).questions
+    assert "name it on the sheet" in question.text
+
+
+def test_play_offs_have_their_own_length_before_they_are_parted_from_their_table():
+    table = (
+        "1,Ann,Bob",
+        "1,Cy,Di",
+        "2,Ann,Cy",
+        "2,Bob,Di",
+        "3,Ann,Di",
+        "3,Bob,Cy",
+        "Final,Bob,Ann,11-7",
+    )
+    text = sheet(*(f"City,{row}" for row in table), columns="Event,Round")
+    terms = read_event(b'stages.City.length = 5\nstages."City play-offs".length = 11')
+    event = scored([], text, **vars(terms))
+    assert (event.discrepancies, event.results[-1].score) == ([], (11, 7))
