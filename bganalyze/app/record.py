@@ -35,6 +35,7 @@ _SCORE_LINE = re.compile(r" \d+ vs?\.? .* \d+$")  # Ann 2 v Bob 0
 # A game that is replayed alone and unfinished always earns these.
 _EXPECTED = (Code.STARTS_MID_MATCH, Code.UNFINISHED)
 _BARE_DICE = re.compile(r"(.*: *)?[1-6]-?[1-6]:?")
+_TURN = re.compile(r"(?:\d+\) *)?(?:\D+: *)?([1-6])-?([1-6])(?![/-]):? *(.*)")
 _MOST_REFUSED_IN_A_ROW = 3
 QUIT = ("quit", "q", "exit")
 # Lines that an edit has left without a place are kept in the file, as remarks that start so.
@@ -315,6 +316,9 @@ def enter_all(session: Session, stream: BinaryIO) -> Iterator[tuple[Sheet, list[
             continue
         if held and _BARE_DICE.fullmatch(held.line) and re.search("(?i)resign|win", line):
             line = f"{held.line} {line}"  # the player rolled, and then resigned
+        elif held and _is_another_turn(line, held.line):
+            yield held._replace(reason=f"{held.reason}\nthe turns after it are not read")
+            return
         elif held and line.lower() != STANDS:
             yield held
         before = session.sheet
@@ -333,6 +337,14 @@ def enter_all(session: Session, stream: BinaryIO) -> Iterator[tuple[Sheet, list[
             yield before, told
     if held:
         yield held
+
+
+def _is_another_turn(line: str, refused: str) -> bool:
+    """It would take the refused turn's place. A correction keeps either the dice or the play."""
+    new, old = _TURN.fullmatch(line), _TURN.fullmatch(refused)
+    if not (new and old):
+        return False
+    return set(new.group(1, 2)) != set(old.group(1, 2)) and not (new[3] and new[3] == old[3])
 
 
 def _replayed(sheet: Sheet, lines: Sequence[str], *told: str) -> tuple[Draft, list[str]]:

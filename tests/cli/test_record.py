@@ -59,6 +59,17 @@ def test_a_refused_line_is_named_and_the_next_may_put_it_right(typed, path):
     assert plays(path) == ["31: 8/5 6/5", "42: 8/4 6/4"]
 
 
+def test_no_later_turn_takes_the_place_of_a_refused_one(typed, path):
+    result = typed("31 5\n42 8/4 6/3\n43 24/20 13/10\n21 13/11 6/5\n")
+    assert (result.exit_code, plays(path)) == (1, ["31: 8/5 6/5"])
+    assert result.stderr.endswith("the turns after it are not read\n")
+
+
+def test_a_refused_play_may_be_given_other_dice(typed, path):
+    typed("31 5\n41 8/4 6/4\n42 8/4 6/4\n")
+    assert plays(path) == ["31: 8/5 6/5", "42: 8/4 6/4"]
+
+
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
