@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bganalyze.app.export import UNNAMED, position_record, replayed_record, with_stored
-from bganalyze.app.matches import Batch, Reading, each_file, file_identity
+from bganalyze.app.matches import Batch, Reading, each_file, file_identity, may_be_mended
 from bganalyze.app.rating import Rater
 from bganalyze.app.show import find_position
 from bganalyze.diagnostics import Diagnostic, UnreadableError
@@ -56,6 +56,7 @@ class Conversion:
     data: bytes = b""  # to save
     identity: object = None  # equal for the same matches in any format
     may_lose: bool = False  # the source may have content that the copy lacks
+    may_be_mended: bool = False
     is_saved: bool = False
 
 
@@ -149,7 +150,7 @@ def _convert(request: Request, rated: Sequence[tuple[Match, Review | None]]) -> 
     matches, target = [match for match, _ in rated], request.target
     source = matches[0].path
     if errors := [match.errors[0] for match in matches if match.errors]:
-        return Conversion(source, errors)
+        return Conversion(source, errors, may_be_mended=any(map(may_be_mended, matches)))
     try:
         records = [_record_for(target, match, review) for match, review in rated]
         data = write_file(records, target, request.notation)

@@ -16,6 +16,7 @@ from bganalyze.app.notes import may_be_shorthand, point_to_shorthand, without_kn
 from bganalyze.diagnostics import Code, UnreadableError
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
+from bganalyze.formats.shorthand import SHORTHAND
 from bganalyze.formats.sources import STDIN, MissingFileError, Source, archive_holding, find_sources
 from bganalyze.formats.tags import ANY_NUMBER_OF_AUTO_DOUBLES, variant_named
 from bganalyze.record import Record
@@ -215,12 +216,18 @@ def check_batch(
         yield text
 
 
+def may_be_mended(match: Match) -> bool:
+    """Whether `fix` is worth a try."""
+    is_a_typo = any(error.code.may_be_a_typo for error in match.errors)
+    return is_a_typo and match.record.format != SHORTHAND
+
+
 def _check(
     present: Callable[[Match], str], ignored: Container[Code], match: Match
 ) -> tuple[str, list[str]]:
     match.diagnostics = [found for found in match.diagnostics if found.code not in ignored]
     counts = [found.severity.value for found in match.diagnostics]
     counts.append("unreadable" if not match.is_readable else "valid" if match.valid else "invalid")
-    if any(error.code.may_be_a_typo for error in match.errors):
+    if may_be_mended(match):
         counts.append("fixable")
     return present(match), counts

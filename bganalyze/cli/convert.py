@@ -75,7 +75,8 @@ class ConvertCommand(BatchOptions, EngineOptions):
 def _tell(conversion: "Conversion") -> None:
     source = conversion.source
     for error in conversion.errors:
-        advice = "; `bganalyze fix` may mend it" if error.code.may_be_a_typo else ""
+        is_a_typo = conversion.may_be_mended and error.code.may_be_a_typo
+        advice = "; `bganalyze fix` may mend it" if is_a_typo else ""
         complain(f"{place_of(source, error)}: not converted: {error.message}{advice}")
     if conversion.problem:
         complain(conversion.problem)

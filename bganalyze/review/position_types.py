@@ -136,7 +136,6 @@ _CONTACT_TYPES: tuple[tuple[PositionType, Callable[[_Side, _Side], bool]], ...] 
 
 
 def position_type(position: Position) -> PositionType:
-    """docs/players.md defines each type in a sentence."""
     if not position.has_contact:
         return PositionType.BEAR_OFF if rearmost(position.mover) <= HOME else PositionType.RACE
     mover, opponent = map(_Side, position)

@@ -99,3 +99,10 @@ def test_the_shell_completes_a_command(run, monkeypatch):
 def test_ignoring_its_code_does_not_make_an_unreadable_file_valid(run_json):
     arguments = SAMPLES / "broken/not-a-match.txt", "--ignore", "not-a-match"
     assert not run_json("check", *arguments)["matches"][0]["valid"]
+
+
+@pytest.mark.parametrize("command", [["check"], ["convert", "--to=mat"]])
+def test_fix_is_not_advised_for_notes_which_it_does_not_edit(run, command):
+    result = run(*command, "-", "--shorthand", input="3 point match\n31 8/5 6/5\n42 8/5 6/4\n")
+    assert "cannot play" in result.output
+    assert "fix" not in result.output

@@ -87,6 +87,7 @@ def _why(why: Why, style: Styler) -> Iterator[str]:
         columns += [percentage("loses_the_market", "Of the replies."), figure("by", "On average.")]
         notes.append(f"Equities are the doubler's ({why.depth}).")
         notes.append("A roll loses the market if, after the opponent's reply, a double is a pass.")
+        notes.append('"By" is how much more than that pass a take would then cost, on average.')
     else:
         title = "The opponent's roll, costliest first"
         gap = figure("gap", "The first equity less the second.", decimals=3, is_signed=True)
