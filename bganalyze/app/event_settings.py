@@ -110,7 +110,8 @@ def first_event_file(scored: "ScoredEvent", reading: str) -> str:
 
     It has no [headings], so that a line means the same wherever it is added.
     """
-    lines = [f"# {reading}", setting(["version"], VERSION), *_understood(scored)]
+    caution = " That may change with the answers below." * bool(scored.questions)
+    lines = [f"# {reading}{caution}", setting(["version"], VERSION), *_understood(scored)]
     for question in scored.questions:
         lines += ["", f"# Open question: {question.text}"]
         lines += (f"# {answer}" for answer in question.answers)

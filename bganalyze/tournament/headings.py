@@ -10,7 +10,15 @@ from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
 from bganalyze.tournament.findings import setting
 from bganalyze.tournament.grids import Grid, cell_at, column_letters
-from bganalyze.tournament.labels import Role, names_a_stage, role_of, round_key, unaccented
+from bganalyze.tournament.labels import (
+    BracketSide,
+    Role,
+    names_a_stage,
+    role_of,
+    round_key,
+    side_named,
+    unaccented,
+)
 from bganalyze.tournament.notes import SCORE
 from bganalyze.words import excerpt, word_key
 
@@ -73,9 +81,9 @@ _HEADINGS = {
     "scored": "(?:points|pts)?for|pf",
     "conceded": "(?:points|pts)against|(?:points|pts)?agst|pa",
     "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche|kamp)\d(?:score|result)?"
-    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?"
+    r"|\d(?:st|nd|rd|th)(?:match|leg)(?:score|result)?|1st|2nd|3rd"
     "|(?:first|second|third)(?:match|leg)|decider|(?:hin|ruck)spiel|aller|retour|ida|vuelta",
-    "winner": f"{_WINNER}(?:name|id|player)?|wonby|whowon|advances",
+    "winner": f"{_WINNER}(?:name|id|player)?|wonby|whowon|advances|through",
     "loser": f"{_LOSER}(?:name|id|player)?|lostby|wholost",
     "won": "won|win",
     "lost": "lost",
@@ -207,7 +215,8 @@ def with_pairings_split(grid: Grid) -> Grid:
 def with_scores(header: list[str], keys: Sequence[str], first: Sequence[str]) -> list[str]:
     """Where players have headings and no result has, the first row may show the scores' columns."""
     # The A of "Home, H, A, Away" is no player.
-    letters = {n for n, cell in enumerate(header) if len(cell) == 1 and cell_at(first, n).isdigit()}
+    short = (n for n, cell in enumerate(header) if re.fullmatch(r"\w|P[12]", cell))
+    letters = {place for place in short if cell_at(first, place).isdigit()}
     keys = ["" if place in letters else key for place, key in enumerate(keys)]
     players = [place for place, key in enumerate(keys) if key.startswith("player")]
     if len(players) < 2 or any(re.match("score|result|points|winner|won|leg", k) for k in keys):
@@ -232,7 +241,8 @@ def blocks(header: Sequence[str], keys: Sequence[str]) -> Iterator[Block]:
         is_repeat |= key == "player" and "player2" in found
         is_gap = bool(place and header[place] and not header[place - 1])
         more = {"player", "player1", "player2", "winner"}.intersection(keys[place:])
-        is_new = more and (is_repeat or (is_gap and (more != {"winner"} or "loser" in keys)))
+        has_players = more and (more != {"winner"} or "loser" in keys[place:])
+        is_new = has_players and (is_repeat or is_gap)
         if is_new and (columns := _settled(found, header)):
             yield Block(columns, slice(start, place))
             # "Player, Opponent, Result, Opponent, Result" names each player only once.
@@ -258,7 +268,7 @@ def _settled(headed: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
             found |= {key: [place] for key, place in zip(serve_as, places, strict=True)}
     legs = found.pop("leg", [])
     columns = {key: places[0] for key, places in found.items() if places}
-    if not columns.keys() & RESULT_COLUMNS:
+    if not columns.keys() & RESULT_COLUMNS - {"winner", "loser"}:
         columns |= {f"leg{number}": place for number, place in enumerate(legs)}
     if not {"player1", "player2"} <= columns.keys() and {"winner", "loser"} <= columns.keys():
         columns["player1"], columns["player2"] = columns["winner"], columns["loser"]
@@ -329,6 +339,8 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
         are_named = has_words or any(each.is_final for each in keys)
         if are_named and all(each.is_understood for each in keys):
             return "round"
+        if set(map(side_named, values)) >= {BracketSide.WINNERS, BracketSide.LOSERS} and has_words:
+            return "bracket" if all(len(value) > 1 for value in values) else ""
         has_consolation = any(role_of(value) is Role.CONSOLATION for value in values)
         is_division = _OTHER_DIVISION.fullmatch(unaccented(heading))
         if has_consolation or is_division or all(map(names_a_stage, values)):

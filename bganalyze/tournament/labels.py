@@ -113,6 +113,7 @@ _LEAST_BARE_DRAW = 16  # R16 is the last 16, but R8 is more often the eighth rou
 _ROLES = {
     Role.CONSOLATION: (
         r"(?:progressive |first |second |1st |2nd )?(?:consol\w*|conso?|tro?ost\w*)|lc|plate|bowl"
+        r"|shield|wooden spoon"
         r"|(?:last|second|2nd|third|3rd|zweite|letzte|seconde|deuxieme|derniere)[- ]?chance"
         r"|repechage|repesca\w*|ripescaggio|recupero|hoffnungs\w+|herkansing\w*|side event"
         r"|trøst\w*|verliezersronde|pocieszeni\w+"

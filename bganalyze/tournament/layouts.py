@@ -453,7 +453,12 @@ def _legs(line: Line, columns: Columns) -> list[Line]:
     keys = [key for key in columns if key.startswith("leg")]
     scores = [line.cells[key] for key in keys if line.cells.get(key, "").strip("-")]
     cells = {"series": str(len(keys) | 1)} | line.cells
-    return [line._replace(cells=cells | {"score": score}) for score in scores or [""]]
+    # The winner of a series has won its last match. Where no score is a loss, they won them all.
+    has_a_loss = any(int(left) < int(right) for left, right in SCORE.findall(" ".join(scores)))
+    early = {k: text for k, text in cells.items() if not (has_a_loss and k in ("winner", "loser"))}
+    *first, last = scores or [""]
+    legs = [*(early | {"score": score} for score in first), cells | {"score": last}]
+    return [line._replace(cells=leg) for leg in legs]
 
 
 def _with_names_repeated(lines: list[Line]) -> list[Line]:

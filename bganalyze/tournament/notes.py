@@ -24,7 +24,9 @@ SCORE = re.compile(
 BEST_OF = re.compile(
     r"(?i)\b(?:(?:first|second) of )?(?:best[- ]of[- ]|bo|leg \d of )([3579]|three)\b"
 )
-RE_ENTRY = re.compile(r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy|bought back(?: in)?)\b[)\]]?")
+RE_ENTRY = re.compile(
+    r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy|re-?bought|bought back(?: in)?)\b[)\]]?"
+)
 # A clause such as "match to 11" in a note, or "(11 points)" after a round.
 STATED_LENGTH = re.compile(
     r"(?i)(?:^|[;,.(]) ?(?:(?:match|played|race|first|final) )?"
@@ -109,7 +111,8 @@ _PASSING_WORD = re.compile(
 _SMALL_TALK = re.compile(
     r"\b("
     # how it went
-    r"great|good|nice|close|tight|tough|epic|cracking|thrill\w+|exciting|fantastic|brilliant|superb"
+    r"gg|great|good|nice|close|tight|tough|epic|cracking|thrill\w+|exciting|fantastic|brilliant"
+    r"|superb"
     r"|lovely|fun|quick|slow|long\w*|marathon|what a|upset|surprise|(un)?luck\w*|comeback|came back"
     r"|went to \d+|led|ahead|behind|\d down|from \d+-\d+|congrat\w*|thanks?|birthday|debut"
     r"|first win|dmp|match point|(back)?gammon\w*|crawford|\w*cube|dice|joker|whitewash|rematch"

@@ -231,6 +231,8 @@ def _is_harmless(
     """`rows` are the matches in its row, `words` those of all names, and `players` their keys."""
     if jotting.kind is Kind.STRUCK:  # a loser's name may be crossed off
         return not rows or {name for row in rows for name in row.losers} >= set(jotting.cells)
+    if rows and jotting.kind is Kind.TEXT and SCORE.fullmatch(jotting.cells[0]):
+        return False  # it is more of that row's result, and not a table beside it
     texts = [cell for cell in jotting.cells if name_key(cell) not in players]
     is_beside_a_name = len(texts) < len(jotting.cells)
     wordy = [text for text in texts if any(map(str.isalpha, text))]

@@ -69,8 +69,10 @@ class Stage:
         tops = {each: max(each.score) for each in self.results if each.score and not stated}
         shown = set(usual_lengths(tops, round_keys(each.round for each in tops)).values())
         last = self.rounds[-1] if shown and self.draw else []
-        finals = {tops[each] for each in last if tops.get(each, 0) % 2}
-        return sorted(stated or (shown | finals) - {1, 2})  # those count wins
+        # A loser who reached the usual length was in a longer match.
+        longer = [each for each in tops if shown and min(each.score or ()) >= max(shown)]
+        others = {tops[each] for each in (*last, *longer) if tops.get(each, 0) % 2}
+        return sorted(stated or (shown | others) - {1, 2})  # those count wins
 
 
 def score_stage(

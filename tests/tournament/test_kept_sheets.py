@@ -71,6 +71,10 @@ DRAWS = {
     "top and bottom": "Top,Bottom,Winner\nAnn,Di,Ann\nCy,Bob,Bob\nAnn,Bob,Ann",
     "lengths under Pts": "Winner,Loser,Pts\nAnn,Di,3\nBob,Cy,3\nAnn,Bob,7",
     "winners by formulas that were never worked out": tabs(Cup="Player 1,Player 2,Score,Winner\nAnn,Di,5-1,=A2\nCy,Bob,2-5,=B3\nAnn,Bob,5-4,=A4"),
+    "a series with its winner": "Home,Away,Match 1,Match 2,Match 3,Winner\nAnn,Di,5-1,5-1,,Ann\nCy,Bob,5-2,2-5,2-5,Bob\nBob,Ann,5-4,4-5,0-5,Ann",
+    "a series, its winner's scores first": "Round,Home,Away,Match 1,Match 2,Winner\nSF,Di,Ann,5-1,5-1,Ann\nSF,Cy,Bob,5-2,5-0,Bob\nF,Bob,Ann,5-4,5-3,Ann",
+    "a series under Winner and Loser": "Winner,Loser,Match 1,Match 2,Match 3\nAnn,Di,1-5,5-1,5-0\nBob,Cy,5-2,5-2\nAnn,Bob,4-5,5-4,5-0",
+    "scores under P1 and P2": "Player 1,Player 2,P1,P2\nAnn,Di,5,1\nCy,Bob,2,5\nAnn,Bob,5,4",
     "a best of three": sheet(*SEMIS, "Final,Bob,Ann", "Final,Ann,Bob", "Final,Ann,Bob"),
     "the score of a series": sheet(*SEMIS, "Final,Ann,Bob,2-1,best of 3"),
     "a short match whose winner goes on": sheet("SF,Ann,Di,4-2", "SF,Bob,Cy", "Final,Ann,Bob"),
@@ -535,3 +539,18 @@ def test_play_offs_have_their_own_length_before_they_are_parted_from_their_table
     terms = read_event(b'stages.City.length = 5\nstages."City play-offs".length = 11')
     event = scored([], text, **vars(terms))
     assert (event.discrepancies, event.results[-1].score) == ([], (11, 7))
+
+
+def test_a_league_of_two_lengths_is_not_given_the_shorter():
+    rows = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Ann,Di", "3,Bob,Cy,7-6"
+    assert scored([], sheet(*rows)).stages[0].lengths == [5, 7]
+
+
+def test_a_winner_after_a_repeated_heading_is_still_heard():
+    text = "No,Player 1,Player 2,Score,Table,Winner\n1,Ann,Di,5-1,1,Ann\n2,Cy,Bob,2-5,2,Bob\n3,Ann,Bob,5-4,1,Bob"
+    assert ranks(answered(text, "Bob won")) == BOB
+
+
+def test_a_score_beyond_the_table_is_asked_about():
+    [question] = read([], sheet(*SEMIS, "Final,Ann,Bob,5-2,,,,2-5")).questions
+    assert '"2-5" may change a result' in question.text
