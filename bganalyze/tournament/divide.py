@@ -53,19 +53,16 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
     is_one_draw = len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN)
     drawn = [row for row in rows if row.stage in draws]
     has_losers = any(key.side is BracketSide.LOSERS for key in unstaged)
-    if is_one_draw and has_losers and len({row.pair for row in drawn}) == 1:
+    is_one_pair = is_one_draw and len({row.pair for row in drawn}) == 1
+    if has_losers and is_one_pair and not is_lesser(min(draws)):
         _name_the_finals(drawn)  # under a title such as "Championship"
         for row in drawn:
             row.stage = ""
         return
+    has_own_final = has_losers and final in unstaged
     for row in rows:
         # Beside a plain "Final", the "Main final" is that of the winners' bracket.
-        if (
-            has_losers
-            and final in unstaged
-            and row.key == final
-            and role_of(row.stage) is Role.MAIN
-        ):
+        if has_own_final and row.key == final and role_of(row.stage) is Role.MAIN:
             row.round = "Winners' final"
         if is_one_draw and not row.stage and row.round and row.key.side:
             row.stage = min(draws)

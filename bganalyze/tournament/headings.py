@@ -59,7 +59,7 @@ _LOSER = (
 def _figures(key: str, word: str) -> dict[str, str]:
     """The headings of a figure that each player has."""
     sides = {"1": f"{_PLAYER}{_FIRST}|player|local", "2": f"{_PLAYER}{_SECOND}|{_OPPONENT}"}
-    sides |= {"_winner": _WINNER, "_loser": _LOSER}
+    sides |= {"_winner": f"{_WINNER}|w", "_loser": f"{_LOSER}|l"}
     both = {key + side: f"(?:{word})(?:{who})|(?:{who})s?(?:{word})" for side, who in sides.items()}
     return both | {key: f"(?:final|match)?(?:{word})(?:csv)?"}
 
@@ -385,7 +385,7 @@ def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
         return "there is no table, so list the matches in one, with a row for each"
     names_recur = not any(keys) and any(set(seen).intersection(row) for row in rows[at + 1 :])
     if names_recur or any(map(SCORE.fullmatch, seen)):
-        return 'the rows start at once, so add one on top, such as "Player 1,Player 2,Score"'
+        return 'the rows start at once, so add one on top, with headings such as "Player 1"'
     players = sum(key.startswith("player") for key in keys)
     needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", r"\d.*"
     if players < 2:

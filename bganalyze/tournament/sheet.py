@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain, islice
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
+from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
 from bganalyze.tournament.grids import Jotting, Kind
@@ -31,7 +33,7 @@ from bganalyze.words import excerpt
 _SHOWN = 10
 _NAME_COLUMNS = "player1", "player2", "winner", "loser"
 _NUMBERED_NAME = re.compile(r"(\D+?) ?[(\[]#?\d{1,4}(?:[.,]5|-\d\d?)?[)\]]|[(\[]\d\d?[)\]] ?(\D+)")
-_FEWEST_NUMBERED = 4
+_FEWEST_NUMBERED, _FEWEST_TALLIES = 4, 3
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
@@ -76,7 +78,7 @@ def read_sheet(
                 problems.append(f"{row_place(listing.worksheet, line.number)}: {error}")
         questions += reader.about_columns()
         questions += (each for each in reader.questions if not (each.match and each.match.is_ruled))
-        read.append((listing, _once_each(rows, listing, questions)))
+        read.append((listing, _two_for_each(_once_each(rows, listing, questions))))
     if problems:
         raise InputError("\n".join(problems[:_SHOWN]))
     _drop_repeats(read, questions)
@@ -180,7 +182,9 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
         return
     matches, players = grouped(sheet.rows, lambda row: row.place), players_in(sheet.rows)
     keys = set(map(name_key, players))
-    words = {word: name for name in players for word in re.findall(r"\w+", name)}
+    words = {
+        word: name for name in (*players, *event.disqualified) for word in re.findall(r"\w+", name)
+    }
     words |= {word.upper(): name for word, name in words.items()}
     asked: Jotting | None = None
     for jotting in sheet.jottings:
@@ -295,6 +299,18 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
             doubt = f"{row.label}: {rival.place} has another result for this match"
             questions.append(Question(doubt, [rule_on(row.label, Ruling.VOID)]))
     return [row for row in rows if row not in mirrors]
+
+
+def _two_for_each(rows: list[Result]) -> list[Result]:
+    """Where every score is 2-0 or 1-1, each pair has played two matches, and it counts the wins."""
+    scores = [row.score for row in rows if row.score]
+    if (1, 1) not in scores or len(scores) < _FEWEST_TALLIES or set(map(sum, scores)) != {2}:
+        return rows
+    matches = []
+    for row in rows:
+        winners = [LEFT] * row.score[LEFT] + [RIGHT] * row.score[RIGHT] if row.score else []
+        matches += [replace(row, winner=w, score=None, names_winner=True) for w in winners] or [row]
+    return matches
 
 
 def _count_or_void(rows: Iterable[Result], doubt: str) -> Iterator[Question]:

@@ -554,3 +554,21 @@ def test_a_winner_after_a_repeated_heading_is_still_heard():
 def test_a_score_beyond_the_table_is_asked_about():
     [question] = read([], sheet(*SEMIS, "Final,Ann,Bob,5-2,,,,2-5")).questions
     assert '"2-5" may change a result' in question.text
+
+
+def test_a_tally_of_two_matches_counts_both():
+    event = scored([], sheet("1,Ann,Bob,1-1", "2,Ann,Cy,2-0", "3,Bob,Cy,1-1"))
+    assert [(s.player, s.wins) for s in event.standings] == [("Ann", 3), ("Bob", 2), ("Cy", 1)]
+    assert (event.stages[0].winners, event.discrepancies) == (["Ann"], [])
+
+
+def test_scores_under_w_and_l_are_kept():
+    event = scored([], "Winner,W pts,Loser,L pts\nAnn,5,Di,1\nBob,5,Cy,2\nAnn,5,Bob,4")
+    assert [result.score for result in event.results] == [(5, 1), (5, 2), (5, 4)]
+
+
+def test_voiding_a_leavers_matches_settles_the_footnote_about_them():
+    rows = sheet(
+        "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "3,Bob,Cy", "Di has left and her results are void"
+    )
+    assert ranks(answered(rows, "placed last", "Cy v Di")) == "Ann1 Bob2 Cy3"
