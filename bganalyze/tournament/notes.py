@@ -59,7 +59,8 @@ _GAVE_UP = (
     r"|dn[sf]|abandon|aufgegeben|aufgabe|nicht (?:angetreten|erschienen)|abandono|no presentado"
     r"|no se presento"
     r"|assente|opgave|niet (?:verschenen|opgekomen)|udeblev\w*|afbud|incomparecencia"
-    r"|zeituberschreitung|perdu au temps|pers[ao] per tempo|pierde por tiempo"
+    r"|(?<=neither )(?:player )?(?:turned up|showed|came)|zeituberschreitung"
+    r"|perdu au temps|pers[ao] per tempo|pierde por tiempo"
 )
 WALKOVER = r"w[/.]?o|walk[- ]?over|kampflos|uden kamp|on time|awarded"
 _WON = (
@@ -85,7 +86,7 @@ _THE_EVENT = re.compile(
     r"|expelled|banned|ejected)\b"
 )
 _OF_A_GAME = re.compile(r"\b(games?|toss|roll)\b")
-_HEDGE = re.compile(r"\b(points?|if|not?|never|almost|may|might|would)\b|\?")
+_HEDGE = re.compile(r"\b(points?|if|not?|never|almost|nearly|may|might|would)\b|\?")
 _IN_DOUBT = re.compile(
     r"\b(void\w*|annul\w*|cancel\w*|not played|friendly|exhibition|practice|(not|n't) count\w*"
     r"|be replayed|appeal\w*|protest\w*|disput\w*|overturn\w*|revers\w*|swapped|wrong way|deduct\w*"

@@ -23,6 +23,7 @@ def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
         or (is_a_field and role_of(other.name) is not Role.QUALIFYING)
         for other in stages
         if other.format.is_knockout and players < other.players
+        if is_lesser(stage.name) or not is_lesser(other.name)
     )
 
 

@@ -126,8 +126,8 @@ class RowReader:
                     headings += (text,)
                 else:
                     free.append((column, text))
-        # A match may go by its round, and not by a number.
-        if (label := cells.get("match", "")) and _names_a_part(label):
+        # A match may go by its round, but an F is only the sixth of A, B, C and so on.
+        if len(label := cells.get("match", "")) > 1 and _names_a_part(label):
             headings += (label,)
         row.stage, row.round = stage_and_round(headings, line.round)
         terms = _terms(cells.get("length", ""), cells.get("series", ""), words)
@@ -192,7 +192,7 @@ class RowReader:
                 column.odd = column.odd or f"has {excerpt(text)} in {row.place}"
             elif is_unknown or remark.says is Says.IN_DOUBT:
                 doubt = f"{excerpt(text)} may change the result"
-                question = ask_about(row, doubt, Ruling.AS_WRITTEN, Ruling.VOID)
+                question = ask_about(row, doubt, *Ruling)
                 if is_unknown and column.kind == "note" and len(column.heading) > 1:
                     chat = setting(("columns", column.heading), "chat", "it holds no rulings")
                     question.answers.append(chat)

@@ -14,6 +14,7 @@ from bganalyze.tournament.results import Result, losses_in, players_in, wins_in
 # An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
 ROUND_ROBIN_SHARE = 0.75
 MOST_LIVES = 5
+_SMALL_LEAGUE = 6  # players
 
 
 class Shape(NamedTuple):
@@ -150,6 +151,9 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
         fits = not draw.comebacks and (is_whole if draw.is_over else _is_under_way(draw, is_double))
     else:
         fits, is_double = is_whole and (still_in == 1 or len(players) > 4), rules.is_double
+    # In a small weekly league, all but the leader often happen to have as many losses.
+    if matches[0].is_weekly and len(players) <= _SMALL_LEAGUE and not (draw and is_double):
+        return None
     format = StageFormat.DOUBLE_KNOCKOUT if is_double else StageFormat.SWISS
     return Shape(format, f"players stop after {lives} losses", draw, lives) if fits else None
 

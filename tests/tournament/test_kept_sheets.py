@@ -572,3 +572,35 @@ def test_voiding_a_leavers_matches_settles_the_footnote_about_them():
         "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "3,Bob,Cy", "Di has left and her results are void"
     )
     assert ranks(answered(rows, "placed last", "Cy v Di")) == "Ann1 Bob2 Cy3"
+
+
+def test_a_small_weekly_league_puts_nobody_out():
+    rows = "1,Ann,Bob", "1,Bob,Ann", "1,Cy,Di", "2,Ann,Cy", "2,Ann,Cy", "2,Bob,Di", "2,Di,Bob"
+    assert ranks(scored([], sheet(*rows, columns="Week"))) == ANN
+
+
+def test_an_event_is_no_consolation_of_its_warm_up():
+    first = (
+        "QF,Ed,Ann",
+        "QF,Flo,Bob",
+        "QF,Gus,Cy",
+        "QF,Hal,Di",
+        "SF,Ed,Flo",
+        "SF,Gus,Hal",
+        "F,Ed,Gus",
+    )
+    rows = [*(f"Warm-up,{r}" for r in first), *(f"City Cup,{r}" for r in (*SEMIS, "F,Ann,Bob"))]
+    assert ranks(scored([], sheet(*rows, columns="Event,Round"))).startswith(ANN)
+
+
+def test_a_final_for_which_neither_turned_up_has_no_winner():
+    [stage] = scored([], sheet(*SEMIS, "Final,Ann,Bob,0-0,neither turned up")).stages
+    assert (stage.is_finished, stage.winners) == (True, [])
+
+
+def test_an_unknown_note_may_mean_that_the_match_goes_on():
+    assert ranks(answered(sheet(*SEMIS, "Final,Ann,Bob,5-3,devam ediyor"), "unfinished")) == OPEN
+
+
+def test_a_match_lettered_f_is_not_the_final():
+    assert scored([], sheet("E,Ann,Bob", "F,Cy,Di", columns="Match")).results[1].round == ""
