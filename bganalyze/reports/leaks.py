@@ -281,15 +281,17 @@ def _losses_by(
 
     def rows(play: RatedPlay) -> Iterator[Row]:
         for each in (leak for career in play.careers for leak in leaks_of(career, areas)):
-            names = {columns[0].name: each.name, "role": each.area}
-            yield each.cells | names | {"meaning": _MEANINGS.get(each.name)}
+            yield each.cells | {
+                columns[0].name: each.name,
+                "role": each.area,
+                "meaning": each.words,
+            }
 
     title, lead = f"Losses by {subject}, costliest first", partial(_lead, areas=areas)
     return TableSpec(name, title, rows, (shared.PLAYER, *columns, *_VERDICT), lead=lead)
 
 
 _MEANING = text("meaning", "What the player does.")
-_MEANINGS = {habit.name: habit.words for habit in HABITS}
 _CHANCES = count("decisions", "The decisions in which the mistake could be made.", "chances")
 _TIMES = count("errors", "How often it was made, and lost 0.020 or more.")
 _SCORE = text("score", "The kind of score, seen by the player.")

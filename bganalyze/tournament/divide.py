@@ -15,6 +15,7 @@ from bganalyze.tournament.labels import (
     Naming,
     Role,
     is_lesser,
+    play_offs_of,
     role_of,
     round_key,
     round_keys,
@@ -53,8 +54,7 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
     is_one_draw = len(draws) == 1 and role_of(min(draws)) in (None, Role.MAIN)
     drawn = [row for row in rows if row.stage in draws]
     has_losers = any(key.side is BracketSide.LOSERS for key in unstaged)
-    is_one_pair = is_one_draw and len({row.pair for row in drawn}) == 1
-    if has_losers and is_one_pair and not is_lesser(min(draws)):
+    if has_losers and is_one_draw and _is_one_pairing(drawn) and not is_lesser(min(draws)):
         _name_the_finals(drawn)  # under a title such as "Championship"
         for row in drawn:
             row.stage = ""
@@ -68,6 +68,10 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
             row.stage = min(draws)
 
 
+def _is_one_pairing(matches: Sequence[Result]) -> bool:
+    return len({match.pair for match in matches}) == 1
+
+
 def _finals_among_the_losers(rows: Sequence[Result]) -> list[Result]:
     """The unbeaten player has no match in the losers' bracket, so such a row is the grand final."""
     if not (lower := [row for row in rows if row.key.side is BracketSide.LOSERS]):
@@ -75,7 +79,7 @@ def _finals_among_the_losers(rows: Sequence[Result]) -> list[Result]:
     upper = [row for row in rows if row.key.side is BracketSide.WINNERS]
     unbeaten = wins_in(upper).keys() - losses_in(upper).keys()
     finals = [row for row in lower if len(unbeaten) == 1 and unbeaten <= row.pair]
-    return finals if len({row.pair for row in finals}) == 1 else []
+    return finals if _is_one_pairing(finals) else []
 
 
 def as_named(
@@ -196,14 +200,14 @@ def _with_last_matches_joined(named: Parts, event: Event) -> Parts:
     """Under any name, two winners of semi-finals play the final, and two losers for third place."""
     parts = dict(named)
     for name, own in named.items():
-        pair, *others = {match.pair for match in own}
-        if others or not own[0].row or role_of(name) or is_lesser(name) or name in event.stages:
+        is_a_stage = role_of(name) or is_lesser(name) or name in event.stages
+        if is_a_stage or not (own[0].row and _is_one_pairing(own)):
             continue
         for draw, matches in parts.items():
             semis = [match for match in matches if match.key.players_left == 4]
             due = {"Final": wins_in(semis), "3rd place": losses_in(semis)}
             played = {match.key for match in matches}
-            last = [r for r in due if due[r].keys() == pair and round_key(r) not in played]
+            last = [r for r in due if due[r].keys() == own[0].pair and round_key(r) not in played]
             if last and draw != name:
                 for match in own:
                     match.round = last[0]
@@ -221,7 +225,7 @@ def _with_losers_joined(parts: Parts, event: Event) -> Parts:
         beaten, played = {*losses_in(upper), ""}, list(chain(*rounds_as_named(parts[side])))
         lower = _among(beaten, played)
         others = (name for name in own if name not in (draw, side))
-        last = [name for name in others if len({match.pair for match in parts[name]}) == 1]
+        last = [name for name in others if _is_one_pairing(parts[name])]
         finals += chain(played[len(lower) :], *(parts[name] for name in last[:1]))
         is_said = event.terms_of(draw).format is StageFormat.DOUBLE_KNOCKOUT
         is_said |= any(_WINNERS_SIDE.match(match.round) for match in upper)
@@ -292,7 +296,7 @@ def _with_play_offs_apart(parts: Parts, event: Event) -> Iterator[tuple[str, lis
         if late and early and _is_two_stages(name, early, late, event):
             is_whole_event = name == MAIN or role_of(name) is Role.GROUP
             yield QUALIFYING if name == MAIN else name, early
-            yield PLAY_OFFS if is_whole_event else f"{name} play-offs", late
+            yield PLAY_OFFS if is_whole_event else play_offs_of(name), late
         else:
             yield name, matches
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import EngineName
-from bganalyze.tournament.labels import Naming, round_key, stage_key
+from bganalyze.tournament.labels import Naming, play_offs_of, round_key, stage_key
 
 
 class TieBreak(StrEnum):
@@ -131,7 +131,7 @@ class Event(Terms):
         """Of a row, whose table has yet to be parted from its play-offs."""
         if not self.stages:
             return self.length_of(round_name)
-        play_offs = f"{stage} play-offs"
+        play_offs = play_offs_of(stage)
         is_declared = stage_key(play_offs) in map(stage_key, self.stages)
         is_a_play_off = is_declared and round_key(round_name).naming is Naming.PLAYERS_LEFT
         return self.terms_of(play_offs if is_a_play_off else stage).length_of(round_name)

@@ -272,6 +272,11 @@ def round_keys(names: Iterable[str]) -> dict[str, Round]:
     return keys
 
 
+def play_offs_of(stage: str) -> str:
+    """The name of the knockout in which a table ends."""
+    return f"{stage} play-offs"
+
+
 def name_for(players_left: int) -> str:
     names = {2: "Final", 4: "Semi-final", 8: "Quarter-final"}
     return names.get(players_left, f"Last {players_left}")

@@ -136,11 +136,11 @@ def _last_way_in(main: Stage, stages: Sequence[Stage], rest: set[str]) -> Stage 
     firsts = [stage for stage in stages if stage.players == main.players | rest]
     if len(firsts) != 1:
         return None
-    returned = main.players & losses_in(firsts[0].results).keys() if firsts[0].lives == 1 else set()
-    seconds = (
-        s for s in stages if returned and s is not firsts[0] and s.players >= rest | returned
-    )
-    return next(seconds, firsts[0])
+    [first] = firsts
+    if first.lives == 1 and (returned := main.players & losses_in(first.results).keys()):
+        seconds = (stage for stage in stages if stage is not first)
+        return next((stage for stage in seconds if stage.players >= rest | returned), first)
+    return first
 
 
 def _lower_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
@@ -150,7 +150,8 @@ def _lower_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
     for players in fields:
         own = [stage for stage in stages if stage.players <= players]
         is_apart = all(stage in own or stage.players.isdisjoint(players) for stage in stages)
-        divisions += [own] * (is_apart and main not in own)
+        if is_apart and main not in own:
+            divisions.append(own)
     return divisions
 
 

@@ -265,11 +265,9 @@ class RowReader:
         if score := _two_numbers(*texts):
             heard.score = score[seats[0]], score[seats[1]]
             return
-        if texts[0].lower() == texts[1].lower() and re.fullmatch(notes.WALKOVER, texts[0].lower()):
-            heard.words.append("walkover")
-            return
-        if texts[0].lower() == texts[1].lower() == "p":
-            heard.words.append("postponed")
+        both = texts[0].lower() if texts[0].lower() == texts[1].lower() else ""
+        if both == "p" or re.fullmatch(notes.WALKOVER, both):
+            heard.words.append("postponed" if both == "p" else "walkover")
             return
         marks = [
             (s, text) for s, text in zip(seats, texts, strict=True) if text.lower() not in NOTHING

@@ -100,11 +100,9 @@ def _drop_numbers_after_names(listings: Sequence[Listing], event: Event) -> None
     """
     lines = [line.cells for listing in listings for line in listing.lines]
     named = [(cells, key) for cells in lines for key in _NAME_COLUMNS if key in cells]
+    declared = {*event.aliases, *chain(*event.aliases.values())}
     spellings = defaultdict(set)
-    for text in {cells[key] for cells, key in named} - {
-        *event.aliases,
-        *chain(*event.aliases.values()),
-    }:
+    for text in {cells[key] for cells, key in named} - declared:
         if found := _NUMBERED_NAME.fullmatch(text):
             spellings[found[1] or found[2]].add(text)
     are_running = 3 * sum(len(own) > 1 for own in spellings.values()) > len(spellings)
