@@ -263,8 +263,9 @@ def _joins_them(finals: list[Result], upper: list[Result], lower: list[Result]) 
 def _name_the_sides(upper: list[Result], lower: list[Result]) -> None:
     for side, matches in ("Winners", upper), ("Losers", lower):
         for match in matches:
-            if match.key.is_understood and not _WINNERS_SIDE.match(match.round):
-                match.round = f"{side} {match.round}"
+            # A name such as "L2" has its side already, and a second would make it no round's.
+            if round_key(name := f"{side} {match.round}").is_understood:
+                match.round = name
 
 
 def _name_the_finals(finals: list[Result]) -> None:

@@ -59,3 +59,10 @@ def test_a_second_chance_that_leads_to_the_finals_orders_those_who_do_not_get_th
     finals = "SF,A,E", "SF,B,D", "Final,A,B"
     event = scored([], parts(("Main", UPPER[:6]), ("Second chance", LOWER[:4]), ("Finals", finals)))
     assert ranks(event) == "A1 B2 D3 E3 C5 F5 G7 H7"
+
+
+def test_rounds_that_name_their_side_keep_their_names():
+    upper, lower = ([side + row for row in rows] for side, rows in (("W", UPPER), ("L", LOWER)))
+    event = scored([], parts(("Gold cup", upper), ("Silver cup", lower), ("Final", ["5,A,E"])))
+    rounds = {result.round for result in event.results}
+    assert rounds == {"W1", "W2", "W3", "L1", "L2", "L3", "L4", "Grand final"}
