@@ -70,6 +70,12 @@ class _Progress:
         ordered = sorted(drawn, key=lambda match: keys[match.round])
         return {name: keys[match.round] for match in ordered for name in match.players}
 
+    def is_final(self, match: Result) -> bool:
+        """By its name, or as the one match of a knockout's last round."""
+        key = self.keys[match.round]
+        last_in = [name for name, last in self._last.items() if last == key]
+        return key.is_final or (len(last_in) == 2 and key == max(self.keys.values()))
+
     def goes_on(self, match: Result) -> Seat | None:
         key = self.keys[match.round]
         ends = [self._last.get(name, key) for name in match.players]
@@ -99,7 +105,7 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
         is_extra = key.for_place or DECIDER.fullmatch(letters(match.round))  # and often shorter
         is_explained = match.best_of == 1 or match.withdrawn
         is_over = top > length or is_explained or (could_end and (match.names_winner or is_extra))
-        is_live = not could_end or (key.is_final and top not in lengths.values())
+        is_live = not could_end or (progress.is_final(match) and top not in lengths.values())
         if top > max(_LONGEST_USUAL_MATCH, _highest_score(length)):
             _drop_score(match, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
         elif is_over or progress.goes_on(match) == match.winner:

@@ -15,6 +15,7 @@ from bganalyze.tournament.labels import (
     Naming,
     Role,
     is_lesser,
+    letters,
     play_offs_of,
     role_of,
     round_key,
@@ -43,10 +44,31 @@ def assign_declared(matches: Sequence[Result], event: Event, roster: Roster) -> 
             is_among = not players or players.issuperset(filter(None, match.players))
             if not match.stage and is_in_rounds and is_among:
                 match.stage = name
+        if terms.after_a_loss and not any(match.stage == name for match in matches):
+            stages = grouped(matches, lambda match: match.stage).values()
+            for match in side_draw_in(max(stages, key=len, default=[])):
+                match.stage = name
+
+
+def side_draw_in(matches: Sequence[Result]) -> list[Result]:
+    """The matches of players who had lost before. None if one of them meets an unbeaten player."""
+    contests = [match for match in matches if not match.key.for_place]
+    for sequence in (contests, chain(*rounds_as_named(contests))):
+        beaten, side = {""}, []
+        for match in sequence:
+            if match.pair <= beaten:
+                side.append(match)
+            elif not beaten.isdisjoint(match.pair - {""}):
+                break
+            beaten.update(match.losers)
+        else:
+            return side
+    return []
 
 
 def join_the_brackets(rows: Sequence[Result]) -> None:
     """A losers' bracket that stands where a stage would belongs to the only draw."""
+    _name_a_page_play_off(rows)
     for own in grouped(rows, lambda row: row.stage).values():
         _name_the_finals(_finals_among_the_losers(own))
     draws = {row.stage for row in rows if row.stage and role_of(row.stage) is not Role.CONSOLATION}
@@ -66,6 +88,18 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
             row.round = "Winners' final"
         if is_one_draw and not row.stage and row.round and row.key.side:
             row.stage = min(draws)
+
+
+def _name_a_page_play_off(rows: Sequence[Result]) -> None:
+    """The loser of "Qualifier 1" gets another chance, against the winner of the "Eliminator"."""
+    eliminators = [row for row in rows if letters(row.round) == "eliminator"]
+    if len(eliminators) != 1:
+        return
+    names = {"qualifier1": "Quarter-final", "qualifier2": "Semi-final"}
+    eliminators[0].round = "Quarter-final"
+    for row in rows:
+        if name := names.get(letters(row.round)) or names.get(letters(row.stage + row.round)):
+            row.stage, row.round, row.is_re_entry = eliminators[0].stage, name, True
 
 
 def _is_one_pairing(matches: Sequence[Result]) -> bool:

@@ -64,9 +64,10 @@ class Terms:
 class StageTerms(Terms):
     main: bool = False
     places: Mapping[str, int] = field(default_factory=dict)  # that the rows leave open
-    # These two pick the stage's matches, where no sheet column or folder does.
+    # These pick the stage's matches, where no sheet column or folder does.
     rounds: Sequence[str] = ()
     players: Sequence[str] = ()
+    after_a_loss: bool = False
 
 
 class FibsRating(NamedTuple):

@@ -72,9 +72,18 @@ def tabs(data: bytes, encoding: str | None) -> Iterator[Tab]:
         limits.refuse_above(limits.SHEET_CELLS, text.count(separator), "the number of cells")
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:
-            yield Tab("", [[" ".join(cell.split()) for cell in row] for row in reader])
+            grid = [[" ".join(cell.split()) for cell in row] for row in reader]
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}") from None
+        yield Tab("", grid, list(_take_off_strokes(grid)) if "~~" in text else ())
+
+
+def _take_off_strokes(grid: Grid) -> Iterator[Jotting]:
+    """Markdown strikes text out as ~~this~~."""
+    for number, row in enumerate(grid, 1):
+        if struck := re.findall("~~(.+?)~~", "\n".join(row)):
+            row[:] = (cell.replace("~~", "") for cell in row)
+            yield Jotting("", number, struck, Kind.STRUCK)
 
 
 def _worksheets(data: bytes) -> list[Tab]:

@@ -294,8 +294,13 @@ def is_lesser(stage: str) -> bool:
     return bool(_LESSER.search(unaccented(stage).replace("_", " ")))
 
 
+def names_the_event(stage: str) -> bool:
+    """The main draw, or a top division such as the Open."""
+    return role_of(stage) is Role.MAIN or bool(_TOP_DIVISION.fullmatch(unaccented(stage)))
+
+
 def names_a_stage(title: str) -> bool:
-    return bool(role_of(title) or is_lesser(title) or _TOP_DIVISION.fullmatch(unaccented(title)))
+    return bool(role_of(title) or is_lesser(title) or names_the_event(title))
 
 
 def names_a_time(title: str) -> bool:

@@ -5,10 +5,19 @@ from dataclasses import replace
 
 from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.findings import Findings, setting
-from bganalyze.tournament.labels import Role, is_lesser, names_a_time, role_of, stage_key
+from bganalyze.tournament.labels import (
+    Role,
+    is_lesser,
+    names_a_time,
+    names_the_event,
+    role_of,
+    stage_key,
+)
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
 from bganalyze.tournament.results import losses_in, places_of
 from bganalyze.tournament.stage import STILL_IN, Stage
+
+_FINAL_STAGE = 3  # players; a draw's winner may go on to meet one or two others
 
 
 def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
@@ -16,11 +25,9 @@ def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
     if role := role_of(stage.name):
         return role is Role.CONSOLATION
     players = stage.players
-    # A draw's winner may go on to meet one or two others in a final stage, but not a whole field.
-    is_a_field = len(players) > 3
     return stage.format.is_knockout and any(
         players.isdisjoint(other.winners)
-        or (is_a_field and role_of(other.name) is not Role.QUALIFYING)
+        or (len(players) > _FINAL_STAGE and names_the_event(other.name))
         for other in stages
         if other.format.is_knockout and players < other.players
         if is_lesser(stage.name) or not is_lesser(other.name)
@@ -52,8 +59,7 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     # A cup for all the players of a league may be an event of its own.
     finals = [stage for stage in draws if not in_tables or not stage.players >= in_tables]
     for alike in ([stage for stage in named if stage.format.is_knockout], named, finals):
-        # A stage whose winner went on to another one only led up to it.
-        last = [s for s in alike if not any(other.players < s.players for other in alike)]
+        last = [s for s in alike if not any(_leads_up_to(other, s) for other in alike)]
         if len(last) == 1:
             return last[0]
     # Tables that most of the players are in are the legs of one league.
@@ -67,6 +73,12 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
             setting(["add_up"], True, "none does, so their results add up"),
         )
     return None
+
+
+def _leads_up_to(later: Stage, earlier: Stage) -> bool:
+    """A whole field from a draw that has its winner may as well be playing a side event."""
+    is_open = not (earlier.format.is_knockout and earlier.winners)
+    return later.players < earlier.players and (is_open or len(later.players) <= _FINAL_STAGE)
 
 
 def _are_apart(stages: Sequence[Stage]) -> bool:

@@ -8,9 +8,18 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, pairwise
 
+from bganalyze.tournament.divide import side_draw_in
 from bganalyze.tournament.draw import Draw
 from bganalyze.tournament.event import Event, StageFormat
-from bganalyze.tournament.findings import Code, Findings, Ruling, rule_on, setting, to_fill
+from bganalyze.tournament.findings import (
+    Code,
+    Findings,
+    Question,
+    Ruling,
+    rule_on,
+    setting,
+    to_fill,
+)
 from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
 from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
 from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
@@ -29,6 +38,7 @@ _LEAST_CHANCE = 0.01  # that any real player would score as little as a name doe
 
 
 def check_stage(stage: Stage, event: Event, found: Findings) -> None:
+    asked = len(found.questions)
     if stage.doubts:
         _about_the_order(stage, found)
     if stage.draw:
@@ -39,7 +49,16 @@ def check_stage(stage: Stage, event: Event, found: Findings) -> None:
             _about_byes(stage, contests, found)
         if contests and not _about_play_offs(stage, found):
             _about_lives(stage, contests, found)
+    if found.questions[asked:] and role_of(stage.name) is not Role.CONSOLATION:
+        _offer_a_side_draw(stage, found.questions[asked])
     _about_disqualifications(stage, event, found)
+
+
+def _offer_a_side_draw(stage: Stage, question: Question) -> None:
+    listed = sorted((*stage.results, *stage.fixtures), key=lambda m: (m.session, m.row or 0))
+    if side := side_draw_in(listed):
+        meaning = f"{places_of(side)} are a side draw"
+        question.answers.append(setting(("stages", "Consolation", "after_a_loss"), True, meaning))
 
 
 def _term(stage: Stage, key: str, value: object, meaning: str = "") -> str:

@@ -12,6 +12,7 @@ from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
 from bganalyze.rules.cube import LEFT, RIGHT
+from bganalyze.tournament.checks import claim_of
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
 from bganalyze.tournament.grids import Jotting, Kind
@@ -293,6 +294,8 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
         rival = seats.get((row.players[::-1], row.stage, row.round))
         if rival and row.is_fixture:
             mirrors[row] = rival
+        elif rival and claim_of(row) == claim_of(rival):  # each side gave its own day of entry
+            mirrors |= {} if rival in mirrors else {row: rival}
         elif rival and not (row.is_ruled or rival.is_ruled):
             doubt = f"{row.label}: {rival.place} has another result for this match"
             questions.append(Question(doubt, [rule_on(row.label, Ruling.VOID)]))

@@ -604,3 +604,51 @@ def test_an_unknown_note_may_mean_that_the_match_goes_on():
 
 def test_a_match_lettered_f_is_not_the_final():
     assert scored([], sheet("E,Ann,Bob", "F,Cy,Di", columns="Match")).results[1].round == ""
+
+
+EIGHT = "1,A,B", "1,C,D", "1,E,F", "1,G,H", "2,A,C", "2,E,G", "3,A,E"
+OF_EIGHT = "A1 E2 C3 G3 B5 D5 F5 H5"
+
+
+@pytest.mark.parametrize("rows", [
+    (*EIGHT, "2,B,D", "2,F,H", "3,B,F"),
+    ("3,B,F", "2,F,H", *reversed(EIGHT), "2,B,D"),
+    ("QF,A,B", "QF,C,D", "QF,E,F", "QF,G,H", "SF,A,C", "SF,E,G", "F,A,E", "SF,B,D", "SF,F,H", "F,B,F"),
+])  # fmt: skip
+def test_one_line_parts_a_consolation_that_the_sheet_does_not_name(rows):
+    event = answered(sheet(*rows), "after_a_loss")
+    assert (ranks(event), event.stages[1].winners) == (OF_EIGHT, ["B"])
+
+
+@pytest.mark.parametrize(("main", "first"), [("Heats", "A1 E2"), ("Gala", "C1 E2")])
+def test_two_draws_under_unknown_names_are_asked_about_if_a_winner_is_in_both(main, first):
+    rows = *(f"Heats,{row}" for row in EIGHT), "Gala,1,C,A", "Gala,1,E,G", "Gala,2,C,E"
+    assert ranks(answered(sheet(*rows, columns="Stage,Round"), main)).startswith(first)
+
+
+@pytest.mark.parametrize("table", [(), ("1,A,B", "1,C,D", "2,A,C", "2,B,D", "3,A,D", "3,B,C")])
+def test_a_page_play_off_gives_four_places(table):
+    rows = "Qualifier 1,A,B", "Eliminator,D,C", "Qualifier 2,B,D", "Final,B,A"
+    event = scored([], sheet(*table, *rows))
+    assert (ranks(event), discrepancies(event)) == ("B1 A2 D3 C4", [])
+
+
+def test_markdown_may_cross_off_a_loser_but_a_struck_score_is_asked_about():
+    top = "|Round|Player 1|Player 2|Score|\n|-|-|-|-|\n|SF|Ann|~~Di~~|5-1|\n|SF|Bob|Cy|5-1|\n"
+    assert ranks(scored([], top + "|F|Ann|~~Bob~~|5-1|")) == ANN
+    assert ranks(answered(top + "|F|Ann|Bob|~~5-1~~|", "void")) == OPEN
+
+
+def test_the_two_sides_of_a_match_may_be_dated_a_day_apart():
+    rows = (
+        "Ann,Bob,W,2026-01-05",
+        "Bob,Ann,L,2026-01-05",
+        "Ann,Cy,W,2026-01-12",
+        "Cy,Ann,L,2026-01-13",
+    )
+    more = "Bob,Cy,W,2026-01-19", "Cy,Bob,L,2026-01-19"
+    assert len(scored([], "\n".join(["Player,Opponent,Result,Date", *rows, *more])).results) == 3
+
+
+def test_a_final_that_is_only_numbered_may_still_be_going_on():
+    assert ranks(scored([], sheet(*EIGHT[:-1], "3,A,E,3-1"))) == OF_EIGHT.replace("E2", "E1")

@@ -309,6 +309,8 @@ def as_text(rows, rng):
 def true_lines(event, parts):
     """The lines of the advice that a director who knows the event would take."""
     for answer in (answer for question in event.questions for answer in question.answers):
+        if "after_a_loss" in answer:
+            continue  # these sheets name every side draw that they have
         if found := re.match(r'stages\."?(.*?)"?\.(\w+)(?:\."?(.*?)"?)? = "?([^" ]*)', answer):
             part, (key, player, value) = parts[found[1]], found.groups()[1:]
             true = {"format": part.format, "second_final": str(part.is_stopped).lower()}
