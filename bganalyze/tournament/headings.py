@@ -54,6 +54,7 @@ _LOSER = (
     "(?:losers?|losing|beat(?:en)?|defeated|runnerup|verlierer|perdant|vaincu|verliezer|perdedor"
     "|perdente|ta[bp]er|forlorare)"
 )
+_POINTS = "(?:points?|pts|pkt|punkte|punten|puntos|punti|pontos|po[ae]ng|punkty|puan)"
 
 
 def _figures(key: str, word: str) -> dict[str, str]:
@@ -76,7 +77,7 @@ _HEADINGS = {
     "result": "(?:match|final)?results?|res|outcome|wl|winloss|wonlost|ergebnis|resultat|uitslag"
     "|resultado|risultato|e(?:in|n)dstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
     **_figures("score", "scores?|sc?|result|punteggio|marcador|tanteo|skor"),
-    **_figures("points", "points?|pts|pkt|punkte|punten|puntos|punti|pontos|po[ae]ng|punkty|puan"),
+    **_figures("points", f"(?:league|liga|table)?{_POINTS}"),
     **_figures("pr", "pr|performance(?:rating)?"),
     "scored": "(?:points|pts)?for|pf",
     "conceded": "(?:points|pts)against|(?:points|pts)?agst|pa",

@@ -41,6 +41,9 @@ _TWO_MARKS = re.compile(rf"(?i)(?=.*[a-z+]){_MARK} ?[-:/] ?{_MARK}")  # such as 
 _SHORT_MARKS = {"+": "w/o", "-1": "ff", "f": "ff", "np": "ff"}  # only in the place of a score
 _MADE_A_DATE = re.compile(r"(?=.*\d).*([-./]\w+[-./]|-[^\W\d]|[^\W\d]-)")
 _SLOTS = re.compile("([A-H][1-4]){2}|([1-4][A-H]){2}")  # A1 v B2, by their places in the groups
+# These say that a match is over the board or open to all, unless others are marked as over.
+_A_KIND = re.compile("(?i)live|open|offen")
+_IS_OVER = re.compile("(?i)done|completed?|finished|played|closed|ft|beendet|fertig|gespielt")
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
 _HABIT = 3  # rows
 
@@ -62,6 +65,7 @@ class _FreeColumn:
     heading: str = ""
     notes: Container[str] = ()  # the texts that mark an exception, and so must be understood
     parts: Container[str] = ()  # the texts that give a match's round or stage
+    labels: Container[str] = ()  # the texts that only say what kind of match it is
     cells: list[tuple[Result, str]] = field(default_factory=list)
     odd: str = ""  # its first note that is not understood
 
@@ -73,8 +77,12 @@ def _free_column(key: str, texts: Counter[str], rows: int) -> _FreeColumn:
     usual = {text for text, times in texts.items() if times >= _HABIT and 2 * times > rows}
     holds_notes = kind == "note" or (kind == UNKNOWN and has_a_norm)
     column = _FreeColumn(kind, heading, texts.keys() - usual if holds_notes else ())
+    is_status = heading.lower().startswith(("stat", "estado"))
+    if not (is_status or any(map(_IS_OVER.fullmatch, texts))):
+        fewest = _HABIT if kind == "note" else 1
+        column.labels = {t for t, n in texts.items() if n >= fewest and _A_KIND.fullmatch(t)}
     # As a status, "Final" only means that the match is over.
-    if kind == "note" and not heading.lower().startswith(("stat", "estado")):
+    if kind == "note" and not is_status:
         column.parts = set(filter(_names_a_part, texts))
     elif kind == UNKNOWN and any(re.fullmatch("(?i)finale?", text) for text in texts):
         fitting = (text for text, times in texts.items() if times <= -round_key(text).order)
@@ -124,7 +132,7 @@ class RowReader:
                 words += f";{text}"
                 if text in column.parts:
                     headings += (text,)
-                else:
+                elif text not in column.labels:
                     free.append((column, text))
         # A match may go by its round, but an F is only the sixth of A, B, C and so on.
         if len(label := cells.get("match", "")) > 1 and _names_a_part(label):

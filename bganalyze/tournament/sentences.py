@@ -58,4 +58,5 @@ def outcome_of(stage: Stage) -> Iterator[str]:
 
 def _names(players: Sequence[str]) -> str:
     is_short = len(players) <= _MOST_NAMES_IN_A_SENTENCE
-    return ", ".join(players) if is_short else count_of(len(players), "player")
+    separator = "; " if any("," in name for name in players) else ", "
+    return separator.join(players) if is_short else count_of(len(players), "player")

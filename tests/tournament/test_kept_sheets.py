@@ -11,6 +11,7 @@ from bganalyze.app.event_settings import load_ratings, read_event
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import StageFormat
 from bganalyze.tournament.labels import round_key
+from bganalyze.tournament.sentences import outcome_of
 from tests.helpers import workbook
 from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
 
@@ -652,3 +653,25 @@ def test_the_two_sides_of_a_match_may_be_dated_a_day_apart():
 
 def test_a_final_that_is_only_numbered_may_still_be_going_on():
     assert ranks(scored([], sheet(*EIGHT[:-1], "3,A,E,3-1"))) == OF_EIGHT.replace("E2", "E1")
+
+
+@pytest.mark.parametrize("heading", ["Platform", "Venue"])
+def test_live_may_only_mean_over_the_board(heading):
+    rows = f"Winner,Loser,{heading}", "Ann,Di,Live", "Bob,Cy,Galaxy", "Ann,Bob,Live"
+    assert ranks(scored([], "\n".join(rows))) == ANN
+
+
+def test_live_means_unfinished_beside_matches_that_are_marked_as_over():
+    rows = "Home,Away,Score,Progress", "Ann,Di,5-1,done", "Bob,Cy,5-2,done", "Ann,Bob,5-3,live"
+    assert ranks(scored([], "\n".join(rows))) == OPEN
+
+
+def test_league_points_that_only_repeat_who_won_raise_no_question():
+    rows = "Ann,Di,5-1,2,0", "Cy,Bob,2-5,0,2", "Ann,Bob,5-4,2,0"
+    assert ranks(scored([], "\n".join(["Home,Away,Score,League pts 1,League pts 2", *rows]))) == ANN
+
+
+def test_names_with_commas_are_set_apart_in_a_sentence():
+    rows = '"Lee, Ann","Roy, Bob"', '"Roy, Bob",Cy', 'Cy,"Lee, Ann"'
+    [stage] = scored([], "\n".join(["Winner,Loser", *rows])).stages
+    assert list(outcome_of(stage)) == ["Level in first place: Cy; Lee, Ann; Roy, Bob."]
