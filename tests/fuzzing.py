@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from bganalyze.app.event_settings import read_event
 from bganalyze.app.matches import Reading
 from bganalyze.app.show import find_position
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import stored_evaluation
 from bganalyze.errors import InputError
 from bganalyze.formats.registry import read_records
 from bganalyze.formats.sources import Source, find_sources

@@ -10,8 +10,8 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from bganalyze.engine.bearoffs import CERTAIN, TABLE, place_of
 from bganalyze.engine.boards import ROLL_CHANCES, SIDE, legal_plays
+from bganalyze.engine.network import BEAROFFS, CERTAIN, place_of
 from bganalyze.rules.position import CHECKERS, HOME
 
 _MOST_ROLLS = 32
@@ -31,7 +31,7 @@ def main() -> None:
         means[place] = table[place] @ np.arange(_MOST_ROLLS)
     # Each row is stored as the chance of being off within so many rolls.
     within = np.rint(table.cumsum(axis=1) * CERTAIN).astype(np.uint16)
-    np.savez_compressed(TABLE, within=within[:, : (within < CERTAIN).any(axis=0).sum() + 1])
+    np.savez_compressed(BEAROFFS, within=within[:, : (within < CERTAIN).any(axis=0).sum() + 1])
 
 
 if __name__ == "__main__":

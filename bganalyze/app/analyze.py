@@ -53,10 +53,10 @@ def whys_of(decisions: Iterable[Decision], rater: Rater | None) -> dict[Decision
     """For the mistakes among these. It takes the engine, so stored analysis gets none."""
     if not rater or rater.method.is_stored:
         return {}
-    whys, new = {}, {}
+    whys, new = {}, dict[bytes, bytes]()
     for each in filter(_has_rolls_to_map, decisions):
         key = key_of(b"why", each.board, each.made, each.cube, each.candidates)
-        why = unpack(Why, rater.store.get("decisions", key))
+        why = unpack(Why, new.get(key) or rater.store.get("decisions", key))
         if why is None:
             why = explain(each)
             new[key] = pack(Why, why)

@@ -38,7 +38,7 @@ from bganalyze.reports.decisions import (
     parts_of,
     rated_rows,
 )
-from bganalyze.reports.habits import with_habits
+from bganalyze.reports.leaks import with_habits
 from bganalyze.reports.rows import MatchRows, as_one_archive, match_rows, summary_rows
 from bganalyze.review.decisions import Decision
 from bganalyze.review.review import ENGINE_FAILED, Review

@@ -8,8 +8,7 @@ from pathlib import Path
 from stat import S_IWUSR
 from typing import NamedTuple
 
-from bganalyze.app.matches import Batch, Reading
-from bganalyze.app.notes import reads_further
+from bganalyze.app.matches import Batch, Reading, reads_further
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError
 from bganalyze.formats.mat.edits import Transcript

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from bganalyze.app.matches import failure_reason
 from bganalyze.app.store import Store, key_of, pack, unpack
-from bganalyze.engine.method import EngineName, RatingMethod, engine_version
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import EngineName, RatingMethod, engine_version, stored_evaluation
 from bganalyze.errors import EngineError
 from bganalyze.replay.match import Match
 from bganalyze.review.decisions import Decision, line_of

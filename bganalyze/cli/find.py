@@ -108,11 +108,14 @@ class FindCommand(StudyOptions, PeriodOptions):
 
             return find_page(find_document(found, method), cards_of(found))
         if self.output and form == "apkg":
+            from bganalyze.app.analyze import whys_of
             from bganalyze.render.pages.anki import anki_deck
 
             if not (cards := cards_of(found)):
                 raise InputError("no decision passes these filters, so there is no deck to write")
-            return anki_deck(self.output.stem, cards, self.rater(method))
+            whys = whys_of((card.decision for card in cards), self.rater(method))
+            explained = (card._replace(why=whys.get(card.decision)) for card in cards)
+            return anki_deck(self.output.stem, explained, method)
         return find_text(found, method, form, self.style, is_saved=bool(self.output))
 
     def _position(self) -> GameState | None:

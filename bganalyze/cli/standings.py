@@ -80,11 +80,10 @@ class StandingsCommand(ArchiveOptions, SiteOptions):
     def run(self) -> None:
         from bganalyze.app.archive import SHARED_FORMATS, Archive, Need
         from bganalyze.app.event_settings import first_event_file, load_event, load_ratings
-        from bganalyze.app.standings import method_for, report_event
+        from bganalyze.app.standings import method_for, reading_of, report_event
         from bganalyze.render.files.event_json import event_json
         from bganalyze.render.files.match_json import as_json
         from bganalyze.render.text.standings import event_text, event_view, flattened
-        from bganalyze.tournament.sentences import reading_of
 
         # With --init, the event file is the one to write.
         new_file = self.output or Path(self.event or Path(self.results or "").parent / "event.toml")

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory, TemporaryFile
 
 from bganalyze.engine.evaluation import Evaluation, Level, Turn, at_one_depth
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import stored_evaluation
 from bganalyze.errors import EngineError
 from bganalyze.formats.sgf.reader import read_sgf
 from bganalyze.formats.sgf.writer import write_sgf

@@ -21,7 +21,7 @@ from bganalyze.reports.career import (
     chance_of_excess,
     margin_of_chance,
 )
-from bganalyze.reports.habits import HABITS, tallies
+from bganalyze.reports.leaks import HABITS, tallies
 from bganalyze.reports.rated_play import NO_DATE, RatedPlay, records
 from bganalyze.reports.scope import once
 from bganalyze.reports.table import Cell, OnAPage, Row, count, figure, percentage, table, text

@@ -4,8 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bganalyze.engine.evaluation import Evaluation, Level, Turn
-from bganalyze.engine.method import EngineName, RatingMethod, choose_method, why_unratable
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import (
+    EngineName,
+    RatingMethod,
+    choose_method,
+    stored_evaluation,
+    why_unratable,
+)
 from bganalyze.equity.cube import CubeVerdict, cube_verdict
 from bganalyze.equity.values import Chances, StoredAnalysis
 from bganalyze.errors import EngineError, InputError

@@ -1,1 +1,1 @@
-"""Pools, clusters, and finding and saving files. It knows no backgammon."""
+"""Pools, clusters, the cache file and saving. It knows no backgammon."""

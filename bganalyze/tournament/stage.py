@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, combinations
 
 from bganalyze.rules.cube import LEFT
-from bganalyze.tournament.bracket import Bracket, brackets_of
 from bganalyze.tournament.checks import usual_lengths
-from bganalyze.tournament.draw import Draw
+from bganalyze.tournament.draw import Bracket, Draw, brackets_of
 from bganalyze.tournament.event import Event, StageFormat, StageTerms
 from bganalyze.tournament.labels import DECIDER, letters, round_keys
 from bganalyze.tournament.order import DrawRules, rounds_as_named

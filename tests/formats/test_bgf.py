@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import stored_evaluation
 from bganalyze.formats import limits
 from bganalyze.formats.bgf.reader import read_content
 from bganalyze.formats.bgf.smile import decode_smile

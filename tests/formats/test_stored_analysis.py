@@ -6,7 +6,7 @@ import pytest
 
 from bganalyze.engine.evaluation import Turn
 from bganalyze.engine.gnubg import run_gnubg
-from bganalyze.engine.stored import stored_evaluation
+from bganalyze.engine.method import stored_evaluation
 from tests.formats import xg_files
 from tests.formats.xg_files import after, record
 from tests.helpers import match_of, needs_gnubg

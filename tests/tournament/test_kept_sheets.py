@@ -8,10 +8,10 @@ from zipfile import ZipFile
 import pytest
 
 from bganalyze.app.event_settings import load_ratings, read_event
+from bganalyze.app.standings import outcome_of
 from bganalyze.errors import InputError
 from bganalyze.tournament.event import StageFormat
 from bganalyze.tournament.labels import round_key
-from bganalyze.tournament.sentences import outcome_of
 from tests.helpers import workbook
 from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
 

@@ -1,1 +1,1 @@
-"""What other programs open: JSON, CSV, workbooks, Markdown and Anki decks."""
+"""What other programs open: JSON, CSV, workbooks and Markdown."""

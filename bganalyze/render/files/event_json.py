@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bganalyze.app.standings import EventReport
+from bganalyze.app.standings import EventReport, reading_of
 from bganalyze.render.files.analysis_json import method_json
 from bganalyze.reports.event import EVENT_SPECS
 from bganalyze.reports.table import AnySpec, Cell
-from bganalyze.tournament.bracket import Tie
-from bganalyze.tournament.sentences import reading_of
+from bganalyze.tournament.draw import Tie
 from bganalyze.tournament.stage import Stage
 
 

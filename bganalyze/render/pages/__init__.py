@@ -1,1 +1,1 @@
-"""Pages that stand by themselves, and sites of them."""
+"""HTML: pages that stand by themselves, sites of them, and Anki cards."""

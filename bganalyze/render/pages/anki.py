@@ -13,8 +13,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import genanki
 from markupsafe import escape
 
-from bganalyze.app.analyze import whys_of
-from bganalyze.app.rating import Rater
 from bganalyze.engine.method import RatingMethod
 from bganalyze.render.board import terms
 from bganalyze.render.cards import Card
@@ -58,7 +56,7 @@ def note_id(decision: Decision) -> str:
     return str(genanki.guid_for(*question))
 
 
-def anki_deck(name: str, cards: Iterable[Card], rater: Rater) -> bytes:
+def anki_deck(name: str, cards: Iterable[Card], method: RatingMethod) -> bytes:
     """A question that arose twice gets one note."""
     model = genanki.Model(
         _NOTE_TYPE,
@@ -73,13 +71,12 @@ def anki_deck(name: str, cards: Iterable[Card], rater: Rater) -> bytes:
     notes: dict[str, Card] = {}
     for card in cards:
         notes.setdefault(note_id(card.decision), card)
-    whys = whys_of((card.decision for card in notes.values()), rater)
     pictures: dict[str, str] = {}
     for guid, card in notes.items():
         names = ("You", "Opponent") if card.decision.seat == LEFT else ("Opponent", "You")
         picture = board_file(card.decision.board, names)
         pictures[file := f"bganalyze-{_digest(picture)}.svg"] = picture
-        fields = _fields(card._replace(why=whys.get(card.decision)), file, rater.method)
+        fields = _fields(card, file, method)
         deck.add_note(genanki.Note(model, fields, tags=_tags(card), guid=guid))
     return _package(deck, pictures)
 

@@ -17,7 +17,7 @@ from bganalyze.reports.rated_play import Picks, RatedPlay
 from bganalyze.reports.report import Report
 from bganalyze.reports.rows import DiagnosticRow
 from bganalyze.reports.table import AnySpec, OnAPage, Table, text
-from bganalyze.tournament.bracket import Bracket, Tie
+from bganalyze.tournament.draw import Bracket, Tie
 
 _ROWS_OF_A_LIST = 2000
 _BOARDS = 12

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from rich.cells import set_cell_size
 
-from bganalyze.app.standings import EventReport
+from bganalyze.app.standings import EventReport, described, outcome_of, reading_of
 from bganalyze.render.tables import Document, as_text
 from bganalyze.render.terminal import Styler, safe, width
 from bganalyze.reports.event import EVENT_SPECS, EVENT_TABLES
 from bganalyze.reports.table import AnySpec, Table, names_of
-from bganalyze.tournament.bracket import Bracket, Tie
-from bganalyze.tournament.sentences import described, outcome_of, reading_of
+from bganalyze.tournament.draw import Bracket, Tie
 from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of
 
