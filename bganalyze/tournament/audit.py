@@ -1,7 +1,9 @@
 """Checks a sheet against its logs. The row decides, and a log only fills in what it leaves open."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from statistics import median_high
 from typing import NamedTuple
 
 from bganalyze.replay.summary import Summary
@@ -10,7 +12,7 @@ from bganalyze.rules.score import Score
 from bganalyze.tournament.checks import check_score, claim_of
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Code, Findings
-from bganalyze.tournament.labels import round_key
+from bganalyze.tournament.labels import Round, round_key
 from bganalyze.tournament.results import Origin, Result
 from bganalyze.words import count_of, write_score
 
@@ -19,6 +21,7 @@ _EVIDENCE = (
     "round date winner score", "round winner score", "round date", "round winner", "round",
     "date winner score", "winner score", "date", "winner", "score", "",
 )  # fmt: skip
+_ANOTHER_SEASON = timedelta(days=300)  # a league's fixture may be played months late
 
 
 class _Fault(NamedTuple):
@@ -44,6 +47,8 @@ def pair(logs: Mapping[int, Summary], rows: Sequence[Result]) -> dict[Result, in
     free = {index: log for index, log in logs.items() if log.is_readable and rows}
     met = {frozenset(log.players) for log in free.values()}
     rounds = {row.key for row in rows if row.round}
+    days = [row.date for row in rows if row.date] or [log.date for log in logs.values() if log.date]
+    usual_day = median_high(days) if days else None
     # A walkover or an empty fixture expects no log, so it takes only one that nothing else claims.
     for is_expected in (True, False):
         waiting = [row for row in rows if row.expects_a_log == is_expected and row.pair in met]
@@ -56,14 +61,20 @@ def pair(logs: Mapping[int, Summary], rows: Sequence[Result]) -> dict[Result, in
                 traits = [_trait(row, name) for name in evidence]
                 indexes = candidates.get((*sorted(row.players), *traits), [])
                 for index in indexes if None not in traits else ():
-                    played = _trait(free[index], "round")
-                    if is_same_result or not row.round or played == row.key or played not in rounds:
+                    if is_same_result or _may_be_of(row, free[index], rounds, usual_day):
                         paired[row] = index
                         indexes.remove(index)
                         del free[index]
                         break
             waiting = [row for row in waiting if row not in paired]
     return paired
+
+
+def _may_be_of(row: Result, log: Summary, rounds: Container[Round], usual_day: date | None) -> bool:
+    """A log of another round on the sheet is not this row's, and nor is one of another year."""
+    played, day = _trait(log, "round"), row.date or usual_day
+    is_in_season = not (day and log.date) or abs(log.date - day) < _ANOTHER_SEASON
+    return is_in_season and (not row.round or played == row.key or played not in rounds)
 
 
 def audit(

@@ -101,8 +101,8 @@ _HEADINGS = {
     "draw": "draw",
     "bracket": "bracket",
     "group": "group|pool|gruppe|groupe|grupo|groep|poule|girone|pulje",
-    "length": "(?:match|kamp)?(?:length|lange|længde)(?:points|pts)?|(?:match|played|race)?to|len"
-    "|ml|pointmatch|longueur|lengte|longitud",
+    "length": "(?:match|kamp|spiel)?(?:length|lange|længde)(?:points|pts)?|len|ml"
+    "|(?:match|played|race)?to|pointmatch|longueur|lengte|longitud",
     "series": "bestof",
     "date": "(?:match)?date(?:played|time)?|playedon|datum|dato|fecha|data",
     "match": "(?:match|game|spiel|kamp|table|board|tisch|tafel|bord|mesa)(?:no|nr|number|id)?"
@@ -154,6 +154,7 @@ _STAND_INS = (
 )
 # Such a column may stand beside one of the usual names, so it cannot share their meaning.
 _OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
+_ODD_LENGTH = re.compile(r"(?i)(1?[13579]|2[135])( ?p[a-z]*\.?)?")
 _MAY_BE_A_DATE = re.compile("(?i)played|timestamp|week .+|when")
 _PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
 _PAIRING = re.compile(
@@ -308,6 +309,8 @@ def by_content(block: Block, header: Sequence[str], rows: Grid, told: Mapping[st
         is_result = key in ("score", "result") and "score1" not in columns
         if is_result and _is_split(header, rows, place):
             columns["score1"], columns["score2"] = columns.pop(key), place + 1
+        elif key.startswith(UNKNOWN) and _holds_lengths(place, columns, rows):
+            columns["length"] = columns.pop(key)
         elif (shown := _shown(key, heading, filled, columns)) and shown not in columns:
             columns[_key(shown, heading)] = columns.pop(key)
     return columns
@@ -322,6 +325,20 @@ def _are_totals(columns: Columns, header: Sequence[str], rows: Grid) -> bool:
     points = {cell_at(row, columns[key]) for key in ("score1", "score2")}
     is_headed = meaning(header[columns["score1"]]).startswith("points")
     return is_headed and score is not None and points != set(score.groups())
+
+
+def _holds_lengths(place: int, columns: Columns, rows: Grid) -> bool:
+    """Whatever its heading, a column of odd numbers that most winners reach gives the lengths."""
+    stated = [row for row in rows if cell_at(row, place)]
+    if "length" in columns or not all(_ODD_LENGTH.fullmatch(row[place]) for row in stated):
+        return False
+    places = [at for key, at in columns.items() if key.startswith(("score", "result"))]
+    reached = [
+        max(map(int, points)) == int(re.sub(r"\D", "", row[place]))
+        for row in stated
+        if (points := re.findall(r"\b\d\d?\b", " ".join(cell_at(row, at) for at in places)))
+    ]
+    return 2 * sum(reached) > len(reached)
 
 
 def _is_split(header: Sequence[str], rows: Grid, place: int) -> bool:
@@ -353,7 +370,7 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
         return "date"
     # No league gives so many points for a win, and always an odd number.
     is_spare = key == "points" or (key == "score" and "winner" in columns)
-    if is_spare and values - {"1", "3"} and values <= set(map(str, range(1, 26, 2))):
+    if is_spare and values - {"1", "3"} and all(map(_ODD_LENGTH.fullmatch, values)):
         return "length"
     # League points that are not simply those of a win and a loss will be asked about.
     if key in ("points", "points1", "points2") and len(values) > 2:

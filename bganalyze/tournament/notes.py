@@ -60,7 +60,7 @@ _GAVE_UP = (
     r"|no se presento"
     r"|assente|opgave|niet (?:verschenen|opgekomen)|udeblev\w*|afbud|incomparecencia"
     r"|(?<=neither )(?:player )?(?:turned up|showed|came)|zeituberschreitung"
-    r"|perdu au temps|pers[ao] per tempo|pierde por tiempo"
+    r"|verliert auf zeit|perdu? au temps|pers[ao] per tempo|pierde por tiempo"
 )
 WALKOVER = r"w[/.]?o|walk[- ]?over|kampflos|uden kamp|on time|awarded"
 _WON = (
@@ -68,12 +68,14 @@ _WON = (
     r"|(?:the )?(?:winner|champion)"
 )
 _AUXILIARY = (
-    r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|er|a|declared|(?:lost|loses) (?:by|on))\W+)*"
+    r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|er|a|declared|(?:lost|loses) (?:by|on)"
+    r"|verliert (?:durch|wegen)|perd par|pierde por)\W+)*"
 )
 LEAVING = re.compile(rf"(?:{_WITHDREW})\b")
 AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{WALKOVER})\b")
 _LOSER = re.compile(
-    rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b|\b(?:{_GAVE_UP})\W+(?:(?:by|of|after \w+ \w+)\W+)?@(.)"
+    rf"@(.){_AUXILIARY}(?:{_GAVE_UP})\b"
+    rf"|\b(?:{_GAVE_UP})\W+(?:(?:by|of|de|di|von|van|after \w+ \w+)\W+)?@(.)"
 )
 _WINNER = re.compile(
     rf"@(.){_AUXILIARY}(?:{_WON}|(?:by )?(?:{WALKOVER})|(?<=@. )by (?:default|forfeit))\b"

@@ -51,6 +51,8 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
         if role_of(stage.name) is Role.MAIN
         and (stage.lives or sum(other.players <= stage.players for other in rivals) == 1)
     ]
+    if not named and _side_by_side(rivals, event):
+        return None
     draws = [s for s in rivals if s.format.is_knockout and role_of(s.name) is not Role.QUALIFYING]
     in_tables = set().union(*(stage.players for stage in rivals if not stage.format.is_knockout))
     if any(stage.format is StageFormat.LEAGUE for stage in rivals):

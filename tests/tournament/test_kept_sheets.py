@@ -3,6 +3,7 @@
 # ruff: noqa: E501  # a sheet reads best on one line
 
 import io
+from datetime import date
 from zipfile import ZipFile
 
 import pytest
@@ -675,3 +676,31 @@ def test_names_with_commas_are_set_apart_in_a_sentence():
     rows = '"Lee, Ann","Roy, Bob"', '"Roy, Bob",Cy', 'Cy,"Lee, Ann"'
     [stage] = scored([], "\n".join(["Winner,Loser", *rows])).stages
     assert list(outcome_of(stage)) == ["Level in first place: Cy; Lee, Ann; Roy, Bob."]
+
+
+@pytest.mark.parametrize("heading", ["Distance", "Pts to win", "Hossz"])
+@pytest.mark.parametrize(("length", "true"), [("9", OPEN), ("5 pts", ANN)])
+def test_lengths_are_known_by_their_cells_under_any_heading(heading, length, true):
+    rows = sheet("SF,Ann,Di,5-1,5", "SF,Bob,Cy,5-2,5", f"Final,Ann,Bob,5-4,{length}")
+    assert ranks(scored([], rows.replace("Notes", heading))) == true
+
+
+@pytest.mark.parametrize(("year", "true"), [(2026, ANN), (2025, OPEN)])
+def test_last_years_log_does_not_fill_in_this_years_final(year, true):
+    final = log("Ann", "5-2", "Bob", "Final", length=5)._replace(date=date(year, 5, 11))
+    rows = *(f"2026-05-09,{row}" for row in SEMIS), "2026-05-10,Final,Ann,Bob,"
+    assert ranks(scored([final], sheet(*rows, columns="Date,Round"))) == true
+
+
+def test_of_two_divisions_the_one_with_a_knockout_is_not_the_main_one():
+    table = "Advanced,1,X,Y", "Advanced,2,X,Z", "Advanced,3,Y,Z"
+    draw = (f"Novice,{row}" for row in (*SEMIS, "F,Ann,Bob"))
+    event = scored([], sheet(*table, *draw, columns="Division,Round"))
+    assert (event.main, ranks(event)) == (None, f"X1 Y2 Z3 {ANN}")
+
+
+@pytest.mark.parametrize(
+    "note", ["abandon de Ann", "Ann verliert durch Aufgabe", "Ann verliert auf Zeit"]
+)
+def test_a_note_in_another_language_says_who_gave_up(note):
+    assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,4-2,{note}"))) == BOB
