@@ -9,7 +9,7 @@ from typing import NamedTuple
 from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
-from bganalyze.tournament.checks import check_score, claim_of
+from bganalyze.tournament.checks import check_score, claim_of, mark_series
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Code, Findings
 from bganalyze.tournament.labels import Round, round_key
@@ -85,6 +85,7 @@ def audit(
     # Some sheets write every win as 1-0, whatever the length.
     scores = [row.score for row in rows or [] if row.score]
     are_marks = len(scores) > 1 and all(sorted(score) == [0, 1] for score in scores)
+    mark_series(rows or [], event.best_of)
     logged = {_report_of(row): row for row in paired if row.round and row.score}
     matches = []
     for row in rows or []:

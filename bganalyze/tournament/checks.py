@@ -3,11 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from math import inf
 from typing import TypeVar
 
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Rules, Win
-from bganalyze.tournament.findings import Code, Findings, Question, Ruling, ask_about, rule_on
+from bganalyze.tournament.findings import (
+    Code,
+    Findings,
+    Question,
+    Ruling,
+    ask_about,
+    rule_on,
+    setting,
+)
 from bganalyze.tournament.labels import DECIDER, BracketSide, Naming, Round, letters, round_keys
 from bganalyze.tournament.results import Result, losses_in, players_in
 from bganalyze.words import write_score
@@ -15,6 +24,20 @@ from bganalyze.words import write_score
 _Key = TypeVar("_Key", bound=Hashable)
 _LONGEST_USUAL_MATCH = 25
 _FEWEST_FOR_A_HABIT = 3
+_MOST_ROUNDS = 100  # that are compared with each other
+
+
+def mark_series(rows: Sequence[Result], best_of: int | None) -> None:
+    """Where the scores stop at 2-0 and 2-1, or at 3, they count the matches won in a series."""
+    tops = [max(row.score) for row in rows if row.score]
+    most = max(tops, default=0)
+    are_won = all(row.names_winner for row in rows if row.score)
+    is_usual = most in (2, 3) and tops.count(most) >= max(
+        _FEWEST_FOR_A_HABIT - are_won, len(tops) / 2
+    )
+    if best_of != 1 and (is_usual or best_of == 2 * most - 1):
+        for row in (row for row in rows if row.score and (row.length or best_of or 0) > most):
+            row.best_of = row.best_of or 2 * most - 1
 
 
 def check_score(row: Result, length: int | None, are_marks: bool, found: Findings) -> None:
@@ -70,6 +93,13 @@ class _Progress:
         ordered = sorted(drawn, key=lambda match: keys[match.round])
         return {name: keys[match.round] for match in ordered for name in match.players}
 
+    @property
+    def is_a_table(self) -> bool:
+        are_numbered = (
+            key.naming is Naming.NUMBERED and not key.side for key in self.keys.values()
+        )
+        return all(are_numbered) and not self._last
+
     def is_final(self, match: Result) -> bool:
         """By its name, or as the one match of a knockout's last round."""
         key = self.keys[match.round]
@@ -96,16 +126,22 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
     # Where each pair plays so many matches, as in 3-0 and 2-1, the scores add up to the same.
     are_series = len(tops) > _FEWEST_FOR_A_HABIT and len({sum(m.score or ()) for m in tops}) == 1
     lengths = {} if are_series else usual_lengths(tops, progress.keys)
+    if lengths and progress.is_a_table:  # where a round whose winners all overshot is no longer
+        lengths = dict.fromkeys(lengths, min(lengths.values()))
     by_round = {key: _length_by(key, lengths) for key in progress.keys.values() if lengths}
+    times = Counter(tops.values())
+    # A short match that the director has let stand shows that the others were long enough.
+    upheld = (max(match.score) for match in matches if match.is_ruled and match.score)
+    enough = min((top for top in upheld if top % 2), default=inf)
     for match, top in tops.items():
         key = progress.keys[match.round]
         if top == (length := by_round.get(key, top)):
             continue
         could_end = top % 2 == 1  # matches are played to an odd number of points
         is_extra = key.for_place or DECIDER.fullmatch(letters(match.round))  # and often shorter
-        is_explained = match.best_of == 1 or match.withdrawn
+        is_explained = match.best_of == 1 or match.withdrawn or (top >= enough and not key.is_final)
         is_over = top > length or is_explained or (could_end and (match.names_winner or is_extra))
-        is_live = not could_end or (progress.is_final(match) and top not in lengths.values())
+        is_live = not could_end or (progress.is_final(match) and times[top] == 1)
         if top > max(_LONGEST_USUAL_MATCH, _highest_score(length)):
             _drop_score(match, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
         elif is_over or progress.goes_on(match) == match.winner:
@@ -118,6 +154,7 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
             found.ask(
                 f"{match.label}: it stands at {score}, but other matches went to {length}",
                 *(rule_on(match.label, each) for each in (Ruling.AS_WRITTEN, Ruling.UNFINISHED)),
+                setting(["length"], top, "of all matches, and a last game may overshoot it"),
             )
 
 
@@ -141,8 +178,16 @@ def usual_lengths(tops: Mapping[Result, int], keys: Mapping[str, Round]) -> dict
         if often and min(often) <= _LONGEST_USUAL_MATCH:
             lengths[key] = min(often)
     for top, times in Counter(tops.values()).most_common(0 if lengths else 1):
-        if times >= 2 and top <= _LONGEST_USUAL_MATCH:  # rounds of a single match each
+        # Rounds of a single match each. An even score is more often an overshoot than a length.
+        fewest = 2 if top % 2 or top == 2 else max(2, 0.6 * len(tops) + 0.5)
+        if times >= fewest and top <= _LONGEST_USUAL_MATCH:
             lengths[min(rounds)] = top
+    # Numbered rounds grow no shorter, so one whose few winners all overshot goes by those after it.
+    numbered = (key for key in rounds if key.naming is Naming.NUMBERED)
+    ends = [(key, top) for key in numbered for top in rounds[key] if top % 2]
+    for key in lengths if len(rounds) <= _MOST_ROUNDS else ():
+        later = Counter(top for each, top in ends if each >= key and each.side is key.side)
+        lengths[key] = min([lengths[key], *(top for top, times in later.items() if times > 1)])
     shown = set(lengths.values())
     return lengths if 2 * sum(top in shown for top in tops.values()) >= len(tops) else {}
 
@@ -207,7 +252,8 @@ def without_repeats(
 
 
 def twice_in_a_round(matches: Sequence[Result], allows_re_entry: bool, found: Findings) -> None:
-    seats = (((m.key, name), m) for m in _in_a_round(matches) for name in m.players if name)
+    own = (m for m in _in_a_round(matches) if m.round != m.worksheet)  # which may be a whole day
+    seats = (((m.key, name), m) for m in own for name in m.players if name)
     for (_, name), played in _clashes(seats).items():
         is_series = len({match.pair for match in played}) == 1
         may_re_enter = allows_re_entry or any(match.is_re_entry for match in played)

@@ -3,8 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, groupby, permutations, takewhile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, filterfalse, groupby, permutations, takewhile
 from pathlib import PurePath
 from typing import TypeAlias
 
@@ -23,7 +23,7 @@ from bganalyze.tournament.labels import (
     stage_and_round,
     stage_key,
 )
-from bganalyze.tournament.order import DrawRules, rounds_as_named
+from bganalyze.tournament.order import DrawRules, rounds_as_named, times_of
 from bganalyze.tournament.results import Result, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.shapes import shape_of
@@ -31,6 +31,7 @@ from bganalyze.tournament.shapes import shape_of
 Parts: TypeAlias = dict[str, list[Result]]  # the matches of each stage
 MAIN, QUALIFYING, PLAY_OFFS = "Main", "Qualifying", "Play-offs"  # for stages that nothing names
 _SMALLEST_GROUP, _LARGEST_GROUP = 3, 12
+_MOST_IN_GROUPS, _LARGEST_PLAY_OFF = 500, 16  # matches
 _MOST_PARTS_OF_A_DRAW = 5  # its two brackets, its final, and consolations
 _WINNERS_SIDE = re.compile(r"(?i)winner|upper|undefeated|a[- ]side")
 
@@ -46,24 +47,28 @@ def assign_declared(matches: Sequence[Result], event: Event, roster: Roster) -> 
                 match.stage = name
         if terms.after_a_loss and not any(match.stage == name for match in matches):
             stages = grouped(matches, lambda match: match.stage).values()
-            for match in side_draw_in(max(stages, key=len, default=[])):
+            sides = map(side_draw_in, sorted(stages, key=len, reverse=True))
+            for match in next(filter(None, sides), []):
                 match.stage = name
 
 
 def side_draw_in(matches: Sequence[Result]) -> list[Result]:
     """The matches of players who had lost before. None if one of them meets an unbeaten player."""
     contests = [match for match in matches if not match.key.for_place]
-    for sequence in (contests, chain(*rounds_as_named(contests))):
-        beaten, side = {""}, []
-        for match in sequence:
-            if match.pair <= beaten:
-                side.append(match)
-            elif not beaten.isdisjoint(match.pair - {""}):
-                break
-            beaten.update(match.losers)
-        else:
-            return side
-    return []
+    by_time = sorted(contests, key=times_of(contests).__getitem__)
+    orders = by_time, contests, chain(*rounds_as_named(contests))
+    return next(filter(None, map(_after_a_loss, orders)), [])
+
+
+def _after_a_loss(sequence: Iterable[Result]) -> list[Result]:
+    beaten, side = set[str](), []
+    for match in sequence:
+        if beaten >= (players := match.pair - {""}):
+            side.append(match)
+        elif beaten & players:
+            return []
+        beaten.update(match.losers)
+    return side
 
 
 def join_the_brackets(rows: Sequence[Result]) -> None:
@@ -327,13 +332,25 @@ def _with_play_offs_apart(parts: Parts, event: Event) -> Iterator[tuple[str, lis
     for name, matches in parts.items():
         keys = round_keys(match.round for match in matches)
         late = [match for match in matches if keys[match.round].naming is Naming.PLAYERS_LEFT]
-        early = [match for match in matches if keys[match.round].naming is not Naming.PLAYERS_LEFT]
+        if not late and name == MAIN and len(matches) < _MOST_IN_GROUPS:
+            late = _after_groups(matches)
+        early = list(filterfalse(set(late).__contains__, matches))
         if late and early and _is_two_stages(name, early, late, event):
             is_whole_event = name == MAIN or role_of(name) is Role.GROUP
             yield QUALIFYING if name == MAIN else name, early
             yield PLAY_OFFS if is_whole_event else play_offs_of(name), late
         else:
             yield name, matches
+
+
+def _after_groups(matches: Sequence[Result]) -> list[Result]:
+    """The last few matches, if those before them make up whole groups, and these a knockout."""
+    listed = sorted(matches, key=times_of(matches).__getitem__)
+    for size in range(min(len(listed) // 2, _LARGEST_PLAY_OFF) + 1):
+        early, late = listed[: len(listed) - size], listed[len(listed) - size :]
+        if len(_groups_in(early)) > 1:
+            return late if len(players_in(late)) >= size else []
+    return []
 
 
 def _is_two_stages(name: str, early: list[Result], late: list[Result], event: Event) -> bool:

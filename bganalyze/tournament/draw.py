@@ -89,7 +89,7 @@ class Draw:
 
 def knockout(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     """With its series, and its play-offs for places."""
-    matches = _one_for_each_series(matches, rules.best_of)
+    matches = one_for_each_series(matches, rules.best_of)
     # Two beaten winners who are to meet in no round, or in round 0, play for third place.
     beaten = losses_in(matches).keys() & wins_in(matches)
     pending = [m for m in matches if m.is_fixture and m.round in ("", "0") and m.pair <= beaten]
@@ -109,7 +109,7 @@ def knockout(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     return _with_play_offs(draw, [play_off])
 
 
-def _one_for_each_series(matches: Sequence[Result], best_of: int | None) -> list[Result]:
+def one_for_each_series(matches: Sequence[Result], best_of: int | None) -> list[Result]:
     """One match stands for a best of three, and it is a fixture until the series is won."""
     series = list(grouped(matches, lambda match: (match.key, match.pair)).values())
     if len(series) == len(matches) and not best_of and not any(m.best_of for m in matches):
@@ -233,10 +233,16 @@ def _without_absentees(
     draw: Draw, players: list[str], last_seen: Mapping[str, int], rules: DrawRules
 ) -> list[str]:
     """A player who has missed a whole round has left, once there have been enough rounds."""
+    if rules.is_progressive:  # where a player may wait several rounds for an opponent
+        return players
     absent = {name for name in players if last_seen[name] < len(draw.rounds) - 2}
     if rules.is_double:  # the unbeaten player waits for the final
         absent &= losses_in(chain(*draw.rounds)).keys()
-    are_few = len(absent) <= max(1, len(last_seen) // PLAYERS_TO_A_SLIP)
+    earlier = enumerate(draw.rounds[:-1])
+    given_up = ((at, match) for at, played in earlier for match in played if match.is_walkover)
+    forfeited = {name for at, match in given_up for name in match.losers if last_seen[name] == at}
+    are_few = len(absent - forfeited) <= max(1, len(last_seen) // PLAYERS_TO_A_SLIP)
+    absent |= forfeited if rules.is_swiss else set()
     have_left = are_few and len(draw.rounds) >= rounds_for(len(last_seen))
     return [name for name in players if not (have_left and name in absent)]
 

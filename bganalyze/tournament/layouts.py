@@ -36,7 +36,8 @@ _LABEL = re.compile(
 _PAST_YEARS = re.compile(r"(?i)honou?rs|history|past ?winners")  # as a worksheet's name
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
-_CHART_MARK = re.compile(r"(?i)(?<!\S)(?:[WL](?![^\W\d])|w/o|ff)|^[-+]|\(?\d+[-:]\d+\)?")
+_OWN_SCORE = re.compile(r"(?i)-?\d+|w/?o|ff|dq")  # one player's side of a result
+_CHART_MARK = re.compile(r"(?i)(?<!\S)(?:w/o|ff\b|[WL](?![^\W\d]))|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(
     r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
 )
@@ -304,7 +305,7 @@ class _Page:
             cell, mirror = cell_at(own, columns[another]), cell_at(theirs, columns[one])
             self._refuse_broken(own_at, {"score": cell or "-"}, {"score": columns[another]})
             results: list[dict[str, str]] = []
-            if all(re.fullmatch(r"-?\d+", text) for text in (cell, mirror)):  # each player's points
+            if all(map(_OWN_SCORE.fullmatch, (cell, mirror))):
                 results = [{"score1": cell, "score2": mirror}] if one < another else []
             elif not _is_blank(cell):
                 results = [{"result": each} for each in _BETWEEN_MEETINGS.split(cell)]
@@ -324,7 +325,7 @@ class _Page:
         """A row a player and a column a round, with cells such as "W 7-3 Bob" or "+4"."""
         header = self._grid[at]
         rounds = [n for n, cell in enumerate(header) if labels.round_key(cell).is_understood]
-        if "player" not in keys or len(rounds) < 2:
+        if "player" not in keys or not rounds:
             return None
         rows, lines = self._below(at, place := keys.index("player")), []
         names = _numbered(list(rows.values()), place)
@@ -337,7 +338,10 @@ class _Page:
                 lines.append(Line(below + 1, cells | {"result": result}, (), header[n]))
         players = set(names.values())
         played = [line for line in lines if line.cells["player2"] in players]
-        if 2 * sum(bool(line.cells["result"]) for line in played) <= len(lines):
+        # Later rounds may name only the opponent. A drawn bracket has no results from the start.
+        begun = {line.round for line in lines if line.cells["result"]}
+        cells_begun = sum(line.round in begun for line in lines)
+        if 2 * sum(bool(line.cells["result"]) for line in played) <= cells_begun:
             return None
         self._take_chart(rows, rounds)
         return Listing(self._name, lines, is_by_player=True)

@@ -30,6 +30,7 @@ class DrawRules(NamedTuple):
     best_of: int | None = None
     second_final: bool | None = None
     byes: frozenset[str] = frozenset()
+    bye_rows: Sequence[Result] = ()
     gone: frozenset[str] = frozenset()  # have withdrawn or been disqualified
 
     @property
@@ -107,6 +108,7 @@ def playing_order(matches: Sequence[Result], rules: DrawRules) -> Order | None:
     is_possible = are_rows and not _plays_when_out(listed, rules.lives)
     rounds = _levels(listed, rules)
     if is_possible and rules.is_in_order:
+        rounds = _with_late_byes(listed, rules) or rounds
         return Order(rounds, assumption="The order of the rows was taken as the order of play.")
     if rules.lives == 1 and (order := _Tree(listed, times, rules).order()):
         chance = _coincidence(listed, times, rounds) if is_possible else None
@@ -131,7 +133,9 @@ def _by_names(matches: Sequence[Result]) -> Order | None:
     meetings = sum(len({match.pair for match in played}) for played in rounds)
     seats = sum(len(players_in(played)) for played in rounds)
     is_by_size = any(played[0].key.players_left for played in rounds)
-    return Order(rounds, True) if is_by_size or seats >= _SEATS_IN_A_REAL_ROUND * meetings else None
+    are_worksheets = len({match.session for match in matches} - {0}) == len(rounds)
+    least = 2 if are_worksheets else _SEATS_IN_A_REAL_ROUND
+    return Order(rounds, True) if is_by_size or seats >= least * meetings else None
 
 
 def _by_dates(listed: Sequence[Result], times: Times, rules: DrawRules) -> Order | None:
@@ -146,7 +150,12 @@ def _by_dates(listed: Sequence[Result], times: Times, rules: DrawRules) -> Order
     days = list(grouped(listed, times.__getitem__).values())
     if rules.lives == 1:
         is_whole = len(days[0]) + len(days) > 2 and not listed[-1].is_fixture
-        are_rounds = is_whole and is_balanced(days)
+        # A round that is split over two days has a match that follows from none of the day before.
+        before = [set(players_in(day)) for day in days]
+        follow_on = all(
+            m.pair & was for was, day in zip(before, days[1:], strict=False) for m in day
+        )
+        are_rounds = is_whole and (is_balanced(days) or follow_on)
     else:
         are_rounds = rules.is_double and len(days) < len(listed) * 2 / 3
     if are_rounds:
@@ -244,7 +253,53 @@ def _levels(sequence: Sequence[Result], rules: DrawRules) -> Rounds:
         return [played for part in parts for played in _one_match_each(part)]
     if rules.lives == 1 and len(sequence) >= len(players_in(sequence)) - 1:
         return [played[::-1] for played in reversed(_by_step(reversed(sequence)))]
-    return _by_step(sequence)
+    is_regular = rules.lives == 1 and (rules.byes or not rules.is_progressive)
+    return _under_way(sequence, rules) if is_regular else _by_step(sequence)
+
+
+def _with_late_byes(listed: Sequence[Result], rules: DrawRules) -> Rounds:
+    """A whole knockout in the order of its rows, in which a written bye takes up a round."""
+    if not (rules.bye_rows and rules.lives == 1 and len(listed) >= len(players_in(listed)) - 1):
+        return []
+    rows = sorted((*listed, *rules.bye_rows), key=lambda match: (match.session, match.row or 0))
+    rounds = ([m for m in own[::-1] if not m.is_bye] for own in reversed(_by_step(reversed(rows))))
+    return list(filter(None, rounds))
+
+
+def _under_way(sequence: Sequence[Result], rules: DrawRules) -> Rounds:
+    """An unfinished knockout is in parts, and each is counted back from its latest match."""
+    since_start, to_go = steps(sequence), steps(reversed(sequence))
+    latest: dict[Result, Result] = {}
+    ahead: dict[str, Result] = {}
+    for match in reversed(sequence):
+        latest[match] = next((ahead[name] for name in match.players if name in ahead), match)
+        ahead |= dict.fromkeys(filter(None, match.players), latest[match])
+    level = {m: max(since_start[m], since_start[latest[m]] - to_go[m]) for m in sequence}
+    raised = _parts_with_byes(level, latest, rules)
+    rounds = grouped(sequence, lambda match: level[match] + (latest[match] in raised))
+    return [rounds[at] for at in sorted(rounds)]
+
+
+def _parts_with_byes(
+    level: Mapping[Result, int], latest: Mapping[Result, Result], rules: DrawRules
+) -> set[Result]:
+    """The latest match of each part in which everyone had a bye, so that it began in round two.
+
+    Either those byes are written, or the first round is full without it and it began late.
+    """
+    firsts, players = [match for match in level if not level[match]], len(players_in(level))
+    spare, openers = len(firsts) - players + 2 ** rounds_for(players) // 2, set(players_in(firsts))
+    when = {m: (m.date or date.min, at * rules.is_in_order) for at, m in enumerate(level)}
+    seconds = (when[match] for match in level if level[match] == 1 and match.pair - openers)
+    round_two = min(seconds, default=(date.max, 0))
+    raised, start = set(), min(when.values())
+    for last, own in reversed(grouped(firsts, latest.__getitem__).items()):
+        is_late = start < round_two <= min(map(when.__getitem__, own))
+        is_spare = len(own) == 2 ** level[last] and len(own) <= spare
+        if (is_late and is_spare) or all(match.pair <= rules.byes for match in own):
+            raised.add(last)
+            spare -= len(own)
+    return raised
 
 
 def _wins_of(matches: Iterable[Result]) -> dict[str, list[Result]]:

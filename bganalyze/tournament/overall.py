@@ -135,6 +135,7 @@ def overall(
     elif rest:
         how += f" The players who were not in it share place {len(places) + 1}."
         places |= dict.fromkeys(rest, len(places) + 1)
+    _keep_consolations_open(stages, main)
     led_up = _close_qualifying(stages, main)
     statuses = {name: f"out in {stage.name}" for stage in led_up for name in stage.players}
     statuses |= {standing.player: standing.status for standing in main.standings}
@@ -179,6 +180,16 @@ def _side_by_side(stages: Sequence[Stage], event: Event) -> list[Stage]:
     has_a_sheet = any(match.row for stage in sides for match in stage.results)
     are_named = has_a_sheet or all(role_of(stage.name) is Role.GROUP for stage in sides)
     return sides if are_named and _are_apart(sides) and not event.add_up else []
+
+
+def _keep_consolations_open(stages: Sequence[Stage], main: Stage) -> None:
+    """While the main draw goes on, others who went out of it as early may yet join."""
+    out_in = main.draw.out_in if main.draw and not main.is_finished else {}
+    for stage in (each for each in stages if out_in and _is_consolation(each, stages)):
+        latest = max(out_in.get(name, -1) for name in stage.players)
+        is_short = any(at <= latest and name not in stage.players for name, at in out_in.items())
+        if is_short and stage.winners and not stage.results[-1].key.is_final:
+            stage.is_finished, stage.standings[0].status = False, STILL_IN
 
 
 def _close_qualifying(stages: Sequence[Stage], main: Stage) -> list[Stage]:

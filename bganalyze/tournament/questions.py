@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, pairwise
 
 from bganalyze.tournament.divide import side_draw_in
-from bganalyze.tournament.draw import Draw
+from bganalyze.tournament.draw import Draw, knockout
 from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.findings import (
     Code,
@@ -21,9 +21,10 @@ from bganalyze.tournament.findings import (
     to_fill,
 )
 from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
+from bganalyze.tournament.order import DrawRules
 from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
 from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
-from bganalyze.tournament.shapes import MOST_LIVES, swiss
+from bganalyze.tournament.shapes import MOST_LIVES, ROUND_ROBIN_SHARE, swiss
 from bganalyze.tournament.stage import STILL_IN, Stage
 from bganalyze.words import count_of, excerpt
 
@@ -39,7 +40,7 @@ _LEAST_CHANCE = 0.01  # that any real player would score as little as a name doe
 
 def check_stage(stage: Stage, event: Event, found: Findings) -> None:
     asked = len(found.questions)
-    if stage.doubts:
+    if stage.doubts and not _has_many_comebacks(stage):
         _about_the_order(stage, found)
     if stage.draw:
         _about_a_draw(stage, stage.draw, found)
@@ -49,16 +50,24 @@ def check_stage(stage: Stage, event: Event, found: Findings) -> None:
             _about_byes(stage, contests, found)
         if contests and not _about_play_offs(stage, found):
             _about_lives(stage, contests, found)
-    if found.questions[asked:] and role_of(stage.name) is not Role.CONSOLATION:
-        _offer_a_side_draw(stage, found.questions[asked])
+    if found.questions[asked:]:
+        found.questions[asked] = _with_other_stages(found.questions[asked], stage)
     _about_disqualifications(stage, event, found)
 
 
-def _offer_a_side_draw(stage: Stage, question: Question) -> None:
-    listed = sorted((*stage.results, *stage.fixtures), key=lambda m: (m.session, m.row or 0))
-    if side := side_draw_in(listed):
+def _with_other_stages(question: Question, stage: Stage) -> Question:
+    """Rows that fit no one format may be those of several stages."""
+    if side := _side_draw(stage):
         meaning = f"{places_of(side)} are a side draw"
-        question.answers.append(setting(("stages", "Consolation", "after_a_loss"), True, meaning))
+        name = "Last chance" if role_of(stage.name) is Role.CONSOLATION else "Consolation"
+        question.answers.append(setting(("stages", name, "after_a_loss"), True, meaning))
+    advice = ". If there are groups or a side draw, name them in a Stage column"
+    is_sound_draw = stage.doubts and stage.lives == 1 and stage.draw and not stage.draw.comebacks
+    return question if is_sound_draw else question._replace(text=question.text + advice)
+
+
+def _has_many_comebacks(stage: Stage) -> bool:
+    return bool(stage.draw and not (stage.draw.has_few_comebacks or stage.terms.re_entries))
 
 
 def _term(stage: Stage, key: str, value: object, meaning: str = "") -> str:
@@ -73,7 +82,7 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     names, answers = stage.doubts[:_MOST_PLACES_ASKED], []
     if stage.draw and stage.draw.order.coincidence is not None:
         answers.append(setting(["in_order"], True, "the rows are in the order of play"))
-    if is_assumed := stage.lives != 1 and bool(stage.reason):
+    if stage.lives != 1 and stage.reason:
         answers += _formats(stage, _TABLES)
         answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     unknown = [*dict.fromkeys(m.round for m in stage.results if m.key.naming is Naming.UNKNOWN)]
@@ -83,8 +92,6 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
-    if is_assumed:
-        doubt += ". If there is a side draw, name its stage on the sheet"
     found.ask(f"{rows}: {doubt}", *answers)
 
 
@@ -98,9 +105,9 @@ def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
         found.report(Code.ALREADY_OUT, message, match)
     finals = [match for match in draw.rounds[-1] if match.key.is_final]
     if len(players_in(finals)) > 2:
-        doubt = f"{places_of(finals)}: each is a final. Name their stages on the sheet"
+        doubt = f"{places_of(finals)}: each is a final"
         found.ask(doubt, *(rule_on(match.label, Ruling.VOID) for match in finals))
-    elif stage.doubts:
+    elif stage.doubts and not _has_many_comebacks(stage):
         return
     elif final := draw.open_final:
         doubt = f"this is the first loss of {final.losers[0]}, so there may be a second final"
@@ -109,13 +116,13 @@ def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
             _term(stage, "second_final", False, f"{final.winner_name} has won"),
             _term(stage, "second_final", True, "it is still to be played"),
         )
-    elif comebacks and not draw.has_few_comebacks:
+    elif _has_many_comebacks(stage):
         rows = places_of(each.match for each in comebacks)
-        doubt = "these players were already out. If this is another stage, name it on the sheet"
+        doubt = "these players were already out"
         formats = _formats(stage, [each for each in StageFormat if each is not stage.format])
         found.ask(f"{rows}: {doubt}", _term(stage, "re_entries", True), *formats)
     elif stage.reason and not draw.is_over and _may_be_another_format(stage, draw):
-        doubt = "too little shows the format; if there is a side draw, name its stage"
+        doubt = "too little shows the format"
         found.ask(f"{places_of(stage.results)}: {doubt}", *_formats(stage))
 
 
@@ -154,17 +161,32 @@ def _about_disqualifications(stage: Stage, event: Event, found: Findings) -> Non
 def _about_byes(stage: Stage, contests: Sequence[Result], found: Findings) -> None:
     players = len(stage.standings)
     byes = [match for match in stage.results if match.is_bye and not match.names_winner]
-    if not byes or players % 2 == 0 or len(contests) + len(stage.fixtures) <= players / 2:
+    is_usual = players % 2 == 0 and stage.format is not StageFormat.LEAGUE
+    if not byes or is_usual or len(contests) + len(stage.fixtures) <= players / 2:
         return
     meetings = Counter(match.pair for match in contests)
-    legs = 2 if len(meetings) == players * (players - 1) // 2 and not stage.format.legs else 1
+    have_met = len(meetings) >= ROUND_ROBIN_SHARE * players * (players - 1) // 2
+    legs = 2 if have_met and not stage.format.legs else 1
     # A few rounds of a small round robin often pair players as a Swiss would.
-    is_swiss = swiss(contests) and not (stage.fixtures and players < _SMALL_FIELD)
+    is_in_doubt = players < _SMALL_FIELD and (stage.fixtures or not _byes_go_to_the_last(stage))
+    is_swiss = swiss(contests) and not (is_in_doubt and "swiss" not in stage.name.lower())
     may_be_either = (is_swiss or not contests[0].round) if stage.format.legs else not is_swiss
     with_byes, without = ([s.wins + s.byes * worth for s in stage.standings] for worth in (1, 0))
     if may_be_either and max(meetings.values()) <= legs and _order(with_byes) != _order(without):
-        doubt = "a bye earns points in a Swiss or a league, but this may be a round robin"
-        found.ask(f"{places_of(byes)}: {doubt}", *_formats(stage, _TABLES))
+        doubt = "a bye earns points in a Swiss or a league, but this may be neither"
+        found.ask(f"{places_of(byes)}: {doubt}", *_formats(stage))
+
+
+def _byes_go_to_the_last(stage: Stage) -> bool:
+    """A Swiss gives each bye to a player with the fewest wins, of those who have not had one."""
+    wins, waiting = Counter[str](), stage.players
+    for played in stage.rounds:
+        for name in players_in(match for match in played if match.is_bye):
+            if any(wins[rival] < wins[name] for rival in waiting):
+                return False
+            waiting.discard(name)
+        wins.update(wins_in(played))
+    return True
 
 
 def _order(points: Sequence[int]) -> list[int]:
@@ -207,11 +229,35 @@ def _about_lives(stage: Stage, contests: Sequence[Result], found: Findings) -> N
     elif _may_have_stopped(stage, contests, lives):
         rows, doubt = list(contests), "this may be a league, or players go out at {}"
     elif last := _last_of_the_beaten(stage):
-        rows, doubt = last, "the losers play no more; if there is a side draw, name its stage"
+        rows, doubt = last, "the losers play no more"
+    elif _keeps_losers_apart(stage):
+        rows, doubt = list(contests), "nobody who has lost meets an unbeaten player, as in a draw"
+    elif _may_be_a_draw_of_four(stage, contests):
+        rows, doubt = list(contests), "this may be a table, or a knockout with a third-place match"
     else:
         return
     doubt = doubt.format(count_of(lives, "loss", "losses"))
     found.ask(f"{places_of(rows)}: {doubt}", *_formats(stage), _term(stage, "losses", lives))
+
+
+def _keeps_losers_apart(stage: Stage) -> bool:
+    """In a league, that seldom lasts until nearly everyone has lost."""
+    unbeaten = sum(not each.losses for each in stage.standings)
+    is_far_on = len(stage.standings) > 4 and unbeaten <= max(2, len(stage.standings) / 4)
+    return stage.format is StageFormat.LEAGUE and is_far_on and bool(_side_draw(stage))
+
+
+def _side_draw(stage: Stage) -> list[Result]:
+    rows = (match for match in (*stage.results, *stage.fixtures) if match.row)
+    return side_draw_in(sorted(rows, key=lambda match: (match.session, match.row or 0)))
+
+
+def _may_be_a_draw_of_four(stage: Stage, contests: Sequence[Result]) -> bool:
+    is_open = all(m.row and not (m.is_weekly or m.is_in_crosstable) for m in contests)
+    is_open &= len(stage.rounds) > 1 or not contests[0].round
+    is_whole = len(stage.standings) == len(contests) == 4 and not stage.fixtures
+    draw = knockout(contests, DrawRules()) if is_open and is_whole else None
+    return bool(draw and draw.play_offs and draw.champion)
 
 
 def _last_of_the_beaten(stage: Stage) -> list[Result]:
@@ -225,7 +271,8 @@ def _last_of_the_beaten(stage: Stage) -> list[Result]:
 
 def _may_have_stopped(stage: Stage, contests: Sequence[Result], lives: int) -> bool:
     """With no rounds or dates, only the numbers of matches can hint at it."""
-    is_ordered = any(match.round or match.date for match in contests)
+    is_ordered = len(stage.rounds) > 2 or any(match.date for match in contests)
+    is_ordered |= any(match.round and not match.session for match in contests)
     if is_ordered or stage.format.legs or lives > 3 or len(stage.standings) <= 6:
         return False
     played = Counter(name for m in (*contests, *stage.fixtures) for name in m.players if name)
@@ -233,6 +280,10 @@ def _may_have_stopped(stage: Stage, contests: Sequence[Result], lives: int) -> b
     # With no second loss but a play-off's, it is enough that nobody wins more than a draw allows.
     if lives == 1 or (lives == 2 and len(out) == 1 and len(contests) == len(played)):
         return 1 < max(s.wins for s in stage.standings) <= len(played).bit_length() < len(contests)
+    # In a draw, the one unbeaten player has had more matches than any who never won.
+    unbeaten = [each.wins for each in stage.standings if not each.losses]
+    if len(unbeaten) == 1 and all(s.losses < unbeaten[0] for s in stage.standings if not s.wins):
+        return True
     # Everyone has had a few matches, but those who lost most have had fewer than others.
     return len(out) > 1 and min(played.values()) >= lives - 1 and min(out) < max(played.values())
 

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from bganalyze.tournament.draw import PLAYERS_TO_A_SLIP, Draw, eliminate, knockout
 from bganalyze.tournament.event import StageFormat, Terms
 from bganalyze.tournament.labels import BracketSide, Naming, Role, role_of, round_keys
-from bganalyze.tournament.order import DrawRules, is_balanced, keeps_brackets_apart, rounds_as_named
+from bganalyze.tournament.order import (
+    DrawRules,
+    is_balanced,
+    keeps_brackets_apart,
+    rounds_as_named,
+    rounds_for,
+)
 from bganalyze.tournament.results import Result, losses_in, players_in, wins_in
 
 # An event is a round robin, though perhaps not yet a finished one, if this share of pairs has met.
@@ -123,7 +129,7 @@ def _looks_like_a_draw(draw: Draw, matches: Sequence[Result]) -> bool:
     players, pairings = len(players_in(matches)), len({match.pair for match in matches})
     # Challonge numbers the play-off for third place as round 0.
     is_guessed = any(not match.key.for_place and match.round != "0" for match in draw.play_offs)
-    if players <= 2 or (players == 4 and is_guessed):
+    if players <= 2 or (is_guessed and (players == 4 or len(draw.rounds) < rounds_for(players))):
         return False  # as much two rounds of a Swiss or a round robin
     if pairings < len(matches) < 1.6 * pairings and not (draw.order.is_named or draw.is_over):
         return False  # in a league too, a few players may have met more than once
@@ -154,6 +160,8 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
     # In a small weekly league, all but the leader often happen to have as many losses.
     if matches[0].is_weekly and len(players) <= _SMALL_LEAGUE and not (draw and is_double):
         return None
+    if still_in > 1 and not is_double and _round_robin(matches, ROUND_ROBIN_SHARE):
+        return None
     format = StageFormat.DOUBLE_KNOCKOUT if is_double else StageFormat.SWISS
     return Shape(format, f"players stop after {lives} losses", draw, lives) if fits else None
 
@@ -161,16 +169,16 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
 def _is_under_way(draw: Draw, is_double: bool) -> bool:
     """In a plain Swiss too, whoever loses every round has the most losses, but only at the end."""
     players, rounds = len(draw.places), len(draw.rounds)
-    have_left = sum(at < rounds - 1 for n, at in draw.out_in.items() if n not in draw.withdrawn)
-    if players <= 5 or have_left < max(2, players / 2 ** (draw.lives + 1)):
-        return False
     absent = [
         players - sum(at < level for at in draw.out_in.values()) - len(players_in(played))
         for level, played in enumerate(draw.rounds)
     ]
     # A whole round must have been played without those who are out.
     most = 1 + players // PLAYERS_TO_A_SLIP
-    is_shown = rounds > draw.lives + (absent[-1] > most)
+    last_whole = rounds - 1 - (absent[-1] > most)
+    left = [at for name, at in draw.out_in.items() if name not in draw.withdrawn]
+    are_many = sum(at < rounds - 1 for at in left) >= max(2, players / 2 ** (draw.lives + 1))
+    is_shown = players > 5 and are_many and sum(at < last_whole for at in left) > players % 2
     is_play_off = draw.rounds[-1][0].key.players_left
     return is_shown and not is_play_off and (is_double or max(absent[:-1]) <= most)
 

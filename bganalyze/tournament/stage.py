@@ -7,12 +7,12 @@ from itertools import chain, combinations
 
 from bganalyze.rules.cube import LEFT
 from bganalyze.tournament.checks import usual_lengths
-from bganalyze.tournament.draw import Bracket, Draw, brackets_of
+from bganalyze.tournament.draw import Bracket, Draw, brackets_of, one_for_each_series
 from bganalyze.tournament.event import Event, StageFormat, StageTerms
 from bganalyze.tournament.labels import DECIDER, letters, round_keys
 from bganalyze.tournament.order import DrawRules, rounds_as_named
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
-from bganalyze.tournament.results import Result, Rounds, losses_in, players_in, wins_in
+from bganalyze.tournament.results import Result, Rounds, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.shapes import Shape, shape_of
 
 STILL_IN = "still in"
@@ -84,11 +84,16 @@ def score_stage(
     shape = shape_of(name, [match for match in contests if match not in deciders], terms, rules)
     if deciders and shape.lives:
         shape, deciders = shape_of(name, contests, terms, rules), []
+    series = [] if shape.format is StageFormat.KNOCKOUT else _as_series(contests, terms.best_of)
+    if series:
+        contests, shape = series, shape_of(name, series, terms, rules._replace(best_of=1))
     stage, draw, format = Stage(name, terms, *shape), shape.draw, shape.format
     if shape.reason:
         words = "one table of wins" if format is StageFormat.LEAGUE else f"a {format.words}"
         stage.assumptions.append(f"It was scored as {words}, because {shape.reason}.")
     stage.assumptions += draw.assumptions if draw else ()
+    if series:
+        stage.assumptions.append("Each series of matches counts as one win.")
     if deciders:
         stage.assumptions.append(
             "A tie-break match earns no points, and only separates level players."
@@ -107,9 +112,14 @@ def score_stage(
         bye_points=0 if format.is_knockout or format.legs else event.bye_points,
     )
     places = _places(shape, contests, entrants)
-    for_points = [result for result in results if result not in deciders]
+    won = [*(m for m in results if m.is_bye), *(m for m in series if not m.is_fixture)]
+    for_points = [result for result in (won if series else results) if result not in deciders]
     places = places and places | dict(terms.places)
     stage.standings = rank(for_points, scoring, ratings, entrants, places, deciders)
+    if series:  # a PR is that of every match
+        every = {each.player: each for each in rank(results, scoring, ratings, entrants)}
+        for each in stage.standings:
+            each.rated, each.written_prs = every[each.player].rated, every[each.player].written_prs
     stage.rounds = _rounds(results, draw)
     stage.is_finished = _is_finished(stage)
     if draw:
@@ -127,7 +137,7 @@ def _with_absences(rules: DrawRules, matches: Sequence[Result]) -> DrawRules:
     gone -= set(players_in(match for match in matches if match.is_fixture and not match.withdrawn))
     for final in (bye for bye in byes if bye.key.is_final):
         gone |= set(players_in(matches)) - {final.winner_name}
-    return rules._replace(gone=frozenset(gone), byes=frozenset(players_in(byes)))
+    return rules._replace(gone=frozenset(gone), byes=frozenset(players_in(byes)), bye_rows=byes)
 
 
 def _contests(matches: Sequence[Result]) -> list[Result]:
@@ -136,6 +146,19 @@ def _contests(matches: Sequence[Result]) -> list[Result]:
     latest = {name: match for match in played for name in match.players}
     waiting = {m for name, m in latest.items() if name and m.is_fixture and not m.withdrawn}
     return [match for match in matches if match.players[1] or match in waiting]
+
+
+def _as_series(contests: Sequence[Result], best_of: int | None) -> list[Result]:
+    """One match for each series. Unless it is stated, pairings must end at both 2-0 and 2-1."""
+    pairings = grouped(contests, lambda match: (match.key, match.pair)).values()
+    if best_of == 1 or len(pairings) == len(contests):
+        return []
+    played = [own for own in pairings if all(match.expects_a_log for match in own)]
+    ends = Counter((max(wins_in(own).values(), default=0), len(own)) for own in played)
+    is_shown = ends[2, 2] and ends[2, 3] and ends[2, 2] + ends[2, 3] >= 0.75 * len(played)
+    are_sittings = all(own[0].round or len({m.date or m.row for m in own}) == 1 for own in played)
+    is_a_series = best_of or (is_shown and are_sittings and not ends[3, 3])
+    return one_for_each_series(contests, best_of) if is_a_series else []
 
 
 def _deciders(matches: Sequence[Result]) -> list[Result]:

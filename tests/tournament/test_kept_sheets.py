@@ -524,7 +524,7 @@ def test_a_lone_name_that_withdrew_has_no_match_to_play():
 def test_a_stated_knockout_with_an_unnamed_consolation_is_asked_about():
     rows = sheet("1,Ann,Di", "1,Bob,Cy", "2,Ann,Bob", "2,Di,Cy", "3,Di,Bob")
     [question] = read([], rows, format=StageFormat.KNOCKOUT).questions
-    assert "name it on the sheet" in question.text
+    assert "name them in a Stage column" in question.text
 
 
 def test_play_offs_have_their_own_length_before_they_are_parted_from_their_table():
@@ -704,3 +704,162 @@ def test_of_two_divisions_the_one_with_a_knockout_is_not_the_main_one():
 )
 def test_a_note_in_another_language_says_who_gave_up(note):
     assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,4-2,{note}"))) == BOB
+
+
+DATED = (
+    "14,Di,Ed",
+    "15,Ann,Di",
+    "15,Bob,Cy",
+    "15,Flo,Gus",
+    "15,Hal,Ida",
+    "16,Ann,Bob,",
+    "16,Flo,Hal,",
+)
+AFTER_BYES = "Ann1 Bob1 Flo1 Hal1 Cy5 Di5 Gus5 Ida5 Ed9"
+
+
+def test_the_first_match_of_two_players_with_byes_is_in_the_second_round():
+    assert (
+        ranks(scored([], sheet(*(f"2026-03-{row}" for row in DATED), columns="Date"))) == AFTER_BYES
+    )
+    rows = sheet(*(f"x,{row[3:]}" for row in DATED), columns="Venue")
+    assert ranks(scored([], rows, in_order=True)) == AFTER_BYES
+
+
+def test_a_first_round_that_was_played_first_stays_the_first():
+    rows = "14,Bob,Cy", "14,Flo,Gus", "14,Hal,Ida", "14,Di,Ed", "15,Ann,Di", "16,Bob,Flo,"
+    event = scored([], sheet(*(f"2026-03-{row}" for row in rows), columns="Date"))
+    assert [each.player for each in event.standings if each.status == "out in Round 2"] == ["Di"]
+
+
+def test_scores_of_2_0_and_2_1_beside_a_length_are_those_of_series():
+    rows = sheet("SF,Ann,Di,2-0,5", "SF,Bob,Cy,2-1,5", "Final,Ann,Bob,2-1,5").replace(
+        "Notes", "Length"
+    )
+    event = scored([], rows)
+    assert (ranks(event), discrepancies(event)) == (ANN, [])
+
+
+@pytest.mark.parametrize(
+    ("best_of", "true"), [(None, "Ann1 Bob1 Cy1"), (3, "Ann1 Bob1 Cy1"), (1, "Ann1 Bob1 Cy3")]
+)
+def test_a_round_robin_of_series_counts_the_series(best_of, true):
+    rows = (
+        "1,Ann,Bob",
+        "1,Bob,Ann",
+        "1,Ann,Bob",
+        "2,Bob,Cy",
+        "2,Bob,Cy",
+        "3,Ann,Cy",
+        "3,Cy,Ann",
+        "3,Cy,Ann",
+    )
+    format = StageFormat.LEAGUE if best_of == 1 else None
+    assert ranks(scored([], sheet(*rows), best_of=best_of, format=format)) == true
+
+
+def test_a_consolation_is_not_won_while_others_may_still_join_it():
+    rows = *(f"Main,QF,{row[2:]}" for row in EIGHT[:4]), "Consolation,1,B,D"
+    assert scored([], sheet(*rows, columns="Stage,Round")).stages[1].winners == []
+
+
+def test_a_wall_chart_may_have_walkovers_or_only_one_round():
+    rows = (
+        "Player,Round 1,Round 2",
+        "Ann,W 5-1 Di,W w/o Bob",
+        "Di,L 1-5 Ann",
+        "Bob,W 5-2 Cy,L w/o Ann",
+        "Cy,L 2-5 Bob",
+    )
+    assert ranks(scored([], "\n".join(rows))) == ANN
+    assert ranks(scored([], "\n".join(",".join(row.split(",")[:2]) for row in rows))) == OPEN
+
+
+def test_a_round_whose_winners_all_overshot_does_not_set_the_length():
+    rows = "1,A,B,11-1", "1,C,D,11-2", "2,A,C,9-3", "2,B,D,11-2", "3,A,D,9-1", "3,B,C,10-3"
+    event = scored([], sheet(*rows))
+    assert (ranks(event), discrepancies(event)) == ("A1 B2 C3 D4", [])
+
+
+def test_byes_in_an_even_field_that_fits_no_format_are_asked_about():
+    rows = "A,bye", "B,bye", "C,D", "E,F", "A,C", "B,E", "D,B", "F,A"
+    questions = read([], "\n".join(["Winner,Loser", *rows])).questions
+    assert "a bye earns points" in questions[0].text
+
+
+def by_day(*days, columns="Date"):
+    rows = (f"2026-03-{10 + n},{row}" for n, day in enumerate(days) for row in day.split())
+    return sheet(*rows, columns=columns)
+
+
+def test_groups_and_their_play_off_need_no_names():
+    event = scored([], by_day("A,B W,X", "A,C W,Y", "B,C X,Y", "A,X B,W", "B,A"))
+    assert (ranks(event), len(event.stages)) == ("B1 A2 W3 X3 C5 Y5", 3)
+
+
+def test_a_draw_with_two_unnamed_side_draws_is_not_taken_for_a_league():
+    rows = by_day("A,B C,D E,F G,H", "A,C E,G B,D F,H", "A,E B,F H,D", "H,F")
+    assert ranks(answered(rows, "after_a_loss")) == OF_EIGHT
+
+
+def test_days_are_rounds_if_each_follows_from_the_last():
+    rows = by_day("A,B C,D E,F", "G,A C,H", "G,C", "E,G")
+    assert ranks(scored([], rows, format=StageFormat.KNOCKOUT)) == "E1 G2 C3 A4 H4 B6 D6 F6"
+
+
+def test_a_late_bye_takes_up_a_round():
+    rows = "\n".join(["Winner,Loser", "A,B", "C,D", "E,F", "A,C", "E,bye", "E,A"])
+    assert ranks(scored([], rows, in_order=True)) == "E1 A2 C3 B4 D4 F4"
+
+
+def test_a_bye_that_goes_to_a_leader_is_no_sign_of_a_swiss():
+    rows = "1,A,B", "1,C,D", "1,E,bye,", "2,A,bye,", "2,C,E", "2,B,D", "3,A,C", "3,B,E", "3,D,bye,"
+    assert ranks(answered(sheet(*rows), '"round-robin')) == "A1 B1 C1 D4 E4"
+
+
+def test_two_winners_who_overshoot_alike_do_not_set_the_length():
+    assert ranks(scored([], sheet("SF,Ann,Di,10-5", "SF,Bob,Cy,10-1", "F,Ann,Bob,7-3"))) == ANN
+
+
+def test_a_swiss_is_over_though_some_forfeited_with_a_life_left():
+    rounds = "A,B C,D E,F G,H,W-ff", "A,C E,G,W-ff B,D", "A,E,W-ff B,F C,bye,", "B,C A,bye,", "A,B"
+    rows = (f"{n},{row}" for n, played in enumerate(rounds, 1) for row in played.split())
+    assert scored([], sheet(*rows), losses=2).stages[0].winners == ["A"]
+
+
+def test_a_later_round_of_overshoots_does_not_unfinish_a_tables_results():
+    rows = (
+        "1,A,B",
+        "1,C,D",
+        "1,E,F",
+        "2,A,C",
+        "2,B,E",
+        "2,D,F",
+        "3,A,E,7-1",
+        "3,B,D,7-2",
+        "3,C,F,6-0",
+    )
+    assert discrepancies(scored([], sheet(*rows))) == []
+
+
+def test_a_worksheet_is_no_round_if_anyone_plays_twice_on_it():
+    top = "Winner,Loser\n"
+    days = tabs(**{"Day 1": top + "C,E\nD,F\nA,C\nB,D", "Day 2": top + "C,D\nA,B"})
+    assert ranks(scored([], days, in_order=True)) == "A1 B2 C3 D4 E5 F5"
+
+
+def test_a_wall_chart_may_name_the_opponents_of_rounds_to_come():
+    rows = (
+        "Player,Round 1,Round 2,Round 3",
+        "Ann,W 5-1 Di,Bob,Cy",
+        "Di,L 1-5 Ann,Cy,Bob",
+        "Bob,W 5-2 Cy,Ann,Di",
+        "Cy,L 2-5 Bob,Di,Ann",
+    )
+    event = scored([], "\n".join(rows))
+    assert (ranks(event), event.stages[0].is_finished) == (OPEN, False)
+
+
+def test_a_crosstable_may_have_a_walkover_in_one_cell_and_the_forfeit_in_the_other():
+    rows = ",Ann,Bob,Cy", "Ann,X,5-1,w/o", "Bob,1-5,X,5-2", "Cy,ff,2-5,X"
+    assert ranks(scored([], "\n".join(rows))) == "Ann1 Bob2 Cy3"

@@ -61,7 +61,7 @@ ASKED = {
     "small talk that is serious": (sheet(*SEMIS, "Final,Ann,Bob,5-2,entered by mistake"), "void"),
     "another score in a note": (sheet(*SEMIS, "Final,Ann,Bob,5-2,2-5"), "Bob won"),
     "a word in the place of a date": (lines("Date,Winner,Loser | 2026-01-01,A,B | cancelled,B,C | 2026-01-03,C,A"), "void"),
-    "a round that is cancelled": (lines("Winner,Loser | Round 1 | A,B | C,D | Round 2 (cancelled) | A,C | B,D"), "nothing"),
+    "a round that is cancelled": (lines("Winner,Loser | Round 1 | A,B | C,D | Round 2 (cancelled) | C,A | B,D | Round 3 | A,D | B,C"), "nothing"),
     "a few figures under an unknown heading": (lines("Winner,Loser,Kara | A,B, | B,C,-1 | C,A,"), "ignore"),
     "an unknown title": (sheet(*SEMIS, "Final,Ann,Bob").replace("\nFinal", "\nHopea\nFinal"), "stage"),
     "a table whose heading is unknown": (lines("Winner,Loser,,Home,Away,Tally | Ann,Di,,Ann,Bob,5-1 | Bob,Cy"), "no results"),

@@ -211,8 +211,11 @@ def test_one_players_run_of_wins_is_no_knockout():
     assert (event.stages[0].format, ranks(event)) == ("league", "A1 B2 C2 D2 E2")
 
 
-def test_two_rounds_of_a_swiss_are_no_knockout():
-    assert ranks(scored([], sheet("1,A,B", "1,C,D", "2,A,C", "2,B,D"))) == "A1 B2 C2 D4"
+@pytest.mark.parametrize(
+    ("format", "true"), [("swiss", "A1 B2 C2 D4"), ('"knockout', "A1 C2 B3 D4")]
+)
+def test_two_rounds_of_four_may_be_a_swiss_or_a_knockout(format, true):
+    assert ranks(answered(sheet("1,A,B", "1,C,D", "2,A,C", "2,B,D"), format)) == true
 
 
 def test_a_knockout_in_progress():
