@@ -156,9 +156,15 @@ def _as_series(contests: Sequence[Result], best_of: int | None) -> list[Result]:
     played = [own for own in pairings if all(match.expects_a_log for match in own)]
     ends = Counter((max(wins_in(own).values(), default=0), len(own)) for own in played)
     is_shown = ends[2, 2] and ends[2, 3] and ends[2, 2] + ends[2, 3] >= 0.75 * len(played)
-    are_sittings = all(own[0].round or len({m.date or m.row for m in own}) == 1 for own in played)
-    is_a_series = best_of or (is_shown and are_sittings and not ends[3, 3])
+    is_a_series = best_of or (is_shown and all(map(_is_one_sitting, played)) and not ends[3, 3])
     return one_for_each_series(contests, best_of) if is_a_series else []
+
+
+def _is_one_sitting(matches: Sequence[Result]) -> bool:
+    """In one round, on one day, or else in rows that follow each other."""
+    rows, days = [match.row for match in matches if match.row], {match.date for match in matches}
+    are_together = bool(rows) and max(rows) - min(rows) < len(matches)
+    return bool(matches[0].round) or (len(days) == 1 and (None not in days or are_together))
 
 
 def _deciders(matches: Sequence[Result]) -> list[Result]:

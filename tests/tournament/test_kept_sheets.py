@@ -863,3 +863,8 @@ def test_a_wall_chart_may_name_the_opponents_of_rounds_to_come():
 def test_a_crosstable_may_have_a_walkover_in_one_cell_and_the_forfeit_in_the_other():
     rows = ",Ann,Bob,Cy", "Ann,X,5-1,w/o", "Bob,1-5,X,5-2", "Cy,ff,2-5,X"
     assert ranks(scored([], "\n".join(rows))) == "Ann1 Bob2 Cy3"
+
+
+def test_series_in_a_table_may_show_only_by_rows_that_follow_each_other():
+    rows = "Ann,Bob", "Bob,Ann", "Ann,Bob", "Bob,Cy", "Bob,Cy", "Ann,Cy", "Cy,Ann", "Cy,Ann"
+    assert ranks(scored([], "\n".join(["Winner,Loser", *rows]))) == "Ann1 Bob1 Cy1"
