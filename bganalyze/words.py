@@ -10,9 +10,9 @@ def count_of(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def excerpt(text: str) -> str:
+def excerpt(text: str, most: int = 40) -> str:
     """A user's text in quotes, cut to a length that fits in a message."""
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+    return f'"{text}"' if len(text) <= most else f'"{text[: most - 3]}..."'
 
 
 def word_key(word: str) -> str:

@@ -14,7 +14,7 @@ from bganalyze.app.record_sheet import RefusedError, Sheet, TypedLine, lines_of
 from bganalyze.diagnostics import Code
 from bganalyze.errors import InputError, OutputError
 from bganalyze.formats import limits
-from bganalyze.formats.registry import FORMATS, format_in, write_records
+from bganalyze.formats.registry import FORMATS, format_in, write_file
 from bganalyze.formats.shorthand import heading as titles
 from bganalyze.formats.sources import Source, read_file
 from bganalyze.formats.tags import rules_from_tags
@@ -23,7 +23,6 @@ from bganalyze.record import STANDS, Record, ResignationEntry
 from bganalyze.replay.canonical import canonical_record
 from bganalyze.replay.match import Match
 from bganalyze.rules.cube import SEATS, Players
-from bganalyze.rules.plays import Notation
 from bganalyze.runtime.saving import back_up, save
 from bganalyze.words import count_of, excerpt
 
@@ -108,7 +107,7 @@ class MatchFile:
     def _written(self, sheet: Sheet, waiting: Sequence[str]) -> bytes:
         comments = [*sheet.heading.comments, *(_WAITING + line for line in waiting)]
         record = replace(sheet.heading, games=sheet.games, comments=comments)
-        return write_records([record], self._format, Notation.STANDARD).encode(errors="replace")
+        return write_file([record], self._format)
 
     def save(self, sheet: Sheet, waiting: Sequence[str]) -> None:
         if self._on_disk() != self._data:

@@ -27,9 +27,16 @@ from bganalyze.engine.exact import Solution, is_solvable
 from bganalyze.engine.network import as_chances
 from bganalyze.engine.rollout import roll_out_cube, roll_out_plays
 from bganalyze.engine.search import Search
-from bganalyze.engine.stakes import double_take, ladder_of, stakes_of, with_best_cube_action
+from bganalyze.engine.stakes import (
+    double_take,
+    ladder_of,
+    stakes_of,
+    take_scale,
+    with_best_cube_action,
+)
+from bganalyze.equity.cube import CubeVerdict, cube_verdict
 from bganalyze.equity.pr import ERROR
-from bganalyze.equity.values import Candidate, CubeEvaluation
+from bganalyze.equity.values import DOUBLE_PASS, Candidate, CubeEvaluation, Depth
 from bganalyze.rules.cube import LEFT, other
 from bganalyze.rules.dice import ROLLS, high_first, is_opening_roll
 from bganalyze.rules.game import GameState
@@ -87,7 +94,7 @@ def evaluate(turns: Sequence[Turn], level: Level) -> list[Evaluation]:
     return found
 
 
-def evaluator_for(state: GameState) -> Evaluator:
+def _evaluator_for(state: GameState) -> Evaluator:
     search = Search(_ladder(stakes_of(state)))
     return Solution(state.seen_by(LEFT), search.ladder) if is_solvable(state.position) else search
 
@@ -134,15 +141,15 @@ def _luck(state: GameState, evaluator: Evaluator) -> float:
 
 def _judge_cube(turn: Turn, evaluator: Evaluator, effort: Effort) -> CubeEvaluation:
     is_open_question = turn.is_study and not (turn.doubled or turn.played)
-    cube = value_cube(turn.state, evaluator, 2)
+    cube = _value_cube(turn.state, evaluator, 2)
     for plies, lead in enumerate(effort.cube_leads, start=3):
         if not is_open_question and cube_lead(turn, cube) >= lead:
             break
-        cube = value_cube(turn.state, evaluator, plies)
+        cube = _value_cube(turn.state, evaluator, plies)
     return cube
 
 
-def value_cube(state: GameState, evaluator: Evaluator, plies: int) -> CubeEvaluation:
+def _value_cube(state: GameState, evaluator: Evaluator, plies: int) -> CubeEvaluation:
     ladder = evaluator.ladder
     found = evaluator.values(to_boards([state.position]), state.seat, plies)
     no_double = found.no_double[0, 0].item()
@@ -176,7 +183,7 @@ def _contenders(plays: list[Candidate], turn: Turn, tier: Tier, shift: float) ->
     if turn.also or (turn.is_study and not turn.played):
         asked, top = (turn.played, *turn.also), max(tier.top, PLAYS_KEPT)
         return [play.after for rank, play in enumerate(plays) if rank < top or play.after in asked]
-    if plays[-1].loss < SAME_EQUITY and plays[0].plies == 1:  # no play can change the result
+    if plays[-1].loss < SAME_EQUITY and plays[0].depth.plies == 1:  # no play changes the result
         return []
     made = next((play for play in plays if play.after == turn.played), plays[0])
     reach = min(tier.within, made.loss + tier.behind + tier.unrest * shift)
@@ -236,3 +243,48 @@ def _playing_on(state: GameState, resigned: Resignation, evaluator: Evaluator) -
         if play.equity - resigned.equity < ERROR:
             return None
     return play
+
+
+# What each roll does to a position: the best play and its equity, and the market that it loses.
+
+
+class RollMap(NamedTuple):
+    """For each of the 21 rolls, seen by the player who rolls. Their mean is one ply deeper."""
+
+    plays: list[Position]
+    equities: list[float]
+    depth: Depth
+
+
+class MarketLoss(NamedTuple):
+    """After one roll of the player who did not double."""
+
+    share: float  # of the opponent's replies, after which a double would be passed
+    by: float  # how much more than a pass a take would then cost, on average
+
+
+def cube_action(state: GameState, plies: int) -> CubeVerdict:
+    return cube_verdict(state, _value_cube(state, _evaluator_for(state), plies))
+
+
+def map_rolls(state: GameState, plies: int, is_taken: bool = False) -> RollMap:
+    """If the player has just had a double taken, the equities keep the scale of the old cube."""
+    slope, offset = take_scale(state) if is_taken else (1.0, 0.0)
+    state = state._replace(cube=state.cube_if_taken) if is_taken else state
+    evaluator = _evaluator_for(state)
+    best = evaluator.replies(to_boards([state.position])[0], state.seat).boards[0, :, 0]
+    equities = offset + slope * evaluator.after(best, state.seat, plies)[0][:, 0]
+    plays = [to_position(board).flipped() for board in best]
+    return RollMap(plays, equities.tolist(), evaluator.depth(plies))
+
+
+def market_losses(state: GameState, plies: int) -> list[MarketLoss]:
+    """By roll. A market is lost over two rolls: the player's own, and the reply."""
+    evaluator, seat = _evaluator_for(state), state.seat
+    own = evaluator.replies(to_boards([state.position])[0], seat).boards[0, :, 0]
+    sequences = evaluator.search(own, other(seat)).boards[:, :, 0].reshape(-1, own.shape[1])
+    no_double = evaluator.values(sequences, seat, plies).no_double
+    takes = double_take(no_double, evaluator.ladder, seat)[:, 0]
+    beyond = (takes - DOUBLE_PASS).clip(0).reshape(len(own), -1)
+    shares, totals = ((each * ROLL_CHANCES).sum(axis=1).tolist() for each in (beyond > 0, beyond))
+    return [MarketLoss(s, total / s if s else 0.0) for s, total in zip(shares, totals, strict=True)]

@@ -1,7 +1,8 @@
 """Chooses an engine, names the method behind a result, and has it evaluate turns.
 
 An engine is a module of this package with `evaluate(turns, level)` and `version()`, and a name and
-a title below. It is imported on first use, so that no other command pays for it.
+a title below. It is imported on first use, so that no other command pays for it. Whichever is
+chosen, ours still takes the few turns that `_engine_for` names.
 """
 
 from collections.abc import Sequence

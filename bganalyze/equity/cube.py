@@ -46,10 +46,6 @@ class CubeVerdict(NamedTuple):
     live_take_point: float | None = None  # with this position's gammons and recubes
     standard_error: float | None = None  # of a rollout
 
-    @property
-    def plies(self) -> int:
-        return self.depth.plies
-
     def after(self, answer: str) -> float:
         """The equity after a take, a pass or a beaver, whether or not that answer is right."""
         take = self.double_take / 2 if self.answer == "beaver" else self.double_take

@@ -64,10 +64,6 @@ class Candidate(NamedTuple):
     chances: Chances
     standard_error: float | None = None  # of a rollout
 
-    @property
-    def plies(self) -> int:
-        return self.depth.plies
-
 
 class CubeEvaluation(NamedTuple):
     no_double: float
@@ -75,10 +71,6 @@ class CubeEvaluation(NamedTuple):
     depth: Depth
     chances: Chances
     standard_error: float | None = None  # of a rollout
-
-    @property
-    def plies(self) -> int:
-        return self.depth.plies
 
 
 class StoredAnalysis(Protocol):

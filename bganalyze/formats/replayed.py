@@ -118,6 +118,6 @@ def turns_in(record: Record) -> Iterator[RatedTurn]:
 
 def lost_depths(record: Record, has_a_label: set[Depth]) -> Iterator[str]:
     values = (each for turn in turns_in(record) for each in (turn.cube, *turn.plays) if each)
-    depths = {each.depth for each in values if not each.plies} - has_a_label
+    depths = {each.depth for each in values if not each.depth.plies} - has_a_label
     if names := " and ".join(sorted(map(str, depths))):
         yield f"this format has no label for {names} values, so they show as {DEEPEST_PLIES}-ply"

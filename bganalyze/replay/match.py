@@ -97,7 +97,10 @@ class Move(NamedTuple):
 
     @property
     def steps(self) -> Steps:
-        """A legal play as a step a die, with its hits marked. Any other, as it was written."""
+        """A legal play as a step a die, with its hits marked. Any other, as it was written.
+
+        It is searched for each time, so a table over a batch should compare the positions instead.
+        """
         if not isinstance(self.written, RollEntry):
             return ()
         if self.before and self.after and self.is_legal:

@@ -78,7 +78,7 @@ def explain(decision: Decision, asked: Sequence[Position] = (), market_plies: in
 
 def _explain_plays(decision: Decision, asked: Sequence[Position | None]) -> Why:
     """The best play beside those asked about or, if it is the only one, beside the runner-up."""
-    from bganalyze.engine.rolls import cube_action, map_rolls  # the engine is slow to load
+    from bganalyze.engine.builtin import cube_action, map_rolls  # the engine is slow to load
 
     state, (best, *others) = decision.state, decision.candidates
     plays = [best, *([play for play in others if play.after in asked] or others[:1])]
@@ -106,7 +106,7 @@ def _explain_plays(decision: Decision, asked: Sequence[Position | None]) -> Why:
 
 def _explain_cube(decision: Decision, cube: CubeVerdict, market_plies: int) -> Why:
     """The doubler's rolls, with no double and after a take."""
-    from bganalyze.engine.rolls import map_rolls, market_losses
+    from bganalyze.engine.builtin import map_rolls, market_losses
 
     state, plies = decision.state, _plies_of_a_roll(cube.depth)
     maps = {"no double": map_rolls(state, plies), "double/take": map_rolls(state, plies, True)}

@@ -30,8 +30,8 @@ STAGE_COLUMNS = "event", "division", "stage", "flight", "draw", "bracket", "grou
 RESULT_COLUMNS = {"score1", "score2", "score", "result", "winner", "loser", "leg0"}
 
 _FIRST = (
-    "(?:1|a|\u03b1|one|your|my|left|top|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss|wit"
-    "|hvid)"
+    "(?:1|a|\u03b1|one|your|my|own|left|top|white|home|heim|thuis|casa|domicile|hjemme|hemma|weiss"
+    "|wit|hvid)"
 )
 _SECOND = (
     "(?:2|b|β|two|right|bottom|black|away|gast|uit|ospite|visitante|exterieur|visiteur|ude|borta|schwarz"
@@ -44,7 +44,8 @@ _PERSON = (
 )
 _PLAYER = f"(?:{_PERSON}|p|j|sp|)"
 _OPPONENT = (
-    "(?:opponents?|opp|gegner|adversaire|tegenstander|rival|oponente|avversario|mo[dt]stand[ae]re?)"
+    "(?:(?:your|my)?opponents?|opp|their|gegner|adversaire|tegenstander|rival|oponente|avversario"
+    "|mo[dt]stand[ae]re?)"
 )
 _WINNER = (
     "(?:winners?|winning|sieger|gewinner|vainqueur|gagnant|winnaar|ganador|vincitore|vencedor"
@@ -86,7 +87,7 @@ _HEADINGS = {
     "|(?:first|second|third)(?:match|leg)|decider|(?:hin|ruck)spiel|aller|retour|ida|vuelta",
     "winner": f"{_WINNER}(?:name|id|player)?|wonby|whowon|advances|through",
     "loser": f"{_LOSER}(?:name|id|player)?|lostby|wholost",
-    "won": "won|win",
+    "won": "(?:did)?(?:you|i)?(?:won|win)",
     "lost": "lost",
     "round": "round(?:no|number|name)?|rd|rnd|runde|ronde|ronda|tour|tur|turno|rodada|runda|omgang"
     "|kolo|kierros|γυροσ|тур|раунд",  # noqa: RUF001  # Greek and Russian
@@ -156,6 +157,7 @@ _STAND_INS = (
 _OTHER_DIVISION = re.compile("categoria|serie|staffel|reeks|række|conference|niveau|nivel|divisi.+")
 _ODD_LENGTH = re.compile(r"(?i)(1?[13579]|2[135])( ?p[a-z]*\.?)?")
 _MAY_BE_A_DATE = re.compile("(?i)played|timestamp|week .+|when")
+_A_RESULT = rf"(?i)\d\d?|{SCORE.pattern}|[wlyn]|yes|no|won|win|lost|loss"
 _PR_SOURCE = re.compile(r"\b(xg\d?\+*|gnu(bg)?|bgblitz|\d-?ply)\b")  # as in "PR A (XG)"
 _PAIRING = re.compile(
     "(?i)match|pairing|players|fixture|result|paarung|begegnung|rencontre|partij|kamp"
@@ -201,6 +203,8 @@ def meanings(row: Sequence[str], explained: Mapping[str, str]) -> list[str]:
 def with_pairings_split(grid: Grid) -> Grid:
     """A column with cells such as "Ann v Bob" is several, if no other names players."""
     for at, header in enumerate(grid[:ROWS_TO_FIND_THE_HEADER]):
+        if (place := _over_both_players(header, grid[at + 1 :])) is not None:
+            header[place : place + 2] = "Player 1", "Player 2"
         if {"player", "player1", "loser"} & set(map(meaning, header)):
             break
         for place in (n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)):
@@ -212,6 +216,15 @@ def with_pairings_split(grid: Grid) -> Grid:
                         row[place : place + 1] = parts if _PAIRING.fullmatch(cell) else cells
                     return grid
     return grid
+
+
+def _over_both_players(header: Sequence[str], rows: Grid) -> int | None:
+    """The place of a heading that is merged over two columns, in which the same names recur."""
+    places = [n for n, cell in enumerate(header) if meaning(cell.rstrip("s")).startswith("player")]
+    if len(places) != 1 or cell_at(header, (place := places[0]) + 1):
+        return None
+    first, second = ({cell_at(row, n) for row in rows} for n in (place, place + 1))
+    return place if any(name[:1].isalpha() for name in first & second) else None
 
 
 def with_scores(header: list[str], keys: Sequence[str], first: Sequence[str]) -> list[str]:
@@ -281,8 +294,11 @@ def _settled(headed: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
             pair = " and ".join(excerpt(header[place]) for place in places[:2])
             raise InputError(f"the columns {pair} mean the same; rename one")
     if ("score1" in columns) != ("score2" in columns):
-        alone = excerpt(header[columns.get("score1", columns.get("score2", 0))])
-        raise InputError(f"{alone} is a score column for only one of the two players")
+        has, lacks = ("score1", "score2") if "score1" in columns else ("score2", "score1")
+        raise InputError(
+            f"{excerpt(header[columns[has]])} is a score column for only one of the two players. "
+            f"The event file can name the other, as in {setting(('columns', 'HEADING'), lacks)}"
+        )
     return columns
 
 
@@ -405,7 +421,7 @@ def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
     if names_recur or any(map(SCORE.fullmatch, seen)):
         return 'the rows start at once, so add one on top, with headings such as "Player 1"'
     players = sum(key.startswith("player") for key in keys)
-    needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", r"\d.*"
+    needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", _A_RESULT
     if players < 2:
         needed = 'each player, such as "Player 1" and "Player 2", or "Winner" and "Loser"'
         key = "player2" if players and "player2" not in keys else "player1"

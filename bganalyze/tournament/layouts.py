@@ -38,9 +38,7 @@ _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|forts
 _BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
 _OWN_SCORE = re.compile(r"(?i)-?\d+|w/?o|ff|dq")  # one player's side of a result
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:w/o|ff\b|[WL](?![^\W\d]))|^[-+]|\(?\d+[-:]\d+\)?")
-_BROKEN_CELL = re.compile(
-    r"#(FORMULA|REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|BEZUG!|NV|WERT!)|=[A-Z]+[(\d].*"
-)
+_BROKEN_CELL = re.compile(r"#(FORMULA|N/[ABD]|NV|[A-Z¡¿][\w/]+ ?[!?])|=[A-Z]+[(\d].*")
 _MOST_WORDS_IN_A_STAGE = 4
 
 

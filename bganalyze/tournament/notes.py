@@ -49,7 +49,7 @@ _TO_BE_DECIDED = re.compile(
 )
 _WITHDREW = (
     r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen|retirad[oa]|ritirat[oa]|retiree?"
-    r"|teruggetrokken|trukket|trak sig|udgaet"
+    r"|teruggetrokken|trukket|trak sig|udgaet|left the (?:league|event|tournament|club)"
 )
 _DISQUALIFIED = r"dis?quali\w+|des[cq]u?alifi\w+|squalifi\w+|(?:ge)?disk[vw]ali\w+|dq'?e?d?|dsq"
 _GAVE_UP = (
@@ -68,8 +68,8 @@ _WON = (
     r"|(?:the )?(?:winner|champion)"
 )
 _AUXILIARY = (
-    r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|er|a|declared|(?:lost|loses) (?:by|on)"
-    r"|verliert (?:durch|wegen)|perd par|pierde por)\W+)*"
+    r"(?:'s)?\W+(?:(?:was|is|has|had|been|got|hat|ist|wurde|er|blev|werd|a|est|ete|fue|declared"
+    r"|(?:lost|loses) (?:by|on)|verliert (?:durch|wegen)|perd par|pierde por)\W+)*"
 )
 LEAVING = re.compile(rf"(?:{_WITHDREW})\b")
 AWARD = re.compile(rf"\b(?:{_GAVE_UP}|{WALKOVER})\b")
@@ -78,11 +78,17 @@ _LOSER = re.compile(
     rf"|\b(?:{_GAVE_UP})\W+(?:(?:by|of|de|di|von|van|after \w+ \w+)\W+)?@(.)"
 )
 _WINNER = re.compile(
-    rf"@(.){_AUXILIARY}(?:{_WON}|(?:by )?(?:{WALKOVER})|(?<=@. )by (?:default|forfeit))\b"
+    rf"@(.){_AUXILIARY}(?:{_WON}|(?:by |given a )?(?:{WALKOVER})|(?<=@. )by (?:default|forfeit)"
+    r"|(?:claim|receiv)\w+ (?:a |the |on )?(?:w/o|walk\S*|forfeit|default|time))\b"
     rf"|\b(?:(?:{WALKOVER}|winner)\W+|won by "
     rf"|(?:{_GAVE_UP}|{WALKOVER}|win|given)\.? (?:to|for) )@(.)"
 )
 _BOTH = re.compile(r"\b(double|both|mutual|neither|beide|begge|ambos)\b|@.\W+(and\W+)?@.")
+_MAY_BE_THE_WINNER = re.compile(
+    r"\b(winner|champion|leader|\w*sieger\w*|gewinner\w*|vainqueur|gagnante?|winnaar|ganador|vinder)"
+    rf"\b(?!.*\b(by|opponent)\b).*\b({_GAVE_UP})\b"
+    rf"|^(?!.*@)(?=.*\b(later|after\w*|subsequently|nachtraglich)\b).*\b({_DISQUALIFIED})\b"
+)
 _THE_EVENT = re.compile(
     r"\b(event|tournament|competition|league|season|turnier|tournoi|toernooi|torneo|turnering\w*"
     r"|expelled|banned|ejected)\b"
@@ -151,6 +157,7 @@ _SERIOUS = re.compile(
     r"|delet\w+|remov\w+|duplicate|twice|again|replay\w*|replac\w+|sub(stitut\w+)?|behalf|for @\d"
     r"|left|leave|g[ai]ve\w*|goes|takes?|title|minus|bonus|extra|dock\w*|draw\w*|tied?|split|shared"
     r"|only|too|engine|phone|ban\w*|won|wins|lost|loses|stop\w*|out|expired|count\w*"
+    r"|backwards|for fun|to (be confirmed|finish|win)|at (the |lunch )+break|now|lucky loser"
     r"|nicht|kein\w*|falsch\w*|statt|fehler|fur @\d|pas|erreur|niet|geen|fout|ikke|fejl|sin|non)\b"
 )
 _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|el|de|kl)\b")
@@ -160,7 +167,10 @@ _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|\S+\.(?:mat|xg|sgf|txt|com|org)\b
 _MARK = re.compile(  # after a name; in brackets, a reason may follow it
     rf"(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?(?:(?: -|[,:;])[^()]*\)|[)\]])?$"
 )
-_WIN_WORDS = "w|win|won|sieg|gewonnen|victoire|gagne|vi[ct]?toria|ganado|winst|vundet|sejr|yes|true"
+_WIN_WORDS = (
+    "w|win|won|beats?|def(eated|\\.)?|sieg|gewonnen|victoire|gagne|vi[ct]?toria|ganado|winst|vundet"
+    "|sejr|yes|true"
+)
 _LOSS_WORDS = (
     "l|loss|lost|lose|niederlage|verloren|defaite|perdu|derrota|perdido|sconfitta|verlies|tabt"
     "|nederlag|no|false"
@@ -185,6 +195,7 @@ class Remark(NamedTuple):
     is_disqualified: bool = False
     is_later: bool = False  # than this match
     is_from_the_event: bool = False  # and not only from this match
+    suspects: tuple[Seat, ...] = ()  # who may have forfeited, by words that are not understood
 
 
 @remembered
@@ -211,7 +222,8 @@ def remark_in(note: str) -> Remark | None:
             is_from_the_event=bool(_THE_EVENT.search(text)),
         )
     if award:
-        return Remark(Says.AWARDED, seat)
+        suspects = (s for s in SEATS if f"@{s}" in text or _MAY_BE_THE_WINNER.search(text))
+        return Remark(Says.AWARDED, seat, suspects=() if winner else tuple(suspects))
     if _ADJOURNED.search(text) and not winner:
         return Remark(Says.ADJOURNED)
     for terms in (STATED_LENGTH, BEST_OF, RE_ENTRY):  # the row's reader takes these

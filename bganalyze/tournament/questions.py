@@ -1,11 +1,10 @@
-"""What the rows of a scored stage leave open: its format, its order, and who its players are.
+"""What the rows of a scored stage leave open: its format, its order, and who was put out.
 
 Only a doubt that could change the places is asked about.
 """
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 
 from bganalyze.tournament.divide import side_draw_in
@@ -22,20 +21,15 @@ from bganalyze.tournament.findings import (
 )
 from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
 from bganalyze.tournament.order import DrawRules
-from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
-from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
+from bganalyze.tournament.results import Result, places_of, players_in, wins_in
 from bganalyze.tournament.shapes import MOST_LIVES, ROUND_ROBIN_SHARE, swiss
-from bganalyze.tournament.stage import STILL_IN, Stage
+from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of, excerpt
 
-_OWN = "a player of their own"
 _TABLES = [format for format in StageFormat if not format.is_knockout]
 _SMALL_ODD_FIELDS = 5, 7  # whose first rounds have byes, in a table as in a draw
 _SMALL_FIELD = 12
 _MOST_PLACES_ASKED = 64
-_MOST_MATCHES_OF_A_TYPO = 2
-_FEWEST_NAMES_OF_A_KIND = 5
-_LEAST_CHANCE = 0.01  # that any real player would score as little as a name does
 
 
 def check_stage(stage: Stage, event: Event, found: Findings) -> None:
@@ -82,14 +76,14 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
     names, answers = stage.doubts[:_MOST_PLACES_ASKED], []
     if stage.draw and stage.draw.order.coincidence is not None:
         answers.append(setting(["in_order"], True, "the rows are in the order of play"))
-    if stage.lives != 1 and stage.reason:
-        answers += _formats(stage, _TABLES)
-        answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     unknown = [*dict.fromkeys(m.round for m in stage.results if m.key.naming is Naming.UNKNOWN)]
     if unknown and any(match.key.is_understood for match in stage.results):
         keys = "stages", "Consolation", "rounds"
         answers.append(setting(keys, unknown, "they are a side draw"))
     answers += (to_fill(("stages", stage.name, "places", name)) for name in names)
+    if stage.lives != 1 and stage.reason:
+        answers += _formats(stage, _TABLES)
+        answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
     found.ask(f"{rows}: {doubt}", *answers)
@@ -304,153 +298,3 @@ def _last_before_dropping_out(stage: Stage, lives: int) -> list[Result]:
         is_out = any(losses[n] == lives and n not in match.withdrawn for n in match.losers)
         last += [match] * (is_out and match not in latest)
     return last if len(last) > (not stage.fixtures) else []
-
-
-def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[tuple[str, str]]:
-    """Asks about a name that may be no player's, or another's. Returns the pairs that are alike."""
-    matches = defaultdict(list)
-    drawn = (played for stage in stages if stage.draw for played in stage.draw.rounds)
-    listed = (each for stage in stages for each in (stage.results, stage.fixtures))
-    for match in dict.fromkeys(chain(*listed, *drawn)):
-        for name in filter(None, match.players if match.row or match.path else ()):
-            matches[name].append(match)
-    declared = {name for name, others in event.aliases.items() if not others}
-    for name in sorted(set(_phantoms(stages, matches)) - declared):
-        found.ask(
-            f"{places_of(matches[name])}: {name} never scores, and may stand for a bye",
-            setting(("aliases", "bye"), [*event.aliases.get("bye", ()), name]),
-            setting(("aliases", name), [], _OWN),
-            *(rule_on(match.label, Ruling.VOID, "it is no match") for match in matches[name][:1]),
-        )
-
-    def occasions(name: str) -> set[object]:
-        """Two who have played each other, or in the same round, are two."""
-        return {(m.stage, m.key, m.session) if m.key.order else m for m in matches[name]}
-
-    def usage(name: str) -> tuple[int, list[int]]:
-        """Of two names that are as common, the later is the slip."""
-        return len(matches[name]), [-(match.row or 0) for match in matches[name]]
-
-    pairs = [two for two in alike_pairs(matches) if occasions(two[0]).isdisjoint(occasions(two[1]))]
-    changed = [two for stage in stages for two in _changed_names(stage, found)]
-    # A substitute may be written as "Ed (for Bob)".
-    stand_ins = ((name, re.search(r"\bfor (.+)\)$", name)) for name in matches)
-    changed += [(name, told[1]) for name, told in stand_ins if told and told[1] in matches]
-    near_misses, slips = [], defaultdict(list)
-    for two in (two for two in dict.fromkeys([*pairs, *changed]) if declared.isdisjoint(two)):
-        rare, usual = sorted(two, key=usage)
-        is_close = are_close(rare, usual, len(matches[rare]) <= _MOST_MATCHES_OF_A_TYPO)
-        near_misses += [two] * is_close
-        if two in changed or _fill_one_place(rare, usual, stages, is_close):
-            slips[usual].append(rare)
-    for usual, names in slips.items():
-        rows = places_of(match for name in names for match in matches[name])
-        aliases = [*event.aliases.get(usual, ()), *names]
-        found.ask(
-            f"{rows}: {' and '.join(names)} may be {usual}",
-            setting(("aliases", usual), aliases, "they are one player"),
-            *(setting(("aliases", name), [], _OWN) for name in names),
-        )
-    return near_misses
-
-
-def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iterator[str]:
-    """The names that never score, where something else too suggests an unknown word for a bye."""
-    scores = [m.score for stage in stages for m in stage.results if m.score and max(m.score) > 1]
-    all_nils, looks = sum(not min(score) for score in scores), Counter(map(_looks, matches))
-    are_alike = max(looks.values(), default=0) >= max(_FEWEST_NAMES_OF_A_KIND, len(matches) - 2)
-    for name, own in matches.items():
-        if not all(match.row and _is_blank_for(name, match) for match in own):
-            continue
-        nils = sum(max(match.score) > 1 for match in own if match.score)
-        # A real player loses every other match, and some of those to nil.
-        chance = ((all_nils - nils + 1) / (len(scores) - nils + 5) / 2) ** nils * len(matches)
-        is_unlikely = chance < _LEAST_CHANCE and len(matches) % 2 == 0
-        is_unplayed = nils or not any(match.expects_a_log for match in own) or name.islower()
-        is_unlike_all = are_alike and looks[_looks(name)] == 1 and is_unplayed
-        in_rounds = (match for match in own if match.round and not match.is_weekly)
-        rounds = grouped(in_rounds, lambda match: (match.stage, match.key))
-        is_everywhere = any(len({match.pair for match in played}) > 1 for played in rounds.values())
-        is_passed_by = any(_passes_by(stage, name, own) for stage in stages)
-        if is_unlikely or is_unlike_all or is_everywhere or is_passed_by:
-            yield name
-
-
-def _is_blank_for(name: str, match: Result) -> bool:
-    has_points = match.score and match.score[match.players.index(name)]
-    is_marked = name in (*match.withdrawn, *match.disqualified)
-    return not (has_points or is_marked or match.is_adjourned or match.winner_name == name)
-
-
-def _looks(name: str) -> tuple[bool, int]:
-    """Whether it starts with a capital, and whether it is one word, a full name or a sentence."""
-    words = len(name.split())
-    return name[0].isupper(), (words > 1) + (words > 4)
-
-
-def _passes_by(stage: Stage, name: str, own: Sequence[Result]) -> bool:
-    """Whether the play has gone on without a name that has no result."""
-    if not all(match.is_fixture for match in own if match.stage == stage.name):
-        return False
-    if stage.draw:
-        is_left_out = any(m.key.is_final for m in stage.results) and name in stage.still_in
-        return is_left_out or (name in stage.draw.out_in and name not in stage.draw.withdrawn)
-    return len(own) > 1 and bool(stage.rounds) and [m for m in stage.fixtures if m.row] == own
-
-
-def _fill_one_place(rare: str, usual: str, stages: Sequence[Stage], is_close: bool) -> bool:
-    """Whether the two have only one player's results between them. Jan and Dan need more proof."""
-    fields = [stage.players for stage in stages]
-    shared = [stage for stage, own in zip(stages, fields, strict=True) if {rare, usual} <= own]
-    if shared or not is_close:
-        return bool(shared) and all(_share_one_place(rare, usual, s, is_close) for s in shared)
-    # A stranger turns up in a stage whose other players all come from another one.
-    entries = Counter(chain(*fields))
-    own = next(own for own in fields if rare in own)
-    return entries[rare] == 1 and 2 * sum(entries[name] > 1 for name in own) >= len(own)
-
-
-def _share_one_place(rare: str, usual: str, stage: Stage, is_close: bool) -> bool:
-    table = {each.player: each for each in stage.standings}
-    one, another = table[rare], table[usual]
-    if stage.lives:
-        left = stage.draw.withdrawn if stage.draw else []
-        is_waiting = any(each.status == STILL_IN or each.player in left for each in (one, another))
-        return is_close and is_waiting and one.losses + another.losses <= stage.lives
-    most = max(each.played for each in stage.standings)
-    is_one_share = one.played == 1 < another.played == most - 1 and stage.format != "league"
-    return is_one_share or (is_close and one.played < most)
-
-
-def _changed_names(stage: Stage, found: Findings) -> Iterator[tuple[str, str]]:
-    """A winner vanishes from a knockout, and the next round has a player who was not in this one.
-
-    That may also be a withdrawal and a bye, so the newcomer must have a name like the winner's, be
-    the only one in a full round, or have played before.
-    """
-    if not (stage.draw and stage.lives == 1):
-        return
-    rounds, levels = stage.draw.rounds, defaultdict(list)
-    for level, played in enumerate(rounds):
-        for name in players_in(played):
-            levels[name].append(level)
-    withdrawn = {name for match in stage.results for name in match.withdrawn}
-    for level, (played, following) in enumerate(pairwise(rounds)):
-        newcomers = [name for name in players_in(following) if level not in levels[name]]
-        is_full = len(following) >= len(played) / 2
-        for match in (m for m in played if m.winner_name and levels[m.winner_name][-1] == level):
-            winner = match.winner_name
-            is_out = winner in stage.draw.out_in
-            alike = [n for n in newcomers if (is_out or is_full) and look_alike(n, winner)]
-            others = [name for name in newcomers if levels[name][0] < level == levels[winner][0]]
-            if is_out and is_full and len(newcomers) == 1 and not (others or winner in withdrawn):
-                alike = newcomers
-            if len(alike) == 1:
-                yield min(winner, alike[0]), max(winner, alike[0])
-            elif len(others) == 1 and is_out:
-                message = (
-                    f"{winner} won but does not play again, and {others[0]} is in the next round "
-                    "without playing in this one; they count as two players. If they are one, "
-                    "correct the name or add an alias"
-                )
-                found.report(Code.CHANGED_NAME, message, match)

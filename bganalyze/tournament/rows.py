@@ -46,6 +46,7 @@ _A_KIND = re.compile("(?i)live|open|offen")
 _IS_OVER = re.compile("(?i)done|completed?|finished|played|closed|ft|beendet|fertig|gespielt")
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
 _HABIT = 3  # rows
+_LONGEST_NOTE = 120  # characters that a question quotes
 
 
 @dataclass(slots=True)
@@ -199,7 +200,7 @@ class RowReader:
             if is_unknown and column.kind == UNKNOWN:
                 column.odd = column.odd or f"has {excerpt(text)} in {row.place}"
             elif is_unknown or remark.says is Says.IN_DOUBT:
-                doubt = f"{excerpt(text)} may change the result"
+                doubt = f"{excerpt(text, _LONGEST_NOTE)} may change the result"
                 question = ask_about(row, doubt, *Ruling)
                 if is_unknown and column.kind == "note" and len(column.heading) > 1:
                     chat = setting(("columns", column.heading), "chat", "it holds no rulings")
@@ -235,7 +236,7 @@ class RowReader:
     def _hear_one_cell(self, heard: _Heard, row: Result, key: str, text: str) -> None:
         """Such as "7-3", "W 7-3", "Ann 7-3" or "4-2 ret."."""
         score, rest = _one_score(text)
-        word, _, after = rest.partition(" ")
+        word, _, after = re.sub(r"(?i) (to|against|vs?)$", "", rest).partition(" ")
         is_a_win = self._outcomes.is_a_win(word) if word else None
         seat = self._seat_named(row, rest) if is_a_win is None else LEFT if is_a_win else RIGHT
         if seat is not None:
@@ -414,13 +415,14 @@ def _apply(row: Result, remarks: list[Remark], sides: Sequence[Side], leader: Se
     if len(claimed | ({row.winner} if stands else set())) > 1:
         return "its cells and its notes name different winners"
     if claimed:
-        row.winner, row.names_winner = claimed.pop(), True
+        [row.winner], row.names_winner = claimed, True
     if awards:
         # The player who retires may well be ahead, so only a nominal score such as 7-0 tells.
         if not row.names_winner and not (row.score and min(row.score) == 0):
             row.winner, row.lacks_winner = None, True
         row.score, row.is_walkover = None, not row.lacks_winner
-    return ""
+    is_suspect = not claimed and any(row.winner in claim.suspects for claim in claims)
+    return f"a note may say that {row.winner_name} forfeited it" if is_suspect else ""
 
 
 def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:

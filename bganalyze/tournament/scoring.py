@@ -20,11 +20,12 @@ from bganalyze.tournament.labels import Role, is_lesser, role_of, stage_key
 from bganalyze.tournament.nicknames import Nickname, find_nicknames
 from bganalyze.tournament.order import DrawRules
 from bganalyze.tournament.overall import in_playing_order, main_stage, overall
-from bganalyze.tournament.questions import check_names, check_stage
+from bganalyze.tournament.questions import check_stage
 from bganalyze.tournament.ranking import RatingsByLog, Standing, fibs_ratings, prs_of
 from bganalyze.tournament.results import Result, players_in, wins_in
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.sheet import ResultsSheet, about_jottings, read_sheet
+from bganalyze.tournament.slips import check_names
 from bganalyze.tournament.stage import Stage, score_stage
 from bganalyze.words import count_of, excerpt
 

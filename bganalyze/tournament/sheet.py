@@ -370,9 +370,10 @@ def _stages_of_worksheets(listings: Sequence[Listing]) -> dict[str, str]:
     for tab, own in rounds.items():
         follows = before and own and rounds[before] and max(rounds[before]) < min(own)
         is_more = follows and min(own).naming is not Naming.NONE
+        is_finals_day = is_more and re.fullmatch(r"(?i)finals? ?(day|night|tag)", tab)
         if names_a_time(tab) and max(finals.values(), default=0) < 2:
             stages[tab] = tab if round_key(tab).is_understood else ""
-        elif is_more and not (names_a_stage(tab) or names_a_stage(before)):
+        elif is_finals_day or (is_more and not (names_a_stage(tab) or names_a_stage(before))):
             stages[tab] = stages[before]
         else:
             stages[tab] = tab

@@ -13,7 +13,7 @@ MATCH = SAMPLES / "matches/amber-indigo.sgf"
 
 
 def depth(found):
-    return found.cube.plies if found.cube else found.candidates[0].plies
+    return (found.cube or found.candidates[0]).depth.plies
 
 
 @cache
@@ -73,7 +73,7 @@ def test_standard_looks_deeper_than_quick_over_a_game():
 def test_the_play_made_is_judged_at_the_same_depth_as_the_best(level):
     blunder = decision(rated(set_up("65: 8/2 8/3 |"), level), "checker")
     [made] = [play for play in blunder.candidates if play.after == blunder.played]
-    assert made.plies == depth(blunder)
+    assert made.depth.plies == depth(blunder)
 
 
 def test_deep_looks_again_at_a_play_that_quick_takes_on_sight():

@@ -1,6 +1,7 @@
 """Each figure of a stored analysis is read from its own place in the file."""
 
 import struct
+from operator import attrgetter
 
 import pytest
 
@@ -53,12 +54,12 @@ def xg_evaluation(cube=CUBE, play=PLAY):
     [
         ("no_double", 0.21),
         ("double_take", -0.09),
-        ("plies", 4),
+        ("depth.plies", 4),
         ("chances", (0.55, 0.17, 0.02, 0.12, 0.01)),
     ],
 )
 def test_xg_cube(figure, value):
-    assert getattr(xg_evaluation().cube, figure) == pytest.approx(value)
+    assert attrgetter(figure)(xg_evaluation().cube) == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
@@ -66,13 +67,11 @@ def test_xg_cube(figure, value):
     [
         ("equity", [0.20, 0.14, 0.05]),
         ("loss", [0, 0.045, 0.15]),  # the play made loses what XG says, not the difference
-        ("plies", [0, 3, 1]),  # 0 is a rollout
+        ("depth.plies", [0, 3, 1]),  # 0 is a rollout
     ],
 )
 def test_xg_candidates(figure, values):
-    assert [getattr(each, figure) for each in xg_evaluation().play.candidates] == pytest.approx(
-        values
-    )
+    assert list(map(attrgetter(figure), xg_evaluation().play.candidates)) == pytest.approx(values)
 
 
 def test_xg_chances_of_a_play():
@@ -116,7 +115,7 @@ def test_sgf_plays_that_were_rolled_out(kind):
     third = "[xuut E ver 3 0.5 0.1 0.01 0.1 0.01 0.05 2C 0 1 0.000000 1]"
     candidates = evaluation_of(f"(;GM[6];W[31hefe]A[1]{best}{made}{third})").play.candidates
     assert [each.loss for each in candidates] == pytest.approx([0, 0.06, 0.15])
-    assert [each.plies for each in candidates] == [0, 0, 3]
+    assert [each.depth.plies for each in candidates] == [0, 0, 3]
     assert candidates[0].chances == pytest.approx((0.55, 0.17, 8.5e-05, 0.12, 0.01))
 
 
@@ -135,7 +134,7 @@ SEVEN = "0.55 0.17 8.5e-05 0.12 0.01 0.15"
 def test_sgf_cube(analysis, plies):
     cube = evaluation_of(f"(;GM[6];W[31hefe];B[double]DA[{analysis}])", 1).cube
     assert (cube.no_double, cube.double_take) == pytest.approx((0.21, -0.09))
-    assert cube.plies == plies
+    assert cube.depth.plies == plies
     assert cube.chances == pytest.approx((0.55, 0.17, 8.5e-05, 0.12, 0.01))
 
 
@@ -152,8 +151,8 @@ def test_gnubgs_rollouts_in_a_match_are_near_its_evaluations(tmp_path):
     commands += ["first move", "cmark move set rollout 1 2", "next 2", "cmark cube set rollout"]
     run_gnubg([*commands, "analyse rollout match", "save match rolled"], tmp_path, timeout=60)
     plain, rolled = (evaluation_of(tmp_path / name).play for name in ("plain", "rolled"))
-    assert rolled.candidates[0].plies == 0
+    assert rolled.candidates[0].depth.plies == 0
     assert rolled.candidates[0].equity == pytest.approx(plain.candidates[0].equity, abs=0.1)
     plain, rolled = (evaluation_of(tmp_path / name, 2).cube for name in ("plain", "rolled"))
-    assert rolled.plies == 0
+    assert rolled.depth.plies == 0
     assert rolled[:2] == pytest.approx(plain[:2], abs=0.1)

@@ -93,6 +93,7 @@ def test_a_sheet_reads_as_the_clean_one(way):
         (one_score("-").replace("7-3", "07-Mar"), "row 2: .* has made it a date"),
         ("Player 1,Player 2,Winner\nA,B,C\n", 'row 2: the winner "C" is neither'),
         (CLEAN.replace(",7,3", ",#REF!,3"), "row 2: the cell E2 holds the error #REF!"),
+        (CLEAN.replace(",7,3", ",#VALEUR!,3"), "row 2: the cell E2 holds the error #VALEUR!"),
         (workbook([CELLS[0], [1, "", "A", "B", 7, "=1+2"]]), "the cell F2 is a formula with no"),
         (workbook(CELLS)[:300], "not a readable .xlsx"),
     ],

@@ -166,7 +166,7 @@ def _figures(*numbers: float) -> str:
 
 
 def _plies(value: Candidate | CubeEvaluation) -> int:
-    return (value.plies or DEEPEST_PLIES) - 1
+    return (value.depth.plies or DEEPEST_PLIES) - 1
 
 
 def _mark(loss: float, doubtful: str, bad: str) -> str:

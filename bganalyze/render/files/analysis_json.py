@@ -148,4 +148,4 @@ def _cube_json(cube: CubeVerdict) -> JsonObject:
 
 def _depth_json(found: Candidate | CubeVerdict) -> JsonObject:
     error = {} if found.standard_error is None else {"standard_error": found.standard_error}
-    return {"plies": found.plies, "depth": str(found.depth), **error}
+    return {"plies": found.depth.plies, "depth": str(found.depth), **error}

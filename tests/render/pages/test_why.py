@@ -11,9 +11,9 @@ import pytest
 
 from bganalyze.app.analyze import whys_of
 from bganalyze.app.rating import Rater
+from bganalyze.engine.builtin import cube_action
 from bganalyze.engine.evaluation import Level
 from bganalyze.engine.method import choose_method
-from bganalyze.engine.rolls import cube_action
 from bganalyze.render.pages.html import render
 from bganalyze.render.pages.picture import inline_board
 from bganalyze.render.pages.review import review_page
@@ -187,5 +187,5 @@ def test_a_site_takes_its_maps_of_rolls_from_the_cache(run, tmp_path, monkeypatc
         return [page.read_bytes() for page in folder.glob("matches/*")]
 
     first = pages_in(tmp_path / "first")
-    monkeypatch.setattr("bganalyze.engine.rolls.map_rolls", None)
+    monkeypatch.setattr("bganalyze.engine.builtin.map_rolls", None)
     assert pages_in(tmp_path / "second") == first != []
