@@ -21,7 +21,8 @@ _EVIDENCE = (
     "round date winner score", "round winner score", "round date", "round winner", "round",
     "date winner score", "winner score", "date", "winner", "score", "",
 )  # fmt: skip
-_ANOTHER_SEASON = timedelta(days=300)  # a league's fixture may be played months late
+# A league's fixture may be played a little early or months late, and its season may last a year.
+_EARLIEST, _LATEST, _HALF_A_SEASON = timedelta(days=-90), timedelta(days=300), timedelta(days=200)
 
 
 class _Fault(NamedTuple):
@@ -71,9 +72,10 @@ def pair(logs: Mapping[int, Summary], rows: Sequence[Result]) -> dict[Result, in
 
 
 def _may_be_of(row: Result, log: Summary, rounds: Container[Round], usual_day: date | None) -> bool:
-    """A log of another round on the sheet is not this row's, and nor is one of another year."""
+    """A log of another round on the sheet is not this row's, and nor is one of another season."""
     played, day = _trait(log, "round"), row.date or usual_day
-    is_in_season = not (day and log.date) or abs(log.date - day) < _ANOTHER_SEASON
+    earliest = _EARLIEST if row.date else -_HALF_A_SEASON
+    is_in_season = not (day and log.date) or earliest < log.date - day < _LATEST
     return is_in_season and (not row.round or played == row.key or played not in rounds)
 
 

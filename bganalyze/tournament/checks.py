@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from bganalyze.rules.cube import SEATS, Seat, other
 from bganalyze.rules.score import Rules, Win
+from bganalyze.tournament.draw import PLAYERS_TO_A_SLIP
 from bganalyze.tournament.findings import (
     Code,
     Findings,
@@ -91,7 +92,10 @@ class _Progress:
             return losses_in(m for m in matches if m.names_winner or m.is_walkover or m.score)
         drawn = (match for match in matches if not keys[match.round].for_place)
         ordered = sorted(drawn, key=lambda match: keys[match.round])
-        return {name: keys[match.round] for match in ordered for name in match.players}
+        last = {name: keys[match.round] for match in ordered for name in match.players}
+        comebacks = sum(last[name] > keys[m.round] for m in ordered for name in m.losers)
+        is_numbered = all(key.naming is Naming.NUMBERED for key in keys.values())
+        return {} if is_numbered and comebacks > len(last) // PLAYERS_TO_A_SLIP else last
 
     @property
     def is_a_table(self) -> bool:

@@ -144,6 +144,9 @@ def _unnamed_play_offs(matches: list[Result], rules: DrawRules) -> Iterator[tupl
 
 def _with_play_offs(draw: Draw, play_offs: list[Result]) -> Draw:
     draw.play_offs = sorted(play_offs, key=lambda m: (-m.key.places_at_stake, m.key.for_place))
+    for match in draw.play_offs:  # its players may come straight from a table
+        for name in filter(None, match.players):
+            draw.places.setdefault(name, match.key.for_place or 3)
     for match in (match for match in draw.play_offs if match.winner is not None):
         place, at_stake = match.key.for_place or 3, match.key.places_at_stake
         if any(draw.places.get(name) != place for name in match.players):
@@ -160,6 +163,7 @@ def _with_play_offs(draw: Draw, play_offs: list[Result]) -> Draw:
 
 
 def eliminate(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
+    matches = _with_series_as_one(matches) if rules.is_double and rules.best_of != 1 else matches
     losses = losses_in(matches)
     if rules.lives == 2 and sum(losses[name] < 2 for name in players_in(matches)) == 1:
         matches = [match for match in matches if not match.is_fixture]  # a needless second final
@@ -171,6 +175,16 @@ def eliminate(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     _finish(draw, last_seen, rules)
     _place(draw, list(last_seen), rules)
     return draw
+
+
+def _with_series_as_one(matches: Sequence[Result]) -> list[Result]:
+    """In a double knockout, two meetings in one round may be a final and its replay. Three not."""
+    pairings = grouped(matches, lambda match: (match.key, match.pair) if match.round else match)
+    return [
+        match
+        for own in pairings.values()
+        for match in (one_for_each_series(own, 3) if own[2:] or (own[0].best_of or 0) > 1 else own)
+    ]
 
 
 def _follow(draw: Draw, last_seen: Mapping[str, int]) -> None:

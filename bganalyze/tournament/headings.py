@@ -79,7 +79,7 @@ _HEADINGS = {
     "|resultado|risultato|e(?:in|n)dstand|wynik|sonuc|tulos|vysledek|σκορ|счет",
     **_figures("score", "scores?|sc?|result|punteggio|marcador|tanteo|skor"),
     **_figures("points", f"(?:league|liga|table)?{_POINTS}"),
-    **_figures("pr", "pr|performance(?:rating)?"),
+    **_figures("pr", "prs?|performance(?:rating)?"),
     "scored": "(?:points|pts)?for|pf",
     "conceded": "(?:points|pts)against|(?:points|pts)?agst|pa",
     "leg": r"(?:match|leg|spiel|partie|partid[ao]|partita|wedstrijd|manche|kamp)\d(?:score|result)?"
@@ -136,6 +136,8 @@ class _StandIn(NamedTuple):
 
 _STAND_INS = (
     _StandIn("player", "player1"),
+    _StandIn("winner versus", "winner loser", unless="player1"),
+    _StandIn("winner player2", "winner loser", unless="player1 local"),
     _StandIn("local", "player1"),
     _StandIn("player", "player2"),
     _StandIn("versus", "player2"),

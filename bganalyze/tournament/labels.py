@@ -131,9 +131,12 @@ _ROLES = {
     Role.QUALIFYING: r"swiss|quali\w*|round[- ]robin|league",
 }
 _DIVISION = "(?:division|divisie|div|[a-z]*liga|ligue|league|class|klasse|serie|tier)"
-_LESSER = re.compile(
+_SIDE_EVENT = re.compile(
     r"\b(?:speed(?:gammon)?|blitz|jackpots?|doubles|dmp|warm[- ]?up|side|satellite|juniors?"
-    r"|seniors?|ladies|women\S*|advanced|intermediates?|novices?|beginners?|amateurs?|anfanger"
+    r"|seniors?|ladies|women\S*|one[- ]pointer|promotion|relegation|a(?:uf|b)stieg\w*)\b"
+)
+_LOWER_DIVISION = re.compile(
+    r"\b(?:advanced|intermediates?|novices?|beginners?|amateurs?|anfanger"
     rf"|{_DIVISION}\.? ?(?:[2-9b-f]|ii+|two|three)|(?:second|third|2nd|3rd|[2-9]\.) {_DIVISION})\b"
 )
 _TOP_DIVISION = re.compile(rf"(?:open|masters?|experts?|premier|{_DIVISION} \w+|\w+ {_DIVISION})")
@@ -289,9 +292,13 @@ def role_of(stage: str) -> Role | None:
     return next(roles, None)
 
 
+def is_side_event(stage: str) -> bool:
+    return bool(_SIDE_EVENT.search(unaccented(stage).replace("_", " ")))
+
+
 def is_lesser(stage: str) -> bool:
     """A side event or a lower division."""
-    return bool(_LESSER.search(unaccented(stage).replace("_", " ")))
+    return is_side_event(stage) or bool(_LOWER_DIVISION.search(unaccented(stage).replace("_", " ")))
 
 
 def names_the_event(stage: str) -> bool:

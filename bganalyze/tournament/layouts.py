@@ -17,7 +17,7 @@ from bganalyze.tournament import headings, labels
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.grids import UNSAVED, Grid, Jotting, Kind, cell_at, column_letters, tabs
 from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns, meaning
-from bganalyze.tournament.notes import NOTHING, SCORE, Says, remark_in
+from bganalyze.tournament.notes import BEST_OF, NOTHING, SCORE, Says, remark_in
 from bganalyze.tournament.results import row_place
 from bganalyze.words import excerpt
 
@@ -36,6 +36,11 @@ _LABEL = re.compile(
 _PAST_YEARS = re.compile(r"(?i)honou?rs|history|past ?winners")  # as a worksheet's name
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
+_SEVERAL_SCORES = re.compile(r"(\d[-:]\d ?\()?(?P<scores>\d+[-:]\d+([,;/ ]+\d+[-:]\d+)+)\)?")
+_UNPLAYED, _TICK = (
+    re.compile(r"(?i)[-\u2010-\u2015\u2212x\u00d7\u2717\u2718.:?_*·/\\ ]*"),
+    re.compile("^[+✓✔✅]$"),
+)
 _OWN_SCORE = re.compile(r"(?i)-?\d+|w/?o|ff|dq")  # one player's side of a result
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:w/o|ff\b|[WL](?![^\W\d]))|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(r"#(FORMULA|N/[ABD]|NV|[A-Z¡¿][\w/]+ ?[!?])|=[A-Z]+[(\d].*")
@@ -210,7 +215,8 @@ class _Page:
         if title := _Title(name.rstrip(":")) if is_declared else _title_in(name, may_be_a_stage):
             stage = title.stage or self._titles[span.start].stage
             self._titles[span.start] = _Title(stage, title.round)
-            self._left[at][span] = [cell.removeprefix(name) for cell in self._grid[at][span]]
+            taken = "" if BEST_OF.search(name) else name  # the rows may have rounds of their own
+            self._left[at][span] = [cell.removeprefix(taken) for cell in self._grid[at][span]]
 
     def _list(self, at: int, end: int, block: Block) -> Listing:
         """A row a match, or a row for each side of one."""
@@ -222,7 +228,7 @@ class _Page:
         lone = (row[0] for row in rows if row and not any(row[1:]))
         stated = _ROUND_LENGTH.findall("; ".join([*lone, *(t for _, t in self._above(at, span))]))
         lengths = {key: n for name, n in stated if (key := labels.round_key(name)).players_left}
-        stages = _StageCells(columns, rows)
+        stages, legs = _StageCells(columns, rows), [key for key in columns if key.startswith("leg")]
         width = slice(span.start, max(columns.values()) + 1)
         lines, day, rounds = [], {}, set()
         for below, row in enumerate(rows, at + 1):
@@ -245,7 +251,7 @@ class _Page:
                 if lengths and (length := lengths.get(labels.round_key(round_name))):
                     cells.setdefault("length", length)
                 line = Line(below + 1, day | cells, (title.stage, *stages.names), round_name)
-                lines += _legs(line, columns) if "leg0" in columns else [line]
+                lines += _legs(line, legs)
             rounds.add(cells.get("round", self._titles[span.start].round))
         self._titles[span.start] = _Title(self._titles[span.start].stage)
         is_by_player = headings.names_an_opponent(opponents)
@@ -293,6 +299,7 @@ class _Page:
         place = next((n for n, cell in enumerate(first) if any(map(str.isalpha, cell))), None)
         if place is None or len(header) < place + 4:
             return None
+        place += len(first[place]) == 1 and meaning(header[place + 1]) == "player"  # after a letter
         below = list(self._below(at, place).items())[: len(header)]
         if not (columns := _opponents(header, [row for _, row in below], place)):
             return None
@@ -305,9 +312,11 @@ class _Page:
             results: list[dict[str, str]] = []
             if all(map(_OWN_SCORE.fullmatch, (cell, mirror))):
                 results = [{"score1": cell, "score2": mirror}] if one < another else []
-            elif not _is_blank(cell):
-                results = [{"result": each} for each in _BETWEEN_MEETINGS.split(cell)]
-            elif _is_blank(mirror) and one < another:
+            elif not _UNPLAYED.fullmatch(cell):
+                results = [
+                    {"result": each} for each in _BETWEEN_MEETINGS.split(_TICK.sub("W", cell))
+                ]
+            elif _UNPLAYED.fullmatch(mirror) and one < another:
                 results = [{}]
             players = {"player1": own[place], "player2": theirs[place]}
             lines += [Line(own_at + 1, players | result, group) for result in results]
@@ -434,7 +443,8 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
     A column is headed by its player's name or number, or else it stands in their order.
     """
     owners = {name_key(row[place]): n for n, row in reversed(list(enumerate(rows)))}
-    owners = {no: owners[name_key(name)] for no, name in _numbered(rows, place).items()} | owners
+    numbers = _numbered(rows, place).items()
+    owners = {name_key(number): owners[name_key(name)] for number, name in numbers} | owners
     keys = {n: name_key(cell).rstrip(".") for n, cell in enumerate(header) if n > place and cell}
     columns = {owners[key]: n for n, key in reversed(keys.items()) if key in owners}
     offsets = {n - own for own, n in columns.items()} or {place + 1}
@@ -450,11 +460,17 @@ def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
     return {} if len(columns) < 3 or len(columns) <= max(columns) or plays_self else columns
 
 
-def _legs(line: Line, columns: Columns) -> list[Line]:
+def _legs(line: Line, keys: Sequence[str]) -> list[Line]:
     """Each match of a series that has a row to itself. Two legs too take two wins."""
-    keys = [key for key in columns if key.startswith("leg")]
-    scores = [line.cells[key] for key in keys if line.cells.get(key, "").strip("-")]
-    cells = {"series": str(len(keys) | 1)} | line.cells
+    results = [key for key in ("score", "result", "score1") if key in line.cells]
+    if keys:
+        scores = [line.cells[key] for key in keys if line.cells.get(key, "").strip("-")]
+        cells = {"series": str(len(keys) | 1)} | line.cells
+    elif len(results) == 1 and (found := _SEVERAL_SCORES.fullmatch(line.cells[results[0]])):
+        scores = [score[0] for score in SCORE.finditer(found["scores"])]
+        cells = {key: text for key, text in line.cells.items() if key not in results}
+    else:
+        return [line]
     # The winner of a series has won its last match. Where no score is a loss, they won them all.
     has_a_loss = any(int(left) < int(right) for left, right in SCORE.findall(" ".join(scores)))
     early = {k: text for k, text in cells.items() if not (has_a_loss and k in ("winner", "loser"))}

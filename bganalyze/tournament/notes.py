@@ -41,17 +41,24 @@ _BYE = re.compile(
     r"|pause|pauza|wolny los|walk ?o[vw]er|dummy|ghost|none|nobody|niemand|ingen|vacant"
     r"|empty|kein gegner|setzt aus|geen tegenstander|sin rival|vapaa|volno)[\W\d_]*"
 )
+_OUTCOME = "winner|loser|sieger|verlierer|gagnant|vainqueur|perdant|winnaar|ganador|vinder|taber"
+_SEAT = rf"{_OUTCOME}|runner-?up|finalist|qualifier|seed|\d+(st|nd|rd|th|er|e|\.)|#\d+|[wl][qs]f\d"
+_OF_A_SEAT = (
+    r"of|in|from|aus|de|du|van|af|place|platz|match|game|spiel|gr[ou]\w+|po[ou]le?|pulje|semi\S*"
+    r"|(m|[qshvk]f|#)?\d*|[a-h]"
+)
 _TO_BE_DECIDED = re.compile(
-    r"(winner|loser|sieger|verlierer|gagnant|vainqueur|perdant|winnaar|ganador|vinder|taber)\W+"
-    r"((of|aus|de|du|van|af) .+|(match|game|spiel|group|m|[qshvk]f|semi\S*|#)? ?(\d+|[a-h])"
-    r"|.+(/| vs?\.? | or |-).+)|(qualifier|seed) ?\d*"
-    r"|(runner-up|[1-4](st|nd|rd|th|er|e|\.)?) (in |of )?(gr[ou]\w+|po[ou]le?|pulje) \w"
+    rf"({_OUTCOME})\W+((of|aus|de|du|van|af) .+|.+(/| vs?\.? | or |-).+)"
+    rf"|(({_OF_A_SEAT}) ){{0,3}}({_SEAT})\d*(\W+({_OF_A_SEAT})){{0,4}}"
 )
 _WITHDREW = (
-    r"withdr\w+|w/?d|dropped(?: out)?|pulled out|zuruckgezogen|retirad[oa]|ritirat[oa]|retiree?"
-    r"|teruggetrokken|trukket|trak sig|udgaet|left the (?:league|event|tournament|club)"
+    r"withdr\w+|w/?d|dropped(?! (?:the|an?) )(?: out)?|pulled out|zuruckgezogen|retirad[oa]"
+    r"|ritirat[oa]|retiree?|teruggetrokken|trukket|trak sig|udgaet"
+    r"|left the (?:league|event|tournament|club)"
 )
-_DISQUALIFIED = r"dis?quali\w+|des[cq]u?alifi\w+|squalifi\w+|(?:ge)?disk[vw]ali\w+|dq'?e?d?|dsq"
+_DISQUALIFIED = (
+    r"dis?quali\w+|disq|des[cq]u?alifi\w+|squalifi\w+|(?:ge)?disk[vw]ali\w+|dq'?e?d?|dsq"
+)
 _GAVE_UP = (
     rf"{_WITHDREW}|{_DISQUALIFIED}|f/?f|forfeit\w*|default(?:ed)?|no[- ]?show|ret(?:ired|d)?"
     r"|(?:did not|didn't) (?:show|turn up|appear)|absent|conceded|gave up|scratched|forfait"
@@ -83,7 +90,16 @@ _WINNER = re.compile(
     rf"|\b(?:(?:{WALKOVER}|winner)\W+|won by "
     rf"|(?:{_GAVE_UP}|{WALKOVER}|win|given)\.? (?:to|for) )@(.)"
 )
-_BOTH = re.compile(r"\b(double|both|mutual|neither|beide|begge|ambos)\b|@.\W+(and\W+)?@.")
+_BOTH = re.compile(
+    r"\b((?<!the )double|both(?! (\w+ )?(matches|legs))|mutual|neither|beide|begge|ambos)\b"
+    r"|@.\W+(and\W+)?@."
+)
+# With one of these, a win or a forfeit may be that of some other match.
+_ELSEWHERE = re.compile(
+    r"\b(match \d|(first|second|1st|2nd|one|last|previous) (match|leg|round|year|time|week)|leg \d"
+    r"|decider|in the (semi|quarter)\S*|earlier|originally|rescheduled|rearranged|postponed"
+    r"|(flagged|conceded) an?)\b"
+)
 _MAY_BE_THE_WINNER = re.compile(
     r"\b(winner|champion|leader|\w*sieger\w*|gewinner\w*|vainqueur|gagnante?|winnaar|ganador|vinder)"
     rf"\b(?!.*\b(by|opponent)\b).*\b({_GAVE_UP})\b"
@@ -105,7 +121,7 @@ _IN_DOUBT = re.compile(
 )
 _ADJOURNED = re.compile(
     r"(?<!was )\b(adjourned|unfinished|suspended|postponed(?! from)|in progress|not finished"
-    r"|so far|ongoing"
+    r"|so far|ongoing|in play"
     r"|still playing|underway|resumes|to be (?:continued|resumed|finished|played)"
     r"|not (?:yet )?started"
     r"|unterbrochen|vertagt|lauft noch|en cours|interrompu|aplazad[oa]|en juego|in corso"
@@ -161,6 +177,11 @@ _SERIOUS = re.compile(
     r"|nicht|kein\w*|falsch\w*|statt|fehler|fur @\d|pas|erreur|niet|geen|fout|ikke|fejl|sin|non)\b"
 )
 _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|el|de|kl)\b")
+_PLAIN_WORD = re.compile(
+    rf"{_LITTLE_WORD.pattern}|{_THE_EVENT.pattern}|\b({_WON}|by|to|for|td|director|ruling|match"
+    r"|this|so|when|while|leading|ahead|hurt|ill(ness)?|injur\w+|unwell|clock|time|after\w*|then"
+    r"|later)\b"
+)
 _MOST_WORDS_OF_SMALL_TALK = 9  # in one clause
 _CLAUSE_END = re.compile(r"[;,!()]|(?<!\b\w)\.(?!\d)| - |\b(?:but|so|aber|mais|maar|men|pero)\b")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|\S+\.(?:mat|xg|sgf|txt|com|org)\b|\d\d:\d\d(:\d\d)?")
@@ -195,6 +216,7 @@ class Remark(NamedTuple):
     is_disqualified: bool = False
     is_later: bool = False  # than this match
     is_from_the_event: bool = False  # and not only from this match
+    is_plain: bool = True  # all its words are understood, so it may overrule or stand for a score
     suspects: tuple[Seat, ...] = ()  # who may have forfeited, by words that are not understood
 
 
@@ -206,31 +228,36 @@ def remark_in(note: str) -> Remark | None:
     award, winner, loser = AWARD.search(text), _WINNER.search(text), _LOSER.search(text)
     seat = int((winner[1] or winner[2]) == "1") if winner else None
     rest = AWARD.sub("", text)
-    if _IN_DOUBT.search(text):
+    others = AWARD.sub("", _LOSER.sub("", _WINNER.sub("", text)))
+    is_disqualified = bool(re.search(rf"\b({_DISQUALIFIED})\b", text))
+    is_plain = is_disqualified or not re.search(r"[^\W\d]", _PLAIN_WORD.sub("", others))
+    if _IN_DOUBT.search(text) or ((award or winner) and _ELSEWHERE.search(text)):
         return Remark(Says.IN_DOUBT)
     if award and _BOTH.search(text) and not winner:
         return Remark(Says.DOUBLE_FORFEIT)
-    if award and (_OF_A_GAME.search(rest) or _HEDGE.search(rest)):
+    if award and (_ADJOURNED.search(rest) or _OF_A_GAME.search(rest) or _HEDGE.search(rest)):
         return Remark(Says.IN_DOUBT)
     if award and loser and not winner:
         return Remark(
             Says.AWARDED,
             int((loser[1] or loser[2]) == "0"),
             has_withdrawn=bool(re.search(rf"\b({_WITHDREW})\b", text)),
-            is_disqualified=bool(re.search(rf"\b({_DISQUALIFIED})\b", text)),
+            is_disqualified=is_disqualified,
             is_later=bool(re.search(r"\b(after\w*|then|later)\b", text)),
             is_from_the_event=bool(_THE_EVENT.search(text)),
+            is_plain=is_plain,
         )
     if award:
         suspects = (s for s in SEATS if f"@{s}" in text or _MAY_BE_THE_WINNER.search(text))
-        return Remark(Says.AWARDED, seat, suspects=() if winner else tuple(suspects))
+        unknown_side = () if winner else tuple(suspects)
+        return Remark(Says.AWARDED, seat, is_plain=is_plain, suspects=unknown_side)
     if _ADJOURNED.search(text) and not winner:
         return Remark(Says.ADJOURNED)
     for terms in (STATED_LENGTH, BEST_OF, RE_ENTRY):  # the row's reader takes these
         note = terms.sub(";", note)
     unknown = [clause for clause in _CLAUSE_END.split(note) if not _is_small_talk(clause)]
     if winner and len(unknown) <= 1 and not _HEDGE.search(text):
-        return None if _OF_A_GAME.search(text) else Remark(Says.WON, seat)
+        return None if _OF_A_GAME.search(text) else Remark(Says.WON, seat, is_plain=is_plain)
     return Remark(Says.UNKNOWN) if unknown else None
 
 
@@ -273,11 +300,11 @@ class Side(NamedTuple):
 
 @remembered
 def side_in(cell: str) -> Side:
-    name, re_entries = RE_ENTRY.subn("", cell)
+    name, re_entries = RE_ENTRY.subn("", re.sub(r"(?i)\((re?|\w+ entry)\)$", "rebuy", cell))
     plain = unaccented(name)
     if _BYE.fullmatch(plain):
         return Side("", is_bye=True)
-    if plain.strip("()") in NOTHING or _TO_BE_DECIDED.fullmatch(plain.strip("()")):
+    if plain.strip("()") in NOTHING or _TO_BE_DECIDED.fullmatch(plain[:80].strip("()")):
         return Side("")
     for start in re.finditer(r"(?<=\S)[ (\[,]", name[:200]):
         if mark := _MARK.match(unaccented(name[start.start() :])):

@@ -1,5 +1,6 @@
 """The places over all the stages of an event, and the stage that gives them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from bganalyze.tournament.findings import Findings, setting
 from bganalyze.tournament.labels import (
     Role,
     is_lesser,
+    is_side_event,
     names_a_time,
     names_the_event,
     role_of,
@@ -17,6 +19,7 @@ from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
 from bganalyze.tournament.results import losses_in, places_of
 from bganalyze.tournament.stage import STILL_IN, Stage
 
+_CUP = re.compile(r"(?i)cup\b|pokal|coupe|copa|beker|trophy|christmas|xmas")
 _FINAL_STAGE = 3  # players; a draw's winner may go on to meet one or two others
 
 
@@ -51,7 +54,9 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
         if role_of(stage.name) is Role.MAIN
         and (stage.lives or sum(other.players <= stage.players for other in rivals) == 1)
     ]
-    if not named and _side_by_side(rivals, event):
+    # A "Championship" may be the division below the "Premier".
+    has_a_rival = sum(names_the_event(stage.name) for stage in rivals) > 1
+    if (has_a_rival or not named) and _side_by_side(rivals, event):
         return None
     draws = [s for s in rivals if s.format.is_knockout and role_of(s.name) is not Role.QUALIFYING]
     in_tables = set().union(*(stage.players for stage in rivals if not stage.format.is_knockout))
@@ -61,6 +66,7 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     # A cup for all the players of a league may be an event of its own.
     finals = [stage for stage in draws if not in_tables or not stage.players >= in_tables]
     for alike in ([stage for stage in named if stage.format.is_knockout], named, finals):
+        alike = [stage for stage in alike if not _is_beside_a_league(stage, stages)]
         last = [s for s in alike if not any(_leads_up_to(other, s) for other in alike)]
         if len(last) == 1:
             return last[0]
@@ -75,6 +81,15 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
             setting(["add_up"], True, "none does, so their results add up"),
         )
     return None
+
+
+def _is_beside_a_league(stage: Stage, stages: Sequence[Stage]) -> bool:
+    """A cup may be an event of its own, and a play-off between divisions one for promotion."""
+    tables = [s for s in stages if not s.lives and role_of(s.name) is not Role.GROUP]
+    fields = [table for table in tables if table.players & stage.players]
+    is_a_cup = _CUP.search(stage.name) and not any("swiss" in s.name.lower() for s in fields)
+    is_between = len(fields) > 1 and any(is_lesser(table.name) for table in fields)
+    return bool(stage.lives and fields and (is_a_cup or is_between))
 
 
 def _leads_up_to(later: Stage, earlier: Stage) -> bool:
@@ -93,9 +108,11 @@ def in_playing_order(stages: Sequence[Stage], main: Stage | None, event: Event) 
     declared = {stage_key(name): at for at, name in enumerate(event.stages)}
     if all(stage_key(stage.name) in declared for stage in stages):
         return sorted(stages, key=lambda stage: declared[stage_key(stage.name)])
+    apart = [stage for own in (_other_divisions(stages, main) if main else ()) for stage in own]
 
     def when(stage: Stage) -> tuple[int, int, str]:
-        if stage is not main and (_is_consolation(stage, stages) or is_lesser(stage.name)):
+        is_aside = stage in apart or _is_consolation(stage, stages) or is_lesser(stage.name)
+        if stage is not main and is_aside:
             return 2, "chance" in stage.name.lower(), ""
         is_group = role_of(stage.name) is Role.GROUP
         return stage is main, is_group * len(stage.name), stage.name.casefold() * is_group
@@ -109,11 +126,12 @@ def overall(
     """Everyone's totals over all stages, in order of place, and how the places were given."""
     if len(stages) < 2:
         return stages[0].standings if stages else [], ""
-    results = [result for stage in stages for result in stage.results]
-    entrants = [standing.player for stage in stages for standing in stage.standings]
-    if main and not event.add_up and (lower := _lower_divisions(stages, main)):
+    if main and not event.add_up and (lower := _other_divisions(stages, main)):
         others = [stage for stage in stages if not any(stage in own for own in lower)]
-        standings, _ = overall(others, main, event, ratings)
+        apart = {name for own in lower for stage in own for name in stage.players}
+        standings = [
+            s for s in _by_the_main(others, main, event, ratings)[0] if s.player not in apart
+        ]
         for own in lower:
             theirs, _ = overall(own, main_stage(own, event, Findings()), event, ratings)
             standings = [*standings, *(replace(each, status=own[0].name) for each in theirs)]
@@ -124,9 +142,32 @@ def overall(
         return _own_places(sides), how
     if not main:
         how = "No stage is a main draw, so the overall table adds up the results of all of them."
-        return rank(results, event, ratings, entrants), how
-    places = {standing.player: standing.rank for standing in main.standings}
-    how, rest = f"The overall places are those of {main.name}.", set(entrants) - places.keys()
+        return _totals(stages, event, ratings), how
+    return _by_the_main(stages, main, event, ratings)
+
+
+def _totals(
+    stages: Sequence[Stage],
+    event: Event,
+    ratings: RatingsByLog,
+    places: dict[str, int] | None = None,
+) -> list[Standing]:
+    results = [result for stage in stages for result in stage.results]
+    entrants = [standing.player for stage in stages for standing in stage.standings]
+    return rank(results, event, ratings, entrants, places)
+
+
+def _by_the_main(
+    stages: Sequence[Stage], main: Stage, event: Event, ratings: RatingsByLog
+) -> tuple[list[Standing], str]:
+    if len(stages) == 1:
+        return main.standings, ""
+    waiting = _yet_to_enter(main, stages)
+    places = {each.player: each.rank + len(waiting) * (each.rank > 1) for each in main.standings}
+    places |= dict.fromkeys(waiting, 1)
+    how = f"The overall places are those of {main.name}."
+    how += " It has empty seats, so all who may fill them are still in." * bool(waiting)
+    rest = {name for stage in stages for name in stage.players} - places.keys()
     if rest and (feeder := _last_way_in(main, stages, rest)):
         how += f" The other players follow in the order of {feeder.name}."
         shared: dict[int, int] = {}
@@ -140,7 +181,7 @@ def overall(
     statuses = {name: f"out in {stage.name}" for stage in led_up for name in stage.players}
     statuses |= {standing.player: standing.status for standing in main.standings}
     unbroken = replace(event, tie_breaks=(), bye_points=0)
-    standings = rank(results, unbroken, ratings, entrants, places)
+    standings = _totals(stages, unbroken, ratings, places)
     for standing in standings:
         standing.status = statuses.get(standing.player, "")
     return standings, how
@@ -148,7 +189,8 @@ def overall(
 
 def _last_way_in(main: Stage, stages: Sequence[Stage], rest: set[str]) -> Stage | None:
     """The stage that everybody played, or a second chance that brought its losers to the main."""
-    firsts = [stage for stage in stages if stage.players == main.players | rest]
+    firsts = [stage for stage in stages if stage.players >= main.players | rest]
+    firsts = [stage for stage in firsts if not is_side_event(stage.name)]
     if len(firsts) != 1:
         return None
     [first] = firsts
@@ -158,16 +200,38 @@ def _last_way_in(main: Stage, stages: Sequence[Stage], rest: set[str]) -> Stage 
     return first
 
 
-def _lower_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
-    """Each with its own consolations and play-offs. None of its players is in any other stage."""
-    fields = {frozenset(stage.players): None for stage in stages if is_lesser(stage.name)}
-    divisions = []
-    for players in fields:
-        own = [stage for stage in stages if stage.players <= players]
-        is_apart = all(stage in own or stage.players.isdisjoint(players) for stage in stages)
-        if is_apart and main not in own:
-            divisions.append(own)
-    return divisions
+def _other_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
+    """Each with its own consolations and play-offs. A side event or a cup may be open to all."""
+
+    def is_open(stage: Stage) -> bool:
+        is_aside = is_side_event(stage.name) or role_of(stage.name) is Role.CONSOLATION
+        return stage is not main and (is_aside or _is_beside_a_league(stage, stages))
+
+    fields: list[set[str]] = []
+    for stage in sorted(stages, key=is_open):
+        shared = [field for field in fields if field & stage.players]
+        if not (shared and is_open(stage)):
+            fields = [each for each in fields if each not in shared]
+            fields.append(stage.players.union(*shared))
+    divisions = [[stage for stage in stages if stage.players <= field] for field in fields]
+    # A group from which nobody has qualified is no division, and nor is any folder of logs.
+    return [
+        own
+        for own in divisions
+        if main not in own
+        if is_lesser(own[0].name)
+        or (not role_of(own[0].name) and any(m.row for m in own[0].results))
+    ]
+
+
+def _yet_to_enter(main: Stage, stages: Sequence[Stage]) -> set[str]:
+    """While play-offs have empty seats: those who did as well in their tables as one who is in."""
+    first, entered = main.draw.rounds[0] if main.draw else [], main.players
+    if main.is_finished or not first or len(entered) >= first[0].key.players_left:
+        return set()
+    rows = [each for stage in stages if not stage.lives for each in stage.standings]
+    worst = max((each.rank for each in rows if each.player in entered), default=0)
+    return {each.player for each in rows if each.rank <= worst} - entered
 
 
 def _own_places(stages: Sequence[Stage]) -> list[Standing]:
@@ -177,6 +241,12 @@ def _own_places(stages: Sequence[Stage]) -> list[Standing]:
 def _side_by_side(stages: Sequence[Stage], event: Event) -> list[Stage]:
     """The groups or divisions, if no player is in two. Folders of logs may be anything."""
     sides = [stage for stage in stages if not _is_consolation(stage, stages)]
+    if not _are_apart(sides):  # a side event may be open to all
+        sides = [stage for stage in sides if not is_side_event(stage.name)]
+        if len(sides) < 2 or any(
+            stage.players - set().union(*(s.players for s in sides)) for stage in stages
+        ):
+            return []
     has_a_sheet = any(match.row for stage in sides for match in stage.results)
     are_named = has_a_sheet or all(role_of(stage.name) is Role.GROUP for stage in sides)
     return sides if are_named and _are_apart(sides) and not event.add_up else []

@@ -3,10 +3,12 @@
 Only a doubt that could change the places is asked about.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import chain, pairwise
 
+from bganalyze.tournament.checks import claim_of
 from bganalyze.tournament.divide import side_draw_in
 from bganalyze.tournament.draw import Draw, knockout
 from bganalyze.tournament.event import Event, StageFormat
@@ -19,16 +21,18 @@ from bganalyze.tournament.findings import (
     setting,
     to_fill,
 )
-from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
+from bganalyze.tournament.labels import Naming, Role, role_of
 from bganalyze.tournament.order import DrawRules
-from bganalyze.tournament.results import Result, places_of, players_in, wins_in
+from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
 from bganalyze.tournament.shapes import MOST_LIVES, ROUND_ROBIN_SHARE, swiss
 from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of, excerpt
 
+_FIRST_LEG = re.compile(r"(?i)\b(match|game|leg|[gm]) ?1\b|\b(first|1st) (match|leg)")
 _TABLES = [format for format in StageFormat if not format.is_knockout]
 _SMALL_ODD_FIELDS = 5, 7  # whose first rounds have byes, in a table as in a draw
 _SMALL_FIELD = 12
+_MOST_WINS_IN_A_SERIES = 3
 _MOST_PLACES_ASKED = 64
 
 
@@ -47,6 +51,21 @@ def check_stage(stage: Stage, event: Event, found: Findings) -> None:
     if found.questions[asked:]:
         found.questions[asked] = _with_other_stages(found.questions[asked], stage)
     _about_disqualifications(stage, event, found)
+    if stage.format is StageFormat.ROUND_ROBIN:
+        _about_repeats(stage, found)
+    elif stage.draw and stage.draw.champion:
+        _about_a_single_final(stage, stage.draw, found)
+
+
+def _about_repeats(stage: Stage, found: Findings) -> None:
+    """Where each pair meets once, the same result on the same day may be a form sent twice."""
+    rows = [m for m in stage.results if m.row and m.score and not (m.round or m.path)]
+    if len(rows) - len({match.pair for match in rows}) > max(1, len(rows) // 8):
+        return  # they play series, or as often as they like
+    for first, *others in grouped(rows, lambda m: (m.pair, m.date, claim_of(m))).values():
+        for match in (match for match in others if not match.is_ruled):
+            answers = (rule_on(match.label, each) for each in (Ruling.VOID, Ruling.AS_WRITTEN))
+            found.ask(f"{match.label}: this may only repeat {first.place}", *answers)
 
 
 def _with_other_stages(question: Question, stage: Stage) -> Question:
@@ -120,6 +139,20 @@ def _about_a_draw(stage: Stage, draw: Draw, found: Findings) -> None:
         found.ask(f"{places_of(stage.results)}: {doubt}", *_formats(stage))
 
 
+def _about_a_single_final(stage: Stage, draw: Draw, found: Findings) -> None:
+    """It may be the first match of a series, if its name, a title or the semi-finals hint at it."""
+    final, meetings = draw.rounds[-1][-1], Counter((m.key, m.pair) for m in stage.results)
+    semis = [m for played in draw.rounds[-2:-1] for m in played if m.expects_a_log]
+    follows_series = draw.lives == 1 and semis and all(meetings[m.key, m.pair] > 1 for m in semis)
+    is_hinted = follows_series or final.may_be_a_leg or _FIRST_LEG.search(final.round)
+    is_one_match = max(final.score) > _MOST_WINS_IN_A_SERIES if final.score else follows_series
+    is_single = final.row and final.expects_a_log and meetings[final.key, final.pair] == 1
+    is_told = final.is_ruled or final.best_of or stage.terms.best_of
+    if is_hinted and is_one_match and is_single and not is_told:
+        answers = (rule_on(final.label, each) for each in (Ruling.AS_WRITTEN, Ruling.UNFINISHED))
+        found.ask(f"{final.label}: this may be only the first match of a series", *answers)
+
+
 def _may_be_another_format(stage: Stage, draw: Draw) -> bool:
     """Of an unfinished draw, which no name calls one."""
     if stage.format is StageFormat.DOUBLE_KNOCKOUT:
@@ -145,10 +178,17 @@ def _about_disqualifications(stage: Stage, event: Event, found: Findings) -> Non
     doubts |= {name: (m, " from the event") for m in stage.results for name in m.expelled}
     for name, (match, doubt) in doubts.items():
         if name not in event.disqualified:
+            has_won, opponents = match.winner_name == name, match.pair - {name, ""}
+            meaning = "and that win stands" if has_won else "only from that match"
             found.ask(
                 f"{match.label}: {name} was disqualified{doubt}",
                 setting(("disqualified", name), True, "and placed last"),
-                setting(("disqualified", name), False, "only from that match"),
+                *(
+                    rule_on(match.label, each, "only from that match")
+                    for each in opponents
+                    if has_won
+                ),
+                setting(("disqualified", name), False, meaning),
             )
 
 
@@ -193,9 +233,7 @@ def _about_play_offs(stage: Stage, found: Findings) -> bool:
     rounds = [played for played in stage.rounds if played[0].row and played[0].round]
     numbered = [played for played in rounds if played[0].key.naming is Naming.NUMBERED]
     late = [
-        played
-        for played in rounds
-        if played not in numbered and not DECIDER.fullmatch(letters(played[0].round))
+        played for played in rounds if played not in numbered and played[0] not in stage.deciders
     ]
     if len(numbered) < 2 or 2 * len(late[-1] if late else ()) >= len(numbered[0]) + 1:
         late = []

@@ -49,6 +49,7 @@ class Result:
     lacks_winner: bool = False  # it was given up, but the row does not say by whom
     is_adjourned: bool = False
     is_re_entry: bool = False
+    may_be_a_leg: bool = False  # a title or a footnote speaks of a series
     is_ruled: bool = False  # by the event file, so nothing more is asked about it
     is_weekly: bool = False  # its round is a week or a day, in which a pair may meet again
     is_in_crosstable: bool = False

@@ -153,10 +153,10 @@ class RowReader:
         return row
 
     def _side_in(self, cell: str) -> Side:
-        """The event file may say that a name is a bye, or that a word for a bye is a name."""
+        """The event file may say that a name is a bye or TBD, or that such a word is a name."""
         side = Side(cell) if self._event.aliases.get(cell) == [] else side_in(cell)
-        if side.name and self._roster.key(side.name) == "bye":
-            return Side("", is_bye=True)
+        if side.name and (key := self._roster.key(side.name)) in ("bye", "tbd"):
+            return Side("", is_bye=key == "bye")
         return side._replace(name=side.name and self._roster.name(side.name))
 
     def _read_result(
@@ -329,6 +329,10 @@ class RowReader:
         if any(SCORE.fullmatch(text) for _, text in cells):
             return ["holds scores", setting(keys, "leg", "with each other column of scores")]
         if all(self._seat_named(row, text) is not None for row, text in cells):
+            if re.search(r"(?i)\bpr\b", column.heading):
+                won = Counter(row.players[self._seat_named(row, t) or LEFT] for row, t in cells)
+                points = (setting(("extra_points", name), n, "as well") for name, n in won.items())
+                return ["may give points for the lower PR", *points]
             odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
             doubt = "seems to name the winners, but not in all rows"
             is_doubtful = 0 < 4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)
@@ -365,7 +369,8 @@ def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:
 
 def _read_prs(row: Result, cells: Mapping[str, str], is_by_player: bool) -> None:
     first = cells.get("pr1") or cells.get("pr" if is_by_player else "", "")
-    row.prs = _pr(first), _pr(cells.get("pr2", ""))
+    both = re.fullmatch(r"([\d.,]+)(?: ?[-/:;|] ?| vs?\.? |, )([\d.,]+)", cells.get("pr", ""))
+    row.prs = (_pr(both[1]), _pr(both[2])) if both else (_pr(first), _pr(cells.get("pr2", "")))
     if "pr_winner" in cells or "pr_loser" in cells:
         prs = _pr(cells.get("pr_winner", "")), _pr(cells.get("pr_loser", ""))
         row.prs = prs[::-1] if row.winner == RIGHT else prs
@@ -410,10 +415,14 @@ def _apply(row: Result, remarks: list[Remark], sides: Sequence[Side], leader: Se
     if awards >= set(SEATS) or any(claim.says is Says.DOUBLE_FORFEIT for claim in claims):
         row.winner, row.score, row.is_walkover = None, None, True
         return ""
-    claimed = {claim.winner for claim in claims} - {None}
+    claimed = {claim.winner for claim in claims if claim.winner is not None}
     stands = row.names_winner or (row.winner is not None and not awards)
     if len(claimed | ({row.winner} if stands else set())) > 1:
         return "its cells and its notes name different winners"
+    # A note with unknown words may explain a forfeit, but it overrules no score.
+    is_sure = any(claim.is_plain and claim.winner is not None for claim in claims)
+    if claimed and claimed != {row.winner} and not is_sure and (row.score or not awards):
+        return f"a note may give it to {row.players[min(claimed)]}"
     if claimed:
         [row.winner], row.names_winner = claimed, True
     if awards:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import chain, islice
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
@@ -25,7 +25,16 @@ from bganalyze.tournament.labels import (
     unaccented,
 )
 from bganalyze.tournament.layouts import Line, Listing, find_listings
-from bganalyze.tournament.notes import NOTHING, SCORE, Says, remark_in, remembered, tells_of_one
+from bganalyze.tournament.notes import (
+    BEST_OF,
+    NOTHING,
+    SCORE,
+    Says,
+    remark_in,
+    remembered,
+    side_in,
+    tells_of_one,
+)
 from bganalyze.tournament.results import Result, grouped, players_in, row_place
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.rows import RowReader
@@ -38,6 +47,9 @@ _FEWEST_NUMBERED, _FEWEST_TALLIES = 4, 3
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
 _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
+)
+_PR_POINTS = re.compile(
+    r"(?i)\bpr points?\b|\b(point|pt)s? for (the )?(lower|lowest|better|best )? ?pr\b"
 )
 _RESULTS = re.compile("WS+S|WWS|WSW|WNNW")  # the shapes of a row of results
 # A worksheet of this name may speak of players, and set two side by side, and hold no results.
@@ -61,29 +73,36 @@ def read_sheet(
 ) -> ResultsSheet:
     listings, jottings = find_listings(data, event, encoding)
     _drop_numbers_after_names(listings, event)
-    stages, rulings = _stages_of_worksheets(listings), _Rulings(event.rulings, roster)
+    cards = [listing for listing in listings if _is_a_players_card(listing)]
+    stages = _stages_of_worksheets(list(filterfalse(_is_a_players_card, listings)))
     sessions = {name: number for number, name in enumerate(stages, 1) if len(stages) > 1}
+    rulings, on_cards = _Rulings(event.rulings, roster), list[Result]()
     days = _Days(listings, event.day_first, log_dates)
     read, problems, questions = [], [], list[Question]()
     to_come = {name for listing in listings for name in listing.rounds}
     for listing in listings:
-        reader, rows = RowReader(listing, event, roster), []
+        reader, is_a_card = RowReader(listing, event, roster), _is_a_players_card(listing)
+        rows = on_cards if is_a_card else []
         for line in _by_match_number(listing.lines):
             try:
-                if row := reader.read(line, stages[listing.worksheet]):
+                untitled = line._replace(headings=line.headings[1:]) if is_a_card else line
+                if row := reader.read(untitled, stages.get(listing.worksheet, "")):
                     to_come.discard(line.round)
                     row.session = sessions.get(listing.worksheet, 0)
                     row.date = days.of(row, line.cells.get("date", ""))
-                    rows += [row] if rulings.lets_count(row) else []
+                    rows += [row] if rulings.lets_count(row, line) else []
             except InputError as error:
                 problems.append(f"{row_place(listing.worksheet, line.number)}: {error}")
         questions += reader.about_columns()
         questions += (each for each in reader.questions if not (each.match and each.match.is_ruled))
-        read.append((listing, _two_for_each(_once_each(rows, listing, questions))))
+        if not is_a_card or listing is cards[-1]:
+            read.append((listing, _two_for_each(_once_each(rows, listing, questions))))
     if problems:
         raise InputError("\n".join(problems[:_SHOWN]))
     _drop_repeats(read, questions)
     rows = [row for _, rows in read for row in rows]
+    for row in rows if any(BEST_OF.search(each.text) for each in jottings) else ():
+        row.may_be_a_leg = True
     words = {word for name in players_in(rows) for word in name.split()}
     lone = (each for each in jottings if each.kind is Kind.TEXT and len(each.cells) == 1)
     named = (each for each in lone if words.intersection(each.text.split()))
@@ -92,6 +111,16 @@ def read_sheet(
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
     return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more)
+
+
+def _is_a_players_card(listing: Listing) -> bool:
+    """One player's matches, under their name. Together the cards list each match twice."""
+    if not (listing.is_by_player and listing.lines) or listing.is_crosstable:
+        return False
+    first = listing.lines[0]
+    name, titles = first.cells.get("player1", ""), (listing.worksheet, *first.headings[:1])
+    is_titled = any(set(name.split()).intersection(re.findall(r"\w+", title)) for title in titles)
+    return is_titled and all(line.cells.get("player1") == name for line in listing.lines)
 
 
 def _drop_numbers_after_names(listings: Sequence[Listing], event: Event) -> None:
@@ -128,9 +157,12 @@ class _Rulings:
         self._labels = dict(self._unused)
         self._places: set[str] = set()
 
-    def lets_count(self, row: Result) -> bool:
-        """Applies any ruling on the row. Its players may be in either order, as a log has them."""
-        orders = (row.players, row.players[::-1]) if self._labels else ()
+    def lets_count(self, row: Result, line: Line) -> bool:
+        """Applies any ruling on the row. It may have the players in either order, or unaliased."""
+        if not self._labels:
+            return True
+        written = tuple(side_in(line.cells.get(key, "")).name for key in _NAME_COLUMNS[:2])
+        orders = row.players, row.players[::-1], written, written[::-1]
         keys = [name_key(f"{row.place}: {' v '.join(filter(None, each))}") for each in orders]
         if not (key := next(filter(self._labels.get, keys), None)):
             return True
@@ -199,6 +231,13 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
                 yield Question(f"{place}: {doubt}", [answer])
             asked = jotting
             continue
+        if _PR_POINTS.search(jotting.text) and not event.pr_points:
+            answers = [
+                setting(["pr_points"], True),
+                rule_on(place, Ruling.AS_WRITTEN, "it does not"),
+            ]
+            yield Question(f"{place}: this may give a point for the lower PR", answers)
+            continue
         is_settled = named and event.disqualified.keys() >= set(named)
         crowns = _CROWN.match(jotting.text)
         is_true = crowns and winners.intersection(named[:1])
@@ -210,8 +249,10 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
         answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
         if named:
             answers.append(setting(("disqualified", named[0]), True, "and placed last"))
-            own = (row for row in sheet.rows if named[0] in row.players and not rows)
-            answers += (rule_on(row.label, Ruling.VOID, "as well") for row in islice(own, _SHOWN))
+            own = [row for row in sheet.rows if named[0] in row.players and not rows]
+            answers += (rule_on(row.label, Ruling.VOID, "as well") for row in own[:_SHOWN])
+            last = ((row.label, name) for row in own[-1:] for name in row.pair - {named[0], ""})
+            answers += (rule_on(label, opponent, "as well") for label, opponent in last)
         elif re.search(r"(?i)\bties?\b|tie-?break", jotting.text):
             answers.append(to_fill(["tie_breaks"], "as well, to apply them"))
         elif not rows and len(jotting.text.split()) <= 4:
@@ -310,7 +351,8 @@ def _two_for_each(rows: list[Result]) -> list[Result]:
     matches = []
     for row in rows:
         winners = [LEFT] * row.score[LEFT] + [RIGHT] * row.score[RIGHT] if row.score else []
-        matches += [replace(row, winner=w, score=None, names_winner=True) for w in winners] or [row]
+        legs = [replace(row, winner=w, score=None, names_winner=True) for w in winners]
+        matches += legs or ([row, replace(row)] if row.is_walkover and not row.is_bye else [row])
     return matches
 
 

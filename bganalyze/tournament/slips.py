@@ -7,11 +7,14 @@ from itertools import chain, pairwise
 
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Code, Findings, Ruling, rule_on, setting
+from bganalyze.tournament.labels import Role, is_lesser, role_of
 from bganalyze.tournament.results import Result, grouped, losses_in, places_of, players_in
 from bganalyze.tournament.roster import alike_pairs, are_close, look_alike
 from bganalyze.tournament.stage import STILL_IN, Stage
 
 _OWN = "a player of their own"
+# A substitute, as in "Ed (for Bob)", or a second entry, as in "Bob (2)" and "Bob*".
+_ANOTHERS_ENTRY = re.compile(r".*\bfor (.+)\)|(.+?) ?(?:\*+|\([2-9]\))")
 _MOST_MATCHES_OF_A_TYPO = 2
 _FEWEST_NAMES_OF_A_KIND = 5
 _LEAST_CHANCE = 0.01  # that any real player would score as little as a name does
@@ -33,6 +36,13 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
             setting(("aliases", name), [], _OWN),
             *(rule_on(match.label, Ruling.VOID, "it is no match") for match in matches[name][:1]),
         )
+    if seats := sorted(set(_placeholders(stages, matches)) - declared):
+        rows = places_of(match for name in seats for match in matches[name])
+        found.ask(
+            f"{rows}: {', '.join(seats)} may stand for whoever qualifies",
+            setting(("aliases", "TBD"), [*event.aliases.get("TBD", ()), *seats]),
+            *(setting(("aliases", name), [], _OWN) for name in seats),
+        )
 
     def occasions(name: str) -> set[object]:
         """Two who have played each other, or in the same round, are two."""
@@ -45,12 +55,12 @@ def check_names(stages: Sequence[Stage], event: Event, found: Findings) -> list[
     pairs = [two for two in alike_pairs(matches) if occasions(two[0]).isdisjoint(occasions(two[1]))]
     changed = [two for stage in stages for two in _changed_names(stage, found)]
     changed += (two for stage in stages for two in _shared_lives(stage))
-    # A substitute may be written as "Ed (for Bob)".
-    stand_ins = ((name, re.search(r"\bfor (.+)\)$", name)) for name in matches)
-    changed += [(name, told[1]) for name, told in stand_ins if told and told[1] in matches]
+    told = ((name, _ANOTHERS_ENTRY.fullmatch(name)) for name in matches)
+    marked = [(name, own) for name, of in told if of and (own := of[1] or of[2]) in matches]
+    changed += marked
     near_misses, slips = [], defaultdict(list)
     for two in (two for two in dict.fromkeys([*pairs, *changed]) if declared.isdisjoint(two)):
-        rare, usual = sorted(two, key=usage)
+        rare, usual = two if two in marked else sorted(two, key=usage)
         is_close = are_close(rare, usual, len(matches[rare]) <= _MOST_MATCHES_OF_A_TYPO)
         near_misses += [two] * is_close
         if two in changed or _fill_one_place(rare, usual, stages, is_close):
@@ -86,6 +96,17 @@ def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iter
         is_passed_by = any(_passes_by(stage, name, own) for stage in stages)
         if is_unlikely or is_unlike_all or is_everywhere or is_passed_by:
             yield name
+
+
+def _placeholders(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iterator[str]:
+    """The names that have only one fixture, in play-offs or late in a draw, where none can join."""
+    has_a_table = any(stage.results and not stage.format.is_knockout for stage in stages)
+    for stage in (stage for stage in stages if stage.draw and not is_lesser(stage.name)):
+        rounds = stage.draw.rounds if stage.draw else []
+        is_fed = has_a_table and role_of(stage.name) is Role.MAIN
+        for name in players_in(chain(*rounds[0 if is_fed else 2 :])):
+            if len(own := matches.get(name, [])) == 1 and own[0].is_fixture:
+                yield name
 
 
 def _is_blank_for(name: str, match: Result) -> bool:

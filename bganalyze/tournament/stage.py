@@ -29,6 +29,7 @@ class Stage:
     standings: list[Standing] = field(default_factory=list)
     rounds: Rounds = field(default_factory=list)  # the results that count, in playing order
     fixtures: list[Result] = field(default_factory=list)
+    deciders: list[Result] = field(default_factory=list)  # tie-break matches, which earn no points
     assumptions: list[str] = field(default_factory=list)
     brackets: list[Bracket] = field(default_factory=list)
     is_finished: bool = False
@@ -87,7 +88,7 @@ def score_stage(
     series = [] if shape.format is StageFormat.KNOCKOUT else _as_series(contests, terms.best_of)
     if series:
         contests, shape = series, shape_of(name, series, terms, rules._replace(best_of=1))
-    stage, draw, format = Stage(name, terms, *shape), shape.draw, shape.format
+    stage, draw, format = Stage(name, terms, *shape, deciders=deciders), shape.draw, shape.format
     if shape.reason:
         words = "one table of wins" if format is StageFormat.LEAGUE else f"a {format.words}"
         stage.assumptions.append(f"It was scored as {words}, because {shape.reason}.")
@@ -216,8 +217,8 @@ def _status(standing: Standing, draw: Draw) -> str:
     if player == draw.champion or (draw.champion and standing.rank == 1):
         return "winner"
     for match in reversed(draw.play_offs):
-        if player in match.players and match.winner is not None:
-            outcome = "won" if player == match.winner_name else "lost"
+        if player in match.players and (not match.is_fixture or player not in draw.out_in):
+            outcome = "won" if player == match.winner_name else "lost" if match.losers else "is in"
             return f"{outcome} the play-off for place {match.key.for_place or 3}"
     if player in draw.withdrawn:
         return "withdrew"

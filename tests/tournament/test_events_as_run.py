@@ -1,0 +1,219 @@
+"""Play-offs, divisions, series and forfeits, as clubs run them and write them down."""
+
+# ruff: noqa: E501  # a sheet reads best on one line
+
+import pytest
+
+from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
+
+LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
+SECOND = "1,Ivy,Jon", "1,Kim,Lou", "2,Ivy,Kim", "2,Jon,Lou", "3,Jon,Kim", "3,Ivy,Lou"
+SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
+CUP, LOWER_CUP = (*SEMIS, "Final,Ann,Bob"), ("SF,Ivy,Lou", "SF,Jon,Kim", "Final,Ivy,Jon")
+ANN, OPEN, TABLE = "Ann1 Bob2 Cy3 Di3", "Ann1 Bob1 Cy3 Di3", "Ann1 Bob2 Cy3 Di4"
+DOUBLE = "W1,Ann,Di", "W1,Bob,Cy", "W2,Ann,Bob", "L1,Cy,Di", "L2,Bob,Cy"
+
+
+def staged(*parts):
+    """Each part is a stage's name and its rows."""
+    return sheet(*(f"{name},{row}" for name, rows in parts for row in rows), columns="Stage,Round")
+
+
+def lines(text):
+    return text.replace(" | ", "\n")
+
+
+def test_a_table_may_end_in_a_match_for_each_place():
+    event = scored([], sheet(*LEAGUE, "Final,Bob,Ann", "3rd place,Di,Cy"))
+    assert (ranks(event), event.main.winners) == ("Bob1 Ann2 Di3 Cy4", ["Bob"])
+
+
+def test_those_who_are_to_play_for_third_place_are_not_first():
+    event = scored([], sheet(*LEAGUE, "Final,Ann,Bob,", "3rd place,Cy,Di,"))
+    assert ranks(event) == OPEN
+    assert event.standings[-1].status == "is in the play-off for place 3"
+
+
+@pytest.mark.parametrize(
+    "seats",
+    ["1st,2nd", "#1,#2", "Group A winner,Runner-up B", "SF1 winner,WSF2", "1st place,Finalist 2"],
+)
+def test_a_seat_in_the_play_offs_is_no_player(seats):
+    event = scored([], sheet(*LEAGUE, f"Final,{seats},"))
+    assert (ranks(event), event.main.winners) == (TABLE, [])
+
+
+def test_a_stranger_in_the_play_offs_may_only_be_a_seat():
+    assert ranks(answered(sheet(*LEAGUE, "Final,Ann,T2,"), "TBD")) == "Ann1 Bob2 Cy3 Di4"
+
+
+def test_those_who_may_fill_the_empty_seats_of_play_offs_are_still_in():
+    assert ranks(scored([], sheet(*LEAGUE, "SF,Ann,Di"))) == "Ann1 Bob1 Cy1 Di4"
+    assert ranks(scored([], sheet(*LEAGUE, "SF,Bob,Cy"))) == "Ann1 Bob1 Cy3 Di4"
+
+
+def test_a_play_off_between_players_who_are_not_level_may_be_for_the_title():
+    assert ranks(answered(sheet(*LEAGUE, "Playoff,Bob,Ann"), "as one")) == "Bob1 Ann2 Cy3 Di4"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [("Open", CUP), ("Intermediate", LOWER_CUP), ("Blitz", ["Final,Cy,Kim"])],
+        [("Open", CUP), ("Intermediate", LOWER_CUP), ("Last chance", ["Final,Cy,Kim"])],
+        [("Limited", LOWER_CUP), ("Championship", CUP)],
+        [("Premier", CUP), ("Championship", LOWER_CUP)],
+        [("Masters", CUP), ("Open", LOWER_CUP), ("Blitz", ["Final,Cy,Kim"])],
+    ],
+)
+def test_each_division_keeps_its_places(parts):
+    assert ranks(scored([], staged(*parts))) == f"{ANN} Ivy1 Jon2 Kim3 Lou3"
+
+
+@pytest.mark.parametrize("name", ["Promotion play-off", "Cup", "Play-offs"])
+def test_a_match_between_two_divisions_need_not_give_the_places(name):
+    rows = staged(("Division 1", LEAGUE), ("Division 2", SECOND), (name, ["Final,Jon,Di"]))
+    event = scored([], rows) if "Promotion" in name else answered(rows, '"Division 1".main')
+    assert ranks(event) == f"{TABLE} Ivy1 Jon2 Kim3 Lou4"
+
+
+def test_a_cup_for_some_of_a_leagues_players_may_be_an_event_of_its_own():
+    rows = staged(("League", LEAGUE), ("Winter Cup", ["Final,Di,Cy"]))
+    assert ranks(answered(rows, "League.main")) == TABLE
+
+
+SERIES = 'SF,Ann,Di,"5-2, 5-1"', 'SF,Bob,Cy,"5-2, 2-5, 5-1"'
+
+
+@pytest.mark.parametrize(
+    ("final", "true"),
+    [("5-3", OPEN), ('"5-3, 2-5"', OPEN), ('"5-3, 2-5, 2-1"', OPEN), ('"5-3, 5-1",best of 3', ANN), ('"2-1 (5-3, 2-5, 5-0)"', ANN)],
+)  # fmt: skip
+def test_each_score_in_a_cell_is_a_match(final, true):
+    assert ranks(scored([], sheet(*SERIES, f"Final,Ann,Bob,{final}"))) == true
+
+
+def test_two_matches_in_a_cell_may_be_shared():
+    rows = 'Home,Away,Score | Ann,Bob,"5-2, 2-5" | Ann,Cy,"5-1, 1-5" | Bob,Cy,"5-0, 5-4"'
+    assert ranks(scored([], lines(rows))) == "Bob1 Ann2 Cy3"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        f"Final: best of 3\n{sheet(*CUP)}",
+        f"{sheet(*CUP)}\n\nFinal: best of 3",
+        sheet(*SEMIS, "Final - match 1,Ann,Bob"),
+        sheet(*SEMIS, "SF,Ann,Di,5-0", "SF,Bob,Cy,5-0", "QF,Ann,Ed", "QF,Bob,Flo", "Final,Ann,Bob"),
+    ],
+)  # fmt: skip
+def test_a_single_final_may_be_the_first_of_a_series(rows):
+    assert ranks(answered(rows, "unfinished")).startswith(OPEN)
+    assert ranks(answered(rows, "as written")).startswith(ANN)
+
+
+def test_a_grand_final_may_be_a_series():
+    assert scored([], sheet(*DOUBLE, "Grand final,Ann,Bob,5-2,best of 3")).main.winners == []
+    finals = "Grand final,Bob,Ann", "Grand final,Ann,Bob", "Grand final,Ann,Bob,5-0"
+    assert ranks(scored([], sheet(*DOUBLE, *finals))) == TABLE
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        *(',"postponed, Ann absent"', '5-3,"rescheduled, Ann absent on 5 March"', ",Bob won last year"),
+        *("5-3,Bob had a walkover in the semi", "5-3,Ann conceded a gammon", "5-3,Ann forfeited the prize money"),
+        *("5-3,Ann lost on time in match 2", "5-3,Bob dropped the double", ",Bob won the raffle"),
+    ],
+)  # fmt: skip
+def test_a_note_about_something_else_does_not_decide_the_match(cells):
+    assert ranks(answered(sheet(*SEMIS, f"Final,Ann,Bob,{cells}"), "Ann won")) == ANN
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["5-0,Bob no show for both matches", "2-4,Bob retired while leading", "2-5,Bob DQ for phone use", "2-4,Bob disq."],
+)  # fmt: skip
+def test_a_plain_forfeit_is_that_of_the_player_whom_it_names(cells):
+    assert ranks(scored([], sheet(*SEMIS, f"Final,Ann,Bob,{cells}"))) == ANN
+
+
+def test_a_bare_walkover_in_a_small_table_does_not_go_to_whoever_plays_again():
+    rows = sheet("1,Ann,Cy", "2,Ann,Bob,w/o", "3,Cy,Bob")
+    assert ranks(answered(rows, "Ann won")) == "Ann1 Cy2 Bob3"
+
+
+def test_a_forfeit_is_of_both_matches_where_each_pair_plays_two():
+    rows = "Home,Away,Score,Notes | Ann,Bob,1-1 | Ann,Cy,1-1 | Bob,Cy,2-0,Cy forfeited | Ann,Di,2-0 | Bob,Di,1-1 | Cy,Di,2-0"
+    assert ranks(scored([], lines(rows))) == "Ann1 Bob1 Cy3 Di4"
+
+
+def test_a_disqualified_finalist_may_come_second():
+    assert ranks(answered(sheet(*SEMIS, "Final,Bob (DQ),Ann"), "only from that match")) == ANN
+
+
+def test_a_footnote_may_turn_a_result():
+    rows = sheet(*SEMIS, "Final,Bob,Ann,4-2") + "\n\nNB Bob lost the final on time"
+    assert ranks(answered(rows, "changes nothing", '= "Ann"')) == ANN
+
+
+def test_a_ruling_holds_when_its_player_gets_an_alias():
+    rows = sheet(*SEMIS, "Final,Ann,Bobby,w/o")
+    event = scored([], rows, aliases={"Bob": ["Bobby"]}, rulings={"row 4: Ann v Bobby": "Ann"})
+    assert ranks(event) == ANN
+
+
+@pytest.mark.parametrize("name", ["Bob (R)", "Bob (2nd entry)", "Bob (2)", "Bob*"])
+def test_a_second_entry_is_no_second_player(name):
+    rows = sheet("QF,Di,Bob", f"QF,{name},Ed", "SF,Ann,Di", f"SF,{name},Cy", f"Final,Ann,{name}")
+    event = answered(rows, "one player") if read([], rows).questions else scored([], rows)
+    assert ranks(event) == f"{ANN} Ed5"
+
+
+def test_a_form_may_have_been_sent_twice():
+    rows = lines("Winner,Loser,Score | Ann,Bob,5-3 | Ann,Bob,5-3 | Bob,Cy,5-1 | Cy,Ann,5-0")
+    assert ranks(answered(rows, "void")) == "Ann1 Bob1 Cy1"
+
+
+def test_points_for_the_lower_pr_are_not_passed_over():
+    named = lines("Winner,Loser,PR point | Ann,Bob,Bob | Bob,Cy,Bob | Ann,Cy,Cy")
+    assert (
+        ranks(answered(named, "extra_points.Bob", "extra_points.Cy", "ignore")) == "Bob1 Ann2 Cy3"
+    )
+    titled = "1 point for the lower PR | Winner,Loser,PRs | Ann,Bob,6.2 / 3.1 | Bob,Cy,2 / 4 | Ann,Cy,5 / 4"
+    assert ranks(answered(lines(titled), "pr_points")) == "Bob1 Ann2 Cy3"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ",Ann,Bob,Cy | Ann,X,+,+ | Bob,-,X,+ | Cy,-,-,X",
+        ",Ann,Bob,Cy | Ann,,✓,✓ | Bob,✗,,✓ | Cy,✗,✗,",
+        ",Player,A,B,C | A,Ann,X,5-1,5-2 | B,Bob,1-5,X,5-3 | C,Cy,2-5,3-5,X",
+        "Won by,Against | Ann,Bob | Ann,Cy | Bob,Cy",
+    ],
+)
+def test_more_ways_to_keep_a_table(rows):
+    assert ranks(scored([], lines(rows))) == "Ann1 Bob2 Cy3"
+
+
+CARDS = {"Ann": "Ann,Bob,W\nAnn,Cy,W", "Bob": "Bob,Ann,L\nBob,Cy,W", "Cy": "Cy,Ann,L\nCy,Bob,L"}
+HEADED = {name: f"Player,Opponent,Result\n{rows}" for name, rows in CARDS.items()}
+
+
+@pytest.mark.parametrize(
+    "cards",
+    [tabs(**HEADED), "\n\n".join(f"{name}\n{rows}" for name, rows in HEADED.items())],
+    ids=["worksheets", "sections"],
+)
+def test_each_player_may_have_a_card(cards):
+    event = scored([], cards)
+    assert (ranks(event), len(event.results), len(event.stages)) == ("Ann1 Bob2 Cy3", 3, 1)
+
+
+@pytest.mark.parametrize(
+    ("day", "code"), [("2026-08-01", "unlisted-log"), ("2026-02-01", "no-result")]
+)
+def test_a_log_from_long_before_a_fixture_does_not_fill_it_in(day, code):
+    event = scored([log("Ann", "7-3", "Bob", day=1)], sheet(f"{day},Ann,Bob,", columns="Date"))
+    assert [found for found, _ in discrepancies(event)] == [code]
