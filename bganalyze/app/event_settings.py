@@ -133,6 +133,8 @@ def _understood(scored: "ScoredEvent") -> Iterator[str]:
         for key, value in terms.items():
             line = setting(("stages", stage.name, key), value)
             is_sure = (stage.is_finished or stage.format.is_knockout) and not scored.questions
+            # Play-offs may yet follow a table, and those of a stated league count only as wins.
+            is_sure &= stage.format.is_knockout or not (key == "main" or value == "league")
             if value and line.partition("=")[0] not in asked:
                 yield line if is_sure else f"# {line}"
     yield ""

@@ -11,6 +11,7 @@ from typing import TypeAlias
 from bganalyze.tournament.draw import PLAYERS_TO_A_SLIP
 from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.labels import (
+    DECIDER,
     BracketSide,
     Naming,
     Role,
@@ -74,6 +75,7 @@ def _after_a_loss(sequence: Iterable[Result]) -> list[Result]:
 def join_the_brackets(rows: Sequence[Result]) -> None:
     """A losers' bracket that stands where a stage would belongs to the only draw."""
     _name_a_page_play_off(rows)
+    _name_the_deciders(rows)
     for own in grouped(rows, lambda row: row.stage).values():
         _name_the_finals(_finals_among_the_losers(own))
     draws = {row.stage for row in rows if row.stage and role_of(row.stage) is not Role.CONSOLATION}
@@ -105,6 +107,16 @@ def _name_a_page_play_off(rows: Sequence[Result]) -> None:
     for row in rows:
         if name := names.get(letters(row.round)) or names.get(letters(row.stage + row.round)):
             row.stage, row.round, row.is_re_entry = eliminators[0].stage, name, True
+
+
+def _name_the_deciders(rows: Sequence[Result]) -> None:
+    """A "decider" after a knockout round that stands at 1-1 is the third match of that round."""
+    names = {name for name in {row.round for row in rows} if DECIDER.fullmatch(letters(name))}
+    for own in grouped(rows, lambda row: row.pair).values() if names else ():
+        for first, second, third in zip(own, own[1:], own[2:], strict=False):
+            is_level = first.key == second.key and len(wins_in([first, second])) == 2
+            if third.round in names and first.key.players_left and is_level:
+                third.stage, third.round = second.stage, second.round
 
 
 def _is_one_pairing(matches: Sequence[Result]) -> bool:
@@ -166,11 +178,12 @@ def _folders(paths: Mapping[str, str]) -> dict[str, tuple[str, ...]]:
 
 
 def _finals_as_stages(matches: Sequence[Result]) -> None:
-    """If a player meets several opponents in the "Finals", that names a stage and not a round."""
-    finals = (match for match in matches if match.key.is_final and match.players[1])
+    """If a player meets several opponents in the "Finals" or the "Top 4", that names a stage."""
+    finals = (match for match in matches if match.key.players_left and match.players[1])
     for (stage, name), played in grouped(finals, lambda match: (match.stage, match.round)).items():
         pairings = len({match.pair for match in played})
-        if pairings > 2 and len(players_in(played)) < 2 * pairings:
+        most = 2 * pairings - 1 if played[0].key.is_final else pairings  # one may have re-entered
+        if pairings > 2 and len(players_in(played)) <= most:
             for match in played:
                 match.stage, match.round = f"{stage} {name}".strip(), ""
 
@@ -239,6 +252,9 @@ def _with_last_matches_joined(named: Parts, event: Event) -> Parts:
     """Under any name, two winners of semi-finals play the final, and two losers for third place."""
     parts = dict(named)
     for name, own in named.items():
+        if (draw := _draw_placed_by(own, parts)) and name not in (draw, *event.stages):
+            parts[draw] = parts[draw] + parts.pop(name)
+            continue
         is_a_stage = role_of(name) or is_lesser(name) or name in event.stages
         if is_a_stage or not (own[0].row and _is_one_pairing(own)):
             continue
@@ -253,6 +269,15 @@ def _with_last_matches_joined(named: Parts, event: Event) -> Parts:
                 parts[draw] = matches + parts.pop(name)
                 break
     return parts
+
+
+def _draw_placed_by(own: Sequence[Result], parts: Parts) -> str:
+    """The largest draw with all these players, if they only play off for places."""
+    if not all(match.key.for_place for match in own):
+        return ""
+    draws = (name for name in parts if any(match.key.players_left for match in parts[name]))
+    fitting = (name for name in draws if set(players_in(own)) <= set(players_in(parts[name])))
+    return max(fitting, key=lambda name: len(parts[name]), default="")
 
 
 def _with_losers_joined(parts: Parts, event: Event) -> Parts:
@@ -332,15 +357,29 @@ def _with_play_offs_apart(parts: Parts, event: Event) -> Iterator[tuple[str, lis
     for name, matches in parts.items():
         keys = round_keys(match.round for match in matches)
         late = [match for match in matches if keys[match.round].naming is Naming.PLAYERS_LEFT]
-        if not late and name == MAIN and len(matches) < _MOST_IN_GROUPS:
+        if crossing := _after_both_brackets(matches):
+            late = crossing
+        elif late:
+            late += (m for m in matches if m.key.side is BracketSide.LOSERS and m not in late)
+        elif name == MAIN and len(matches) < _MOST_IN_GROUPS:
             late = _after_groups(matches)
         early = list(filterfalse(set(late).__contains__, matches))
-        if late and early and _is_two_stages(name, early, late, event):
+        if late and early and (crossing or _is_two_stages(name, early, late, event)):
             is_whole_event = name == MAIN or role_of(name) is Role.GROUP
             yield QUALIFYING if name == MAIN else name, early
             yield PLAY_OFFS if is_whole_event else play_offs_of(name), late
         else:
             yield name, matches
+
+
+def _after_both_brackets(matches: Sequence[Result]) -> list[Result]:
+    """A double knockout may end in plain semi-finals, between the last two of each bracket."""
+    lower = wins_in(match for match in matches if match.key.side is BracketSide.LOSERS)
+    numbered = (m for m in matches if m.key.naming is Naming.NUMBERED and not m.key.side)
+    returned = losses_in(numbered).keys() & lower if lower else set()
+    late = [m for m in matches if m.key.naming is Naming.PLAYERS_LEFT and not m.key.side]
+    semis = [match for match in late if match.key.players_left == 4]
+    return late if semis and all(len(match.pair & returned) == 1 for match in semis) else []
 
 
 def _after_groups(matches: Sequence[Result]) -> list[Result]:
@@ -357,10 +396,18 @@ def _is_two_stages(name: str, early: list[Result], late: list[Result], event: Ev
     terms = event.terms_of(name)
     if terms.format in ("knockout", "double-knockout", "league"):
         return False
-    if _groups_in(early):
+    groups, wins = _groups_in(early), wins_in(early)
+    level: dict[int, set[str]] = defaultdict(set)
+    for player in players_in(early):
+        level[wins[player]].add(player)
+    if not groups[1:] and all(m.key.for_place and m.pair in level.values() for m in late):
+        return False  # they only break ties
+    if groups:
         return True
     contests = [match for match in (*early, *late) if match.players[1]]
     whole = shape_of(name, contests, terms, DrawRules())
+    if terms.losses:  # its last rounds may be named so, though all lives are played out
+        return not (whole.draw and whole.draw.is_over and not whole.draw.withdrawn)
     if whole.lives == 2 or (whole.draw and whole.draw.has_few_comebacks):
         return False
     has_rounds = all(match.row or match.round for match in early)

@@ -95,6 +95,8 @@ def knockout(matches: Sequence[Result], rules: DrawRules) -> Draw | None:
     pending = [m for m in matches if m.is_fixture and m.round in ("", "0") and m.pair <= beaten]
     play_offs = [match for match in matches if match.key.for_place] + pending[:1]
     rest = [match for match in matches if match not in play_offs]
+    if play_offs and not rest:  # after a table, and before its final
+        return _with_play_offs(Draw(Order([play_offs], is_named=True), 1, [], []), play_offs)
     if play_offs or not (readings := list(_unnamed_play_offs(rest, rules))):
         draw = eliminate(rest, rules)
         return draw and _with_play_offs(draw, play_offs)
@@ -211,6 +213,9 @@ def _follow(draw: Draw, last_seen: Mapping[str, int]) -> None:
             may_wait = match.winner is not None and level >= latest
             if draw.lives == 1 and is_left_behind and stays not in match.losers and not may_wait:
                 draw.out_in[stays] = level
+        if re_entered := players_in(match for match in played if match.is_re_entry):
+            for name in wins_in(played).keys() & re_entered:  # and won at the second try
+                draw.out_in.pop(name, None)
 
 
 def _finish(draw: Draw, last_seen: Mapping[str, int], rules: DrawRules) -> None:
@@ -358,7 +363,7 @@ def brackets_of(draw: Draw, matches: Sequence[Result]) -> Iterator[Bracket]:
     beaten: set[str] = set()
     finalists: set[str] = set()
     for level, played in enumerate(_with_byes(draw, matches)):
-        for match in played:
+        for match in (match for match in played if match not in draw.play_offs):
             side = _side(match, beaten, finalists) if draw.lives > 1 else BracketSide.WINNERS
             if side is BracketSide.GRAND_FINAL:
                 finalists = set(match.players)

@@ -355,14 +355,22 @@ def stage_and_round(headings: tuple[str, ...], round_name: str) -> tuple[str, st
                 continue  # it only stands below that side's title
             if side is not key.side or not round_name[:1].isalpha() or is_plain_final:
                 round_name = f"{heading} {round_name}".strip()
-        elif round_key(rest).is_understood and not (round_name and letters(rest) == "championship"):
+        elif round_key(rest).is_understood and not (round_name and _may_be_a_stage(rest, key)):
             says_more = round_key(rest).players_left and not (key.players_left or key.for_place)
             round_name = rest if says_more or not round_name else round_name
             parts.setdefault(stage_key(stage), stage)
         else:
             parts.setdefault(stage_key(heading), heading)
     names = [name for name in parts.values() if name] or [named]
+    if role_of(named) in (Role.GROUP, Role.CONSOLATION) and not any(map(role_of, names)):
+        names.append(named)  # as in the round "Group A" of the division "Open"
     # "Groups" adds nothing to "Group A".
     if len(names) > 1 and role_of(names[0]) is role_of(names[1]) is Role.GROUP:
         del names[0]
     return " ".join(names), round_name
+
+
+def _may_be_a_stage(heading: str, own_round: Round) -> bool:
+    """Beside a round, "Championship" names a stage, and so does "Places 5-8" with its own final."""
+    has_its_own_draw = round_key(heading).places_at_stake > 2 and own_round.players_left
+    return letters(heading) == "championship" or bool(has_its_own_draw)

@@ -41,6 +41,7 @@ _UNPLAYED, _TICK = (
     re.compile(r"(?i)[-\u2010-\u2015\u2212x\u00d7\u2717\u2718.:?_*·/\\ ]*"),
     re.compile("^[+✓✔✅]$"),
 )
+_RANK_OF_A_DIVISION = re.compile(r"(?i)first|second|third|\d(st|nd|rd|th)|gold|bronze|upper|lower")
 _OWN_SCORE = re.compile(r"(?i)-?\d+|w/?o|ff|dq")  # one player's side of a result
 _CHART_MARK = re.compile(r"(?i)(?<!\S)(?:w/o|ff\b|[WL](?![^\W\d]))|^[-+]|\(?\d+[-:]\d+\)?")
 _BROKEN_CELL = re.compile(r"#(FORMULA|N/[ABD]|NV|[A-Z¡¿][\w/]+ ?[!?])|=[A-Z]+[(\d].*")
@@ -507,5 +508,7 @@ def _spelled_out(column: str, text: str, has_rounds: bool) -> str:
     """An A in the Group column is Group A. A number in the Stage column may be a round."""
     may_be_a_round = column == "stage" and (not has_rounds or text == "F")
     is_bare = re.fullmatch(r"[^\W_]|\d+|[IVX]+", text) and not may_be_a_round
+    if column == "division" and _RANK_OF_A_DIVISION.fullmatch(text):
+        return f"{text} Division"
     sides = {"w": "Winners", "l": "Losers"} if column == "bracket" else {}
     return sides.get(text.lower(), f"{column.capitalize()} {text}" if is_bare else text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from bganalyze.tournament.event import Event, StageFormat
 from bganalyze.tournament.findings import Findings, setting
@@ -13,10 +14,11 @@ from bganalyze.tournament.labels import (
     names_a_time,
     names_the_event,
     role_of,
+    round_key,
     stage_key,
 )
 from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
-from bganalyze.tournament.results import losses_in, places_of
+from bganalyze.tournament.results import losses_in, places_of, players_in
 from bganalyze.tournament.stage import STILL_IN, Stage
 
 _CUP = re.compile(r"(?i)cup\b|pokal|coupe|copa|beker|trophy|christmas|xmas")
@@ -32,9 +34,35 @@ def _is_consolation(stage: Stage, stages: Sequence[Stage]) -> bool:
         players.isdisjoint(other.winners)
         or (len(players) > _FINAL_STAGE and names_the_event(other.name))
         for other in stages
-        if other.format.is_knockout and players < other.players
+        if other.format.is_knockout and players < other.players and not _goes_on_from(stage, other)
         if is_lesser(stage.name) or not is_lesser(other.name)
     )
+
+
+def _goes_on_from(later: Stage, earlier: Stage) -> bool:
+    """Such as a "Final four", whose players are all still in the draw before it."""
+    return (
+        later is not earlier and not is_lesser(later.name) and later.players <= {*earlier.still_in}
+    )
+
+
+def _passed_over(stage: Stage, stages: Sequence[Stage]) -> set[str]:
+    """Those who led a table, and did better there than all who went on from it to this draw."""
+    if stage_key(stage.name) == "main":
+        return set()  # its name leaves no doubt
+    players, above = stage.players, set[str]()
+    for table in (each for each in stages if not each.format.is_knockout and each is not stage):
+        best = min((each.rank for each in table.standings if each.player in players), default=0)
+        if not is_lesser(table.name) or is_lesser(stage.name):
+            above |= {each.player for each in table.standings if each.rank < best}
+    earlier = (each for each in stages if each.format.is_knockout and each.players > players)
+    gone = (name for each in stages for match in each.results for name in match.withdrawn)
+    return above.difference(gone, *(each.players for each in earlier))
+
+
+def _is_a_lower_draw(stage: Stage, stages: Sequence[Stage]) -> bool:
+    has_a_final = stage.draw and stage.draw.rounds[-1][0].key.is_final
+    return bool(has_a_final and _passed_over(stage, stages))
 
 
 def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage | None:
@@ -51,7 +79,7 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     named = [
         stage
         for stage in rivals
-        if role_of(stage.name) is Role.MAIN
+        if (role_of(stage.name) is Role.MAIN or round_key(stage.name).players_left)
         and (stage.lives or sum(other.players <= stage.players for other in rivals) == 1)
     ]
     # A "Championship" may be the division below the "Premier".
@@ -66,7 +94,9 @@ def main_stage(stages: Sequence[Stage], event: Event, found: Findings) -> Stage 
     # A cup for all the players of a league may be an event of its own.
     finals = [stage for stage in draws if not in_tables or not stage.players >= in_tables]
     for alike in ([stage for stage in named if stage.format.is_knockout], named, finals):
-        alike = [stage for stage in alike if not _is_beside_a_league(stage, stages)]
+        alike = [s for s in alike if not _is_beside_a_league(s, stages)]
+        alike = [s for s in alike if not _is_a_lower_draw(s, stages)]
+        alike = [s for s in alike if not any(_goes_on_from(other, s) for other in draws)]
         last = [s for s in alike if not any(_leads_up_to(other, s) for other in alike)]
         if len(last) == 1:
             return last[0]
@@ -88,7 +118,9 @@ def _is_beside_a_league(stage: Stage, stages: Sequence[Stage]) -> bool:
     tables = [s for s in stages if not s.lives and role_of(s.name) is not Role.GROUP]
     fields = [table for table in tables if table.players & stage.players]
     is_a_cup = _CUP.search(stage.name) and not any("swiss" in s.name.lower() for s in fields)
-    is_between = len(fields) > 1 and any(is_lesser(table.name) for table in fields)
+    is_between = len(fields) > 1 and any(
+        is_lesser(t.name) or names_the_event(t.name) for t in fields
+    )
     return bool(stage.lives and fields and (is_a_cup or is_between))
 
 
@@ -162,24 +194,36 @@ def _by_the_main(
 ) -> tuple[list[Standing], str]:
     if len(stages) == 1:
         return main.standings, ""
-    waiting = _yet_to_enter(main, stages)
-    places = {each.player: each.rank + len(waiting) * (each.rank > 1) for each in main.standings}
-    places |= dict.fromkeys(waiting, 1)
+    draw, places = main.draw, {each.player: each.rank for each in main.standings}
+    # Those who come straight from a table to a match for a place hold that place and the next.
+    direct = [m for m in draw.play_offs if m.pair.isdisjoint(draw.out_in)] if draw else []
+    held, holders = {m.key.for_place + n for m in direct for n in (0, 1)}, players_in(direct)
     how = f"The overall places are those of {main.name}."
-    how += " It has empty seats, so all who may fill them are still in." * bool(waiting)
+    if waiting := _yet_to_enter(main, stages):
+        how += " It has empty seats, so all who may fill them are still in."
+        main.is_finished = False
+        for each in main.standings:
+            each.status = STILL_IN if each.rank == 1 else each.status
+            places[each.player] += len(waiting) * (each.rank > 1 and each.player not in holders)
+        places |= dict.fromkeys(waiting, 1)
     rest = {name for stage in stages for name in stage.players} - places.keys()
+    free = (place for place in count(len(places) - len(holders) + 1) if place not in held)
     if rest and (feeder := _last_way_in(main, stages, rest)):
         how += f" The other players follow in the order of {feeder.name}."
         shared: dict[int, int] = {}
         for standing in (each for each in feeder.standings if each.player in rest):
-            places[standing.player] = shared.setdefault(standing.rank, len(places) + 1)
+            places[standing.player] = shared.setdefault(standing.rank, next(free))
     elif rest:
-        how += f" The players who were not in it share place {len(places) + 1}."
-        places |= dict.fromkeys(rest, len(places) + 1)
+        places |= dict.fromkeys(rest, place := next(free))
+        how += f" The players who were not in it share place {place}."
+    for stage in stages:  # such as "Places 5-8"
+        if first := round_key(stage.name).for_place:
+            places |= {each.player: first - 1 + each.rank for each in stage.standings}
     _keep_consolations_open(stages, main)
     led_up = _close_qualifying(stages, main)
     statuses = {name: f"out in {stage.name}" for stage in led_up for name in stage.players}
     statuses |= {standing.player: standing.status for standing in main.standings}
+    statuses |= dict.fromkeys(waiting, STILL_IN)
     unbroken = replace(event, tie_breaks=(), bye_points=0)
     standings = _totals(stages, unbroken, ratings, places)
     for standing in standings:
@@ -225,13 +269,16 @@ def _other_divisions(stages: Sequence[Stage], main: Stage) -> list[list[Stage]]:
 
 
 def _yet_to_enter(main: Stage, stages: Sequence[Stage]) -> set[str]:
-    """While play-offs have empty seats: those who did as well in their tables as one who is in."""
-    first, entered = main.draw.rounds[0] if main.draw else [], main.players
-    if main.is_finished or not first or len(entered) >= first[0].key.players_left:
+    """Where play-offs lack some players: those who did as well in a table as one who is in."""
+    if not (main.draw and main.format.is_knockout) or main.draw.rounds[-1][0].key.is_final:
+        return set()
+    entered, seats = main.players, main.draw.rounds[0][0].key.players_left
+    is_told = main.is_finished and main.terms.main
+    if len(entered) >= seats and (is_told or not _passed_over(main, stages)):
         return set()
     rows = [each for stage in stages if not stage.lives for each in stage.standings]
     worst = max((each.rank for each in rows if each.player in entered), default=0)
-    return {each.player for each in rows if each.rank <= worst} - entered
+    return {each.player for each in rows if each.rank < worst + bool(seats)} - entered
 
 
 def _own_places(stages: Sequence[Stage]) -> list[Standing]:

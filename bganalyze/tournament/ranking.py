@@ -119,8 +119,7 @@ def rank(
     decided = wins_in(deciders)
     decided.subtract(losses_in(deciders))
     for tie_break in event.tie_breaks:
-        ready = (group for group in groups if all(each.player in decided for each in group))
-        groups = _split(groups, {each.player: decided[each.player] for each in chain(*ready)})
+        groups = _split_if_all(groups, decided)
         sign, merits = -1 if tie_break is TieBreak.AVERAGE_PR else 1, {}
         for group in groups:
             for each in group:
@@ -129,7 +128,7 @@ def rank(
         groups = _split(groups, merits)
     ranked: list[Standing] = []
     is_settled = not event.tie_breaks and not any(event.disqualified.values())
-    for group in _split(groups, decided):
+    for group in _split_if_all(groups, decided):
         for standing in group:
             standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
@@ -144,6 +143,13 @@ def _split(groups: list[list[Standing]], merits: Mapping[str, float]) -> list[li
 
     ordered = (sorted(group, key=merit, reverse=True) for group in groups)
     return [list(level) for group in ordered for _, level in groupby(group, merit)]
+
+
+def _split_if_all(
+    groups: list[list[Standing]], merits: Mapping[str, float]
+) -> list[list[Standing]]:
+    ready = (group for group in groups if all(each.player in merits for each in group))
+    return _split(groups, {each.player: merits[each.player] for each in chain(*ready)})
 
 
 def _credit(

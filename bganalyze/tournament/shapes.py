@@ -36,6 +36,8 @@ def shape_of(name: str, matches: Sequence[Result], terms: Terms, rules: DrawRule
         return Shape(terms.format, "", knockout(matches, rules), 1)
     if terms.format is StageFormat.DOUBLE_KNOCKOUT:
         return Shape(terms.format, "", eliminate(matches, rules._replace(lives=2)), 2)
+    if name.lower().endswith("play-offs") and (shape := _as_named(name, matches, rules)):
+        return shape  # whatever the event file says of the table before them
     if terms.losses:
         draw = eliminate(matches, rules._replace(lives=terms.losses, is_swiss=True))
         return Shape(StageFormat.SWISS, "", draw, terms.losses)
@@ -154,7 +156,10 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
     is_double = draw is not None and keeps_brackets_apart(draw.rounds)
     draw = draw if is_double else eliminate(matches, rules._replace(is_swiss=True))
     if draw:
-        fits = not draw.comebacks and (is_whole if draw.is_over else _is_under_way(draw, is_double))
+        is_at_its_end = draw.is_over or (is_double and rules.second_final)
+        fits = not draw.comebacks and (
+            is_whole if is_at_its_end else _is_under_way(draw, is_double)
+        )
     else:
         fits, is_double = is_whole and (still_in == 1 or len(players) > 4), rules.is_double
     # In a small weekly league, all but the leader often happen to have as many losses.

@@ -112,7 +112,7 @@ def score_stage(
         tie_breaks=() if format.is_knockout and draw else terms.tie_breaks,
         bye_points=0 if format.is_knockout or format.legs else event.bye_points,
     )
-    places = _places(shape, contests, entrants)
+    places = _places(shape, contests, matches)
     won = [*(m for m in results if m.is_bye), *(m for m in series if not m.is_fixture)]
     for_points = [result for result in (won if series else results) if result not in deciders]
     places = places and places | dict(terms.places)
@@ -169,16 +169,17 @@ def _is_one_sitting(matches: Sequence[Result]) -> bool:
 
 
 def _deciders(matches: Sequence[Result]) -> list[Result]:
-    """A "play-off" is one only between players with as many wins."""
+    """A "play-off", or a match for a place, is one only between players with as many wins."""
     names = {name: DECIDER.fullmatch(letters(name)) for name in {m.round for m in matches}}
-    if all(names.values()) or not any(names.values()):
+    extra = [match for match in matches if names[match.round] or match.key.for_place]
+    if len(extra) in (0, len(matches)):
         return []
-    wins = wins_in(match for match in matches if not names[match.round])
+    wins = wins_in(set(matches).difference(extra))
     return [
         match
-        for match in matches
-        if (named := names[match.round])
-        and (not named[1] or wins[match.players[0]] == wins[match.players[1]])
+        for match in extra
+        if ((named := names[match.round]) and not named[1])
+        or wins[match.players[0]] == wins[match.players[1]]
     ]
 
 
@@ -187,7 +188,10 @@ def _is_finished(stage: Stage) -> bool:
         return stage.draw.is_over and stage.draw.places.keys() >= stage.players
     if stage.lives:
         return len(stage.leaders) == 1
-    if stage.fixtures or not stage.rounds:
+    decided = players_in(stage.deciders)
+    ranks = {each.rank for each in stage.standings if each.player in decided}
+    awaits_a_decider = any(s.rank in ranks and s.player not in decided for s in stage.standings)
+    if stage.fixtures or not stage.rounds or awaits_a_decider:
         return False
     # A table has no final to show its end, but it may have hardly begun, or be in mid-round.
     *_, before, last = 0, *map(len, stage.rounds)
@@ -197,10 +201,17 @@ def _is_finished(stage: Stage) -> bool:
     return bool(stage.format.legs) or not (stage.reason and (is_mid_round or is_early))
 
 
-def _places(shape: Shape, contests: list[Result], entrants: list[str]) -> dict[str, int] | None:
+def _places(
+    shape: Shape, contests: list[Result], matches: Sequence[Result]
+) -> dict[str, int] | None:
     """None where points decide. With no order of play, those who are out go by their wins."""
+    entrants = players_in(matches)
     if shape.draw:
-        return dict.fromkeys(entrants, 1) | shape.draw.places
+        unopposed = {
+            m.key.for_place: m.winner_name for m in matches if m.is_bye and m.key.for_place
+        }
+        places = dict.fromkeys(entrants, 1) | shape.draw.places
+        return {name: at + (unopposed.get(at, name) != name) for name, at in places.items()}
     if not shape.lives:
         return None
     wins, losses = wins_in(contests), losses_in(contests)

@@ -4,6 +4,7 @@
 
 import pytest
 
+from bganalyze.app.event_settings import first_event_file, read_event
 from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
 
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
@@ -217,3 +218,115 @@ def test_each_player_may_have_a_card(cards):
 def test_a_log_from_long_before_a_fixture_does_not_fill_it_in(day, code):
     event = scored([log("Ann", "7-3", "Bob", day=1)], sheet(f"{day},Ann,Bob,", columns="Date"))
     assert [found for found, _ in discrepancies(event)] == [code]
+
+
+def test_a_match_for_third_place_before_the_final_crowns_nobody():
+    event = scored([], sheet(*LEAGUE, "3rd place,Di,Cy"))
+    assert (ranks(event), event.main.winners) == ("Ann1 Bob1 Di3 Cy4", [])
+
+
+def test_a_match_for_a_place_between_level_players_breaks_their_tie():
+    event = scored([], sheet(*LEAGUE[:4], "3,Cy,Bob", "3,Di,Ann", "3rd place,Di,Bob"))
+    assert (ranks(event), event.main.is_finished) == ("Ann1 Cy1 Di3 Bob4", True)
+
+
+def test_a_tie_of_three_is_not_broken_by_a_play_off_of_two():
+    event = scored([], sheet("1,Ann,Bob", "2,Bob,Cy", "3,Cy,Ann", "Play-off,Ann,Bob"))
+    assert (ranks(event), event.main.is_finished) == ("Ann1 Bob1 Cy1", False)
+
+
+SIX = [f"{n},{pair}" for n, pairs in enumerate(("A,F B,E C,D", "A,E D,F B,C", "A,D C,E B,F", "A,C B,D E,F", "A,B C,F D,E"), 1) for pair in pairs.split()]  # fmt: skip
+
+
+def test_the_others_take_the_places_that_no_play_off_holds():
+    assert ranks(scored([], sheet(*SIX, "5th place,F,E", "Final,B,A"))) == "B1 A2 C3 D4 F5 E6"
+
+
+def test_the_leaders_of_a_table_may_be_waiting_for_a_later_round():
+    rows = staged(("League", SIX), ("Play-offs", ["1,C,F", "1,D,E"]))
+    assert ranks(scored([], rows)) == "A1 B1 C1 D1 E5 F5"
+
+
+def test_a_draw_without_the_leaders_may_not_be_the_main_one():
+    rows = staged(("Swiss", SIX), ("Sunday knockout", ["SF,C,F", "SF,D,E", "Final,D,C"]))
+    assert ranks(answered(rows, "Swiss.main")) == "A1 B2 C3 D4 E5 F6"
+
+
+def test_a_draw_for_the_lower_places_is_not_the_main_one():
+    upper, lower = ("SF,Ann,Jon", "SF,Ivy,Bob", "Final,Ann,Ivy"), ("SF,Cy,Lou", "SF,Kim,Di", "Final,Cy,Kim")  # fmt: skip
+    rows = staged(("Group A", LEAGUE), ("Group B", SECOND), ("Places 1-4", upper), ("Places 5-8", lower))  # fmt: skip
+    assert ranks(scored([], rows)) == "Ann1 Ivy2 Bob3 Jon3 Cy5 Kim6 Di7 Lou7"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (staged(("Qualifying", LEAGUE)), "\nPlay-offs,Final,Bob,Ann,5-2"),
+        (
+            sheet(*SIX[:7], columns="Week").replace("A,", "Ann,").replace("B,", "Bob,"),
+            "\nFinal,Bob,Ann,5-2",
+        ),
+    ],
+)
+def test_an_event_file_from_before_the_play_offs_leaves_room_for_them(before, after):
+    event = read_event(first_event_file(scored([], before), "").encode())
+    assert scored([], before + after, **vars(event)).main.winners == ["Bob"]
+
+
+def test_a_swiss_with_lives_may_end_in_a_final():
+    rows = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Ann,bye,", "3,Bob,Cy", "Final,Bob,Ann"
+    assert ranks(scored([], sheet(*rows), losses=2)) == "Bob1 Ann2 Cy3 Di4"
+
+
+def test_a_player_who_re_enters_and_wins_is_still_in():
+    event = scored([], sheet("QF,Ann,Bob", "QF,Cy,Di", "QF,Bob,Ed,5-2,re-entry"))
+    assert event.main.still_in == ["Ann", "Bob", "Cy"]
+
+
+@pytest.mark.parametrize("names", [("First", "Second"), ("Upper", "Lower"), ("Gold", "Bronze")])
+def test_a_division_may_be_named_like_a_round(names):
+    rows = staged(*zip(names, (CUP, LOWER_CUP), strict=True)).replace("Stage", "Division")
+    assert ranks(scored([], rows)) == f"{ANN} Ivy1 Jon2 Kim3 Lou3"
+
+
+def test_the_round_may_name_a_divisions_consolation():
+    event = scored([], staged(("Open", (*CUP, "Consolation final,Di,Cy"))))
+    assert [stage.winners for stage in event.stages] == [["Ann"], ["Di"]]
+
+
+def test_a_double_knockout_may_end_in_plain_semi_finals():
+    brackets = "W1,A,H W1,D,E W1,B,G W1,C,F W2,A,D W2,B,C L1,E,H L1,F,G L2,C,E L2,D,F"
+    rows = sheet(*brackets.split(), "SF,D,B", "SF,C,A", "Final,C,D")
+    assert ranks(scored([], rows)) == "C1 D2 A3 B3 E5 F5 G7 H7"
+
+
+def test_a_table_may_end_in_a_double_knockout():
+    rounds = "Winners SF,A,D|Winners SF,B,C|Losers R1,C,D|Winners final,B,A|Losers final,C,A"
+    rows = sheet(*SIX, *rounds.split("|"), "Grand final,B,C")
+    assert ranks(scored([], rows)) == "B1 C2 A3 D4 E5 F6"
+
+
+def test_a_second_final_that_is_to_come_makes_no_league():
+    rows = lines("Winner,Loser | Ann,Di | Cy,Bob | Di,Bob | Cy,Ann | Di,Ann | Di,Cy")
+    assert ranks(scored([], rows, in_order=True, second_final=True)) == "Cy1 Di1 Ann3 Bob4"
+
+
+def test_third_place_may_be_decided_under_another_title_or_by_a_bye():
+    assert ranks(scored([], staged(("Main", CUP), ("Play-offs", ["3rd place,Cy,Di"])))) == TABLE
+    assert ranks(scored([], sheet(*CUP, "3rd place,Cy,bye,"))) == TABLE
+
+
+def test_a_decider_ends_a_final_that_stands_level():
+    assert ranks(scored([], sheet(*CUP, "Final,Bob,Ann", "Decider,Ann,Bob"))) == ANN
+
+
+def test_the_last_four_of_a_draw_may_have_a_stage_of_their_own():
+    first = "1,Ann,Ed", "1,Bob,Flo", "1,Cy,Gus", "1,Di,Hal"
+    assert ranks(scored([], staged(("Knockout", first), ("Money rounds", CUP)))).startswith(ANN)
+
+
+def test_a_top_four_in_which_all_meet_is_a_table():
+    rows = staged(
+        ("League", SIX), ("Top 4", ["1,D,A", "1,C,B", "2,D,B", "2,C,A", "3,D,C", "3,B,A"])
+    )
+    assert ranks(scored([], rows)) == "D1 C2 B3 A4 E5 F6"
