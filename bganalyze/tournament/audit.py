@@ -89,7 +89,7 @@ def audit(
     are_marks = len(scores) > 1 and all(sorted(score) == [0, 1] for score in scores)
     mark_series(rows or [], event.best_of)
     logged = {_report_of(row): row for row in paired if row.round and row.score}
-    matches = []
+    matches, unnumbered = [], [row for row in paired if not row.round]
     for row in rows or []:
         if row in paired:
             _compare(row, paired[row], logs[paired[row]], event, are_marks, found)
@@ -99,6 +99,10 @@ def audit(
         else:
             check_score(row, event.length_in(row.stage, row.round), are_marks, found)
         matches.append(row)
+    # A log may have its tag from some other match, so the logs give a round to all rows or to none.
+    if not all(row.round for row in matches if row.expects_a_log):
+        for row in unnumbered:
+            row.round = ""
     for index in sorted(logs.keys() - paired.values()):
         log = logs[index]
         counts = rows is None and (log.winner is not None or (log.is_readable and log.length == 0))

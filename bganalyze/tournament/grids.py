@@ -5,10 +5,10 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from enum import Enum
-from itertools import pairwise
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from bganalyze.errors import InputError
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Grid: TypeAlias = list[list[str]]
 _MARKDOWN_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*\|[-|: ]*$")
 _MARKDOWN_MARKS = re.compile(r"(?m)^#+ |\*\*|__|`|\[(?=[^][\n]*\]\()|\]\([^()\n]*\)")
+_BROKEN_CELL = re.compile(r"#(FORMULA|N/[ABD]|NV|[A-Z¡¿][\w/]+ ?[!?])|=[A-Z]+[(\d].*")
 UNSAVED = "#FORMULA"
 
 
@@ -30,6 +31,7 @@ class Kind(Enum):
     ASIDE = "title or text"  # above them, or on a worksheet that has none
     COMMENT = "comment"
     STRUCK = "struck-out text"
+    BOLD = "bold text"  # of Markdown
 
 
 class Jotting(NamedTuple):
@@ -56,6 +58,28 @@ class Tab(NamedTuple):
     is_hidden: bool = False
 
 
+class Line(NamedTuple):
+    """One match, or one player's side of it, with its filled cells under what they hold."""
+
+    number: int  # of its row
+    cells: dict[str, str]
+    headings: tuple[str, ...] = ()  # the titles and cells that name its stage
+    round: str = ""
+
+
+class Listing(NamedTuple):
+    """The matches under one header."""
+
+    worksheet: str
+    lines: list[Line]
+    rounds: Collection[str] = ()  # with those that have no players yet
+    is_by_outcome: bool = False  # its only columns of players are Winner and Loser
+    is_by_player: bool = False  # so each match may be there from both sides
+    is_weekly: bool = False
+    is_crosstable: bool = False
+    winners: str = ""  # the heading of a column of winners beside the scores
+
+
 def tabs(data: bytes, encoding: str | None) -> Iterator[Tab]:
     """Each worksheet, or a text's cells under each usual separator."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -65,7 +89,12 @@ def tabs(data: bytes, encoding: str | None) -> Iterator[Tab]:
         return
     text, separators = plain(decode(data, encoding).text), ",;\t|"
     limits.refuse_above(limits.SHEET_ROWS, text.count("\n"), "the number of rows")
+    marks: list[Jotting] = []
     if "|" in text and _MARKDOWN_RULE.search(text):
+        bold = (re.findall(r"\*\*(.+?)\*\*", line) for line in text.split("\n"))
+        marks = [
+            Jotting("", number, cells, Kind.BOLD) for number, cells in enumerate(bold, 1) if cells
+        ]
         text = _MARKDOWN_MARKS.sub("", _MARKDOWN_RULE.sub("", text)).replace("\\|", "/")
         text, separators = re.sub(r"(?m)^ *\|", "", text), "|,;\t"
     for separator in separators:
@@ -75,7 +104,7 @@ def tabs(data: bytes, encoding: str | None) -> Iterator[Tab]:
             grid = [[" ".join(cell.split()) for cell in row] for row in reader]
         except csv.Error as error:
             raise InputError(f"line {reader.line_num}: {error}") from None
-        yield Tab("", grid, list(_take_off_strokes(grid)) if "~~" in text else ())
+        yield Tab("", grid, [*marks, *(_take_off_strokes(grid) if "~~" in text else ())])
 
 
 def _take_off_strokes(grid: Grid) -> Iterator[Jotting]:
@@ -160,14 +189,14 @@ def _fill_in(grid: Grid, xml: str) -> None:
     )
     for row, column in map(coordinate_to_tuple, re.findall(formula, xml)):
         grid[row - 1][column - 1] = UNSAVED
-    filled = 0
+    filled, is_used = 0, list(map(any, grid))  # a match may take two rows, merged in all its cells
     for first, last in re.findall(r'<mergeCell ref="(\w+):(\w+)"', xml):
         (top, column), (bottom, _) = coordinate_to_tuple(first), coordinate_to_tuple(last)
-        for above, below in pairwise(grid[top - 1 : bottom]):
+        for below in compress(grid[top:bottom], is_used[top:bottom]):
             filled += column
             limits.refuse_above(limits.SHEET_CELLS, filled, "the number of merged cells")
             below += [""] * (column - len(below))
-            below[column - 1] = cell_at(above, column - 1)
+            below[column - 1] = cell_at(grid[top - 1], column - 1)
 
 
 def _cells(rows: Iterator[tuple[object, ...]]) -> Grid:
@@ -195,6 +224,25 @@ def _text(value: object) -> str:
         case float() if value.is_integer():
             return str(int(value))
     return " ".join(str(value).split())
+
+
+def refuse_broken(
+    worksheet: str, at: int, cells: Mapping[str, str], columns: Mapping[str, int]
+) -> None:
+    """`cells` and `columns` go by what they hold. The key of free text has a colon."""
+    for key, text in cells.items():
+        is_needed = text[0] in "#=" and (":" not in key or key.startswith("note"))
+        if is_needed and _BROKEN_CELL.fullmatch(text):
+            cell = f"{column_letters(columns[key])}{at + 1}"
+            cause = f"holds the error {text}; mend its formula"
+            if text == UNSAVED or text[0] == "=":
+                cause = "is a formula with no saved value; open it in a spreadsheet and save it"
+                cause += ', or have the event file "ignore" its column' * (key == "winner")
+            raise InputError(f"{row_place(worksheet, at + 1)}: the cell {cell} {cause}")
+
+
+def first_below(grid: Grid, at: int) -> list[str]:
+    return next(filter(any, grid[at + 1 : at + 3]), [])
 
 
 def column_letters(place: int) -> str:

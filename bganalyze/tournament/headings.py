@@ -108,7 +108,8 @@ _HEADINGS = {
     "date": "(?:match)?date(?:played|time)?|playedon|datum|dato|fecha|data",
     "match": "(?:match|game|spiel|kamp|table|board|tisch|tafel|bord|mesa)(?:no|nr|number|id)?"
     "|no|nr|id",
-    "walkover": "walkover|forfeit(?:ed)?|wo|ff|dq|disqualified|default",
+    "walkover": "walkover|wo",
+    "forfeit": "(?:forfeit|default)(?:ed)?(?:by)?|ff|dq|disqualified|noshow",
     "note": "not(?:es?|er|as?|iz|izen)|remarks?|(?:any)?comments?|status|state?|statut|estado"
     "|ruling"
     "|(?:be|an)merkung(?:en)?|kommentar(?:er?)?|remarques?|commentaires?|observa(?:cione|tion)s"
@@ -170,6 +171,13 @@ _PAIRINGS = {
     ),
     ("Player 1", "Player 2"): re.compile(r"(?i)(\D.*?) (?:vs?\.?|[-\u2013]) (.+)"),
 }
+TOTAL = re.compile(
+    r"(?i)(grand |sub|.+ (?=total$))?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D"
+)
+ADJUSTMENT = re.compile(
+    r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly|replay"
+    r"|\bpr (points?|pts|wins|won)\b"
+)
 ROWS_TO_FIND_THE_HEADER = 100
 _HEADINGS_SHOWN = 12
 _MOST_STAGES = 40
@@ -292,7 +300,7 @@ def _settled(headed: Mapping[str, list[int]], header: Sequence[str]) -> Columns:
     if not {"player1", "player2"} <= columns.keys() or not columns.keys() & RESULT_COLUMNS:
         return {}
     for key, places in found.items():
-        if places[1:] and ":" not in key and key not in ("match", "walkover"):
+        if places[1:] and ":" not in key and key not in ("match", "walkover", "forfeit"):
             pair = " and ".join(excerpt(header[place]) for place in places[:2])
             raise InputError(f"the columns {pair} mean the same; rename one")
     if ("score1" in columns) != ("score2" in columns):

@@ -101,7 +101,10 @@ DECIDER = re.compile(
     r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?(?:\d|for(?:1st"
     r"|first)(?:place)?)?"
 )
-# These two see the name as it was written.
+# These see the name as it was written.
+ROUND_TITLE = re.compile(
+    r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
+)
 _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th|e|\.)? ?(?:[-\u2013]|to|(?<=\D)/) ?(\d\d?)(?:th|e)?")
 _LENGTH = re.compile(
     r"(?i)(?<=\S) ?[-,( ] ?(?:to \d\d?|b(?:est of |o)\d|\d\d?[- ]?(?:pts?\.?|points?))\)?$"

@@ -6,67 +6,45 @@ can be lost here.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, pairwise, permutations, zip_longest
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
 from bganalyze.formats.dates import readings
 from bganalyze.names import name_key
 from bganalyze.tournament import headings, labels
+from bganalyze.tournament.charts import Charts
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.grids import UNSAVED, Grid, Jotting, Kind, cell_at, column_letters, tabs
-from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns, meaning
+from bganalyze.tournament.grids import (
+    UNSAVED,
+    Grid,
+    Jotting,
+    Kind,
+    Line,
+    Listing,
+    cell_at,
+    first_below,
+    refuse_broken,
+    tabs,
+)
+from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns
 from bganalyze.tournament.notes import BEST_OF, NOTHING, SCORE, Says, remark_in
 from bganalyze.tournament.results import row_place
 from bganalyze.words import excerpt
 
 _SHARED_BY_BOTH = {"round", "week", "day", "length", "date", "match", *STAGE_COLUMNS}
-_ROUND_TITLE = re.compile(
-    r"(?i)(round|runde|ronde|week) (\d+\b|of \d+|\w+$)|(semi|quarter)?[- ]?finals?(?= *($|[-(:,]))"
-)
 _STAGE_TITLE = re.compile(r".+?(?= [-\u2013(]|[:,] )")
 _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
-_TOTAL = re.compile(
-    r"(?i)(grand |sub|.+ (?=total$))?(totals?|sum|summe|gesamt|totaal|totale|average)\b|#\D"
-)
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
 _PAST_YEARS = re.compile(r"(?i)honou?rs|history|past ?winners")  # as a worksheet's name
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
-_BETWEEN_MEETINGS = re.compile(r" ?[,;] ?| / |(?<=\d) (?=\d)")  # in a cell of a crosstable
 _SEVERAL_SCORES = re.compile(r"(\d[-:]\d ?\()?(?P<scores>\d+[-:]\d+([,;/ ]+\d+[-:]\d+)+)\)?")
-_UNPLAYED, _TICK = (
-    re.compile(r"(?i)[-\u2010-\u2015\u2212x\u00d7\u2717\u2718.:?_*·/\\ ]*"),
-    re.compile("^[+✓✔✅]$"),
-)
 _RANK_OF_A_DIVISION = re.compile(r"(?i)first|second|third|\d(st|nd|rd|th)|gold|bronze|upper|lower")
-_OWN_SCORE = re.compile(r"(?i)-?\d+|w/?o|ff|dq")  # one player's side of a result
-_CHART_MARK = re.compile(r"(?i)(?<!\S)(?:w/o|ff\b|[WL](?![^\W\d]))|^[-+]|\(?\d+[-:]\d+\)?")
-_BROKEN_CELL = re.compile(r"#(FORMULA|N/[ABD]|NV|[A-Z¡¿][\w/]+ ?[!?])|=[A-Z]+[(\d].*")
-_MOST_WORDS_IN_A_STAGE = 4
-
-
-class Line(NamedTuple):
-    """One match, or one player's side of it, with its filled cells under what they hold."""
-
-    number: int  # of its row
-    cells: dict[str, str]
-    headings: tuple[str, ...] = ()  # the titles and cells that name its stage
-    round: str = ""
-
-
-class Listing(NamedTuple):
-    """The matches under one header."""
-
-    worksheet: str
-    lines: list[Line]
-    rounds: Collection[str] = ()  # with those that have no players yet
-    is_by_outcome: bool = False  # its only columns of players are Winner and Loser
-    is_by_player: bool = False  # so each match may be there from both sides
-    is_weekly: bool = False
-    is_crosstable: bool = False
+_MOST_WORDS_IN_A_STAGE, _MOST_WORDS_IN_A_HEADING = 4, 3
+_DITTO = {'"', "''", "〃", "ditto"}
 
 
 class _Title(NamedTuple):
@@ -113,6 +91,7 @@ class _Page:
         self._name, self._grid, self._explained = name, grid, explained
         self._declared = set(map(labels.stage_key, stages))
         self._left = [list(row) for row in grid]  # the cells that no layout has taken
+        self._charts = Charts(name, grid, self._left)
         self._start = len(grid)  # of the first table of matches
         self._titles: dict[int, _Title] = defaultdict(_Title)  # by the column where a block starts
 
@@ -161,7 +140,11 @@ class _Page:
                 break
             filled = len(row) - row.count("")
             if filled > 1 and (found := self._header(at, not headers, follows_a_gap)) is not None:
-                headers[at], self._left[at], self._start = found, [], min(at, self._start)
+                headers[at], self._start = found, min(at, self._start)
+                # A sentence with nothing under it heads no column.
+                below = first_below(self._grid, at)
+                notes = (cell for n, cell in enumerate(row) if not cell_at(below, n))
+                self._left[at] = [n for n in notes if len(n.split()) > _MOST_WORDS_IN_A_HEADING]
             follows_a_gap = filled <= 1
         return headers
 
@@ -170,11 +153,11 @@ class _Page:
         keys = headings.meanings(row, self._explained)
         is_wordy = any(keys) and not any(cell[:1].isdigit() for cell in row)
         may_start = is_first or follows_a_gap
-        if may_start and (crosstable := self._crosstable(at)):
+        if may_start and (crosstable := self._charts.crosstables(at)):
             return crosstable
         # Players too may be called A and B, or Player 1 and Player 2.
         if is_first or (is_wordy and not {"A", "B"} & set(row)):
-            keys = headings.with_scores(row, keys, self._first_below(at))
+            keys = headings.with_scores(row, keys, first_below(self._grid, at))
             try:
                 blocks = headings.blocks(row, keys)
                 if lists := [block for block in blocks if not self._counts(at, keys, block)]:
@@ -184,16 +167,16 @@ class _Page:
         if not may_start:
             return None
         is_other_table = "player" in keys and is_wordy and not is_first
-        whole = self._wall_chart(at, keys) or self._in_pairs(at, keys)
+        whole = self._charts.wall_chart(at, keys) or self._in_pairs(at, keys)
         return whole or ([] if is_other_table else None)
 
     def _counts(self, at: int, keys: Sequence[str], block: Block) -> bool:
         """In a table of standings, "Lost" and "Against" head numbers, and not players."""
         place = block.columns["player2"]
-        return keys[place] in ("lost", "versus") and cell_at(self._first_below(at), place).isdigit()
-
-    def _first_below(self, at: int) -> list[str]:
-        return next(filter(any, self._grid[at + 1 : at + 3]), [])
+        return (
+            keys[place] in ("lost", "versus")
+            and cell_at(first_below(self._grid, at), place).isdigit()
+        )
 
     def _above(self, at: int, span: slice) -> list[tuple[int, str]]:
         """The titles above a header, with their rows, nearest first."""
@@ -210,7 +193,7 @@ class _Page:
         """A cell that stands alone may name the stage or the round of the rows below."""
         # "Round 2 (cancelled)" says more than its round, and that is left.
         is_whole = labels.round_key(text).is_understood or labels.stage_and_round((), text)[0]
-        start = None if is_whole else _ROUND_TITLE.match(text) or _STAGE_TITLE.match(text)
+        start = None if is_whole else labels.ROUND_TITLE.match(text) or _STAGE_TITLE.match(text)
         name = start[0] if start and _title_in(start[0], False) else text
         is_declared = labels.stage_key(name) in self._declared
         if title := _Title(name.rstrip(":")) if is_declared else _title_in(name, may_be_a_stage):
@@ -231,13 +214,16 @@ class _Page:
         lengths = {key: n for name, n in stated if (key := labels.round_key(name)).players_left}
         stages, legs = _StageCells(columns, rows), [key for key in columns if key.startswith("leg")]
         width = slice(span.start, max(columns.values()) + 1)
-        lines, day, rounds = [], {}, set()
+        lines, day, rounds = list[Line](), {}, set()
         for below, row in enumerate(rows, at + 1):
             filled = [cell for cell in row[width] if cell]
             cells = {key: row[n] for key, n in columns.items() if n < len(row) and row[n]}
+            if lines and not _DITTO.isdisjoint(filled):
+                above = lines[-1].cells
+                cells |= {k: above[k] for k in above.keys() & cells.keys() if cells[k] in _DITTO}
             if cells.get("winner") == UNSAVED and _has_a_score(cells):
                 del cells["winner"]  # the formula only repeats what the score says
-            self._refuse_broken(below, cells, columns)
+            refuse_broken(self._name, below, cells, columns)
             if len(filled) == 1 and "player2" not in cells:
                 if readings(filled[0]) and labels.names_a_time(filled[0]):
                     day = {"date": filled[0]}
@@ -256,103 +242,16 @@ class _Page:
             rounds.add(cells.get("round", self._titles[span.start].round))
         self._titles[span.start] = _Title(self._titles[span.start].stage)
         is_by_player = headings.names_an_opponent(opponents)
+        winners = columns.get("winner", columns.get("points1", columns["player1"]))
         return Listing(
             self._name,
-            _with_names_repeated(lines) if is_by_player else lines,
+            _with_opponents_named(_with_names_repeated(lines)) if is_by_player else lines,
             rounds,
             is_by_outcome=columns.get("winner") == columns["player1"],
             is_by_player=is_by_player,
+            winners=cell_at(header, winners) * (winners != columns["player1"]),
             is_weekly="round" in columns and _is_weekly(header, columns["round"], self._explained),
         )
-
-    def _refuse_broken(self, at: int, cells: Mapping[str, str], columns: Columns) -> None:
-        for key, text in cells.items():
-            is_needed = text[0] in "#=" and (":" not in key or key.startswith("note"))
-            if is_needed and _BROKEN_CELL.fullmatch(text):
-                cell = f"{column_letters(columns[key])}{at + 1}"
-                cause = f"holds the error {text}; mend its formula"
-                if text == UNSAVED or text[0] == "=":
-                    cause = "is a formula with no saved value; open it in a spreadsheet and save it"
-                    cause += ', or have the event file "ignore" its column' * (key == "winner")
-                raise InputError(f"{row_place(self._name, at + 1)}: the cell {cell} {cause}")
-
-    def _below(self, at: int, place: int) -> dict[int, list[str]]:
-        """The rows under a header, as far as they name a player in this column."""
-        rows = {}
-        for n in (n for n in range(at + 1, len(self._grid)) if any(self._grid[n])):
-            row = self._grid[n]
-            is_title = not any(self._grid[n - 1]) and len(row) - row.count("") == 1
-            if is_title or not cell_at(row, place) or _TOTAL.match(row[place]):
-                break
-            rows[n] = row
-        return rows
-
-    def _take_chart(self, rows: Mapping[int, list[str]], places: Iterable[int]) -> None:
-        """With each column that most players have, such as a total or a club."""
-        columns = enumerate(zip_longest(*rows.values()))
-        full = (n for n, cells in columns if 3 * sum(map(bool, cells)) > 2 * len(cells))
-        taken = {*places, *full}
-        for at in rows:
-            self._take(at, taken)
-
-    def _crosstable(self, at: int) -> Listing | None:
-        header, first = self._grid[at], self._first_below(at)
-        place = next((n for n, cell in enumerate(first) if any(map(str.isalpha, cell))), None)
-        if place is None or len(header) < place + 4:
-            return None
-        place += len(first[place]) == 1 and meaning(header[place + 1]) == "player"  # after a letter
-        below = list(self._below(at, place).items())[: len(header)]
-        if not (columns := _opponents(header, [row for _, row in below], place)):
-            return None
-        self._take_chart(dict(below[: len(columns)]), columns.values())
-        lines, echoes, group = [], 0, (header[place],) * labels.names_a_stage(header[place])
-        for one, another in permutations(sorted(columns), 2):
-            (own_at, own), (_, theirs) = below[one], below[another]
-            cell, mirror = cell_at(own, columns[another]), cell_at(theirs, columns[one])
-            self._refuse_broken(own_at, {"score": cell or "-"}, {"score": columns[another]})
-            results: list[dict[str, str]] = []
-            if all(map(_OWN_SCORE.fullmatch, (cell, mirror))):
-                results = [{"score1": cell, "score2": mirror}] if one < another else []
-            elif not _UNPLAYED.fullmatch(cell):
-                results = [
-                    {"result": each} for each in _BETWEEN_MEETINGS.split(_TICK.sub("W", cell))
-                ]
-            elif _UNPLAYED.fullmatch(mirror) and one < another:
-                results = [{}]
-            players = {"player1": own[place], "player2": theirs[place]}
-            lines += [Line(own_at + 1, players | result, group) for result in results]
-            echoes += cell == mirror and bool(SCORE.fullmatch(cell))
-        if len(lines) == echoes > 2:
-            raise InputError(
-                f"{row_place(self._name, at + 1)}: both halves of this crosstable have the same "
-                "scores, so it does not show who won; put the row's player's score first"
-            )
-        return Listing(self._name, lines, is_by_player=True, is_crosstable=True)
-
-    def _wall_chart(self, at: int, keys: Sequence[str]) -> Listing | None:
-        """A row a player and a column a round, with cells such as "W 7-3 Bob" or "+4"."""
-        header = self._grid[at]
-        rounds = [n for n, cell in enumerate(header) if labels.round_key(cell).is_understood]
-        if "player" not in keys or not rounds:
-            return None
-        rows, lines = self._below(at, place := keys.index("player")), []
-        names = _numbered(list(rows.values()), place)
-        for below, row in rows.items():
-            for n in (n for n in rounds if cell_at(row, n).strip("-")):
-                cell = re.sub(r" \(\d+\)$", "", row[n])  # the wins so far
-                opponent = re.sub(r"^vs?\.? ", "", _CHART_MARK.sub("", cell).strip(" ,:"))
-                result = re.sub("^-", "L", " ".join(_CHART_MARK.findall(cell)).replace("+", "W"))
-                cells = {"player1": row[place], "player2": names.get(opponent, opponent)}
-                lines.append(Line(below + 1, cells | {"result": result}, (), header[n]))
-        players = set(names.values())
-        played = [line for line in lines if line.cells["player2"] in players]
-        # Later rounds may name only the opponent. A drawn bracket has no results from the start.
-        begun = {line.round for line in lines if line.cells["result"]}
-        cells_begun = sum(line.round in begun for line in lines)
-        if 2 * sum(bool(line.cells["result"]) for line in played) <= cells_begun:
-            return None
-        self._take_chart(rows, rounds)
-        return Listing(self._name, lines, is_by_player=True)
 
     def _in_pairs(self, at: int, keys: Sequence[str]) -> Listing | None:
         """A row for each player of a match, which the match's or the table's number joins."""
@@ -389,6 +288,8 @@ class _StageCells:
         self.names: list[str] = []
         self._has_rounds = "round" in columns
         self._above: dict[str, str] = {}
+        first = next((row for row in rows if cell_at(row, columns["player2"])), [])
+        self._from_the_top = {key for key, place in columns.items() if cell_at(first, place)}
         self._is_written_once = {
             key: (key == "stage" and not self._has_rounds)
             or not any(
@@ -403,7 +304,9 @@ class _StageCells:
         here, is_same = {}, True
         for key, is_written_once in self._is_written_once.items():
             above = self._above.get(key, "")
-            here[key] = cells.get(key, above if is_written_once and is_same else "")
+            # Below a "Friendly" among blank cells, a blank is the main stage again.
+            goes_on = key in self._from_the_top or labels.names_a_stage(above)
+            here[key] = cells.get(key, above if is_written_once and is_same and goes_on else "")
             is_same &= here[key] == above or not self._above
         self._above = here
         self.names = [_spelled_out(key, text, self._has_rounds) for key, text in here.items()]
@@ -414,10 +317,6 @@ def _is_weekly(header: Sequence[str], place: int, explained: Mapping[str, str]) 
     return headings.meanings([cell_at(header, place)], explained)[0] in ("week", "day")
 
 
-def _is_blank(cell: str) -> bool:
-    return not re.search(r"[^\Wx]", cell.lower())
-
-
 def _has_a_score(cells: Mapping[str, str]) -> bool:
     both = f"{cells.get('score1')}-{cells.get('score2')}"
     return bool(SCORE.fullmatch(cells.get("score") or cells.get("result") or both))
@@ -426,39 +325,11 @@ def _has_a_score(cells: Mapping[str, str]) -> bool:
 def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
     """A row of totals is none, nor one that names nobody, nor one such as "Winner:, Ann, €60"."""
     one, another = cells.get("player1", ""), cells.get("player2", "")
-    if _TOTAL.match(first_cell):
+    if headings.TOTAL.match(first_cell):
         return all(re.match(r"[^\W\d]", name) for name in (one, another))
     has_score = "score1" in cells or "score" in cells or "result" in cells
     is_labelled = not has_score and any(map(_LABEL.fullmatch, (first_cell, one, another)))
     return not is_labelled and not (one.lower() in NOTHING and another.lower() in NOTHING)
-
-
-def _numbered(rows: Grid, place: int) -> dict[str, str]:
-    """The players of a chart, by the numbers before their names or else by their order."""
-    return {row[0].rstrip(".") if place else str(n): row[place] for n, row in enumerate(rows, 1)}
-
-
-def _opponents(header: Sequence[str], rows: Grid, place: int) -> dict[int, int]:
-    """The column of each row's player, if this is a crosstable. `place` is that of the names.
-
-    A column is headed by its player's name or number, or else it stands in their order.
-    """
-    owners = {name_key(row[place]): n for n, row in reversed(list(enumerate(rows)))}
-    numbers = _numbered(rows, place).items()
-    owners = {name_key(number): owners[name_key(name)] for number, name in numbers} | owners
-    keys = {n: name_key(cell).rstrip(".") for n, cell in enumerate(header) if n > place and cell}
-    columns = {owners[key]: n for n, key in reversed(keys.items()) if key in owners}
-    offsets = {n - own for own, n in columns.items()} or {place + 1}
-    for own, row in enumerate(rows if len(offsets) == 1 else ()):
-        key = keys.get(n := own + min(offsets), "")
-        is_on_the_diagonal = len(columns) > 1 and _is_blank(cell_at(row, n))
-        is_on_the_diagonal &= not meaning(key) and not _TOTAL.match(key) and len(row[place]) < 30
-        initials = name_key("".join(word[0] for word in row[place].split()))
-        is_short = name_key(row[place]).startswith(key) or key.replace(".", "") == initials
-        if key and (is_short or is_on_the_diagonal):
-            columns.setdefault(own, n)
-    plays_self = any(re.search("[1-9WL]", cell_at(rows[own], n)) for own, n in columns.items())
-    return {} if len(columns) < 3 or len(columns) <= max(columns) or plays_self else columns
 
 
 def _legs(line: Line, keys: Sequence[str]) -> list[Line]:
@@ -489,6 +360,23 @@ def _with_names_repeated(lines: list[Line]) -> list[Line]:
         for line, name in zip(lines, repeated, strict=True):
             if line.cells.keys() & RESULT_COLUMNS:
                 line.cells["player1"] = name
+    return lines
+
+
+def _with_opponents_named(lines: list[Line]) -> list[Line]:
+    """Opponents may go by their numbers, by one word of their names, or by their initials."""
+    players = {line.cells.get("player1", ""): line.cells.get("match") for line in lines}
+    owners = defaultdict(set)
+    for order, (name, number) in enumerate(players.items(), 1):
+        for short in (number or str(order), *name.split(), "".join(w[0] for w in name.split())):
+            owners[name_key(short)].add(name)
+    opponents = {line.cells["player2"] for line in lines if "player2" in line.cells}
+    named = {
+        o: min(own) for o in opponents - players.keys() if len(own := owners[name_key(o)]) == 1
+    }
+    for cells in (line.cells for line in lines) if 2 * len(named) > len(opponents) else ():
+        if cells.get("player2") in named:
+            cells["player2"] = named[cells["player2"]]
     return lines
 
 

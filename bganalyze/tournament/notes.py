@@ -101,7 +101,8 @@ _ELSEWHERE = re.compile(
     r"|(flagged|conceded) an?)\b"
 )
 _MAY_BE_THE_WINNER = re.compile(
-    r"\b(winner|champion|leader|\w*sieger\w*|gewinner\w*|vainqueur|gagnante?|winnaar|ganador|vinder)"
+    r"\b(winner|champion|leader|\w*sieger\w*|gewinner\w*|vainqueur|gagnante?|winnaar|ganador|vinder"
+    r"|^(home|p(layer )?1)(?= ))"
     rf"\b(?!.*\b(by|opponent)\b).*\b({_GAVE_UP})\b"
     rf"|^(?!.*@)(?=.*\b(later|after\w*|subsequently|nachtraglich)\b).*\b({_DISQUALIFIED})\b"
 )
@@ -197,7 +198,7 @@ _LOSS_WORDS = (
     "|nederlag|no|false"
 )
 # A win and a loss. Only the pair tells: V is a French win but a German loss.
-_SIGNS = "yn", "jn", "vd", "gp", "vp", "vs", "vt", "sn", "gv", "wv", "10", "12", "20", "30"
+_SIGNS = "yn", "jn", "vd", "gp", "vp", "vs", "vt", "sn", "gv", "wv", "10", "20", "30"
 
 
 class Says(Enum):
@@ -304,7 +305,7 @@ def side_in(cell: str) -> Side:
     plain = unaccented(name)
     if _BYE.fullmatch(plain):
         return Side("", is_bye=True)
-    if plain.strip("()") in NOTHING or _TO_BE_DECIDED.fullmatch(plain[:80].strip("()")):
+    if plain.strip("()") in (*NOTHING, "0") or _TO_BE_DECIDED.fullmatch(plain[:80].strip("()")):
         return Side("")
     for start in re.finditer(r"(?<=\S)[ (\[,]", name[:200]):
         if mark := _MARK.match(unaccented(name[start.start() :])):
@@ -315,10 +316,13 @@ def side_in(cell: str) -> Side:
 class Outcomes:
     """Reads a win or a loss, in words or in the pair of signs that a column uses."""
 
-    def __init__(self, cells: Iterable[str]) -> None:
+    def __init__(self, cells: Iterable[str], are_own: bool) -> None:
+        """A 1 or a 2 is the seat that won, unless the cells are each player's own points."""
         firsts = {cell.partition(" ")[0].lower() for cell in cells if not SCORE.match(cell)}
         used = {sign for sign in firsts if len(sign) == 1 and sign.isalnum()}
-        pairs = [pair for pair in _SIGNS if used and used <= set(pair)]
+        pairs = [
+            pair for pair in (*_SIGNS, "21" if are_own else "12") if used and used <= set(pair)
+        ]
         wins, losses = ({pair[at] for pair in pairs} for at in (0, 1))
         self._win = re.compile("|".join([_WIN_WORDS, *wins - losses]))
         self._loss = re.compile("|".join([_LOSS_WORDS, *losses - wins]))

@@ -21,7 +21,7 @@ from bganalyze.tournament.findings import (
     setting,
     to_fill,
 )
-from bganalyze.tournament.labels import Naming, Role, role_of
+from bganalyze.tournament.labels import DECIDER, Naming, Role, letters, role_of
 from bganalyze.tournament.order import DrawRules
 from bganalyze.tournament.results import Result, grouped, places_of, players_in, wins_in
 from bganalyze.tournament.shapes import MOST_LIVES, ROUND_ROBIN_SHARE, swiss
@@ -232,10 +232,9 @@ def _about_play_offs(stage: Stage, found: Findings) -> bool:
     """A table may end in a knockout whose rounds are only numbered, or named in unknown words."""
     rounds = [played for played in stage.rounds if played[0].row and played[0].round]
     numbered = [played for played in rounds if played[0].key.naming is Naming.NUMBERED]
-    late = [
-        played for played in rounds if played not in numbered and played[0] not in stage.deciders
-    ]
-    if len(numbered) < 2 or 2 * len(late[-1] if late else ()) >= len(numbered[0]) + 1:
+    late = [own for own in rounds if own not in numbered and set(own) - set(stage.deciders)]
+    is_named = late and DECIDER.fullmatch(letters(late[-1][0].round))
+    if len(numbered) < 2 or (late and not is_named and 2 * len(late[-1]) > len(numbered[0])):
         late = []
     if not late and len(numbered) > 3 and len(numbered[-1]) == 1:
         for later, earlier in pairwise(reversed(numbered)):

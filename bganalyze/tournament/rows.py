@@ -6,7 +6,7 @@ the row is asked about.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -16,10 +16,11 @@ from bganalyze.rules.cube import LEFT, RIGHT, SEATS, Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament import notes
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
-from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN, meaning
-from bganalyze.tournament.labels import Naming, round_key, stage_and_round, unaccented
-from bganalyze.tournament.layouts import Line, Listing
+from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting
+from bganalyze.tournament.free_columns import FreeColumn, about_column, free_column, names_a_part
+from bganalyze.tournament.grids import Line, Listing
+from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN
+from bganalyze.tournament.labels import stage_and_round, unaccented
 from bganalyze.tournament.notes import (
     NOTHING,
     SCORE,
@@ -33,19 +34,18 @@ from bganalyze.tournament.results import Result
 from bganalyze.tournament.roster import Roster, look_alike
 from bganalyze.words import excerpt, write_score
 
-_ADJUSTMENT = re.compile(
-    r"(?i)bonus|penalt|deduct|adjust|handicap|extra|straf|void|cancel|counts|friendly|replay"
-)
 _MARK = r"([WL+-]|ff|dq|dsq|w/o|\d+)"
 _TWO_MARKS = re.compile(rf"(?i)(?=.*[a-z+]){_MARK} ?[-:/] ?{_MARK}")  # such as W-L or 0-DQ
 _SHORT_MARKS = {"+": "w/o", "-1": "ff", "f": "ff", "np": "ff"}  # only in the place of a score
 _MADE_A_DATE = re.compile(r"(?=.*\d).*([-./]\w+[-./]|-[^\W\d]|[^\W\d]-)")
 _SLOTS = re.compile("([A-H][1-4]){2}|([1-4][A-H]){2}")  # A1 v B2, by their places in the groups
-# These say that a match is over the board or open to all, unless others are marked as over.
-_A_KIND = re.compile("(?i)live|open|offen")
-_IS_OVER = re.compile("(?i)done|completed?|finished|played|closed|ft|beendet|fertig|gespielt")
+_TIME_OR_DAY = re.compile(r"\b(1\d|2\d|3[01])(?P<minutes>:(00|30|45)\b)|\b(1[2-9]|[23]\d)[:/]\d")
+_COUNTS = re.compile(
+    rf"(?i){UNKNOWN}:.*(count|league|played|valid|confirmed|official|rated|ranked)"
+)
+_EXAMPLE = re.compile(r"(?i)^e\.g\b|\b(example|sample|beispiel|exemple|voorbeeld|ejemplo)\b")
+_NO = "no", "n", "false", "nein", "non", "nee"
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
-_HABIT = 3  # rows
 _LONGEST_NOTE = 120  # characters that a question quotes
 
 
@@ -56,39 +56,6 @@ class _Heard:
     score: Score | None = None  # by seat
     winners: set[Seat] = field(default_factory=set)
     words: list[str] = field(default_factory=list)  # which are read as notes
-
-
-@dataclass
-class _FreeColumn:
-    """A column of notes, or one whose heading is not understood."""
-
-    kind: str
-    heading: str = ""
-    notes: Container[str] = ()  # the texts that mark an exception, and so must be understood
-    parts: Container[str] = ()  # the texts that give a match's round or stage
-    labels: Container[str] = ()  # the texts that only say what kind of match it is
-    cells: list[tuple[Result, str]] = field(default_factory=list)
-    odd: str = ""  # its first note that is not understood
-
-
-def _free_column(key: str, texts: Counter[str], rows: int) -> _FreeColumn:
-    """What is said of most matches rules on none. Nor does a column with no usual cell."""
-    kind, _, heading = key.partition(":")
-    has_a_norm = 2 * max(rows - texts.total(), *texts.values()) > rows
-    usual = {text for text, times in texts.items() if times >= _HABIT and 2 * times > rows}
-    holds_notes = kind == "note" or (kind == UNKNOWN and has_a_norm)
-    column = _FreeColumn(kind, heading, texts.keys() - usual if holds_notes else ())
-    is_status = heading.lower().startswith(("stat", "estado"))
-    if not (is_status or any(map(_IS_OVER.fullmatch, texts))):
-        fewest = _HABIT if kind == "note" else 1
-        column.labels = {t for t, n in texts.items() if n >= fewest and _A_KIND.fullmatch(t)}
-    # As a status, "Final" only means that the match is over.
-    if kind == "note" and not is_status:
-        column.parts = set(filter(_names_a_part, texts))
-    elif kind == UNKNOWN and any(re.fullmatch("(?i)finale?", text) for text in texts):
-        fitting = (text for text, times in texts.items() if times <= -round_key(text).order)
-        column.parts = set(filter(_names_a_part, fitting))
-    return column
 
 
 class RowReader:
@@ -102,17 +69,26 @@ class RowReader:
             for key, text in line.cells.items():
                 columns[key][text] += 1
         self._free = {
-            key: _free_column(key, texts, len(listing.lines))
+            key: free_column(key, texts, len(listing.lines))
             for key, texts in columns.items()
             if ":" in key and not key.startswith("ignore")
         }
-        results = [*columns["score"], *columns["result"]]
+        results = columns["score"] + columns["result"]
         marks = filter(str.isalpha, (*columns["score1"], *columns["score2"]))
-        self._outcomes = notes.Outcomes([*results, *marks])
+        self._outcomes = notes.Outcomes([*results, *marks], listing.is_by_player)
         # Beside a column of winners, 7-3 may be the winner's score first, whichever seat won.
         scores = filter(None, map(SCORE.search, results))
         self._is_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
         self._side = cache(self._side_in)
+        self._has_scores = sum(_is_scored(line.cells) for line in listing.lines) > 1
+        self._has_dashes = 2 * sum("-" in text for text in results.elements()) > results.total()
+        # League points are none for a loss. Any others are the players' totals so far.
+        played = (
+            line.cells for line in listing.lines if _is_scored(line.cells) or "winner" in line.cells
+        )
+        self._points_tell = all(
+            [c.get("points1"), c.get("points2")].count("0") == 1 for c in played
+        )
 
     def read(self, line: Line, stage: str) -> Result | None:
         """None for a fixture whose players are both still to be decided."""
@@ -136,7 +112,7 @@ class RowReader:
                 elif text not in column.labels:
                     free.append((column, text))
         # A match may go by its round, but an F is only the sixth of A, B, C and so on.
-        if len(label := cells.get("match", "")) > 1 and _names_a_part(label):
+        if len(label := cells.get("match", "")) > 1 and names_a_part(label):
             headings += (label,)
         row.stage, row.round = stage_and_round(headings, line.round)
         terms = _terms(cells.get("length", ""), cells.get("series", ""), words)
@@ -160,16 +136,18 @@ class RowReader:
         return side._replace(name=side.name and self._roster.name(side.name))
 
     def _read_result(
-        self, row: Result, line: Line, sides: Sequence[Side], free: list[tuple[_FreeColumn, str]]
+        self, row: Result, line: Line, sides: Sequence[Side], free: list[tuple[FreeColumn, str]]
     ) -> None:
         cells, asked = line.cells, len(self.questions)
         heard = self._hear(row, cells)
-        if (tick := cells.get("walkover", "")) and tick.lower() not in (*NOTHING, "0", "n"):
-            heard.words.append(f"{tick} forfeit")
-        free += [(_FreeColumn("note", notes=[text]), text) for text in heard.words]
+        # A name under "Walkover" may be that of either player, so those words name no side.
+        for key, words in ("forfeit", "{} forfeit"), ("walkover", "{} under walkover"):
+            if cells.get(key, "").lower() not in (*NOTHING, "0", "n"):
+                heard.words.append(words.format(cells[key]))
+        free += [(FreeColumn("note", notes=[text]), text) for text in heard.words]
         # "Cancelled" or "w/o" may stand where a round, a date or a table would.
         asides = line.round, cells.get("date", ""), cells.get("match", "")
-        free += [(_FreeColumn("chat"), text) for text in asides if _speaks_of_a_result(text)]
+        free += [(FreeColumn("chat"), text) for text in asides if _speaks_of_a_result(text)]
         remarks = self._remarks(row, line, free) if free else []
         row.is_adjourned = Remark(Says.ADJOURNED) in remarks
         if row.is_adjourned and self._listing.is_by_outcome:
@@ -181,9 +159,37 @@ class RowReader:
         elif row.is_walkover:
             # An unknown note that does not name the winner only gives the reason.
             self.questions[asked:] = [q for q in self.questions[asked:] if row.winner in q.seats]
+        elif row.winner is not None and not remarks:
+            self.questions += self._about_a_plain_result(row, line)
+
+    def _about_a_plain_result(self, row: Result, line: Line) -> Iterator[Question]:
+        """It may be no result at all. Later rounds can bear it out, so it names no seats."""
+        cells, heading = line.cells, self._listing.winners
+        text = cells.get("score") or cells.get("result", "")
+        when = _TIME_OR_DAY.search(text)
+        denials = (k for k, cell in cells.items() if cell.lower() in _NO and _COUNTS.match(k))
+        is_unscored = self._has_scores and row.winner == RIGHT and not _is_scored(cells)
+        if line is self._listing.lines[0] and any(map(_EXAMPLE.search, cells.values())):
+            doubt = "this may only show how to fill in the sheet"
+        elif when and (when["minutes"] or self._has_dashes) and not row.names_winner:
+            doubt = f"{excerpt(text)} may say when it is to be played"
+        elif is_unscored and cells.get("result", "").lower() == "false":
+            doubt = "there is no score, so this may only be a box that is not ticked yet"
+        elif is_unscored and heading:
+            # That is what =IF(D2>E2, B2, C2) makes of a match with no score.
+            doubt = f"there is no score, so {excerpt(heading)} may only hold a formula"
+        elif denial := next(denials, ""):
+            doubt = f"it has {excerpt(cells[denial])} under {excerpt(denial.partition(':')[2])}"
+        else:
+            return
+        rulings = Ruling.UNFINISHED, Ruling.AS_WRITTEN, Ruling.VOID
+        answers = [rule_on(row.label, ruling) for ruling in rulings]
+        if "formula" in doubt and "winner" in cells:
+            answers.append(setting(("columns", heading), "ignore", "the scores decide all rows"))
+        yield Question(f"{row.label}: {doubt}", answers, row, seats=())
 
     def _remarks(
-        self, row: Result, line: Line, texts: Iterable[tuple[_FreeColumn, str]]
+        self, row: Result, line: Line, texts: Iterable[tuple[FreeColumn, str]]
     ) -> list[Remark]:
         """What the texts say. Those that may bear on the result in other ways are asked about."""
         written = side_in(line.cells.get("player1", "")), side_in(line.cells.get("player2", ""))
@@ -214,9 +220,8 @@ class RowReader:
         for key in ("winner", "loser"):
             if key in cells and cells[key].lower() not in NOTHING:
                 self._hear_a_name(heard, row, key, cells[key])
-        # A league gives no points for a loss.
         points = cells.get("points1"), cells.get("points2")
-        if "0" in points and {"1", "2", "3"}.intersection(points):
+        if self._points_tell and "0" in points and {"1", "2", "3"}.intersection(points):
             heard.winners.add(other(points.index("0")))
         if marks := _TWO_MARKS.fullmatch(cells.get("score") or cells.get("result", "")):
             cells = {"score1": marks[1], "score2": marks[2]}
@@ -304,51 +309,12 @@ class RowReader:
         return seats[0] if len(seats) == 1 and text.isalpha() and len(text) > 2 else None
 
     def about_columns(self) -> Iterator[Question]:
-        """A column that is not understood may still add points, or say who went through."""
         for column in self._free.values():
-            if column.kind == UNKNOWN and column.cells and (found := self._doubt_about(column)):
-                doubt, *answers = found
-                text = f"{column.cells[0][0].place}: the column {excerpt(column.heading)} {doubt}"
-                yield Question(text, [*answers, setting(("columns", column.heading), "ignore")])
-
-    def _doubt_about(self, column: _FreeColumn) -> list[str]:
-        """The doubt, and then the lines that would settle it."""
-        keys, cells, first = ("columns", column.heading), column.cells, column.cells[0][0]
-        decimals = [row for row, text in cells if re.fullmatch(r"\d\d?[.,]\d+", text)]
-        if self._event.pr_points and 2 * sum(None in row.prs for row in decimals) > len(cells):
-            return ["may hold PRs, which earn points", setting(keys, "pr1"), setting(keys, "pr2")]
-        if meaning(column.heading).startswith("points"):
-            for_prs = setting(["pr_points"], True, "the lower PR earns a point")
-            return [] if self._event.pr_points else ["may give other points than wins do", for_prs]
-        are_marks = all(re.fullmatch(r"[-+]?\d\d?|\W", text) for _, text in cells)
-        is_sparse = 2 * len(cells) < len(self._listing.lines)
-        if _ADJUSTMENT.search(column.heading) or (are_marks and is_sparse):
-            extra = to_fill(("extra_points", first.players[0]), "and so on, as well")
-            void = rule_on(first.label, Ruling.VOID, "and so on, as well")
-            return ["may change the results", extra, void]
-        if any(SCORE.fullmatch(text) for _, text in cells):
-            return ["holds scores", setting(keys, "leg", "with each other column of scores")]
-        if all(self._seat_named(row, text) is not None for row, text in cells):
-            if re.search(r"(?i)\bpr\b", column.heading):
-                won = Counter(row.players[self._seat_named(row, t) or LEFT] for row, t in cells)
-                points = (setting(("extra_points", name), n, "as well") for name, n in won.items())
-                return ["may give points for the lower PR", *points]
-            odd = [row for row, text in cells if self._seat_named(row, text) != row.winner]
-            doubt = "seems to name the winners, but not in all rows"
-            is_doubtful = 0 < 4 * len(odd) <= len(cells) or any(row.is_fixture for row in odd)
-            return [doubt, setting(keys, "winner")] if is_doubtful else []
-        as_stages = setting(keys, "flight", "it does name stages")
-        if not is_sparse and _parts_stages(cells):
-            return ["seems to name stages", as_stages]
-        doubt = f"{column.odd}, which may change a result"
-        return [doubt, setting(keys, "note"), as_stages] if column.odd else []
+            yield from about_column(column, self._event, self._seat_named)
 
 
-@remembered
-def _names_a_part(text: str) -> bool:
-    """A stage, or a round of a knockout."""
-    stage, round_name = stage_and_round((), text)
-    return bool(stage) or round_key(round_name).naming is Naming.PLAYERS_LEFT
+def _is_scored(cells: Mapping[str, str]) -> bool:
+    return any(re.search("[1-9]", cells.get(key, "")) for key in (*_SCORE_COLUMNS, "score_winner"))
 
 
 def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:
@@ -432,22 +398,6 @@ def _apply(row: Result, remarks: list[Remark], sides: Sequence[Side], leader: Se
         row.score, row.is_walkover = None, not row.lacks_winner
     is_suspect = not claimed and any(row.winner in claim.suspects for claim in claims)
     return f"a note may say that {row.winner_name} forfeited it" if is_suspect else ""
-
-
-def _parts_stages(cells: Sequence[tuple[Result, str]]) -> bool:
-    """Under its few values, pairs meet again, players play twice in a round, or never mix."""
-
-    def mixed(keys_of: Callable[[Result], Iterable[Hashable]]) -> int:
-        """How many of the keys come with several values."""
-        seen = {(row.stage, key, text) for row, text in cells for key in keys_of(row) if key}
-        return len(seen) - len({each[:2] for each in seen})
-
-    pairs, players = mixed(lambda row: [row.pair]), mixed(lambda row: row.players)
-    turns = mixed(lambda row: [(row.round, name) for name in row.players if name and row.round])
-    is_few = 3 * len({text for _, text in cells}) <= len(cells) and mixed(lambda row: [True]) > 0
-    # Such as the first player's club or address.
-    is_of_one_player = len({text for _, text in cells}) > 3 and not mixed(lambda r: r.players[:1])
-    return is_few and (not players or (pairs + turns > 1 and not is_of_one_player))
 
 
 @remembered

@@ -15,7 +15,8 @@ from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.tournament.checks import claim_of
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
-from bganalyze.tournament.grids import Jotting, Kind
+from bganalyze.tournament.grids import Jotting, Kind, Line, Listing
+from bganalyze.tournament.headings import ADJUSTMENT
 from bganalyze.tournament.labels import (
     Naming,
     names_a_stage,
@@ -24,7 +25,7 @@ from bganalyze.tournament.labels import (
     stage_and_round,
     unaccented,
 )
-from bganalyze.tournament.layouts import Line, Listing, find_listings
+from bganalyze.tournament.layouts import find_listings
 from bganalyze.tournament.notes import (
     BEST_OF,
     NOTHING,
@@ -100,6 +101,11 @@ def read_sheet(
     if problems:
         raise InputError("\n".join(problems[:_SHOWN]))
     _drop_repeats(read, questions)
+    if len(seasons := list(filter(_is_a_season, stages))) > 1 and not event.add_up:
+        answers = [*(setting(["worksheet"], name) for name in seasons), setting(["add_up"], True)]
+        questions.append(
+            Question(f"the worksheets {' and '.join(seasons)} may be seasons", answers)
+        )
     rows = [row for _, rows in read for row in rows]
     for row in rows if any(BEST_OF.search(each.text) for each in jottings) else ():
         row.may_be_a_leg = True
@@ -111,6 +117,14 @@ def read_sheet(
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
     return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more)
+
+
+def _is_a_season(worksheet: str) -> bool:
+    """Such as 2026 or 2025-26. 2025-10 is a month."""
+    found = re.fullmatch(
+        r"(?i)(?:s[ea]\w+son )?20(\d\d)(?: ?[-_\u2013] ?(?:20)?(\d\d))?", worksheet
+    )
+    return bool(found and (not found[2] or int(found[2]) == int(found[1]) + 1))
 
 
 def _is_a_players_card(listing: Listing) -> bool:
@@ -231,7 +245,7 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
                 yield Question(f"{place}: {doubt}", [answer])
             asked = jotting
             continue
-        if _PR_POINTS.search(jotting.text) and not event.pr_points:
+        if _PR_POINTS.search(jotting.text) and not (event.pr_points or named):
             answers = [
                 setting(["pr_points"], True),
                 rule_on(place, Ruling.AS_WRITTEN, "it does not"),
@@ -239,7 +253,7 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
             yield Question(f"{place}: this may give a point for the lower PR", answers)
             continue
         is_settled = named and event.disqualified.keys() >= set(named)
-        crowns = _CROWN.match(jotting.text)
+        crowns = jotting.kind is not Kind.BOLD and _CROWN.match(jotting.text)
         is_true = crowns and winners.intersection(named[:1])
         if is_settled or is_true:
             continue
@@ -247,6 +261,8 @@ def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iter
             continue
         answers = [rule_on(place, Ruling.AS_WRITTEN, "it changes nothing")]
         answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
+        if named and ADJUSTMENT.search(jotting.text):
+            answers.append(to_fill(("extra_points", named[0]), "as well"))
         if named:
             answers.append(setting(("disqualified", named[0]), True, "and placed last"))
             own = [row for row in sheet.rows if named[0] in row.players and not rows]
@@ -275,6 +291,9 @@ def _is_harmless(
     """`rows` are the matches in its row, `words` those of all names, and `players` their keys."""
     if jotting.kind is Kind.STRUCK:  # a loser's name may be crossed off
         return not rows or {name for row in rows for name in row.losers} >= set(jotting.cells)
+    if jotting.kind is Kind.BOLD:  # it marks a winner, or else a whole row
+        is_a_match = len(rows) == 1 and not rows[0].is_in_crosstable
+        return not is_a_match or jotting.cells != [*rows[0].losers]
     if rows and jotting.kind is Kind.TEXT and SCORE.fullmatch(jotting.cells[0]):
         return False  # it is more of that row's result, and not a table beside it
     texts = [cell for cell in jotting.cells if name_key(cell) not in players]
@@ -314,21 +333,28 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
     waiting: dict[Hashable, list[Result]] = defaultdict(list)
     mirrors = {}
     for row in paired:
-        claim = _claim(row), row.stage, row.round
-        if sides := waiting.get((claim, row.players[1])):
-            mirrors[row] = sides.pop(0)
+        claim = row.pair, row.winner_name, row.is_walkover, row.stage, row.round
+        sides = waiting.get((claim, row.players[1]), [])
+        if first := next((each for each in sides if _may_mirror(each, row)), None):
+            sides.remove(first)
+            mirrors[row] = first
         else:
             waiting[claim, row.players[0]].append(row)
     played = [row for row in paired if not row.is_fixture] or paired
-    share = 2 * sum(row in mirrors for row in played) / max(1, len(played))
     is_scored = len(mirrors) > 2 and all(row.score for row in mirrors if row.expects_a_log)
+    if listing.is_crosstable and mirrors and all(row.score for row in mirrors):
+        twice = Counter(row.pair for row in played)  # its lower half may be filled only in part
+        played = [row for row in played if twice[row.pair] > 1]
+    share = 2 * sum(row in mirrors for row in played) / max(1, len(played))
     if not (share >= 0.6 if listing.is_by_player else share > 0.9 and is_scored):
         if listing.is_by_player and not listing.is_crosstable:
-            unsure = (row for row in mirrors if row.score and not row.round)
+            unsure = (row for row in mirrors if (row.score or row.date) and not row.round)
             questions += _count_or_void(unsure, "this may be the other side of an earlier row")
         return rows
     for row, first in mirrors.items():
         first.prs = first.prs[0], row.prs[0] if first.prs[1] is None else first.prs[1]
+        first.score = first.score or (row.score and row.score[::-1])
+        first.date = first.date or row.date
     single = [row for sides in waiting.values() for row in sides]
     seats = {(row.players, row.stage, row.round): row for row in single if not row.is_fixture}
     for row in single:
@@ -341,6 +367,13 @@ def _once_each(rows: list[Result], listing: Listing, questions: list[Question]) 
             doubt = f"{row.label}: {rival.place} has another result for this match"
             questions.append(Question(doubt, [rule_on(row.label, Ruling.VOID)]))
     return [row for row in rows if row not in mirrors]
+
+
+def _may_mirror(first: Result, second: Result) -> bool:
+    """One side may leave out the score or the date, or report the match a day later."""
+    scores = {tuple(sorted(row.score)) for row in (first, second) if row.score}
+    days = [row.date.toordinal() for row in (first, second) if row.date]
+    return len(scores) < 2 and max(days, default=0) - min(days, default=0) <= 1
 
 
 def _two_for_each(rows: list[Result]) -> list[Result]:

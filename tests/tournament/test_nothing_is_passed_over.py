@@ -102,6 +102,8 @@ ASKED = {
     "a side draw with no name": (sheet(*EIGHT, "2,H,E", "2,G,F", "3,G,H"), '"double-knockout"'),
     "a final that was not played": (sheet(*SEMIS, "Final,Ann,Bob,,prize split; not played"), "as written"),
     "a label in unknown words": (f"{CUP}\nTuomari,Pekka", "no match"),
+    "a forfeit by the home player, who has the score": (sheet(*SEMIS, "Final,Ann,Bob,5-0,home forfeits"), "Bob won"),
+    "a play-off for all": (sheet(*LEAGUE[:4], "Playoff,Bob,Cy", "Playoff,Di,Ann"), "as the others"),
 }  # fmt: skip
 
 

@@ -1,0 +1,121 @@
+"""Cells that look like a result and are none, and results that are spread over several cells."""
+
+# ruff: noqa: E501  # a sheet reads best on one line
+
+import pytest
+
+from bganalyze.errors import InputError
+from tests.tournament.events import answered, log, ranks, read, scored, sheet, stages, tabs
+
+LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
+SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
+ANN, BOB, OPEN, TABLE = "Ann1 Bob2 Cy3 Di3", "Bob1 Ann2 Cy3 Di3", "Ann1 Bob1 Cy3 Di3", "Ann1 Bob2 Cy3 Di4"  # fmt: skip
+MARKDOWN = (
+    "|Round|Player 1|Player 2|Score|\n|---|---|---|---|\n|SF|**Ann**|Di|5-1|\n|SF|**Bob**|Cy|5-1|\n"
+)
+
+
+def lines(text):
+    return text.replace(" | ", "\n")
+
+
+def wins(event):
+    return [standing.wins for standing in event.standings]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        sheet(*SEMIS, "Final,Ann,Bob,19:30"),
+        sheet(*SEMIS, "Final,Ann,Bob,14/3"),
+        "Round,Home,Away,Score,Winner | SF,Ann,Di,5-1,Ann | SF,Bob,Cy,5-1,Bob | Final,Ann,Bob,,Bob",
+        "Round,Player,Opponent,Score,Won | SF,Ann,Di,5-1,TRUE | SF,Bob,Cy,5-1,TRUE | Final,Ann,Bob,,FALSE",
+    ],
+)  # fmt: skip
+def test_a_final_that_may_not_have_been_played_is_asked_about(rows):
+    assert ranks(answered(lines(rows), "unfinished")) == OPEN
+
+
+def test_a_match_that_is_marked_as_not_counting_is_asked_about():
+    rows = sheet(*(f"yes,{row}" for row in LEAGUE), "no,4,Di,Ann", columns="Confirmed,Round")
+    assert wins(answered(rows, "void")) == [3, 2, 1, 0]
+
+
+@pytest.mark.parametrize("example", ["e.g. 1,John,Jane", "1,John,Jane,5-0,just an example"])
+def test_a_templates_example_is_asked_about(example):
+    assert ranks(answered(sheet(example, *LEAGUE), "void")) == TABLE
+
+
+def test_a_name_under_forfeit_has_lost_and_one_under_walkover_may_have_won():
+    rows = lines("Round,Home,Away,Score,{} | SF,Ann,Di,5-1 | SF,Bob,Cy,5-1 | Final,Ann,Bob,,Bob")
+    assert ranks(scored([], rows.format("Forfeited by"))) == ANN
+    assert ranks(answered(rows.format("Walkover"), "Bob won")) == BOB
+
+
+def test_bold_type_is_asked_about_where_it_marks_a_loser():
+    assert ranks(scored([], MARKDOWN + "|Final|**Ann**|Bob|5-3|")) == ANN
+    assert ranks(answered(MARKDOWN + "|Final|Ann|**Bob**|5-3|", "Bob won")) == BOB
+    cross = "||Ann|Bob|Cy|\n|-|-|-|-|\n|**Ann**||2-5|1-5|\n|**Bob**|||3-5|\n|**Cy**||||"
+    assert ranks(scored([], cross)) == "Cy1 Bob2 Ann3"
+
+
+def test_a_ditto_mark_repeats_the_cell_above():
+    assert wins(scored([], lines("Winner,Loser | Ann,Bob | ditto,Cy | Bob,Cy"))) == [2, 1, 0]
+
+
+def test_a_match_that_is_merged_over_two_rows_counts_once():
+    merged = [f"{column}{row}:{column}{row + 1}" for column in "AB" for row in (2, 4, 6)]
+    book = tabs(merged, Results=lines("Winner,Loser | Ann,Bob | , | Ann,Cy | , | Bob,Cy | ,"))
+    assert wins(scored([], book)) == [2, 1, 0]
+
+
+def test_worksheets_that_are_seasons_do_not_add_up_unasked():
+    book = tabs(**{"2025": sheet("1,Di,Ann", "2,Di,Bob"), "2026": sheet(*LEAGUE)})
+    assert ranks(answered(book, '"2026"')) == TABLE
+
+
+@pytest.mark.parametrize("short", [("1", "2", "3"), ("Ann", "Bob", "Cy"), ("AL", "BR", "CF")])
+def test_opponents_may_go_by_number_first_name_or_initials(short):
+    rows = "Player,Opponent,Result | Ann Lee,{1},W | Ann Lee,{2},W | Bob Ray,{0},L | Bob Ray,{2},W | Cy Fox,{0},L | Cy Fox,{1},L"
+    assert wins(scored([], lines(rows.format(*short)))) == [2, 1, 0]
+
+
+def test_one_side_of_a_match_may_lack_the_score_or_have_the_next_day():
+    rows = "Date,Player,Opponent,Result | 2026-01-13,Ann,Bob,W 5-2 | 2026-01-14,Bob,Ann,L | 2026-01-20,Ann,Cy,W | 2026-01-20,Cy,Ann,L 1-5 | 2026-01-27,Bob,Cy,W 5-0 | 2026-01-28,Cy,Bob,L 0-5"
+    assert wins(scored([], lines(rows))) == [2, 1, 0]
+
+
+def test_a_players_own_two_points_are_a_win():
+    rows = "Player,Opponent,Points | Ann,Bob,2 | Cy,Ann,1 | Bob,Cy,2"
+    assert ranks(scored([], lines(rows))) == "Ann1 Bob2 Cy3"
+
+
+def test_a_formula_that_shows_0_for_an_empty_seat_names_nobody():
+    assert (
+        ranks(scored([], sheet("SF,Ann,Di", "SF,Bob,Cy,", "Final,Ann,0,"))) == "Ann1 Bob1 Cy1 Di3"
+    )
+
+
+def test_crosstables_may_stand_side_by_side():
+    rows = "Group A,Ann,Bob,Cy,,Group B,Ivy,Jon,Kim | Ann,,5-1,5-2,,Ivy,,5-1,5-2 | Bob,1-5,,5-0,,Jon,1-5,,5-3 | Cy,2-5,0-5,,,Kim,2-5,3-5,"
+    assert ranks(scored([], lines(rows))) == "Ann1 Bob2 Cy3 Ivy1 Jon2 Kim3"
+
+
+def test_a_crosstable_with_its_totals_at_the_foot_must_say_which_way_it_reads():
+    rows = lines("{},Ann,Bob,Cy | Ann,,0,0 | Bob,1,,0 | Cy,1,1, | Total,2,1,0")
+    with pytest.raises(InputError, match="may be read down"):
+        read([], rows.format(""))
+    assert ranks(scored([], rows.format("Loser / Winner"))) == "Ann1 Bob2 Cy3"
+    assert ranks(scored([], rows.format("Winner / Loser"))) == "Cy1 Bob2 Ann3"
+
+
+def test_a_penalty_beside_a_crosstable_is_asked_about():
+    rows = ",Ann,Bob,Cy,Penalty | Ann,,W,W,-2 | Bob,L,,W,0 | Cy,L,L,,0"
+    [question] = read([], lines(rows)).questions
+    assert any(answer.startswith("extra_points.Ann") for answer in question.answers)
+
+
+def test_one_logs_round_gives_none_to_a_sheet_that_has_no_rounds():
+    rows = lines("Player 1,Player 2,Score | Ann,Di,7-2 | Bob,Cy,7-2 | Ann,Bob,7-2")
+    event = scored([log("Ann", "7-2", "Di", round="Final")], rows, expect_logs=False)
+    assert (ranks(event), stages(event)) == (ANN, [("Main", "knockout", ["Ann"])])
