@@ -122,9 +122,8 @@ class StandingsCommand(ArchiveOptions, SiteOptions):
         if self.init:
             self.send(first_event_file(report.scored, reading := reading_of(report.scored)))
             asked = count_of(len(report.scored.questions), "open question")
-            write(
-                f"{safe(reading)}\nMend {new_file}, which has {asked}, and give it with --event.\n"
-            )
+            task = f"Answer the {asked} in" if report.scored.questions else "Check"
+            write(f"{safe(reading)}\n{task} {new_file}, and give it with --event.\n")
             finish(False)
         if report.scored.questions:
             _ask(report.scored.questions, self.results, self.event)

@@ -10,9 +10,10 @@ from bganalyze.replay.summary import Summary
 from bganalyze.rules.cube import Seat, other
 from bganalyze.rules.score import Score
 from bganalyze.tournament.checks import check_score, claim_of, mark_series
+from bganalyze.tournament.divide import unnamed_stage
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Code, Findings
-from bganalyze.tournament.labels import Round, round_key
+from bganalyze.tournament.labels import Round, round_key, stage_key
 from bganalyze.tournament.results import Origin, Result
 from bganalyze.words import count_of, write_score
 
@@ -88,16 +89,22 @@ def audit(
     scores = [row.score for row in rows or [] if row.score]
     are_marks = len(scores) > 1 and all(sorted(score) == [0, 1] for score in scores)
     mark_series(rows or [], event.best_of)
+    # A declared stage that no row names may yet be given its rows by the logs' folders.
+    unnamed = unnamed_stage(rows or [], event)
+    named = {stage_key(row.stage or unnamed) for row in rows or []}
+    unnamed *= named.issuperset(map(stage_key, event.stages))
     logged = {_report_of(row): row for row in paired if row.round and row.score}
     matches, unnumbered = [], [row for row in paired if not row.round]
     for row in rows or []:
+        round_name = row.round or (logs[paired[row]].round if row in paired else "")
+        length = event.length_in(row.stage or unnamed, round_name)
         if row in paired:
-            _compare(row, paired[row], logs[paired[row]], event, are_marks, found)
+            _compare(row, paired[row], logs[paired[row]], length, event, are_marks, found)
         elif logged and not row.key.is_final and (first := logged.get(_report_of(row))):
             found.report(Code.DUPLICATE_ROW, f"it repeats {first.place}, and is not counted", row)
             continue
         else:
-            check_score(row, event.length_in(row.stage, row.round), are_marks, found)
+            check_score(row, length, are_marks, found)
         matches.append(row)
     # A log may have its tag from some other match, so the logs give a round to all rows or to none.
     if not all(row.round for row in matches if row.expects_a_log):
@@ -132,10 +139,16 @@ def _take_from_log(match: Result, index: int, log: Summary) -> Result:
 
 
 def _compare(
-    row: Result, index: int, log: Summary, event: Event, are_marks: bool, found: Findings
+    row: Result,
+    index: int,
+    log: Summary,
+    length: int | None,
+    event: Event,
+    are_marks: bool,
+    found: Findings,
 ) -> None:
     """The row counts. The log stands in for it only where the row has no result, or agrees."""
-    length, fault = event.length_in(row.stage, row.round or log.round), _fault_of(log)
+    fault = _fault_of(log)
     is_ruling = row.is_walkover or row.is_ruled
     is_short = row.score and not row.names_winner and max(row.score) < log.length and not are_marks
     is_blank = not is_ruling and (not row.expects_a_log or is_short or row.is_adjourned)

@@ -134,6 +134,8 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
         lengths = dict.fromkeys(lengths, min(lengths.values()))
     by_round = {key: _length_by(key, lengths) for key in progress.keys.values() if lengths}
     times = Counter(tops.values())
+    # The matches of a series are often shorter than single ones.
+    meetings = Counter((match.key, match.pair, top) for match, top in tops.items())
     # A short match that the director has let stand shows that the others were long enough.
     upheld = (max(match.score) for match in matches if match.is_ruled and match.score)
     enough = min((top for top in upheld if top % 2), default=inf)
@@ -143,6 +145,7 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
             continue
         could_end = top % 2 == 1  # matches are played to an odd number of points
         is_extra = key.for_place or DECIDER.fullmatch(letters(match.round))  # and often shorter
+        is_extra = is_extra or meetings[match.key, match.pair, top] > 1
         is_explained = match.best_of == 1 or match.withdrawn or (top >= enough and not key.is_final)
         is_over = top > length or is_explained or (could_end and (match.names_winner or is_extra))
         is_live = not could_end or (progress.is_final(match) and times[top] == 1)
@@ -155,9 +158,11 @@ def settle_open_rows(matches: Sequence[Result], found: Findings) -> None:
             _drop_score(match, Code.UNFINISHED_SCORE, message, found)
         else:
             score = write_score(match.score or (0, 0))
+            of_its_round = "stages", match.stage, "round_lengths", match.round
             found.ask(
                 f"{match.label}: it stands at {score}, but other matches went to {length}",
                 *(rule_on(match.label, each) for each in (Ruling.AS_WRITTEN, Ruling.UNFINISHED)),
+                *([setting(of_its_round, top)] if key.is_understood else []),
                 setting(["length"], top, "of all matches, and a last game may overshoot it"),
             )
 
@@ -166,8 +171,9 @@ def _length_by(key: Round, lengths: Mapping[Round, int]) -> int:
     """Matches grow no shorter towards a final."""
     if key in lengths and key.naming is not Naming.PLAYERS_LEFT:
         return lengths[key]
-    so_far = (length for played, length in lengths.items() if played <= key)
-    return max(so_far, default=0) or min(lengths.values())
+    own = {played: n for played, n in lengths.items() if played.side is key.side} or lengths
+    so_far = (length for played, length in own.items() if played <= key)
+    return max(so_far, default=0) or min(own.values())
 
 
 def usual_lengths(tops: Mapping[Result, int], keys: Mapping[str, Round]) -> dict[Round, int]:

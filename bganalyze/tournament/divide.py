@@ -74,6 +74,7 @@ def _after_a_loss(sequence: Iterable[Result]) -> list[Result]:
 
 def join_the_brackets(rows: Sequence[Result]) -> None:
     """A losers' bracket that stands where a stage would belongs to the only draw."""
+    _return_to_the_draw(rows)
     _name_a_page_play_off(rows)
     _name_the_deciders(rows)
     for own in grouped(rows, lambda row: row.stage).values():
@@ -95,6 +96,23 @@ def join_the_brackets(rows: Sequence[Result]) -> None:
             row.round = "Winners' final"
         if is_one_draw and not row.stage and row.round and row.key.side:
             row.stage = min(draws)
+
+
+def _return_to_the_draw(rows: Sequence[Result]) -> None:
+    """Below a consolation's title, the next round of a draw's own players is still that draw's."""
+    sides = {s for s in {row.stage for row in rows} if role_of(s) is Role.CONSOLATION}
+    ordered = sorted(rows, key=lambda row: row.key) if sides else []
+    drawn = [row for row in ordered if row.stage not in sides]
+    beaten, last = set(losses_in(drawn)), {name: row for row in drawn for name in row.players}
+    for row in (row for row in ordered if row.stage in sides and not is_lesser(row.stage)):
+        before = [last.get(name, row) for name in row.pair - {""}]
+        is_next = row.round and all(match.key < row.key for match in before)
+        is_for_third = row.key.for_place == 3 and all(m.key.players_left == 4 for m in before)
+        have_won = row.pair.isdisjoint(beaten) and not any(match.is_fixture for match in before)
+        if is_next and (have_won or is_for_third) and len({m.stage for m in before}) == 1:
+            row.stage = before[0].stage
+            beaten.update(row.losers)
+        last |= dict.fromkeys(row.players, row)
 
 
 def _name_a_page_play_off(rows: Sequence[Result]) -> None:
@@ -153,15 +171,19 @@ def as_named(
         _place_strays(matches)
     assign_declared(matches, event, roster)
     names = {stage_key(name): name for name in event.stages}
-    # The event file's only stage is the whole event, unless it is one of the parts of that.
-    is_whole = len(names) == 1 and not any(match.stage for match in matches)
-    unnamed = next((n for n in event.stages if is_whole and n not in (QUALIFYING, PLAY_OFFS)), MAIN)
+    unnamed = unnamed_stage(matches, event)
     for match in matches:
         match.stage = names.setdefault(stage_key(match.stage or unnamed), match.stage or unnamed)
     parts = grouped(matches, lambda match: match.stage)
     for played in parts.values():
         _number_rounds_on(played)
     return parts
+
+
+def unnamed_stage(matches: Sequence[Result], event: Event) -> str:
+    """The event file's only stage is the whole event, unless it is one of the parts of that."""
+    is_whole = len(event.stages) == 1 and not any(match.stage for match in matches)
+    return next((n for n in event.stages if is_whole and n not in (QUALIFYING, PLAY_OFFS)), MAIN)
 
 
 def _folders(paths: Mapping[str, str]) -> dict[str, tuple[str, ...]]:

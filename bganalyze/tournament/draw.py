@@ -11,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bganalyze.rules.cube import LEFT
-from bganalyze.tournament.labels import BracketSide, name_for, round_keys
+from bganalyze.tournament.labels import BracketSide, Round, name_for, round_keys
 from bganalyze.tournament.order import (
     DrawRules,
     Order,
@@ -81,7 +81,8 @@ class Draw:
         if self.lives == 1 and not is_one_name and (left := first.key.players_left):
             written = name_for(left) if self.order.is_named else ""  # for "SF 1" and "SF 2"
         if written and (self.order.is_named or is_one_name):
-            return f"Round {written}" if written.isdigit() else written
+            side = "Losers' round" if written[0] == "-" else "Round"
+            return f"{side} {written.lstrip('-')}" if written.lstrip("-").isdigit() else written
         players_left = 2 ** (len(self.rounds) - level)
         is_regular = self.lives == 1 and self.champion and players_left < 2 * len(self.places)
         return name_for(players_left) if is_regular else f"Round {level + 1}"
@@ -332,9 +333,12 @@ class Tie(NamedTuple):
     match: Result
     column: int
     feeders: "tuple[Tie | None, ...]"  # one for each seat, or None where the player enters here
+    series: Sequence[Result] = ()  # if the match stands for several
 
     def score_of(self, seat: int) -> str:
-        """What stands beside a player's name."""
+        """What stands beside a player's name. In a series, it is the matches won."""
+        if self.series[1:]:
+            return str(wins_in(self.series)[self.match.players[seat]])
         if self.match.score:
             return str(self.match.score[seat])
         is_contested = self.match.is_walkover and not self.match.is_bye
@@ -369,10 +373,13 @@ def brackets_of(draw: Draw, matches: Sequence[Result]) -> Iterator[Bracket]:
                 finalists = set(match.players)
             sides[side].setdefault(level, []).append(match)
         beaten.update(name for match in played for name in match.losers)
+    series = grouped(matches if draw.lives == 1 else (), lambda match: (match.key, match.pair))
     for side, rounds in sides.items():
         if 0 < len(rounds) <= _MOST_ROUNDS:
             title = _TITLES[side] if draw.lives > 1 else ""
-            yield Bracket(title, list(map(draw.round_name, rounds)), _ties(list(rounds.values())))
+            yield Bracket(
+                title, list(map(draw.round_name, rounds)), _ties([*rounds.values()], series)
+            )
     for match in draw.play_offs:
         name = match.round if match.key.for_place else "Third place"
         yield Bracket("Play-off", [name], [Tie(match, 0, (None, None))])
@@ -402,7 +409,7 @@ def _side(match: Result, beaten: set[str], finalists: set[str]) -> BracketSide:
     return BracketSide.GRAND_FINAL if players & beaten else BracketSide.WINNERS
 
 
-def _ties(rounds: list[list[Result]]) -> list[Tie]:
+def _ties(rounds: Rounds, series: Mapping[tuple[Round, frozenset[str]], list[Result]]) -> list[Tie]:
     loose: dict[Result, Tie] = {}
     latest: dict[str, Result] = {}
     for column, played in enumerate(rounds):
@@ -411,7 +418,7 @@ def _ties(rounds: list[list[Result]]) -> list[Tie]:
                 loose.pop(latest.pop(name), None) if name in latest else None
                 for name in match.players
             )
-            loose[match] = Tie(match, column, feeders)
+            loose[match] = Tie(match, column, feeders, series.get((match.key, match.pair), ()))
         for match in played:
             latest |= {name: match for name in match.players if name and name not in match.losers}
     return sorted(loose.values(), key=lambda tie: -tie.column)

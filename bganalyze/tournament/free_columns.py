@@ -71,21 +71,23 @@ def about_column(column: FreeColumn, event: Event, seat_named: SeatNamed) -> Ite
 def _doubt_about(column: FreeColumn, event: Event, seat_named: SeatNamed) -> list[str]:
     """The doubt, and then the lines that would settle it."""
     keys, cells, first = ("columns", column.heading), column.cells, column.cells[0][0]
+    extra = to_fill(("extra_points", first.players[0]), "and so on, as well")
     decimals = [row for row, text in cells if re.fullmatch(r"\d\d?[.,]\d+", text)]
     if event.pr_points and 2 * sum(None in row.prs for row in decimals) > len(cells):
         return ["may hold PRs, which earn points", setting(keys, "pr1"), setting(keys, "pr2")]
     if meaning(column.heading).startswith("points"):
         for_prs = setting(["pr_points"], True, "the lower PR earns a point")
-        return [] if event.pr_points else ["may give other points than wins do", for_prs]
+        return [] if event.pr_points else ["may give other points than wins do", for_prs, extra]
     are_marks = all(re.fullmatch(r"[-+]?\d\d?|\W", text) for _, text in cells)
     is_sparse = 2 * len(cells) < column.rows
     are_names = all(seat_named(row, text) is not None for row, text in cells)
     if are_names and re.search(r"(?i)\bpr\b", column.heading):
         won = Counter(row.players[seat_named(row, text) or LEFT] for row, text in cells)
         points = (setting(("extra_points", name), n, "as well") for name, n in won.items())
-        return ["may give points for the lower PR", *points]
+        is_used = event.pr_points and not any(None in row.prs for row, _ in cells)
+        by_prs = [setting(["pr_points"], True)] * (None not in first.prs)
+        return [] if is_used else ["may give points for the lower PR", *by_prs, *points]
     if ADJUSTMENT.search(column.heading) or (are_marks and is_sparse):
-        extra = to_fill(("extra_points", first.players[0]), "and so on, as well")
         void = rule_on(first.label, Ruling.VOID, "and so on, as well")
         return ["may change the results", extra, void]
     if any(SCORE.fullmatch(text) for _, text in cells):

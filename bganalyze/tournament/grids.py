@@ -56,6 +56,7 @@ class Tab(NamedTuple):
     grid: Grid
     marks: Sequence[Jotting] = ()
     is_hidden: bool = False
+    is_mentioned: bool = False  # its name fills a cell of some worksheet
 
 
 class Line(NamedTuple):
@@ -134,7 +135,8 @@ def _worksheets(data: bytes) -> list[Tab]:
                 marks = list(_comments(archive, path, sheet.title))
                 marks += _struck_out(sheet, xml) if has_strokes else ()
                 found.append(Tab(sheet.title, grid, marks, sheet.sheet_state != "visible"))
-            return found
+            cells = {cell for tab in found for row in tab.grid for cell in row}
+            return [tab._replace(is_mentioned=tab.name in cells) for tab in found]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip readers raise

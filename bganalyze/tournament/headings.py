@@ -167,7 +167,7 @@ _PAIRING = re.compile(
 )
 _PAIRINGS = {
     ("Winner", "Loser", "Score"): re.compile(
-        r"(?i)(.+?) (?:beat|bt|def|d)\.? (\D+?),?(?: (\d.*))?"
+        r"(?i)(?!.* vs?\.? )(.+?) (?:beat|bt|def|(?-i:d))\.? (\D+?),?(?: (\d.*))?"
     ),
     ("Player 1", "Player 2"): re.compile(r"(?i)(\D.*?) (?:vs?\.?|[-\u2013]) (.+)"),
 }
@@ -226,6 +226,17 @@ def with_pairings_split(grid: Grid) -> Grid:
                         row[place : place + 1] = parts if _PAIRING.fullmatch(cell) else cells
                     return grid
     return grid
+
+
+def name_the_owner(worksheet: str, grid: Grid) -> None:
+    """A worksheet under one player's name may list only their opponents."""
+    at = next((n for n, row in enumerate(grid[:5]) if any(map(names_an_opponent, row))), None)
+    if at is None or any(worksheet in row for row in grid[at:]):
+        return
+    keys = [meaning(cell) for cell in grid[at]]
+    if all(keys) and {"player", "player1", "winner", "local"}.isdisjoint(keys):
+        for row in (row for row in grid[at:] if sum(map(bool, row)) > 1):
+            row.insert(0, "Player" if row is grid[at] else worksheet)
 
 
 def _over_both_players(header: Sequence[str], rows: Grid) -> int | None:
@@ -391,6 +402,8 @@ def _shown(key: str, heading: str, cells: Sequence[str], columns: Columns) -> st
             return "flight"
     if key.startswith(UNKNOWN) and len(values) > 1 and all(map(SCORE.fullmatch, values)):
         return "" if columns.keys() & {"score1", "result", "leg0"} else "score"
+    if key == "pr_winner" and not any(value[0].isdigit() for value in values):
+        return UNKNOWN  # it names whoever had the lower PR
     is_a_day = key.startswith(UNKNOWN) and _MAY_BE_A_DATE.fullmatch(heading)
     if is_a_day and values and all(map(readings, values)):
         return "date"

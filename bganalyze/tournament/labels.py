@@ -80,6 +80,10 @@ _PLAYERS_LEFT = {
 }
 _ORDINAL = "(?:st|nd|rd|th|e|er|eme|ere|re|o|a|de|ste)"
 _WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_ONE_OF_A_ROUND = (
+    rf"(?:\d{_ORDINAL}|first|second|third)?(?:round|match|game|leg|g|m)?"
+    r"(?:\d(?:of\d|/[35])?|[a-d])?"
+)
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _PLACE = "(?:place|platz|plaats|posto|puesto|lugar|plads(?:en)?)"
 _PLAY_OFF = f"(?:playoff|po|match|game|{_FINAL})"
@@ -230,7 +234,7 @@ def _plain_round(word: str) -> Round | None:
     if share := re.fullmatch(f"(8|16|32|64)(?:e?m?es{_OF_FINAL}|(?:e|eme)(?:de)?{_FINAL})", word):
         return _last(2 * int(share[1]))  # the French "8èmes de finale"
     for pattern, players in _PLAYERS_LEFT.items():
-        if re.fullmatch(rf"(?:{pattern})(?:round|match|game|leg|g|m)?(?:\d|[a-d])?", word):
+        if re.fullmatch(f"(?:{pattern}){_ONE_OF_A_ROUND}", word):
             return _last(players)
     if re.fullmatch(f"{_ROUND}?(?:prelim[a-z]*|playin|pre(?:via)?|vor|voor){_ROUND}?", word):
         return Round(BracketSide.WINNERS, Naming.PRELIMINARY)

@@ -44,6 +44,7 @@ _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|forts
 _SEVERAL_SCORES = re.compile(r"(\d[-:]\d ?\()?(?P<scores>\d+[-:]\d+([,;/ ]+\d+[-:]\d+)+)\)?")
 _RANK_OF_A_DIVISION = re.compile(r"(?i)first|second|third|\d(st|nd|rd|th)|gold|bronze|upper|lower")
 _MOST_WORDS_IN_A_STAGE, _MOST_WORDS_IN_A_HEADING = 4, 3
+_TALLY = re.compile("(?i)[WL]|won|lost|wins|losses")
 _DITTO = {'"', "''", "〃", "ditto"}
 
 
@@ -59,9 +60,11 @@ def find_listings(
     jottings: list[Jotting] = []
     tops: Grid = []
     explained = {name_key(heading): key for heading, key in event.columns.items()}
-    for name, grid, marks, is_hidden in tabs(data, encoding):
+    for name, grid, marks, is_hidden, is_mentioned in tabs(data, encoding):
         if name and event.worksheet and name_key(name) != name_key(event.worksheet):
             continue
+        if is_mentioned:
+            headings.name_the_owner(name, grid)
         tops += grid[: headings.ROWS_TO_FIND_THE_HEADER]
         page = _Page(name, headings.with_pairings_split(grid), explained, event.stages)
         is_aside = (is_hidden or _PAST_YEARS.fullmatch(name)) and not event.worksheet
@@ -150,9 +153,11 @@ class _Page:
 
     def _header(self, at: int, is_first: bool, follows_a_gap: bool) -> list[Block] | Listing | None:
         row = self._grid[at]
+        may_start, has_figures = is_first or follows_a_gap, any(cell[:1].isdigit() for cell in row)
+        if has_figures and not may_start:
+            return None
         keys = headings.meanings(row, self._explained)
-        is_wordy = any(keys) and not any(cell[:1].isdigit() for cell in row)
-        may_start = is_first or follows_a_gap
+        is_wordy = any(keys) and not has_figures
         if may_start and (crosstable := self._charts.crosstables(at)):
             return crosstable
         # Players too may be called A and B, or Player 1 and Player 2.
@@ -166,7 +171,10 @@ class _Page:
                 raise InputError(f"{row_place(self._name, at + 1)}: {error}") from None
         if not may_start:
             return None
-        is_other_table = "player" in keys and is_wordy and not is_first
+        below = first_below(self._grid, at)
+        tallies = [cell_at(below, n) for n, cell in enumerate(row) if _TALLY.fullmatch(cell)]
+        has_tallies = len(tallies) > 1 and all(map(str.isdigit, tallies))
+        is_other_table = (("player" in keys and is_wordy) or has_tallies) and not is_first
         whole = self._charts.wall_chart(at, keys) or self._in_pairs(at, keys)
         return whole or ([] if is_other_table else None)
 
@@ -250,7 +258,7 @@ class _Page:
             is_by_outcome=columns.get("winner") == columns["player1"],
             is_by_player=is_by_player,
             winners=cell_at(header, winners) * (winners != columns["player1"]),
-            is_weekly="round" in columns and _is_weekly(header, columns["round"], self._explained),
+            is_weekly=_is_weekly(header, columns.get("round"), rounds, self._explained),
         )
 
     def _in_pairs(self, at: int, keys: Sequence[str]) -> Listing | None:
@@ -313,7 +321,11 @@ class _StageCells:
         return is_same
 
 
-def _is_weekly(header: Sequence[str], place: int, explained: Mapping[str, str]) -> bool:
+def _is_weekly(
+    header: Sequence[str], place: int | None, rounds: set[str], explained: Mapping[str, str]
+) -> bool:
+    if place is None:  # the rounds are titles
+        return {headings.meaning(name.rstrip("0123456789 ")) for name in rounds} == {"week"}
     return headings.meanings([cell_at(header, place)], explained)[0] in ("week", "day")
 
 

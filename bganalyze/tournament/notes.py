@@ -22,7 +22,7 @@ SCORE = re.compile(
     rf"(?<![\w./-]){NUMBER} ?(?:[-\u2010-\u2015\u2212:/xà]|to|zu) ?{NUMBER}(?![-./]?\w)"
 )
 BEST_OF = re.compile(
-    r"(?i)\b(?:(?:first|second) of )?(?:best[- ]of[- ]|bo|leg \d of )([3579]|three)\b"
+    r"(?i)\b(?:(?:first|second) of )?(?:best[- ]of[- ]|bo|(?:leg|match) \d of )([3579]|three)\b"
 )
 RE_ENTRY = re.compile(
     r"(?i) ?[(\[]?\b(re-?entry|re-?entered|re-?buy|re-?bought|bought back(?: in)?)\b[)\]]?"
@@ -133,6 +133,7 @@ _ADJOURNED = re.compile(
 _PASSING_WORD = re.compile(
     r"\bnot? (a )?(forfeit|walk|default)\w*|\bno play\b|\bw/o (?!to |for |by )(?=[a-z])"
     r"|\bdefault (?=clock|time|set)|(?:(?<=started)|(?<=began)|(?<=finished)|(?<=arrived)) on time"
+    r"|^(not|if) (needed|necessary|required)$"
 )
 _SMALL_TALK = re.compile(
     r"\b("
@@ -161,6 +162,7 @@ _SMALL_TALK = re.compile(
     r"|report\w*|enter\w*|confirmed|checked|verified|signed|ok|done|completed?|finished|updated"
     r"|export\w*|generated|printed|direct(or|ed)|memorial|continued|snow|organi[sz]\w+|contact"
     r"|all matches|matches (are )?to"
+    r"|top \w+ (are )?(promoted|qualify|advance)|relegat\w+|return match|(hin|ruck)spiel"
     r"|read across|placings|losers (of|from)|point match\w*|points? for a win"
     r"|results|standings|rankings?|totals?|runner-up|[2-9](nd|rd|th)|paid|owes|fees?|prizes?"
     r"|aufgezeichnet|beendet|bezahlt|stand|tabelle|turnierleit\w+|terminee?|paye|classement"
@@ -181,7 +183,7 @@ _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|
 _PLAIN_WORD = re.compile(
     rf"{_LITTLE_WORD.pattern}|{_THE_EVENT.pattern}|\b({_WON}|by|to|for|td|director|ruling|match"
     r"|this|so|when|while|leading|ahead|hurt|ill(ness)?|injur\w+|unwell|clock|time|after\w*|then"
-    r"|later)\b"
+    r"|later|ran out|durch|wegen)\b"
 )
 _MOST_WORDS_OF_SMALL_TALK = 9  # in one clause
 _CLAUSE_END = re.compile(r"[;,!()]|(?<!\b\w)\.(?!\d)| - |\b(?:but|so|aber|mais|maar|men|pero)\b")

@@ -32,6 +32,7 @@ class DrawRules(NamedTuple):
     byes: frozenset[str] = frozenset()
     bye_rows: Sequence[Result] = ()
     gone: frozenset[str] = frozenset()  # have withdrawn or been disqualified
+    called_off: Sequence[Result] = ()  # will not be played
 
     @property
     def is_double(self) -> bool:

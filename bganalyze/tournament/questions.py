@@ -28,7 +28,7 @@ from bganalyze.tournament.shapes import MOST_LIVES, ROUND_ROBIN_SHARE, swiss
 from bganalyze.tournament.stage import Stage
 from bganalyze.words import count_of, excerpt
 
-_FIRST_LEG = re.compile(r"(?i)\b(match|game|leg|[gm]) ?1\b|\b(first|1st) (match|leg)")
+_FIRST_LEG = re.compile(r"(?i)\b(match|game|leg|[gm]) ?1\b|\b(first|1st) (match|leg)|\b1/[35]")
 _TABLES = [format for format in StageFormat if not format.is_knockout]
 _SMALL_ODD_FIELDS = 5, 7  # whose first rounds have byes, in a table as in a draw
 _SMALL_FIELD = 12
@@ -105,6 +105,7 @@ def _about_the_order(stage: Stage, found: Findings) -> None:
         answers.append(_term(stage, "losses", stage.lives, "with swiss, if players go out"))
     rows = places_of(match for match in stage.results if set(match.losers) & set(names))
     doubt = f"nothing shows when {', '.join(names)} went out; add rounds, or give their places"
+    doubt += f". The round {excerpt(unknown[0])} is not understood" if unknown else ""
     found.ask(f"{rows}: {doubt}", *answers)
 
 

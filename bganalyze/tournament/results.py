@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from itertools import chain
@@ -53,15 +53,15 @@ class Result:
     is_ruled: bool = False  # by the event file, so nothing more is asked about it
     is_weekly: bool = False  # its round is a week or a day, in which a pair may meet again
     is_in_crosstable: bool = False
+    pair: frozenset[str] = field(init=False)  # the players, in no order
+
+    def __post_init__(self) -> None:
+        self.pair = frozenset(self.players)
 
     def change_seats(self) -> None:
         self.players, self.prs = self.players[::-1], self.prs[::-1]
         self.score = self.score and self.score[::-1]
         self.winner = None if self.winner is None else other(self.winner)
-
-    @property
-    def pair(self) -> frozenset[str]:
-        return frozenset(self.players)
 
     @property
     def key(self) -> Round:

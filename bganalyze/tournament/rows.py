@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 from bganalyze.errors import InputError
 from bganalyze.names import name_key
@@ -44,6 +45,7 @@ _COUNTS = re.compile(
     rf"(?i){UNKNOWN}:.*(count|league|played|valid|confirmed|official|rated|ranked)"
 )
 _EXAMPLE = re.compile(r"(?i)^e\.g\b|\b(example|sample|beispiel|exemple|voorbeeld|ejemplo)\b")
+_POINT = re.compile("[1-9]")
 _NO = "no", "n", "false", "nein", "non", "nee"
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
 _LONGEST_NOTE = 120  # characters that a question quotes
@@ -80,7 +82,9 @@ class RowReader:
         scores = filter(None, map(SCORE.search, results))
         self._is_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
         self._side = cache(self._side_in)
-        self._has_scores = sum(_is_scored(line.cells) for line in listing.lines) > 1
+        self._has_scores = any(
+            islice((line for line in listing.lines if _is_scored(line.cells)), 1, 2)
+        )
         self._has_dashes = 2 * sum("-" in text for text in results.elements()) > results.total()
         # League points are none for a loss. Any others are the players' totals so far.
         played = (
@@ -167,7 +171,7 @@ class RowReader:
         cells, heading = line.cells, self._listing.winners
         text = cells.get("score") or cells.get("result", "")
         when = _TIME_OR_DAY.search(text)
-        denials = (k for k, cell in cells.items() if cell.lower() in _NO and _COUNTS.match(k))
+        denials = [key for key in self._free if cells.get(key, "").lower() in _NO]
         is_unscored = self._has_scores and row.winner == RIGHT and not _is_scored(cells)
         if line is self._listing.lines[0] and any(map(_EXAMPLE.search, cells.values())):
             doubt = "this may only show how to fill in the sheet"
@@ -178,7 +182,7 @@ class RowReader:
         elif is_unscored and heading:
             # That is what =IF(D2>E2, B2, C2) makes of a match with no score.
             doubt = f"there is no score, so {excerpt(heading)} may only hold a formula"
-        elif denial := next(denials, ""):
+        elif denial := next(filter(_COUNTS.match, denials), ""):
             doubt = f"it has {excerpt(cells[denial])} under {excerpt(denial.partition(':')[2])}"
         else:
             return
@@ -314,7 +318,7 @@ class RowReader:
 
 
 def _is_scored(cells: Mapping[str, str]) -> bool:
-    return any(re.search("[1-9]", cells.get(key, "")) for key in (*_SCORE_COLUMNS, "score_winner"))
+    return any(_POINT.search(cells.get(key, "")) for key in (*_SCORE_COLUMNS, "score_winner"))
 
 
 def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:

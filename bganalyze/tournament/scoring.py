@@ -98,7 +98,7 @@ def score_event(
     nicknames, logs = find_nicknames(logs, rows) if rows else ([], logs)
     matches = audit(logs, rows if sheet else None, event, found)
     named = divide.as_named(matches, event, roster, hidden_paths or {})
-    stages, ratings = _score_stages(named, event, rate, found)
+    stages, ratings = _score_stages(named, sheet.called_off if sheet else (), event, rate, found)
     main = main_stage(stages, event, found)
     stages = in_playing_order(stages, main, event)
     for stage in [main] if main else stages:
@@ -158,7 +158,7 @@ def _under_settled_names(event: Event, roster: Roster) -> Event:
 
 
 def _score_stages(
-    named: divide.Parts, event: Event, rate: RateLogs, found: Findings
+    named: divide.Parts, called_off: Sequence[Result], event: Event, rate: RateLogs, found: Findings
 ) -> tuple[list[Stage], RatingsByLog]:
     second_results: list[Question] = []
     for name in named:
@@ -176,7 +176,9 @@ def _score_stages(
         is_consolation = role_of(name) is Role.CONSOLATION
         wins = wins_in(match for match in counted if match.stage != name) if is_consolation else {}
         is_progressive = len({wins.get(player, 0) for player in players_in(parts[name])}) > 1
-        rules = DrawRules(is_in_order=is_in_order, is_progressive=is_progressive)
+        rules = DrawRules(
+            is_in_order=is_in_order, is_progressive=is_progressive, called_off=called_off
+        )
         return score_stage(name, parts[name], event, ratings, rules)
 
     stages = [score(name, bool(event.in_order)) for name in parts]

@@ -67,6 +67,7 @@ class ResultsSheet(NamedTuple):
     notes: list[str]  # they quote rows that are no matches, which may be private
     jottings: list[Jotting]  # that the event file has not ruled on
     has_rounds_to_come: bool  # with no players yet
+    called_off: list[Result]  # the void rows that have no result
 
 
 def read_sheet(
@@ -116,7 +117,7 @@ def read_sheet(
     notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
-    return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more)
+    return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more, rulings.called_off)
 
 
 def _is_a_season(worksheet: str) -> bool:
@@ -170,19 +171,21 @@ class _Rulings:
         self._unused = {name_key(label): label for label in rulings}
         self._labels = dict(self._unused)
         self._places: set[str] = set()
+        self.called_off: list[Result] = []
 
     def lets_count(self, row: Result, line: Line) -> bool:
         """Applies any ruling on the row. It may have the players in either order, or unaliased."""
-        if not self._labels:
+        result = line.cells.get("score") or line.cells.get("result", "")
+        if not self._labels and result.lower() != Ruling.VOID:
             return True
         written = tuple(side_in(line.cells.get(key, "")).name for key in _NAME_COLUMNS[:2])
         orders = row.players, row.players[::-1], written, written[::-1]
         keys = [name_key(f"{row.place}: {' v '.join(filter(None, each))}") for each in orders]
-        if not (key := next(filter(self._labels.get, keys), None)):
+        if not (key := next(filter(self._labels.get, keys), "")) and result.lower() != Ruling.VOID:
             return True
         self._unused.pop(key, None)
         self._places.add(row.place)
-        ruling = self._rulings[self._labels[key]]
+        ruling = self._rulings[self._labels[key]] if key else result
         players = [self._roster.key(name) for name in row.players]
         word = ruling.lower()
         if word in (Ruling.UNFINISHED, Ruling.DOUBLE_FORFEIT):
@@ -195,6 +198,7 @@ class _Rulings:
             raise InputError(f"the event file's ruling {excerpt(ruling)} is not one of {choices}")
         row.is_ruled, row.names_winner = True, row.winner is not None
         row.is_adjourned = row.lacks_winner = False
+        self.called_off += [row] * (word == Ruling.VOID and row.is_fixture)
         return word != Ruling.VOID
 
     def not_ruled_on(self, jottings: Sequence[Jotting]) -> list[Jotting]:

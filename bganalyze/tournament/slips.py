@@ -82,7 +82,7 @@ def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iter
     all_nils, looks = sum(not min(score) for score in scores), Counter(map(_looks, matches))
     are_alike = max(looks.values(), default=0) >= max(_FEWEST_NAMES_OF_A_KIND, len(matches) - 2)
     for name, own in matches.items():
-        if not all(match.row and _is_blank_for(name, match) for match in own):
+        if not all(match.row and not match.path and _is_blank_for(name, match) for match in own):
             continue
         nils = sum(max(match.score) > 1 for match in own if match.score)
         # A real player loses every other match, and some of those to nil.
@@ -90,7 +90,9 @@ def _phantoms(stages: Sequence[Stage], matches: dict[str, list[Result]]) -> Iter
         is_unlikely = chance < _LEAST_CHANCE and len(matches) % 2 == 0
         is_unplayed = nils or not any(match.expects_a_log for match in own) or name.islower()
         is_unlike_all = are_alike and looks[_looks(name)] == 1 and is_unplayed
-        in_rounds = (match for match in own if match.round and not match.is_weekly)
+        in_rounds = (
+            match for match in own if match.round and not (match.is_weekly or match.is_re_entry)
+        )
         rounds = grouped(in_rounds, lambda match: (match.stage, match.key))
         is_everywhere = any(len({match.pair for match in played}) > 1 for played in rounds.values())
         is_passed_by = any(_passes_by(stage, name, own) for stage in stages)

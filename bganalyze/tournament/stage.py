@@ -103,7 +103,10 @@ def score_stage(
     to_play = draw.play_offs if draw and draw.is_over else contests
     stage.fixtures = [match for match in to_play if match.is_fixture]
     if format.legs:
-        stage.fixtures += _unplayed(name, contests, entrants, format.legs)
+        left = [
+            each for each in entrants if not (each in rules.gone or event.disqualified.get(each))
+        ]
+        stage.fixtures += _unplayed(name, [*contests, *rules.called_off], left, format.legs)
     elif not shape.lives and not rules.byes:
         results += _unwritten_byes(stage, matches, event.bye_points)
     # A bye is worth points only where the others could earn some that this player never can.
@@ -123,11 +126,18 @@ def score_stage(
             each.rated, each.written_prs = every[each.player].rated, every[each.player].written_prs
     stage.rounds = _rounds(results, draw)
     stage.is_finished = _is_finished(stage)
+    if stage.is_finished and not (shape.lives or format.legs):
+        stage.assumptions.append(
+            "It was taken as finished, as no match is listed as still to play."
+        )
     if draw:
         stage.brackets = list(brackets_of(draw, matches)) if format.is_knockout else []
+        winners = set(stage.winners if terms.places else ())
+        exits = [f"out in {draw.round_name(level)}" for level in range(len(draw.rounds))]
         for standing in stage.standings:
             is_disqualified = event.disqualified.get(standing.player)
-            standing.status = "disqualified" if is_disqualified else _status(standing, draw)
+            status = "winner" if standing.player in winners else _status(standing, draw, exits)
+            standing.status = "disqualified" if is_disqualified else status
     return stage
 
 
@@ -184,6 +194,8 @@ def _deciders(matches: Sequence[Result]) -> list[Result]:
 
 
 def _is_finished(stage: Stage) -> bool:
+    if stage.lives and stage.leaders and stage.terms.places.keys() >= set(stage.leaders):
+        return True  # the finalists may have agreed to share the title
     if stage.draw:
         return stage.draw.is_over and stage.draw.places.keys() >= stage.players
     if stage.lives:
@@ -222,7 +234,7 @@ def _places(
     return {name: first[out[name]] if name in out else 1 for name in entrants}
 
 
-def _status(standing: Standing, draw: Draw) -> str:
+def _status(standing: Standing, draw: Draw, exits: Sequence[str]) -> str:
     player = standing.player
     # If the champion is disqualified, the next player is first.
     if player == draw.champion or (draw.champion and standing.rank == 1):
@@ -233,7 +245,7 @@ def _status(standing: Standing, draw: Draw) -> str:
             return f"{outcome} the play-off for place {match.key.for_place or 3}"
     if player in draw.withdrawn:
         return "withdrew"
-    return f"out in {draw.round_name(draw.out_in[player])}" if player in draw.out_in else STILL_IN
+    return exits[draw.out_in[player]] if player in draw.out_in else STILL_IN
 
 
 def _rounds(results: Sequence[Result], draw: Draw | None) -> Rounds:

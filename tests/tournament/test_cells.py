@@ -119,3 +119,26 @@ def test_one_logs_round_gives_none_to_a_sheet_that_has_no_rounds():
     rows = lines("Player 1,Player 2,Score | Ann,Di,7-2 | Bob,Cy,7-2 | Ann,Bob,7-2")
     event = scored([log("Ann", "7-2", "Di", round="Final")], rows, expect_logs=False)
     assert (ranks(event), stages(event)) == (ANN, [("Main", "knockout", ["Ann"])])
+
+
+def test_an_initial_d_in_a_pairing_is_no_defeat():
+    rows = "Match,Score | Dave D v Tom,5-1 | Dave D v Kim,5-2 | Kim v Tom,5-0"
+    assert ranks(scored([], lines(rows))) == "Dave D1 Kim2 Tom3"
+
+
+def test_a_players_worksheet_may_list_only_the_opponents():
+    cards = {"Ann": "Bob,5-1 | Cy,5-2", "Bob": "Ann,1-5 | Cy,5-0", "Cy": "Ann,2-5 | Bob,0-5"}
+    book = tabs(**{name: lines(f"Opponent,Score | {rows}") for name, rows in cards.items()})
+    assert wins(scored([], book)) == [2, 1, 0]
+    with pytest.raises(InputError, match="lacks a column for each player"):
+        read([], tabs(Diary=lines(f"Opponent,Score | {cards['Ann']}")))
+
+
+def test_a_table_of_wins_and_losses_below_the_matches_holds_none():
+    rows = "Home,Away,Score | Ann,Bob,5-1 | Ann,Cy,5-1 | Bob,Cy,5-1 |  | Table,W,L | Ann,2,0 | Bob,1,1 | Cy,0,2"
+    assert wins(scored([], lines(rows))) == [2, 1, 0]
+
+
+def test_a_column_may_name_whoever_had_the_lower_pr():
+    rows = "Home,Away,Score,PR 1,PR 2,PR winner | Ann,Bob,5-1,6.1,4.2,Bob | Ann,Cy,5-1,3.3,5.1,Ann | Bob,Cy,5-1,3.5,7.5,Bob"
+    assert ranks(answered(lines(rows), "pr_points")) == "Ann1 Bob1 Cy3"

@@ -5,7 +5,18 @@
 import pytest
 
 from bganalyze.app.event_settings import first_event_file, read_event
-from tests.tournament.events import answered, discrepancies, log, ranks, read, scored, sheet, tabs
+from bganalyze.tournament.event import StageFormat
+from tests.tournament.events import (
+    answered,
+    discrepancies,
+    log,
+    ranks,
+    read,
+    scored,
+    sheet,
+    stages,
+    tabs,
+)
 
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
 SECOND = "1,Ivy,Jon", "1,Kim,Lou", "2,Ivy,Kim", "2,Jon,Lou", "3,Jon,Kim", "3,Ivy,Lou"
@@ -330,3 +341,83 @@ def test_a_top_four_in_which_all_meet_is_a_table():
         ("League", SIX), ("Top 4", ["1,D,A", "1,C,B", "2,D,B", "2,C,A", "3,D,C", "3,B,A"])
     )
     assert ranks(scored([], rows)) == "D1 C2 B3 A4 E5 F6"
+
+
+QUARTERS = "Ann,Hal", "Di,Ed", "Bob,Gus", "Cy,Flo"
+EIGHT = "Ann1 Bob2 Cy3 Di3 Ed5 Flo5 Gus5 Hal5"
+
+
+def blocks(*parts):
+    """Each part is a title and its winners and losers."""
+    return "\n\n".join("\n".join([title, "Winner,Loser", *rows]) for title, rows in parts)
+
+
+@pytest.mark.parametrize(
+    ("more", "true"),
+    [
+        ([], EIGHT),
+        ([("Plate final", ["Hal,Gus"])], EIGHT),
+        ([("3rd place", ["Di,Cy"])], EIGHT.replace("Cy3 Di3", "Di3 Cy4")),
+    ],
+)
+def test_the_main_draw_may_go_on_below_the_title_of_a_consolation(more, true):
+    first = ("Quarter-finals", QUARTERS), ("Plate semi-finals", ["Hal,Ed", "Gus,Flo"])
+    rows = blocks(*first, ("Semi-finals", ["Ann,Di", "Bob,Cy"]), *more, ("Final", ["Ann,Bob"]))
+    assert ranks(scored([], rows)) == true
+
+
+def test_players_who_are_unbeaten_in_a_side_event_stay_in_their_consolation():
+    main = [f"QF,{pair}" for pair in QUARTERS]
+    rows = staged(
+        ("Main", main), ("Blitz", ["1,Hal,Ann", "1,Gus,Bob"]), ("Plate", ["Final,Hal,Gus"])
+    )
+    assert ("Plate", "knockout", ["Hal"]) in stages(scored([], rows))
+
+
+@pytest.mark.parametrize("labels", [("(match 1 of 3)", "(match 2 of 3)", "(match 3 of 3)"), ("1st leg", "2nd leg", "3rd leg"), ("(1/3)", "(2/3)", "(3/3)"), ("", "", "")])  # fmt: skip
+def test_a_final_may_be_a_series_of_shorter_matches(labels):
+    legs = (f"Final {label},Ann,Bob,{score}" for label, score in zip(labels, ("3-1", "2-3", "0-3"), strict=True))  # fmt: skip
+    event = scored([], sheet(*SEMIS, *legs))
+    [final] = event.main.brackets[0].ties
+    assert (ranks(event), final.score_of(0), final.score_of(1)) == ("Bob1 Ann2 Cy3 Di3", "1", "2")
+
+
+def test_the_third_match_of_a_series_may_not_be_needed():
+    rows = sheet(*SEMIS, "Final,Ann,Bob", "Final,Ann,Bob,5-0", "Final,Ann,Bob,,not needed")
+    assert ranks(scored([], rows)) == ANN
+
+
+def test_a_losers_bracket_may_have_shorter_matches():
+    lower = "-1,Cy,Di,3-1", "-1,Ed,Flo,3-0", "-2,Cy,Ed,3-2", "-3,Bob,Cy,3-0"
+    rows = sheet("1,Ann,Di", "1,Bob,Flo", "1,Cy,Ed", "2,Ann,Cy", "3,Ann,Bob", *lower, "4,Ann,Bob")
+    assert not [each for each in read([], rows).questions if "other matches went" in each.text]
+
+
+def test_a_stages_length_holds_for_rows_that_name_no_stage():
+    rows = sheet(*SEMIS, "Final,Ann,Bob,3-1").replace(
+        "SF,Bob,Cy,5-2", "SF,Bob,Cy,5-0\nQF,Ann,Ed,3-0"
+    )
+    shorter = read_event(b"stages.Main.round_lengths = { Final = 3 }")
+    assert scored([], rows, **vars(shorter)).main.winners == ["Ann"]
+    longer = read_event(b"stages.Main.round_lengths = { Final = 9 }")
+    assert scored([], sheet(*CUP), **vars(longer)).main.winners == []
+
+
+@pytest.mark.parametrize(
+    ("last", "event"),
+    [
+        (["3,Ann,Di,void"], {}),
+        (["3,Ann,Di,"], {"rulings": {"row 7: Ann v Di": "void"}}),
+        (["3,Di,,,withdrew"], {}),
+        ([], {"disqualified": {"Di": True}}),
+    ],
+)
+def test_a_round_robin_ends_without_the_matches_of_a_player_who_left(last, event):
+    [stage] = scored([], sheet(*LEAGUE[:5], *last), format=StageFormat.ROUND_ROBIN, **event).stages
+    assert (stage.fixtures, stage.winners) == ([], ["Ann", "Bob"])
+
+
+def test_finalists_may_share_the_title():
+    shared = read_event(b"stages.Main.places = { Ann = 1, Bob = 1 }")
+    event = scored([], sheet(*SEMIS, "Final,Ann,Bob,"), **vars(shared))
+    assert (event.main.winners, event.main.still_in) == (["Ann", "Bob"], [])

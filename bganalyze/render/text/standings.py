@@ -57,7 +57,8 @@ def event_view(
         stages = [StageView("", [], [], stage.brackets) for stage in scored.stages]
     elif not chosen or "stages" in names:
         stages = [_stage_view(report, stage, is_narrow) for stage in scored.stages]
-    tables = list(map(_narrow, tables)) if is_narrow else tables
+    by_points = not main and not any(stage.lives for stage in scored.stages)
+    tables = [_narrow(table, by_points) for table in tables] if is_narrow else tables
     document = Document(scored.event.name or "Standings", list(_lead(report)), tables, notes)
     # A JSON string is a TOML one.
     write = partial(json.dumps, ensure_ascii=False)
@@ -78,19 +79,22 @@ def _usual_tables(report: EventReport, is_brief: bool) -> Iterator[Table]:
             yield table
 
 
-def _narrow(table: Table) -> Table:
+def _narrow(table: Table, by_points: bool = False) -> Table:
     table = EVENT_SPECS[table.name].narrowed(table)
     if table.name != "standings" or not table.rows:
         return table
     blank = (name for at, name in enumerate(table.names) if all(r[at] is None for r in table.rows))
-    unwanted = {*blank, *(_NOT_FOR_A_KNOCKOUT if "status" in table.names else ())}
+    unwanted = {*blank, *(_NOT_FOR_A_KNOCKOUT if "status" in table.names and not by_points else ())}
     return table.only([name for name in table.names if name not in unwanted])
 
 
 def _lead(report: EventReport) -> Iterator[str]:
     scored = report.scored
     yield reading_of(scored)
-    yield from outcome_of(scored.main) if scored.main else ()
+    if scored.main:
+        yield from outcome_of(scored.main)
+    elif not all(stage.is_finished for stage in scored.stages):
+        yield "It is in progress, so its places may change."
     results = count_of(sum(not result.is_bye for result in scored.results), "result")
     faults = count_of(len(scored.discrepancies), "discrepancy", "discrepancies")
     counts = f"{count_of(len(scored.standings), 'player')}, {results}"
