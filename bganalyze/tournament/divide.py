@@ -117,7 +117,7 @@ def _return_to_the_draw(rows: Sequence[Result]) -> None:
 
 def _name_a_page_play_off(rows: Sequence[Result]) -> None:
     """The loser of "Qualifier 1" gets another chance, against the winner of the "Eliminator"."""
-    eliminators = [row for row in rows if letters(row.round) == "eliminator"]
+    eliminators = [row for row in rows if row.key.word == "eliminator"]
     if len(eliminators) != 1:
         return
     names = {"qualifier1": "Quarter-final", "qualifier2": "Semi-final"}

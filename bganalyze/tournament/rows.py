@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 from bganalyze.errors import InputError
 from bganalyze.names import name_key
@@ -45,7 +45,6 @@ _COUNTS = re.compile(
     rf"(?i){UNKNOWN}:.*(count|league|played|valid|confirmed|official|rated|ranked)"
 )
 _EXAMPLE = re.compile(r"(?i)^e\.g\b|\b(example|sample|beispiel|exemple|voorbeeld|ejemplo)\b")
-_POINT = re.compile("[1-9]")
 _NO = "no", "n", "false", "nein", "non", "nee"
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
 _LONGEST_NOTE = 120  # characters that a question quotes
@@ -67,9 +66,9 @@ class RowReader:
         self.questions: list[Question] = []
         self._listing, self._event, self._roster = listing, event, roster
         columns: dict[str, Counter[str]] = defaultdict(Counter)
-        for line in listing.lines:
-            for key, text in line.cells.items():
-                columns[key][text] += 1
+        filled = Counter(chain.from_iterable(line.cells.items() for line in listing.lines))
+        for (key, text), times in filled.items():
+            columns[key][text] = times
         self._free = {
             key: free_column(key, texts, len(listing.lines))
             for key, texts in columns.items()
@@ -82,6 +81,7 @@ class RowReader:
         scores = filter(None, map(SCORE.search, results))
         self._is_by_seat = any(int(score[1]) < int(score[2]) for score in scores)
         self._side = cache(self._side_in)
+        self._has_prs = any(key.startswith("pr") for key in columns)
         self._has_scores = any(
             islice((line for line in listing.lines if _is_scored(line.cells)), 1, 2)
         )
@@ -124,7 +124,8 @@ class RowReader:
         row.is_re_entry = is_re_entry or sides[0].is_re_entry or sides[1].is_re_entry
         if second:
             self._read_result(row, line, sides, free)
-            _read_prs(row, cells, listing.is_by_player)
+            if self._has_prs:
+                _read_prs(row, cells, listing.is_by_player)
         else:
             _read_bye(row, cells, sides[0].is_bye or sides[1].is_bye)
             self._remarks(row, line, [each for each in free if not side_in(each[1]).is_bye])
@@ -172,7 +173,7 @@ class RowReader:
         text = cells.get("score") or cells.get("result", "")
         when = _TIME_OR_DAY.search(text)
         denials = [key for key in self._free if cells.get(key, "").lower() in _NO]
-        is_unscored = self._has_scores and row.winner == RIGHT and not _is_scored(cells)
+        is_unscored = self._has_scores and row.winner == RIGHT and not any(row.score or ())
         if line is self._listing.lines[0] and any(map(_EXAMPLE.search, cells.values())):
             doubt = "this may only show how to fill in the sheet"
         elif when and (when["minutes"] or self._has_dashes) and not row.names_winner:
@@ -318,7 +319,7 @@ class RowReader:
 
 
 def _is_scored(cells: Mapping[str, str]) -> bool:
-    return any(_POINT.search(cells.get(key, "")) for key in (*_SCORE_COLUMNS, "score_winner"))
+    return any(re.search("[1-9]", cells.get(key, "")) for key in (*_SCORE_COLUMNS, "score_winner"))
 
 
 def _read_bye(row: Result, cells: Mapping[str, str], is_bye: bool) -> None:

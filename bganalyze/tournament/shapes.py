@@ -81,12 +81,14 @@ def _as_named(name: str, matches: Sequence[Result], rules: DrawRules) -> Shape |
 
 def _round_robin(matches: Sequence[Result], share: float) -> Shape | None:
     """Its fixtures will be listed, so the rematches of a casual league are no second leg."""
-    meetings = Counter(match.pair for match in matches if all(match.players))
     players = len(players_in(matches))
-    pairs, rematches = players * (players - 1) // 2, meetings.total() - len(meetings)
+    if players < 3 or len(matches) < share * (pairs := players * (players - 1) // 2):
+        return None
+    meetings = Counter(match.pair for match in matches if all(match.players))
+    rematches = meetings.total() - len(meetings)
     legs = 2 if rematches >= max(2, players // 2) else 1
     format = StageFormat.DOUBLE_ROUND_ROBIN if legs == 2 else StageFormat.ROUND_ROBIN
-    if players < 3 or not meetings or len(meetings) < share * pairs:
+    if not meetings or len(meetings) < share * pairs:
         return None
     if len(meetings) == pairs and set(meetings.values()) == {legs}:
         return Shape(format, f"each pair meets {'twice' if legs == 2 else 'once'}")

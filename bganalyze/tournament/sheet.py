@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from itertools import chain, filterfalse
+from itertools import chain, filterfalse, starmap
 from typing import NamedTuple
 
 from bganalyze.errors import InputError
@@ -438,7 +438,8 @@ def _stages_of_worksheets(listings: Sequence[Listing]) -> dict[str, str]:
     """A worksheet is a stage, unless it only goes on with the play of the one before it."""
     written: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for listing in listings:
-        written[listing.worksheet] |= {stage_and_round(*line[2:]) for line in listing.lines}
+        titles = {(line.headings, line.round) for line in listing.lines}
+        written[listing.worksheet].update(starmap(stage_and_round, titles))
     rounds = {tab: {round_key(name) for _, name in own} for tab, own in written.items()}
     finals = Counter(
         stage

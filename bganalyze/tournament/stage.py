@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, combinations
 
 from bganalyze.rules.cube import LEFT
@@ -62,17 +63,18 @@ class Stage:
     def results(self) -> list[Result]:
         return list(chain(*self.rounds))
 
-    @property
+    @cached_property
     def lengths(self) -> list[int]:
         """As the sheet, the logs or the event file give them, or else as the scores show."""
-        stated = {result.length for result in self.results if result.length}
-        tops = {each: max(each.score) for each in self.results if each.score and not stated}
+        if stated := {result.length for result in self.results if result.length}:
+            return sorted(stated)
+        tops = {each: max(each.score) for each in self.results if each.score}
         shown = set(usual_lengths(tops, round_keys(each.round for each in tops)).values())
         last = self.rounds[-1] if shown and self.draw else []
         # A loser who reached the usual length was in a longer match.
         longer = [each for each in tops if shown and min(each.score or ()) >= max(shown)]
         others = {tops[each] for each in (*last, *longer) if tops.get(each, 0) % 2}
-        return sorted(stated or (shown | others) - {1, 2})  # those count wins
+        return sorted((shown | others) - {1, 2})  # those count wins
 
 
 def score_stage(
@@ -161,9 +163,9 @@ def _contests(matches: Sequence[Result]) -> list[Result]:
 
 def _as_series(contests: Sequence[Result], best_of: int | None) -> list[Result]:
     """One match for each series. Unless it is stated, pairings must end at both 2-0 and 2-1."""
-    pairings = grouped(contests, lambda match: (match.key, match.pair)).values()
-    if best_of == 1 or len(pairings) == len(contests):
+    if best_of == 1 or len({(match.key, match.pair) for match in contests}) == len(contests):
         return []
+    pairings = grouped(contests, lambda match: (match.key, match.pair)).values()
     played = [own for own in pairings if all(match.expects_a_log for match in own)]
     ends = Counter((max(wins_in(own).values(), default=0), len(own)) for own in played)
     is_shown = ends[2, 2] and ends[2, 3] and ends[2, 2] + ends[2, 3] >= 0.75 * len(played)

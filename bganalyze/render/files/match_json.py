@@ -57,7 +57,7 @@ def json_stream(matches: Iterable[str]) -> Iterator[str]:
 
 
 def as_json(content: Mapping[str, Any]) -> str:
-    return json.dumps({"schema": SCHEMA, **content}, allow_nan=False) + "\n"
+    return json.dumps({"schema": SCHEMA, **content}, allow_nan=False, check_circular=False) + "\n"
 
 
 def json_pieces(content: Mapping[str, Any]) -> Iterator[str]:
