@@ -100,6 +100,9 @@ def outcome_of(stage: Stage) -> Iterator[str]:
         yield f"It is in progress{listed * bool(stage.fixtures)}, so its places may change."
         if stage.still_in:
             yield f"Still in: {_names(stage.still_in)}."
+    elif stage.may_go_on:
+        yield f"In first place: {_names(stage.winners)}."
+        yield "The sheet does not show whether more matches are to come."
     elif winners := stage.winners:
         yield f"{'Winner' if len(winners) == 1 else 'Level in first place'}: {_names(winners)}."
     else:

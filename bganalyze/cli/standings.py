@@ -151,7 +151,9 @@ def _ask(questions: Sequence[Question], sheet: str | None, event: str | None) ->
     """The answers stand on lines of their own, so that they can be copied."""
     for question in questions[:_QUESTIONS_SHOWN]:
         complain(f"{sheet}: {question.text}")
-        typer.echo("".join(f"    {safe(answer)}\n" for answer in question.answers), err=True)
+        typer.echo(
+            "".join(f"    {safe(answer)}\n" for answer in dict.fromkeys(question.answers)), err=True
+        )
     where = f"at the top of {event}" if event else "in an event file, and give that with --event"
     raise InputError(
         f"the sheet leaves {count_of(len(questions), 'question')} open. Mend it, or put the lines "

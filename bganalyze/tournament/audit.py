@@ -88,16 +88,19 @@ def audit(
     # Some sheets write every win as 1-0, whatever the length.
     scores = [row.score for row in rows or [] if row.score]
     are_marks = len(scores) > 1 and all(sorted(score) == [0, 1] for score in scores)
-    mark_series(rows or [], event.best_of)
     # A declared stage that no row names may yet be given its rows by the logs' folders.
     unnamed = unnamed_stage(rows or [], event)
     named = {stage_key(row.stage or unnamed) for row in rows or []}
     unnamed *= named.issuperset(map(stage_key, event.stages))
+    rounds = {row: logs[index].round for row, index in paired.items()}
+    lengths = {
+        row: event.length_in(row.stage or unnamed, row.round or rounds.get(row, ""))
+        for row in rows or []
+    }
+    mark_series(lengths, event.best_of)
     logged = {_report_of(row): row for row in paired if row.round and row.score}
     matches, unnumbered = [], [row for row in paired if not row.round]
-    for row in rows or []:
-        round_name = row.round or (logs[paired[row]].round if row in paired else "")
-        length = event.length_in(row.stage or unnamed, round_name)
+    for row, length in lengths.items():
         if row in paired:
             _compare(row, paired[row], logs[paired[row]], length, event, are_marks, found)
         elif logged and not row.key.is_final and (first := logged.get(_report_of(row))):

@@ -28,8 +28,9 @@ _FEWEST_FOR_A_HABIT = 3
 _MOST_ROUNDS = 100  # that are compared with each other
 
 
-def mark_series(rows: Sequence[Result], best_of: int | None) -> None:
+def mark_series(lengths: Mapping[Result, int | None], best_of: int | None) -> None:
     """Where the scores stop at 2-0 and 2-1, or at 3, they count the matches won in a series."""
+    rows = list(lengths)
     tops = [max(row.score) for row in rows if row.score]
     most = max(tops, default=0)
     are_won = all(row.names_winner for row in rows if row.score)
@@ -37,7 +38,9 @@ def mark_series(rows: Sequence[Result], best_of: int | None) -> None:
         _FEWEST_FOR_A_HABIT - are_won, len(tops) / 2
     )
     if best_of != 1 and (is_usual or best_of == 2 * most - 1):
-        for row in (row for row in rows if row.score and (row.length or best_of or 0) > most):
+        for row in (
+            row for row in rows if row.score and (row.length or lengths[row] or best_of or 0) > most
+        ):
             row.best_of = row.best_of or 2 * most - 1
 
 

@@ -80,7 +80,7 @@ class Event(Terms):
     """The game has no standard tie-break, so by default level players share a place."""
 
     name: str = ""
-    win_points: float = 1
+    win_points: float | None = None  # as the sheet says, or else 1
     bye_points: float | None = None  # in a Swiss or a league; as for a win unless given
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     pr_points: bool = False

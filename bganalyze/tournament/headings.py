@@ -53,7 +53,7 @@ _WINNER = (
 )
 _LOSER = (
     "(?:losers?|losing|beat(?:en)?|defeated|runnerup|verlierer|perdant|vaincu|verliezer|perdedor"
-    "|perdente|ta[bp]er|forlorare)"
+    "|vencido|derrotado|perdente|ta[bp]er|forlorare)"
 )
 _POINTS = "(?:points?|pts|pkt|punkte|punten|puntos|punti|pontos|po[ae]ng|punkty|puan)"
 

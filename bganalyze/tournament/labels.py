@@ -102,7 +102,7 @@ _SIDES = {
 }
 _PLAIN_FINAL = re.compile(rf"{_FINAL}\d?|f|championship")
 DECIDER = re.compile(
-    r"(?:tiebreak(?:er|s)?|tb|decider|stechen|(playoff|barrage))(?:match)?(?:\d|for(?:1st"
+    r"(?:tiebreak(?:er|s)?|tb|decider|stechen|sarspel|omspil|desempate|spareggio|(playoff|barrage))(?:match)?(?:\d|for(?:1st"
     r"|first)(?:place)?)?"
 )
 # These see the name as it was written.

@@ -39,7 +39,7 @@ _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
-_PAST_YEARS = re.compile(r"(?i)honou?rs|history|past ?winners")  # as a worksheet's name
+_LISTS_WINNERS = re.compile(r"(?i)honou?rs|history|past ?winners|prizes|payouts")  # as a worksheet
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _SEVERAL_SCORES = re.compile(r"(\d[-:]\d ?\()?(?P<scores>\d+[-:]\d+([,;/ ]+\d+[-:]\d+)+)\)?")
 _RANK_OF_A_DIVISION = re.compile(r"(?i)first|second|third|\d(st|nd|rd|th)|gold|bronze|upper|lower")
@@ -67,7 +67,7 @@ def find_listings(
             headings.name_the_owner(name, grid)
         tops += grid[: headings.ROWS_TO_FIND_THE_HEADER]
         page = _Page(name, headings.with_pairings_split(grid), explained, event.stages)
-        is_aside = (is_hidden or _PAST_YEARS.fullmatch(name)) and not event.worksheet
+        is_aside = (is_hidden or _LISTS_WINNERS.fullmatch(name)) and not event.worksheet
         found = [] if is_aside else list(page.listings())
         listings += found
         jottings += [*page.jottings(), *marks] if found or name else []
@@ -341,6 +341,7 @@ def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
         return all(re.match(r"[^\W\d]", name) for name in (one, another))
     has_score = "score1" in cells or "score" in cells or "result" in cells
     is_labelled = not has_score and any(map(_LABEL.fullmatch, (first_cell, one, another)))
+    is_labelled |= not has_score and one.partition(" ")[2].islower() and another.isdigit()
     return not is_labelled and not (one.lower() in NOTHING and another.lower() in NOTHING)
 
 

@@ -123,17 +123,22 @@ _IN_DOUBT = re.compile(
 _ADJOURNED = re.compile(
     r"(?<!was )\b(adjourned|unfinished|suspended|postponed(?! from)|in progress|not finished"
     r"|so far|ongoing|in play"
-    r"|still playing|underway|resumes|to be (?:continued|resumed|finished|played)"
+    r"|(?:still|yet) to play|still playing|underway|resumes"
+    r"|to be (?:continued|resumed|finished|played)"
     r"|not (?:yet )?started"
     r"|unterbrochen|vertagt|lauft noch|en cours|interrompu|aplazad[oa]|en juego|in corso"
     r"|sospes[oa]|uitgesteld|udsat|i gang)\b(?!.*\b(finished|resumed|completed|played)\b)"
     r"|^(live|playing|running|pending|open|offen|scheduled|upcoming|tbc|to play|not yet( played)?)$"
     r"|^p-p$"
 )
+WIN_POINTS = re.compile(
+    r"\b([1-9]|one|two|three) (?:points?|pts?) (?:for a|for each|per) (?:match )?w[io]n\b"
+)
 _PASSING_WORD = re.compile(
     r"\bnot? (a )?(forfeit|walk|default)\w*|\bno play\b|\bw/o (?!to |for |by )(?=[a-z])"
     r"|\bdefault (?=clock|time|set)|(?:(?<=started)|(?<=began)|(?<=finished)|(?<=arrived)) on time"
-    r"|^(not|if) (needed|necessary|required)$"
+    r"|^(not|if) (needed|necessary|required)$|\b(a bye counts|byes count) as (a win|wins)"
+    rf"|{WIN_POINTS.pattern}|\b(0|no|none)( points?)? for a (loss|defeat)"
 )
 _SMALL_TALK = re.compile(
     r"\b("
@@ -163,7 +168,7 @@ _SMALL_TALK = re.compile(
     r"|export\w*|generated|printed|direct(or|ed)|memorial|continued|snow|organi[sz]\w+|contact"
     r"|all matches|matches (are )?to"
     r"|top \w+ (are )?(promoted|qualify|advance)|relegat\w+|return match|(hin|ruck)spiel"
-    r"|read across|placings|losers (of|from)|point match\w*|points? for a win"
+    r"|read across|placings|losers (of|from)|point match\w*|^\d+ points$|progressive"
     r"|results|standings|rankings?|totals?|runner-up|[2-9](nd|rd|th)|paid|owes|fees?|prizes?"
     r"|aufgezeichnet|beendet|bezahlt|stand|tabelle|turnierleit\w+|terminee?|paye|classement"
     r"|betaald|betalt|færdig|stilling|pagado|finalizad[oa]|clasificacion"
@@ -178,6 +183,10 @@ _SERIOUS = re.compile(
     r"|only|too|engine|phone|ban\w*|won|wins|lost|loses|stop\w*|out|expired|count\w*"
     r"|backwards|for fun|to (be confirmed|finish|win)|at (the |lunch )+break|now|lucky loser"
     r"|nicht|kein\w*|falsch\w*|statt|fehler|fur @\d|pas|erreur|niet|geen|fout|ikke|fejl|sin|non)\b"
+)
+_OF_PLAY = re.compile(
+    r"\d ?[-:] ?\d|final|\b(match|game|result|score|round|week|point|win|lose|loss|beat|bye|row|tie"
+    r"|line|above|below|last|semi|play|place|champion|he\b|she\b|his|her\b|stand|rul|str[iu]ck)"
 )
 _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|el|de|kl)\b")
 _PLAIN_WORD = re.compile(
@@ -272,6 +281,13 @@ def _is_small_talk(clause: str) -> bool:
         return bool(words) or not SCORE.search(clause)
     when = _LITTLE_WORD.sub("", clause)
     return names_a_time(when) or round_key(when).is_understood
+
+
+def is_off_topic(text: str) -> bool:
+    """An English sentence that has none of the words with which one speaks of play."""
+    plain = unaccented(text)
+    is_english = re.search(r"\b(the|by|and|with|each|your|our)\b", plain)
+    return bool(is_english) and not (_OF_PLAY.search(plain) or _SERIOUS.search(plain))
 
 
 def tells_of_one(note: str) -> bool:

@@ -105,10 +105,11 @@ def rank(
             if name:
                 standing = table.get(name) or table.setdefault(name, Standing(name))
                 _credit(standing, result, seat, ratings, event)
-    for_a_bye = event.win_points if event.bye_points is None else event.bye_points
+    for_a_win = event.win_points or 1
+    for_a_bye = for_a_win if event.bye_points is None else event.bye_points
     for each in table.values():
         extra = each.pr_points + event.extra_points.get(each.player, 0)
-        each.points = round(each.wins * event.win_points + each.byes * for_a_bye + extra, 6)
+        each.points = round(each.wins * for_a_win + each.byes * for_a_bye + extra, 6)
     groups = [sorted(table.values(), key=lambda standing: standing.player.casefold())]
     groups = _split(groups, {name: -is_out for name, is_out in event.disqualified.items()})
     if places is None:

@@ -44,7 +44,10 @@ _TIME_OR_DAY = re.compile(r"\b(1\d|2\d|3[01])(?P<minutes>:(00|30|45)\b)|\b(1[2-9
 _COUNTS = re.compile(
     rf"(?i){UNKNOWN}:.*(count|league|played|valid|confirmed|official|rated|ranked)"
 )
-_EXAMPLE = re.compile(r"(?i)^e\.g\b|\b(example|sample|beispiel|exemple|voorbeeld|ejemplo)\b")
+_EXAMPLE = re.compile(
+    r"(?i)^e\.g\b|\b(example|sample|beispiel|exemple|voorbeeld|ejemplo)\b(?!\.\w)"
+)
+_SHARED = re.compile("split|shar|chop")
 _NO = "no", "n", "false", "nein", "non", "nee"
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
 _LONGEST_NOTE = 120  # characters that a question quotes
@@ -216,6 +219,11 @@ class RowReader:
                 if is_unknown and column.kind == "note" and len(column.heading) > 1:
                     chat = setting(("columns", column.heading), "chat", "it holds no rulings")
                     question.answers.append(chat)
+                if row.key.is_final and _SHARED.search(note):
+                    places = "stages", row.stage or "Main", "places"
+                    question.answers.extend(
+                        setting((*places, n), 1, "as well") for n in row.players
+                    )
                 named = [seat for seat in SEATS if f"@{seat}" in note or not is_unknown]
                 self.questions.append(question._replace(seats=named))
         return remarks

@@ -16,6 +16,7 @@ from bganalyze.tournament import checks, divide
 from bganalyze.tournament.audit import audit, check_logs
 from bganalyze.tournament.event import Event, FibsRating
 from bganalyze.tournament.findings import Code, Discrepancy, Findings, Question
+from bganalyze.tournament.jottings import about_jottings
 from bganalyze.tournament.labels import Role, is_lesser, role_of, stage_key
 from bganalyze.tournament.nicknames import Nickname, find_nicknames
 from bganalyze.tournament.order import DrawRules
@@ -24,7 +25,7 @@ from bganalyze.tournament.questions import check_stage
 from bganalyze.tournament.ranking import RatingsByLog, Standing, fibs_ratings, prs_of
 from bganalyze.tournament.results import Result, players_in, wins_in
 from bganalyze.tournament.roster import Roster
-from bganalyze.tournament.sheet import ResultsSheet, about_jottings, read_sheet
+from bganalyze.tournament.sheet import ResultsSheet, read_sheet
 from bganalyze.tournament.slips import check_names
 from bganalyze.tournament.stage import Stage, score_stage
 from bganalyze.words import count_of, excerpt
@@ -88,6 +89,8 @@ def score_event(
     sheet = _read_sheet(source, event, roster, logs, encoding) if source else None
     rows = sheet.rows if sheet else []
     event = _under_settled_names(event if summaries else replace(event, expect_logs=False), roster)
+    if sheet and sheet.win_points and event.win_points is None:
+        event = replace(event, win_points=sheet.win_points)
     divide.join_the_brackets(rows)
     divide.assign_declared(rows, event, roster)
     listed = {row.pair for row in rows} if copies else set()
@@ -103,6 +106,10 @@ def score_event(
     stages = in_playing_order(stages, main, event)
     for stage in [main] if main else stages:
         stage.is_finished &= bool(stage.draw or not (sheet and sheet.has_rounds_to_come))
+    # Divisions keep pace with each other.
+    if not all(stage.is_finished for stage in ([main] if main else stages)):
+        for stage in (stage for stage in stages if not (main and stage.players & main.players)):
+            stage.is_finished &= not stage.may_go_on
     scored = ScoredEvent(event, stages, main, ratings, *overall(stages, main, event, ratings))
     scored.nicknames, scored.near_misses = nicknames, check_names(stages, event, found)
     scored.discrepancies = [*found.discrepancies, *map(_unknown_name, nicknames)]
@@ -221,7 +228,8 @@ def _questions(
     yield from asked
     if sheet.doubtful_date and (event.fibs or (found and any(stage.doubts for stage in stages))):
         yield sheet.doubtful_date
-    yield from about_jottings(sheet, event, {name for stage in stages for name in stage.winners})
+    winners = {name for stage in stages for name in stage.winners}
+    yield from about_jottings(sheet.jottings, sheet.rows, event, winners)
     yield from () if asked else found
 
 

@@ -125,6 +125,7 @@ def _knockout(name: str, matches: Sequence[Result], terms: Terms, rules: DrawRul
         has_weekly_rematches = matches[0].is_weekly and len(matches) > pairings
         fits = not has_weekly_rematches and (is_expected or _looks_like_a_draw(draw, matches))
         reason = "nobody plays on after a loss"
+        reason += " without a re-entry" * any(match.is_re_entry for match in matches)
     return Shape(StageFormat.KNOCKOUT, reason, draw, 1) if fits else None
 
 
@@ -157,6 +158,8 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
     draw = eliminate(matches, rules) if rules.is_double else None
     is_double = draw is not None and keeps_brackets_apart(draw.rounds)
     draw = draw if is_double else eliminate(matches, rules._replace(is_swiss=True))
+    if draw and any(_is_out_before(bye, draw) for bye in rules.bye_rows):
+        return None
     if draw:
         is_at_its_end = draw.is_over or (is_double and rules.second_final)
         fits = not draw.comebacks and (
@@ -171,6 +174,12 @@ def _several_lives(matches: Sequence[Result], rules: DrawRules) -> Shape | None:
         return None
     format = StageFormat.DOUBLE_KNOCKOUT if is_double else StageFormat.SWISS
     return Shape(format, f"players stop after {lives} losses", draw, lives) if fits else None
+
+
+def _is_out_before(bye: Result, draw: Draw) -> bool:
+    level = draw.out_in.get(name := bye.players[0])
+    has_lost = level is not None and name not in draw.withdrawn
+    return has_lost and bye.key.is_understood and draw.rounds[level or 0][0].key < bye.key
 
 
 def _is_under_way(draw: Draw, is_double: bool) -> bool:

@@ -14,50 +14,34 @@ from bganalyze.names import name_key
 from bganalyze.rules.cube import LEFT, RIGHT
 from bganalyze.tournament.checks import claim_of
 from bganalyze.tournament.event import Event
-from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
+from bganalyze.tournament.findings import Question, Ruling, rule_on, setting
 from bganalyze.tournament.grids import Jotting, Kind, Line, Listing
-from bganalyze.tournament.headings import ADJUSTMENT
+from bganalyze.tournament.jottings import goes_on, promises_more, win_points_in
 from bganalyze.tournament.labels import (
     Naming,
     names_a_stage,
     names_a_time,
     round_key,
     stage_and_round,
-    unaccented,
 )
 from bganalyze.tournament.layouts import find_listings
 from bganalyze.tournament.notes import (
     BEST_OF,
     NOTHING,
-    SCORE,
-    Says,
-    remark_in,
     remembered,
     side_in,
-    tells_of_one,
 )
-from bganalyze.tournament.results import Result, grouped, players_in, row_place
+from bganalyze.tournament.results import Result, players_in, row_place
 from bganalyze.tournament.roster import Roster
 from bganalyze.tournament.rows import RowReader
 from bganalyze.words import excerpt
 
 _SHOWN = 10
+_VOID = {"void", "Void", "VOID"}
 _NAME_COLUMNS = "player1", "player2", "winner", "loser"
 _NUMBERED_NAME = re.compile(r"(\D+?) ?[(\[]#?\d{1,4}(?:[.,]5|-\d\d?)?[)\]]|[(\[]\d\d?[)\]] ?(\D+)")
 _FEWEST_NUMBERED, _FEWEST_TALLIES = 4, 3
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30)
-_CROWN = re.compile(
-    r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
-)
-_PR_POINTS = re.compile(
-    r"(?i)\bpr points?\b|\b(point|pt)s? for (the )?(lower|lowest|better|best )? ?pr\b"
-)
-_RESULTS = re.compile("WS+S|WWS|WSW|WNNW")  # the shapes of a row of results
-# A worksheet of this name may speak of players, and set two side by side, and hold no results.
-_NO_RESULTS = re.compile(
-    r"(?i)(player|entr|seed|prize|bracket|draw|group|standing|teilnehmer|spieler|setzliste"
-    r"|payout|contact|member|preis|honou?r|past ?winner|history)\w*"
-)
 
 
 class ResultsSheet(NamedTuple):
@@ -67,6 +51,7 @@ class ResultsSheet(NamedTuple):
     notes: list[str]  # they quote rows that are no matches, which may be private
     jottings: list[Jotting]  # that the event file has not ruled on
     has_rounds_to_come: bool  # with no players yet
+    win_points: int | None
     called_off: list[Result]  # the void rows that have no result
 
 
@@ -117,7 +102,20 @@ def read_sheet(
     notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
-    return ResultsSheet(rows, questions, days.doubt, notes, jottings, has_more, rulings.called_off)
+    has_more |= promises_more(jottings, rows)
+    win_points = win_points_in(jottings) or _league_points(listings)
+    return ResultsSheet(
+        rows, questions, days.doubt, notes, jottings, has_more, win_points, rulings.called_off
+    )
+
+
+def _league_points(listings: Sequence[Listing]) -> int | None:
+    """Those for a win, if each player has a column of them beside the scores."""
+    lines = [
+        line.cells for listing in listings for line in listing.lines if "points1" in line.cells
+    ]
+    given = {cells.get(key, "0") for cells in lines for key in ("points1", "points2")}
+    return next((points for points in (2, 3) if given == {"0", str(points)}), None)
 
 
 def _is_a_season(worksheet: str) -> bool:
@@ -175,17 +173,18 @@ class _Rulings:
 
     def lets_count(self, row: Result, line: Line) -> bool:
         """Applies any ruling on the row. It may have the players in either order, or unaliased."""
-        result = line.cells.get("score") or line.cells.get("result", "")
-        if not self._labels and result.lower() != Ruling.VOID:
+        marked = [key for key, text in line.cells.items() if text in _VOID]
+        is_void = any(key.startswith(("score", "result", "note", "winner")) for key in marked)
+        if not (self._labels or is_void):
             return True
         written = tuple(side_in(line.cells.get(key, "")).name for key in _NAME_COLUMNS[:2])
         orders = row.players, row.players[::-1], written, written[::-1]
         keys = [name_key(f"{row.place}: {' v '.join(filter(None, each))}") for each in orders]
-        if not (key := next(filter(self._labels.get, keys), "")) and result.lower() != Ruling.VOID:
+        if not (key := next(filter(self._labels.get, keys), "")) and not is_void:
             return True
         self._unused.pop(key, None)
         self._places.add(row.place)
-        ruling = self._rulings[self._labels[key]] if key else result
+        ruling = self._rulings[self._labels[key]] if key else Ruling.VOID
         players = [self._roster.key(name) for name in row.players]
         word = ruling.lower()
         if word in (Ruling.UNFINISHED, Ruling.DOUBLE_FORFEIT):
@@ -211,116 +210,11 @@ class _Rulings:
         left, void = [], None
         for each in jottings:
             # One ruling settles a whole worksheet, or a run of rows, that holds no results.
-            if (void and _goes_on(void, each)) or self._rulings.get(each.place) == Ruling.VOID:
+            if (void and goes_on(void, each)) or self._rulings.get(each.place) == Ruling.VOID:
                 void = each
             elif name_key(each.place) not in ruled:
                 left.append(each)
         return left
-
-
-def _goes_on(earlier: Jotting, later: Jotting) -> bool:
-    is_next = later.number == earlier.number + 1 and len(later.cells) > 1
-    is_unread = bool(later.worksheet) and later.kind is Kind.ASIDE
-    is_alike = (later.worksheet, later.kind) == (earlier.worksheet, earlier.kind)
-    return is_alike and (is_next or is_unread)
-
-
-def about_jottings(sheet: ResultsSheet, event: Event, winners: set[str]) -> Iterator[Question]:
-    """One question for each piece of text that no row holds, unless it is known to be harmless."""
-    if not sheet.jottings:
-        return
-    matches, players = grouped(sheet.rows, lambda row: row.place), players_in(sheet.rows)
-    keys = set(map(name_key, players))
-    words = {
-        word: name for name in (*players, *event.disqualified) for word in re.findall(r"\w+", name)
-    }
-    words |= {word.upper(): name for word, name in words.items()}
-    asked: Jotting | None = None
-    for jotting in sheet.jottings:
-        rows, place = matches.get(jotting.place, []), jotting.place
-        named = [words[word] for word in re.findall(r"\w+", jotting.text) if word in words]
-        is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
-        is_a_pair &= not _NO_RESULTS.fullmatch(jotting.worksheet)
-        is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
-        if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
-            if not (asked and _goes_on(asked, jotting)):
-                doubt = "this may be a match; if so, head its columns as those of the others"
-                answer = rule_on(place, Ruling.VOID, "it has no results")
-                yield Question(f"{place}: {doubt}", [answer])
-            asked = jotting
-            continue
-        if _PR_POINTS.search(jotting.text) and not (event.pr_points or named):
-            answers = [
-                setting(["pr_points"], True),
-                rule_on(place, Ruling.AS_WRITTEN, "it does not"),
-            ]
-            yield Question(f"{place}: this may give a point for the lower PR", answers)
-            continue
-        is_settled = named and event.disqualified.keys() >= set(named)
-        crowns = jotting.kind is not Kind.BOLD and _CROWN.match(jotting.text)
-        is_true = crowns and winners.intersection(named[:1])
-        if is_settled or is_true:
-            continue
-        if not (crowns and named) and _is_harmless(jotting, rows, words, keys):
-            continue
-        answers = [rule_on(place, Ruling.AS_WRITTEN, "it changes nothing")]
-        answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
-        if named and ADJUSTMENT.search(jotting.text):
-            answers.append(to_fill(("extra_points", named[0]), "as well"))
-        if named:
-            answers.append(setting(("disqualified", named[0]), True, "and placed last"))
-            own = [row for row in sheet.rows if named[0] in row.players and not rows]
-            answers += (rule_on(row.label, Ruling.VOID, "as well") for row in own[:_SHOWN])
-            last = ((row.label, name) for row in own[-1:] for name in row.pair - {named[0], ""})
-            answers += (rule_on(label, opponent, "as well") for label, opponent in last)
-        elif re.search(r"(?i)\bties?\b|tie-?break", jotting.text):
-            answers.append(to_fill(["tie_breaks"], "as well, to apply them"))
-        elif not rows and len(jotting.text.split()) <= 4:
-            stage = "stages", jotting.text.rstrip(":"), "main"
-            answers.append(setting(stage, False, "it is the title of a stage"))
-        doubt = f"the {jotting.kind.value} {excerpt(jotting.text)} may change a result"
-        yield Question(f"{place}: {doubt}; if it does, mend that match's row", answers)
-
-
-def _shape(cell: str) -> str:
-    """S for a score, N for a small number, and W for words."""
-    if SCORE.fullmatch(cell):
-        return "S"
-    return "N" if re.fullmatch(r"\d\d?", cell) else "W" * any(map(str.isalpha, cell))
-
-
-def _is_harmless(
-    jotting: Jotting, rows: Sequence[Result], words: Collection[str], players: set[str]
-) -> bool:
-    """`rows` are the matches in its row, `words` those of all names, and `players` their keys."""
-    if jotting.kind is Kind.STRUCK:  # a loser's name may be crossed off
-        return not rows or {name for row in rows for name in row.losers} >= set(jotting.cells)
-    if jotting.kind is Kind.BOLD:  # it marks a winner, or else a whole row
-        is_a_match = len(rows) == 1 and not rows[0].is_in_crosstable
-        return not is_a_match or jotting.cells != [*rows[0].losers]
-    if rows and jotting.kind is Kind.TEXT and SCORE.fullmatch(jotting.cells[0]):
-        return False  # it is more of that row's result, and not a table beside it
-    texts = [cell for cell in jotting.cells if name_key(cell) not in players]
-    is_beside_a_name = len(texts) < len(jotting.cells)
-    wordy = [text for text in texts if any(map(str.isalpha, text))]
-    is_among_results = jotting.kind is Kind.TEXT or bool(rows)
-    for text in texts:
-        note = unaccented(re.sub(r"\w+", lambda word: "@0" if word[0] in words else word[0], text))
-        note = re.sub(r"@0(?:\W@0)+", "@0", note)
-        has_a_name = "@0" in note or is_beside_a_name
-        if text.lower() in NOTHING or not (remark := remark_in(note)):
-            continue
-        if remark.says is Says.UNKNOWN:
-            # A word or two among other cells belong to some other table.
-            is_a_note = len(text.split()) > 2 or (len(wordy) <= 1 and not is_beside_a_name)
-            is_serious = is_among_results and is_a_note and "=" not in text
-            is_serious |= tells_of_one(note) and not _NO_RESULTS.fullmatch(jotting.worksheet)
-        else:
-            is_a_key = "=" in text and remark.says is not Says.IN_DOUBT  # such as "w/o = walkover"
-            is_serious = has_a_name or (is_among_results and not is_a_key)
-        if is_serious and (rows or remark.says is not Says.ADJOURNED):
-            return False
-    return True
 
 
 def _claim(row: Result) -> Hashable:

@@ -49,6 +49,13 @@ class Stage:
         return self.leaders if self.is_finished else []
 
     @property
+    def may_go_on(self) -> bool:
+        """It lists nothing to play, but its assumed format has no end that a sheet could show."""
+        is_open = self.format is StageFormat.LEAGUE or sum(not s.losses for s in self.standings) > 1
+        is_a_table = self.reason and not (self.lives or self.format.legs)
+        return bool(is_a_table and is_open and any(match.row for match in self.results))
+
+    @property
     def still_in(self) -> list[str]:
         return [each.player for each in self.standings if each.status == STILL_IN]
 
@@ -128,10 +135,6 @@ def score_stage(
             each.rated, each.written_prs = every[each.player].rated, every[each.player].written_prs
     stage.rounds = _rounds(results, draw)
     stage.is_finished = _is_finished(stage)
-    if stage.is_finished and not (shape.lives or format.legs):
-        stage.assumptions.append(
-            "It was taken as finished, as no match is listed as still to play."
-        )
     if draw:
         stage.brackets = list(brackets_of(draw, matches)) if format.is_knockout else []
         winners = set(stage.winners if terms.places else ())

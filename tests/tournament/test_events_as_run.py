@@ -5,6 +5,7 @@
 import pytest
 
 from bganalyze.app.event_settings import first_event_file, read_event
+from bganalyze.app.standings import outcome_of
 from bganalyze.tournament.event import StageFormat
 from tests.tournament.events import (
     answered,
@@ -421,3 +422,56 @@ def test_finalists_may_share_the_title():
     shared = read_event(b"stages.Main.places = { Ann = 1, Bob = 1 }")
     event = scored([], sheet(*SEMIS, "Final,Ann,Bob,"), **vars(shared))
     assert (event.main.winners, event.main.still_in) == (["Ann", "Bob"], [])
+
+
+@pytest.mark.parametrize(
+    ("title", "is_finished"),
+    [("After round 2 of 5", False), ("A 4-round Swiss", False), ("Results so far", False), ("A 2-round Swiss", True), ("Spring 26 round robin", True)],
+)  # fmt: skip
+def test_a_title_may_say_that_more_rounds_are_to_come(title, is_finished):
+    event = scored([], f"{title}\n{sheet(*LEAGUE[:4])}", format=StageFormat.SWISS)
+    assert event.main.is_finished == is_finished
+
+
+def test_a_league_whose_end_is_not_shown_has_a_first_place_and_no_winner():
+    rows = sheet("1,Ann,Bob", "1,Cy,Di", "2,Ann,Ed", "2,Bob,Cy", columns="Week")
+    assert next(outcome_of(scored([], rows).main)) == "In first place: Ann."
+    assert next(outcome_of(scored([], rows, format=StageFormat.LEAGUE).main)) == "Winner: Ann."
+    divisions = staged(
+        ("Premier", LEAGUE[:5]), ("Division 2", [*SECOND[:4], "3,Ivy,Max", "4,Ivy,Lou"])
+    )
+    assert not any(stage.is_finished for stage in scored([], divisions).stages)
+
+
+def test_a_bye_after_two_losses_shows_that_they_put_nobody_out():
+    first = "1,A,B", "1,D,C", "1,E,F", "1,G,H", "2,D,A", "2,E,G", "2,B,C", "2,F,H"
+    event = scored([], sheet(*first, "3,D,E", "3,A,F", "3,B,G", "3,C,bye,"))
+    assert (ranks(event), event.main.winners) == ("D1 A2 B2 E2 C5 F5 G5 H8", ["D"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "event", "points"),
+    [
+        (f"Two points for a win\n{sheet(*LEAGUE)}", {}, 6),
+        (f"{sheet(*LEAGUE)}\n3 points for a win; 0 for a loss", {}, 9),
+        (f"2 points for a win\n{sheet(*LEAGUE)}", {"win_points": 1}, 3),
+        (lines("Home,Away,Score,Home Pts,Away Pts | A,B,5-1,2,0 | C,A,1-5,0,2 | B,C,5-1,2,0"), {}, 4),
+    ],
+)  # fmt: skip
+def test_the_sheet_may_say_what_a_win_earns(rows, event, points):
+    assert scored([], rows, **event).standings[0].points == points
+
+
+def test_series_scores_are_no_short_matches_where_the_event_file_gives_the_length():
+    rows = sheet("SF,Ann,Di,2-0", "SF,Bob,Cy,2-1", "Final,Ann,Bob,2-1")
+    assert ranks(scored([], rows, length=5)) == ANN
+
+
+def test_a_worksheet_of_prizes_holds_no_matches():
+    book = tabs(Main=sheet(*CUP), Prizes="Event,Winner,Runner-up\nMain,Ann,Bob\nRaffle,Cy,Ed")
+    assert ranks(scored([], book)) == ANN
+
+
+def test_the_advice_on_a_split_final_lets_both_win():
+    rows = sheet(*SEMIS, "Final,Ann,Bob,,not played - prize split")
+    assert answered(rows, "as written", "places.Ann", "places.Bob").main.winners == ["Ann", "Bob"]

@@ -103,6 +103,10 @@ ASKED = {
     "a final that was not played": (sheet(*SEMIS, "Final,Ann,Bob,,prize split; not played"), "as written"),
     "a label in unknown words": (f"{CUP}\nTuomari,Pekka", "no match"),
     "a forfeit by the home player, who has the score": (sheet(*SEMIS, "Final,Ann,Bob,5-0,home forfeits"), "Bob won"),
+    "a sentence on a match, with no name": (f"{CUP}\n\nThe last result was struck off by the committee", "nothing"),
+    "praise for a loser": (f"{CUP}\n\nCongratulations to Bob on the title", "nothing"),
+    "a credit that names a player": (f"{CUP}\n\nHylätty: Ann", "nothing"),
+    "points for a loss": (f"2 points for a win, 1 for a loss\n{sheet(*LEAGUE)}", "as written"),
     "a play-off for all": (sheet(*LEAGUE[:4], "Playoff,Bob,Cy", "Playoff,Di,Ann"), "as the others"),
 }  # fmt: skip
 
@@ -288,3 +292,15 @@ def test_a_ruling_finds_its_row_whichever_way_round_the_log_has_the_players():
     rows, logs = sheet("1,A,B", "1,B,A"), [log("A", "2-5", "B", length=5)]
     terms = read_event(b'rulings."row 3: A v B" = "void"')
     assert len(scored(logs, rows, **vars(terms)).results) == 1
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        *("Trophy presented by the Lord Mayor", "Arbitre : M. Perrin", "Raised for the hospice:,£240"),
+        *("Congratulations to Ann on her second title", "Ann keeps the mug until summer"),
+        *("A bye counts as a win", "Eindstand\nPlaats,Naam\n1,Ann", ",Matches played,3"),
+    ],
+)  # fmt: skip
+def test_a_footer_that_cannot_change_a_result_is_not_asked_about(footer):
+    assert ranks(scored([], f"{CUP}\n\n{footer}")) == ANN
