@@ -8,29 +8,31 @@ from bganalyze.names import name_key
 from bganalyze.tournament.event import Event
 from bganalyze.tournament.findings import Question, Ruling, ask_about, rule_on, setting, to_fill
 from bganalyze.tournament.grids import Jotting, Kind
-from bganalyze.tournament.headings import ADJUSTMENT
-from bganalyze.tournament.labels import unaccented
+from bganalyze.tournament.labels import round_key, unaccented
 from bganalyze.tournament.notes import (
+    LONGEST_NOTE,
     NOTHING,
     SCORE,
     WIN_POINTS,
     Says,
-    is_off_topic,
     remark_in,
     tells_of_one,
 )
 from bganalyze.tournament.results import Result, grouped, players_in
+from bganalyze.tournament.stage import Stage
+from bganalyze.tournament.topics import Topic, topic_of
 from bganalyze.words import excerpt
 
 _SHOWN = 10
 _IN_WORDS = {"one": 1, "two": 2, "three": 3}
 _PRAISE = re.compile(r"(?i)congrat|well done|\b(keeps|retains|lifts|(moves|goes) up|promoted)\b")
+_REQUEST = re.compile(r"(?i:\b(e-?mail|text|send|pay|ring|contact))\b( [a-z£$€\d]+){0,3} [A-Z]")
 _CREDIT = re.compile(r"[^:]+:(,? ([A-Z]\S*|[£$€] ?\d+))+")  # such as "Arbitre : M. Perrin"
 _OF_ROUNDS = re.compile(
     r"(?i)\b(?:round|week) (\d+) of (\d+)\b|\b(\d\d?)(?:-round| rounds)\b(?!.robin)"
 )
+_A_ROUND = re.compile(r"(?i)\b(?:(?:round|week) \d+|(?:semi|quarter)?-?final)")
 _SO_FAR = re.compile(r"(?i)\b(still to play|yet to play|so far|interim|in progress)\b")
-_LOSS_POINTS = re.compile(r"(?i)\b([1-9]|one)( points?| pts?)? (for a|for each|per) (loss|defeat)")
 _CROWN = re.compile(
     r"(?i)\W*(\w+ )?(winners?|champion|\w*sieger|vainqueur|winnaar|vinder|ganador|campe[oó]n|1st)\b"
 )
@@ -68,76 +70,110 @@ def goes_on(earlier: Jotting, later: Jotting) -> bool:
 
 
 def about_jottings(
-    jottings: Sequence[Jotting], results: Sequence[Result], event: Event, winners: set[str]
+    jottings: Sequence[Jotting], results: Sequence[Result], event: Event, stages: Sequence[Stage]
 ) -> Iterator[Question]:
     """One question for each piece of text that no row holds, unless it is known to be harmless."""
-    if not jottings:
+    if not (jottings and stages):
         return
     matches, players = grouped(results, lambda row: row.place), players_in(results)
-    keys = set(map(name_key, players))
+    keys, winners = set(map(name_key, players)), {n for stage in stages for n in stage.winners}
     words = {
         word: name for name in (*players, *event.disqualified) for word in re.findall(r"\w+", name)
     }
     words |= {word.upper(): name for word, name in words.items()}
-    asked: Jotting | None = None
+    live = {Topic.RESULTS, *[Topic.MORE_PLAY] * bool(winners), *[Topic.TIES] * _has_ties(stages)}
     # One word over a table is its title.
-    tables = (a for a, b in pairwise(jottings) if b.cells[1:] and 0 < b.number - a.number <= 3)
-    titles = {each.place for each in tables if each.text.isalpha() and each.text not in words}
+    tops = (a for a, b in pairwise(jottings) if b.cells[1:] and 0 < b.number - a.number <= 3)
+    titles = {each.place for each in tops if each.text.isalpha() and each.text not in words}
+    asked: Jotting | None = None
     for jotting in jottings:
         rows, place = matches.get(jotting.place, []), jotting.place
-        named = [words[word] for word in re.findall(r"\w+", jotting.text) if word in words]
-        is_a_pair = len(keys.intersection(map(name_key, jotting.cells))) == 2
-        is_a_pair &= not _NO_RESULTS.fullmatch(jotting.worksheet)
-        is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
-        if is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE):
+        named = [*{words[w]: None for w in re.findall(r"\w+", jotting.text) if w in words}]
+        if _may_be_a_match(jotting, keys):
             if not (asked and goes_on(asked, jotting)):
                 doubt = "this may be a match; if so, head its columns as those of the others"
                 answer = rule_on(place, Ruling.VOID, "it has no results")
                 yield Question(f"{place}: {doubt}", [answer])
             asked = jotting
-            continue
-        if _PR_POINTS.search(jotting.text) and not (event.pr_points or named):
-            answers = [
-                setting(["pr_points"], True),
-                rule_on(place, Ruling.AS_WRITTEN, "it does not"),
-            ]
-            yield Question(f"{place}: this may give a point for the lower PR", answers)
-            continue
-        if _LOSS_POINTS.search(jotting.text):
-            extra = to_fill(("extra_points", players[0]), "and so on, as well")
-            yield Question(
-                f"{place}: a loss may earn points", [rule_on(place, Ruling.AS_WRITTEN), extra]
-            )
-            continue
-        is_settled = named and event.disqualified.keys() >= set(named)
-        crowns = jotting.kind is not Kind.BOLD and _CROWN.match(jotting.text)
-        remark = remark_in(unaccented(jotting.text))
-        is_mild = not rows and (remark is None or remark.says is Says.UNKNOWN)
-        is_true = winners.intersection(named[:1]) and (
-            crowns or (is_mild and _PRAISE.search(jotting.text))
-        )
-        is_aside = place in titles or _CREDIT.fullmatch(jotting.text) or is_off_topic(jotting.text)
-        if is_settled or is_true or (is_mild and is_aside and not named):
-            continue
-        if not (crowns and named) and _is_harmless(jotting, rows, words, keys):
-            continue
-        answers = [rule_on(place, Ruling.AS_WRITTEN, "it changes nothing")]
-        answers += (line for row in rows for line in ask_about(row, "", Ruling.VOID).answers)
-        if named and ADJUSTMENT.search(jotting.text):
-            answers.append(to_fill(("extra_points", named[0]), "as well"))
-        if named:
-            answers.append(setting(("disqualified", named[0]), True, "and placed last"))
-            own = [row for row in results if named[0] in row.players and not rows]
-            answers += (rule_on(row.label, Ruling.VOID, "as well") for row in own[:_SHOWN])
-            last = ((row.label, name) for row in own[-1:] for name in row.pair - {named[0], ""})
-            answers += (rule_on(label, opponent, "as well") for label, opponent in last)
-        elif re.search(r"(?i)\bties?\b|tie-?break", jotting.text):
-            answers.append(to_fill(["tie_breaks"], "as well, to apply them"))
-        elif not rows and len(jotting.text.split()) <= 4:
-            stage = "stages", jotting.text.rstrip(":"), "main"
-            answers.append(setting(stage, False, "it is the title of a stage"))
-        doubt = f"the {jotting.kind.value} {excerpt(jotting.text)} may change a result"
-        yield Question(f"{place}: {doubt}; if it does, mend that match's row", answers)
+        elif _PR_POINTS.search(jotting.text) and not (event.pr_points or named):
+            answers = setting(["pr_points"], True), rule_on(place, Ruling.AS_WRITTEN, "it does not")
+            yield Question(f"{place}: this may give a point for the lower PR", list(answers))
+        elif place not in titles and not (named and event.disqualified.keys() >= set(named)):
+            matters = _matters(jotting, named, winners, live, bool(rows))
+            if matters or (matters is None and not _is_harmless(jotting, rows, words, keys)):
+                text = f"the {jotting.kind.value} {excerpt(jotting.text, LONGEST_NOTE)}"
+                how = "The first line below closes this, and the others may carry it out"
+                yield Question(
+                    f"{place}: {text} may change a result. {how}",
+                    list(_ways_to_follow(jotting, rows, named, stages)),
+                )
+
+
+def _has_ties(stages: Sequence[Stage]) -> bool:
+    tables = (stage.standings for stage in stages if not (stage.lives or stage.terms.tie_breaks))
+    return any(len({each.rank for each in table}) < len(table) for table in tables)
+
+
+def _may_be_a_match(jotting: Jotting, players: set[str]) -> bool:
+    is_a_pair = len(players.intersection(map(name_key, jotting.cells))) == 2
+    is_a_pair &= not _NO_RESULTS.fullmatch(jotting.worksheet)
+    is_a_pair |= bool(_RESULTS.search("".join(map(_shape, jotting.cells))))
+    return is_a_pair and jotting.kind in (Kind.TEXT, Kind.ASIDE)
+
+
+def _matters(
+    note: Jotting, named: Sequence[str], winners: set[str], live: set[Topic], is_on_a_match: bool
+) -> bool | None:
+    """By what it is about, or None if that does not tell. `live` topics could change this event."""
+    text, remark = note.text, remark_in(unaccented(note.text))
+    is_mild = not is_on_a_match and (remark is None or remark.says is Says.UNKNOWN)
+    crowns = named and note.kind is not Kind.BOLD and _CROWN.match(text)
+    if winners.intersection(named[:1]) and (crowns or (is_mild and _PRAISE.search(text))):
+        return False
+    # The cells of some other table are no sentences.
+    cells = [cell for cell in note.cells if len(note.cells) == 1 or len(cell.split()) > 3]
+    topics = {topic_of(each) for cell in cells for each in re.split(r"[.!;] (?=[A-Z])", cell)}
+    if crowns or (topics & live and not _NO_RESULTS.fullmatch(note.worksheet)):
+        return True
+    is_chat = not named and (_CREDIT.fullmatch(text) or topic_of(text) is not Topic.UNKNOWN)
+    return False if is_mild and (is_chat or _REQUEST.search(text)) else None
+
+
+def _ways_to_follow(
+    note: Jotting, rows: Sequence[Result], named: Sequence[str], stages: Sequence[Stage]
+) -> Iterator[str]:
+    """The lines that could carry out a note. None takes a side, as the note is not understood."""
+    yield rule_on(note.place, Ruling.AS_WRITTEN, "it changes nothing, or it has been dealt with")
+    if note.worksheet and note.kind is Kind.ASIDE:
+        yield rule_on(note.place, Ruling.VOID, "in place of the first, for all that follows too")
+    elif not (named or rows) and len(note.text.split()) <= 4:
+        yield setting(("stages", note.text.rstrip(":"), "main"), False, "it is a stage's title")
+    stage = next((each for each in stages if each.players.intersection(named)), stages[0])
+    matches = rows or _matches_meant(note.text, named, stage)[-_SHOWN:]
+    for match in matches:
+        if len(matches) > 2:
+            yield rule_on(match.label, Ruling.VOID, "or name its winner")
+        else:
+            yield from ask_about(match, "", Ruling.VOID, Ruling.UNFINISHED).answers
+    for name in named[:2] or stage.leaders[: not rows]:
+        more = "" if named else "and so on"
+        yield to_fill(("stages", stage.name, "places", name), more)
+        yield from [to_fill(("extra_points", name), more)] * (not stage.lives)
+        yield from [setting(("disqualified", name), True, "and placed last")] * bool(named)
+    if not (named or rows or stage.lives):
+        yield to_fill(["tie_breaks"])
+        yield rule_on(note.place, Ruling.UNFINISHED, "in place of the first, if play goes on")
+
+
+def _matches_meant(text: str, named: Sequence[str], stage: Stage) -> list[Result]:
+    """Those of the players and the rounds that a note names."""
+    rounds = {round_key(found[0]) for found in _A_ROUND.finditer(text)}
+    numbers = set(re.findall(r"(?i)(?:round|week) (\d+)", text))
+    matches = [each for each in (*stage.results, *stage.fixtures) if each.row and not each.is_bye]
+    own = [each for each in matches if each.pair <= set(named)]
+    own = own or [each for each in matches if each.pair.intersection(named)]
+    then = [each for each in own or matches if each.key in rounds or each.round in numbers]
+    return then or own
 
 
 def _shape(cell: str) -> str:

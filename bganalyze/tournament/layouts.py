@@ -31,6 +31,7 @@ from bganalyze.tournament.grids import (
 from bganalyze.tournament.headings import RESULT_COLUMNS, STAGE_COLUMNS, Block, Columns
 from bganalyze.tournament.notes import BEST_OF, NOTHING, SCORE, Says, remark_in
 from bganalyze.tournament.results import row_place
+from bganalyze.tournament.topics import Topic, topic_of
 from bganalyze.words import excerpt
 
 _SHARED_BY_BOTH = {"round", "week", "day", "length", "date", "match", *STAGE_COLUMNS}
@@ -202,8 +203,16 @@ class _Page:
         # "Round 2 (cancelled)" says more than its round, and that is left.
         is_whole = labels.round_key(text).is_understood or labels.stage_and_round((), text)[0]
         start = None if is_whole else labels.ROUND_TITLE.match(text) or _STAGE_TITLE.match(text)
-        name = start[0] if start and _title_in(start[0], False) else text
+        # "Winner: Ann" heads no side of a draw.
+        is_a_label = (
+            start
+            and labels.side_named(start[0]) is not None
+            and not re.search(r"\d|(?i:bracket|side)", text)
+        )
+        name = start[0] if start and not is_a_label and _title_in(start[0], False) else text
         is_declared = labels.stage_key(name) in self._declared
+        if not is_declared and topic_of(name) is Topic.RESULTS:
+            return
         if title := _Title(name.rstrip(":")) if is_declared else _title_in(name, may_be_a_stage):
             stage = title.stage or self._titles[span.start].stage
             self._titles[span.start] = _Title(stage, title.round)

@@ -15,6 +15,7 @@ from bganalyze.tournament.labels import names_a_time, round_key, unaccented
 
 remembered = lru_cache(maxsize=8192)  # a sheet repeats its names, scores and notes
 
+LONGEST_NOTE = 120  # characters that a question quotes
 _DASHES = "-", "--", "---", "\u2013", "\u2014", "-:-", ":"
 NOTHING = {"", *_DASHES, "?", "tbd", "tba", "n/a", "no", "false", "vs", "vs.", "v"}
 NUMBER = r"'?(-1|[0-9]{1,4})(?:[.,]0+)?"  # Challonge gives -1 to a player who forfeits
@@ -134,7 +135,7 @@ _ADJOURNED = re.compile(
 WIN_POINTS = re.compile(
     r"\b([1-9]|one|two|three) (?:points?|pts?) (?:for a|for each|per) (?:match )?w[io]n\b"
 )
-_PASSING_WORD = re.compile(
+PASSING_WORD = re.compile(
     r"\bnot? (a )?(forfeit|walk|default)\w*|\bno play\b|\bw/o (?!to |for |by )(?=[a-z])"
     r"|\bdefault (?=clock|time|set)|(?:(?<=started)|(?<=began)|(?<=finished)|(?<=arrived)) on time"
     r"|^(not|if) (needed|necessary|required)$|\b(a bye counts|byes count) as (a win|wins)"
@@ -150,7 +151,7 @@ _SMALL_TALK = re.compile(
     r"|first win|dmp|match point|(back)?gammon\w*|crawford|\w*cube|dice|joker|whitewash|rematch"
     r"|derby|seed\w*|(one|first|last|final|\d+) games?|new (member|player)|defending|holder"
     r"|shot|roll|hit|bear-?off|blot|blunder|backgame|blitz|prime|race|first match|welcome"
-    r"|enhorabuena|felici\w+|gefeliciteerd|igualado"
+    r"|enhorabuena|felici\w+|gefeliciteerd|igualado|everyone$|dank|tack|grattis|grazie|obrigad."
     r"|spannend\w*|knapp\w*|toll\w*|schones|danke\w*|gluckwunsch|aufholjagd|beau|belle|serree?"
     r"|merci|bravo|mooi\w*|bedankt|flot\w*|tæt|tak|tillykke|spændende|gran|buen\w*|renid[oa]"
     r"|gracias|remontada|bella"
@@ -175,7 +176,7 @@ _SMALL_TALK = re.compile(
     r")\b"
 )
 # With one of these, a clause is no small talk, whatever else it has.
-_SERIOUS = re.compile(
+SERIOUS = re.compile(
     r"n't|\?|@\d \d+ @|@\d.* \d+-\d+ @|@\d \S+ @\d.*\d-\d|\b(not?|never|instead|should|wrong\w*"
     r"|mistake\w*|error|correct\w*|chang\w+|ignor\w+"
     r"|delet\w+|remov\w+|duplicate|twice|again|replay\w*|replac\w+|sub(stitut\w+)?|behalf|for @\d"
@@ -183,10 +184,6 @@ _SERIOUS = re.compile(
     r"|only|too|engine|phone|ban\w*|won|wins|lost|loses|stop\w*|out|expired|count\w*"
     r"|backwards|for fun|to (be confirmed|finish|win)|at (the |lunch )+break|now|lucky loser"
     r"|nicht|kein\w*|falsch\w*|statt|fehler|fur @\d|pas|erreur|niet|geen|fout|ikke|fejl|sin|non)\b"
-)
-_OF_PLAY = re.compile(
-    r"\d ?[-:] ?\d|final|\b(match|game|result|score|round|week|point|win|lose|loss|beat|bye|row|tie"
-    r"|line|above|below|last|semi|play|place|champion|he\b|she\b|his|her\b|stand|rul|str[iu]ck)"
 )
 _LITTLE_WORD = re.compile(r"\b(on|at|in|the|of|from|and|am|um|im|den|le|a|op|om|el|de|kl)\b")
 _PLAIN_WORD = re.compile(
@@ -235,7 +232,7 @@ class Remark(NamedTuple):
 @remembered
 def remark_in(note: str) -> Remark | None:
     """None for small talk. The note is one that `with_seats` has given."""
-    note = _PASSING_WORD.sub("", _ADDRESS.sub("", note))
+    note = PASSING_WORD.sub("", _ADDRESS.sub("", note))
     text = SCORE.sub("", note).strip(" ()")
     award, winner, loser = AWARD.search(text), _WINNER.search(text), _LOSER.search(text)
     seat = int((winner[1] or winner[2]) == "1") if winner else None
@@ -275,19 +272,12 @@ def remark_in(note: str) -> Remark | None:
 
 def _is_small_talk(clause: str) -> bool:
     words = re.findall(r"[^\W\d_]+", clause)
-    if _SERIOUS.search(clause) or len(words) > _MOST_WORDS_OF_SMALL_TALK:
+    if SERIOUS.search(clause) or len(words) > _MOST_WORDS_OF_SMALL_TALK:
         return False
     if _SMALL_TALK.search(clause) or not words:
         return bool(words) or not SCORE.search(clause)
     when = _LITTLE_WORD.sub("", clause)
     return names_a_time(when) or round_key(when).is_understood
-
-
-def is_off_topic(text: str) -> bool:
-    """An English sentence that has none of the words with which one speaks of play."""
-    plain = unaccented(text)
-    is_english = re.search(r"\b(the|by|and|with|each|your|our)\b", plain)
-    return bool(is_english) and not (_OF_PLAY.search(plain) or _SERIOUS.search(plain))
 
 
 def tells_of_one(note: str) -> bool:

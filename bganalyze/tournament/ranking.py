@@ -1,10 +1,10 @@
 """Points, tie-breaks and places, the PR leaderboard, and FIBS ratings."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import chain, combinations, groupby
+from itertools import chain, combinations, count, groupby
 from math import inf, sqrt
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -134,6 +134,16 @@ def rank(
             standing.rank = places[standing.player] if places and is_settled else len(ranked) + 1
         ranked += group
     return ranked
+
+
+def with_given_places(standings: Sequence[Standing], given: Mapping[str, int]) -> list[Standing]:
+    """The others keep their order, in the places that are left."""
+    sharing = Counter(given.values())
+    taken = {place + n for place, players in sharing.items() for n in range(players)}
+    free, ranks = (place for place in count(1) if place not in taken), dict[int, int]()
+    for each in standings:
+        each.rank = given.get(each.player) or ranks.setdefault(each.rank, next(free))
+    return sorted(standings, key=lambda each: each.rank)
 
 
 def _split(groups: list[list[Standing]], merits: Mapping[str, float]) -> list[list[Standing]]:

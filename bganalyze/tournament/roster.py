@@ -32,6 +32,9 @@ class Roster:
             self._seen[spelling] = self._names.setdefault(name_key(spelling), tidy or UNNAMED)
         return self._seen[spelling]
 
+    def has_seen(self, spelling: str) -> bool:
+        return self.key(spelling) in map(name_key, self._seen.values())
+
     def key(self, spelling: str) -> str:
         """Equal for two spellings of one player."""
         if spelling not in self._keys:

@@ -23,6 +23,7 @@ from bganalyze.tournament.grids import Line, Listing
 from bganalyze.tournament.headings import RESULT_COLUMNS, UNKNOWN
 from bganalyze.tournament.labels import stage_and_round, unaccented
 from bganalyze.tournament.notes import (
+    LONGEST_NOTE,
     NOTHING,
     SCORE,
     Remark,
@@ -50,7 +51,6 @@ _EXAMPLE = re.compile(
 _SHARED = re.compile("split|shar|chop")
 _NO = "no", "n", "false", "nein", "non", "nee"
 _SCORE_COLUMNS = "score1", "score2", "score", "result"
-_LONGEST_NOTE = 120  # characters that a question quotes
 
 
 @dataclass(slots=True)
@@ -214,7 +214,7 @@ class RowReader:
             if is_unknown and column.kind == UNKNOWN:
                 column.odd = column.odd or f"has {excerpt(text)} in {row.place}"
             elif is_unknown or remark.says is Says.IN_DOUBT:
-                doubt = f"{excerpt(text, _LONGEST_NOTE)} may change the result"
+                doubt = f"{excerpt(text, LONGEST_NOTE)} may change the result"
                 question = ask_about(row, doubt, *Ruling)
                 if is_unknown and column.kind == "note" and len(column.heading) > 1:
                     chat = setting(("columns", column.heading), "chat", "it holds no rulings")

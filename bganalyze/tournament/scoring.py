@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, groupby
+from itertools import chain, filterfalse, groupby
 from math import prod
 from operator import eq
 from typing import TypeVar
@@ -15,7 +15,7 @@ from bganalyze.replay.summary import Summary
 from bganalyze.tournament import checks, divide
 from bganalyze.tournament.audit import audit, check_logs
 from bganalyze.tournament.event import Event, FibsRating
-from bganalyze.tournament.findings import Code, Discrepancy, Findings, Question
+from bganalyze.tournament.findings import Code, Discrepancy, Findings, Question, Ruling, ask_about
 from bganalyze.tournament.jottings import about_jottings
 from bganalyze.tournament.labels import Role, is_lesser, role_of, stage_key
 from bganalyze.tournament.nicknames import Nickname, find_nicknames
@@ -152,6 +152,12 @@ def _logs_that_count(
 
 
 def _under_settled_names(event: Event, roster: Roster) -> Event:
+    placed = (stage.places for stage in event.stages.values())
+    for name in filterfalse(
+        roster.has_seen, chain(event.disqualified, event.extra_points, *placed)
+    ):
+        raise InputError(f"the event file rules on {excerpt(name)}, but there is no such player")
+
     def named(table: Mapping[str, _Value]) -> dict[str, _Value]:
         return {roster.name(player): value for player, value in table.items()}
 
@@ -228,8 +234,10 @@ def _questions(
     yield from asked
     if sheet.doubtful_date and (event.fibs or (found and any(stage.doubts for stage in stages))):
         yield sheet.doubtful_date
-    winners = {name for stage in stages for name in stage.winners}
-    yield from about_jottings(sheet.jottings, sheet.rows, event, winners)
+    yield from about_jottings(sheet.jottings, sheet.rows, event, stages)
+    if sheet.ruled_unfinished and scored.main and scored.main.winners and scored.main.draw:
+        doubt = f"this ends the draw, but the event file says that {sheet.ruled_unfinished} goes on"
+        yield ask_about(scored.main.results[-1], doubt, Ruling.UNFINISHED)
     yield from () if asked else found
 
 

@@ -51,6 +51,7 @@ class ResultsSheet(NamedTuple):
     notes: list[str]  # they quote rows that are no matches, which may be private
     jottings: list[Jotting]  # that the event file has not ruled on
     has_rounds_to_come: bool  # with no players yet
+    ruled_unfinished: str  # the row of a note, by which the event file says so
     win_points: int | None
     called_off: list[Result]  # the void rows that have no result
 
@@ -102,10 +103,16 @@ def read_sheet(
     notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     has_more = any(round_key(name).is_understood for name in to_come)
     jottings = rulings.not_ruled_on(jottings)
-    has_more |= promises_more(jottings, rows)
-    win_points = win_points_in(jottings) or _league_points(listings)
     return ResultsSheet(
-        rows, questions, days.doubt, notes, jottings, has_more, win_points, rulings.called_off
+        rows,
+        questions,
+        days.doubt,
+        notes,
+        jottings,
+        has_rounds_to_come=has_more or bool(rulings.unfinished) or promises_more(jottings, rows),
+        ruled_unfinished=rulings.unfinished,
+        win_points=win_points_in(jottings) or _league_points(listings),
+        called_off=rulings.called_off,
     )
 
 
@@ -170,6 +177,7 @@ class _Rulings:
         self._labels = dict(self._unused)
         self._places: set[str] = set()
         self.called_off: list[Result] = []
+        self.unfinished = ""
 
     def lets_count(self, row: Result, line: Line) -> bool:
         """Applies any ruling on the row. It may have the players in either order, or unaliased."""
@@ -203,7 +211,12 @@ class _Rulings:
     def not_ruled_on(self, jottings: Sequence[Jotting]) -> list[Jotting]:
         """Call this last, as it also refuses a ruling that has found no row."""
         for jotting in jottings:
-            self._unused.pop(name_key(jotting.place), None)
+            label = self._unused.pop(name_key(jotting.place), "")
+            ruling = self._rulings.get(label, Ruling.VOID).lower()
+            if ruling == Ruling.UNFINISHED:
+                self.unfinished = jotting.place
+            elif ruling not in (Ruling.AS_WRITTEN, Ruling.VOID):
+                raise InputError(f"{label} is no match, so {excerpt(ruling)} is no ruling on it")
         for label in self._unused.values():
             raise InputError(f"the event file rules on {excerpt(label)}, but there is no such row")
         ruled = {*self._labels, *map(name_key, self._places)}

@@ -12,7 +12,7 @@ from bganalyze.tournament.draw import Bracket, Draw, brackets_of, one_for_each_s
 from bganalyze.tournament.event import Event, StageFormat, StageTerms
 from bganalyze.tournament.labels import DECIDER, letters, round_keys
 from bganalyze.tournament.order import DrawRules, rounds_as_named
-from bganalyze.tournament.ranking import RatingsByLog, Standing, rank
+from bganalyze.tournament.ranking import RatingsByLog, Standing, rank, with_given_places
 from bganalyze.tournament.results import Result, Rounds, grouped, losses_in, players_in, wins_in
 from bganalyze.tournament.shapes import Shape, shape_of
 
@@ -129,6 +129,8 @@ def score_stage(
     for_points = [result for result in (won if series else results) if result not in deciders]
     places = places and places | dict(terms.places)
     stage.standings = rank(for_points, scoring, ratings, entrants, places, deciders)
+    if terms.places and not places:
+        stage.standings = with_given_places(stage.standings, terms.places)
     if series:  # a PR is that of every match
         every = {each.player: each for each in rank(results, scoring, ratings, entrants)}
         for each in stage.standings:

@@ -18,6 +18,7 @@ from tests.tournament.events import answered, log, ranks, read, scored, sheet, s
 SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
 CUP, ANN = sheet(*SEMIS, "Final,Ann,Bob"), "Ann1 Bob2 Cy3 Di3"
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
+TIED = sheet(*LEAGUE[:3], "2,Di,Bob", *LEAGUE[4:])
 CROSS = ",Ann,Bob,Cy,Total,\nAnn,,W,W,2,\nBob,L,,W,1,{}\nCy,L,L,,0,"
 SWISS = [f"{number},{winner},{loser}" for number, winner, loser in draws.swiss(16, Random(0)).rows]
 EIGHT = "1,A,H", "1,D,E", "1,B,G", "1,C,F", "2,A,D", "2,B,C", "3,A,B"
@@ -85,7 +86,7 @@ ASKED = {
     "a knockout that is numbered on from a Swiss": (sheet(*SWISS, "5,Player 1,Player 2", "5,Player 3,Player 4", "6,Player 1,Player 3"), "as one"),
     "a second phase of groups": (sheet(*(f"Group {r}" for r in ("A,A,B", "A,A,C", "A,B,C", "B,D,E", "B,D,F", "B,E,F", "C,B,A", "C,B,D", "C,D,A")), columns="Stage"), '"Group C".main'),
     "a final in a footer": (sheet(*LEAGUE) + "\nFinal played on Sunday: Bob 9 Ann 5", "nothing"),
-    "a rule on ties": (sheet(*LEAGUE) + "\nTies go by head to head", "nothing"),
+    "a rule on ties": (TIED + "\nTies go by head to head", "nothing"),
     "two kinds of match": (sheet(*(f"{kind},{pair}" for kind in ("Ranked", "Casual") for pair in ("A,B", "A,C", "B,C")), columns="Type"), "stages"),
     "a league and a cup": (sheet(*(f"League,{r}" for r in LEAGUE), "Cup,1,Di,Ann", "Cup,1,Cy,Bob", "Cup,2,Di,Cy", columns="Comp,Round"), "League.main"),
     "league points for the loser": (lines("Home,Away,Score 1,Score 2,Points 1,Points 2 | A,B,5,2,2,0 | A,C,5,2,0,2"), "C won"),
@@ -304,3 +305,60 @@ def test_a_ruling_finds_its_row_whichever_way_round_the_log_has_the_players():
 )  # fmt: skip
 def test_a_footer_that_cannot_change_a_result_is_not_asked_about(footer):
     assert ranks(scored([], f"{CUP}\n\n{footer}")) == ANN
+
+
+@pytest.mark.parametrize("place", ["{text}\n\n{rows}", "{rows}\n\n{text}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Places go by total points scored", "Ties are split by the result between the players"),
+        *("Scoring: 3 for a win and 1 for turning up", "Two more rounds tomorrow from 10am"),
+        *("Sieg = 2 Punkte", "Zwischenstand", "Novices' wins count x1.5", "Winner - Bob"),
+        *("The last match will be played again", "Bob and Di adjourned at 4-4"),
+    ],
+)  # fmt: skip
+def test_a_rule_is_asked_about_above_the_table_as_below_it(text, place):
+    [question] = read([], place.format(text=text, rows=TIED)).questions
+    assert f'"{text}"' in question.text
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("Weekly tournament in the back bar", "Champion of Champions", "Double or Quits Society"),
+        *("Jeder gegen jeden - Matches auf 7 Punkte", "Coupe de la ville de Lyon"),
+        *("Everyone plays everyone once", "Subs are now due. Please pay Di"),
+        "Ties are split by the result between the players",  # and nobody is level
+    ],
+)  # fmt: skip
+def test_a_title_that_cannot_change_a_result_is_not_asked_about(title):
+    assert ranks(scored([], f"{title}\n\n{sheet(*LEAGUE)}")) == "Ann1 Bob2 Cy3 Di4"
+
+
+def test_the_advice_on_a_note_offers_either_winner_of_the_match_that_it_names():
+    rows = f"{CUP}\n\nThe final is the wrong way round"
+    assert ranks(answered(rows, "dealt with", "Bob won")) == "Bob1 Ann2 Cy3 Di3"
+
+
+def test_the_event_file_may_say_that_a_note_promises_more_play():
+    note = "\n\nTwo more rounds tomorrow from 10am"
+    assert answered(TIED + note, "play goes on").main.winners == []
+    [question] = read([], CUP + note, rulings={"row 6": "unfinished"}).questions
+    assert question.text.startswith("row 4: Ann v Bob: this ends the draw")
+    with pytest.raises(InputError, match="row 6 is no match"):
+        read([], CUP + note, rulings={"row 6": "Bob"})
+
+
+@pytest.mark.parametrize(
+    ("given", "places"),
+    [("Cy = 2", "Ann1 Cy2 Bob3 Di3"), ("Di = 1", "Di1 Ann2 Bob3 Cy3"), ("Ann = 4", "Bob1 Cy1 Di1 Ann4")],
+)  # fmt: skip
+def test_the_director_may_give_a_place_in_a_table(given, places):
+    terms = read_event(f"stages.Main.places.{given}".encode())
+    assert ranks(scored([], TIED, **vars(terms))) == places
+
+
+@pytest.mark.parametrize("line", ["disqualified.An = true", "extra_points.An = 1", "stages.Main.places.An = 2"])  # fmt: skip
+def test_a_ruling_on_nobody_is_refused(line):
+    with pytest.raises(InputError, match='"An", but there is no such player'):
+        read([], TIED, **vars(read_event(line.encode())))

@@ -1,0 +1,77 @@
+"""What a title or a footer is about, as far as its words show."""
+
+import re
+from enum import Enum, auto
+
+from bganalyze.tournament.labels import unaccented
+from bganalyze.tournament.notes import PASSING_WORD, SERIOUS, Says, remark_in
+
+_FEWEST_WORDS_OF_A_SENTENCE = 4  # in lower case; a title has capitals
+# The patterns see a text in lower case, with no accents.
+_POINTS = r"p(?:oin)?ts?|punkten?|punt(?:en|os?|i)?|po[ae]ng"
+_A_WIN = (
+    r"wins?|loss(?:es)?|losing|defeats?|siege?|niederlagen?|victoires?|defaites?|winst|verlies"
+    r"|sejre?|nederlag|vinst|forlust|victorias?|derrotas?|vittori[ae]|sconfitt[ae]"
+)
+_FORMAT = re.compile(
+    rf"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first) )?"
+    rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)|\d+[- ]point\w* match\w*"
+    r"|round[- ]robin|(?:all|everyone)[- ]plays?[- ](?:all|everyone)|gammons count double"
+    r"|decision is final|final (?:results|standings|table)|\d+ (?:players|rounds)|crawford rule"
+)
+_TIES = re.compile(
+    r"\b(tie[sd]?|tie-?break\w*|level (on|players)|(finish|are|if) level|buchholz|sonneborn"
+    r"|head.to.head|punktgleich\w*|gleichstand|gelijke|ex (ae|æ)quo|egalite|parita|empates?|lika"
+    r"|pointlighed)\b"
+)
+_MORE_PLAY = re.compile(
+    r"\b(to come|still (has|have|to|be)|remaining|outstanding|not final|(runs|open) until|halfway"
+    r"|day \d of|provis[io]\w+|zwischenstand|tussenstand|voorlopig\w*|forel\w+ig|preliminar\b"
+    r"|vorlaufig\w*|il reste|faltan?|manca(no)?|mangler|fehl(t|en)|aterstar)\b"
+)
+_SCORING = re.compile(
+    rf"\b({_A_WIN})\b(?:.*\b({_POINTS})\b| ?[=:+x] ?\d)|\b({_POINTS})\b.*\b({_A_WIN})\b"
+    r"|\b(worth|bonus\w*|scoring|counts?|counted|(?<=be )ranked|ranked (on|by)|carr(y|ies|ied) (over|forward)"
+    r"|points (scored|conceded|difference|by|per)|(game|total) points|places (go|are)|\d for a loss"
+    r"|(results?|scores?) dropped|joint|void|abandoned)\b|(?<!\S)\+\d\b"
+)
+_OF_PLAY = re.compile(
+    rf"\d ?[-:] ?\d(?!\d)|final|\b({_POINTS}|{_A_WIN}|s?he|his|her|rows?|weeks?|champions?)\b"
+    r"|\b(match|game|result|score|round|winner|lose|beat|bye|tie|line|above|below|semi|play(?!er)"
+    r"|place|stand|ruled|ruling|str[iu]ck|order|rank|decid|replay|shar[ei]|title|dock|stop|spiel"
+    r"|runde|platz|ergebnis|wert|partie|ronde|classe|wedstrijd|partij|plaats|uitslag|kamp(?!io)"
+    r"|plads|omgang|plats|partid|jornada|cla?s+ific|puesto|partit|turno|incontr|jog)"
+)
+_THE_EVENT = re.compile(
+    r"\b(event|tourn|turn[ie]|toernooi|torne|league|liga|season|trophy|cup|it\b|this)"
+)
+_KNOWN_LANGUAGE = re.compile(
+    r"\b(the|by|and|with|each|y?our|to|for|are|please|der|das|und|mit|bitte|les?|et|pour|votre|het"
+    r"|een|voor|je|los|las|y|para|di|per|og|och|att?|til)\b"
+)
+
+
+class Topic(Enum):
+    TIES = auto()  # how level players are parted
+    MORE_PLAY = auto()  # the event may not be over
+    RESULTS = auto()
+    OTHER = auto()  # in a known language, with no word of play
+    UNKNOWN = auto()  # a title, small talk, or words that are not understood
+
+
+def topic_of(text: str) -> Topic:
+    plain = _FORMAT.sub(";", PASSING_WORD.sub(";", unaccented(text)))
+    remark, is_of_play = remark_in(plain), _OF_PLAY.search(plain)
+    says = remark and remark.says
+    words = sum(map(str.islower, re.findall(r"[^\W\d]+", text)))
+    if _TIES.search(plain) and says in (None, Says.UNKNOWN):
+        return Topic.TIES
+    if _SCORING.search(plain) and len(text.split()) > 1:
+        return Topic.RESULTS
+    if _MORE_PLAY.search(plain) or says is Says.ADJOURNED:
+        return Topic.MORE_PLAY
+    if says and is_of_play and words >= _FEWEST_WORDS_OF_A_SENTENCE:
+        return Topic.RESULTS
+    is_other = _KNOWN_LANGUAGE.search(plain) and not is_of_play
+    is_other = is_other and not (SERIOUS.search(plain) and _THE_EVENT.search(plain))
+    return Topic.OTHER if is_other else Topic.UNKNOWN
