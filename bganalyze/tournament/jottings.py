@@ -26,7 +26,9 @@ from bganalyze.words import excerpt
 _SHOWN = 10
 _IN_WORDS = {"one": 1, "two": 2, "three": 3}
 _PRAISE = re.compile(r"(?i)congrat|well done|\b(keeps|retains|lifts|(moves|goes) up|promoted)\b")
-_REQUEST = re.compile(r"(?i:\b(e-?mail|text|send|pay|ring|contact))\b( [a-z£$€\d]+){0,3} [A-Z]")
+_ADDRESSED = re.compile(  # a player who is only thanked, or is to be written to
+    r"\b(?i:e-?mail|text|send|pay|ring|contact|thanks?|luck|welcome)( [a-z£$€\d]+){0,3},? [A-Z]\w+"
+)
 _CREDIT = re.compile(r"[^:]+:(,? ([A-Z]\S*|[£$€] ?\d+))+")  # such as "Arbitre : M. Perrin"
 _OF_ROUNDS = re.compile(
     r"(?i)\b(?:round|week) (\d+) of (\d+)\b|\b(\d\d?)(?:-round| rounds)\b(?!.robin)"
@@ -135,8 +137,10 @@ def _matters(
     topics = {topic_of(each) for cell in cells for each in re.split(r"[.!;] (?=[A-Z])", cell)}
     if crowns or (topics & live and not _NO_RESULTS.fullmatch(note.worksheet)):
         return True
-    is_chat = not named and (_CREDIT.fullmatch(text) or topic_of(text) is not Topic.UNKNOWN)
-    return False if is_mild and (is_chat or _REQUEST.search(text)) else None
+    rest = _ADDRESSED.sub("", text)
+    is_named = any(word in rest or word.upper() in rest for name in named for word in name.split())
+    is_chat = rest != text or _CREDIT.fullmatch(text) or topic_of(text) is not Topic.UNKNOWN
+    return False if is_mild and is_chat and not is_named else None
 
 
 def _ways_to_follow(

@@ -8,15 +8,16 @@ from bganalyze.tournament.notes import PASSING_WORD, SERIOUS, Says, remark_in
 
 _FEWEST_WORDS_OF_A_SENTENCE = 4  # in lower case; a title has capitals
 # The patterns see a text in lower case, with no accents.
-_POINTS = r"p(?:oin)?ts?|punkten?|punt(?:en|os?|i)?|po[ae]ng"
+_POINTS = r"p(?:oin)?ts?|punkten?|p[uo]nt(?:en|os?|i)?|po[ae]ng"
 _A_WIN = (
     r"wins?|loss(?:es)?|losing|defeats?|siege?|niederlagen?|victoires?|defaites?|winst|verlies"
     r"|sejre?|nederlag|vinst|forlust|victorias?|derrotas?|vittori[ae]|sconfitt[ae]"
 )
 _FORMAT = re.compile(
     rf"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first) )?"
-    rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)|\d+[- ]point\w* match\w*"
+    rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)|\d+[- ]?p(oin)?t\w* match\w*"
     r"|round[- ]robin|(?:all|everyone)[- ]plays?[- ](?:all|everyone)|gammons count double"
+    r"|per point|cube (is )?in play|match play|(within|during) a match|nothing for a loss"
     r"|decision is final|final (?:results|standings|table)|\d+ (?:players|rounds)|crawford rule"
 )
 _TIES = re.compile(
@@ -27,20 +28,23 @@ _TIES = re.compile(
 _MORE_PLAY = re.compile(
     r"\b(to come|still (has|have|to|be)|remaining|outstanding|not final|(runs|open) until|halfway"
     r"|day \d of|provis[io]\w+|zwischenstand|tussenstand|voorlopig\w*|forel\w+ig|preliminar\b"
-    r"|vorlaufig\w*|il reste|faltan?|manca(no)?|mangler|fehl(t|en)|aterstar)\b"
+    r"|vorlaufig\w*|il reste|faltan?|manca(no)?|mangler|fehl(t|en)|aterstar|still waiting"
+    r"|(will|'ll) (be )?(play|finish|resum|continu)\w*|return (fixtures|matches|legs?)|wird noch"
+    r"|(jouer|jugar|giocher)a)\b"
 )
 _SCORING = re.compile(
     rf"\b({_A_WIN})\b(?:.*\b({_POINTS})\b| ?[=:+x] ?\d)|\b({_POINTS})\b.*\b({_A_WIN})\b"
     r"|\b(worth|bonus\w*|scoring|counts?|counted|(?<=be )ranked|ranked (on|by)|carr(y|ies|ied) (over|forward)"
     r"|points (scored|conceded|difference|by|per)|(game|total) points|places (go|are)|\d for a loss"
-    r"|(results?|scores?) dropped|joint|void|abandoned)\b|(?<!\S)\+\d\b"
+    r"|(results?|scores?) dropped|joint|void|abandoned)\b"
+    rf"|\b(extra|one|two|three|a|half) ({_POINTS}) (to|for|each)\b|\b({_POINTS}) extra\b|(?<!\S)\+\d\b"
 )
 _OF_PLAY = re.compile(
     rf"\d ?[-:] ?\d(?!\d)|final|\b({_POINTS}|{_A_WIN}|s?he|his|her|rows?|weeks?|champions?)\b"
     r"|\b(match|game|result|score|round|winner|lose|beat|bye|tie|line|above|below|semi|play(?!er)"
     r"|place|stand|ruled|ruling|str[iu]ck|order|rank|decid|replay|shar[ei]|title|dock|stop|spiel"
     r"|runde|platz|ergebnis|wert|partie|ronde|classe|wedstrijd|partij|plaats|uitslag|kamp(?!io)"
-    r"|plads|omgang|plats|partid|jornada|cla?s+ific|puesto|partit|turno|incontr|jog)"
+    r"|plads|omgang|plats|partid|jornada|cla?s+ific|risultat|puesto|partit|turno|incontr|jog)"
 )
 _THE_EVENT = re.compile(
     r"\b(event|tourn|turn[ie]|toernooi|torne|league|liga|season|trophy|cup|it\b|this)"

@@ -315,6 +315,8 @@ def test_a_footer_that_cannot_change_a_result_is_not_asked_about(footer):
         *("Scoring: 3 for a win and 1 for turning up", "Two more rounds tomorrow from 10am"),
         *("Sieg = 2 Punkte", "Zwischenstand", "Novices' wins count x1.5", "Winner - Bob"),
         *("The last match will be played again", "Bob and Di adjourned at 4-4"),
+        *("Plus one point to Di for hosting", "Pub closed so we'll finish next week"),
+        "Please email Ann. Bob has been thrown off the ladder",
     ],
 )  # fmt: skip
 def test_a_rule_is_asked_about_above_the_table_as_below_it(text, place):
