@@ -97,9 +97,10 @@ def about_jottings(
                 answer = rule_on(place, Ruling.VOID, "it has no results")
                 yield Question(f"{place}: {doubt}", [answer])
             asked = jotting
-        elif _PR_POINTS.search(jotting.text) and not (event.pr_points or named):
+        elif _PR_POINTS.search(jotting.text) and not named:
             answers = setting(["pr_points"], True), rule_on(place, Ruling.AS_WRITTEN, "it does not")
-            yield Question(f"{place}: this may give a point for the lower PR", list(answers))
+            if not event.pr_points:
+                yield Question(f"{place}: this may give a point for the lower PR", list(answers))
         elif place not in titles and not (named and event.disqualified.keys() >= set(named)):
             matters = _matters(jotting, named, winners, live, bool(rows))
             if matters or (matters is None and not _is_harmless(jotting, rows, words, keys)):

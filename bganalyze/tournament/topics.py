@@ -13,12 +13,13 @@ _A_WIN = (
     r"wins?|loss(?:es)?|losing|defeats?|siege?|niederlagen?|victoires?|defaites?|winst|verlies"
     r"|sejre?|nederlag|vinst|forlust|victorias?|derrotas?|vittori[ae]|sconfitt[ae]"
 )
-_FORMAT = re.compile(
-    rf"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first) )?"
-    rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)|\d+[- ]?p(oin)?t\w* match\w*"
-    r"|round[- ]robin|(?:all|everyone)[- ]plays?[- ](?:all|everyone)|gammons count double"
-    r"|per point|cube (is )?in play|match play|(within|during) a match|nothing for a loss"
-    r"|decision is final|final (?:results|standings|table)|\d+ (?:players|rounds)|crawford rule"
+_FORMAT = re.compile(  # these only describe the event
+    r"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first|final(?: is)?(?: played)?) )?"
+    rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)"
+    r"|\d+[- ]?p(oin)?t\w* match\w*|round[- ]robin|(?:all|everyone)[- ]plays?[- ](?:all|everyone)"
+    r"|gammons count double|per point|cube (is )?in play|match play|(within|during) a match"
+    r"|nothing for a loss|decision is final|final (?:results|standings|table)|crawford rule"
+    r"|\d+ (?:players|rounds)"
 )
 _TIES = re.compile(
     r"\b(tie[sd]?|tie-?break\w*|level (on|players)|(finish|are|if) level|buchholz|sonneborn"
@@ -29,15 +30,15 @@ _MORE_PLAY = re.compile(
     r"\b(to come|still (has|have|to|be)|remaining|outstanding|not final|(runs|open) until|halfway"
     r"|day \d of|provis[io]\w+|zwischenstand|tussenstand|voorlopig\w*|forel\w+ig|preliminar\b"
     r"|vorlaufig\w*|il reste|faltan?|manca(no)?|mangler|fehl(t|en)|aterstar|still waiting"
-    r"|(will|'ll) (be )?(play|finish|resum|continu)\w*|return (fixtures|matches|legs?)|wird noch"
+    r"|(will|'ll) (be )?(play|finish|resum|continu)\w*|(next|return) (fixtures|matches|legs?)|wird noch"
     r"|(jouer|jugar|giocher)a)\b"
 )
 _SCORING = re.compile(
     rf"\b({_A_WIN})\b(?:.*\b({_POINTS})\b| ?[=:+x] ?\d)|\b({_POINTS})\b.*\b({_A_WIN})\b"
-    r"|\b(worth|bonus\w*|scoring|counts?|counted|(?<=be )ranked|ranked (on|by)|carr(y|ies|ied) (over|forward)"
-    r"|points (scored|conceded|difference|by|per)|(game|total) points|places (go|are)|\d for a loss"
-    r"|(results?|scores?) dropped|joint|void|abandoned)\b"
-    rf"|\b(extra|one|two|three|a|half) ({_POINTS}) (to|for|each)\b|\b({_POINTS}) extra\b|(?<!\S)\+\d\b"
+    r"|\b(worth|bonus\w*|scoring|counts?|counted|be ranked|ranked (on|by)|joint|void|abandoned"
+    r"|carr(y|ies|ied) (over|forward)|points (scored|conceded|difference|by|per)|places (go|are)"
+    rf"|(game|total) points|\d for a loss|(results?|scores?) dropped|({_POINTS}) extra"
+    rf"|(extra|one|two|three|a|half) ({_POINTS}) (to|for|each))\b|(?<!\S)\+\d\b"
 )
 _OF_PLAY = re.compile(
     rf"\d ?[-:] ?\d(?!\d)|final|\b({_POINTS}|{_A_WIN}|s?he|his|her|rows?|weeks?|champions?)\b"
@@ -46,6 +47,7 @@ _OF_PLAY = re.compile(
     r"|runde|platz|ergebnis|wert|partie|ronde|classe|wedstrijd|partij|plaats|uitslag|kamp(?!io)"
     r"|plads|omgang|plats|partid|jornada|cla?s+ific|risultat|puesto|partit|turno|incontr|jog)"
 )
+_GRAVE = re.compile(rf"\b({_POINTS}|finale?|places|fixtures|lives)\b")  # even among small talk
 _THE_EVENT = re.compile(
     r"\b(event|tourn|turn[ie]|toernooi|torne|league|liga|season|trophy|cup|it\b|this)"
 )
@@ -74,7 +76,7 @@ def topic_of(text: str) -> Topic:
         return Topic.RESULTS
     if _MORE_PLAY.search(plain) or says is Says.ADJOURNED:
         return Topic.MORE_PLAY
-    if says and is_of_play and words >= _FEWEST_WORDS_OF_A_SENTENCE:
+    if (_GRAVE.search(plain) or (says and is_of_play)) and words >= _FEWEST_WORDS_OF_A_SENTENCE:
         return Topic.RESULTS
     is_other = _KNOWN_LANGUAGE.search(plain) and not is_of_play
     is_other = is_other and not (SERIOUS.search(plain) and _THE_EVENT.search(plain))
