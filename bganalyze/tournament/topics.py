@@ -6,7 +6,7 @@ from enum import Enum, auto
 from bganalyze.tournament.labels import unaccented
 from bganalyze.tournament.notes import PASSING_WORD, SERIOUS, Says, remark_in
 
-_FEWEST_WORDS_OF_A_SENTENCE = 4  # in lower case; a title has capitals
+_FEWEST_WORDS_OF_A_SENTENCE = 4  # in lower case, and two of them must be no words of a heading
 # The patterns see a text in lower case, with no accents.
 _POINTS = r"p(?:oin)?ts?|punkten?|p[uo]nt(?:en|os?|i)?|po[ae]ng"
 _A_WIN = (
@@ -14,12 +14,12 @@ _A_WIN = (
     r"|sejre?|nederlag|vinst|forlust|victorias?|derrotas?|vittori[ae]|sconfitt[ae]"
 )
 _FORMAT = re.compile(  # these only describe the event
-    r"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first|final(?: is)?(?: played)?) )?"
+    r"(?:\b(?:match\w*|partijen|kampe|incontri|partidas|first|finals?(?: is| are)?(?: played)?) )?"
     rf"\b(?:to|auf|bis|en|tot|till?|ai?) \d+(?: ?(?:{_POINTS}))?\b(?! for)"
     r"|\d+[- ]?p(oin)?t\w* match\w*|round[- ]robin|(?:all|everyone)[- ]plays?[- ](?:all|everyone)"
     r"|gammons count double|per point|cube (is )?in play|match play|(within|during) a match"
     r"|nothing for a loss|decision is final|final (?:results|standings|table)|crawford rule"
-    r"|\d+ (?:players|rounds)"
+    r"|\d+ (?:players|rounds)|winner( listed| shown)? first|\d+-point|final (week|day|night)\w*"
 )
 _TIES = re.compile(
     r"\b(tie[sd]?|tie-?break\w*|level (on|players)|(finish|are|if) level|buchholz|sonneborn"
@@ -48,6 +48,12 @@ _OF_PLAY = re.compile(
     r"|plads|omgang|plats|partid|jornada|cla?s+ific|risultat|puesto|partit|turno|incontr|jog)"
 )
 _GRAVE = re.compile(rf"\b({_POINTS}|finale?|places|fixtures|lives)\b")  # even among small talk
+_OF_A_HEADING = re.compile(
+    r".{1,2}|the|and|for|from|with|all|one|first|de[lnrs]\w{0,2}|die|l[aeo]s|van|r[ei]sult\w*|rows?"
+    r"|scores|match\w*|parti[det]\w+|rounds?|t(ou|o|u)rn\w+|league|club|knockout|elimination|system"
+    r"|consolation|losers"
+)
+_EVENT_NAME = re.compile(r"\b(cup|open|trophy|night|classic)( \d+)?$")
 _THE_EVENT = re.compile(
     r"\b(event|tourn|turn[ie]|toernooi|torne|league|liga|season|trophy|cup|it\b|this)"
 )
@@ -69,14 +75,18 @@ def topic_of(text: str) -> Topic:
     plain = _FORMAT.sub(";", PASSING_WORD.sub(";", unaccented(text)))
     remark, is_of_play = remark_in(plain), _OF_PLAY.search(plain)
     says = remark and remark.says
-    words = sum(map(str.islower, re.findall(r"[^\W\d]+", text)))
+    words = [unaccented(word) for word in re.findall(r"[^\W\d]+", text) if word.islower()]
+    own = [word for word in words if word in plain and not _OF_A_HEADING.fullmatch(word)]
+    is_a_sentence = len(words) >= _FEWEST_WORDS_OF_A_SENTENCE and len(own) > 1
+    if _EVENT_NAME.search(plain) and len(words) < _FEWEST_WORDS_OF_A_SENTENCE - 1:
+        return Topic.UNKNOWN
     if _TIES.search(plain) and says in (None, Says.UNKNOWN):
         return Topic.TIES
     if _SCORING.search(plain) and len(text.split()) > 1:
         return Topic.RESULTS
     if _MORE_PLAY.search(plain) or says is Says.ADJOURNED:
         return Topic.MORE_PLAY
-    if (_GRAVE.search(plain) or (says and is_of_play)) and words >= _FEWEST_WORDS_OF_A_SENTENCE:
+    if is_a_sentence and (_GRAVE.search(plain) or (says and is_of_play)):
         return Topic.RESULTS
     is_other = _KNOWN_LANGUAGE.search(plain) and not is_of_play
     is_other = is_other and not (SERIOUS.search(plain) and _THE_EVENT.search(plain))

@@ -329,6 +329,8 @@ def test_a_rule_is_asked_about_above_the_table_as_below_it(text, place):
     [
         *("Weekly tournament in the back bar", "Champion of Champions", "Double or Quits Society"),
         *("Jeder gegen jeden - Matches auf 7 Punkte", "Coupe de la ville de Lyon"),
+        *("Match results, winner listed first", "Resultados de las partidas", "Bonus Cup 2026"),
+        *("Knockout with a consolation for first round losers", "Scores of all the matches"),
         *("Everyone plays everyone once", "Subs are now due. Please pay Di"),
         "Ties are split by the result between the players",  # and nobody is level
     ],
