@@ -30,14 +30,15 @@ _MORE_PLAY = re.compile(
     r"\b(to come|still (has|have|to|be)|remaining|outstanding|not final|(runs|open) until|halfway"
     r"|day \d of|provis[io]\w+|zwischenstand|tussenstand|voorlopig\w*|forel\w+ig|preliminar\b"
     r"|vorlaufig\w*|il reste|faltan?|manca(no)?|mangler|fehl(t|en)|aterstar|still waiting"
-    r"|(will|'ll) (be )?(play|finish|resum|continu)\w*|(next|return) (fixtures|matches|legs?)|wird noch"
-    r"|(jouer|jugar|giocher)a)\b"
+    r"|(will|'ll) (be )?(play|finish|resum|continu)\w*|(next|return) (fixtures|matches|legs?)"
+    r"|wird noch|(jouer|jugar|giocher)a)\b"
 )
 _SCORING = re.compile(
     rf"\b({_A_WIN})\b(?:.*\b({_POINTS})\b| ?[=:+x] ?\d)|\b({_POINTS})\b.*\b({_A_WIN})\b"
     r"|\b(worth|bonus\w*|scoring|counts?|counted|be ranked|ranked (on|by)|joint|void|abandoned"
     r"|carr(y|ies|ied) (over|forward)|points (scored|conceded|difference|by|per)|places (go|are)"
-    rf"|(game|total) points|\d for a loss|(results?|scores?) dropped|({_POINTS}) extra"
+    rf"|(game|total) points|(results?|scores?) dropped|({_POINTS}) extra"
+    rf"|(?<![£$€:.])[1-9]( ({_POINTS}))? for(?! a (back)?gammon)"
     rf"|(extra|one|two|three|a|half) ({_POINTS}) (to|for|each))\b|(?<!\S)\+\d\b"
 )
 _OF_PLAY = re.compile(

@@ -316,6 +316,7 @@ def test_a_footer_that_cannot_change_a_result_is_not_asked_about(footer):
         *("Sieg = 2 Punkte", "Zwischenstand", "Novices' wins count x1.5", "Winner - Bob"),
         *("The last match will be played again", "Bob and Di adjourned at 4-4"),
         *("Plus one point to Di for hosting", "Pub closed so we'll finish next week"),
+        "3 points for a win and 1 for turning up",
         "Please email Ann. Bob has been thrown off the ladder",
     ],
 )  # fmt: skip
