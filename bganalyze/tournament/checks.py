@@ -240,6 +240,7 @@ def without_repeats(
     dropped, questions = set(), []
     clashes = _clashes(((m.key, m.pair), m) for m in _in_a_round(matches) if not m.is_fixture)
     has_losers = clashes and any(match.key.side is BracketSide.LOSERS for match in matches)
+    meet_again = any(m.is_weekly and claim_of(m) != claim_of(n) for m, n, *_ in clashes.values())
     for (key, _), rivals in clashes.items():
         # Two logs are two matches, three rows are a best of three, and a final may be played again.
         is_final = key.is_final or (has_losers and key.side is not BracketSide.LOSERS)
@@ -249,17 +250,19 @@ def without_repeats(
             continue
         kept, second = sorted(rivals, key=lambda match: not match.path)
         claim, rival_claim = claim_of(kept), claim_of(second)
-        if claim == rival_claim and (kept.score or kept.is_walkover or not kept.is_weekly):
+        is_same = claim == rival_claim and (kept.score or kept.is_walkover or not kept.is_weekly)
+        if is_same and not meet_again:
             found.report(Code.DUPLICATE_ROW, f"it repeats {kept.place}, and is not counted", second)
             dropped.add(second)
         elif kept.path and not kept.is_weekly:
             message = f"it says {rival_claim}, but {kept.place} says {claim} in the same round"
             found.report(Code.CONTRADICTION, f"{message}; only {kept.place} counts", second)
             dropped.add(second)
-        elif not kept.is_weekly:
+        elif is_same or not kept.is_weekly:
             answers = [rule_on(second.label, Ruling.AS_WRITTEN, "both count")]
             answers += [rule_on(match.label, Ruling.VOID) for match in rivals]
-            doubt = f"{second.label}: {kept.place} has another result for them in the same round"
+            result = "the same result" if is_same else "another result"
+            doubt = f"{second.label}: {kept.place} has {result} for them in the same round"
             questions.append(Question(doubt, answers, second))
     return [match for match in matches if match not in dropped], questions
 

@@ -217,15 +217,23 @@ def with_pairings_split(grid: Grid) -> Grid:
             header[place : place + 2] = "Player 1", "Player 2"
         if {"player", "player1", "loser"} & set(map(meaning, header)):
             break
-        for place in (n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)):
-            for parts, pattern in _PAIRINGS.items():
-                if any(pattern.fullmatch(cell_at(row, place)) for row in grid[at + 1 : at + 4]):
-                    for row in grid[at:]:
-                        found = pattern.fullmatch(cell := cell_at(row, place))
-                        cells = found.groups("") if found else (cell, "", "")[: len(parts)]
-                        row[place : place + 1] = parts if _PAIRING.fullmatch(cell) else cells
-                    return grid
+        places = [n for n, heading in enumerate(header) if _PAIRING.fullmatch(heading)]
+        if sum(_split_pairings(grid, at, place) for place in reversed(places)):
+            break
     return grid
+
+
+def _split_pairings(grid: Grid, at: int, place: int) -> bool:
+    for parts, pattern in _PAIRINGS.items():
+        if any(pattern.fullmatch(cell_at(row, place)) for row in grid[at + 1 : at + 4]):
+            for number, row in enumerate(grid):
+                cell = cell_at(row, place)
+                found = pattern.fullmatch(cell) if number >= at else None
+                cells = found.groups("") if found else (cell, "", "")[: len(parts)]
+                is_a_heading = number >= at and _PAIRING.fullmatch(cell)
+                row[place : place + 1] = parts if is_a_heading else cells
+            return True
+    return False
 
 
 def name_the_owner(worksheet: str, grid: Grid) -> None:

@@ -105,7 +105,7 @@ def about_jottings(
             matters = _matters(jotting, named, winners, live, bool(rows))
             if matters or (matters is None and not _is_harmless(jotting, rows, words, keys)):
                 text = f"the {jotting.kind.value} {excerpt(jotting.text, LONGEST_NOTE)}"
-                how = "The first line below closes this, and the others may carry it out"
+                how = "If so, mend or add rows, or use these lines. The first closes the question"
                 yield Question(
                     f"{place}: {text} may change a result. {how}",
                     list(_ways_to_follow(jotting, rows, named, stages)),
@@ -154,20 +154,20 @@ def _ways_to_follow(
     elif not (named or rows) and len(note.text.split()) <= 4:
         yield setting(("stages", note.text.rstrip(":"), "main"), False, "it is a stage's title")
     stage = next((each for each in stages if each.players.intersection(named)), stages[0])
+    if not (named or rows or stage.lives):
+        yield rule_on(note.place, Ruling.UNFINISHED, "in place of the first, if play goes on")
+        yield to_fill(["tie_breaks"], 'such as ["head-to-head"]')
+    for name in named[:2] or stage.leaders[: not rows]:
+        more = "" if named else "and so on"
+        yield from [to_fill(("extra_points", name), more)] * (not stage.lives)
+        yield to_fill(("stages", stage.name, "places", name), more)
+        yield from [setting(("disqualified", name), True, "and placed last")] * bool(named)
     matches = rows or _matches_meant(note.text, named, stage)[-_SHOWN:]
     for match in matches:
         if len(matches) > 2:
             yield rule_on(match.label, Ruling.VOID, "or name its winner")
         else:
             yield from ask_about(match, "", Ruling.VOID, Ruling.UNFINISHED).answers
-    for name in named[:2] or stage.leaders[: not rows]:
-        more = "" if named else "and so on"
-        yield to_fill(("stages", stage.name, "places", name), more)
-        yield from [to_fill(("extra_points", name), more)] * (not stage.lives)
-        yield from [setting(("disqualified", name), True, "and placed last")] * bool(named)
-    if not (named or rows or stage.lives):
-        yield to_fill(["tie_breaks"])
-        yield rule_on(note.place, Ruling.UNFINISHED, "in place of the first, if play goes on")
 
 
 def _matches_meant(text: str, named: Sequence[str], stage: Stage) -> list[Result]:

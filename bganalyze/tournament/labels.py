@@ -113,7 +113,7 @@ _RANGE = re.compile(r"(\d\d?)(?:st|nd|rd|th|e|\.)? ?(?:[-\u2013]|to|(?<=\D)/) ?(
 _LENGTH = re.compile(
     r"(?i)(?<=\S) ?[-,( ] ?(?:to \d\d?|b(?:est of |o)\d|\d\d?[- ]?(?:pts?\.?|points?))\)?$"
 )
-_NEGATIVE = re.compile(r"(?i)(?:\w+ |r)?[-\u2212](\d{1,3})(?:\.0)?")  # Challonge's losers' rounds
+_NEGATIVE = re.compile(r"(?i)(?:\w+ |r)?[-\u2013\u2212](\d{1,3})(?:\.0)?")  # as Challonge has them
 _LEAST_BARE_DRAW = 16  # R16 is the last 16, but R8 is more often the eighth round
 
 # These see a name in lower case, with no accents.

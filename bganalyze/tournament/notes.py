@@ -160,7 +160,8 @@ _SMALL_TALK = re.compile(
     r"|moved"
     r"|postponed from|rescheduled|rearranged|brought|start\w*|arrived|late|break|lunch|dinner"
     r"|clock\w*|min(ute)?s?"
-    r"|hours?|next|host\w*|tisch|brett|gespielt|nachgeholt|nachholspiel|vorgezogen|verlegt|uhr"
+    r"|hours?|seconds|delay|entry(?= [£$€\d])|next|host\w*"
+    r"|tisch|brett|gespielt|nachgeholt|nachholspiel|vorgezogen|verlegt|uhr"
     r"|nachste\w*|jouee?|en ligne|prochaine?|tafel|gespeeld|ingehaald|volgende|bord|spillet|næste"
     r"|mesa|jugad[oa]|proxim[oa]|tavolo|giocat[oa]"
     # the records and the money

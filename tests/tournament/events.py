@@ -77,6 +77,11 @@ def sheet(*rows, columns="Round"):
     return "\n".join([f"{columns},Player 1,Player 2,Score,Notes", *full])
 
 
+def lines(text):
+    """A sheet that is written on one line."""
+    return text.replace(" | ", "\n")
+
+
 def tabs(merged=(), struck=(), comments=(), **sheets):
     book, data = Workbook(), io.BytesIO()
     for title, text in sheets.items():

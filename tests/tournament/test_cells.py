@@ -5,7 +5,7 @@
 import pytest
 
 from bganalyze.errors import InputError
-from tests.tournament.events import answered, log, ranks, read, scored, sheet, stages, tabs
+from tests.tournament.events import answered, lines, log, ranks, read, scored, sheet, stages, tabs
 
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
 SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
@@ -13,10 +13,6 @@ ANN, BOB, OPEN, TABLE = "Ann1 Bob2 Cy3 Di3", "Bob1 Ann2 Cy3 Di3", "Ann1 Bob1 Cy3
 MARKDOWN = (
     "|Round|Player 1|Player 2|Score|\n|---|---|---|---|\n|SF|**Ann**|Di|5-1|\n|SF|**Bob**|Cy|5-1|\n"
 )
-
-
-def lines(text):
-    return text.replace(" | ", "\n")
 
 
 def wins(event):
@@ -142,3 +138,15 @@ def test_a_table_of_wins_and_losses_below_the_matches_holds_none():
 def test_a_column_may_name_whoever_had_the_lower_pr():
     rows = "Home,Away,Score,PR 1,PR 2,PR winner | Ann,Bob,5-1,6.1,4.2,Bob | Ann,Cy,5-1,3.3,5.1,Ann | Bob,Cy,5-1,3.5,7.5,Bob"
     assert ranks(answered(lines(rows), "pr_points")) == "Ann1 Bob1 Cy3"
+
+
+def test_tables_side_by_side_may_each_have_one_column_for_both_players():
+    rows = "Main,,,,Plate | Round,Match,Score,,Round,Match,Score | SF,Ann v Di,5-1,,F,Di v Cy,5-0 | SF,Cy v Bob,2-5 | F,Ann v Bob,5-4"
+    event = scored([], lines(rows))
+    assert stages(event) == [("Main", "knockout", ["Ann"]), ("Plate", "knockout", ["Di"])]
+
+
+def test_where_pairs_meet_twice_a_week_the_same_score_may_be_a_second_match():
+    rows = "Week,Home,Away,Score | 1,A,B,5-4 | 1,C,D,5-1 | 1,A,B,5-4 | 2,A,C,5-0 | 2,B,D,5-2"
+    assert [found.code for found in scored([], lines(rows)).discrepancies] == ["duplicate-row"]
+    assert answered(lines(f"{rows} | 2,B,D,1-5"), "both count").standings[0].wins == 3

@@ -10,6 +10,7 @@ from bganalyze.tournament.event import StageFormat
 from tests.tournament.events import (
     answered,
     discrepancies,
+    lines,
     log,
     ranks,
     read,
@@ -30,10 +31,6 @@ DOUBLE = "W1,Ann,Di", "W1,Bob,Cy", "W2,Ann,Bob", "L1,Cy,Di", "L2,Bob,Cy"
 def staged(*parts):
     """Each part is a stage's name and its rows."""
     return sheet(*(f"{name},{row}" for name, rows in parts for row in rows), columns="Stage,Round")
-
-
-def lines(text):
-    return text.replace(" | ", "\n")
 
 
 def test_a_table_may_end_in_a_match_for_each_place():

@@ -13,7 +13,7 @@ from openpyxl.cell.text import InlineFont
 from bganalyze.app.event_settings import read_event
 from bganalyze.errors import InputError
 from tests.tournament import draws
-from tests.tournament.events import answered, log, ranks, read, scored, sheet, stages, tabs
+from tests.tournament.events import answered, lines, log, ranks, read, scored, sheet, stages, tabs
 
 SEMIS = "SF,Ann,Di", "SF,Bob,Cy"
 CUP, ANN = sheet(*SEMIS, "Final,Ann,Bob"), "Ann1 Bob2 Cy3 Di3"
@@ -23,10 +23,6 @@ CROSS = ",Ann,Bob,Cy,Total,\nAnn,,W,W,2,\nBob,L,,W,1,{}\nCy,L,L,,0,"
 SWISS = [f"{number},{winner},{loser}" for number, winner, loser in draws.swiss(16, Random(0)).rows]
 EIGHT = "1,A,H", "1,D,E", "1,B,G", "1,C,F", "2,A,D", "2,B,C", "3,A,B"
 UNKNOWN = "tulos mitätöity"
-
-
-def lines(text):
-    return text.replace(" | ", "\n")
 
 
 def saved(book):
