@@ -446,10 +446,10 @@ def lacking(rows: Grid, explained: Mapping[str, str]) -> str:
     keys, seen = meanings(header, explained), list(filter(None, header))
     if _draw_rounds(header) > 1:
         return "a drawn bracket cannot be read, so list its matches, with a row for each"
-    if len(seen) == 1:
+    if len(seen) == 1 and sum(map(bool, below)) < 2:
         return "there is no table, so list the matches in one, with a row for each"
     names_recur = not any(keys) and any(set(seen).intersection(row) for row in rows[at + 1 :])
-    if names_recur or any(map(SCORE.fullmatch, seen)):
+    if names_recur or len(seen) == 1 or any(map(SCORE.fullmatch, seen)):
         return 'the rows start at once, so add one on top, with headings such as "Player 1"'
     players = sum(key.startswith("player") for key in keys)
     needed, key, pattern = 'the result, such as "Score" or "Winner"', "score", _A_RESULT

@@ -14,6 +14,7 @@ from bganalyze.tournament.notes import (
     NOTHING,
     SCORE,
     WIN_POINTS,
+    Remark,
     Says,
     remark_in,
     tells_of_one,
@@ -84,6 +85,7 @@ def about_jottings(
     }
     words |= {word.upper(): name for word, name in words.items()}
     live = {Topic.RESULTS, *[Topic.MORE_PLAY] * bool(winners), *[Topic.TIES] * _has_ties(stages)}
+    live |= set() if any(stage.lives for stage in stages) or not winners else {Topic.A_DRAW}
     # One word over a table is its title.
     tops = (a for a, b in pairwise(jottings) if b.cells[1:] and 0 < b.number - a.number <= 3)
     titles = {each.place for each in tops if each.text.isalpha() and each.text not in words}
@@ -101,7 +103,7 @@ def about_jottings(
             answers = setting(["pr_points"], True), rule_on(place, Ruling.AS_WRITTEN, "it does not")
             if not event.pr_points:
                 yield Question(f"{place}: this may give a point for the lower PR", list(answers))
-        elif place not in titles and not (named and event.disqualified.keys() >= set(named)):
+        elif place not in titles and not _is_carried_out(jotting, named, event):
             matters = _matters(jotting, named, winners, live, bool(rows))
             if matters or (matters is None and not _is_harmless(jotting, rows, words, keys)):
                 text = f"the {jotting.kind.value} {excerpt(jotting.text, LONGEST_NOTE)}"
@@ -110,6 +112,12 @@ def about_jottings(
                     f"{place}: {text} may change a result. {how}",
                     list(_ways_to_follow(jotting, rows, named, stages)),
                 )
+
+
+def _is_carried_out(note: Jotting, named: Sequence[str], event: Event) -> bool:
+    """The event file has ruled on its players, and the note does not also void their matches."""
+    are_ruled_on = bool(named) and event.disqualified.keys() >= set(named)
+    return are_ruled_on and remark_in(unaccented(note.text)) != Remark(Says.IN_DOUBT)
 
 
 def _has_ties(stages: Sequence[Stage]) -> bool:

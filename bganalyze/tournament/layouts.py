@@ -40,6 +40,7 @@ _ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )
+_SHARED_PLACE = re.compile(r"\d(rd|th)?[/-]\dth|=\d\w*|\d\w*=")
 _LISTS_WINNERS = re.compile(r"(?i)honou?rs|history|past ?winners|prizes|payouts")  # as a worksheet
 _MORE = re.compile(r"(?i)^sep=|\b(continued|cont|fortsetzung|suite|vervolg|fortsat)\b")
 _SEVERAL_SCORES = re.compile(r"(\d[-:]\d ?\()?(?P<scores>\d+[-:]\d+([,;/ ]+\d+[-:]\d+)+)\)?")
@@ -351,6 +352,7 @@ def _is_a_match(cells: Mapping[str, str], first_cell: str) -> bool:
     has_score = "score1" in cells or "score" in cells or "result" in cells
     is_labelled = not has_score and any(map(_LABEL.fullmatch, (first_cell, one, another)))
     is_labelled |= not has_score and one.partition(" ")[2].islower() and another.isdigit()
+    is_labelled |= not (has_score or another) and bool(_SHARED_PLACE.fullmatch(first_cell))
     return not is_labelled and not (one.lower() in NOTHING and another.lower() in NOTHING)
 
 

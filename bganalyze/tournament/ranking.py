@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, combinations, count, groupby
 from math import inf, sqrt
@@ -94,17 +94,16 @@ def rank(
     entrants: Iterable[str] = (),
     places: Mapping[str, int] | None = None,
     deciders: Sequence[Result] = (),
+    legs: Sequence[Result] = (),
 ) -> list[Standing]:
     """By points or, if the format has already given `places`, by those. Tie-breaks follow.
 
     `deciders` are tie-break matches, which count as soon as all who are level have played one.
+    Where each result is that of a series, its `legs` give the scores and the PRs.
     """
-    table = {name: Standing(name) for name in entrants}
-    for result in results:
-        for seat, name in enumerate(result.players):
-            if name:
-                standing = table.get(name) or table.setdefault(name, Standing(name))
-                _credit(standing, result, seat, ratings, event)
+    table = _credited(entrants, results, ratings, event)
+    for name, own in _credited((), legs, ratings, event).items():
+        table[name] = replace(own, met=table[name].met, beaten=table[name].beaten)
     for_a_win = event.win_points or 1
     for_a_bye = for_a_win if event.bye_points is None else event.bye_points
     for each in table.values():
@@ -161,6 +160,18 @@ def _split_if_all(
 ) -> list[list[Standing]]:
     ready = (group for group in groups if all(each.player in merits for each in group))
     return _split(groups, {each.player: merits[each.player] for each in chain(*ready)})
+
+
+def _credited(
+    entrants: Iterable[str], results: Sequence[Result], ratings: RatingsByLog, event: Event
+) -> dict[str, Standing]:
+    table = {name: Standing(name) for name in entrants}
+    for result in results:
+        for seat, name in enumerate(result.players):
+            if name:
+                standing = table.get(name) or table.setdefault(name, Standing(name))
+                _credit(standing, result, seat, ratings, event)
+    return table
 
 
 def _credit(

@@ -256,7 +256,8 @@ class RowReader:
         score, rest = _one_score(text)
         word, _, after = re.sub(r"(?i) (to|against|vs?)$", "", rest).partition(" ")
         is_a_win = self._outcomes.is_a_win(word) if word else None
-        seat = self._seat_named(row, rest) if is_a_win is None else LEFT if is_a_win else RIGHT
+        name = re.sub(r"(?i) (won|wins)$", "", rest)
+        seat = self._seat_named(row, name) if is_a_win is None else LEFT if is_a_win else RIGHT
         if seat is not None:
             heard.winners.add(seat)
             heard.words += [after] if after and is_a_win is not None else []

@@ -102,6 +102,7 @@ def read_sheet(
     notes = [f"sheet {each.place} is no match: {excerpt(each.text)}" for each in named]
     notes += [f"sheet {days.doubt.text}; such dates are not used"] if days.doubt else []
     has_more = any(round_key(name).is_understood for name in to_come)
+    in_force = [each for each in jottings if event.rulings.get(each.place) != Ruling.VOID]
     jottings = rulings.not_ruled_on(jottings)
     return ResultsSheet(
         rows,
@@ -109,9 +110,9 @@ def read_sheet(
         days.doubt,
         notes,
         jottings,
-        has_rounds_to_come=has_more or bool(rulings.unfinished) or promises_more(jottings, rows),
+        has_rounds_to_come=has_more or bool(rulings.unfinished) or promises_more(in_force, rows),
         ruled_unfinished=rulings.unfinished,
-        win_points=win_points_in(jottings) or _league_points(listings),
+        win_points=win_points_in(in_force) or _league_points(listings),
         called_off=rulings.called_off,
     )
 

@@ -128,13 +128,10 @@ def score_stage(
     won = [*(m for m in results if m.is_bye), *(m for m in series if not m.is_fixture)]
     for_points = [result for result in (won if series else results) if result not in deciders]
     places = places and places | dict(terms.places)
-    stage.standings = rank(for_points, scoring, ratings, entrants, places, deciders)
+    legs = [result for result in results if result not in deciders] if series else ()
+    stage.standings = rank(for_points, scoring, ratings, entrants, places, deciders, legs)
     if terms.places and not places:
         stage.standings = with_given_places(stage.standings, terms.places)
-    if series:  # a PR is that of every match
-        every = {each.player: each for each in rank(results, scoring, ratings, entrants)}
-        for each in stage.standings:
-            each.rated, each.written_prs = every[each.player].rated, every[each.player].written_prs
     stage.rounds = _rounds(results, draw)
     stage.is_finished = _is_finished(stage)
     if draw:

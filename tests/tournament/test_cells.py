@@ -5,6 +5,7 @@
 import pytest
 
 from bganalyze.errors import InputError
+from bganalyze.tournament.event import TieBreak
 from tests.tournament.events import answered, lines, log, ranks, read, scored, sheet, stages, tabs
 
 LEAGUE = "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "2,Bob,Di", "3,Bob,Cy", "3,Ann,Di"
@@ -150,3 +151,25 @@ def test_where_pairs_meet_twice_a_week_the_same_score_may_be_a_second_match():
     rows = "Week,Home,Away,Score | 1,A,B,5-4 | 1,C,D,5-1 | 1,A,B,5-4 | 2,A,C,5-0 | 2,B,D,5-2"
     assert [found.code for found in scored([], lines(rows)).discrepancies] == ["duplicate-row"]
     assert answered(lines(f"{rows} | 2,B,D,1-5"), "both count").standings[0].wins == 3
+
+
+def test_every_match_of_a_series_counts_for_the_point_difference():
+    rows = "Home,Away,Match 1,Match 2,Match 3 | A,B,5-0,4-5,5-4 | B,C,5-4,0-5,5-0 | C,A,5-4,5-4"
+    event = scored([], lines(rows), tie_breaks=[TieBreak.POINT_DIFFERENCE])
+    figures = [(s.player, s.wins, s.points_for, s.points_against) for s in event.standings]
+    assert figures == [("A", 1, 22, 19), ("C", 1, 19, 18), ("B", 1, 19, 23)]
+
+
+def test_a_score_after_the_winners_name_is_the_winners():
+    rows = "Round,Home,Away,Result | SF,Di,Ann,Ann won 7-2 | SF,Bob,Cy,Bob wins 7-0 | F,Bob,Ann,Ann won 7-6"
+    event = scored([], lines(rows))
+    assert (ranks(event), event.standings[0].points_for) == (ANN, 14)
+
+
+def test_two_who_share_a_place_in_the_placings_are_no_player():
+    assert ranks(scored([], sheet(*SEMIS, "F,Ann,Bob") + "\n\n3rd/4th,Cy and Di")) == ANN
+
+
+def test_rows_under_the_titles_of_rounds_need_only_a_header():
+    with pytest.raises(InputError, match="add one on top"):
+        read([], lines("SEMI FINALS | Ann,7,Di,2 | Bob,7,Cy,1 | FINAL | Ann,7,Bob,3"))

@@ -573,7 +573,8 @@ def test_voiding_a_leavers_matches_settles_the_footnote_about_them():
     rows = sheet(
         "1,Ann,Bob", "1,Cy,Di", "2,Ann,Cy", "3,Bob,Cy", "Di has left and her results are void"
     )
-    assert ranks(answered(rows, "placed last", 'Cy v Di" = "void')) == "Ann1 Bob2 Cy3"
+    assert ranks(answered(rows, "dealt with", 'Cy v Di" = "void')) == "Ann1 Bob2 Cy3"
+    assert read([], rows, disqualified={"Di": True}).questions  # her results would still count
 
 
 def test_a_small_weekly_league_puts_nobody_out():

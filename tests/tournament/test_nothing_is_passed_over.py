@@ -363,3 +363,9 @@ def test_the_director_may_give_a_place_in_a_table(given, places):
 def test_a_ruling_on_nobody_is_refused(line):
     with pytest.raises(InputError, match='"An", but there is no such player'):
         read([], TIED, **vars(read_event(line.encode())))
+
+
+def test_a_title_on_who_goes_through_matters_only_while_there_is_no_draw():
+    title = "The top two go through to the final\n"
+    assert ranks(scored([], title + CUP)) == ANN
+    assert read([], title + TIED).questions
