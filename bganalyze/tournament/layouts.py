@@ -36,7 +36,7 @@ from bganalyze.words import excerpt
 
 _SHARED_BY_BOTH = {"round", "week", "day", "length", "date", "match", *STAGE_COLUMNS}
 _STAGE_TITLE = re.compile(r".+?(?= [-\u2013(]|[:,] )")
-_ROUND_LENGTH = re.compile(r"(?i)([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
+_ROUND_LENGTH = re.compile(r"(?i)(?<![\w-])([\w-]+):? (?:(?:is|are) )?(?:played )?to (\d\d?)\b")
 _LABEL = re.compile(
     r"(?i)\D+:|winner|champion|runner-up|director|td|.*\b(fee|prize|fund)s?|\d* ?[£$€].*"
 )

@@ -194,7 +194,9 @@ _PLAIN_WORD = re.compile(
 )
 _MOST_WORDS_OF_SMALL_TALK = 9  # in one clause
 _CLAUSE_END = re.compile(r"[;,!()]|(?<!\b\w)\.(?!\d)| - |\b(?:but|so|aber|mais|maar|men|pero)\b")
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|\S+\.(?:mat|xg|sgf|txt|com|org)\b|\d\d:\d\d(:\d\d)?")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)\S+|(?<!\S)\S+\.(?:mat|xg|sgf|txt|com|org)\b|\d\d:\d\d(:\d\d)?"
+)
 _MARK = re.compile(  # after a name; in brackets, a reason may follow it
     rf"(?: ?[(\[]| - |, | (?=dq|withdr))({_GAVE_UP}|w/o)\.?(?:(?: -|[,:;])[^()]*\)|[)\]])?$"
 )
