@@ -94,10 +94,11 @@ def _and(parts: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
-def outcome_of(stage: Stage) -> Iterator[str]:
+def outcome_of(stage: Stage, whole_event: Sequence[Stage] = ()) -> Iterator[str]:
     if not stage.is_finished:
-        listed = f", with {count_of(len(stage.fixtures), 'match', 'matches')} still to play"
-        yield f"It is in progress{listed * bool(stage.fixtures)}, so its places may change."
+        to_play = sum(len(each.fixtures) for each in whole_event or [stage])
+        listed = f", with {count_of(to_play, 'match', 'matches')} still to play"
+        yield f"It is in progress{listed * bool(to_play)}, so its places may change."
         if stage.still_in:
             yield f"Still in: {_names(stage.still_in)}."
     elif stage.may_go_on:

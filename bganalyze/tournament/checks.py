@@ -50,11 +50,13 @@ def check_score(row: Result, length: int | None, are_marks: bool, found: Finding
     if not (score := row.score) or row.is_money:
         row.winner = None if row.is_money else row.winner
         return
-    length = None if are_marks or row.is_ruled else row.length
+    is_exempt = are_marks or (row.is_ruled and not min(score) < (row.length or 0) < max(score))
+    length = None if is_exempt else row.length
     if row.best_of and not are_marks and max(score) <= row.best_of // 2 + 1 < (length or 99):
         length, row.best_of = row.best_of // 2 + 1, 1  # the score is that of the whole series
         row.names_winner |= max(score) == length
-    if length and (min(score) >= length or max(score) > _highest_score(length)):
+    is_too_high = length and max(score) > _highest_score(length) and not row.is_ruled
+    if length and (min(score) >= length or is_too_high):
         _drop_score(row, Code.IMPOSSIBLE_SCORE, f"a match to {length} cannot end {{}}", found)
     elif length and max(score) < length:
         _drop_score(row, Code.UNFINISHED_SCORE, f"{{}} does not finish a match to {length}", found)

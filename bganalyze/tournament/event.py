@@ -111,6 +111,10 @@ class Event(Terms):
         breaks_ties = any(TieBreak.AVERAGE_PR in each for each in tie_breaks)
         return self.pr_points or wants_leaderboard or breaks_ties
 
+    @property
+    def for_a_bye(self) -> float:
+        return (self.win_points or 1) if self.bye_points is None else self.bye_points
+
     def terms_of(self, stage: str) -> StageTerms:
         """The stage's own terms, and the event's for whatever it leaves unsaid."""
         keyed = {stage_key(name): terms for name, terms in self.stages.items()}

@@ -184,9 +184,18 @@ def _totals(
     ratings: RatingsByLog,
     places: dict[str, int] | None = None,
 ) -> list[Standing]:
-    results = [result for stage in stages for result in stage.results]
+    """Each stage gives its own worth to a bye, a series and a tie-break match."""
+    results = [result for stage in stages for result in stage.for_points]
+    deciders = [match for stage in stages for match in stage.deciders]
+    played = [each for stage in stages for each in stage.results if each not in stage.deciders]
+    extra = dict(event.extra_points)
+    for stage in stages:
+        for each in stage.standings:
+            extra[each.player] = extra.get(each.player, 0) + each.byes * stage.for_a_bye
+    event = replace(event, bye_points=0, extra_points=extra)
     entrants = [standing.player for stage in stages for standing in stage.standings]
-    return rank(results, event, ratings, entrants, places)
+    legs = played if len(played) > len(results) else ()
+    return rank(results, event, ratings, entrants, places, () if places else deciders, legs)
 
 
 def _by_the_main(
@@ -224,8 +233,7 @@ def _by_the_main(
     statuses = {name: f"out in {stage.name}" for stage in led_up for name in stage.players}
     statuses |= {standing.player: standing.status for standing in main.standings}
     statuses |= dict.fromkeys(waiting, STILL_IN)
-    unbroken = replace(event, tie_breaks=(), bye_points=0)
-    standings = _totals(stages, unbroken, ratings, places)
+    standings = _totals(stages, replace(event, tie_breaks=()), ratings, places)
     for standing in standings:
         standing.status = statuses.get(standing.player, "")
     return standings, how

@@ -11,7 +11,7 @@ from itertools import chain, pairwise
 from bganalyze.tournament.checks import claim_of
 from bganalyze.tournament.divide import side_draw_in
 from bganalyze.tournament.draw import Draw, knockout
-from bganalyze.tournament.event import Event, StageFormat
+from bganalyze.tournament.event import Event, StageFormat, TieBreak
 from bganalyze.tournament.findings import (
     Code,
     Findings,
@@ -51,10 +51,26 @@ def check_stage(stage: Stage, event: Event, found: Findings) -> None:
     if found.questions[asked:]:
         found.questions[asked] = _with_other_stages(found.questions[asked], stage)
     _about_disqualifications(stage, event, found)
+    if TieBreak.POINT_DIFFERENCE in stage.terms.tie_breaks and not stage.lives:
+        _about_overshoots(stage, found)
     if stage.format is StageFormat.ROUND_ROBIN:
         _about_repeats(stage, found)
     elif stage.draw and stage.draw.champion:
         _about_a_single_final(stage, stage.draw, found)
+
+
+def _about_overshoots(stage: Stage, found: Findings) -> None:
+    """Points past the match's length break no tie, so the length of such a match must be known."""
+    having = Counter(each.points for each in stage.standings)
+    level = {each.player for each in stage.standings if having[each.points] > 1}
+    usual = min(stage.lengths, default=0)
+    rows = (m for m in stage.results if m.length is None and not m.is_ruled and m.pair & level)
+    if over := [m for m in rows if m.score and min(m.score) < usual < max(m.score)]:
+        found.ask(
+            f"{places_of(over)}: the winner may have more points than the match was long",
+            setting(["length"], usual, "or give the sheet a Length column"),
+            *(rule_on(match.label, Ruling.AS_WRITTEN, "all its points count") for match in over),
+        )
 
 
 def _about_repeats(stage: Stage, found: Findings) -> None:
@@ -209,7 +225,7 @@ def _about_byes(stage: Stage, contests: Sequence[Result], found: Findings) -> No
     with_byes, without = ([s.wins + s.byes * worth for s in stage.standings] for worth in (1, 0))
     if may_be_either and max(meetings.values()) <= legs and _order(with_byes) != _order(without):
         doubt = "a bye earns points in a Swiss or a league, but this may be neither"
-        found.ask(f"{places_of(byes)}: {doubt}", *_formats(stage))
+        found.ask(f"{places_of(byes) or stage.name}: {doubt}", *_formats(stage))
 
 
 def _byes_go_to_the_last(stage: Stage) -> bool:

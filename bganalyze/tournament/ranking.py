@@ -104,8 +104,7 @@ def rank(
     table = _credited(entrants, results, ratings, event)
     for name, own in _credited((), legs, ratings, event).items():
         table[name] = replace(own, met=table[name].met, beaten=table[name].beaten)
-    for_a_win = event.win_points or 1
-    for_a_bye = for_a_win if event.bye_points is None else event.bye_points
+    for_a_win, for_a_bye = event.win_points or 1, event.for_a_bye
     for each in table.values():
         extra = each.pr_points + event.extra_points.get(each.player, 0)
         each.points = round(each.wins * for_a_win + each.byes * for_a_bye + extra, 6)
@@ -192,7 +191,8 @@ def _credit(
         standing.sessions += 1
         standing.net_points += score[seat] - score[opposite]
         return
-    standing.pr_points += event.pr_points and seat in lower_pr(prs_of(result, ratings))
+    if event.pr_points and not result.is_walkover:
+        standing.pr_points += seat in lower_pr(prs_of(result, ratings))
     standing.met.append(opponent)
     if result.winner == seat:
         standing.beaten.append(opponent)

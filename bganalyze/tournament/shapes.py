@@ -49,10 +49,11 @@ def shape_of(name: str, matches: Sequence[Result], terms: Terms, rules: DrawRule
     return (
         _as_named(name, matches, rules)
         or _round_robin(matches, share=1)
+        or (_round_robin([*matches, *rules.called_off], share=1) if rules.called_off else None)
         or (None if is_a_group else _knockout(name, matches, terms, rules))
         or (None if matches[0].is_in_crosstable else _several_lives(matches, rules))
         or _round_robin(matches, 0 if is_a_group else ROUND_ROBIN_SHARE)
-        or (None if matches[0].is_weekly else swiss(matches))
+        or (None if matches[0].is_weekly else _round_robin(_pairings(matches), 1) or swiss(matches))
         or Shape(StageFormat.LEAGUE, "the results fit no other format")
     )
 
@@ -99,6 +100,11 @@ def _round_robin(matches: Sequence[Result], share: float) -> Shape | None:
         return Shape(format, reason) if _has_a_first_leg(matches, pairs) else None
     is_casual = rematches and share and len(meetings) < pairs
     return None if is_casual else Shape(format, f"{len(meetings)} of its {pairs} pairs have met")
+
+
+def _pairings(matches: Sequence[Result]) -> list[Result]:
+    """One of the matches that a pair plays in one round."""
+    return list({(match.round or match, match.pair): match for match in matches}.values())
 
 
 def _has_a_first_leg(matches: Sequence[Result], pairs: int) -> bool:

@@ -53,7 +53,7 @@ class ResultsSheet(NamedTuple):
     has_rounds_to_come: bool  # with no players yet
     ruled_unfinished: str  # the row of a note, by which the event file says so
     win_points: int | None
-    called_off: list[Result]  # the void rows that have no result
+    called_off: list[Result]  # the void rows
 
 
 def read_sheet(
@@ -206,7 +206,7 @@ class _Rulings:
             raise InputError(f"the event file's ruling {excerpt(ruling)} is not one of {choices}")
         row.is_ruled, row.names_winner = True, row.winner is not None
         row.is_adjourned = row.lacks_winner = False
-        self.called_off += [row] * (word == Ruling.VOID and row.is_fixture)
+        self.called_off += [row] * (word == Ruling.VOID)
         return word != Ruling.VOID
 
     def not_ruled_on(self, jottings: Sequence[Jotting]) -> list[Jotting]:

@@ -31,6 +31,8 @@ class Stage:
     rounds: Rounds = field(default_factory=list)  # the results that count, in playing order
     fixtures: list[Result] = field(default_factory=list)
     deciders: list[Result] = field(default_factory=list)  # tie-break matches, which earn no points
+    for_points: list[Result] = field(default_factory=list)  # in a table, one for each series
+    for_a_bye: float = 0
     assumptions: list[str] = field(default_factory=list)
     brackets: list[Bracket] = field(default_factory=list)
     is_finished: bool = False
@@ -91,6 +93,7 @@ def score_stage(
     contests, deciders = _contests(matches), _deciders(matches)
     rules = _with_absences(rules, matches)
     rules = rules._replace(best_of=terms.best_of, second_final=terms.second_final)
+    rules = rules._replace(called_off=_own_void_matches(rules.called_off, contests))
     shape = shape_of(name, [match for match in contests if match not in deciders], terms, rules)
     if deciders and shape.lives:
         shape, deciders = shape_of(name, contests, terms, rules), []
@@ -126,10 +129,11 @@ def score_stage(
     )
     places = _places(shape, contests, matches)
     won = [*(m for m in results if m.is_bye), *(m for m in series if not m.is_fixture)]
-    for_points = [result for result in (won if series else results) if result not in deciders]
+    stage.for_points = [each for each in (won if series else results) if each not in deciders]
+    stage.for_a_bye = scoring.for_a_bye
     places = places and places | dict(terms.places)
     legs = [result for result in results if result not in deciders] if series else ()
-    stage.standings = rank(for_points, scoring, ratings, entrants, places, deciders, legs)
+    stage.standings = rank(stage.for_points, scoring, ratings, entrants, places, deciders, legs)
     if terms.places and not places:
         stage.standings = with_given_places(stage.standings, terms.places)
     stage.rounds = _rounds(results, draw)
@@ -138,10 +142,10 @@ def score_stage(
         stage.brackets = list(brackets_of(draw, matches)) if format.is_knockout else []
         winners = set(stage.winners if terms.places else ())
         exits = [f"out in {draw.round_name(level)}" for level in range(len(draw.rounds))]
-        for standing in stage.standings:
-            is_disqualified = event.disqualified.get(standing.player)
-            status = "winner" if standing.player in winners else _status(standing, draw, exits)
-            standing.status = "disqualified" if is_disqualified else status
+        for each in stage.standings:
+            each.status = "winner" if each.player in winners else _status(each, draw, exits)
+    for each in stage.standings if event.disqualified else ():
+        each.status = "disqualified" if event.disqualified.get(each.player) else each.status
     return stage
 
 
@@ -153,6 +157,14 @@ def _with_absences(rules: DrawRules, matches: Sequence[Result]) -> DrawRules:
     for final in (bye for bye in byes if bye.key.is_final):
         gone |= set(players_in(matches)) - {final.winner_name}
     return rules._replace(gone=frozenset(gone), byes=frozenset(players_in(byes)), bye_rows=byes)
+
+
+def _own_void_matches(void: Sequence[Result], contests: Sequence[Result]) -> list[Result]:
+    """Those between this stage's players. A row that only repeats another is none."""
+    players = set(players_in(contests if void else ()))
+    listed = {(m.pair, m.round or m.score) for m in (contests if void else ())}
+    own = (match for match in void if match.pair <= players)
+    return [match for match in own if (match.pair, match.round or match.score) not in listed]
 
 
 def _contests(matches: Sequence[Result]) -> list[Result]:

@@ -6,7 +6,7 @@ import pytest
 
 from bganalyze.app.event_settings import first_event_file, read_event
 from bganalyze.app.standings import outcome_of
-from bganalyze.tournament.event import StageFormat
+from bganalyze.tournament.event import StageFormat, TieBreak
 from tests.tournament.events import (
     answered,
     discrepancies,
@@ -472,3 +472,48 @@ def test_a_worksheet_of_prizes_holds_no_matches():
 def test_the_advice_on_a_split_final_lets_both_win():
     rows = sheet(*SEMIS, "Final,Ann,Bob,,not played - prize split")
     assert answered(rows, "as written", "places.Ann", "places.Bob").main.winners == ["Ann", "Bob"]
+
+
+CIRCLE = sheet("1,Ann,Bob,10-4", "2,Bob,Cy,7-2", "3,Cy,Ann,7-5")
+
+
+def test_points_past_an_unknown_length_break_no_tie_unasked():
+    by_difference = {"tie_breaks": [TieBreak.POINT_DIFFERENCE]}
+    [question] = read([], CIRCLE, **by_difference).questions
+    assert question.answers[0].startswith("length = 7")
+    rulings = {"row 2: Ann v Bob": "as written"}
+    assert scored([], CIRCLE, rulings=rulings, **by_difference).main.winners == ["Ann"]
+    assert scored([], CIRCLE, rulings=rulings, length=7, **by_difference).main.winners == ["Bob"]
+
+
+def test_a_round_robin_ends_without_a_void_match_that_was_played():
+    event = scored([], sheet(LEAGUE[0], "1,Cy,Di,5-2,void", *LEAGUE[2:]))
+    assert stages(event) == [("Main", "round-robin", ["Ann"])]
+
+
+def test_a_forfeited_match_gives_no_pr_point():
+    rows = lines(
+        "Home,Away,Score,PR 1,PR 2,Notes | A,B,3-2,4,6,A retired | A,C,7-3,4,6 | B,C,7-3,6,4"
+    )
+    assert [each.pr_points for each in scored([], rows, pr_points=True).standings] == [1, 0, 1]
+
+
+def test_pairs_who_each_meet_in_one_round_play_a_round_robin_and_its_byes_earn_nothing():
+    rows = sheet('1,A,B,"7-3; 2-7; 7-1"', "1,C,bye,", '2,A,C,"3-7; 7-1; 1-7"', "2,B,bye,", "3,B,C,")
+    assert ranks(scored([], rows, best_of=1)) == "A1 C2 B3"
+
+
+def test_the_overall_points_are_those_of_the_stages():
+    swiss = "1,A,B", "1,C,D", "1,E,bye,", "2,A,E", "2,C,B", "2,D,bye,"
+    terms = read_event(b'stages.Qualifying.format = "swiss"')
+    event = scored([], staged(("Qualifying", swiss), ("Play-offs", ["Final,A,C"])), **vars(terms))
+    assert [each.points for each in event.standings] == [3, 2, 1, 1, 0]
+    halves = staged(
+        ("One", ["1,A,B", "1,C,bye,", "2,A,C", "3,B,C"]), ("Two", ["1,A,B", "2,A,C", "3,C,B"])
+    )
+    assert [each.points for each in scored([], halves, add_up=True).standings] == [4, 1, 1]
+
+
+def test_a_table_shows_who_is_disqualified():
+    last = scored([], sheet(*LEAGUE), disqualified={"Ann": True}).standings[-1]
+    assert (last.player, last.status) == ("Ann", "disqualified")

@@ -57,7 +57,7 @@ def event_view(
         stages = [StageView("", [], [], stage.brackets) for stage in scored.stages]
     elif not chosen or "stages" in names:
         stages = [_stage_view(report, stage, is_narrow) for stage in scored.stages]
-    by_points = not main and not any(stage.lives for stage in scored.stages)
+    by_points = not any(stage.lives for stage in scored.stages)
     tables = [_narrow(table, by_points) for table in tables] if is_narrow else tables
     document = Document(scored.event.name or "Standings", list(_lead(report)), tables, notes)
     # A JSON string is a TOML one.
@@ -79,7 +79,7 @@ def _usual_tables(report: EventReport, is_brief: bool) -> Iterator[Table]:
             yield table
 
 
-def _narrow(table: Table, by_points: bool = False) -> Table:
+def _narrow(table: Table, by_points: bool) -> Table:
     table = EVENT_SPECS[table.name].narrowed(table)
     if table.name != "standings" or not table.rows:
         return table
@@ -92,7 +92,7 @@ def _lead(report: EventReport) -> Iterator[str]:
     scored = report.scored
     yield reading_of(scored)
     if scored.main:
-        yield from outcome_of(scored.main)
+        yield from outcome_of(scored.main, scored.stages)
     elif not all(stage.is_finished for stage in scored.stages):
         yield "It is in progress, so its places may change."
     results = count_of(sum(not result.is_bye for result in scored.results), "result")
@@ -128,7 +128,7 @@ def _stage_view(report: EventReport, stage: Stage, is_narrow: bool) -> StageView
         report.table(name, stage) for name in ("crosstable", "progress") if not stage.brackets
     )
     shown = [report.table("standings", stage), *[table for table in details if table.rows][:1]]
-    shown = list(map(_narrow, shown)) if is_narrow else shown
+    shown = [_narrow(table, not stage.lives) for table in shown] if is_narrow else shown
     lead = [f"A{described(stage)[1:]}.", *outcome_of(stage), *_method(report, stage)]
     return StageView(stage.name, lead, shown, stage.brackets)
 
