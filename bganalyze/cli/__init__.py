@@ -6,7 +6,7 @@ import os
 
 # A replay makes many small objects and few cycles. At Python's usual 700, collecting takes a
 # sixth of the time.
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby, permutations, zip_longest
+from itertools import groupby, islice, permutations, zip_longest
 
 from bganalyze.errors import InputError
 from bganalyze.names import name_key
@@ -44,7 +44,7 @@ class Charts:
         if place is None or len(header) < place + 4:
             return []
         place += len(first[place]) == 1 and meaning(header[place + 1]) == "player"  # after a letter
-        numbers = list(self._below(at, span.start + place))[: len(header)]
+        numbers = list(islice(self._below(at, span.start + place), len(header)))
         rows = [self._grid[n][span] for n in numbers]
         if not (columns := _opponents(header, rows, place)):
             return []
