@@ -38,10 +38,9 @@ def mark_series(lengths: Mapping[Result, int | None], best_of: int | None) -> No
         _FEWEST_FOR_A_HABIT - are_won, len(tops) / 2
     )
     if best_of != 1 and (is_usual or best_of == 2 * most - 1):
-        for row in (
-            row for row in rows if row.score and (row.length or lengths[row] or best_of or 0) > most
-        ):
-            row.best_of = row.best_of or 2 * most - 1
+        for row, length in lengths.items():
+            if row.score and (row.length or length or best_of or 0) > most:
+                row.best_of = row.best_of or 2 * most - 1
 
 
 def check_score(row: Result, length: int | None, are_marks: bool, found: Findings) -> None:

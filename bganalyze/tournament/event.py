@@ -112,8 +112,12 @@ class Event(Terms):
         return self.pr_points or wants_leaderboard or breaks_ties
 
     @property
+    def for_a_win(self) -> float:
+        return self.win_points or 1
+
+    @property
     def for_a_bye(self) -> float:
-        return (self.win_points or 1) if self.bye_points is None else self.bye_points
+        return self.for_a_win if self.bye_points is None else self.bye_points
 
     def terms_of(self, stage: str) -> StageTerms:
         """The stage's own terms, and the event's for whatever it leaves unsaid."""

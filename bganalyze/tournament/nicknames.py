@@ -76,7 +76,7 @@ class _OpenRows:
 
 
 def _key(match: _Match, traits: Sequence[str], sides: Sequence[int]) -> Hashable:
-    return *map(match.traits.__getitem__, traits), *map(match.sides.__getitem__, sides)
+    return *(match.traits[name] for name in traits), *(match.sides[side] for side in sides)
 
 
 def find_nicknames(

@@ -104,7 +104,7 @@ def rank(
     table = _credited(entrants, results, ratings, event)
     for name, own in _credited((), legs, ratings, event).items():
         table[name] = replace(own, met=table[name].met, beaten=table[name].beaten)
-    for_a_win, for_a_bye = event.win_points or 1, event.for_a_bye
+    for_a_win, for_a_bye = event.for_a_win, event.for_a_bye
     for each in table.values():
         extra = each.pr_points + event.extra_points.get(each.player, 0)
         each.points = round(each.wins * for_a_win + each.byes * for_a_bye + extra, 6)

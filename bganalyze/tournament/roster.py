@@ -32,8 +32,10 @@ class Roster:
             self._seen[spelling] = self._names.setdefault(name_key(spelling), tidy or UNNAMED)
         return self._seen[spelling]
 
-    def has_seen(self, spelling: str) -> bool:
-        return self.key(spelling) in map(name_key, self._seen.values())
+    def strangers(self, spellings: Iterable[str]) -> list[str]:
+        """Those that are no player's of the ones seen so far."""
+        seen = set(map(name_key, self._seen.values()))
+        return [spelling for spelling in spellings if self.key(spelling) not in seen]
 
     def key(self, spelling: str) -> str:
         """Equal for two spellings of one player."""

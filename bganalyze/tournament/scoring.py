@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, filterfalse, groupby
+from itertools import chain, groupby
 from math import prod
 from operator import eq
 from typing import TypeVar
@@ -153,9 +153,8 @@ def _logs_that_count(
 
 def _under_settled_names(event: Event, roster: Roster) -> Event:
     placed = (stage.places for stage in event.stages.values())
-    for name in filterfalse(
-        roster.has_seen, chain(event.disqualified, event.extra_points, *placed)
-    ):
+    ruled_on = [*event.disqualified, *event.extra_points, *chain(*placed)]
+    for name in roster.strangers(ruled_on) if ruled_on else ():
         raise InputError(f"the event file rules on {excerpt(name)}, but there is no such player")
 
     def named(table: Mapping[str, _Value]) -> dict[str, _Value]:
